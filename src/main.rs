@@ -1,2 +1,12 @@
+//! Voice control for Home Assistant. `docs/architecture.md` has the layers; `assistant` shows a whole turn.
+
+mod cli;
+mod config;
 mod error;
-fn main() {}
+mod turn;
+
+fn main() -> std::process::ExitCode {
+    // Fails only if a provider is installed already.
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    cli::main()
+}

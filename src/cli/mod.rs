@@ -1,0 +1,94 @@
+//! The command line: one file per command. Results go to standard output, and everything else to standard error.
+
+use std::{fmt::Display, io::Write, path::PathBuf, process::ExitCode};
+
+use clap::{Args, Parser, Subcommand};
+use tracing_subscriber::EnvFilter;
+
+use crate::{
+    config::{Config, Flag},
+    error::{Error, Result},
+};
+
+#[derive(Parser)]
+#[command(version, about)]
+struct Cli {
+    #[command(flatten)]
+    flags: Flags,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Args)]
+struct Flags {
+    /// The settings file [default: ~/.config/voice-bridge/config.toml]
+    #[arg(long, global = true, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// The room in which the speaker stands
+    #[arg(long, global = true, value_name = "NAME")]
+    area: Option<String>,
+    /// A built-in wake word, or the path of a microWakeWord .tflite file
+    #[arg(long, global = true, value_name = "NAME")]
+    wake_word: Option<String>,
+    /// Say what would be done, and change nothing
+    #[arg(long, global = true)]
+    dry_run: bool,
+    /// Print one line of JSON for each result
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {}
+
+pub(crate) fn main() -> ExitCode {
+    let cli = Cli::parse();
+    start_logging();
+    match dispatch(cli) {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        Err(error) => {
+            report(&error);
+            ExitCode::from(error.exit_status())
+        }
+    }
+}
+
+/// Runs the command, which returns whether all of its work succeeded.
+fn dispatch(Cli { flags, command }: Cli) -> Result<bool> {
+    let overrides = [
+        Flag { name: "--area", setting: "room.area", value: flags.area.as_deref() },
+        Flag { name: "--wake-word", setting: "wake.word", value: flags.wake_word.as_deref() },
+    ];
+    let config = Config::load(flags.config.as_deref(), &overrides)?;
+    match command {}
+}
+
+/// Runs an asynchronous command to its end, without waiting for a read of standard input that may never return.
+fn block_on(command: impl Future<Output = Result<bool>>) -> Result<bool> {
+    let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build();
+    let runtime = runtime.map_err(|e| Error::new(format!("cannot start threads: {e}"), "raise the process limits"))?;
+    let result = runtime.block_on(command);
+    runtime.shutdown_background();
+    result
+}
+
+/// `RUST_LOG` sets the level of our own logs. Libraries stay at warnings, as their traces would show the token.
+fn start_logging() {
+    let level = std::env::var("RUST_LOG").ok().and_then(|level| level.parse().ok()).unwrap_or(tracing::Level::INFO);
+    tracing_subscriber::fmt()
+        .with_env_filter(EnvFilter::new(format!("{},voice_bridge={level}", level.min(tracing::Level::WARN))))
+        .with_writer(std::io::stderr)
+        .with_target(false)
+        .log_internal_errors(false)
+        .init();
+}
+
+/// Unlike `println!`, this survives a reader that has gone away.
+fn print(line: impl Display) {
+    let _ = writeln!(std::io::stdout(), "{line}");
+}
+
+fn report(error: &Error) {
+    let _ = writeln!(std::io::stderr(), "error: {}\n  help: {}", error.what, error.help);
+}

@@ -1,0 +1,67 @@
+//! Gathers each module's own settings and checks them once: the file, then the environment, then flags.
+//! An unknown key is an error, never ignored.
+
+mod env;
+mod file;
+mod layers;
+
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use crate::error::{Error, Result};
+use layers::Layers;
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Config {
+    data_dir: Option<PathBuf>,
+    models_dir: Option<PathBuf>,
+}
+
+/// A command-line flag that stands for a setting.
+pub(crate) struct Flag<'a> {
+    pub(crate) name: &'static str,
+    pub(crate) setting: &'static str,
+    pub(crate) value: Option<&'a str>,
+}
+
+impl Config {
+    pub(crate) fn load(path: Option<&Path>, flags: &[Flag]) -> Result<Self> {
+        let default = xdg("XDG_CONFIG_HOME", ".config").map(|dir| dir.join("config.toml")).filter(|p| p.exists());
+        let variables = std::env::vars_os().filter_map(|(k, v)| Some((k.into_string().ok()?, v.into_string().ok()?)));
+        Self::gather(path.or(default.as_deref()), variables.collect(), flags)
+    }
+
+    fn gather(path: Option<&Path>, variables: env::Variables, flags: &[Flag]) -> Result<Self> {
+        let mut layers = Layers::default();
+        if let Some(path) = path {
+            file::apply(path, &mut layers)?;
+        }
+        env::apply(variables, &mut layers)?;
+        for flag in flags {
+            if let Some(value) = flag.value {
+                layers.set(flag.setting, value.into(), flag.name)?;
+            }
+        }
+        layers.finish()
+    }
+
+    pub(crate) fn data_dir(&self) -> Result<PathBuf> {
+        self.data_dir.clone().or_else(|| xdg("XDG_DATA_HOME", ".local/share")).ok_or_else(|| {
+            Error::usage("there is no folder to keep data in, because HOME is not set", "set VOICE_BRIDGE_DATA_DIR")
+        })
+    }
+
+    pub(crate) fn models_dir(&self) -> Result<PathBuf> {
+        match self.models_dir.clone().or_else(|| Some(xdg("XDG_DATA_HOME", ".local/share")?.join("models"))) {
+            Some(dir) => Ok(dir),
+            None => Ok(self.data_dir()?.join("models")),
+        }
+    }
+}
+
+fn xdg(variable: &str, under_home: &str) -> Option<PathBuf> {
+    let get = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+    Some(get(variable).or_else(|| Some(get("HOME")?.join(under_home)))?.join("voice-bridge"))
+}

@@ -1,0 +1,23 @@
+//! What the stages of a turn share. Nothing here does I/O or holds audio samples.
+
+mod event;
+mod health;
+
+pub(crate) use event::{Event, Events};
+pub(crate) use health::{Health, Part};
+
+/// Where a turn comes from.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Context {
+    /// The name of the area in which the speaker stands.
+    pub(crate) area: Option<String>,
+    /// Turns with the same name here can answer each other's questions.
+    pub(crate) conversation: String,
+    pub(crate) dry_run: bool,
+}
+
+/// The words heard in an utterance.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Transcript {
+    pub(crate) text: String,
+}
