@@ -1,8 +1,10 @@
 //! Voice control for Home Assistant. `docs/architecture.md` has the layers; `assistant` shows a whole turn.
 
+mod audio;
 mod cli;
 mod config;
 mod error;
+mod listen;
 mod turn;
 
 fn main() -> std::process::ExitCode {

@@ -17,6 +17,7 @@ use layers::Layers;
 pub(crate) struct Config {
     data_dir: Option<PathBuf>,
     models_dir: Option<PathBuf>,
+    pub(crate) wake: crate::listen::Settings,
 }
 
 /// A command-line flag that stands for a setting.

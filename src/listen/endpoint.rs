@@ -1,0 +1,132 @@
+//! Decides where an utterance starts, pauses and ends, from how likely each frame is to be speech.
+//! It never reads a clock: time is an argument.
+
+use std::time::Duration;
+
+/// Speech starts above the first and stops below the second, so that a doubtful frame changes nothing.
+pub(super) const STARTS: f32 = 0.5;
+const STOPS: f32 = 0.35;
+/// Anything shorter is a click or a knock.
+const SHORTEST_WORD: Duration = Duration::from_millis(96);
+const PAUSE: Duration = Duration::from_millis(224);
+const END: Duration = Duration::from_millis(704);
+const GIVE_UP: Duration = Duration::from_secs(5);
+const LONGEST: Duration = Duration::from_secs(15);
+/// Silero is late to notice a soft first sound.
+const LEAD: Duration = Duration::from_millis(320);
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Boundary {
+    Pause,
+    Resumed,
+    End,
+}
+
+#[derive(Default)]
+pub(super) struct Endpointer {
+    /// Speech that is over by this time may be the end of the wake word, so it does not count alone.
+    guard: Duration,
+    now: Duration,
+    speaking_since: Option<Duration>,
+    first_sound: Option<Duration>,
+    last_sound: Duration,
+    last_word: Option<Duration>,
+    paused: bool,
+}
+
+impl Endpointer {
+    pub(super) fn with_guard(guard: Duration) -> Self {
+        Self { guard, ..Self::default() }
+    }
+
+    /// Takes the frame that ends `at` this time after listening began.
+    pub(super) fn push(&mut self, speech: f32, at: Duration) -> Option<Boundary> {
+        let before = std::mem::replace(&mut self.now, at);
+        let speaking = speech >= if self.speaking_since.is_some() { STOPS } else { STARTS };
+        self.speaking_since = speaking.then(|| self.speaking_since.unwrap_or(before));
+        let boundary = match self.speaking_since {
+            Some(since) => self.sound(since),
+            None => self.quiet(),
+        };
+        if at >= LONGEST { Some(Boundary::End) } else { boundary }
+    }
+
+    fn sound(&mut self, since: Duration) -> Option<Boundary> {
+        self.first_sound.get_or_insert(since);
+        self.last_sound = self.now;
+        if self.now - since < SHORTEST_WORD || self.now <= self.guard {
+            return None;
+        }
+        self.last_word = Some(self.now);
+        std::mem::take(&mut self.paused).then_some(Boundary::Resumed)
+    }
+
+    fn quiet(&mut self) -> Option<Boundary> {
+        let Some(last_word) = self.last_word else {
+            if self.now - self.last_sound >= PAUSE {
+                self.first_sound = None;
+            }
+            return (self.now >= GIVE_UP + self.guard).then_some(Boundary::End);
+        };
+        match self.now - last_word {
+            quiet if quiet >= END => Some(Boundary::End),
+            quiet if quiet >= PAUSE => (!std::mem::replace(&mut self.paused, true)).then_some(Boundary::Pause),
+            _ => None,
+        }
+    }
+
+    /// The speech so far, with margins. It is the same at a pause as at the end that follows, so work begun on it holds.
+    pub(super) fn speech_in<'a>(&self, heard: &'a [f32]) -> Option<&'a [f32]> {
+        let (start, end) = (self.first_sound?.saturating_sub(LEAD), self.last_word? + PAUSE);
+        heard.get(super::samples(start)..super::samples(end).min(heard.len()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// `script` alternates milliseconds of quiet and of speech, and quiet follows it.
+    #[track_caller]
+    fn check(guard: u64, script: &[usize], expected: &str) {
+        let mut endpointer = Endpointer::with_guard(Duration::from_millis(guard));
+        let speech = script.iter().zip([0.1, 0.9].iter().cycle()).flat_map(|(&ms, &speech)| vec![speech; ms / 4]);
+        let mut seen = String::new();
+        for (speech, frame) in speech.chain(std::iter::repeat(0.1)).zip(1..) {
+            let Some(boundary) = endpointer.push(speech, Duration::from_millis(4 * frame)) else { continue };
+            seen += &format!("{boundary:?}@{} ", 4 * frame);
+            if boundary == Boundary::End {
+                break;
+            }
+        }
+        let clock: Vec<_> = (0..16 * 16_000).map(|n| (n / 16) as f32).collect();
+        let kept = endpointer.speech_in(&clock).map(|kept| format!("{}..{}", kept[0], kept[kept.len() - 1] + 1.0));
+        assert_eq!(seen + kept.as_deref().unwrap_or("nothing"), expected);
+    }
+
+    #[test]
+    fn speech_ends_after_a_silence_but_not_after_a_pause() {
+        check(0, &[1000, 1000], "Pause@2224 End@2704 680..2224");
+        check(0, &[0, 1000, 600, 400], "Pause@1224 Resumed@1696 Pause@2224 End@2704 0..2224");
+    }
+
+    #[test]
+    fn listening_is_bounded() {
+        check(0, &[], "End@5000 nothing");
+        check(0, &[4960, 1040], "Pause@6224 End@6704 4640..6224");
+        check(0, &[0, 60_000], "End@15000 0..15224");
+    }
+
+    #[test]
+    fn a_click_neither_starts_nor_prolongs_speech() {
+        check(0, &[1000, 64], "End@5000 nothing");
+        check(0, &[0, 1000, 400, 64], "Pause@1224 End@1704 0..1224");
+    }
+
+    #[test]
+    fn the_end_of_the_wake_word_is_no_command_but_a_quick_first_word_is_kept() {
+        check(400, &[0, 200], "End@5400 nothing");
+        check(400, &[0, 200, 1800, 1000], "Pause@3224 End@3704 1680..3224");
+        check(400, &[0, 360, 140, 500], "Pause@1224 End@1704 0..1224");
+    }
+}

@@ -1,0 +1,150 @@
+//! The states of listening: for the wake word, to an utterance, and to nothing while the bridge answers.
+//! The bridge's own reply must never wake it or become words.
+
+use std::{collections::VecDeque, time::Duration};
+
+use super::{
+    Heard, Vad, WakeWord, duration,
+    features::STEP,
+    samples,
+    utterance::{LATEST_FIRING, Utterance},
+    vad::FRAME,
+};
+
+/// How long a room rings, plus the time that sound takes to come back through the microphone.
+const RINGING: Duration = Duration::from_millis(200);
+/// How long a media player may take to fetch a reply and start it.
+const PLAYER_START: Duration = Duration::from_secs(3);
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Expect {
+    WakeWord,
+    /// The bridge has asked something, so no wake word is needed.
+    Answer,
+}
+
+/// What the microphone has yet to hear of the reply.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Echo {
+    /// It has been played to its end.
+    Fading,
+    /// A media player has been asked to play it, and will not say when it does.
+    Coming { lasts: Duration },
+}
+
+pub(crate) struct Listener {
+    wake_word: WakeWord,
+    vad: Vad,
+    state: State,
+    /// Less than one step.
+    waiting: Vec<f32>,
+    recent: VecDeque<f32>,
+}
+
+enum State {
+    Idle,
+    Listening(Box<Utterance>),
+    Deaf,
+    SittingOut(SitOut, Expect),
+}
+
+impl Listener {
+    pub(crate) fn new(wake_word: WakeWord, vad: Vad) -> Self {
+        Self { wake_word, vad, state: State::Idle, waiting: Vec::new(), recent: VecDeque::new() }
+    }
+
+    pub(crate) fn push(&mut self, sound: &[f32]) -> Vec<Heard> {
+        let mut waiting = std::mem::take(&mut self.waiting);
+        waiting.extend(sound);
+        let heard = waiting.as_chunks().0.iter().filter_map(|step| self.step(step)).collect();
+        waiting.drain(..waiting.len() / STEP * STEP);
+        self.waiting = waiting;
+        heard
+    }
+
+    /// Listens again once the reply can no longer be heard.
+    pub(crate) fn resume(&mut self, echo: Echo, expect: Expect) {
+        self.vad.reset();
+        self.state = State::SittingOut(SitOut::new(echo), expect);
+    }
+
+    /// Sound was lost. An utterance with a hole in it is dropped, since it may have lost a "don't".
+    pub(crate) fn interrupt(&mut self) -> Option<Heard> {
+        let was_listening = matches!(self.state, State::Listening(_));
+        match &mut self.state {
+            State::Deaf => {}
+            State::SittingOut(_, expect) => *expect = Expect::WakeWord,
+            State::Idle | State::Listening(_) => self.listen_for(Expect::WakeWord),
+        }
+        was_listening.then_some(Heard::End(None))
+    }
+
+    fn step(&mut self, step: &[f32; STEP]) -> Option<Heard> {
+        self.recent.extend(step);
+        self.recent.drain(..self.recent.len().saturating_sub(samples(LATEST_FIRING)));
+        if matches!(self.state, State::Deaf | State::SittingOut(..)) {
+            self.wake_word.ignore(step);
+        } else if let Some(score) = self.wake_word.push(step) {
+            self.vad.reset();
+            self.state = State::Listening(Utterance::after_wake_word(self.recent.make_contiguous()).into());
+            return Some(Heard::Wake { score });
+        }
+        match &mut self.state {
+            State::Idle | State::Deaf => None,
+            State::SittingOut(sit_out, expect) => {
+                let expect = sit_out.is_over(step, &mut self.vad).then_some(*expect)?;
+                self.listen_for(expect);
+                None
+            }
+            State::Listening(utterance) => {
+                let heard = utterance.push(step, &mut self.vad)?;
+                if let Heard::End(speech) = &heard {
+                    self.state = if speech.is_some() { State::Deaf } else { State::Idle };
+                }
+                Some(heard)
+            }
+        }
+    }
+
+    fn listen_for(&mut self, expect: Expect) {
+        self.wake_word.forget();
+        self.vad.reset();
+        self.state = match expect {
+            Expect::WakeWord => State::Idle,
+            Expect::Answer => State::Listening(Box::default()),
+        };
+    }
+}
+
+/// Waits out the reply. On a media player, it is taken to start with the first speech that is heard.
+struct SitOut {
+    now: Duration,
+    until: Duration,
+    /// The length of a reply that has not been heard to start.
+    coming: Option<Duration>,
+    sound: Vec<f32>,
+}
+
+impl SitOut {
+    fn new(echo: Echo) -> Self {
+        let (until, coming) = match echo {
+            Echo::Fading => (RINGING, None),
+            Echo::Coming { lasts } => (PLAYER_START.max(lasts + RINGING), Some(lasts)),
+        };
+        Self { now: Duration::ZERO, until, coming, sound: Vec::new() }
+    }
+
+    fn is_over(&mut self, step: &[f32; STEP], vad: &mut Vad) -> bool {
+        self.now += duration(STEP);
+        if let Some(lasts) = self.coming.filter(|_| self.now <= PLAYER_START) {
+            self.sound.extend(step);
+            if let Some(&frame) = self.sound.first_chunk::<FRAME>() {
+                self.sound.drain(..FRAME);
+                if vad.probabilities(&[frame]).iter().any(|&speech| speech >= super::endpoint::STARTS) {
+                    (self.until, self.coming) = (self.now + lasts + RINGING, None);
+                }
+            }
+        }
+        self.now >= self.until
+    }
+}

@@ -1,0 +1,44 @@
+//! Turns a microphone's sound into a wake, pauses, and an utterance.
+//! It does no I/O and reads no clock: models arrive as bytes, and time is the count of samples.
+
+mod endpoint;
+mod features;
+mod listener;
+mod settings;
+mod tflite;
+mod unchime;
+mod utterance;
+mod vad;
+mod wake;
+
+use std::time::Duration;
+
+pub(crate) use listener::{Echo, Expect, Listener};
+pub(crate) use settings::Settings;
+pub(crate) use unchime::WAKE_NOTES;
+pub(crate) use vad::Vad;
+pub(crate) use wake::WakeWord;
+
+/// Samples a second, of all sound that passes between modules.
+pub(crate) const RATE: usize = 16_000;
+
+#[derive(PartialEq)]
+pub(crate) enum Heard {
+    /// It also comes in the middle of listening, which then starts over.
+    Wake {
+        score: f32,
+    },
+    /// Speech has stopped, perhaps for good. This is the utterance so far.
+    Pause(Vec<f32>),
+    Resumed,
+    /// The utterance, if anything was said. After one, nothing is heard until [`Listener::resume`].
+    End(Option<Vec<f32>>),
+}
+
+pub(crate) fn duration(samples: usize) -> Duration {
+    Duration::from_micros(samples as u64 * 1_000_000 / RATE as u64)
+}
+
+fn samples(duration: Duration) -> usize {
+    (duration.as_micros() * RATE as u128 / 1_000_000) as usize
+}

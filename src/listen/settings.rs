@@ -1,0 +1,54 @@
+//! The `[wake]` settings.
+
+use serde::Deserialize;
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Settings {
+    /// A built-in name, or the path of a `.tflite` file.
+    pub(crate) word: String,
+    pub(super) sensitivity: Sensitivity,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { word: "okay_nabu".into(), sensitivity: Sensitivity(0.5) }
+    }
+}
+
+/// From 0 to 1. At a half, a model has the cutoff that its makers chose.
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(try_from = "f32")]
+pub(super) struct Sensitivity(f32);
+
+impl TryFrom<f32> for Sensitivity {
+    type Error = &'static str;
+
+    fn try_from(value: f32) -> Result<Self, Self::Error> {
+        (0.0..=1.0).contains(&value).then_some(Self(value)).ok_or("it must be from 0 to 1")
+    }
+}
+
+impl Sensitivity {
+    pub(super) fn cutoff(self, makers: f32) -> f32 {
+        // A model's highest score is 255/256.
+        let extreme = if self.0 < 0.5 { makers.max(0.99) } else { makers / 3.0 };
+        makers + (extreme - makers) * (2.0 * self.0 - 1.0).abs()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn more_sensitivity_lowers_the_cutoff() {
+        let percent = |value| (100.0 * Sensitivity::try_from(value).unwrap().cutoff(0.9)).round();
+        assert_eq!([0.0, 0.5, 0.75, 1.0].map(percent), [99.0, 90.0, 60.0, 30.0]);
+    }
+
+    #[test]
+    fn sensitivity_has_a_range() {
+        assert!([-0.1, 1.1, f32::NAN].into_iter().all(|value| Sensitivity::try_from(value).is_err()));
+    }
+}

@@ -1,0 +1,64 @@
+//! Gathers one utterance, from the end of the wake word to the end of speech.
+//! It must never lose the first word of a command that follows the wake word at once.
+
+use std::time::Duration;
+
+use super::{
+    Heard, duration,
+    endpoint::{Boundary, Endpointer},
+    features::STEP,
+    samples,
+    unchime::Unchime,
+    vad::{FRAME, Vad},
+};
+
+/// A model fires 100 to 300 ms after the end of its word, by when the command may have begun.
+pub(super) const LATEST_FIRING: Duration = Duration::from_millis(300);
+const EARLIEST_FIRING: Duration = Duration::from_millis(100);
+/// Now and then it fires early, in a drawn-out last syllable.
+const WAKE_WORD_TAIL: Duration = Duration::from_millis(200);
+
+#[derive(Default)]
+pub(super) struct Utterance {
+    sound: Vec<f32>,
+    /// How much of the sound the endpointer has had.
+    judged: usize,
+    endpointer: Endpointer,
+    unchime: Option<Unchime>,
+}
+
+impl Utterance {
+    /// `recent` is the sound just before the wake word fired.
+    pub(super) fn after_wake_word(recent: &[f32]) -> Self {
+        let sound = recent[end_of_wake_word(recent)..].to_vec();
+        let endpointer = Endpointer::with_guard(duration(sound.len()) + WAKE_WORD_TAIL);
+        Self { sound, judged: 0, endpointer, unchime: Some(Unchime::new()) }
+    }
+
+    pub(super) fn push(&mut self, step: &[f32; STEP], vad: &mut Vad) -> Option<Heard> {
+        match &mut self.unchime {
+            Some(unchime) => self.sound.extend(step.map(|sample| unchime.filter(sample))),
+            None => self.sound.extend(step),
+        }
+        // One frame a step is three times as fast as sound arrives, so the pre-roll is soon caught up.
+        let frame = self.sound[self.judged..].first_chunk::<FRAME>()?;
+        let speech = vad.probabilities(&[*frame]).pop()?;
+        self.judged += FRAME;
+        let boundary = self.endpointer.push(speech, duration(self.judged))?;
+        let speech = self.endpointer.speech_in(&self.sound).map(<[f32]>::to_vec);
+        match boundary {
+            Boundary::Pause => speech.map(Heard::Pause),
+            Boundary::Resumed => Some(Heard::Resumed),
+            Boundary::End => Some(Heard::End(speech)),
+        }
+    }
+}
+
+/// The first of the quietest moments at which it can have ended. Too early leaves a scrap; too late loses a word.
+fn end_of_wake_word(recent: &[f32]) -> usize {
+    let candidates = &recent[..recent.len().saturating_sub(samples(EARLIEST_FIRING))];
+    let energy = |moment: &[f32]| moment.iter().map(|sample| sample * sample).sum::<f32>();
+    let energies: Vec<_> = candidates.chunks_exact(2 * STEP).map(energy).collect();
+    let quietest = energies.iter().copied().fold(f32::MAX, f32::min);
+    2 * STEP * energies.iter().position(|&energy| energy <= 2.0 * quietest).unwrap_or(0)
+}

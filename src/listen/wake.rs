@@ -1,0 +1,131 @@
+//! Spots the wake word with a microWakeWord model.
+//! One saying of it must never fire twice.
+
+use std::collections::VecDeque;
+
+use serde::Deserialize;
+
+use super::{
+    Settings,
+    features::{BANDS, Features, STEP},
+    tflite::{Model, Unusable},
+};
+use crate::error::{Error, Result};
+
+const MAX_WINDOW: usize = 100;
+
+/// The JSON file that comes with a model.
+#[derive(Default, Deserialize)]
+struct Manifest {
+    micro: Tuning,
+}
+
+#[derive(Deserialize)]
+#[serde(default)]
+struct Tuning {
+    probability_cutoff: f32,
+    sliding_window_size: usize,
+    feature_step_size: u32,
+}
+
+impl Default for Tuning {
+    fn default() -> Self {
+        Self { probability_cutoff: 0.9, sliding_window_size: 5, feature_step_size: 10 }
+    }
+}
+
+impl Tuning {
+    fn parse(json: Option<&[u8]>) -> std::result::Result<Self, String> {
+        let manifest = json.map_or_else(|| Ok(Manifest::default()), serde_json::from_slice);
+        let tuning = manifest.map_err(|cause| cause.to_string())?.micro;
+        if !(0.0..1.0).contains(&tuning.probability_cutoff) {
+            Err("probability_cutoff must be from 0 to under 1".into())
+        } else if !(1..=MAX_WINDOW).contains(&tuning.sliding_window_size) {
+            Err(format!("sliding_window_size must be from 1 to {MAX_WINDOW}"))
+        } else if tuning.feature_step_size != 10 {
+            Err("feature_step_size must be 10".into())
+        } else {
+            Ok(tuning)
+        }
+    }
+}
+
+pub(crate) struct WakeWord {
+    features: Features,
+    model: Model,
+    cutoff: f32,
+    window: usize,
+    /// Features that wait for the model's next run.
+    rows: Vec<f32>,
+    scores: VecDeque<f32>,
+}
+
+impl WakeWord {
+    pub(crate) fn new(settings: &Settings, tflite: &[u8], json: Option<&[u8]>) -> Result<Self> {
+        let word = &settings.word;
+        let model = Model::load(tflite).and_then(|model| match model.input_len() % BANDS {
+            0 => Ok(model),
+            _ => Err(Unusable::Form),
+        });
+        let model = model.map_err(|why| {
+            let why = match why {
+                Unusable::Form => "is damaged, or is not a microWakeWord model".into(),
+                Unusable::Operator(code) => format!("needs TensorFlow Lite operator {code}, which is not supported"),
+            };
+            let help = "use a streaming, quantised microWakeWord 2 model, or a built-in word such as okay_nabu";
+            Error::new(format!("the wake word {word} {why}"), help)
+        })?;
+        let tuning = Tuning::parse(json).map_err(|why| {
+            let help = "correct it, or remove it to use the usual thresholds";
+            Error::new(format!("the .json file of the wake word {word} is wrong: {why}"), help)
+        })?;
+        Ok(Self {
+            features: Features::new(),
+            model,
+            cutoff: settings.sensitivity.cutoff(tuning.probability_cutoff),
+            window: tuning.sliding_window_size,
+            rows: Vec::new(),
+            scores: VecDeque::new(),
+        })
+    }
+
+    /// The times at which it fires in a recording, heard from a fresh start and followed by a second of silence.
+    pub(crate) fn find_in(&mut self, recording: &[f32]) -> Vec<std::time::Duration> {
+        self.features = Features::new();
+        self.forget();
+        let (steps, rest) = recording.as_chunks();
+        let ending = [rest, &[0.0; super::RATE]].concat();
+        let steps = steps.iter().chain(ending.as_chunks().0).zip(1..);
+        steps.filter_map(|(step, count)| self.push(step).map(|_| super::duration(count * STEP))).collect()
+    }
+
+    /// The score, if the wake word has just been said.
+    pub(super) fn push(&mut self, step: &[f32; STEP]) -> Option<f32> {
+        self.rows.extend(self.features.push(step)?);
+        if self.rows.len() < self.model.input_len() {
+            return None;
+        }
+        if self.scores.len() == self.window {
+            self.scores.pop_front();
+        }
+        self.scores.push_back(self.model.run(&self.rows));
+        self.rows.clear();
+        let score = self.scores.iter().sum::<f32>() / self.window as f32;
+        (self.scores.len() == self.window && score > self.cutoff).then(|| {
+            self.forget();
+            score
+        })
+    }
+
+    /// Keeps up with the room's noise, and listens for nothing.
+    pub(super) fn ignore(&mut self, step: &[f32; STEP]) {
+        self.features.push(step);
+    }
+
+    /// Forgets what has been said, but not the room's noise.
+    pub(super) fn forget(&mut self) {
+        self.model.reset();
+        self.rows.clear();
+        self.scores.clear();
+    }
+}
