@@ -1,0 +1,45 @@
+"""Runs Home Assistant or Piper in this process: launch.py PID_FILE OWNER_PID NAME ARGUMENT..."""
+
+import os
+import runpy
+import select
+import signal
+import sys
+import threading
+import time
+
+GRACE_SECONDS = 20
+
+
+def stop_after(owner: int) -> None:
+    """Stop when the owner exits, even if it was killed and could not ask."""
+    try:
+        select.select([os.pidfd_open(owner)], [], [])
+    except OSError:
+        while os.path.exists(f"/proc/{owner}"):
+            time.sleep(0.5)
+    os.killpg(0, signal.SIGTERM)
+    time.sleep(GRACE_SECONDS)
+    os.killpg(0, signal.SIGKILL)
+
+
+def keep_home_assistant_offline() -> None:
+    """These integrations start without being configured, and would reach the internet."""
+    from homeassistant import bootstrap
+
+    bootstrap.DEFAULT_INTEGRATIONS.difference_update({"analytics", "marketplace"})
+    bootstrap.DEFAULT_INTEGRATIONS_RECOVERY_MODE.discard("cloud")
+
+
+def main() -> None:
+    _, _pid_file, owner, module, *arguments = sys.argv
+    if int(owner):
+        threading.Thread(target=stop_after, args=(int(owner),), daemon=True).start()
+    if module == "homeassistant":
+        keep_home_assistant_offline()
+    sys.argv = [module, *arguments]
+    runpy.run_module(module, run_name="__main__", alter_sys=True)
+
+
+if __name__ == "__main__":
+    main()
