@@ -5,6 +5,7 @@ mod cli;
 mod config;
 mod error;
 mod listen;
+mod models;
 mod turn;
 
 fn main() -> std::process::ExitCode {
