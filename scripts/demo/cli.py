@@ -1,4 +1,4 @@
-"""The commands of scripts/demo-home, which installs what they need and then runs this file."""
+"""The instance commands of scripts/demo-home, which installs what they need and then runs this file."""
 
 import argparse
 import json
@@ -32,9 +32,6 @@ def parse_arguments(cache: Path) -> argparse.Namespace:
     fault.add_argument("entity")
     fault.add_argument("kind")
     fault.add_argument("seconds", type=float, nargs="?")
-    say = command("say", "synthesise speech into a WAV file")
-    say.add_argument("text")
-    say.add_argument("file", type=Path)
     return parser.parse_args()
 
 
@@ -56,8 +53,6 @@ def main() -> None:
         case "fault":
             seconds = {} if arguments.seconds is None else {"seconds": arguments.seconds}
             instance.call("fault", {"entity_id": arguments.entity, "kind": arguments.kind, **seconds})
-        case "say":
-            instance.say(arguments.text, arguments.file)
 
 
 if __name__ == "__main__":

@@ -12,7 +12,6 @@ import aiohttp
 
 import api
 import configuration
-import speech
 from api import DemoError
 from process import Process
 
@@ -58,9 +57,6 @@ class Instance:
 
     def call(self, service: str, data: dict[str, Any]) -> None:
         self._command("call_service", domain="demo_home", service=service, service_data=data)
-
-    def say(self, text: str, file: Path) -> None:
-        asyncio.run(speech.synthesise(self._settings().piper_port, text, file))
 
     def _choose_ports(self, port: int | None, owner: int | None) -> None:
         if self.env_file.exists():
@@ -108,9 +104,8 @@ class Instance:
 async def _running(url: str) -> bool:
     """Whether every integration is set up. This route alone needs no token."""
     try:
-        async with aiohttp.ClientSession(timeout=api.DEADLINE) as session:
-            async with session.get(f"{url}/api/demo_home/running") as reply:
-                return reply.ok
+        async with aiohttp.request("GET", f"{url}/api/demo_home/running", timeout=api.DEADLINE) as reply:
+            return reply.ok
     except aiohttp.ClientError:
         return False
 
