@@ -118,7 +118,7 @@ class Speech(Simulated, TextToSpeechEntity):
     async def async_get_tts_audio(self, message: str, language: str, options: dict[str, Any]) -> TtsAudioType:
         await self.change()
         rate = 16000
-        samples = array("h", (int(8000 * math.sin(math.tau * 440 * index / rate)) for index in range(rate)))
+        samples = array("h", (int(8000 * math.sin(math.tau * 600 * index / rate)) for index in range(rate)))
         file = io.BytesIO()
         with wave.open(file, "wb") as output:
             output.setparams((1, 2, rate, 0, "NONE", ""))

@@ -1,0 +1,17 @@
+//! Drives the built binary against a real Home Assistant, a virtual sound card and synthetic speech.
+//! `docs/testing.md` says what the tests need, and how to add one.
+
+// A failed step in the rig should fail the test that took it.
+#![allow(clippy::unwrap_used)]
+
+mod bad_input;
+mod commands;
+mod connection;
+mod recovery;
+mod registry;
+mod rig;
+mod safety;
+mod speech;
+mod start_script;
+mod verification;
+mod voice;

@@ -1,0 +1,142 @@
+//! Synthetic speech, and a private sound server with a microphone to speak into and a speaker to listen to.
+
+use std::{
+    hash::{DefaultHasher, Hash, Hasher},
+    os::unix::net::UnixStream,
+    path::{Path, PathBuf},
+    process::Command,
+    time::Duration,
+};
+
+use tempfile::TempDir;
+
+use super::{Process, script, wait_until};
+
+const RATE: usize = 16_000;
+/// The speaker is judged in windows of 40 ms.
+const WINDOW: usize = RATE / 25;
+/// Spelt so that Piper says "Okay Nabu" as people do.
+const WAKE_WORD: &str = "Okay, nah boo.";
+
+/// A WAV file of Piper saying this, kept between runs.
+pub fn speech(text: &str) -> PathBuf {
+    let mut hasher = DefaultHasher::new();
+    text.hash(&mut hasher);
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
+    let file = folder.join(format!("speech-{:x}.wav", hasher.finish()));
+    if !file.exists() {
+        let part = tempfile::NamedTempFile::new_in(folder).unwrap();
+        Process::run(script("demo-home").args(["say", text]).arg(part.path()));
+        part.persist(&file).unwrap();
+    }
+    file
+}
+
+pub struct SoundCard {
+    /// The recorder of the speaker, and the server.
+    processes: Vec<Process>,
+    folder: TempDir,
+}
+
+impl SoundCard {
+    pub fn new() -> Self {
+        let mut card = Self { processes: Vec::new(), folder: tempfile::tempdir().unwrap() };
+        card.start();
+        card
+    }
+
+    pub fn start(&mut self) {
+        let server = Process::start(script("virtual-audio").arg(self.folder.path()));
+        wait_until("PulseAudio listens", || UnixStream::connect(self.path("socket")).is_ok());
+        let mut record = self.client("parec");
+        record.args(["--device=speaker.monitor", "--raw", "--format=s16le", "--channels=1", "--latency-msec=50"]);
+        let recorder = Process::start(record.arg(format!("--rate={RATE}")).arg(self.path("speaker.raw")));
+        self.processes = vec![recorder, server];
+    }
+
+    pub fn stop(&mut self) {
+        self.processes.clear();
+    }
+
+    pub fn server(&self) -> String {
+        format!("unix:{}", self.path("socket").display())
+    }
+
+    pub fn alsa_config(&self) -> PathBuf {
+        self.path("asound.conf")
+    }
+
+    /// Says the wake word and then the command into the microphone.
+    pub fn command(&self, text: &str) {
+        self.say(&[WAKE_WORD, text]);
+    }
+
+    /// Says these one straight after another, once something is listening.
+    pub fn say(&self, sentences: &[&str]) {
+        let files: Vec<_> = sentences.iter().map(|sentence| speech(sentence)).collect();
+        let listeners = || self.client("pactl").args(["list", "short", "source-outputs"]).output().unwrap().stdout;
+        // The recorder of the speaker is one of the two.
+        wait_until("the microphone is open", || String::from_utf8_lossy(&listeners()).lines().count() >= 2);
+        // A second of silence, which the wake word model needs before it can fire.
+        std::thread::sleep(Duration::from_secs(1));
+        for file in files {
+            Process::run(self.client("paplay").arg("--device=microphone").arg(file));
+        }
+    }
+
+    /// Waits until the speaker has said more than a chime and fallen silent, and returns a WAV file of it all.
+    pub fn spoken_reply(&self) -> PathBuf {
+        wait_until("a reply has been spoken", || {
+            let loud: Vec<_> = self.speaker().chunks(WINDOW).map(is_loud).collect();
+            loud.iter().filter(|&&loud| loud).count() >= 22 && !loud.iter().rev().take(25).any(|&loud| loud)
+        });
+        let samples = self.speaker();
+        let windows: Vec<_> = samples.chunks(WINDOW).skip_while(|window| !is_loud(window)).collect();
+        std::fs::write(self.path("reply.wav"), wav(&windows.concat())).unwrap();
+        self.path("reply.wav")
+    }
+
+    /// Whether the speaker has played a pure note of this pitch.
+    pub fn played(&self, hertz: f32) -> bool {
+        self.speaker().chunks_exact(WINDOW).any(|window| is_loud(window) && purity(window, hertz) > 0.8)
+    }
+
+    fn speaker(&self) -> Vec<i16> {
+        let bytes = std::fs::read(self.path("speaker.raw")).unwrap_or_default();
+        bytes.as_chunks().0.iter().map(|&pair| i16::from_le_bytes(pair)).collect()
+    }
+
+    fn client(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.env("PULSE_SERVER", self.server()).env("HOME", self.folder.path());
+        command
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+}
+
+fn is_loud(window: &[i16]) -> bool {
+    window.iter().any(|sample| sample.unsigned_abs() > 500)
+}
+
+/// The share of a window's energy that is at one pitch.
+fn purity(window: &[i16], hertz: f32) -> f32 {
+    let (mut sine, mut cosine, mut energy) = (0.0, 0.0, 0.0);
+    for (index, sample) in window.iter().map(|&sample| f32::from(sample)).enumerate() {
+        let phase = std::f32::consts::TAU * hertz * index as f32 / RATE as f32;
+        sine += sample * phase.sin();
+        cosine += sample * phase.cos();
+        energy += sample * sample;
+    }
+    2.0 * (sine * sine + cosine * cosine) / (energy * window.len() as f32)
+}
+
+/// A WAV file of these samples, mono at 16 kHz.
+pub fn wav(samples: &[i16]) -> Vec<u8> {
+    let (length, rate) = (2 * samples.len() as u32, RATE as u32);
+    let format = [16, 0x0001_0001, rate, 2 * rate, 0x0010_0002].map(u32::to_le_bytes).concat();
+    let data: Vec<_> = samples.iter().flat_map(|sample| sample.to_le_bytes()).collect();
+    [b"RIFF", &(36 + length).to_le_bytes()[..], b"WAVEfmt ", &format, b"data", &length.to_le_bytes(), &data].concat()
+}

@@ -1,0 +1,64 @@
+//! What the tests share. Every wait has a deadline, and everything started is stopped.
+
+mod audio;
+mod bridge;
+mod home;
+mod process;
+mod proxy;
+mod server;
+mod turn;
+
+use std::{
+    net::TcpListener,
+    path::Path,
+    process::Command,
+    sync::LazyLock,
+    time::{Duration, Instant},
+};
+
+pub use audio::{SoundCard, speech, wav};
+pub use bridge::{Bridge, models_dir};
+pub use home::{Home, over_both_transports};
+pub use process::Process;
+pub use proxy::Proxy;
+pub use server::Server;
+use tokio::runtime::Runtime;
+pub use turn::Turn;
+
+/// Long enough for a busy machine. No test passes or fails by how fast something is.
+const DEADLINE: Duration = Duration::from_secs(90);
+
+static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| Runtime::new().unwrap());
+
+static HTTP: LazyLock<reqwest::Client> = LazyLock::new(|| {
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    reqwest::Client::builder().no_proxy().pool_max_idle_per_host(0).timeout(DEADLINE).build().unwrap()
+});
+
+#[track_caller]
+pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !holds() {
+        assert!(started.elapsed() < DEADLINE, "gave up waiting until {what}");
+        std::thread::sleep(Duration::from_millis(100));
+    }
+}
+
+pub fn script(name: &str) -> Command {
+    Command::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("scripts").join(name))
+}
+
+/// An address on loopback at which nothing listens.
+pub fn free_address() -> String {
+    TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().to_string()
+}
+
+/// The status of a GET, or `None` if nothing answers.
+pub fn status_of(url: &str) -> Option<u16> {
+    RUNTIME.block_on(async { HTTP.get(url).send().await }).ok().map(|reply| reply.status().as_u16())
+}
+
+#[track_caller]
+fn assert_mentions(text: &str, words: &str) {
+    assert!(text.to_lowercase().contains(&words.to_lowercase()), "expected {words:?} in: {text}");
+}

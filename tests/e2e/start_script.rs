@@ -1,0 +1,45 @@
+//! `scripts/start`, as a newcomer with no Home Assistant and no microphone meets it.
+
+use std::{fs, path::Path};
+
+use crate::rig::{Home, Process, models_dir, script, wait_until};
+
+/// Returns once it takes typed commands. Everything that it starts inherits `scratch` as its TMPDIR.
+fn start(scratch: &Path, variables: &[(&str, &str)]) -> Process {
+    let mut command = script("start");
+    command.arg("--no-microphone").env_clear();
+    command.envs(std::env::vars_os().filter(|(name, _)| name == "PATH" || name == "HOME" || name == "XDG_CACHE_HOME"));
+    command.env("TMPDIR", scratch).env("XDG_CONFIG_HOME", scratch).env("XDG_DATA_HOME", scratch.join("data"));
+    command.env("VOICE_BRIDGE_BINARY", env!("CARGO_BIN_EXE_voice-bridge")).env("VOICE_BRIDGE_MODELS_DIR", models_dir());
+    let process = Process::start(command.envs(variables.iter().copied()));
+    process.logged("Type a command");
+    process
+}
+
+fn anything_runs_in(scratch: &Path) -> bool {
+    let mark = format!("TMPDIR={}", scratch.display());
+    let mut environments = fs::read_dir("/proc").unwrap().flatten().flat_map(|p| fs::read(p.path().join("environ")));
+    environments.any(|environment| String::from_utf8_lossy(&environment).contains(&mark))
+}
+
+#[test]
+fn it_speaks_a_sample_to_the_demo_home_and_then_takes_typed_commands() {
+    let scratch = tempfile::tempdir().unwrap();
+    let mut script = start(scratch.path(), &[]);
+    script.type_line("set the temperature to 72 degrees");
+    let ended = script.finish();
+    let printed = ended.stdout.to_lowercase();
+    assert!(ended.status == Some(0) && printed.contains("living room") && printed.contains("72"), "{ended:?}");
+    assert!(!anything_runs_in(scratch.path()));
+}
+
+#[test]
+fn it_changes_nothing_in_your_own_home_and_stops_when_interrupted() {
+    let (home, scratch) = (Home::demo(), tempfile::tempdir().unwrap());
+    let script = start(scratch.path(), &[("HA_URL", home.url()), ("HA_TOKEN", home.token())]);
+    assert!(anything_runs_in(scratch.path()));
+    script.signal("TERM");
+    wait_until("everything has stopped", || !anything_runs_in(scratch.path()));
+    assert!(script.finish().stdout.contains("61"));
+    assert!(home.calls().iter().all(|service| service.starts_with("weather.")));
+}
