@@ -2,7 +2,6 @@
 
 import os
 import runpy
-import select
 import signal
 import sys
 import threading
@@ -13,11 +12,8 @@ GRACE_SECONDS = 20
 
 def stop_after(owner: int) -> None:
     """Stop when the owner exits, even if it was killed and could not ask."""
-    try:
-        select.select([os.pidfd_open(owner)], [], [])
-    except OSError:
-        while os.path.exists(f"/proc/{owner}"):
-            time.sleep(0.5)
+    while os.path.exists(f"/proc/{owner}"):
+        time.sleep(0.5)
     os.killpg(0, signal.SIGTERM)
     time.sleep(GRACE_SECONDS)
     os.killpg(0, signal.SIGKILL)
