@@ -15,8 +15,7 @@ use super::{Process, script, wait_until};
 const RATE: usize = 16_000;
 /// The speaker is judged in windows of 40 ms.
 const WINDOW: usize = RATE / 25;
-/// Spelt so that Piper says "Okay Nabu" as people do.
-const WAKE_WORD: &str = "Okay, nah boo.";
+const WAKE_WORD: &str = "Okay Nabu.";
 
 /// A WAV file of Piper saying this, kept between runs.
 pub fn speech(text: &str) -> PathBuf {
