@@ -6,6 +6,7 @@ mod config;
 mod error;
 mod listen;
 mod models;
+mod room;
 mod turn;
 
 fn main() -> std::process::ExitCode {

@@ -16,7 +16,7 @@ use symphonia::core::{
 };
 
 use super::{
-    Sound,
+    RATE, Sound,
     resample::{RATES, Resampler},
 };
 use crate::error::{Error, Result};
@@ -25,7 +25,6 @@ const MAX_BYTES: u64 = 25_000_000;
 /// Silence compresses to almost nothing, so the size alone does not bound the memory.
 const MAX_FILE_MINUTES: u64 = 60;
 const MAX_REPLY_MINUTES: u64 = 5;
-const RATE: u32 = 16_000;
 
 /// A recording as 16 kHz mono.
 pub(crate) fn read_file(path: &Path) -> Result<Vec<f32>> {

@@ -1,10 +1,34 @@
-//! Sound in and out: devices, files and resampling. What leaves here for other modules is 16 kHz mono.
+//! Sound in and out: devices, files, resampling and chimes. What leaves here to be heard is 16 kHz mono.
 //! It must never write a microphone's sound to disk.
 
+mod capture;
+mod chime;
+mod device;
 mod file;
+mod playback;
 mod resample;
 
+use std::time::Duration;
+
+use serde::Deserialize;
+
+use crate::error::{Error, Result};
+pub(crate) use capture::{Captured, capture};
+pub(crate) use chime::Chime;
 pub(crate) use file::{decode, read_file};
+pub(crate) use playback::Speaker;
+
+const RATE: u32 = crate::listen::RATE as u32;
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Settings {
+    /// A device's id, or part of its id or name. Unset is the system's default.
+    input: Option<String>,
+    output: Option<String>,
+    /// The microphone's channel, counted from 0.
+    channel: Option<u16>,
+}
 
 /// Mono sound at its own rate, to be played.
 #[derive(Debug, Clone, PartialEq)]
@@ -14,12 +38,24 @@ pub(crate) struct Sound {
 }
 
 impl Sound {
-    pub(crate) fn lasts(&self) -> std::time::Duration {
-        std::time::Duration::from_secs_f64(self.samples.len() as f64 / f64::from(self.rate.max(1)))
+    pub(crate) fn lasts(&self) -> Duration {
+        Duration::from_secs_f64(self.samples.len() as f64 / f64::from(self.rate.max(1)))
     }
+}
+
+/// Starts a thread for work on sound, which must not wait behind anything else.
+pub(crate) fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> Result<()> {
+    let failed = |cause| Error::new(format!("cannot start the {name} thread: {cause}"), "raise the process limits");
+    std::thread::Builder::new().name(name.into()).spawn(work).map(drop).map_err(failed)
 }
 
 /// Floating-point sound can hold anything, and one NaN would stay in every filter that it passed through.
 fn bounded(sample: f32) -> f32 {
     if sample.is_nan() { 0.0 } else { sample.clamp(-1.0, 1.0) }
+}
+
+/// Whether a stream carries on by itself after this.
+fn is_passing(error: &cpal::Error) -> bool {
+    use cpal::ErrorKind::*;
+    matches!(error.kind(), Xrun | DeviceChanged | RealtimeDenied)
 }

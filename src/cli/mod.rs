@@ -1,5 +1,7 @@
 //! The command line: one file per command. Results go to standard output, and everything else to standard error.
 
+mod wake;
+
 use std::{fmt::Display, io::Write, path::PathBuf, process::ExitCode};
 
 use clap::{Args, Parser, Subcommand};
@@ -39,7 +41,13 @@ struct Flags {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Show where the wake word fires in recordings
+    Wake {
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+    },
+}
 
 pub(crate) fn main() -> ExitCode {
     let cli = Cli::parse();
@@ -61,7 +69,9 @@ fn dispatch(Cli { flags, command }: Cli) -> Result<bool> {
         Flag { name: "--wake-word", setting: "wake.word", value: flags.wake_word.as_deref() },
     ];
     let config = Config::load(flags.config.as_deref(), &overrides)?;
-    match command {}
+    match command {
+        Command::Wake { files } => wake::run(&config, &files, flags.json),
+    }
 }
 
 /// Runs an asynchronous command to its end, without waiting for a read of standard input that may never return.

@@ -17,7 +17,9 @@ use layers::Layers;
 pub(crate) struct Config {
     data_dir: Option<PathBuf>,
     models_dir: Option<PathBuf>,
+    pub(crate) audio: crate::audio::Settings,
     pub(crate) wake: crate::listen::Settings,
+    pub(crate) room: crate::room::Settings,
 }
 
 /// A command-line flag that stands for a setting.

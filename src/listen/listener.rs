@@ -7,7 +7,7 @@ use super::{
     Heard, Vad, WakeWord, duration,
     features::STEP,
     samples,
-    utterance::{LATEST_FIRING, Utterance},
+    utterance::{PRE_ROLL, Utterance},
     vad::FRAME,
 };
 
@@ -81,13 +81,14 @@ impl Listener {
 
     fn step(&mut self, step: &[f32; STEP]) -> Option<Heard> {
         self.recent.extend(step);
-        self.recent.drain(..self.recent.len().saturating_sub(samples(LATEST_FIRING)));
+        self.recent.drain(..self.recent.len().saturating_sub(samples(PRE_ROLL)));
         if matches!(self.state, State::Deaf | State::SittingOut(..)) {
             self.wake_word.ignore(step);
-        } else if let Some(score) = self.wake_word.push(step) {
+        } else if let Some(firing) = self.wake_word.push(step, matches!(self.state, State::Listening(_))) {
             self.vad.reset();
-            self.state = State::Listening(Utterance::after_wake_word(self.recent.make_contiguous()).into());
-            return Some(Heard::Wake { score });
+            let utterance = Utterance::after_wake_word(self.recent.make_contiguous(), firing.since_onset);
+            self.state = State::Listening(utterance.into());
+            return Some(Heard::Wake { score: firing.score });
         }
         match &mut self.state {
             State::Idle | State::Deaf => None,

@@ -5,6 +5,8 @@ mod endpoint;
 mod features;
 mod listener;
 mod settings;
+#[cfg(test)]
+mod tests;
 mod tflite;
 mod unchime;
 mod utterance;

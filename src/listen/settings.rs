@@ -16,7 +16,7 @@ impl Default for Settings {
     }
 }
 
-/// From 0 to 1. At a half, a model has the cutoff that its makers chose.
+/// From 0 to 1. At a half, a model's cutoffs follow from the one that its makers chose.
 #[derive(Debug, Clone, Copy, Deserialize)]
 #[serde(try_from = "f32")]
 pub(super) struct Sensitivity(f32);
@@ -30,10 +30,10 @@ impl TryFrom<f32> for Sensitivity {
 }
 
 impl Sensitivity {
-    pub(super) fn cutoff(self, makers: f32) -> f32 {
+    pub(super) fn cutoff(self, usual: f32) -> f32 {
         // A model's highest score is 255/256.
-        let extreme = if self.0 < 0.5 { makers.max(0.99) } else { makers / 3.0 };
-        makers + (extreme - makers) * (2.0 * self.0 - 1.0).abs()
+        let extreme = if self.0 < 0.5 { usual.max(0.99) } else { usual / 3.0 };
+        usual + (extreme - usual) * (2.0 * self.0 - 1.0).abs()
     }
 }
 

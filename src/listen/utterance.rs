@@ -12,9 +12,11 @@ use super::{
     vad::{FRAME, Vad},
 };
 
-/// A model fires 100 to 300 ms after the end of its word, by when the command may have begun.
-pub(super) const LATEST_FIRING: Duration = Duration::from_millis(300);
-const EARLIEST_FIRING: Duration = Duration::from_millis(100);
+/// A model fires some time after the end of its word, by when the command may have begun.
+pub(super) const PRE_ROLL: Duration = Duration::from_millis(500);
+/// The word ends between these times before and after the rise of its scores.
+const BEFORE_ONSET: Duration = Duration::from_millis(100);
+const AFTER_ONSET: Duration = Duration::from_millis(100);
 /// Now and then it fires early, in a drawn-out last syllable.
 const WAKE_WORD_TAIL: Duration = Duration::from_millis(200);
 
@@ -29,7 +31,8 @@ pub(super) struct Utterance {
 
 impl Utterance {
     /// `recent` is the sound just before the wake word fired.
-    pub(super) fn after_wake_word(recent: &[f32]) -> Self {
+    pub(super) fn after_wake_word(recent: &[f32], since_onset: Duration) -> Self {
+        let recent = &recent[recent.len().saturating_sub(samples(since_onset + BEFORE_ONSET))..];
         let sound = recent[end_of_wake_word(recent)..].to_vec();
         let endpointer = Endpointer::with_guard(duration(sound.len()) + WAKE_WORD_TAIL);
         Self { sound, judged: 0, endpointer, unchime: Some(Unchime::new()) }
@@ -56,9 +59,22 @@ impl Utterance {
 
 /// The first of the quietest moments at which it can have ended. Too early leaves a scrap; too late loses a word.
 fn end_of_wake_word(recent: &[f32]) -> usize {
-    let candidates = &recent[..recent.len().saturating_sub(samples(EARLIEST_FIRING))];
+    let candidates = &recent[..recent.len().min(samples(BEFORE_ONSET + AFTER_ONSET))];
     let energy = |moment: &[f32]| moment.iter().map(|sample| sample * sample).sum::<f32>();
     let energies: Vec<_> = candidates.chunks_exact(2 * STEP).map(energy).collect();
     let quietest = energies.iter().copied().fold(f32::MAX, f32::min);
     2 * STEP * energies.iter().position(|&energy| energy <= 2.0 * quietest).unwrap_or(0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_was_said_before_the_model_fired_is_kept_from_the_gap_after_the_wake_word() {
+        let level = |level: f32, milliseconds| vec![level; samples(Duration::from_millis(milliseconds))];
+        let (wake_word, command) = (level(0.5, 280), [level(0.0, 40), level(0.3, 180)].concat());
+        let utterance = Utterance::after_wake_word(&[wake_word, command.clone()].concat(), Duration::from_millis(180));
+        assert_eq!(utterance.sound, command);
+    }
 }

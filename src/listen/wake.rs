@@ -1,7 +1,7 @@
 //! Spots the wake word with a microWakeWord model.
 //! One saying of it must never fire twice.
 
-use std::collections::VecDeque;
+use std::{collections::VecDeque, time::Duration};
 
 use serde::Deserialize;
 
@@ -13,6 +13,8 @@ use super::{
 use crate::error::{Error, Result};
 
 const MAX_WINDOW: usize = 100;
+/// Firing in the middle of a command throws the command away, and "the lights on" is not far from "alexa".
+const BEYOND_DOUBT: f32 = 0.98;
 
 /// The JSON file that comes with a model.
 #[derive(Default, Deserialize)]
@@ -50,13 +52,23 @@ impl Tuning {
     }
 }
 
+pub(super) struct Firing {
+    pub(super) score: f32,
+    /// How long ago the scores rose, which they do as the word ends.
+    pub(super) since_onset: Duration,
+}
+
+/// A word that only resembles the wake word scores high for a moment, where the word itself, even badly heard, stays
+/// high. So the makers' one cutoff becomes two: a stricter one over their window, and a laxer one over twice that.
 pub(crate) struct WakeWord {
     features: Features,
     model: Model,
-    cutoff: f32,
+    sure: f32,
+    sustained: f32,
     window: usize,
     /// Features that wait for the model's next run.
     rows: Vec<f32>,
+    /// The newest first.
     scores: VecDeque<f32>,
 }
 
@@ -82,7 +94,8 @@ impl WakeWord {
         Ok(Self {
             features: Features::new(),
             model,
-            cutoff: settings.sensitivity.cutoff(tuning.probability_cutoff),
+            sure: settings.sensitivity.cutoff(tuning.probability_cutoff.powf(2.0 / 3.0)),
+            sustained: settings.sensitivity.cutoff(tuning.probability_cutoff.powi(2)),
             window: tuning.sliding_window_size,
             rows: Vec::new(),
             scores: VecDeque::new(),
@@ -90,31 +103,35 @@ impl WakeWord {
     }
 
     /// The times at which it fires in a recording, heard from a fresh start and followed by a second of silence.
-    pub(crate) fn find_in(&mut self, recording: &[f32]) -> Vec<std::time::Duration> {
+    pub(crate) fn find_in(&mut self, recording: &[f32]) -> Vec<Duration> {
         self.features = Features::new();
         self.forget();
         let (steps, rest) = recording.as_chunks();
         let ending = [rest, &[0.0; super::RATE]].concat();
         let steps = steps.iter().chain(ending.as_chunks().0).zip(1..);
-        steps.filter_map(|(step, count)| self.push(step).map(|_| super::duration(count * STEP))).collect()
+        steps.filter_map(|(step, count)| self.push(step, false).map(|_| super::duration(count * STEP))).collect()
     }
 
-    /// The score, if the wake word has just been said.
-    pub(super) fn push(&mut self, step: &[f32; STEP]) -> Option<f32> {
+    pub(super) fn push(&mut self, step: &[f32; STEP], mid_command: bool) -> Option<Firing> {
         self.rows.extend(self.features.push(step)?);
         if self.rows.len() < self.model.input_len() {
             return None;
         }
-        if self.scores.len() == self.window {
-            self.scores.pop_front();
-        }
-        self.scores.push_back(self.model.run(&self.rows));
+        self.scores.truncate(2 * self.window - 1);
+        self.scores.push_front(self.model.run(&self.rows));
         self.rows.clear();
-        let score = self.scores.iter().sum::<f32>() / self.window as f32;
-        (self.scores.len() == self.window && score > self.cutoff).then(|| {
-            self.forget();
-            score
-        })
+        let mean_above = |runs: usize, cutoff: f32| {
+            let mean = self.scores.iter().take(runs).sum::<f32>() / runs as f32;
+            (self.scores.len() >= runs && mean > cutoff).then_some(mean)
+        };
+        let score = match mid_command {
+            true => mean_above(self.window, self.sure.max(BEYOND_DOUBT)),
+            false => mean_above(self.window, self.sure).or_else(|| mean_above(2 * self.window, self.sustained)),
+        }?;
+        let runs = self.scores.iter().rposition(|&one| one >= score / 2.0).unwrap_or(0) + 1;
+        let since_onset = super::duration(runs * self.model.input_len() / BANDS * STEP);
+        self.forget();
+        Some(Firing { score, since_onset })
     }
 
     /// Keeps up with the room's noise, and listens for nothing.

@@ -1,0 +1,136 @@
+//! Keeps a microphone open on a thread of its own, and opens it afresh whenever it fails or falls quiet.
+//! The device's callback must never block, lock or allocate.
+
+use std::{
+    convert::Infallible,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+    thread,
+    time::{Duration, Instant},
+};
+
+use cpal::{
+    ErrorKind, FromSample, SizedSample, Stream,
+    traits::{DeviceTrait, StreamTrait},
+};
+use rtrb::{Consumer, Producer, RingBuffer};
+
+use super::{
+    RATE, Settings,
+    device::{self, Choice, Role, Wanted, with_sample_type},
+    resample::Resampler,
+};
+use crate::error::{Error, Result};
+
+const RING_SECONDS: usize = 4;
+/// A device that is gone may report nothing at all. A sound server can take two seconds to start a new stream.
+const STALL: Duration = Duration::from_secs(3);
+const RETRY: Duration = Duration::from_millis(500);
+
+pub(crate) enum Captured {
+    /// Sound has begun to arrive from this device.
+    Opened(String),
+    Sound(Vec<f32>),
+    /// It comes once for each outage, however many attempts fail.
+    Lost(Error),
+}
+
+/// Captures until `deliver` returns false. It may block for a few seconds before any sound is lost.
+pub(crate) fn capture(settings: Settings, mut deliver: impl FnMut(Captured) -> bool + Send + 'static) -> Result<()> {
+    super::spawn("microphone", move || {
+        let mut deliver = |captured| deliver(captured).then_some(());
+        let _ = supervise(&settings, &mut deliver);
+    })
+}
+
+/// Returns only when nobody is listening any more.
+fn supervise(settings: &Settings, deliver: &mut impl FnMut(Captured) -> Option<()>) -> Option<Infallible> {
+    let name = settings.input.as_deref();
+    let wanted = Wanted { role: Role::Microphone, name, rate: RATE, channel: settings.channel };
+    let mut reported = false;
+    loop {
+        let problem = match wanted.open(|choice| Microphone::start(choice, settings.channel.unwrap_or(0))) {
+            Ok(mut microphone) => {
+                if let Some(first) = microphone.read() {
+                    reported = false;
+                    deliver(Captured::Opened(microphone.name.clone()))?;
+                    let rest = std::iter::from_fn(|| microphone.read());
+                    std::iter::once(first).chain(rest).try_for_each(|sound| deliver(Captured::Sound(sound)))?;
+                }
+                let what = format!("no sound is coming from the microphone {}", microphone.name);
+                Error::new(what, "check its cable and the sound server")
+            }
+            Err(error) => error,
+        };
+        if !std::mem::replace(&mut reported, true) {
+            deliver(Captured::Lost(problem))?;
+        }
+        thread::sleep(RETRY);
+    }
+}
+
+struct Microphone {
+    _stream: Stream,
+    name: String,
+    ring: Consumer<f32>,
+    broken: Arc<AtomicBool>,
+    resampler: Resampler,
+}
+
+impl Microphone {
+    fn start(choice: &Choice, channel: u16) -> std::result::Result<Self, cpal::Error> {
+        let rate = choice.config.sample_rate;
+        let resampler = Resampler::new(rate, RATE).ok_or(ErrorKind::UnsupportedConfig)?;
+        let (producer, ring) = RingBuffer::new(rate as usize * RING_SECONDS);
+        let broken = Arc::new(AtomicBool::new(false));
+        let stream = with_sample_type!(choice.format, build(choice, channel.into(), producer, broken.clone()))?;
+        stream.play()?;
+        let name = format!("{} ({rate} Hz, channel {channel})", device::id(&choice.device));
+        Ok(Self { _stream: stream, name, ring, broken, resampler })
+    }
+
+    /// The next sound, or `None` when the stream is dead.
+    fn read(&mut self) -> Option<Vec<f32>> {
+        let deadline = Instant::now() + STALL;
+        while self.ring.is_empty() {
+            if self.broken.load(Ordering::Relaxed) {
+                return None;
+            }
+            thread::park_timeout(deadline.checked_duration_since(Instant::now())?);
+        }
+        let chunk = self.ring.read_chunk(self.ring.slots()).ok()?;
+        let mut sound = Vec::new();
+        <[_; 2]>::from(chunk.as_slices()).into_iter().for_each(|part| self.resampler.push(part, &mut sound));
+        chunk.commit_all();
+        Some(sound)
+    }
+}
+
+fn build<T: SizedSample>(
+    choice: &Choice,
+    channel: usize,
+    mut ring: Producer<f32>,
+    broken: Arc<AtomicBool>,
+) -> std::result::Result<Stream, cpal::Error>
+where
+    f32: FromSample<T>,
+{
+    let channels = usize::from(choice.config.channels);
+    let (reader, same_reader) = (thread::current(), thread::current());
+    let on_sound = move |data: &[T], _: &_| {
+        let samples = data.iter().skip(channel).step_by(channels).map(|sample| super::bounded(sample.to_sample()));
+        if let Ok(chunk) = ring.write_chunk_uninit(samples.len().min(ring.slots())) {
+            chunk.fill_from_iter(samples);
+        }
+        reader.unpark();
+    };
+    // This can be called 100,000 times a second, so it must not log.
+    let on_error = move |error: cpal::Error| {
+        if !super::is_passing(&error) && !broken.swap(true, Ordering::Relaxed) {
+            same_reader.unpark();
+        }
+    };
+    choice.device.build_input_stream(choice.config, on_sound, on_error, Some(STALL))
+}

@@ -1,0 +1,52 @@
+//! Runs a room's listener on a thread of its own, between two channels.
+//! It does not know where the sound comes from, and never waits for a turn.
+
+use tokio::sync::mpsc;
+
+use crate::{
+    audio,
+    error::Result,
+    listen::{Echo, Expect, Heard, Listener},
+};
+
+/// About two seconds of a local microphone.
+const SOUND_QUEUE: usize = 64;
+/// More than one utterance can cause, and a room is only busy after an utterance's end.
+const HEARD_QUEUE: usize = 64;
+
+pub(crate) enum Input {
+    /// 16 kHz mono, in pieces of any size.
+    Sound(Vec<f32>),
+    /// Some sound was lost.
+    Gap,
+    /// It queues with the sound, so that it takes effect at the right sample.
+    Resume(Echo, Expect),
+}
+
+pub(crate) struct Ear {
+    pub(crate) input: mpsc::Sender<Input>,
+    pub(super) heard: mpsc::Receiver<Heard>,
+}
+
+impl Ear {
+    pub(crate) fn start(mut listener: Listener) -> Result<Self> {
+        let (input, mut inputs) = mpsc::channel(SOUND_QUEUE);
+        let (tell, heard) = mpsc::channel(HEARD_QUEUE);
+        audio::spawn("listener", move || {
+            while let Some(input) = inputs.blocking_recv() {
+                let heard = match input {
+                    Input::Sound(sound) => listener.push(&sound),
+                    Input::Gap => Vec::from_iter(listener.interrupt()),
+                    Input::Resume(echo, expect) => {
+                        listener.resume(echo, expect);
+                        continue;
+                    }
+                };
+                if heard.into_iter().any(|heard| tell.blocking_send(heard).is_err()) {
+                    return;
+                }
+            }
+        })?;
+        Ok(Self { input, heard })
+    }
+}
