@@ -7,6 +7,7 @@ mod error;
 mod listen;
 mod models;
 mod room;
+mod transcribe;
 mod turn;
 
 fn main() -> std::process::ExitCode {

@@ -1,5 +1,7 @@
 //! The command line: one file per command. Results go to standard output, and everything else to standard error.
 
+mod models;
+mod transcribe;
 mod wake;
 
 use std::{fmt::Display, io::Write, path::PathBuf, process::ExitCode};
@@ -47,6 +49,11 @@ enum Command {
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
     },
+    /// Print what Whisper hears in recordings
+    Transcribe(transcribe::Arguments),
+    /// Fetch or list the models
+    #[command(subcommand)]
+    Models(models::Action),
 }
 
 pub(crate) fn main() -> ExitCode {
@@ -71,6 +78,8 @@ fn dispatch(Cli { flags, command }: Cli) -> Result<bool> {
     let config = Config::load(flags.config.as_deref(), &overrides)?;
     match command {
         Command::Wake { files } => wake::run(&config, &files, flags.json),
+        Command::Transcribe(arguments) => transcribe::run(&config, arguments, flags.json),
+        Command::Models(action) => models::run(&config, &action, flags.json, flags.dry_run),
     }
 }
 

@@ -20,6 +20,7 @@ pub(crate) struct Config {
     pub(crate) audio: crate::audio::Settings,
     pub(crate) wake: crate::listen::Settings,
     pub(crate) room: crate::room::Settings,
+    pub(crate) whisper: crate::transcribe::Settings,
 }
 
 /// A command-line flag that stands for a setting.

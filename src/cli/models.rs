@@ -1,0 +1,48 @@
+//! `models pull` and `models list`. They need no Home Assistant and no audio device.
+
+use clap::Subcommand;
+
+use super::print;
+use crate::config::Config;
+use crate::error::Result;
+use crate::models::{Kind, Listing, State, Store};
+
+#[derive(Subcommand)]
+pub(super) enum Action {
+    /// Fetch the models that the settings need, and replace any that is damaged
+    Pull,
+    /// Show every model, and whether it is ready
+    List,
+}
+
+pub(super) fn run(config: &Config, action: &Action, json: bool, dry_run: bool) -> Result<bool> {
+    let store = Store::new(config.models_dir()?).repairing();
+    let (whisper, wake_word) = (&config.whisper.model, &config.wake.word);
+    let is_pull = matches!(action, Action::Pull);
+    if is_pull && !dry_run {
+        // The small ones first, so that a misspelt wake word or a missing pip shows before the long download.
+        store.wake_word(wake_word)?;
+        store.vad()?;
+        store.whisper(whisper)?;
+    }
+    for model in store.list(whisper, wake_word).iter().filter(|model| model.selected || !is_pull) {
+        print(if json { serde_json::to_string(model).unwrap_or_default() } else { row(model) });
+    }
+    Ok(true)
+}
+
+fn row(model: &Listing) -> String {
+    let mark = if model.selected { '*' } else { ' ' };
+    let kind = match model.kind {
+        Kind::Whisper => "Whisper",
+        Kind::WakeWord => "wake word",
+        Kind::Vad => "end of speech",
+    };
+    let state = match model.state {
+        State::Ready => "ready",
+        State::Missing => "missing",
+        State::Damaged => "damaged",
+    };
+    let licence = model.licence.as_deref().unwrap_or("your own");
+    format!("{mark} {:<12} {kind:<14} {state:<8} {licence:<11} {}", model.name, model.path.display())
+}

@@ -1,0 +1,119 @@
+//! An utterance made ready for Whisper: trimmed, levelled, and given a window that fits it.
+//! It does no I/O, and never cuts anything that could be speech.
+
+pub(super) const SAMPLE_RATE: usize = 16_000;
+/// One position of the encoder's window, 20 ms.
+const FRAME: usize = 320;
+
+/// About -70 dBFS, below the hiss of most microphones.
+const SILENT: f32 = 3e-4;
+/// Sound 40 dB under the loudest is not a word.
+const FAINT: f32 = 0.01;
+/// Under a tenth of the loudest may be the room, not the speaker.
+const VOICED: f32 = 0.1;
+/// The level that the loudest frame is brought to, since Whisper's spectrogram has no gain control.
+const LOUDEST: f32 = 0.2;
+
+/// Kept around the sound. Whisper mishears a word that starts at the very edge, so silence makes up a short lead.
+const MARGIN_FRAMES: usize = 10;
+const SHORTEST_FRAMES: usize = 5;
+const WORD_FRAMES: usize = 10;
+
+/// With less empty window after the clip, Whisper repeats itself more and hears worse.
+const SPARE_WINDOW: usize = 64;
+const SMALLEST_WINDOW: usize = 160;
+const FULL_WINDOW: usize = 1500;
+
+pub(super) struct Clip {
+    pub(super) samples: Vec<f32>,
+    /// The level of each frame, as a share of the loudest.
+    levels: Vec<f32>,
+}
+
+impl Clip {
+    /// `None` if it is too quiet or too short to hold a word.
+    pub(super) fn prepare(mut samples: Vec<f32>) -> Option<Self> {
+        centre(&mut samples);
+        let levels: Vec<f32> = samples.chunks(FRAME).map(level).collect();
+        let loudest = levels.iter().copied().fold(0.0, f32::max);
+        let is_audible = |level: &f32| *level > loudest * FAINT;
+        let (first, last) = (levels.iter().position(is_audible)?, levels.iter().rposition(is_audible)?);
+        if loudest < SILENT || last - first < SHORTEST_FRAMES {
+            return None;
+        }
+        let kept = first.saturating_sub(MARGIN_FRAMES)..levels.len().min(last + 1 + MARGIN_FRAMES);
+        let lead = MARGIN_FRAMES.saturating_sub(first);
+        let gain = LOUDEST / loudest;
+        let sound = samples[kept.start * FRAME..samples.len().min(kept.end * FRAME)].iter().map(|sample| sample * gain);
+        Some(Self {
+            samples: std::iter::repeat_n(0.0, lead * FRAME).chain(sound).collect(),
+            levels: std::iter::repeat_n(0.0, lead).chain(levels[kept].iter().map(|level| level / loudest)).collect(),
+        })
+    }
+
+    /// One second of it.
+    pub(super) fn silence() -> Self {
+        Self { samples: vec![0.0; SAMPLE_RATE], levels: vec![0.0; SAMPLE_RATE / FRAME] }
+    }
+
+    pub(super) fn seconds(&self) -> f32 {
+        self.samples.len() as f32 / SAMPLE_RATE as f32
+    }
+
+    /// The positions to encode. The encoder's time grows with them, and Whisper's own 1,500 are mostly padding.
+    pub(super) fn window(&self) -> usize {
+        (self.levels.len() + SPARE_WINDOW).next_multiple_of(32).clamp(SMALLEST_WINDOW, FULL_WINDOW)
+    }
+
+    /// Whether enough sound for another word comes after this frame.
+    pub(super) fn goes_on_after(&self, frame: usize) -> bool {
+        self.levels.iter().skip(frame).filter(|&&level| level > VOICED).count() >= WORD_FRAMES
+    }
+}
+
+/// Takes out a constant offset, and what a damaged file may hold in place of sound.
+fn centre(samples: &mut [f32]) {
+    for sample in samples.iter_mut() {
+        *sample = if sample.is_finite() { sample.clamp(-4.0, 4.0) } else { 0.0 };
+    }
+    let offset = samples.iter().map(|&sample| f64::from(sample)).sum::<f64>() / samples.len() as f64;
+    samples.iter_mut().for_each(|sample| *sample -= offset as f32);
+}
+
+fn level(frame: &[f32]) -> f32 {
+    (frame.iter().map(|sample| sample * sample).sum::<f32>() / FRAME as f32).sqrt()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Stretches of sound, each a level and a number of frames.
+    fn clip(stretches: &[(f32, usize)]) -> Option<Clip> {
+        let stretch = |&(level, frames): &(f32, usize)| [level, -level].repeat(frames * FRAME / 2);
+        Clip::prepare(stretches.iter().flat_map(stretch).collect())
+    }
+
+    #[test]
+    fn the_window_follows_the_sound_and_not_the_silence() {
+        let window = |stretches| clip(stretches).map(|clip| clip.window());
+        assert_eq!(window(&[(0.0, 500), (0.5, 50), (0.0, 500)]), Some(SMALLEST_WINDOW));
+        assert_eq!(window(&[(0.5, 750)]), Some(832));
+        assert_eq!(window(&[(0.5, 1500)]), Some(FULL_WINDOW));
+        assert_eq!(window(&[(0.0001, 100)]), None);
+        assert_eq!(window(&[(0.0, 50), (0.9, 1), (0.0, 50)]), None);
+    }
+
+    #[test]
+    fn quiet_speech_is_brought_up() {
+        let samples = clip(&[(0.001, 50)]).unwrap().samples;
+        assert!((samples[samples.len() - 2] - LOUDEST).abs() < 1e-3);
+    }
+
+    #[test]
+    fn a_pause_is_not_the_end() {
+        let clip = clip(&[(0.5, 50), (0.0, 30), (0.2, 30), (0.01, 40)]).unwrap();
+        assert!(clip.goes_on_after(70));
+        assert!(!clip.goes_on_after(120));
+    }
+}

@@ -1,0 +1,106 @@
+//! Free decoding: the likeliest token at each step, until the clip's sound is used up.
+//! Whisper tends to loop in a window cut to the clip, so this never waits for it to end by itself.
+
+use std::ops::Range;
+
+use super::clip::Clip;
+use super::engine::{Encoded, Token, log_sum_exp};
+use super::names::Names;
+use crate::error::Result;
+
+/// Half of the decoder's 448 positions, as in Whisper itself.
+const MOST_TOKENS: usize = 220;
+/// Fast English is 5 a second, and other languages take more.
+const TOKENS_PER_SECOND: f32 = 10.0;
+const SPARE_TOKENS: usize = 8;
+
+pub(super) struct Decoded {
+    /// The text between each pair of timestamps.
+    pub(super) segments: Vec<String>,
+    pub(super) mean_log_probability: f32,
+}
+
+/// Stops early, with part of the words, once `unwanted` says so.
+pub(super) fn freely(
+    encoded: &mut Encoded,
+    clip: &Clip,
+    names: &Names,
+    unwanted: impl Fn() -> bool,
+) -> Result<Decoded> {
+    let (end, time_zero) = (encoded.end(), encoded.time_zero());
+    let limit = MOST_TOKENS.min(SPARE_TOKENS + (clip.seconds() * TOKENS_PER_SECOND) as usize);
+    // Timestamps stay on: without them a short window loops on most clips.
+    let mut tokens = vec![time_zero];
+    let mut log_probabilities = Vec::new();
+    while tokens.len() < limit && !unwanted() {
+        encoded.feed(&tokens)?;
+        let logits = encoded.logits()?;
+        let token = choose(encoded, logits, &tokens, names);
+        if token == end || token >= time_zero && !clip.goes_on_after((token - time_zero) as usize) {
+            break;
+        }
+        if token < end {
+            log_probabilities.push(logits[token as usize] - log_sum_exp(logits));
+        }
+        tokens.push(token);
+        if let Some(length) = without_loop(&tokens) {
+            tokens.truncate(length);
+            break;
+        }
+    }
+    let segments = tokens.split(|&token| token >= time_zero).filter(|text| !text.is_empty());
+    Ok(Decoded {
+        segments: segments.map(|text| encoded.text(text)).collect(),
+        mean_log_probability: log_probabilities.iter().sum::<f32>() / log_probabilities.len().max(1) as f32,
+    })
+}
+
+/// Whisper's grammar is segments of a timestamp, text and a timestamp, and then the end.
+fn choose(encoded: &Encoded, logits: &[f32], tokens: &[Token], names: &Names) -> Token {
+    let (end, time_zero) = (encoded.end(), encoded.time_zero());
+    // A timestamp's probability is spread over its neighbours, so they compete as one.
+    let or_timestamp = |token: Token| {
+        let is_time = log_sum_exp(&logits[time_zero as usize..]) > logits[token as usize];
+        if is_time { likeliest(logits, time_zero..logits.len() as Token) } else { token }
+    };
+    let token = match *tokens {
+        [.., last] if last < end => or_timestamp(likeliest(logits, 0..end + 1)),
+        [.., before, _] if before < end => or_timestamp(end),
+        _ => likeliest(logits, 0..end),
+    };
+    let is_word = token < end && encoded.text(&[token]).chars().any(char::is_alphabetic);
+    if is_word { names.prefer(token, tokens, logits) } else { token }
+}
+
+fn likeliest(logits: &[f32], among: Range<Token>) -> Token {
+    let mut best = among.start;
+    for token in among {
+        if logits[token as usize] > logits[best as usize] {
+            best = token;
+        }
+    }
+    best
+}
+
+/// If `tokens` end in a phrase said over and over, their length with it said once.
+fn without_loop(tokens: &[Token]) -> Option<usize> {
+    (1..=tokens.len() / 2).find_map(|period| {
+        // People do say "no, no", and may start a sentence twice.
+        let times = if period < 4 { 4 } else { 3 };
+        let tail = &tokens[tokens.len().checked_sub(period * times)?..];
+        (tail[period..] == tail[..tail.len() - period]).then(|| tokens.len() - period * (times - 1))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_loop_is_cut_to_its_first_round() {
+        assert_eq!(without_loop(&[9, 1, 1, 1, 1]), Some(2));
+        assert_eq!(without_loop(&[9, 1, 2, 3, 4, 1, 2, 3, 4, 1, 2, 3, 4]), Some(5));
+        assert_eq!(without_loop(&[9, 1, 2, 1, 2]), None);
+        assert_eq!(without_loop(&[9]), None);
+    }
+}

@@ -1,0 +1,175 @@
+//! whisper.cpp as two steps: encode a clip, then ask what token comes next. It chooses no tokens itself.
+//! All of whisper-rs's traps are kept in this file.
+
+use std::ffi::c_void;
+use std::path::Path;
+
+use whisper_rs::{
+    FullParams, SamplingStrategy, WhisperContext, WhisperContextParameters, WhisperError, WhisperState,
+    WhisperSysContext, WhisperSysState,
+};
+
+use super::clip::Clip;
+use crate::error::{Error, Result};
+
+pub(super) type Token = whisper_rs::WhisperTokenId;
+
+const ENGLISH: i32 = 0;
+
+/// Given to Whisper as the text that came before, which makes it expect a command. It must never hold a
+/// command itself: in noise, Whisper says it back.
+const ENGLISH_HINT: &str = " Smart home voice commands:";
+
+pub(super) struct Engine {
+    model: WhisperContext,
+    state: WhisperState,
+    threads: usize,
+    /// All that comes before a sentence: the hint, the start token, and which language to transcribe.
+    preamble: Vec<Token>,
+}
+
+/// A clip that the encoder has heard. Any number of sentences can be tried against it.
+pub(super) struct Encoded<'a> {
+    engine: &'a mut Engine,
+    /// Whisper's own estimate that nobody speaks.
+    pub(super) no_speech: f32,
+}
+
+impl Engine {
+    pub(super) fn load(path: &Path, threads: usize, language: &str) -> Result<Self> {
+        require_vector_instructions()?;
+        // With no logging feature of whisper-rs on, its hooks discard everything.
+        whisper_rs::install_logging_hooks();
+        let unusable = |cause: String| {
+            Error::new(
+                format!("cannot load the Whisper model {}: {cause}", path.display()),
+                "check that there is enough memory for it, or delete it and run `voice-bridge models pull`",
+            )
+        };
+        let parameters = WhisperContextParameters { flash_attn: false, ..Default::default() };
+        let model = WhisperContext::new_with_params(path, parameters).map_err(|e| unusable(e.to_string()))?;
+        let state = model.create_state().map_err(|e| unusable(e.to_string()))?;
+        let mut engine = Self { preamble: preamble(&model, language)?, model, state, threads };
+        // The first run pays for page faults and tables, which the first command should not.
+        let warm_up = engine.encode(&Clip::silence()).map_err(|error| unusable(error.what))?;
+        if warm_up.no_speech.is_nan() {
+            return Err(unusable("its weights are damaged".into()));
+        }
+        Ok(engine)
+    }
+
+    pub(super) fn tokenize(&self, text: &str) -> Vec<Token> {
+        tokenize(&self.model, text)
+    }
+
+    pub(super) fn encode(&mut self, clip: &Clip) -> Result<Encoded<'_>> {
+        self.load_spectrogram(clip)?;
+        self.state.encode(0, self.threads).map_err(failed)?;
+        // whisper-rs's own no-speech probability is left over from an earlier run. It is taken without
+        // the hint, after which Whisper believes anything to be speech.
+        self.state.decode(&[self.model.token_sot()], 0, self.threads).map_err(failed)?;
+        let logits = self.state.get_logits().map_err(failed)?;
+        let no_speech = (logits[self.model.token_nosp() as usize] - log_sum_exp(logits)).exp();
+        self.state.decode(&self.preamble, 0, self.threads).map_err(failed)?;
+        Ok(Encoded { engine: self, no_speech })
+    }
+
+    /// Only `full` can set the window, so it is run as far as the encoder and stopped there.
+    fn load_spectrogram(&mut self, clip: &Clip) -> Result<()> {
+        extern "C" fn stop(_: *mut WhisperSysContext, _: *mut WhisperSysState, _: *mut c_void) -> bool {
+            false
+        }
+        let mut parameters = FullParams::new(SamplingStrategy::Greedy { best_of: 1 });
+        parameters.set_n_threads(self.threads as i32);
+        parameters.set_audio_ctx(clip.window() as i32);
+        parameters.set_print_progress(false);
+        // SAFETY: the callback touches none of its arguments.
+        unsafe { parameters.set_start_encoder_callback(Some(stop)) };
+        self.state.full(parameters, &clip.samples).map_err(failed)
+    }
+}
+
+impl Encoded<'_> {
+    /// Decodes the last token of `sentence`, whose earlier ones must be those last fed at their positions.
+    pub(super) fn feed(&mut self, sentence: &[Token]) -> Result<()> {
+        let Engine { state, preamble, threads, .. } = self.engine;
+        // One token at a time, because whisper-rs reads the first row of logits and a batch fills the last.
+        let Some((&last, earlier)) = sentence.split_last() else { return Ok(()) };
+        state.decode(&[last], preamble.len() + earlier.len(), *threads).map_err(failed)
+    }
+
+    /// For each token, how well it would follow what was fed last.
+    pub(super) fn logits(&self) -> Result<&[f32]> {
+        self.engine.state.get_logits().map_err(failed)
+    }
+
+    /// Ends the transcript. All tokens before it are text.
+    pub(super) fn end(&self) -> Token {
+        self.engine.model.token_eot()
+    }
+
+    /// The timestamp of the clip's start. Each token after it is one frame later.
+    pub(super) fn time_zero(&self) -> Token {
+        self.engine.model.token_beg()
+    }
+
+    pub(super) fn text(&self, tokens: &[Token]) -> String {
+        // A character may be split over several tokens.
+        let bytes = tokens.iter().flat_map(|&token| self.engine.model.token_to_bytes(token).unwrap_or_default());
+        String::from_utf8_lossy(&bytes.copied().collect::<Vec<_>>()).into_owned()
+    }
+}
+
+pub(super) fn log_sum_exp(logits: &[f32]) -> f32 {
+    let top = logits.iter().copied().fold(f32::NEG_INFINITY, f32::max);
+    top + logits.iter().map(|logit| (logit - top).exp()).sum::<f32>().ln()
+}
+
+fn tokenize(model: &WhisperContext, text: &str) -> Vec<Token> {
+    // whisper-rs reads out of bounds if there are more tokens than room, and there is at most one a byte.
+    model.tokenize(text, text.len() + 1).unwrap_or_default()
+}
+
+fn preamble(model: &WhisperContext, language: &str) -> Result<Vec<Token>> {
+    // Whisper knows languages, not their regions.
+    let code = language.trim().split(['-', '_']).next().unwrap_or_default().to_lowercase();
+    let id = code.chars().all(char::is_alphabetic).then(|| whisper_rs::get_lang_id(&code)).flatten();
+    let is_known =
+        |&id: &i32| id == ENGLISH || model.is_multilingual() && model.token_lang(id) < model.token_translate();
+    let id = id.filter(is_known).ok_or_else(|| {
+        Error::usage(
+            format!("this Whisper model does not know the language \"{language}\""),
+            "set understand.language to a code such as en or de; a model named .en knows only English",
+        )
+    })?;
+    let mut tokens = Vec::new();
+    if id == ENGLISH {
+        tokens.push(model.token_prev());
+        tokens.extend(tokenize(model, ENGLISH_HINT));
+    }
+    tokens.push(model.token_sot());
+    if model.is_multilingual() {
+        tokens.extend([model.token_lang(id), model.token_transcribe()]);
+    }
+    Ok(tokens)
+}
+
+/// The instructions that `.cargo/config.toml` has ggml built with. On Arm it uses only the baseline.
+fn require_vector_instructions() -> Result<()> {
+    #[cfg(target_arch = "x86_64")]
+    {
+        use std::arch::is_x86_feature_detected as has;
+        let built_for_any = option_env!("GGML_AVX2") == Some("OFF");
+        if !(built_for_any || has!("avx2") && has!("fma") && has!("f16c") && has!("bmi2")) {
+            return Err(Error::new(
+                "this processor lacks AVX2, FMA, F16C or BMI2, which this build of Whisper needs",
+                "in a virtual machine, set the CPU type to \"host\"; otherwise build without them, as docs/models.md shows",
+            ));
+        }
+    }
+    Ok(())
+}
+
+fn failed(cause: WhisperError) -> Error {
+    Error::new(format!("Whisper failed: {cause}"), "check that there is enough free memory, then try again")
+}

@@ -1,0 +1,119 @@
+//! Speech to text: Whisper, kept loaded on a thread of its own. An utterance is encoded once and then decoded.
+//! Silence and noise never become words, and samples never leave the process.
+
+mod clip;
+mod decode;
+mod engine;
+mod names;
+mod settings;
+#[cfg(test)]
+mod tests;
+mod text;
+
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, SyncSender, TrySendError, sync_channel};
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+use tokio::sync::oneshot;
+
+pub(crate) use settings::Settings;
+
+use crate::error::{Error, Result};
+use crate::turn::Transcript;
+use clip::{Clip, SAMPLE_RATE};
+use engine::Engine;
+use names::Names;
+
+/// All that Whisper can hear at once.
+const LONGEST_SECONDS: usize = 30;
+const QUEUE: usize = 8;
+/// Leaves the rest of a turn some of its 30 seconds.
+const DEADLINE: Duration = Duration::from_secs(20);
+
+/// It takes both to dismiss a clip as noise: clear speech can score high on the first, and an odd name low on the second.
+const LIKELY_NO_SPEECH: f32 = 0.45;
+const UNSURE: f32 = -0.95;
+
+#[derive(Clone)]
+pub(crate) struct Transcriber {
+    // Dropped first: closing the queue is what ends the thread.
+    jobs: SyncSender<Job>,
+    _thread: Arc<Joined>,
+}
+
+struct Job {
+    samples: Vec<f32>,
+    names: Arc<[String]>,
+    answer: oneshot::Sender<Result<Option<Transcript>>>,
+}
+
+impl Transcriber {
+    /// Loads a model that `models::Store::whisper` has verified, and warms it up. This blocks.
+    pub(crate) fn start(model: &Path, settings: &Settings, language: &str) -> Result<Self> {
+        let engine = Engine::load(model, settings.threads.usable(), language)?;
+        let (jobs, queue) = sync_channel(QUEUE);
+        let thread = std::thread::Builder::new().name("whisper".into()).spawn(move || serve(engine, &queue));
+        let thread =
+            thread.map_err(|e| Error::new(format!("cannot start threads: {e}"), "raise the process limits"))?;
+        Ok(Self { jobs, _thread: Arc::new(Joined(Some(thread))) })
+    }
+
+    /// The words in 16 kHz mono `samples`, or `None` if there are none. Where the sound is in doubt,
+    /// `names` (the home's devices and areas) are preferred.
+    pub(crate) async fn transcribe(&self, samples: Vec<f32>, names: Arc<[String]>) -> Result<Option<Transcript>> {
+        if samples.len() > LONGEST_SECONDS * SAMPLE_RATE {
+            return Err(Error::new(
+                format!("the recording lasts {} seconds", samples.len().div_ceil(SAMPLE_RATE)),
+                format!("cut it to one command of at most {LONGEST_SECONDS} seconds"),
+            ));
+        }
+        let stopped = || Error::new("Whisper has stopped", "restart voice-bridge");
+        let (answer, answered) = oneshot::channel();
+        self.jobs.try_send(Job { samples, names, answer }).map_err(|refusal| match refusal {
+            TrySendError::Full(_) => Error::new("too many recordings are waiting for Whisper", "try again in a moment"),
+            TrySendError::Disconnected(_) => stopped(),
+        })?;
+        let answer = tokio::time::timeout(DEADLINE, answered).await.map_err(|_| {
+            Error::new(
+                format!("Whisper did not finish within {} seconds", DEADLINE.as_secs()),
+                "set whisper.model to a smaller one, or lower whisper.threads if other programs keep the cores busy",
+            )
+        })?;
+        answer.map_err(|_| stopped())?
+    }
+}
+
+fn serve(mut engine: Engine, queue: &Receiver<Job>) {
+    let mut names = Names::default();
+    for job in queue.iter().filter(|job| !job.answer.is_closed()) {
+        names.update(&job.names, |name| engine.tokenize(name));
+        let heard = hear(&mut engine, job.samples, &names, || job.answer.is_closed());
+        let _ = job.answer.send(heard);
+    }
+}
+
+fn hear(
+    engine: &mut Engine,
+    samples: Vec<f32>,
+    names: &Names,
+    unwanted: impl Fn() -> bool,
+) -> Result<Option<Transcript>> {
+    let Some(clip) = Clip::prepare(samples) else { return Ok(None) };
+    let mut encoded = engine.encode(&clip)?;
+    let decoded = decode::freely(&mut encoded, &clip, names, unwanted)?;
+    if encoded.no_speech > LIKELY_NO_SPEECH && decoded.mean_log_probability < UNSURE {
+        return Ok(None);
+    }
+    Ok(text::spoken(&decoded.segments).map(|text| Transcript { text }))
+}
+
+/// Waits for the thread when dropped, since whisper.cpp may crash if the process exits while it works.
+struct Joined(Option<JoinHandle<()>>);
+
+impl Drop for Joined {
+    fn drop(&mut self) {
+        let _ = self.0.take().map(JoinHandle::join);
+    }
+}

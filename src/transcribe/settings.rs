@@ -1,0 +1,36 @@
+//! The `[whisper]` settings.
+
+use serde::Deserialize;
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Settings {
+    /// What `models::Store::whisper` takes.
+    pub(crate) model: String,
+    pub(super) threads: Threads,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { model: "base".into(), threads: Threads(4) }
+    }
+}
+
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(try_from = "i64")]
+pub(super) struct Threads(usize);
+
+impl Threads {
+    /// ggml's threads spin while they wait for each other, so more of them than cores is many times slower.
+    pub(super) fn usable(self) -> usize {
+        self.0.min(std::thread::available_parallelism().map_or(1, usize::from))
+    }
+}
+
+impl TryFrom<i64> for Threads {
+    type Error = &'static str;
+
+    fn try_from(count: i64) -> Result<Self, Self::Error> {
+        if (1..=64).contains(&count) { Ok(Self(count as usize)) } else { Err("must be from 1 to 64") }
+    }
+}
