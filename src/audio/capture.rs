@@ -72,28 +72,57 @@ fn supervise(settings: &Settings, deliver: &mut impl FnMut(Captured) -> Option<(
 }
 
 struct Microphone {
-    _stream: Stream,
     name: String,
+    source: Source,
+}
+
+enum Source {
+    Cpal(Box<CpalStream>),
+    #[cfg(target_os = "linux")]
+    Pulse(super::pulse::PulseStream),
+}
+
+impl Microphone {
+    fn start(choice: &Choice, channel: u16) -> std::result::Result<Self, cpal::Error> {
+        let id = device::id(&choice.device);
+        let name = format!("`{id}` ({} Hz, channel {channel})", choice.config.sample_rate);
+        #[cfg(target_os = "linux")]
+        if let Some(stream) = super::pulse::PulseStream::open(&id, choice.config.channels, channel) {
+            return Ok(Self { name, source: Source::Pulse(stream) });
+        }
+        Ok(Self { name, source: Source::Cpal(CpalStream::open(choice, channel)?.into()) })
+    }
+
+    /// The next sound, or `None` when the stream is dead.
+    fn read(&mut self) -> Option<Vec<f32>> {
+        let deadline = Instant::now() + STALL;
+        match &mut self.source {
+            Source::Cpal(stream) => stream.read(deadline),
+            #[cfg(target_os = "linux")]
+            Source::Pulse(stream) => stream.read(deadline),
+        }
+    }
+}
+
+struct CpalStream {
+    _stream: Stream,
     ring: Consumer<f32>,
     broken: Arc<AtomicBool>,
     resampler: Resampler,
 }
 
-impl Microphone {
-    fn start(choice: &Choice, channel: u16) -> std::result::Result<Self, cpal::Error> {
+impl CpalStream {
+    fn open(choice: &Choice, channel: u16) -> std::result::Result<Self, cpal::Error> {
         let rate = choice.config.sample_rate;
         let resampler = Resampler::new(rate, RATE).ok_or(ErrorKind::UnsupportedConfig)?;
         let (producer, ring) = RingBuffer::new(rate as usize * RING_SECONDS);
         let broken = Arc::new(AtomicBool::new(false));
         let stream = with_sample_type!(choice.format, build(choice, channel.into(), producer, broken.clone()))?;
         stream.play()?;
-        let name = format!("{} ({rate} Hz, channel {channel})", device::id(&choice.device));
-        Ok(Self { _stream: stream, name, ring, broken, resampler })
+        Ok(Self { _stream: stream, ring, broken, resampler })
     }
 
-    /// The next sound, or `None` when the stream is dead.
-    fn read(&mut self) -> Option<Vec<f32>> {
-        let deadline = Instant::now() + STALL;
+    fn read(&mut self, deadline: Instant) -> Option<Vec<f32>> {
         while self.ring.is_empty() {
             if self.broken.load(Ordering::Relaxed) {
                 return None;
@@ -128,7 +157,7 @@ where
     };
     // This can be called 100,000 times a second, so it must not log.
     let on_error = move |error: cpal::Error| {
-        if !super::is_passing(&error) && !broken.swap(true, Ordering::Relaxed) {
+        if super::is_fatal(&error) && !broken.swap(true, Ordering::Relaxed) {
             same_reader.unpark();
         }
     };

@@ -143,9 +143,11 @@ impl Wanted<'_> {
         let which = self.name.map_or_else(|| format!("default {role}"), |name| format!("{role} `{name}`"));
         let help = match devices.iter().take(MAX_LISTED).map(label).collect::<Vec<_>>().join(", ") {
             list if list.is_empty() => {
-                format!("no {role} was found: connect one, and put this user in the audio group")
+                format!(
+                    "check {setting}, that a {role} is connected, and that the sound server is up; no device is listed"
+                )
             }
-            list => format!("connect it, or set {setting} to one of: {list}"),
+            list => format!("connect it, put this user in the audio group, or set {setting} to one of: {list}"),
         };
         Error::new(format!("cannot open the {which}: {}", why.trim_end_matches('.')), help)
     }

@@ -6,6 +6,8 @@ mod chime;
 mod device;
 mod file;
 mod playback;
+#[cfg(target_os = "linux")]
+mod pulse;
 mod resample;
 
 use std::time::Duration;
@@ -54,8 +56,7 @@ fn bounded(sample: f32) -> f32 {
     if sample.is_nan() { 0.0 } else { sample.clamp(-1.0, 1.0) }
 }
 
-/// Whether a stream carries on by itself after this.
-fn is_passing(error: &cpal::Error) -> bool {
-    use cpal::ErrorKind::*;
-    matches!(error.kind(), Xrun | DeviceChanged | RealtimeDenied)
+/// Streams get over most errors. Where one does not, the lack of sound shows it.
+fn is_fatal(error: &cpal::Error) -> bool {
+    matches!(error.kind(), cpal::ErrorKind::DeviceNotAvailable | cpal::ErrorKind::StreamInvalidated)
 }

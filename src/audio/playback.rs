@@ -108,7 +108,7 @@ fn build<T: SizedSample + FromSample<f32>>(
         }
     };
     let on_error = move |error: cpal::Error| {
-        if !super::is_passing(&error) {
+        if super::is_fatal(&error) {
             fail(BROKEN);
         }
     };

@@ -79,7 +79,7 @@ fn each_built_in_model_fires_once_for_its_own_word_alone() {
 
 #[test]
 fn a_command_straight_after_the_wake_word_is_whole() {
-    let command = say("turn on the kitchen light");
+    let command = say("turn on the kitchen light and the lamp in the hall");
     let parts = [quiet(500), say("alexa"), quiet(200), command.clone(), quiet(1_000)];
     let (heard, utterance) = hear(&mut Listener::new(alexa(), vad()), &parts);
     assert_eq!(heard, "wake utterance");
