@@ -9,8 +9,9 @@ const FRAME: usize = 320;
 const SILENT: f32 = 3e-4;
 /// Sound 40 dB under the loudest is not a word.
 const FAINT: f32 = 0.01;
-/// Under a tenth of the loudest may be the room, not the speaker.
+/// A frame is the speaker's, not the room's, if it has this share of the loudest and stands out from the quiet ones.
 const VOICED: f32 = 0.1;
+const OVER_THE_ROOM: f32 = 1.8;
 /// The level that the loudest frame is brought to, since Whisper's spectrogram has no gain control.
 const LOUDEST: f32 = 0.2;
 
@@ -67,7 +68,11 @@ impl Clip {
 
     /// Whether enough sound for another word comes after this frame.
     pub(super) fn goes_on_after(&self, frame: usize) -> bool {
-        self.levels.iter().skip(frame).filter(|&&level| level > VOICED).count() >= WORD_FRAMES
+        let mut heard: Vec<_> = self.levels.iter().copied().filter(|&level| level > 0.0).collect();
+        heard.sort_by(f32::total_cmp);
+        let room = heard.get(heard.len() / 10).copied().unwrap_or(0.0);
+        let voiced = VOICED.max(room * OVER_THE_ROOM);
+        self.levels.iter().skip(frame).filter(|&&level| level > voiced).count() >= WORD_FRAMES
     }
 }
 
@@ -112,8 +117,10 @@ mod tests {
 
     #[test]
     fn a_pause_is_not_the_end() {
-        let clip = clip(&[(0.5, 50), (0.0, 30), (0.2, 30), (0.01, 40)]).unwrap();
-        assert!(clip.goes_on_after(70));
-        assert!(!clip.goes_on_after(120));
+        for room in [0.01, 0.1] {
+            let clip = clip(&[(0.5, 50), (room, 30), (0.2, 30), (room, 40)]).unwrap();
+            assert!(clip.goes_on_after(70));
+            assert!(!clip.goes_on_after(120));
+        }
     }
 }

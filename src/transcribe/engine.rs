@@ -17,8 +17,8 @@ pub(super) type Token = whisper_rs::WhisperTokenId;
 const ENGLISH: i32 = 0;
 
 /// Given to Whisper as the text that came before, which makes it expect a command. It must never hold a
-/// command itself: in noise, Whisper says it back.
-const ENGLISH_HINT: &str = " Smart home voice commands:";
+/// whole command: in noise, Whisper says it back.
+const ENGLISH_HINT: &str = " Smart home voice commands (turn, set, lock, unlock, open, close, activate):";
 
 pub(super) struct Engine {
     model: WhisperContext,

@@ -35,6 +35,8 @@ const DEADLINE: Duration = Duration::from_secs(20);
 /// It takes both to dismiss a clip as noise: clear speech can score high on the first, and an odd name low on the second.
 const LIKELY_NO_SPEECH: f32 = 0.45;
 const UNSURE: f32 = -0.95;
+/// Words this unlikely are invented, whatever the sound was.
+const GUESSING: f32 = -1.5;
 
 #[derive(Clone)]
 pub(crate) struct Transcriber {
@@ -103,7 +105,8 @@ fn hear(
     let Some(clip) = Clip::prepare(samples) else { return Ok(None) };
     let mut encoded = engine.encode(&clip)?;
     let decoded = decode::freely(&mut encoded, &clip, names, unwanted)?;
-    if encoded.no_speech > LIKELY_NO_SPEECH && decoded.mean_log_probability < UNSURE {
+    let needed = if encoded.no_speech > LIKELY_NO_SPEECH { UNSURE } else { GUESSING };
+    if decoded.mean_log_probability < needed {
         return Ok(None);
     }
     Ok(text::spoken(&decoded.segments).map(|text| Transcript { text }))
