@@ -23,7 +23,9 @@ const WORD_FRAMES: usize = 10;
 /// With less empty window after the clip, Whisper repeats itself more and hears worse.
 const SPARE_WINDOW: usize = 64;
 const SMALLEST_WINDOW: usize = 160;
-const FULL_WINDOW: usize = 1500;
+
+/// The encoder's memory grows with the square of the window: 30 seconds would take 80 MB more than these 16.
+const LONGEST_FRAMES: usize = 800;
 
 pub(super) struct Clip {
     pub(super) samples: Vec<f32>,
@@ -32,9 +34,15 @@ pub(super) struct Clip {
 }
 
 impl Clip {
-    /// `None` if it is too quiet or too short to hold a word.
-    pub(super) fn prepare(mut samples: Vec<f32>) -> Option<Self> {
+    /// The clips that `samples` make: none if they are silent, and two, parted at a pause, if they are long.
+    pub(super) fn cut(mut samples: Vec<f32>) -> Vec<Self> {
         centre(&mut samples);
+        let (first, second) = samples.split_at(pause_to_part_at(&samples).unwrap_or(0));
+        [first, second].into_iter().filter_map(Self::prepare).collect()
+    }
+
+    /// `None` if it is too quiet or too short to hold a word.
+    fn prepare(samples: &[f32]) -> Option<Self> {
         let levels: Vec<f32> = samples.chunks(FRAME).map(level).collect();
         let loudest = levels.iter().copied().fold(0.0, f32::max);
         let is_audible = |level: &f32| *level > loudest * FAINT;
@@ -63,7 +71,7 @@ impl Clip {
 
     /// The positions to encode. The encoder's time grows with them, and Whisper's own 1,500 are mostly padding.
     pub(super) fn window(&self) -> usize {
-        (self.levels.len() + SPARE_WINDOW).next_multiple_of(32).clamp(SMALLEST_WINDOW, FULL_WINDOW)
+        (self.levels.len() + SPARE_WINDOW).next_multiple_of(32).max(SMALLEST_WINDOW)
     }
 
     /// Whether enough sound for another word comes after this frame.
@@ -74,6 +82,15 @@ impl Clip {
         let voiced = VOICED.max(room * OVER_THE_ROOM);
         self.levels.iter().skip(frame).filter(|&&level| level > voiced).count() >= WORD_FRAMES
     }
+}
+
+/// The middle of the quietest moment that leaves both parts short enough, if the whole is not.
+fn pause_to_part_at(samples: &[f32]) -> Option<usize> {
+    let (longest, reach) = (LONGEST_FRAMES * FRAME, MARGIN_FRAMES * FRAME / 2);
+    let earliest = samples.len().checked_sub(longest + 1)?.max(reach);
+    let places = (earliest..=longest.min(samples.len() - reach)).step_by(FRAME);
+    let levels = places.map(|place| (place, level(&samples[place - reach..place + reach])));
+    levels.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(place, _)| place)
 }
 
 /// Takes out a constant offset, and what a damaged file may hold in place of sound.
@@ -94,31 +111,39 @@ mod tests {
     use super::*;
 
     /// Stretches of sound, each a level and a number of frames.
-    fn clip(stretches: &[(f32, usize)]) -> Option<Clip> {
+    fn clips(stretches: &[(f32, usize)]) -> Vec<Clip> {
         let stretch = |&(level, frames): &(f32, usize)| [level, -level].repeat(frames * FRAME / 2);
-        Clip::prepare(stretches.iter().flat_map(stretch).collect())
+        Clip::cut(stretches.iter().flat_map(stretch).collect())
+    }
+
+    fn windows(stretches: &[(f32, usize)]) -> Vec<usize> {
+        clips(stretches).iter().map(Clip::window).collect()
     }
 
     #[test]
     fn the_window_follows_the_sound_and_not_the_silence() {
-        let window = |stretches| clip(stretches).map(|clip| clip.window());
-        assert_eq!(window(&[(0.0, 500), (0.5, 50), (0.0, 500)]), Some(SMALLEST_WINDOW));
-        assert_eq!(window(&[(0.5, 750)]), Some(832));
-        assert_eq!(window(&[(0.5, 1500)]), Some(FULL_WINDOW));
-        assert_eq!(window(&[(0.0001, 100)]), None);
-        assert_eq!(window(&[(0.0, 50), (0.9, 1), (0.0, 50)]), None);
+        assert_eq!(windows(&[(0.0, 500), (0.5, 50), (0.0, 500)]), [SMALLEST_WINDOW]);
+        assert_eq!(windows(&[(0.5, 750)]), [832]);
+        assert!(windows(&[(0.0001, 100)]).is_empty());
+        assert!(windows(&[(0.0, 50), (0.9, 1), (0.0, 50)]).is_empty());
+    }
+
+    #[test]
+    fn a_long_recording_is_parted_at_a_pause() {
+        assert_eq!(windows(&[(0.5, 300), (0.0, 20), (0.5, 600)]), [384, 704]);
+        assert!(matches!(windows(&[(0.5, 1500)])[..], [first, second] if first.max(second) <= 896));
     }
 
     #[test]
     fn quiet_speech_is_brought_up() {
-        let samples = clip(&[(0.001, 50)]).unwrap().samples;
+        let samples = &clips(&[(0.001, 50)])[0].samples;
         assert!((samples[samples.len() - 2] - LOUDEST).abs() < 1e-3);
     }
 
     #[test]
     fn a_pause_is_not_the_end() {
         for room in [0.01, 0.1] {
-            let clip = clip(&[(0.5, 50), (room, 30), (0.2, 30), (room, 40)]).unwrap();
+            let clip = &clips(&[(0.5, 50), (room, 30), (0.2, 30), (room, 40)])[0];
             assert!(clip.goes_on_after(70));
             assert!(!clip.goes_on_after(120));
         }

@@ -31,8 +31,6 @@ pub(super) struct Engine {
 /// A clip that the encoder has heard. Any number of sentences can be tried against it.
 pub(super) struct Encoded<'a> {
     engine: &'a mut Engine,
-    /// Whisper's own estimate that nobody speaks.
-    pub(super) no_speech: f32,
 }
 
 impl Engine {
@@ -51,8 +49,8 @@ impl Engine {
         let state = model.create_state().map_err(|e| unusable(e.to_string()))?;
         let mut engine = Self { preamble: preamble(&model, language)?, model, state, threads };
         // The first run pays for page faults and tables, which the first command should not.
-        let warm_up = engine.encode(&Clip::silence()).map_err(|error| unusable(error.what))?;
-        if warm_up.no_speech.is_nan() {
+        let warm_up = engine.encode(&Clip::silence()).and_then(Encoded::no_speech);
+        if warm_up.map_err(|error| unusable(error.what))?.is_nan() {
             return Err(unusable("its weights are damaged".into()));
         }
         Ok(engine)
@@ -65,13 +63,8 @@ impl Engine {
     pub(super) fn encode(&mut self, clip: &Clip) -> Result<Encoded<'_>> {
         self.load_spectrogram(clip)?;
         self.state.encode(0, self.threads).map_err(failed)?;
-        // whisper-rs's own no-speech probability is left over from an earlier run. It is taken without
-        // the hint, after which Whisper believes anything to be speech.
-        self.state.decode(&[self.model.token_sot()], 0, self.threads).map_err(failed)?;
-        let logits = self.state.get_logits().map_err(failed)?;
-        let no_speech = (logits[self.model.token_nosp() as usize] - log_sum_exp(logits)).exp();
         self.state.decode(&self.preamble, 0, self.threads).map_err(failed)?;
-        Ok(Encoded { engine: self, no_speech })
+        Ok(Encoded { engine: self })
     }
 
     /// Only `full` can set the window, so it is run as far as the encoder and stopped there.
@@ -103,6 +96,15 @@ impl Encoded<'_> {
         self.engine.state.get_logits().map_err(failed)
     }
 
+    /// Whisper's estimate that nobody speaks; whisper-rs's own is left over from an earlier run.
+    /// The hint makes Whisper take anything for speech, so this overwrites it, and no sentence can be tried after.
+    pub(super) fn no_speech(self) -> Result<f32> {
+        let Engine { model, state, threads, .. } = self.engine;
+        state.decode(&[model.token_sot()], 0, *threads).map_err(failed)?;
+        let logits = state.get_logits().map_err(failed)?;
+        Ok((logits[model.token_nosp() as usize] - log_sum_exp(logits)).exp())
+    }
+
     /// Ends the transcript. All tokens before it are text.
     pub(super) fn end(&self) -> Token {
         self.engine.model.token_eot()
@@ -122,7 +124,9 @@ impl Encoded<'_> {
 
 pub(super) fn log_sum_exp(logits: &[f32]) -> f32 {
     let top = logits.iter().copied().fold(f32::NEG_INFINITY, f32::max);
-    top + logits.iter().map(|logit| (logit - top).exp()).sum::<f32>().ln()
+    // Nearly all of the 52,000 are too small to show in the sum, and `exp` is what takes the time.
+    let negligible = |logit: f32| logit < top - 16.0;
+    top + logits.iter().filter(|&&logit| !negligible(logit)).map(|logit| (logit - top).exp()).sum::<f32>().ln()
 }
 
 fn tokenize(model: &WhisperContext, text: &str) -> Vec<Token> {

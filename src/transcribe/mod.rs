@@ -26,7 +26,6 @@ use clip::{Clip, SAMPLE_RATE};
 use engine::Engine;
 use names::Names;
 
-/// All that Whisper can hear at once.
 const LONGEST_SECONDS: usize = 30;
 const QUEUE: usize = 8;
 /// Leaves the rest of a turn some of its 30 seconds.
@@ -91,25 +90,18 @@ fn serve(mut engine: Engine, queue: &Receiver<Job>) {
     let mut names = Names::default();
     for job in queue.iter().filter(|job| !job.answer.is_closed()) {
         names.update(&job.names, |name| engine.tokenize(name));
-        let heard = hear(&mut engine, job.samples, &names, || job.answer.is_closed());
-        let _ = job.answer.send(heard);
+        let hear = |clip| hear(&mut engine, clip, &names, || job.answer.is_closed()).transpose();
+        let heard: Result<Vec<_>> = Clip::cut(job.samples).iter().filter_map(hear).collect();
+        let _ = job.answer.send(heard.map(|parts| (!parts.is_empty()).then(|| Transcript { text: parts.join(" ") })));
     }
 }
 
-fn hear(
-    engine: &mut Engine,
-    samples: Vec<f32>,
-    names: &Names,
-    unwanted: impl Fn() -> bool,
-) -> Result<Option<Transcript>> {
-    let Some(clip) = Clip::prepare(samples) else { return Ok(None) };
-    let mut encoded = engine.encode(&clip)?;
-    let decoded = decode::freely(&mut encoded, &clip, names, unwanted)?;
-    let needed = if encoded.no_speech > LIKELY_NO_SPEECH { UNSURE } else { GUESSING };
-    if decoded.mean_log_probability < needed {
-        return Ok(None);
-    }
-    Ok(text::spoken(&decoded.segments).map(|text| Transcript { text }))
+fn hear(engine: &mut Engine, clip: &Clip, names: &Names, unwanted: impl Fn() -> bool) -> Result<Option<String>> {
+    let mut encoded = engine.encode(clip)?;
+    let decoded = decode::freely(&mut encoded, clip, names, unwanted)?;
+    let confidence = decoded.mean_log_probability;
+    let is_noise = confidence < GUESSING || confidence < UNSURE && encoded.no_speech()? > LIKELY_NO_SPEECH;
+    Ok(text::spoken(&decoded.segments).filter(|_| !is_noise))
 }
 
 /// Waits for the thread when dropped, since whisper.cpp may crash if the process exits while it works.
