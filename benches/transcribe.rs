@@ -1,18 +1,7 @@
 //! Times `voice-bridge transcribe` against plain whisper-rs with its default 30-second window: same model file,
 //! threads and clips, in one run. A clip is named by its words. Loading and reading files are never timed.
 //!
-//! `cargo bench --bench transcribe -- [--name=NAME]... CLIP_OR_FOLDER...`
-
-// The package has no library, and both sides must hear the same samples.
-#[allow(unused)]
-#[path = "../src/audio/mod.rs"]
-mod audio;
-#[allow(unused)]
-#[path = "../src/error.rs"]
-mod error;
-#[allow(unused)]
-#[path = "../src/listen/mod.rs"]
-mod listen;
+//! `cargo bench --bench transcribe -- [--name=NAME]... CLIP_OR_FOLDER...`, with ffmpeg installed.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -22,6 +11,8 @@ use serde_json::Value;
 use whisper_rs::{FullParams, SamplingStrategy, WhisperContext, WhisperState};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+const AUDIO: [&str; 5] = ["wav", "flac", "mp3", "ogg", "m4a"];
 
 struct Heard {
     text: String,
@@ -56,7 +47,9 @@ fn clips(paths: &[String]) -> Result<Vec<PathBuf>> {
     for path in paths.iter().map(PathBuf::from) {
         if path.is_dir() {
             let files = path.read_dir()?.flatten().map(|entry| entry.path());
-            clips.extend(files.filter(|file| audio::read_file(file).is_ok()));
+            clips.extend(
+                files.filter(|file| file.extension().is_some_and(|end| AUDIO.iter().any(|known| end == *known))),
+            );
         } else {
             clips.push(path);
         }
@@ -109,7 +102,7 @@ fn plain(clips: &[PathBuf], model: &Path, threads: usize) -> Result<Vec<Heard>> 
 }
 
 fn full(state: &mut WhisperState, clip: &Path, threads: usize) -> Result<Heard> {
-    let samples = audio::read_file(clip)?;
+    let samples = samples(clip)?;
     let mut parameters = FullParams::new(SamplingStrategy::Greedy { best_of: 1 });
     parameters.set_n_threads(threads as i32);
     parameters.set_language(Some("en"));
@@ -119,6 +112,13 @@ fn full(state: &mut WhisperState, clip: &Path, threads: usize) -> Result<Heard> 
     let ms = started.elapsed().as_secs_f64() * 1000.0;
     let text: String = state.as_iter().map(|segment| segment.to_string()).collect();
     Ok(Heard { text: text.trim().into(), ms })
+}
+
+fn samples(clip: &Path) -> Result<Vec<f32>> {
+    let mut ffmpeg = Command::new("ffmpeg");
+    ffmpeg.args(["-v", "error", "-i"]).arg(clip).args(["-ac", "1", "-ar", "16000", "-f", "f32le", "-"]);
+    let output = ffmpeg.stderr(Stdio::inherit()).output().map_err(|cause| format!("cannot run ffmpeg: {cause}"))?;
+    Ok(output.stdout.as_chunks().0.iter().map(|&sample| f32::from_le_bytes(sample)).collect())
 }
 
 /// Prints one side's line, and returns its mean time.
