@@ -25,6 +25,12 @@ fn a_url_at_which_nothing_listens() {
 }
 
 #[test]
+fn a_url_of_some_other_web_site() {
+    let site = Server::start(Router::new().fallback(async || "<html>Router login</html>"));
+    Bridge::alone().env("HA_URL", &site.url).env("HA_TOKEN", "token").exec(ASK).fails(1, &site.url);
+}
+
+#[test]
 fn a_refused_token_is_not_shown() {
     over_both_transports(|home| {
         let ended = home.bridge().env("HA_TOKEN", "not-the-secret").exec(ASK);
@@ -69,7 +75,9 @@ fn an_audio_file_over_25_mb() {
 #[test]
 fn text_over_2000_characters() {
     let home = Home::demo();
-    home.ask(&format!("{}turn on the kitchen light", "please ".repeat(300))).is("refused");
+    let (bridge, text) = (home.bridge(), format!("{}turn on the kitchen light", "please ".repeat(300)));
+    bridge.exec(&["ask", &text]).fails(2, "2,000");
+    bridge.converse().say(&text).is("refused");
     home.is_untouched();
 }
 

@@ -5,6 +5,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod bad_input;
+mod claude;
 mod commands;
 mod connection;
 mod recovery;

@@ -41,7 +41,9 @@ fn when_an_engine_fails_the_next_speaks() {
 
 #[test]
 fn with_no_engine_a_chime_tells_success_from_failure() {
-    for (fault, outcome, heard, not_heard) in [("none", "done", SUCCESS, FAILURE), ("failing", "failed", FAILURE, SUCCESS)] {
+    for (fault, outcome, heard, not_heard) in
+        [("none", "done", SUCCESS, FAILURE), ("failing", "failed", FAILURE, SUCCESS)]
+    {
         let mut home = Home::demo();
         home.configure("piper", false).fault("light.kitchen", fault);
         after_command(home.bridge(), outcome, |card, _| {

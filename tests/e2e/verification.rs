@@ -156,7 +156,10 @@ fn a_group_is_judged_by_its_members() {
 #[test]
 fn one_error_among_several_targets_is_partial() {
     over_both_transports(|home| {
-        home.fault("light.floor_lamp", "failing").ask("turn on the living room lights").is("partial").says("floor lamp");
+        home.fault("light.floor_lamp", "failing")
+            .ask("turn on the living room lights")
+            .is("partial")
+            .says("floor lamp");
         home.has("light.living_room_ceiling", "on");
     });
 }
