@@ -94,7 +94,7 @@ fn find(path: &Path, origin: &Origin) -> Found<()> {
         verify(folder::open(path)?).map_err(|why| {
             let mut error = damaged(path, &why.to_string());
             if let Origin::Ggml(_) = origin {
-                error.help = "replace it with a good copy, or remove it and set whisper.model to base".into();
+                error.help = "replace it with a good copy, or set whisper.model to another model".into();
             }
             error
         })

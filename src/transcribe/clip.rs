@@ -21,8 +21,8 @@ const SHORTEST_FRAMES: usize = 5;
 const WORD_FRAMES: usize = 10;
 
 /// With less empty window after the clip, Whisper repeats itself more and hears worse.
-const SPARE_WINDOW: usize = 64;
-const SMALLEST_WINDOW: usize = 160;
+const SPARE_WINDOW: usize = 48;
+const SMALLEST_WINDOW: usize = 128;
 
 /// The encoder's memory grows with the square of the window: 30 seconds would take 80 MB more than these 16.
 const LONGEST_FRAMES: usize = 800;
@@ -71,7 +71,7 @@ impl Clip {
 
     /// The positions to encode. The encoder's time grows with them, and Whisper's own 1,500 are mostly padding.
     pub(super) fn window(&self) -> usize {
-        (self.levels.len() + SPARE_WINDOW).next_multiple_of(32).max(SMALLEST_WINDOW)
+        (self.levels.len() + SPARE_WINDOW).next_multiple_of(16).max(SMALLEST_WINDOW)
     }
 
     /// Whether enough sound for another word comes after this frame.
@@ -123,15 +123,15 @@ mod tests {
     #[test]
     fn the_window_follows_the_sound_and_not_the_silence() {
         assert_eq!(windows(&[(0.0, 500), (0.5, 50), (0.0, 500)]), [SMALLEST_WINDOW]);
-        assert_eq!(windows(&[(0.5, 750)]), [832]);
+        assert_eq!(windows(&[(0.5, 750)]), [816]);
         assert!(windows(&[(0.0001, 100)]).is_empty());
         assert!(windows(&[(0.0, 50), (0.9, 1), (0.0, 50)]).is_empty());
     }
 
     #[test]
     fn a_long_recording_is_parted_at_a_pause() {
-        assert_eq!(windows(&[(0.5, 300), (0.0, 20), (0.5, 600)]), [384, 704]);
-        assert!(matches!(windows(&[(0.5, 1500)])[..], [first, second] if first.max(second) <= 896));
+        assert_eq!(windows(&[(0.5, 300), (0.0, 20), (0.5, 600)]), [368, 672]);
+        assert!(matches!(windows(&[(0.5, 1500)])[..], [first, second] if first.max(second) <= 864));
     }
 
     #[test]

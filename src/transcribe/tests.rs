@@ -3,6 +3,8 @@
 use std::f32::consts::TAU;
 use std::sync::LazyLock;
 
+use futures_util::FutureExt;
+
 use super::*;
 
 static MODEL: LazyLock<std::path::PathBuf> = LazyLock::new(|| crate::models::installed().whisper("base").unwrap());
@@ -42,6 +44,17 @@ async fn what_is_not_speech_gives_no_words() {
 async fn a_long_recording_is_refused() {
     let refusal = start("de").unwrap().transcribe(vec![0.0; 31 * SAMPLE_RATE], [].into()).await.unwrap_err();
     assert_eq!(refusal.to_string(), "the recording lasts 31 seconds; cut it to one command of at most 30 seconds");
+}
+
+#[tokio::test]
+async fn a_full_queue_and_a_dead_thread_are_answered_at_once() {
+    let (jobs, queue) = sync_channel(QUEUE);
+    let stuck = Transcriber { jobs, _thread: Arc::new(Joined(None)) };
+    let answer = || stuck.transcribe(Vec::new(), [].into()).now_or_never().map(|answer| answer.unwrap_err().what);
+    assert!((0..QUEUE).all(|_| answer().is_none()));
+    assert_eq!(answer().unwrap(), "too many recordings are waiting for Whisper");
+    drop(queue);
+    assert_eq!(answer().unwrap(), "Whisper has stopped");
 }
 
 #[test]

@@ -13,7 +13,8 @@ pub(super) fn spoken(segments: &[String]) -> Option<String> {
 fn without_echo<'a>(words: &'a [&'a str]) -> &'a [&'a str] {
     let bare = bare(words);
     let is_echo_from = |&at: &usize| {
-        let broke_off = words[at].starts_with(char::is_uppercase) && !ends_sentence(words[words.len() - 1]);
+        let starts_afresh = words[at].starts_with(char::is_uppercase) || words[at - 1].ends_with([',', '.']);
+        let broke_off = starts_afresh && !ends_sentence(words[words.len() - 1]);
         bare[at..] == bare[..words.len() - at] && (words.len().is_multiple_of(at) || broke_off)
     };
     &words[..(1..words.len()).find(is_echo_from).unwrap_or(words.len())]
@@ -64,6 +65,7 @@ mod tests {
     fn echoes_go() {
         check(" Lights off.| Lights off.", "Lights off.");
         check(" lights off| Lights off. Lights", "lights off");
+        check(" Turn off lights, turn", "Turn off lights,");
         check(" Movie Mode Movie Mode", "Movie Mode");
         check(" Turn off the fan. Turn off the", "Turn off the fan.");
     }
