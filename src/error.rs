@@ -41,6 +41,11 @@ impl Error {
         Self::new(format!("cannot {verb} {}: {cause}", path.display()), help)
     }
 
+    /// For a file that the settings name.
+    pub(crate) fn into_usage(self) -> Self {
+        Self { kind: Kind::Usage, ..self }
+    }
+
     pub(crate) fn exit_status(&self) -> u8 {
         match self.kind {
             Kind::Failed => 1,

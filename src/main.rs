@@ -1,17 +1,30 @@
 //! Voice control for Home Assistant. `docs/architecture.md` has the layers; `assistant` shows a whole turn.
 
+mod assistant;
 mod audio;
+mod claude;
 mod cli;
 mod config;
 mod error;
+mod execute;
+mod files;
+mod hass;
+mod home;
 mod listen;
 mod models;
+mod plan;
+mod reply;
 mod room;
+mod rules;
+mod server;
+mod store;
 mod transcribe;
 mod turn;
+mod understand;
 
 fn main() -> std::process::ExitCode {
     // Fails only if a provider is installed already.
+    #[expect(deprecated, reason = "ring has no post-quantum exchange, but builds far faster on a Pi than aws-lc")]
     let _ = rustls::crypto::ring::default_provider().install_default();
     cli::main()
 }

@@ -1,7 +1,10 @@
 //! The command line: one file per command. Results go to standard output, and everything else to standard error.
 
+mod ask;
+mod hear;
 mod models;
 mod transcribe;
+mod turns;
 mod wake;
 
 use std::{fmt::Display, io::Write, path::PathBuf, process::ExitCode};
@@ -44,6 +47,16 @@ struct Flags {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Take one typed turn; with -, hold a conversation on standard input
+    Ask {
+        #[arg(required = true, value_name = "TEXT")]
+        words: Vec<String>,
+    },
+    /// Take one turn for each recording, with no wake word needed
+    Hear {
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+    },
     /// Show where the wake word fires in recordings
     Wake {
         #[arg(required = true, value_name = "FILE")]
@@ -77,6 +90,8 @@ fn dispatch(Cli { flags, command }: Cli) -> Result<bool> {
     ];
     let config = Config::load(flags.config.as_deref(), &overrides)?;
     match command {
+        Command::Ask { words } => block_on(ask::run(&words.join(" "), &config, &flags)),
+        Command::Hear { files } => block_on(hear::run(&files, &config, &flags)),
         Command::Wake { files } => wake::run(&config, &files, flags.json),
         Command::Transcribe(arguments) => transcribe::run(&config, arguments, flags.json),
         Command::Models(action) => models::run(&config, &action, flags.json, flags.dry_run),

@@ -25,8 +25,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(config: &Config, arguments: Arguments, json: bool) -> Result<bool> {
-    let model = Store::new(config.models_dir()?).whisper(&config.whisper.model)?;
-    let transcriber = Transcriber::start(&model, &config.whisper, "en")?;
+    let transcriber = load(config)?;
     let names: Arc<[String]> = arguments.names.into();
     block_on(async {
         let mut all_read = true;
@@ -43,6 +42,11 @@ pub(super) fn run(config: &Config, arguments: Arguments, json: bool) -> Result<b
         }
         Ok(all_read)
     })
+}
+
+pub(super) fn load(config: &Config) -> Result<Transcriber> {
+    let model = Store::new(config.models_dir()?).whisper(&config.whisper.model)?;
+    Transcriber::start(&model, &config.whisper, &config.understand.language.0)
 }
 
 /// The words, and the milliseconds from samples to words.

@@ -1,6 +1,6 @@
 //! Reads the settings file as people save it, and gives each setting its line.
 
-use std::{fs::File, io::Read, path::Path};
+use std::path::Path;
 
 use toml::{Table, Value, de::DeTable};
 
@@ -32,6 +32,19 @@ pub(super) fn apply(path: &Path, layers: &mut Layers) -> Result<()> {
                     }
                 }
             }
+            (Some(Value::Array(items)), _) if !items.is_empty() => {
+                // Each alone first, so that an error has the line of the one at fault.
+                let places = place.get_ref().as_array().into_iter().flatten();
+                for (at, place) in places.enumerate().take(items.len()) {
+                    let regex = place.get_ref().get("regex").unwrap_or(place);
+                    Layers::default().set(
+                        name.get_ref(),
+                        vec![items[at].clone()].into(),
+                        &origin(regex.span().start),
+                    )?;
+                }
+                layers.set(name.get_ref(), items.clone().into(), &origin(name.span().start))?;
+            }
             (Some(value), _) => set(layers, name.get_ref(), value, &origin(name.span().start))?,
             (None, _) => {}
         }
@@ -49,14 +62,7 @@ fn set(layers: &mut Layers, setting: &str, value: &Value, origin: &str) -> Resul
 
 /// A small text file in UTF-8 or, with a byte-order mark, UTF-16, with any line ending.
 pub(super) fn read_text(path: &Path) -> Result<String> {
-    let mut bytes = Vec::new();
-    File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes)).map_err(|cause| {
-        let error = Error::file("read", path, &cause);
-        Error::usage(error.what, error.help)
-    })?;
-    if bytes.len() as u64 > MAX_BYTES {
-        return Err(Error::usage(format!("{} is larger than 1 MB", path.display()), "check that it is the right file"));
-    }
+    let bytes = crate::files::read(path, MAX_BYTES).map_err(Error::into_usage)?;
     let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
         String::from_utf16(&rest.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>()).ok()
     };

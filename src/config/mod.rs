@@ -17,6 +17,13 @@ use layers::Layers;
 pub(crate) struct Config {
     data_dir: Option<PathBuf>,
     models_dir: Option<PathBuf>,
+    pub(crate) home_assistant: crate::hass::Settings,
+    pub(crate) speech: crate::hass::SpeechSettings,
+    pub(crate) understand: crate::understand::Settings,
+    pub(crate) claude: crate::claude::Settings,
+    pub(crate) safety: crate::plan::Policy,
+    pub(crate) patterns: Vec<crate::rules::Pattern>,
+    pub(crate) server: crate::server::Settings,
     pub(crate) audio: crate::audio::Settings,
     pub(crate) wake: crate::listen::Settings,
     pub(crate) room: crate::room::Settings,

@@ -2,9 +2,11 @@
 
 mod event;
 mod health;
+mod record;
 
 pub(crate) use event::{Event, Events};
 pub(crate) use health::{Health, Part};
+pub(crate) use record::{CallRecord, CallResult, Record, UnderstoodBy};
 
 /// Where a turn comes from.
 #[derive(Debug, Clone, Default)]

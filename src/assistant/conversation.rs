@@ -1,0 +1,208 @@
+//! What a conversation remembers: its last turns, its open question and how to undo. It lives in memory and expires.
+
+use std::{
+    collections::HashMap,
+    sync::{Mutex, PoisonError},
+    time::Duration,
+};
+
+use tokio::time::Instant;
+
+use super::Parts;
+use crate::{
+    home::{AreaId, EntityId},
+    plan::{Action, Outcome, Plan, Rejection, StepOutcome, Timer, TimerAction, TimerOutcome, Undo},
+    rules::{self, Focus, Meaning},
+    turn::{Record, UnderstoodBy},
+    understand::{Request, Understanding},
+};
+
+const REMEMBERED_TURNS: usize = 10;
+const EXPIRES_AFTER: Duration = Duration::from_secs(300);
+const YES_WAIT: Duration = Duration::from_secs(15);
+const ANSWER_WAIT: Duration = Duration::from_secs(60);
+const MOST_CONVERSATIONS: usize = 256;
+
+/// What the bridge's last question is waiting for.
+pub(super) enum Pending {
+    Yes {
+        plan: Plan,
+        subject: Option<EntityId>,
+        own_reply: Option<String>,
+    },
+    Choice(Vec<EntityId>),
+    Timer(Vec<Timer>),
+    Delayed(Vec<EntityId>),
+    /// The missing end of the sentence.
+    Rest,
+}
+
+impl Pending {
+    pub(super) fn after(outcome: &Outcome) -> Option<Self> {
+        outcome.steps.iter().find_map(|step| match step {
+            StepOutcome::Timer(TimerOutcome::WhichTimer(timers)) => Some(Self::Timer(timers.clone())),
+            StepOutcome::Timer(TimerOutcome::WhichDelayed(jobs)) => Some(Self::Delayed(
+                jobs.iter().flat_map(|job| job.plan.calls()).flat_map(|call| call.entities.clone()).collect(),
+            )),
+            _ => None,
+        })
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Conversation {
+    earlier: Vec<(String, String)>,
+    /// Newest first.
+    focus: Vec<Focus>,
+    pending: Option<(Instant, Pending)>,
+    /// The sentence that the open question is about, and what has been picked for it so far.
+    sentence: String,
+    chosen: Vec<EntityId>,
+    undo: Option<Undo>,
+}
+
+impl Conversation {
+    /// Reads the text as the answer to the open question if it can be one, and else as a sentence of its own.
+    pub(super) async fn understand(
+        &mut self,
+        text: &str,
+        pending: Option<&Pending>,
+        area: Option<&AreaId>,
+        parts: &Parts,
+    ) -> Understanding {
+        let picked = |choices| rules::pick(text, choices, &parts.executor.hass.home());
+        let mut answered = false;
+        match pending {
+            Some(Pending::Choice(choices)) => {
+                let picked = picked(choices);
+                answered = picked.is_some();
+                self.chosen.extend(picked.into_iter().flatten());
+            }
+            Some(Pending::Rest) => {
+                let fits = |whole: &String| {
+                    parts
+                        .understander
+                        .rules(self.request(whole, area), false)
+                        .is_ok_and(|m| matches!(m, Meaning::Do { .. }))
+                };
+                let alone = parts.understander.rules(self.request(text, area), false);
+                let whole = Some(format!("{} {text}", self.sentence))
+                    .filter(|whole| !matches!(alone, Ok(Meaning::Control(_))) && fits(whole));
+                answered = whole.is_some();
+                self.sentence = whole.unwrap_or_default();
+            }
+            Some(Pending::Timer(timers)) => {
+                if let (Some(choice), Ok(Meaning::Do { mut plan, .. })) = (
+                    rules::pick_timer(text, timers),
+                    parts.understander.rules(self.request(&self.sentence, area), false),
+                ) {
+                    plan.steps.retain_mut(|step| step.action.timer_choice().map(|own| *own = choice.clone()).is_some());
+                    return (UnderstoodBy::Rules, Ok(Meaning::plan(plan)));
+                }
+            }
+            Some(Pending::Delayed(entities)) => {
+                if let Some(entities) = picked(entities) {
+                    return (
+                        UnderstoodBy::Rules,
+                        Ok(Meaning::plan(Plan::of([Action::Timer(TimerAction::CancelDelayed {
+                            entities,
+                            all: true,
+                        })]))),
+                    );
+                }
+            }
+            Some(Pending::Yes { .. }) | None => {}
+        }
+        if !answered {
+            (self.sentence, self.chosen) = (text.into(), Vec::new());
+        }
+        parts.understander.understand(self.request(&self.sentence, area)).await
+    }
+
+    fn request<'a>(&'a self, text: &'a str, area: Option<&'a AreaId>) -> Request<'a> {
+        Request { text, area, focus: &self.focus, chosen: &self.chosen, earlier: &self.earlier }
+    }
+
+    pub(super) fn wait_for(&mut self, pending: Pending) {
+        let wait = if matches!(pending, Pending::Yes { .. }) { YES_WAIT } else { ANSWER_WAIT };
+        self.pending = Some((Instant::now() + wait, pending));
+    }
+
+    pub(super) fn take_pending(&mut self) -> Option<Pending> {
+        self.pending.take().filter(|(until, _)| Instant::now() <= *until).map(|(_, pending)| pending)
+    }
+
+    pub(super) fn attend_to(&mut self, focus: Option<Focus>) {
+        self.focus.splice(..0, focus);
+        self.focus.truncate(REMEMBERED_TURNS);
+    }
+
+    pub(super) fn can_undo(&mut self, undo: Option<Undo>) {
+        self.undo = undo.or(self.undo.take());
+    }
+
+    pub(super) fn undo(&self) -> Undo {
+        self.undo.clone().unwrap_or(Err(Rejection::Because("There is nothing to undo.")))
+    }
+
+    pub(super) fn remember(&mut self, record: &Record) {
+        self.earlier.push((record.text.clone(), record.reply.clone()));
+        self.earlier.drain(..self.earlier.len().saturating_sub(REMEMBERED_TURNS));
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Conversations(Mutex<HashMap<String, (Instant, Conversation)>>);
+
+impl Conversations {
+    /// A turn takes its conversation out, so that two turns at once can never both use one yes.
+    pub(super) fn take(&self, name: &str) -> Conversation {
+        let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        all.retain(|_, (last, _)| last.elapsed() < EXPIRES_AFTER);
+        all.remove(name).map(|(_, conversation)| conversation).unwrap_or_default()
+    }
+
+    pub(super) fn put(&self, name: &str, conversation: Conversation) {
+        let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        all.insert(name.into(), (Instant::now(), conversation));
+        if all.len() > MOST_CONVERSATIONS {
+            let oldest = all.values().map(|(last, _)| *last).min();
+            all.retain(|_, (last, _)| Some(*last) != oldest);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test(start_paused = true)]
+    async fn a_yes_counts_once_in_its_own_conversation_for_15_seconds() {
+        let all = Conversations::default();
+        let ask = || {
+            let mut conversation = Conversation::default();
+            conversation.wait_for(Pending::Yes { plan: Plan::default(), subject: None, own_reply: None });
+            all.put("hall", conversation);
+        };
+        ask();
+        tokio::time::advance(Duration::from_secs(14)).await;
+        assert!(all.take("kitchen").take_pending().is_none());
+        let mut hall = all.take("hall");
+        assert!(hall.take_pending().is_some());
+        assert!(hall.take_pending().is_none());
+        ask();
+        tokio::time::advance(Duration::from_secs(16)).await;
+        assert!(all.take("hall").take_pending().is_none());
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn a_conversation_keeps_ten_turns_for_five_minutes() {
+        let all = Conversations::default();
+        let mut conversation = Conversation::default();
+        (0..12).for_each(|turn| conversation.remember(&Record::new(&turn.to_string(), None)));
+        assert_eq!((conversation.earlier.len(), conversation.earlier[0].0.as_str()), (10, "2"));
+        all.put("hall", conversation);
+        tokio::time::advance(EXPIRES_AFTER).await;
+        assert!(all.take("hall").earlier.is_empty());
+    }
+}

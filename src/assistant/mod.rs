@@ -1,0 +1,200 @@
+//! One turn, from an utterance or typed words to its reply. Every way in joins here, and ends in one outcome.
+
+mod conversation;
+mod hear;
+mod schedule;
+
+use std::{sync::Arc, time::Duration};
+
+use tokio::time::Instant;
+
+use crate::{
+    execute::{Executor, Origin},
+    home::{AreaId, EntityId, Home},
+    plan::{Checked, Ending, Outcome, Plan, Policy, Rejection},
+    reply,
+    rules::{Control, Meaning},
+    turn::{CallRecord, CallResult, Context, Event, Record},
+    understand::Understander,
+};
+use conversation::{Conversation, Conversations, Pending};
+
+pub(crate) const MAX_TEXT_CHARS: usize = 2000;
+/// Leaves time to speak within 30 seconds of the last word.
+const TURN_WAIT: Duration = Duration::from_secs(27);
+
+#[derive(Clone)]
+pub(crate) struct Assistant(Arc<Parts>);
+
+struct Parts {
+    understander: Understander,
+    policy: Policy,
+    executor: Executor,
+    conversations: Conversations,
+}
+
+/// A turn while it runs.
+struct Turn<'a> {
+    parts: &'a Parts,
+    record: Record,
+    conversation: Conversation,
+    area: Option<AreaId>,
+    dry_run: bool,
+    ends: Instant,
+}
+
+impl Assistant {
+    pub(crate) fn new(understander: Understander, policy: Policy, executor: Executor) -> Self {
+        Self(Arc::new(Parts { understander, policy, executor, conversations: Conversations::default() }))
+    }
+
+    pub(crate) fn hass(&self) -> &crate::hass::Client {
+        &self.0.executor.hass
+    }
+
+    pub(crate) async fn ask(&self, text: &str, context: &Context) -> Record {
+        self.take_turn(text, context, Duration::ZERO).await
+    }
+
+    /// `heard_in` is how long it took to turn the utterance into these words.
+    async fn take_turn(&self, text: &str, context: &Context, heard_in: Duration) -> Record {
+        let began = Instant::now();
+        let mut turn = self.0.turn(text, context, began + TURN_WAIT.saturating_sub(heard_in));
+        turn.run(text).await;
+        let Turn { mut record, mut conversation, .. } = turn;
+        conversation.remember(&record);
+        self.0.conversations.put(&context.conversation, conversation);
+        record.timings_ms.transcribe = heard_in;
+        record.timings_ms.total = heard_in + began.elapsed();
+        self.0.executor.events.emit(Event::TurnEnded(record.clone().into()));
+        record
+    }
+}
+
+impl Parts {
+    fn turn(&self, text: &str, context: &Context, ends: Instant) -> Turn<'_> {
+        Turn {
+            parts: self,
+            record: Record::new(&text.chars().take(MAX_TEXT_CHARS).collect::<String>(), context.area.clone()),
+            conversation: self.conversations.take(&context.conversation),
+            area: None,
+            dry_run: context.dry_run,
+            ends,
+        }
+    }
+}
+
+impl Turn<'_> {
+    async fn run(&mut self, text: &str) {
+        // Whatever is said next, a question is open for one turn only.
+        let pending = self.conversation.take_pending();
+        if text.chars().nth(MAX_TEXT_CHARS).is_some() {
+            return self.record.end(Ending::Refused, "That is too long. Keep it under 2,000 characters.");
+        }
+        if let Err(error) = self.parts.executor.hass.ready().await {
+            tracing::warn!("{error}");
+            return self.record.end(Ending::Failed, "I can't reach Home Assistant, so I did nothing.");
+        }
+        self.locate();
+
+        let began = Instant::now();
+        let (by, meaning) = self.conversation.understand(text, pending.as_ref(), self.area.as_ref(), self.parts).await;
+        self.record.timings_ms.understand = began.elapsed();
+        self.record.understood_by =
+            Some(by).filter(|_| !meaning.as_ref().is_err_and(|r| r.ending() == Ending::NotUnderstood));
+
+        match meaning {
+            Ok(Meaning::Do { plan, focus, reply }) => {
+                self.conversation.attend_to(focus);
+                self.carry_out(plan, None, reply).await;
+            }
+            Ok(Meaning::Control(control)) => self.obey(control, pending).await,
+            Ok(Meaning::Say(ending, words)) => self.record.end(ending, words),
+            Err(rejection) => self.reject(rejection),
+        }
+    }
+
+    /// Checks a plan, asks for a yes if it opens more than `confirmed`, runs it, and says what happened.
+    async fn carry_out(&mut self, plan: Plan, confirmed: Option<EntityId>, own_reply: Option<String>) {
+        let Parts { executor, policy, .. } = self.parts;
+        executor.hass.inspect(plan.calls().flat_map(|call| call.entities.clone()).collect()).await;
+        let checked = match self.with_home(|home| plan.check(home, policy)) {
+            Ok(checked) => checked,
+            Err(rejection) => return self.reject(rejection),
+        };
+        let began = Instant::now();
+        let outcome = match checked {
+            Checked::NeedsYes(plan) if self.dry_run => executor.preview(plan.plan()).await,
+            Checked::Ready(plan) if self.dry_run => executor.preview(plan.plan()).await,
+            checked => match checked.given_yes(confirmed.as_ref()) {
+                Ok(plan) => executor.run(&plan, &Origin { area: self.area.clone(), confirmed }, self.ends).await,
+                Err(unconfirmed) => {
+                    let question = self.with_home(|home| reply::confirmation(&unconfirmed, home));
+                    self.record.calls =
+                        unconfirmed.plan().calls().map(|call| CallRecord::new(call, CallResult::Planned)).collect();
+                    let (plan, subject) = (unconfirmed.plan().clone(), unconfirmed.subject().cloned());
+                    self.conversation.wait_for(Pending::Yes { plan, subject, own_reply });
+                    return self.record.end(Ending::Confirm, question);
+                }
+            },
+        };
+        self.record.timings_ms.execute = began.elapsed();
+        self.report(&outcome, own_reply);
+    }
+
+    fn report(&mut self, outcome: &Outcome, own_reply: Option<String>) {
+        let home = self.parts.executor.hass.home();
+        let now = home.now();
+        let ending = outcome.ending();
+        // The user's own wording may claim anything, so it is kept for when all went well.
+        let own_reply = own_reply.filter(|_| ending == Ending::Done);
+        self.record.end(ending, own_reply.unwrap_or_else(|| reply::outcome(outcome, &home, &now)));
+        self.record.calls = CallRecord::all(outcome);
+        self.conversation.can_undo(outcome.undo(&home));
+        if let Some(pending) = Pending::after(outcome) {
+            self.conversation.wait_for(pending);
+        }
+    }
+
+    async fn obey(&mut self, control: Control, pending: Option<Pending>) {
+        match (control, pending) {
+            (Control::Yes, Some(Pending::Yes { plan, subject, own_reply })) => {
+                self.carry_out(plan, subject, own_reply).await
+            }
+            (Control::Yes, _) => {
+                self.record.end(Ending::NotUnderstood, "Nothing is waiting for a yes. Please say the command again.");
+            }
+            (Control::Undo, None) => match self.conversation.undo() {
+                Ok(plan) => self.carry_out(plan, None, None).await,
+                Err(rejection) => self.reject(rejection),
+            },
+            (Control::Stop(Some(plan)), None) => self.carry_out(plan, None, None).await,
+            (_, Some(_)) => self.record.end(Ending::Cancelled, "Okay, I won't."),
+            (_, None) => self.record.end(Ending::Cancelled, "Okay."),
+        }
+    }
+
+    fn reject(&mut self, rejection: Rejection) {
+        self.record.end(rejection.ending(), self.with_home(|home| reply::rejection(&rejection, home)));
+        match rejection {
+            Rejection::Ambiguous { choices } => self.conversation.wait_for(Pending::Choice(choices)),
+            Rejection::Missing(_) => self.conversation.wait_for(Pending::Rest),
+            _ => {}
+        }
+    }
+
+    /// Finds the speaker's area, and gives it the name that Home Assistant has for it.
+    fn locate(&mut self) {
+        let Some(name) = &self.record.area else { return };
+        let home = self.parts.executor.hass.home();
+        self.area = home.area_named(name);
+        match self.area.as_ref().and_then(|id| home.area(id)) {
+            Some(area) => self.record.area = Some(area.name.clone()),
+            None => tracing::warn!("Home Assistant has no area called {name}; check --area or room.area"),
+        }
+    }
+
+    fn with_home<T>(&self, read: impl FnOnce(&Home) -> T) -> T {
+        read(&self.parts.executor.hass.home())
+    }
+}

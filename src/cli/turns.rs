@@ -1,0 +1,51 @@
+//! What the commands that take turns share: putting an assistant together, and printing a turn.
+
+use super::Flags;
+use crate::{
+    assistant::Assistant,
+    claude::Claude,
+    config::Config,
+    error::Result,
+    execute::Executor,
+    hass::Client,
+    store::Store,
+    turn::{Context, Event, Events, Record},
+    understand::Understander,
+};
+
+/// Fails only on bad settings; Home Assistant may be away.
+pub(super) fn assemble(config: &Config, flags: &Flags, events: &Events) -> Result<(Assistant, Context)> {
+    let hass = Client::start(&config.home_assistant, config.data_dir().ok())?;
+    let understander =
+        Understander::new(hass.clone(), &config.understand, config.patterns.clone(), Claude::new(&config.claude)?);
+    let executor = Executor { hass, store: Store::new(config.data_dir()), events: events.clone() };
+    tokio::spawn(log(events.subscribe()));
+    let context = Context { area: config.room.area.clone(), conversation: "local".into(), dry_run: flags.dry_run };
+    Ok((Assistant::new(understander, config.safety.clone(), executor), context))
+}
+
+/// For commands that can do nothing without Home Assistant.
+pub(super) async fn connect(config: &Config, flags: &Flags) -> Result<(Assistant, Context)> {
+    let (assistant, context) = assemble(config, flags, &Events::default())?;
+    assistant.hass().ready().await?;
+    Ok((assistant, context))
+}
+
+pub(super) fn print(record: &Record, json: bool) {
+    match serde_json::to_string(record) {
+        Ok(line) if json => super::print(line),
+        _ => super::print(&record.reply),
+    }
+}
+
+async fn log(mut events: tokio::sync::broadcast::Receiver<(std::time::Instant, Event)>) {
+    loop {
+        match events.recv().await {
+            Ok((_, Event::WentBack { entity, service })) => {
+                tracing::warn!("{entity} went back to how it was after {service}")
+            }
+            Err(tokio::sync::broadcast::error::RecvError::Closed) => return,
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! Sends one service call, once, and watches each device behind it until its state gives a verdict.
+
+use std::time::Duration;
+
+use serde_json::Value;
+use tokio::time::{Instant, timeout_at};
+
+use super::{Executor, query};
+use crate::{
+    hass::{Client, Fault},
+    home::{EntityId, State},
+    plan::{Call, CallOutcome, Failure, Progress, Verdict},
+    turn::{Event, Events},
+};
+
+const CALL_WAIT: Duration = Duration::from_secs(10);
+/// A polled device shows its change only when it is asked.
+const NUDGE_AFTER: Duration = Duration::from_secs(1);
+const CHANGE_WAIT: Duration = Duration::from_secs(4);
+/// After an error, the targets that did not raise it have changed already or are about to.
+const CHANGE_WAIT_AFTER_ERROR: Duration = Duration::from_millis(800);
+/// How long an optimistic device is watched for going back.
+const REVERSAL_WAIT: Duration = Duration::from_secs(6);
+
+pub(super) async fn run(executor: &Executor, call: &Call, deadline: Instant) -> CallOutcome {
+    let hass = &executor.hass;
+    let (before, undoable, live) = survey(hass, call);
+    let gone = |state: &State| state.is_unavailable().then_some(Verdict::Failed(Failure::Unavailable));
+    let mut verdicts: Vec<_> = before.iter().map(|(_, state)| gone(state)).collect();
+    let mut call = call.clone();
+    if verdicts.contains(&None) && !live.is_empty() {
+        let sending = Call { entities: live, ..call.clone() };
+        match sending.domain() {
+            "todo" => {
+                let (item, verdict) = edit_list(hass, &sending).await;
+                call = call.with("item", item);
+                verdicts.fill(Some(verdict));
+            }
+            _ => act(hass, &sending, &before, &mut verdicts, deadline).await,
+        }
+    }
+    let verdicts = verdicts.into_iter().map(|verdict| verdict.unwrap_or(Verdict::Failed(Failure::Unavailable)));
+    let devices: Vec<_> = before.iter().map(|(id, _)| id.clone()).zip(verdicts).collect();
+    let changed = before.iter().zip(&devices).filter(|(_, (_, verdict))| *verdict == Verdict::Verified);
+    let changed: Vec<_> = changed.map(|(device, _)| device.clone()).collect();
+    if call.is_absolute() && !changed.is_empty() {
+        tokio::spawn(watch_for_reversal(hass.clone(), executor.events.clone(), call.clone(), changed));
+    }
+    CallOutcome { call, devices, before: undoable }
+}
+
+type States = Vec<(EntityId, State)>;
+
+/// The devices that will be judged, those that undo would restore, and the entities worth sending to.
+fn survey(hass: &Client, call: &Call) -> (States, States, Vec<EntityId>) {
+    let home = hass.home();
+    let missing = State { value: "unavailable".into(), ..State::default() };
+    let state = |id: &EntityId| home.entity(id).map_or(&missing, |entity| &entity.state).clone();
+    let states = |ids: &[EntityId]| {
+        let mut seen = std::collections::HashSet::new();
+        let devices = ids.iter().flat_map(|id| home.devices(id)).filter(|id| seen.insert(id.clone()));
+        devices.map(|id| (id.clone(), state(&id))).collect::<States>()
+    };
+    let judged = states(&call.entities);
+    let undoable = match call.domain() {
+        "scene" => {
+            states(&call.entities.iter().filter_map(|id| home.entity(id)).flat_map(|e| e.members()).collect::<Vec<_>>())
+        }
+        _ => judged.clone(),
+    };
+    (judged, undoable, call.entities.iter().filter(|id| !state(id).is_unavailable()).cloned().collect())
+}
+
+async fn act(hass: &Client, call: &Call, before: &States, verdicts: &mut [Option<Verdict>], deadline: Instant) {
+    let blind = |state: &State| state.flag("assumed_state");
+    let already =
+        |state: &State| call.is_absolute() && !blind(state) && call.progress(state, state) == Progress::Reached;
+    // Some players treat play and pause as one toggle.
+    let needless =
+        matches!(call.name(), "media_play" | "media_pause") && before.iter().all(|(_, state)| already(state));
+    let wait = CALL_WAIT.min(deadline.saturating_duration_since(Instant::now()));
+    let sent = match call.name() {
+        _ if needless => Ok(Value::Null),
+        "search_media" => match query::find_media(hass, call).await {
+            Ok(play) => hass.call(&play, false, wait).await,
+            Err(failure) => return verdicts.fill(Some(Verdict::Failed(failure))),
+        },
+        _ => hass.call(call, false, wait).await,
+    };
+    let (otherwise, patience) = match &sent {
+        // A script that is still running holds the call open.
+        Ok(_) | Err(Fault::NoAnswer) => (Verdict::Unconfirmed, CHANGE_WAIT),
+        Err(Fault::NotSent(_)) => (Verdict::Failed(Failure::Offline), Duration::ZERO),
+        Err(fault) => {
+            tracing::warn!("{} failed: {fault:?}", call.service);
+            (Verdict::Failed(Failure::Error), CHANGE_WAIT_AFTER_ERROR)
+        }
+    };
+    let judge = |before: &State, now: &State| match call.progress(before, now) {
+        _ if now.is_unavailable() => Some(Verdict::Failed(Failure::Unavailable)),
+        Progress::Jammed => Some(Verdict::Failed(Failure::Jammed)),
+        // With an error, a state that was right already proves nothing.
+        _ if sent.is_err() && (blind(before) || already(before)) => Some(otherwise.clone()),
+        Progress::Unobservable if sent.is_err() => Some(otherwise.clone()),
+        _ if blind(before) => Some(Verdict::Sent),
+        Progress::Unobservable if call.domain() == "media_player" || call.name() == "locate" => Some(Verdict::Sent),
+        Progress::Unobservable => Some(Verdict::Started),
+        // What was playing before says nothing about what was asked for now.
+        Progress::Reached if !call.is_absolute() && before == now => {
+            (call.name() == "clean_area").then_some(Verdict::Sent)
+        }
+        Progress::Reached if already(before) => Some(Verdict::Already),
+        Progress::Reached => Some(Verdict::Verified),
+        Progress::Moving => Some(Verdict::InProgress),
+        Progress::Working | Progress::NotYet => None,
+    };
+
+    let began = Instant::now();
+    let mut nudged = sent.is_err();
+    let mut open: Vec<_> = before.iter().map(|(id, _)| id.clone()).collect();
+    let _ = timeout_at(deadline, hass.refresh(&open)).await;
+    loop {
+        let mut working = false;
+        open.clear();
+        for ((id, before), verdict) in before.iter().zip(verdicts.iter_mut()).filter(|(_, verdict)| verdict.is_none()) {
+            if let Some(entity) = hass.home().entity(id) {
+                *verdict = judge(before, &entity.state);
+                working |= call.progress(before, &entity.state) == Progress::Working;
+            }
+            open.extend(verdict.is_none().then(|| id.clone()));
+        }
+        if open.is_empty() || Instant::now() >= deadline || (!working && began.elapsed() >= patience) {
+            break;
+        }
+        if !nudged && began.elapsed() >= NUDGE_AFTER {
+            nudged = true;
+            let (hass, entities) = (hass.clone(), open.clone());
+            let nudge = Call { service: "homeassistant.update_entity".into(), entities, data: Default::default() };
+            tokio::spawn(async move { hass.call(&nudge, false, CHANGE_WAIT).await });
+        }
+        let _ = timeout_at(deadline, hass.watch(&open)).await;
+    }
+    for ((id, _), verdict) in before.iter().zip(verdicts) {
+        let jammed = hass.home().entity(id).is_some_and(|entity| entity.state.value == "jammed");
+        verdict.get_or_insert(if jammed { Verdict::Failed(Failure::Jammed) } else { otherwise.clone() });
+    }
+}
+
+/// A list's state is only a count, so its items are read before and after. Returns the item as the list spells it.
+async fn edit_list(hass: &Client, call: &Call) -> (String, Verdict) {
+    let asked = call.text("item").unwrap_or_default().to_owned();
+    let wanted_status = call.text("status");
+    let matching = async || {
+        let items = query::items(hass, &call.entities).await.ok()?;
+        let key = crate::home::words::key(&asked);
+        let fits = |item: &query::Item| {
+            crate::home::words::key(&item.summary) == key && Some(item.status.as_str()) != wanted_status
+        };
+        Some(items.into_iter().filter(fits).collect::<Vec<_>>())
+    };
+    let Some(before) = matching().await else { return (asked, Verdict::Failed(Failure::Error)) };
+    let adding = call.name() == "add_item";
+    let (spelt, edit) = match before.iter().min_by_key(|item| item.status == "completed") {
+        _ if adding => (asked.clone(), call.clone()),
+        Some(item) => (item.summary.clone(), call.clone().with("item", item.uid.as_deref().unwrap_or(&item.summary))),
+        None => return (asked, Verdict::Failed(Failure::NotFound)),
+    };
+    let sent = hass.call(&edit, false, CHANGE_WAIT).await;
+    let after = matching().await.map_or(before.len(), |items| items.len());
+    let verdict = match sent {
+        _ if after != before.len() && adding == (after > before.len()) => Verdict::Verified,
+        Ok(_) | Err(Fault::NoAnswer) => Verdict::Unconfirmed,
+        Err(Fault::NotSent(_)) => Verdict::Failed(Failure::Offline),
+        Err(_) => Verdict::Failed(Failure::Error),
+    };
+    (spelt, verdict)
+}
+
+async fn watch_for_reversal(hass: Client, events: Events, call: Call, changed: States) {
+    tokio::time::sleep(REVERSAL_WAIT).await;
+    hass.refresh(&changed.iter().map(|(id, _)| id.clone()).collect::<Vec<_>>()).await;
+    for (entity, before) in changed {
+        let went_back = |now: &State| now.value == before.value && call.progress(&before, now) == Progress::NotYet;
+        if hass.home().entity(&entity).is_some_and(|entity| went_back(&entity.state)) {
+            events.emit(Event::WentBack { entity, service: call.service.clone() });
+        }
+    }
+}

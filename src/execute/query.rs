@@ -1,0 +1,107 @@
+//! Fetches what states do not hold: forecasts, list items, calendar events and media. It changes nothing.
+
+use std::time::Duration;
+
+use jiff::{Timestamp, ToSpan, ZonedDateTime, civil::Date};
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::{
+    hass::{Client, Fault},
+    home::EntityId,
+    plan::{Answer, Call, Failure, Query, StepOutcome},
+};
+
+const QUERY_WAIT: Duration = Duration::from_secs(4);
+
+#[derive(Deserialize)]
+pub(super) struct Item {
+    pub(super) summary: String,
+    pub(super) uid: Option<String>,
+    #[serde(default)]
+    pub(super) status: String,
+}
+
+pub(super) async fn answer(hass: &Client, query: &Query) -> StepOutcome {
+    let now = hass.home().now();
+    let (answer, subject) = match query {
+        Query::Forecast { entity, day, .. } => (forecast(hass, entity, &now, *day).await, "the forecast"),
+        Query::List(list) => {
+            let open =
+                |items: Vec<Item>| items.into_iter().filter(|i| i.status != "completed").map(|i| i.summary).collect();
+            (items(hass, std::slice::from_ref(list)).await.ok().map(open).map(Answer::Items), "that list")
+        }
+        Query::Calendar { entities, day, days } => (events(hass, entities, &now, *day, *days).await, "the calendar"),
+        _ => (Some(Answer::FromHome), ""),
+    };
+    answer.map_or_else(
+        || StepOutcome::Broke(format!("I couldn't get {subject}.")),
+        |a| StepOutcome::Answered(query.clone(), a),
+    )
+}
+
+/// The rows under `key` in each entity's response.
+async fn rows(hass: &Client, call: Call, key: &str) -> Result<Vec<Value>, Fault> {
+    let response = hass.call(&call, true, QUERY_WAIT).await?;
+    Ok(call.entities.iter().filter_map(|id| response[id.as_str()][key].as_array()).flatten().cloned().collect())
+}
+
+fn on_all(service: &str, entities: &[EntityId]) -> Call {
+    Call { service: service.into(), entities: entities.to_vec(), data: Default::default() }
+}
+
+pub(super) async fn items(hass: &Client, lists: &[EntityId]) -> Result<Vec<Item>, Fault> {
+    let call = on_all("todo.get_items", lists).with("status", ["needs_action", "completed"]);
+    Ok(rows(hass, call, "items").await?.into_iter().filter_map(|row| Item::deserialize(row).ok()).collect())
+}
+
+async fn forecast(hass: &Client, entity: &EntityId, now: &ZonedDateTime, day: u8) -> Option<Answer> {
+    let kinds = [(1, "daily"), (4, "twice_daily"), (2, "hourly")];
+    let (_, kind) = kinds.into_iter().find(|(bit, _)| hass.home().entity(entity).is_some_and(|e| e.supports(*bit)))?;
+    let date = now.date().checked_add(i64::from(day).days()).ok()?;
+    let mut rows = rows(hass, Call::on(entity, "get_forecasts").with("type", kind), "forecast").await.ok()?;
+    rows.retain(|row| {
+        let text = row["datetime"].as_str().unwrap_or_default();
+        // Some services mark a day by midnight UTC, which is the evening before in the Americas.
+        let whole_day = kind == "daily" && text.contains("T00:00:00");
+        let local = text
+            .parse::<Timestamp>()
+            .ok()
+            .filter(|_| !whole_day)
+            .map(|at| at.to_zoned_datetime(now.time_zone().clone()).date());
+        local.or_else(|| text.get(..10)?.parse().ok()) == Some(date)
+    });
+    let numbers = |key: &'static str| rows.iter().filter_map(move |row| row[key].as_f64());
+    let low = numbers("templow").chain(numbers("temperature").filter(|_| rows.len() > 1)).reduce(f64::min);
+    Some(Answer::Forecast {
+        condition: rows.get(rows.len().saturating_sub(1) / 2)?["condition"].as_str()?.into(),
+        high: numbers("temperature").reduce(f64::max),
+        low,
+        rain_chance: numbers("precipitation_probability").reduce(f64::max),
+    })
+}
+
+async fn events(hass: &Client, calendars: &[EntityId], now: &ZonedDateTime, day: u8, days: u8) -> Option<Answer> {
+    let midnight = |ahead: i64| now.start_of_day().ok()?.checked_add(ahead.days()).ok().map(|at| at.timestamp());
+    let (start, end) = (midnight(day.into())?.max(now.timestamp()), midnight(i64::from(day) + i64::from(days))?);
+    let call = on_all("calendar.get_events", calendars)
+        .with("start_date_time", start.to_string())
+        .with("end_date_time", end.to_string());
+    let event = |row: &Value| {
+        let start = row["start"].as_str()?;
+        let at = start.parse::<Timestamp>().ok().map(|at| at.to_zoned_datetime(now.time_zone().clone()));
+        let date = at.as_ref().map(ZonedDateTime::date).or_else(|| start.parse::<Date>().ok())?;
+        Some((row["summary"].as_str()?.to_owned(), date, at))
+    };
+    let mut events: Vec<_> = rows(hass, call, "events").await.ok()?.iter().filter_map(event).collect();
+    events.sort_by(|a, b| (a.1, &a.2).cmp(&(b.1, &b.2)));
+    Some(Answer::Events(events))
+}
+
+/// Runs a search, and gives the call that plays its best match.
+pub(super) async fn find_media(hass: &Client, search: &Call) -> Result<Call, Failure> {
+    let found = rows(hass, search.clone(), "result").await.map_err(|_| Failure::Error)?;
+    let best = found.iter().find(|item| item["can_play"] != false).ok_or(Failure::NotFound)?;
+    let play = on_all("media_player.play_media", &search.entities);
+    Ok(["media_content_id", "media_content_type"].into_iter().fold(play, |play, key| play.with(key, best[key].clone())))
+}

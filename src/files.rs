@@ -1,0 +1,31 @@
+//! Reading a file of bounded size, and writing one so that a crash leaves no half of it.
+
+use std::{
+    fs::File,
+    io::{Read, Write},
+    path::Path,
+};
+
+use crate::error::{Error, Result};
+
+pub(crate) fn read(path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let reading = File::open(path).and_then(|file| file.take(max_bytes + 1).read_to_end(&mut bytes));
+    if reading.map_err(|cause| Error::file("read", path, &cause))? as u64 > max_bytes {
+        let what = format!("{} is larger than {} MB", path.display(), max_bytes >> 20);
+        return Err(Error::new(what, "check that it is the right file"));
+    }
+    Ok(bytes)
+}
+
+/// The new file is readable by its owner alone.
+pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || {
+        let dir = path.parent().unwrap_or(Path::new("."));
+        std::fs::create_dir_all(dir)?;
+        let mut file = tempfile::NamedTempFile::new_in(dir)?;
+        file.write_all(bytes)?;
+        file.persist(path).map(drop).map_err(|error| error.error)
+    };
+    write().map_err(|cause| Error::file("write", path, &cause))
+}

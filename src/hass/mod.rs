@@ -1,0 +1,171 @@
+//! Home Assistant: keeps `Home` current, calls services and fetches speech, over WebSocket or REST.
+//! It reconnects by itself, and never sends a call twice.
+
+mod contents;
+mod copy;
+mod link;
+mod rest;
+mod settings;
+mod socket;
+mod states;
+mod sync;
+mod voice;
+
+use std::{path::PathBuf, sync::Arc, time::Duration};
+
+use serde_json::{Value, json};
+use tokio::{
+    sync::{Notify, watch},
+    time::timeout,
+};
+
+use crate::{
+    error::{Error, Result},
+    home::{EntityId, EntityPattern, Home},
+    plan::Call,
+};
+use rest::Rest;
+pub(crate) use settings::Settings;
+use settings::Transport;
+use socket::Socket;
+pub(crate) use voice::{SpeechSettings, Spoken, Voice};
+
+const CONNECT_WAIT: Duration = Duration::from_secs(12);
+/// How long a turn waits for a registry change to be read, before it goes on with the home as it was.
+const STALE_WAIT: Duration = Duration::from_millis(1500);
+const POLL_EVERY: Duration = Duration::from_millis(120);
+
+/// Why a request brought no result.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Fault {
+    /// It never left, so nothing happened.
+    NotSent(String),
+    Unauthorized,
+    Rejected(String),
+    /// It left, and may have been carried out.
+    NoAnswer,
+}
+
+#[derive(Clone)]
+enum Status {
+    Connecting,
+    /// With no socket, the link is REST.
+    Up {
+        socket: Option<Socket>,
+        stale: bool,
+    },
+    Down(Error),
+}
+
+struct Shared {
+    rest: Rest,
+    transport: Transport,
+    listed: Vec<EntityPattern>,
+    copy: Option<PathBuf>,
+    home: watch::Sender<Home>,
+    status: watch::Sender<Status>,
+    /// Asks the link to try again now.
+    wanted: Notify,
+}
+
+#[derive(Clone)]
+pub(crate) struct Client(Arc<Shared>);
+
+impl Client {
+    /// Fails only on bad settings. `data_dir` keeps the last synced copy of the registries.
+    pub(crate) fn start(settings: &Settings, data_dir: Option<PathBuf>) -> Result<Self> {
+        let shared = Arc::new(Shared {
+            rest: Rest::new(settings)?,
+            transport: settings.transport,
+            listed: settings.expose.clone(),
+            copy: data_dir.map(|dir| dir.join("home.json")),
+            home: watch::Sender::default(),
+            status: watch::Sender::new(Status::Connecting),
+            wanted: Notify::new(),
+        });
+        tokio::spawn(link::keep(shared.clone()));
+        Ok(Self(shared))
+    }
+
+    /// The home as last seen. Hold it briefly: updates wait meanwhile.
+    pub(crate) fn home(&self) -> watch::Ref<'_, Home> {
+        self.0.home.borrow()
+    }
+
+    pub(crate) fn synced(&self) -> bool {
+        matches!(*self.0.status.borrow(), Status::Up { .. })
+    }
+
+    /// Returns once `home` is current, or says why it cannot be.
+    pub(crate) async fn ready(&self) -> Result<()> {
+        let mut status = self.0.status.subscribe();
+        if matches!(*status.borrow_and_update(), Status::Down(_)) {
+            self.0.wanted.notify_one();
+            let _ = timeout(CONNECT_WAIT, status.changed()).await;
+        } else {
+            let _ = timeout(CONNECT_WAIT, status.wait_for(|status| !matches!(status, Status::Connecting))).await;
+        }
+        let _ = timeout(STALE_WAIT, status.wait_for(|status| !matches!(status, Status::Up { stale: true, .. }))).await;
+        let now = status.borrow().clone();
+        match now {
+            Status::Up { socket: Some(_), .. } => Ok(()),
+            Status::Up { socket: None, .. } => {
+                sync::states_over_rest(&self.0).await.map_err(|f| self.0.rest.explain(f))
+            }
+            Status::Down(error) => Err(error),
+            Status::Connecting => Err(self.0.rest.explain(Fault::NoAnswer)),
+        }
+    }
+
+    /// Success means only that Home Assistant took the call. `respond` asks for the service's response data.
+    pub(crate) async fn call(&self, call: &Call, respond: bool, wait: Duration) -> std::result::Result<Value, Fault> {
+        let mut data = call.data.clone();
+        data.insert("entity_id".into(), json!(call.entities));
+        let (domain, service) = (call.domain(), call.name());
+        let (mut result, key) = match self.socket().filter(Socket::is_open) {
+            Some(socket) => {
+                let message = json!({"type": "call_service", "domain": domain, "service": service,
+                    "service_data": data, "return_response": respond});
+                (socket.request_within(message, wait).await?, "response")
+            }
+            None if self.0.transport == Transport::Websocket => return Err(Fault::NotSent("not connected".into())),
+            None => {
+                let path = format!("/api/services/{domain}/{service}{}", if respond { "?return_response" } else { "" });
+                (self.0.rest.post(&path, &data.into(), wait).await?, "service_response")
+            }
+        };
+        Ok(result.get_mut(key).map(Value::take).unwrap_or_default())
+    }
+
+    /// Returns when these entities may have changed, and in any case soon.
+    pub(crate) async fn watch(&self, entities: &[EntityId]) {
+        if self.socket().is_some() {
+            let _ = timeout(POLL_EVERY, self.0.home.subscribe().changed()).await;
+        } else {
+            tokio::time::sleep(POLL_EVERY).await;
+            self.refresh(entities).await;
+        }
+    }
+
+    /// Over REST nothing is pushed, so states are fetched. A failure leaves them as they were.
+    pub(crate) async fn refresh(&self, entities: &[EntityId]) {
+        if self.socket().is_none() {
+            sync::some_states_over_rest(&self.0, entities).await;
+        }
+    }
+
+    /// Reads afresh what the scenes and scripts among these do, since an edit fires no event that we may hear.
+    pub(crate) async fn inspect(&self, entities: Vec<EntityId>) {
+        let reading = contents::read_all(&self.0, self.socket(), entities);
+        if timeout(Duration::from_secs(3), reading).await.is_err() {
+            tracing::warn!("Home Assistant did not say in time what a scene or script does");
+        }
+    }
+
+    fn socket(&self) -> Option<Socket> {
+        match &*self.0.status.borrow() {
+            Status::Up { socket, .. } => socket.clone(),
+            _ => None,
+        }
+    }
+}

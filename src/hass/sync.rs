@@ -1,0 +1,172 @@
+//! Reads the whole home. An entity whose exposure cannot be read counts as not exposed.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use futures_util::future::join_all;
+use jiff::tz::TimeZone;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{Fault, Shared, Socket, contents, copy, rest::REQUEST_WAIT, states};
+use crate::home::{Area, AreaId, EntityId, Entry, Floor, Home, Layout, Locale, Scale};
+
+const ALIAS_BATCH: usize = 1000;
+/// Beyond this many entities, one request for every state is cheaper than one each.
+const FEW: usize = 8;
+
+/// Returns whether Home Assistant has finished starting. `subscription` is replaced by one that fits the new home.
+pub(super) async fn over_socket(
+    shared: &Shared,
+    socket: &Socket,
+    subscription: &mut Option<Value>,
+) -> Result<bool, Fault> {
+    let config = socket.ask("get_config").await?;
+    let mut layout = registries(socket, shared.rest.may_be_admin()).await?;
+    let states = states::whole(socket.ask("get_states").await?)?;
+    layout.contents.clone_from(&shared.home.borrow().layout.contents);
+    let home = Home::new(layout, states, locale(&config), &shared.listed);
+
+    // Some exposed entities have no state yet while Home Assistant starts.
+    let mut watched: BTreeSet<_> =
+        home.layout.entries.iter().filter(|(_, e)| e.exposed).map(|(id, _)| id.clone()).collect();
+    let mut programs = Vec::new();
+    for entity in home.entities().iter().filter(|entity| entity.exposed) {
+        watched.extend(home.devices(&entity.id).into_iter().chain(entity.members()).chain([entity.id.clone()]));
+        programs.extend((entity.domain() == "script").then(|| entity.id.clone()));
+    }
+    shared.home.send_replace(home);
+
+    if let Some(id) = subscription.take() {
+        socket.request(json!({"type": "unsubscribe_events", "subscription": id})).await?;
+    }
+    *subscription = Some(socket.request(json!({"type": "subscribe_entities", "entity_ids": watched})).await?);
+    // The subscription's first states come before this answer.
+    socket.ask("ping").await?;
+    // Read now as well as before each use, so that the copy can vouch for them over REST.
+    contents::read_all(shared, Some(socket.clone()), programs).await;
+    let started = config["state"] == "RUNNING";
+    if started {
+        copy::save(shared).await;
+    }
+    Ok(started)
+}
+
+async fn registries(socket: &Socket, admin: bool) -> Result<Layout, Fault> {
+    let list = async |registry: &str| match socket.ask(&format!("config/{registry}_registry/list")).await? {
+        Value::Array(rows) => Ok(rows),
+        _ => Err(Fault::Rejected(format!("its {registry} registry is unreadable"))),
+    };
+    let text = |value: &Value| value.as_str().map(str::to_owned);
+    let floors = list("floor")
+        .await?
+        .into_iter()
+        .filter_map(|row| Some((text(&row["floor_id"])?, Floor::deserialize(row).ok()?)))
+        .collect();
+    let areas = list("area")
+        .await?
+        .into_iter()
+        .filter_map(|row| Some((text(&row["area_id"])?.into(), Area::deserialize(row).ok()?)))
+        .collect();
+    let devices: HashMap<_, _> = (list("device").await?.iter())
+        .filter_map(|row| Some((text(&row["id"])?, (text(&row["area_id"]), text(&row["parent_device_id"])))))
+        .collect();
+    let area_of = |device: &String| {
+        let (own, parent) = devices.get(device)?;
+        own.clone().or_else(|| devices.get(parent.as_ref()?)?.0.clone())
+    };
+
+    let mut entries = BTreeMap::<EntityId, Entry>::new();
+    for row in list("entity").await?.iter().filter(|row| row["disabled_by"].is_null()) {
+        let Some(id) = text(&row["entity_id"]).map(EntityId::from) else { continue };
+        if let Some(relay) = text(&row["options"]["switch_as_x"]["entity_id"]) {
+            entries.entry(relay.into()).or_default().wrapped_as = Some(id.clone());
+        }
+        let entry = entries.entry(id).or_default();
+        entry.device = text(&row["device_id"]);
+        entry.area = text(&row["area_id"]).or_else(|| area_of(entry.device.as_ref()?)).map(AreaId::from);
+        entry.exposed = row["options"]["conversation"]["should_expose"] == true;
+    }
+    // Unexposed devices get their aliases too, so that the reply can say how to expose them. Sensors are too many.
+    let named: Vec<_> =
+        entries.iter().filter(|(id, e)| e.exposed || id.domain() != "sensor").map(|(id, _)| id.clone()).collect();
+    for batch in named.chunks(ALIAS_BATCH) {
+        let rows = socket.request(json!({"type": "config/entity_registry/get_entries", "entity_ids": batch})).await?;
+        for id in batch {
+            let aliases = rows[id.as_str()]["aliases"].as_array().into_iter().flatten().filter_map(text).collect();
+            entries.entry(id.clone()).or_default().aliases = aliases;
+        }
+    }
+    if admin {
+        let listed = socket.ask("homeassistant/expose_entity/list").await?;
+        for (id, assistants) in listed["exposed_entities"].as_object().into_iter().flatten() {
+            entries.entry(id.as_str().into()).or_default().exposed = assistants["conversation"] == true;
+        }
+    }
+    Ok(Layout { floors, areas, entries, contents: BTreeMap::new() })
+}
+
+pub(super) async fn over_rest(shared: &Shared) -> Result<(), Fault> {
+    let config = shared.rest.get("/api/config").await?;
+    let states = states::whole(shared.rest.get("/api/states").await?)?;
+    let layout = match copy::load(shared).await {
+        Some(layout) => layout,
+        None => areas_by_template(shared).await.unwrap_or_default(),
+    };
+    let home = Home::new(layout, states, locale(&config), &shared.listed);
+    if !home.entities().iter().any(|entity| entity.exposed) {
+        tracing::warn!(
+            "REST cannot read what is exposed; list entities in home_assistant.expose, or connect once over WebSocket"
+        );
+    }
+    shared.home.send_replace(home);
+    Ok(())
+}
+
+/// The only way to areas over REST, and it needs an admin.
+async fn areas_by_template(shared: &Shared) -> Option<Layout> {
+    const TEMPLATE: &str = "[{% for a in areas() %}\
+        {{ [a, area_name(a), floor_id(a), floor_name(a), area_entities(a)] | to_json }}{{ '' if loop.last else ',' }}\
+        {% endfor %}]";
+    type Row = (AreaId, String, Option<String>, Option<String>, Vec<EntityId>);
+    let body = json!({"template": TEMPLATE});
+    let rows = shared.rest.as_admin(shared.rest.post("/api/template", &body, REQUEST_WAIT)).await?;
+    let mut layout = Layout::default();
+    for (id, name, floor_id, floor_name, entities) in Vec::<Row>::deserialize(rows).ok()? {
+        layout.floors.extend(floor_id.clone().zip(floor_name.map(|name| Floor { name, ..Floor::default() })));
+        layout.entries.extend(entities.into_iter().map(|e| (e, Entry { area: Some(id.clone()), ..Entry::default() })));
+        layout.areas.insert(id, Area { name, floor_id, ..Area::default() });
+    }
+    Some(layout)
+}
+
+pub(super) async fn states_over_rest(shared: &Shared) -> Result<(), Fault> {
+    let states = states::whole(shared.rest.get("/api/states").await?)?;
+    shared.home.send_modify(|home| {
+        let mut reshaped = states.len() != home.entities().len();
+        for (id, fresh) in &states {
+            reshaped |= states::update(home, id, |state| state.clone_from(fresh));
+        }
+        if reshaped {
+            *home = Home::new(std::mem::take(&mut home.layout), states, home.locale.clone(), &shared.listed);
+        }
+    });
+    Ok(())
+}
+
+pub(super) async fn some_states_over_rest(shared: &Shared, entities: &[EntityId]) {
+    if entities.len() > FEW {
+        let _ = states_over_rest(shared).await;
+        return;
+    }
+    let fetch = async |id| shared.rest.get(&format!("/api/states/{id}")).await;
+    let fetched = join_all(entities.iter().map(fetch)).await.into_iter().flatten().collect();
+    for (id, fresh) in states::whole(fetched).unwrap_or_default() {
+        shared.home.send_modify(|home| _ = states::update(home, &id, |state| *state = fresh));
+    }
+}
+
+fn locale(config: &Value) -> Locale {
+    let scale = if config["unit_system"]["temperature"] == "°F" { Scale::Fahrenheit } else { Scale::Celsius };
+    let time_zone = config["time_zone"].as_str().and_then(|name| TimeZone::get(name).ok());
+    Locale { scale, time_zone: time_zone.unwrap_or_else(TimeZone::system) }
+}

@@ -1,0 +1,141 @@
+//! Speech from Home Assistant's TTS. An engine counts as working only once its audio has arrived,
+//! because Home Assistant accepts a request even for one that is down.
+
+use std::{
+    sync::{Arc, Mutex, PoisonError},
+    time::Duration,
+};
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{Client, Fault, rest::REQUEST_WAIT};
+use crate::{
+    error::{Error, Result},
+    home::EntityId,
+    plan::Call,
+};
+
+const ENGINE_WAIT: Duration = Duration::from_secs(5);
+const MOST_TRIES: usize = 4;
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct SpeechSettings {
+    engine: Option<String>,
+    voice: Option<String>,
+    media_player: Option<String>,
+}
+
+pub(crate) enum Spoken {
+    /// An audio file, for the local speaker.
+    Audio(Vec<u8>),
+    OnPlayer {
+        lasts: Duration,
+    },
+}
+
+#[derive(Clone)]
+pub(crate) struct Voice {
+    client: Client,
+    settings: SpeechSettings,
+    /// When each engine last failed. It goes to the back for a while, so that one that hangs costs one wait.
+    failures: Arc<Mutex<std::collections::HashMap<String, std::time::Instant>>>,
+}
+
+impl Voice {
+    pub(crate) fn new(client: Client, settings: SpeechSettings) -> Self {
+        Self { client, settings, failures: Arc::default() }
+    }
+
+    pub(crate) async fn say(&self, text: &str) -> Result<Spoken> {
+        let mut tried = Vec::new();
+        for (engine, voice) in self.candidates().into_iter().take(MOST_TRIES) {
+            let mut options = json!({"preferred_format": "wav"});
+            if let Some(voice) = voice {
+                options["voice"] = voice.into();
+            }
+            match self.fetch(&engine, text, &options).await {
+                Ok(audio) => return Ok(self.deliver(audio, &engine, text, options).await),
+                Err(fault) => {
+                    tracing::warn!(
+                        "{engine} could not speak{}: {fault:?}",
+                        voice.map_or(String::new(), |v| format!(" as {v}"))
+                    );
+                    let mut failures = self.failures.lock().unwrap_or_else(PoisonError::into_inner);
+                    failures.insert(engine.clone(), std::time::Instant::now());
+                    tried.push(engine);
+                }
+            }
+        }
+        tried.dedup();
+        let what = if tried.is_empty() {
+            "Home Assistant has no TTS engine".into()
+        } else {
+            format!("no speech from {}", tried.join(", "))
+        };
+        Err(Error::new(what, "add or start one, such as Piper, under Settings > Devices & services"))
+    }
+
+    /// The chosen engine, then Piper, which keeps the words at home, then the rest. A voice belongs to the first.
+    fn candidates(&self) -> Vec<(String, Option<&str>)> {
+        let home = self.client.home();
+        let mut engines: Vec<_> = home.in_domain("tts").iter().map(|engine| engine.id.to_string()).collect();
+        engines.sort_by_key(|engine| !engine.contains("piper"));
+        if let Some(chosen) = &self.settings.engine {
+            let chosen = chosen.to_lowercase();
+            let known = engines.iter().position(|engine| *engine == chosen || *engine == format!("tts.{chosen}"));
+            let chosen = known.map_or(chosen, |at| engines.remove(at));
+            engines.insert(0, chosen);
+        }
+        let voiced = engines.first().cloned().zip(self.settings.voice.as_deref()).map(|(e, voice)| (e, Some(voice)));
+        let mut candidates: Vec<_> =
+            voiced.into_iter().chain(engines.into_iter().map(|engine| (engine, None))).collect();
+        let failures = self.failures.lock().unwrap_or_else(PoisonError::into_inner);
+        candidates.sort_by_key(|(engine, _)| failures.get(engine).is_some_and(|at| at.elapsed().as_secs() < 60));
+        candidates
+    }
+
+    async fn fetch(&self, engine: &str, text: &str, options: &Value) -> std::result::Result<Vec<u8>, Fault> {
+        let rest = &self.client.0.rest;
+        let request = json!({"engine_id": engine, "message": text, "options": options});
+        let answer = rest.post("/api/tts_get_url", &request, ENGINE_WAIT).await?;
+        let audio = rest.download(answer["path"].as_str().unwrap_or_default(), ENGINE_WAIT).await?;
+        wav_length(&audio).filter(|length| !length.is_zero()).ok_or(Fault::Rejected("it sent no audio".into()))?;
+        Ok(audio)
+    }
+
+    /// Falls back on the local speaker, since `tts.speak` succeeds even for a player that is not there.
+    async fn deliver(&self, audio: Vec<u8>, engine: &str, text: &str, options: Value) -> Spoken {
+        let Some(player) = &self.settings.media_player else { return Spoken::Audio(audio) };
+        let by_name = |name: &str| {
+            let home = self.client.home();
+            home.in_domain("media_player")
+                .iter()
+                .find(|entity| {
+                    [entity.id.as_str(), entity.id.object(), &entity.name]
+                        .iter()
+                        .any(|own| own.eq_ignore_ascii_case(name))
+                })
+                .map(|entity| entity.id.clone())
+        };
+        let speak = async {
+            let player = by_name(player)?;
+            let state = self.client.0.rest.get(&format!("/api/states/{player}")).await.ok()?;
+            (state["state"] != "unavailable").then_some(())?;
+            let call = Call::on(&EntityId::from(engine), "speak").with("media_player_entity_id", player.as_str());
+            self.client.call(&call.with("message", text).with("options", options), false, REQUEST_WAIT).await.ok()
+        };
+        if speak.await.is_none() {
+            tracing::warn!("{player} is missing or unavailable, so the reply plays here; check speech.media_player");
+            return Spoken::Audio(audio);
+        }
+        Spoken::OnPlayer { lasts: wav_length(&audio).unwrap_or_default() }
+    }
+}
+
+/// From the byte rate, as a streamed file's length field is wrong.
+fn wav_length(wav: &[u8]) -> Option<Duration> {
+    let bytes_per_second = u32::from_le_bytes(*wav.strip_prefix(b"RIFF")?.get(24..)?.first_chunk()?);
+    Duration::try_from_secs_f64(wav.len().saturating_sub(44) as f64 / f64::from(bytes_per_second)).ok()
+}

@@ -1,0 +1,182 @@
+//! One entity and its state. Attributes stay loose JSON, because Home Assistant leaves them open.
+
+use std::{fmt, sync::Arc};
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::{AreaId, Entry, words};
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(from = "String", into = "String")]
+pub(crate) struct EntityId(Arc<str>);
+
+impl EntityId {
+    pub(crate) fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    pub(crate) fn domain(&self) -> &str {
+        self.0.split_once('.').map_or("", |(domain, _)| domain)
+    }
+
+    pub(crate) fn object(&self) -> &str {
+        self.0.split_once('.').map_or(&self.0, |(_, object)| object)
+    }
+}
+
+impl From<&str> for EntityId {
+    fn from(id: &str) -> Self {
+        Self(id.into())
+    }
+}
+
+impl From<String> for EntityId {
+    fn from(id: String) -> Self {
+        Self(id.into())
+    }
+}
+
+impl From<EntityId> for String {
+    fn from(id: EntityId) -> Self {
+        id.as_str().into()
+    }
+}
+
+impl fmt::Display for EntityId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+/// An entity id as written in the settings, where `*` stands for any characters.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(try_from = "String")]
+pub(crate) struct EntityPattern(regex::Regex);
+
+impl EntityPattern {
+    pub(crate) fn matches(&self, id: &EntityId) -> bool {
+        self.0.is_match(id.as_str())
+    }
+}
+
+impl TryFrom<String> for EntityPattern {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let id = text.trim().to_lowercase();
+        let plain = id.chars().all(|c| c.is_ascii_alphanumeric() || "_.*".contains(c)) && id.contains(['.', '*']);
+        let regex = plain.then(|| regex::Regex::new(&format!("^{}$", id.replace('.', r"\.").replace('*', ".*"))).ok());
+        regex.flatten().map(Self).ok_or_else(|| format!("`{text}` is not an entity id such as light.porch or light.*"))
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct State {
+    pub(crate) value: String,
+    pub(crate) attributes: Map<String, Value>,
+    pub(crate) changed: Timestamp,
+}
+
+impl State {
+    pub(crate) fn text(&self, attribute: &str) -> Option<&str> {
+        self.attributes.get(attribute)?.as_str()
+    }
+
+    pub(crate) fn number(&self, attribute: &str) -> Option<f64> {
+        self.attributes.get(attribute)?.as_f64()
+    }
+
+    pub(crate) fn flag(&self, attribute: &str) -> bool {
+        self.attributes.get(attribute).and_then(Value::as_bool).unwrap_or(false)
+    }
+
+    pub(crate) fn list(&self, attribute: &str) -> impl Iterator<Item = &str> {
+        self.attributes.get(attribute).and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_str)
+    }
+
+    pub(crate) fn is_unavailable(&self) -> bool {
+        self.value == "unavailable"
+    }
+
+    pub(crate) fn is_known(&self) -> bool {
+        !self.is_unavailable() && self.value != "unknown"
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Entity {
+    pub(crate) id: EntityId,
+    pub(crate) name: String,
+    /// The stemmed words of the name, and then of each alias.
+    pub(crate) spoken: Vec<Vec<String>>,
+    pub(crate) area: Option<AreaId>,
+    pub(crate) device: Option<String>,
+    pub(crate) exposed: bool,
+    pub(crate) state: State,
+}
+
+impl Entity {
+    pub(super) fn new(id: EntityId, state: State, entry: &Entry, exposed: bool) -> Self {
+        let name = state.text("friendly_name").map(str::trim).filter(|name| !name.is_empty());
+        let name = name.map_or_else(|| id.object().replace('_', " "), str::to_owned);
+        let spoken = std::iter::once(&name).chain(&entry.aliases).map(|name| words::stems(name)).collect();
+        Self { id, name, spoken, area: entry.area.clone(), device: entry.device.clone(), exposed, state }
+    }
+
+    pub(crate) fn domain(&self) -> &str {
+        self.id.domain()
+    }
+
+    pub(crate) fn class(&self) -> Option<&str> {
+        self.state.text("device_class")
+    }
+
+    /// Whether it has any of these `supported_features` bits.
+    pub(crate) fn supports(&self, features: u64) -> bool {
+        self.state.attributes.get("supported_features").and_then(Value::as_u64).unwrap_or(0) & features != 0
+    }
+
+    pub(crate) fn has_word(&self, stem: &str) -> bool {
+        self.spoken.iter().flatten().any(|word| word == stem)
+    }
+
+    /// What a group or scene holds. Some integrations give a single id in place of a list.
+    pub(crate) fn members(&self) -> Vec<EntityId> {
+        let lists = self.state.list("entity_id").chain(self.state.list("group_entities"));
+        lists.chain(self.state.text("entity_id")).map(EntityId::from).collect()
+    }
+
+    /// Sensors and scenes list entities too, but do not stand for them.
+    pub(crate) fn is_group(&self) -> bool {
+        !matches!(self.domain(), "scene" | "sensor" | "binary_sensor") && !self.members().is_empty()
+    }
+
+    /// The state in the word that people use for it: a door sensor is "open", not "on".
+    pub(crate) fn state_word(&self) -> &str {
+        let (on, off) = match (self.domain(), self.class().unwrap_or_default()) {
+            ("binary_sensor", "door" | "garage_door" | "window" | "opening") => ("open", "closed"),
+            ("binary_sensor", "lock") => ("unlocked", "locked"),
+            ("binary_sensor", "battery") => ("low", "normal"),
+            ("binary_sensor", "battery_charging") => ("charging", "not charging"),
+            ("binary_sensor", "connectivity") => ("connected", "disconnected"),
+            ("binary_sensor", "moisture") => ("wet", "dry"),
+            ("binary_sensor", "plug") => ("plugged in", "unplugged"),
+            ("binary_sensor", "occupancy") => ("occupied", "clear"),
+            ("binary_sensor", "presence") => ("home", "away"),
+            ("binary_sensor", "running") => ("running", "not running"),
+            ("binary_sensor", "motion") => ("detecting motion", "clear"),
+            ("binary_sensor", "smoke" | "gas" | "carbon_monoxide" | "tamper" | "problem" | "safety") => {
+                ("triggered", "clear")
+            }
+            _ => ("on", "off"),
+        };
+        match self.state.value.as_str() {
+            "on" => on,
+            "off" => off,
+            "not_home" => "away",
+            other => other,
+        }
+    }
+}

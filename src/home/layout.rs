@@ -1,0 +1,70 @@
+//! What Home Assistant's registries say: the part of the home that REST cannot read.
+//! It is stored as the last synced copy, so every field must keep opening in later releases.
+
+use std::{collections::BTreeMap, sync::Arc};
+
+use serde::{Deserialize, Serialize};
+
+use super::EntityId;
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(from = "String", into = "String")]
+pub(crate) struct AreaId(Arc<str>);
+
+impl<T: AsRef<str>> From<T> for AreaId {
+    fn from(id: T) -> Self {
+        Self(id.as_ref().into())
+    }
+}
+
+impl From<AreaId> for String {
+    fn from(id: AreaId) -> Self {
+        id.0.as_ref().into()
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Layout {
+    pub(crate) floors: BTreeMap<String, Floor>,
+    pub(crate) areas: BTreeMap<AreaId, Area>,
+    pub(crate) entries: BTreeMap<EntityId, Entry>,
+    /// What each scene and script does, for those that could be read.
+    pub(crate) contents: BTreeMap<EntityId, Vec<Touch>>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Floor {
+    pub(crate) name: String,
+    pub(crate) aliases: Vec<String>,
+    pub(crate) level: Option<i64>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Area {
+    pub(crate) name: String,
+    pub(crate) aliases: Vec<String>,
+    pub(crate) floor_id: Option<String>,
+    pub(crate) temperature_entity_id: Option<EntityId>,
+    pub(crate) humidity_entity_id: Option<EntityId>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Entry {
+    pub(crate) aliases: Vec<String>,
+    pub(crate) area: Option<AreaId>,
+    pub(crate) device: Option<String>,
+    pub(crate) exposed: bool,
+    /// The cover or lock that this relay is shown as.
+    pub(crate) wrapped_as: Option<EntityId>,
+}
+
+/// One thing that a scene or script does. `None` is a part that cannot be seen, such as a template.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Touch {
+    pub(crate) service: Option<String>,
+    pub(crate) entity: Option<EntityId>,
+}

@@ -1,0 +1,138 @@
+//! What the home is now: floors, areas, entities, their states, and an index of the names that people say.
+//! It does no I/O; `hass` keeps it current.
+
+mod entity;
+#[cfg(test)]
+pub(crate) mod fixture;
+mod layout;
+mod names;
+pub(crate) mod words;
+
+use std::collections::HashMap;
+
+use jiff::tz::TimeZone;
+use serde::{Deserialize, Serialize};
+
+pub(crate) use entity::{Entity, EntityId, EntityPattern, State};
+pub(crate) use layout::{Area, AreaId, Entry, Floor, Layout, Touch};
+pub(crate) use names::Names;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Scale {
+    #[default]
+    Celsius,
+    Fahrenheit,
+}
+
+impl Scale {
+    pub(crate) fn convert(self, degrees: f64, to: Self) -> f64 {
+        match (self, to) {
+            (Self::Celsius, Self::Fahrenheit) => degrees * 1.8 + 32.0,
+            (Self::Fahrenheit, Self::Celsius) => (degrees - 32.0) / 1.8,
+            _ => degrees,
+        }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Locale {
+    pub(crate) scale: Scale,
+    pub(crate) time_zone: TimeZone,
+}
+
+impl Default for Locale {
+    fn default() -> Self {
+        Self { scale: Scale::Celsius, time_zone: TimeZone::UTC }
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Home {
+    pub(crate) layout: Layout,
+    pub(crate) locale: Locale,
+    pub(crate) names: Names,
+    /// Sorted by id, so that each domain is one slice.
+    entities: Vec<Entity>,
+    positions: HashMap<EntityId, usize>,
+}
+
+impl Home {
+    /// `listed` are the entities that the settings expose, besides those exposed to Assist.
+    pub(crate) fn new(
+        layout: Layout,
+        states: Vec<(EntityId, State)>,
+        locale: Locale,
+        listed: &[EntityPattern],
+    ) -> Self {
+        let unknown = Entry::default();
+        let mut entities: Vec<_> = states
+            .into_iter()
+            .map(|(id, state)| {
+                let entry = layout.entries.get(&id).unwrap_or(&unknown);
+                let exposed = entry.exposed || listed.iter().any(|pattern| pattern.matches(&id));
+                Entity::new(id, state, entry, exposed)
+            })
+            .collect();
+        entities.sort_by(|a, b| a.id.cmp(&b.id));
+        let positions = entities.iter().enumerate().map(|(at, entity)| (entity.id.clone(), at)).collect();
+        Self { names: Names::new(&entities, &layout), layout, locale, entities, positions }
+    }
+
+    pub(crate) fn now(&self) -> jiff::ZonedDateTime {
+        jiff::Timestamp::now().to_zoned_datetime(self.locale.time_zone.clone())
+    }
+
+    pub(crate) fn entities(&self) -> &[Entity] {
+        &self.entities
+    }
+
+    pub(crate) fn entity(&self, id: &EntityId) -> Option<&Entity> {
+        self.entities.get(*self.positions.get(id)?)
+    }
+
+    pub(crate) fn in_domain(&self, domain: &str) -> &[Entity] {
+        let prefix = format!("{domain}.");
+        let rest = &self.entities[self.entities.partition_point(|entity| entity.id.as_str() < prefix.as_str())..];
+        &rest[..rest.partition_point(|entity| entity.id.as_str().starts_with(&prefix))]
+    }
+
+    pub(crate) fn exposed(&self, domain: &str) -> impl Iterator<Item = &Entity> {
+        self.in_domain(domain).iter().filter(|entity| entity.exposed)
+    }
+
+    /// The entities with this stemmed word in one of their names, or in their device class.
+    pub(crate) fn named_with(&self, stem: &str) -> impl ExactSizeIterator<Item = &Entity> {
+        self.names.positions(stem).iter().map(|&at| &self.entities[at])
+    }
+
+    pub(crate) fn state_mut(&mut self, id: &EntityId) -> Option<&mut State> {
+        Some(&mut self.entities.get_mut(*self.positions.get(id)?)?.state)
+    }
+
+    pub(crate) fn area(&self, id: &AreaId) -> Option<&Area> {
+        self.layout.areas.get(id)
+    }
+
+    /// An area by its name, an alias or its id, in any letter case.
+    pub(crate) fn area_named(&self, name: &str) -> Option<AreaId> {
+        match self.names.place(&words::key(name)) {
+            Some([area]) => Some(area.clone()),
+            _ => self.layout.areas.get_key_value(&AreaId::from(name)).map(|(id, _)| id.clone()),
+        }
+    }
+
+    /// The devices that stand behind an entity: a group's members at any depth, or else the entity itself.
+    pub(crate) fn devices(&self, id: &EntityId) -> Vec<EntityId> {
+        let mut seen = std::collections::HashSet::new();
+        let (mut devices, mut pending) = (Vec::new(), vec![id.clone()]);
+        while let Some(id) = pending.pop() {
+            if seen.insert(id.clone()) {
+                match self.entity(&id).filter(|entity| entity.is_group()) {
+                    Some(group) => pending.extend(group.members().into_iter().rev()),
+                    None => devices.push(id),
+                }
+            }
+        }
+        if devices.is_empty() { vec![id.clone()] } else { devices }
+    }
+}

@@ -1,0 +1,91 @@
+//! An index of the words in the home's names, so that a sentence costs the same in a large home as in a small one.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use super::{AreaId, Entity, Layout, words};
+
+#[derive(Debug, Default)]
+pub(crate) struct Names {
+    entities: HashMap<String, Vec<usize>>,
+    /// Each area and floor by name and alias, with the areas that it covers.
+    places: BTreeMap<String, Vec<AreaId>>,
+    words: HashSet<String>,
+    /// Every whole name, and every two neighbouring words of one.
+    whole: HashSet<String>,
+    pairs: HashSet<String>,
+}
+
+impl Names {
+    pub(super) fn new(entities: &[Entity], layout: &Layout) -> Self {
+        let mut names = Self::default();
+        for (at, entity) in entities.iter().enumerate() {
+            entity.spoken.iter().for_each(|name| names.learn(name));
+            let class = entity.class().into_iter().flat_map(|class| class.split('_')).map(words::stem);
+            for word in entity.spoken.iter().flatten().cloned().chain(class) {
+                let positions = names.entities.entry(word).or_default();
+                if positions.last() != Some(&at) {
+                    positions.push(at);
+                }
+            }
+        }
+        let levels = || layout.floors.values().filter_map(|floor| floor.level);
+        for (id, floor) in &layout.floors {
+            let areas = layout.areas.iter().filter(|(_, area)| area.floor_id.as_ref() == Some(id));
+            let areas: Vec<_> = areas.map(|(id, _)| id.clone()).collect();
+            // With two floors above the ground, everyone knows which is which.
+            let living: Vec<_> = levels().filter(|&level| level >= 0).collect();
+            if let (Some(level), &[a, b]) = (floor.level.filter(|&level| level >= 0), living.as_slice())
+                && a != b
+            {
+                let word = if level == a.max(b) { "upstairs" } else { "downstairs" };
+                names.places.entry(words::key(word)).or_insert_with(|| areas.clone());
+            }
+            for name in floor.aliases.iter().chain([&floor.name]) {
+                names.places.insert(words::key(name), areas.clone());
+            }
+        }
+        // A name wins over another area's alias.
+        let aliases = layout.areas.iter().flat_map(|(id, area)| area.aliases.iter().map(move |alias| (id, alias)));
+        for (id, name) in aliases.chain(layout.areas.iter().map(|(id, area)| (id, &area.name))) {
+            names.places.insert(words::key(name), vec![id.clone()]);
+        }
+        for place in names.places.keys().cloned().collect::<Vec<_>>() {
+            names.learn(&place.split(' ').map(str::to_owned).collect::<Vec<_>>());
+        }
+        names
+    }
+
+    fn learn(&mut self, name: &[String]) {
+        self.whole.insert(name.join(" "));
+        self.pairs.extend(name.windows(2).map(|pair| pair.join(" ")));
+        self.words.extend(name.iter().cloned());
+    }
+
+    pub(super) fn positions(&self, stem: &str) -> &[usize] {
+        self.entities.get(stem).map_or(&[], Vec::as_slice)
+    }
+
+    pub(crate) fn place(&self, key: &str) -> Option<&[AreaId]> {
+        self.places.get(key).map(Vec::as_slice)
+    }
+
+    pub(crate) fn places(&self) -> impl Iterator<Item = (&str, &[AreaId])> {
+        self.places.iter().map(|(key, areas)| (key.as_str(), areas.as_slice()))
+    }
+
+    pub(crate) fn has_word(&self, stem: &str) -> bool {
+        self.words.contains(stem)
+    }
+
+    pub(crate) fn words(&self) -> impl Iterator<Item = &str> {
+        self.words.iter().map(String::as_str)
+    }
+
+    pub(crate) fn is_whole(&self, key: &str) -> bool {
+        self.whole.contains(key)
+    }
+
+    pub(crate) fn has_pair(&self, first: &str, second: &str) -> bool {
+        self.pairs.contains(&format!("{first} {second}"))
+    }
+}

@@ -1,0 +1,153 @@
+//! The one gate between a plan and the home. Whoever made the plan, nothing gets past it unexposed,
+//! off the allow-list, out of range, or opening the house without a second yes.
+
+use std::time::Duration;
+
+use super::{Action, Call, Plan, Policy, Rejection, Step, TimerAction, services};
+use crate::home::{Entity, EntityId, Home};
+
+const MAX_STEPS: usize = 100;
+const MAX_WAIT: Duration = Duration::from_secs(7 * 24 * 3600);
+
+/// A plan that may run. `Plan::check` is the only way to get one.
+#[derive(Debug)]
+pub(crate) struct CheckedPlan(Plan);
+
+/// A checked plan that opens the house.
+#[derive(Debug)]
+pub(crate) struct Unconfirmed {
+    plan: Plan,
+    /// The step that opens, cut down to the one entity that does.
+    pub(crate) opening: Step,
+    /// The lock, door or alarm behind that entity, where it can be seen.
+    pub(crate) opens: Option<EntityId>,
+}
+
+#[derive(Debug)]
+pub(crate) enum Checked {
+    Ready(CheckedPlan),
+    NeedsYes(Box<Unconfirmed>),
+}
+
+impl CheckedPlan {
+    pub(crate) fn plan(&self) -> &Plan {
+        &self.0
+    }
+}
+
+impl Unconfirmed {
+    pub(crate) fn plan(&self) -> &Plan {
+        &self.plan
+    }
+
+    /// The entity that the yes is for.
+    pub(crate) fn subject(&self) -> Option<&EntityId> {
+        self.opening.call()?.entities.first()
+    }
+}
+
+impl Checked {
+    /// The plan, if it opens nothing but `confirmed`: what a person has said yes to.
+    pub(crate) fn given_yes(self, confirmed: Option<&EntityId>) -> Result<CheckedPlan, Box<Unconfirmed>> {
+        match self {
+            Self::Ready(plan) => Ok(plan),
+            Self::NeedsYes(plan) if confirmed.is_some() && plan.subject() == confirmed => Ok(CheckedPlan(plan.plan)),
+            Self::NeedsYes(plan) => Err(plan),
+        }
+    }
+}
+
+impl Plan {
+    pub(crate) fn check(self, home: &Home, policy: &Policy) -> Result<Checked, Rejection> {
+        if self.steps.len() > MAX_STEPS {
+            return Err(Rejection::TooLarge);
+        }
+        let mut steps = Vec::new();
+        for step in self.steps {
+            steps.extend(check_step(step, home)?);
+        }
+        let plan = Self { steps };
+        let mut openings = Vec::new();
+        for (step, call) in plan.steps.iter().filter_map(|step| Some((step, step.call()?))) {
+            for entity in &call.entities {
+                let alone = || Step {
+                    action: Action::Call(Call { entities: vec![entity.clone()], ..call.clone() }),
+                    ..step.clone()
+                };
+                openings.extend(policy.opens(call, entity, home).map(|opens| (entity.clone(), alone(), opens)));
+            }
+        }
+        let Some((entity, opening, opens)) = openings.first().cloned() else {
+            return Ok(Checked::Ready(CheckedPlan(plan)));
+        };
+        // A group is only a way to name its members. A scene or script is one thing, made by the owner.
+        let behind = || {
+            home.devices(&entity)
+                .iter()
+                .filter(|id| opening.call().is_some_and(|call| policy.opens(call, id, home).is_some()))
+                .count()
+        };
+        if openings.iter().any(|(other, ..)| *other != entity) || behind() > 1 {
+            return Err(Rejection::SeveralOpenings);
+        }
+        Ok(Checked::NeedsYes(Box::new(Unconfirmed { plan, opening, opens })))
+    }
+}
+
+fn check_step(step: Step, home: &Home) -> Result<Vec<Step>, Rejection> {
+    let length = match &step.action {
+        Action::Timer(TimerAction::Start { length, .. } | TimerAction::Add(_, length)) => Some(*length),
+        _ => None,
+    };
+    if step.delay.iter().chain(&length).any(|wait| wait.is_zero() || *wait > MAX_WAIT) {
+        return Err(Rejection::BadTime);
+    }
+    for reading in step.conditions.iter().flat_map(|condition| &condition.readings) {
+        exposed(&reading.entity, home)?;
+    }
+    match &step.action {
+        Action::Call(call) => {
+            let calls = check_call(call, home)?.into_iter();
+            let like_this =
+                |call| Step { action: Action::Call(call), conditions: step.conditions.clone(), delay: step.delay };
+            return Ok(calls.map(like_this).collect());
+        }
+        Action::Query(query) => query.entities().into_iter().try_for_each(|id| exposed(id, home).map(drop))?,
+        Action::Timer(_) | Action::Announce(_) => {}
+    }
+    Ok(vec![step])
+}
+
+fn check_call(call: &Call, home: &Home) -> Result<Vec<Call>, Rejection> {
+    // With no entity, some services act on every one.
+    if call.entities.is_empty() {
+        return Err(Rejection::NotAllowed { what: call.service.clone() });
+    }
+    let mut calls = Vec::new();
+    for id in &call.entities {
+        let named = exposed(id, home)?;
+        // The `group` domain has no services that may be sent, so its members are called themselves.
+        let members = if id.domain() == "group" { home.devices(id) } else { Vec::new() };
+        let mut targets: Vec<_> =
+            members.iter().filter(|id| id.domain() == call.domain()).filter_map(|id| home.entity(id)).collect();
+        if targets.is_empty() {
+            targets.push(named);
+        }
+        for entity in targets {
+            let alone =
+                Call { service: call.service.clone(), entities: vec![entity.id.clone()], data: call.data.clone() };
+            services::admit(&alone, entity)?;
+            calls.push(services::snap(alone, entity));
+        }
+    }
+    Ok(Call::merge(calls))
+}
+
+fn exposed<'a>(id: &EntityId, home: &'a Home) -> Result<&'a Entity, Rejection> {
+    let entity = home.entity(id).ok_or_else(|| Rejection::UnknownName { heard: id.object().replace('_', " ") })?;
+    let in_exposed_group = || {
+        let mut groups = home.exposed("group").chain(home.exposed(id.domain())).filter(|entity| entity.is_group());
+        groups.any(|group| home.devices(&group.id).contains(id))
+    };
+    if entity.exposed || in_exposed_group() { Ok(entity) } else { Err(Rejection::NotExposed { entity: id.clone() }) }
+}

@@ -1,0 +1,229 @@
+//! A `Plan` says what a sentence asks for, whoever understood it. Only its check can make one runnable.
+//! Delayed plans are stored as JSON, so these shapes must keep opening in later releases.
+
+mod check;
+pub(crate) mod colour;
+mod condition;
+mod expect;
+mod outcome;
+mod rejection;
+mod safety;
+pub(crate) mod services;
+mod undo;
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::home::{AreaId, EntityId};
+pub(crate) use check::{Checked, CheckedPlan, Unconfirmed};
+pub(crate) use condition::{Condition, Quantifier, Reading, Test};
+pub(crate) use expect::Progress;
+pub(crate) use outcome::{
+    Answer, CallOutcome, Ending, Failure, Job, Outcome, StepOutcome, Timer, TimerOutcome, Verdict,
+};
+pub(crate) use rejection::{Missing, Rejection};
+pub(crate) use safety::Policy;
+pub(crate) use undo::Undo;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Plan {
+    pub(crate) steps: Vec<Step>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Step {
+    pub(crate) action: Action,
+    /// All must hold when the step is due, or it is skipped.
+    #[serde(default)]
+    pub(crate) conditions: Vec<Condition>,
+    #[serde(default)]
+    pub(crate) delay: Option<Duration>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Action {
+    Call(Call),
+    Query(Query),
+    Timer(TimerAction),
+    Announce(String),
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Call {
+    /// `domain.service`
+    pub(crate) service: String,
+    pub(crate) entities: Vec<EntityId>,
+    pub(crate) data: Map<String, Value>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Query {
+    /// What each of these reads.
+    Read(Vec<Reading>),
+    /// `noun` is what the asker called them, in the plural.
+    Test {
+        condition: Condition,
+        form: Form,
+        noun: String,
+    },
+    Weather(EntityId),
+    /// `day` counts from today. With `about`, whether that weather is expected.
+    Forecast {
+        entity: EntityId,
+        day: u8,
+        about: Option<String>,
+    },
+    List(EntityId),
+    Calendar {
+        entities: Vec<EntityId>,
+        day: u8,
+        days: u8,
+    },
+    Time,
+    Date,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Form {
+    YesNo,
+    Which,
+    HowMany,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum TimerAction {
+    Start {
+        length: Duration,
+        name: Option<String>,
+    },
+    Cancel(TimerChoice),
+    Pause(TimerChoice),
+    Resume(TimerChoice),
+    Add(TimerChoice, Duration),
+    Subtract(TimerChoice, Duration),
+    Status(TimerChoice),
+    ListDelayed,
+    /// The delayed commands that touch one of these entities; with none, the only one there is.
+    CancelDelayed {
+        entities: Vec<EntityId>,
+        all: bool,
+    },
+}
+
+/// Which timers are meant. Each field that is set must fit.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct TimerChoice {
+    pub(crate) name: Option<String>,
+    pub(crate) area: Option<AreaId>,
+    pub(crate) length: Option<Duration>,
+    pub(crate) all: bool,
+}
+
+impl Plan {
+    pub(crate) fn of(actions: impl IntoIterator<Item = Action>) -> Self {
+        Self { steps: actions.into_iter().map(Step::from).collect() }
+    }
+
+    pub(crate) fn calls(&self) -> impl Iterator<Item = &Call> {
+        self.steps.iter().filter_map(Step::call)
+    }
+}
+
+impl Action {
+    pub(crate) fn timer_choice(&mut self) -> Option<&mut TimerChoice> {
+        use TimerAction::*;
+        match self {
+            Self::Timer(Cancel(choice) | Pause(choice) | Resume(choice) | Add(choice, _) | Subtract(choice, _)) => {
+                Some(choice)
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Step {
+    pub(crate) fn call(&self) -> Option<&Call> {
+        match &self.action {
+            Action::Call(call) => Some(call),
+            _ => None,
+        }
+    }
+}
+
+impl From<Action> for Step {
+    fn from(action: Action) -> Self {
+        Self { action, conditions: Vec::new(), delay: None }
+    }
+}
+
+impl Call {
+    /// `name` is a service of the entity's own domain.
+    pub(crate) fn on(entity: &EntityId, name: &str) -> Self {
+        Self { service: format!("{}.{name}", entity.domain()), entities: vec![entity.clone()], data: Map::new() }
+    }
+
+    /// Whole numbers are sent as integers, which some services insist on.
+    pub(crate) fn with(mut self, key: &str, value: impl Into<Value>) -> Self {
+        let value = value.into();
+        let whole = value.as_f64().filter(|n| n.fract() == 0.0 && n.abs() < 1e15).map(|n| Value::from(n as i64));
+        self.data.insert(key.into(), whole.unwrap_or(value));
+        self
+    }
+
+    pub(crate) fn domain(&self) -> &str {
+        self.service.split_once('.').map_or("", |(domain, _)| domain)
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        self.service.split_once('.').map_or("", |(_, name)| name)
+    }
+
+    pub(crate) fn number(&self, key: &str) -> Option<f64> {
+        self.data.get(key)?.as_f64()
+    }
+
+    pub(crate) fn text(&self, key: &str) -> Option<&str> {
+        self.data.get(key)?.as_str()
+    }
+
+    /// Joins neighbouring calls that differ only in their entities, so that a room's lights change together.
+    pub(crate) fn merge(calls: impl IntoIterator<Item = Self>) -> Vec<Self> {
+        let mut merged: Vec<Self> = Vec::new();
+        let mut last_use = std::collections::HashMap::new();
+        for call in calls {
+            // It must not overtake an earlier call on one of its entities.
+            let earliest = call.entities.iter().filter_map(|id| last_use.get(id).copied()).max().unwrap_or(0);
+            let same = |&at: &usize| merged[at].service == call.service && merged[at].data == call.data;
+            let at = (earliest..merged.len()).find(same).unwrap_or_else(|| {
+                merged.push(Self { entities: Vec::new(), ..call.clone() });
+                merged.len() - 1
+            });
+            for id in call.entities {
+                if last_use.insert(id.clone(), at) != Some(at) {
+                    merged[at].entities.push(id);
+                }
+            }
+        }
+        merged
+    }
+}
+
+impl Query {
+    pub(crate) fn entities(&self) -> Vec<&EntityId> {
+        match self {
+            Self::Read(readings) | Self::Test { condition: Condition { readings, .. }, .. } => {
+                readings.iter().map(|reading| &reading.entity).collect()
+            }
+            Self::Weather(entity) | Self::Forecast { entity, .. } | Self::List(entity) => vec![entity],
+            Self::Calendar { entities, .. } => entities.iter().collect(),
+            Self::Time | Self::Date => Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,180 @@
+//! What really happened. The reply is made from this alone, never from the plan's hopes.
+
+use std::time::Duration;
+
+use jiff::{Timestamp, ZonedDateTime};
+use serde::Serialize;
+
+use super::{Call, Plan, Query, Step};
+use crate::home::{AreaId, EntityId, State};
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Outcome {
+    pub(crate) steps: Vec<StepOutcome>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum StepOutcome {
+    Called(CallOutcome),
+    Answered(Query, Answer),
+    Timer(TimerOutcome),
+    Announced,
+    Scheduled {
+        step: Step,
+        due: Timestamp,
+    },
+    /// Its conditions did not hold, or could not be judged.
+    Skipped(Step),
+    /// A dry run.
+    Planned(Step),
+    /// A step other than a call went wrong; the text says how.
+    Broke(String),
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct CallOutcome {
+    pub(crate) call: Call,
+    /// A group is judged by its members, so these may differ from the call's entities.
+    pub(crate) devices: Vec<(EntityId, Verdict)>,
+    pub(crate) before: Vec<(EntityId, State)>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Verdict {
+    Verified,
+    Already,
+    InProgress,
+    Started,
+    /// Sent to a device that gives no feedback.
+    Sent,
+    /// Sent, and nothing changed in time.
+    Unconfirmed,
+    Failed(Failure),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Failure {
+    Unavailable,
+    Jammed,
+    Error,
+    /// Home Assistant could not be reached, so nothing was sent.
+    Offline,
+    /// No such list item, or nothing to play by that name.
+    NotFound,
+}
+
+/// What a query fetched. Queries on state need nothing but the home.
+#[derive(Debug, Clone)]
+pub(crate) enum Answer {
+    FromHome,
+    Forecast {
+        condition: String,
+        high: Option<f64>,
+        low: Option<f64>,
+        rain_chance: Option<f64>,
+    },
+    Items(Vec<String>),
+    /// Each event's title and start; one that lasts all day has no time.
+    Events(Vec<(String, jiff::civil::Date, Option<ZonedDateTime>)>),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Timer {
+    pub(crate) id: i64,
+    pub(crate) name: Option<String>,
+    pub(crate) area: Option<AreaId>,
+    pub(crate) length: Duration,
+    pub(crate) left: Duration,
+    pub(crate) paused: bool,
+}
+
+/// A delayed command.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Job {
+    pub(crate) id: i64,
+    pub(crate) due: Timestamp,
+    pub(crate) plan: Plan,
+    /// The entity whose opening was confirmed when the job was scheduled.
+    pub(crate) confirmed: Option<EntityId>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum TimerOutcome {
+    Started(Timer),
+    Cancelled(Vec<Timer>),
+    Changed(Vec<Timer>),
+    Status(Vec<Timer>),
+    NoSuchTimer,
+    WhichTimer(Vec<Timer>),
+    Delayed(Vec<Job>),
+    DelayedCancelled(Vec<Job>),
+    WhichDelayed(Vec<Job>),
+}
+
+/// How a turn ended, in one word.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Ending {
+    Done,
+    Answered,
+    Clarify,
+    Confirm,
+    Scheduled,
+    Planned,
+    Cancelled,
+    Partial,
+    Failed,
+    Timeout,
+    Refused,
+    NotUnderstood,
+}
+
+impl Ending {
+    pub(crate) fn awaits_answer(self) -> bool {
+        matches!(self, Self::Clarify | Self::Confirm)
+    }
+
+    pub(crate) fn is_success(self) -> bool {
+        !matches!(self, Self::Partial | Self::Failed | Self::Timeout | Self::Refused | Self::NotUnderstood)
+    }
+}
+
+impl Verdict {
+    pub(crate) fn is_success(&self) -> bool {
+        !matches!(self, Self::Unconfirmed | Self::Failed(_))
+    }
+}
+
+impl Outcome {
+    pub(crate) fn ending(&self) -> Ending {
+        let parts: Vec<_> = self.steps.iter().flat_map(StepOutcome::endings).collect();
+        let has = |ending| parts.contains(&ending);
+        let bad = has(Ending::Failed) || has(Ending::Timeout);
+        if bad && (has(Ending::Done) || has(Ending::Scheduled)) {
+            return Ending::Partial;
+        }
+        use Ending::*;
+        [Failed, Timeout, Clarify, Planned, Done, Scheduled].into_iter().find(|&ending| has(ending)).unwrap_or(Answered)
+    }
+}
+
+impl StepOutcome {
+    fn endings(&self) -> Vec<Ending> {
+        let of_device = |(_, verdict): &(EntityId, Verdict)| match verdict {
+            Verdict::Failed(_) => Ending::Failed,
+            Verdict::Unconfirmed => Ending::Timeout,
+            _ => Ending::Done,
+        };
+        vec![match self {
+            Self::Called(outcome) => return outcome.devices.iter().map(of_device).collect(),
+            Self::Answered(..) | Self::Skipped(_) => Ending::Answered,
+            Self::Timer(TimerOutcome::Status(_) | TimerOutcome::Delayed(_)) => Ending::Answered,
+            Self::Timer(TimerOutcome::WhichTimer(_) | TimerOutcome::WhichDelayed(_)) => Ending::Clarify,
+            Self::Timer(TimerOutcome::NoSuchTimer) | Self::Broke(_) => Ending::Failed,
+            Self::Timer(TimerOutcome::DelayedCancelled(jobs)) if jobs.is_empty() => Ending::Failed,
+            Self::Timer(TimerOutcome::Started(_)) | Self::Scheduled { .. } => Ending::Scheduled,
+            Self::Timer(_) | Self::Announced => Ending::Done,
+            Self::Planned(_) => Ending::Planned,
+        }]
+    }
+}

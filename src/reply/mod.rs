@@ -1,0 +1,80 @@
+//! An `Outcome` as a sentence fit to be spoken. It names what it is about, and claims only what was seen.
+
+mod answers;
+mod calls;
+mod phrase;
+mod refusals;
+mod schedule;
+
+use jiff::ZonedDateTime;
+
+use crate::{
+    home::Home,
+    plan::{Action, Outcome, Plan, Step, StepOutcome, Unconfirmed},
+};
+pub(crate) use phrase::name;
+use phrase::{list, sentence};
+pub(crate) use refusals::rejection;
+pub(crate) use schedule::timer_finished;
+
+pub(crate) fn outcome(outcome: &Outcome, home: &Home, now: &ZonedDateTime) -> String {
+    let called =
+        outcome.steps.iter().filter_map(|step| if let StepOutcome::Called(call) = step { Some(call) } else { None });
+    let mut sentences = calls::report(called, home);
+    let mut planned = Vec::new();
+    for step in &outcome.steps {
+        let text = match step {
+            StepOutcome::Called(_) => continue,
+            StepOutcome::Planned(step) => {
+                planned.push(intention(step, home));
+                continue;
+            }
+            StepOutcome::Answered(query, answer) => answers::answer(query, answer, home, now),
+            StepOutcome::Timer(timer) => schedule::report(timer, home, now),
+            StepOutcome::Announced => "I'm announcing it.".into(),
+            StepOutcome::Scheduled { step, due } => format!("I'll {} {}.", deed(step, home), phrase::when(*due, now)),
+            StepOutcome::Skipped(step) => {
+                let unmet = step.conditions.iter().find(|condition| condition.holds(home) != Some(true));
+                let because = unmet.map(|condition| format!(", because {}", answers::facts(&condition.readings, home)));
+                format!("I didn't {}{}.", deed(step, home), because.unwrap_or_default())
+            }
+            StepOutcome::Broke(how) => how.clone(),
+        };
+        sentences.push(text);
+    }
+    sentences.extend((!planned.is_empty()).then(|| format!("I would {}.", list(planned, "and"))));
+    sentences.dedup();
+    sentences.into_iter().map(sentence).collect::<Vec<_>>().join(" ")
+}
+
+/// Asks for the second yes.
+pub(crate) fn confirmation(plan: &Unconfirmed, home: &Home) -> String {
+    let question = format!("Should I {}?", intention(&plan.opening, home));
+    match (plan.subject(), &plan.opens) {
+        (Some(subject), Some(opens)) if subject != opens => format!("That can open {}. {question}", name(opens, home)),
+        (_, None) => format!("I can't see whether that opens the house. {question}"),
+        _ => question,
+    }
+}
+
+/// What a plan does, to follow "I didn't" or "I'll".
+pub(crate) fn purpose(plan: &Plan, home: &Home) -> String {
+    let deeds: Vec<_> = plan.steps.iter().map(|step| deed(step, home)).collect();
+    if deeds.is_empty() { "run a command that I can no longer read".into() } else { list(deeds, "and") }
+}
+
+fn intention(step: &Step, home: &Home) -> String {
+    match step.delay {
+        Some(delay) => format!("{} in {}", deed(step, home), phrase::duration(delay)),
+        None => deed(step, home),
+    }
+}
+
+fn deed(step: &Step, home: &Home) -> String {
+    match &step.action {
+        Action::Call(call) => calls::deed(call, &phrase::subject(&call.entities, home).text, home),
+        Action::Timer(action) => schedule::deed(action),
+        Action::Announce(text) => format!("announce \"{text}\""),
+        Action::Query(_) => "answer that".into(),
+    }
+}

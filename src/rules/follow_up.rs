@@ -1,0 +1,102 @@
+//! What later sentences can refer back to, and the reading of an answer to "which one?".
+
+use super::{
+    description::{Description, Noun},
+    english::Phrases,
+    operate::Operation,
+    question::Asked,
+    sentence, time,
+};
+use crate::{
+    home::{EntityId, Home, words, words::Word},
+    plan::{Plan, Timer, TimerChoice},
+};
+
+/// What a turn was about, for "it", "them" and "the same in the study".
+#[derive(Debug, Clone)]
+pub(crate) struct Focus {
+    pub(super) entities: Vec<EntityId>,
+    pub(super) gist: Option<Gist>,
+    /// The noun for their kind.
+    pub(super) kind: Vec<Noun>,
+}
+
+#[derive(Debug, Clone)]
+pub(super) enum Gist {
+    Command(Operation),
+    Question(Asked),
+}
+
+impl Focus {
+    pub(crate) fn on(plan: &Plan) -> Self {
+        Self::about(plan.calls().flat_map(|call| call.entities.clone()).collect())
+    }
+
+    pub(super) fn about(entities: Vec<EntityId>) -> Self {
+        Self { entities, gist: None, kind: Vec::new() }
+    }
+
+    pub(super) fn new(entities: Vec<EntityId>, gist: Gist, described: &Description) -> Self {
+        Self {
+            entities,
+            gist: Some(gist),
+            kind: described.kind_nouns.iter().map(|noun| Noun::new(&noun.said)).collect(),
+        }
+    }
+}
+
+const PADDING: Phrases =
+    Phrases("the, 1, ones, in, on, of, my, i mean, i meant, and, that, thats, is, for, timer, them");
+const EVERY: Phrases = Phrases("all, both, everywhere, every, each, all rooms");
+
+fn answer(text: &str) -> Vec<Word> {
+    sentence::trim(&words::split(text)).to_vec()
+}
+
+/// The choices that an answer picks, or `None` if it is not an answer.
+pub(crate) fn pick(text: &str, choices: &[EntityId], home: &Home) -> Option<Vec<EntityId>> {
+    let words = answer(text);
+    if EVERY.is(&PADDING.remove_from(&words)) {
+        return Some(choices.to_vec());
+    }
+    let pick_one = |words: &[Word]| {
+        // "One" is part of the name in "bedroom one", and not in "the bedroom one".
+        let numbered = Phrases("the, in, on, my").remove_from(words);
+        [numbered, PADDING.remove_from(words)].into_iter().filter(|said| !said.is_empty()).find_map(|said| {
+            let said: Vec<_> = said.iter().map(Word::stem).collect();
+            // A whole name or room beats part of one.
+            let distance = |id: &EntityId| {
+                let entity = home.entity(id)?;
+                let area = entity.area.as_ref().and_then(|area| home.area(area));
+                let rooms: Vec<_> = area
+                    .iter()
+                    .flat_map(|area| area.aliases.iter().chain([&area.name]))
+                    .map(|name| words::stems(name))
+                    .collect();
+                let names = || entity.spoken.iter().chain(&rooms);
+                let exact = names().any(|name| *name == said);
+                said.iter().all(|word| names().any(|name| name.contains(word))).then_some(!exact)
+            };
+            let best = choices.iter().filter_map(distance).min()?;
+            Some(choices.iter().filter(|id| distance(id) == Some(best)).cloned().collect::<Vec<_>>())
+        })
+    };
+    let picked: Option<Vec<_>> = words.split(|word| word.text == "and").map(pick_one).collect();
+    Some(picked?.concat())
+}
+
+pub(crate) fn pick_timer(text: &str, timers: &[Timer]) -> Option<TimerChoice> {
+    let words = answer(text);
+    let length = (0..words.len()).find_map(|at| time::duration(&words[at..])).map(|(length, _)| length);
+    let said = PADDING.remove_from(&words);
+    let name = said.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ");
+    let is_named = |timer: &Timer| timer.name.as_deref().is_some_and(|own| words::key(own) == words::key(&name));
+    match () {
+        () if EVERY.is(&said) => Some(TimerChoice { all: true, ..TimerChoice::default() }),
+        () if timers.iter().any(is_named) => Some(TimerChoice { name: Some(name), ..TimerChoice::default() }),
+        () => timers
+            .iter()
+            .any(|timer| Some(timer.length) == length && words.len() <= 7)
+            .then(|| TimerChoice { length, ..TimerChoice::default() }),
+    }
+}

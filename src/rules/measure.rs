@@ -1,0 +1,349 @@
+//! Finds what to read to answer a question: a device's state, one of its attributes, or a sensor beside it.
+
+use super::{
+    Read, Situation,
+    description::{Description, Noun, Phrase},
+    english::{self, Kind, OUTDOORS},
+    question::Asked,
+    resolve::{Wanted, resolve, resolve_described},
+    tag::{Ask, Property},
+};
+use crate::{
+    home::{AreaId, Entity, Home},
+    plan::{Reading, Rejection, Test},
+};
+
+const DEVICES: &str = "light switch fan media_player climate humidifier water_heater vacuum lawn_mower valve cover lock alarm_control_panel";
+const OTHERS: &str = "binary_sensor sensor input_boolean number input_number select input_select person device_tracker weather todo siren script group";
+/// A question about more than this is asked back, not answered for each.
+const MOST_ANSWERED: usize = 4;
+
+pub(super) struct Subject {
+    pub(super) readings: Vec<Reading>,
+    pub(super) test: Option<Test>,
+    /// What they are called, in the plural.
+    pub(super) noun: &'static str,
+}
+
+pub(super) fn subject(asked: &Asked, situation: &Situation) -> Read<Subject> {
+    let described = Description::new(&asked.phrase, situation.home);
+    if let Some(subject) = presence(asked, &described, situation) {
+        return subject;
+    }
+    let mut test = asked.test.clone();
+    let asks_what = asked.ask == Some(Ask::What) && asked.property.is_none();
+    let kind = described.kind.map_or("devices", Kind::plural);
+    let readings = match (asked.property, asked.state()) {
+        (Some(property), None | Some("low")) => property_readings(property, asked, &described, situation)?,
+        // "What's playing?", "what song is this?"
+        (None, state) if asks_what && (state == Some("playing") || (state.is_none() && kind == "media players")) => {
+            test = None;
+            let playing = |entity: &Entity| entity.state.value == "playing";
+            let wanted = Wanted {
+                implied: english::kind_named("player"),
+                prefer: Some(&playing),
+                roams: true,
+                ..Wanted::any_of(&["media_player"])
+            };
+            read_all(find(asked, &described, wanted, situation)?, Some("media_title"))
+        }
+        // "How open are the blinds?"
+        (None, Some("open")) if asks_what && !described.is_plural() && !described.is_place_only() => {
+            test = None;
+            read_all(find(asked, &described, Wanted::any_of(&["cover valve"]), situation)?, Some("current_position"))
+        }
+        _ => {
+            let numeric = matches!(test, Some(Test::Above(_) | Test::Below(_) | Test::Equals(_)));
+            let reading = |entity: &Entity| Reading::of(entity, natural_attribute(entity).filter(|_| numeric));
+            state_holders(asked, &described, situation)?.into_iter().map(reading).collect()
+        }
+    };
+    let noun = if asked.property == Some(Property::Battery) { "batteries" } else { kind };
+    Ok(Subject { readings, test, noun })
+}
+
+fn read_all(entities: Vec<&Entity>, attribute: Option<&str>) -> Vec<Reading> {
+    entities.into_iter().map(|entity| Reading::of(entity, attribute)).collect()
+}
+
+/// The number that is meant when a device is said to be above or below something.
+fn natural_attribute(entity: &Entity) -> Option<&'static str> {
+    Some(match entity.domain() {
+        "climate" | "water_heater" => "current_temperature",
+        "weather" => "temperature",
+        "light" => "brightness",
+        "fan" => "percentage",
+        "cover" | "valve" => "current_position",
+        "media_player" => "volume_level",
+        "humidifier" => "current_humidity",
+        _ => return None,
+    })
+}
+
+/// Like `resolve`, but since an answer does no harm, a few devices that might be meant are all reported.
+fn find<'a>(
+    asked: &Asked,
+    described: &Description,
+    wanted: Wanted,
+    situation: &Situation<'a>,
+) -> Read<Vec<&'a Entity>> {
+    let home = situation.home;
+    let survey = asked.is_survey() || (asked.ask.is_some() && asked.test.is_some());
+    if asked.phrase.is_empty() && asked.phrase.pronoun {
+        let recent = situation.focus.iter().take(1).flat_map(|focus| &focus.entities).filter_map(|id| home.entity(id));
+        let recent: Vec<_> = recent.filter(|entity| wanted.tier(entity).is_some()).collect();
+        if !recent.is_empty() {
+            return Ok(recent);
+        }
+    }
+    match resolve_described(described, Wanted { whole_home: survey, several: survey, ..wanted }, situation) {
+        Err(Rejection::Ambiguous { choices }) => {
+            let entities: Vec<_> = choices.iter().filter_map(|id| home.entity(id)).collect();
+            let distinct =
+                entities.iter().all(|entity| entities.iter().filter(|other| other.name == entity.name).count() == 1);
+            let few = entities.len() <= MOST_ANSWERED && asked.test.is_none() && distinct;
+            if survey || described.is_plural() || few { Ok(entities) } else { Err(Rejection::Ambiguous { choices }) }
+        }
+        found => found,
+    }
+}
+
+fn state_holders<'a>(asked: &Asked, described: &Description, situation: &Situation<'a>) -> Read<Vec<&'a Entity>> {
+    let tries: &[&[&str]] = match asked.state() {
+        Some("locked" | "unlocked") => &[&["lock"], &[DEVICES, OTHERS]],
+        Some("open" | "closed") => &[&["cover valve binary_sensor"], &[DEVICES, OTHERS]],
+        Some("playing" | "paused" | "muted") => &[&["media_player"], &[DEVICES, OTHERS]],
+        Some("armed" | "disarmed") => &[&["alarm_control_panel"]],
+        Some("on" | "off" | "running") => &[
+            &["light switch fan media_player climate humidifier water_heater vacuum lawn_mower valve", OTHERS],
+            &[DEVICES],
+        ],
+        Some("wet" | "dry" | "detected" | "clear" | "connected" | "charging") => {
+            &[&["binary_sensor"], &[DEVICES, OTHERS]]
+        }
+        _ => &[&[DEVICES, OTHERS]],
+    };
+    // "What is on in the kitchen?", "is anything open?"
+    if described.kind.is_none() && described.free.is_empty() && !(asked.phrase.pronoun && asked.phrase.is_empty()) {
+        let domains: &[&str] = match asked.state() {
+            Some("on" | "off" | "running") if asked.ask.is_none() && !asked.phrase.everything => &["light"],
+            Some("on" | "off" | "running") => &["light switch fan media_player"],
+            Some("unavailable") => &[DEVICES],
+            Some(_) => &tries[0][..1],
+            None => return Err(Rejection::NotUnderstood),
+        };
+        let phrase = Phrase { everything: true, everywhere: !asked.phrase.here, ..asked.phrase.clone() };
+        let mut found = resolve(&phrase, Wanted::any_of(domains), situation)?;
+        found.retain(|entity| {
+            entity.domain() != "binary_sensor"
+                || !matches!(asked.state(), Some("open" | "closed"))
+                || matches!(entity.state_word(), "open" | "closed")
+        });
+        return Some(found).filter(|found| !found.is_empty()).ok_or(Rejection::NotUnderstood);
+    }
+    let mut failure = Rejection::NotUnderstood;
+    for domains in tries {
+        match find(asked, described, Wanted::any_of(domains), situation) {
+            Err(rejection) if rejection.is_doubt() => failure = rejection,
+            found => return found,
+        }
+    }
+    // "How much energy is the plug using?" is about a sensor that is named after the plug.
+    let foreign = described.kind.is_none() && asked.test.is_none() && described.places.is_empty();
+    sensors(asked, &asked.phrase, situation).map_err(|_| if foreign { Rejection::NotUnderstood } else { failure })
+}
+
+fn sensors<'a>(asked: &Asked, phrase: &Phrase, situation: &Situation<'a>) -> Read<Vec<&'a Entity>> {
+    let mut described = Description::new(phrase, situation.home);
+    described.kind = None;
+    described.free.append(&mut described.kind_nouns);
+    find(asked, &described, Wanted::any_of(&["sensor", "binary_sensor"]), situation)
+}
+
+fn property_readings(
+    property: Property,
+    asked: &Asked,
+    described: &Description,
+    situation: &Situation,
+) -> Read<Vec<Reading>> {
+    let (domains, kind, attribute, class): (&[&str], _, _, _) = match property {
+        Property::Temperature => {
+            (&["climate water_heater", "weather"], "thermostat", "current_temperature", "temperature")
+        }
+        Property::Humidity => (&["climate humidifier", "weather"], "thermostat", "current_humidity", "humidity"),
+        Property::Battery => (&[DEVICES, OTHERS], "", "battery_level", "battery"),
+        Property::Target => (&["climate water_heater", DEVICES, OTHERS], "thermostat", "temperature", ""),
+        Property::Brightness => (&["light"], "light", "brightness", "illuminance"),
+        Property::Colour => (&["light"], "light", "rgb_color", ""),
+        Property::White => (&["light"], "light", "color_temp_kelvin", ""),
+        Property::Volume => (&["media_player"], "player", "volume_level", ""),
+        Property::Speed => (&["fan"], "fan", "percentage", "speed"),
+        Property::Position | Property::Tilt => (&["cover valve"], "cover", "current_position", ""),
+    };
+    let home = situation.home;
+    let reading = |entity: &Entity| match (entity.domain(), property) {
+        ("weather", _) => Reading::of(entity, Some(class)),
+        ("humidifier", Property::Target) => Reading::of(entity, Some("humidity")),
+        (domain, Property::Target) if domain != "climate" && domain != "water_heater" => {
+            Reading::of(entity, natural_attribute(entity))
+        }
+        _ => Reading::of(entity, Some(attribute)),
+    };
+    let playing = |entity: &Entity| entity.state.value == "playing";
+    let devices = || {
+        find(
+            asked,
+            described,
+            Wanted { implied: english::kind_named(kind), prefer: Some(&playing), ..Wanted::any_of(domains) },
+            situation,
+        )
+    };
+    let on_device = || {
+        let mut readings: Vec<_> = devices()?.into_iter().map(reading).collect();
+        if matches!(property, Property::Temperature | Property::Humidity | Property::Battery) {
+            readings.retain(|reading| {
+                reading.number(home).is_some() || home.entity(&reading.entity).is_some_and(|e| e.state.is_unavailable())
+            });
+        }
+        Some(readings).filter(|readings| !readings.is_empty()).ok_or(Rejection::NotUnderstood)
+    };
+    if class.is_empty() {
+        return on_device();
+    }
+    let by_sensor = || {
+        let mut phrase = asked.phrase.clone();
+        phrase.nouns.push(Noun::new(class));
+        sensors(asked, &phrase, situation).map(|found| read_all(found, None))
+    };
+    let beside_device = || {
+        let devices = devices()?;
+        let beside = |sensor: &&Entity| {
+            sensor.class() == Some(class)
+                && sensor.device.is_some()
+                && devices.iter().any(|own| own.device == sensor.device)
+        };
+        Some(read_all(home.exposed("sensor").filter(beside).collect(), None))
+            .filter(|found| !found.is_empty())
+            .ok_or(Rejection::NotUnderstood)
+    };
+    let outdoors = described.places.iter().any(|place| OUTDOORS.has(&place.nouns[0].stem));
+    let ambient = matches!(property, Property::Temperature | Property::Humidity) && described.is_place_only();
+    if ambient {
+        let areas =
+            if described.places.is_empty() { situation.area.into_iter().cloned().collect() } else { described.areas() };
+        let referred =
+            asked.phrase.is_empty() && asked.phrase.pronoun && asked.ask.is_none() && !situation.focus.is_empty();
+        let readings = room_climate(&areas, class, attribute, home);
+        if !readings.is_empty() && !outdoors && !referred && !asked.phrase.everywhere {
+            return Ok(readings);
+        }
+    }
+    let weather = || {
+        home.exposed("weather")
+            .next()
+            .filter(|_| ambient && (outdoors || described.places.is_empty()))
+            .map(|entity| vec![reading(entity)])
+    };
+    let prefers_device =
+        !outdoors && (described.is_place_only() || matches!(property, Property::Brightness | Property::Speed));
+    let first = if prefers_device { on_device() } else { by_sensor() };
+    first.or_else(|failure| match failure.is_doubt() || matches!(failure, Rejection::NotExposed { .. }) {
+        true => (if prefers_device { by_sensor() } else { on_device() }).or_else(|_| beside_device()).or_else(|_| {
+            weather().ok_or(match failure {
+                Rejection::NotExposed { .. } => failure,
+                _ if described.is_place_only() => {
+                    Rejection::NoneThere { kind: format!("{class} sensor"), area: described.areas().pop() }
+                }
+                _ => Rejection::NoneThere { kind: format!("{class} reading for {}", asked.phrase.heard()), area: None },
+            })
+        }),
+        false => Err(failure),
+    })
+}
+
+/// For each room: the sensor that its owner chose for it, else its thermostat, else a sensor of that class.
+fn room_climate(areas: &[AreaId], class: &str, attribute: &str, home: &Home) -> Vec<Reading> {
+    let of_room = |id: &AreaId| {
+        let area = home.area(id)?;
+        let inside = |entity: &&Entity| entity.area.as_ref() == Some(id);
+        let chosen = if class == "humidity" { &area.humidity_entity_id } else { &area.temperature_entity_id };
+        let chosen = chosen.as_ref().and_then(|id| home.entity(id)).filter(|sensor| sensor.exposed);
+        let thermostat =
+            || home.exposed("climate").filter(inside).find(|entity| entity.state.number(attribute).is_some());
+        // A fridge's sensor is in the kitchen too.
+        let of_appliance = |sensor: &&Entity| {
+            sensor.spoken[0]
+                .iter()
+                .any(|word| english::kind_named(word).is_some_and(|kind| kind.plural() != "thermostats"))
+        };
+        let sensor = || {
+            home.exposed("sensor")
+                .filter(inside)
+                .filter(|sensor| sensor.class() == Some(class))
+                .min_by_key(of_appliance)
+        };
+        let own = |entity| Reading::of(entity, None);
+        chosen
+            .map(own)
+            .or_else(|| thermostat().map(|entity| Reading::of(entity, Some(attribute))))
+            .or_else(|| sensor().map(own))
+    };
+    areas.iter().filter_map(of_room).collect()
+}
+
+/// The sensors that show whether someone is in these areas, or in any.
+pub(super) fn occupancy(areas: Option<&[AreaId]>, home: &Home) -> Vec<Reading> {
+    let fits = |sensor: &&Entity| {
+        matches!(sensor.class(), Some("occupancy" | "motion" | "presence"))
+            && sensor.area.as_ref().is_some_and(|area| areas.is_none_or(|areas| areas.contains(area)))
+    };
+    read_all(home.exposed("binary_sensor").filter(fits).collect(), None)
+}
+
+/// Questions about who is where. `None` if it is not one.
+fn presence(asked: &Asked, described: &Description, situation: &Situation) -> Option<Read<Subject>> {
+    let (home, phrase) = (situation.home, &asked.phrase);
+    let is = |state: &str| Some(Test::Is(state.into()));
+    let of_people = asked.about_people || described.kind.is_some_and(|kind| kind.plural() == "people");
+    let of_rooms =
+        described.kind.is_none() && described.free.iter().all(|noun| matches!(noun.stem.as_str(), "room" | "area"));
+    let in_room = !described.places.is_empty() || phrase.here;
+    let room_state = matches!(asked.state(), Some("occupied" | "clear")) && of_rooms;
+    if room_state || (of_people && in_room && described.free.is_empty() && asked.test.is_none()) {
+        let areas =
+            if described.places.is_empty() { situation.area.into_iter().cloned().collect() } else { described.areas() };
+        let readings = occupancy(Some(&areas[..]).filter(|_| in_room && asked.ask != Some(Ask::Which)), home);
+        let none = Rejection::NoneThere {
+            kind: "motion or occupancy sensor".into(),
+            area: areas.first().cloned().filter(|_| in_room),
+        };
+        let test = is(asked.state().unwrap_or("occupied"));
+        return Some(if readings.is_empty() { Err(none) } else { Ok(Subject { readings, test, noun: "rooms" }) });
+    }
+    let (zone, name): (Vec<_>, Vec<_>) =
+        phrase.nouns.iter().cloned().partition(|noun| noun.qualifies || asked.about_people);
+    let people = match of_people {
+        true => home.exposed("person").collect(),
+        false if name.is_empty() || asked.property.is_some() => return None,
+        false => resolve(&Phrase { nouns: name, ..Phrase::default() }, Wanted::any_of(&["person"]), situation).ok()?,
+    };
+    let zone = zone.iter().map(|noun| noun.said.as_str()).collect::<Vec<_>>().join(" ");
+    let known = |zone: &str| {
+        home.in_domain("zone").iter().any(|own| own.name.eq_ignore_ascii_case(zone))
+            || people.iter().any(|p| p.state.value.eq_ignore_ascii_case(zone))
+    };
+    let test = match asked.state() {
+        Some("away") if zone.is_empty() => is("away"),
+        None if asked.says_home && zone.is_empty() => is("home"),
+        None if zone.is_empty() && (asked.ask == Some(Ask::Where) || !of_people) => None,
+        None if !zone.is_empty() && known(&zone) => is(&zone),
+        None if !zone.is_empty() && !of_people => None,
+        _ => return of_people.then_some(Err(Rejection::NotUnderstood)),
+    };
+    let none = Rejection::NoneThere { kind: "people who are exposed to me".into(), area: None };
+    Some(if people.is_empty() {
+        Err(none)
+    } else {
+        Ok(Subject { readings: read_all(people, None), test, noun: "people" })
+    })
+}

@@ -1,0 +1,96 @@
+//! English to a `Plan`, built from parts: words are tagged, grouped into clauses, and their noun phrases resolved
+//! against the home. A meaningful word that no part accounts for rejects the sentence; nothing is guessed.
+
+mod adjust;
+mod clause;
+mod command;
+mod description;
+mod english;
+mod follow_up;
+mod lists;
+mod measure;
+mod media;
+mod operate;
+mod pattern;
+mod question;
+mod repair;
+mod resolve;
+mod segment;
+mod sentence;
+mod tag;
+#[cfg(test)]
+mod tests;
+mod time;
+mod timers;
+mod topics;
+
+use jiff::ZonedDateTime;
+
+use crate::{
+    home::{AreaId, EntityId, Home, words},
+    plan::{Ending, Plan, Rejection},
+};
+pub(crate) use follow_up::{Focus, pick, pick_timer};
+pub(crate) use pattern::Pattern;
+
+/// Nobody says more than this in one breath, and it bounds the work on any text.
+const MAX_WORDS: usize = 80;
+
+/// All that a sentence is read against.
+#[derive(Clone, Copy)]
+pub(crate) struct Situation<'a> {
+    pub(crate) home: &'a Home,
+    /// Where the speaker stands.
+    pub(crate) area: Option<&'a AreaId>,
+    pub(crate) now: &'a ZonedDateTime,
+    /// What earlier turns were about, newest first.
+    pub(crate) focus: &'a [Focus],
+    /// What was picked in answer to "which one?".
+    pub(crate) chosen: &'a [EntityId],
+    /// Whether a word that is one slip away from a name counts as that name.
+    pub(crate) near_misses: bool,
+}
+
+#[derive(Debug)]
+pub(crate) enum Meaning {
+    /// `reply` is the user's own wording for a success.
+    Do {
+        plan: Plan,
+        focus: Option<Focus>,
+        reply: Option<String>,
+    },
+    Control(Control),
+    Say(Ending, String),
+}
+
+/// Words about the conversation itself.
+#[derive(Debug)]
+pub(crate) enum Control {
+    Yes,
+    No,
+    /// With the plan that pauses what is playing in the room, if anything is.
+    Stop(Option<Plan>),
+    Undo,
+}
+
+impl Meaning {
+    pub(crate) fn plan(plan: Plan) -> Self {
+        Self::Do { plan, focus: None, reply: None }
+    }
+}
+
+type Read<T> = Result<T, Rejection>;
+
+pub(crate) fn read(text: &str, situation: &Situation) -> Read<Meaning> {
+    let words = words::split(text);
+    if words.len() > MAX_WORDS {
+        return Err(Rejection::NotUnderstood);
+    }
+    sentence::read(text, &repair::mend(words, situation), situation)
+}
+
+/// Whether the text is only a way to say "stop".
+pub(crate) fn is_stop(text: &str) -> bool {
+    let words = words::split(text);
+    english::STOP_RINGING.spans(sentence::trim(&words))
+}

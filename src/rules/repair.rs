@@ -1,0 +1,87 @@
+//! Brings a sentence's words to the home's own spelling: "bed room", "nightlight", "lounge", and slips of one letter.
+//! A word that the home or the grammar already knows is never replaced.
+
+use super::{
+    Situation,
+    english::{self, SYNONYMS},
+};
+use crate::home::{Names, words, words::Word};
+
+pub(super) fn mend(words: Vec<Word>, situation: &Situation) -> Vec<Word> {
+    let names = &situation.home.names;
+    let mut mended = Vec::new();
+    let mut at = 0;
+    while at < words.len() {
+        let rest = &words[at..];
+        let slip = || near_miss(&rest[0], names).filter(|_| situation.near_misses);
+        let Some((text, length)) =
+            joined(rest, names).or_else(|| synonym(rest, names)).or_else(|| split(&rest[0], names)).or_else(slip)
+        else {
+            mended.push(rest[0].clone());
+            at += 1;
+            continue;
+        };
+        let span = rest[0].span.start..rest[length - 1].span.end;
+        mended.extend(text.split(' ').map(|text| Word { text: text.into(), span: span.clone() }));
+        at += length;
+    }
+    mended
+}
+
+fn in_home(phrase: &str, names: &Names) -> bool {
+    match phrase.split_once(' ') {
+        Some((first, second)) => names.has_pair(&words::stem(first), &words::stem(second)),
+        None => names.has_word(&words::stem(phrase)),
+    }
+}
+
+fn is_strange(word: &Word, names: &Names) -> bool {
+    let text = &word.text;
+    word.number().is_none() && !in_home(text, names) && !english::is_known(text) && english::kind_named(text).is_none()
+}
+
+fn joined(words: &[Word], names: &Names) -> Option<(String, usize)> {
+    let [first, second, ..] = words else { return None };
+    let whole = format!("{}{}", first.text, second.text);
+    let grammatical = english::is_known(&first.text)
+        && english::is_known(&second.text)
+        && !matches!(second.text.as_str(), "room" | "light");
+    let wanted = in_home(&whole, names) || whole == "unlock" || whole == "unmute";
+    (wanted && !grammatical && second.number().is_none() && !names.has_pair(&first.stem(), &second.stem()))
+        .then_some((whole, 2))
+}
+
+fn split(word: &Word, names: &Names) -> Option<(String, usize)> {
+    let cuts = (2..word.text.len().saturating_sub(1).min(20)).filter(|_| is_strange(word, names));
+    let mut pairs = cuts.map(|at| format!("{} {}", &word.text[..at], &word.text[at..]));
+    pairs.find(|pair| in_home(pair, names)).map(|pair| (pair, 1))
+}
+
+fn synonym(words: &[Word], names: &Names) -> Option<(String, usize)> {
+    SYNONYMS.iter().find_map(|group| {
+        let length = words.len() - group.strip(words)?.len();
+        let said: Vec<_> = words[..length].iter().map(|word| word.text.as_str()).collect();
+        let own = group.iter().find(|phrase| in_home(phrase, names)).filter(|_| !in_home(&said.join(" "), names))?;
+        Some((own.into(), length))
+    })
+}
+
+/// Only where one name alone is that near, and starts the same: "right" must never become "night".
+fn near_miss(word: &Word, names: &Names) -> Option<(String, usize)> {
+    let stem = word.stem();
+    if stem.len() < 5 || !is_strange(word, names) {
+        return None;
+    }
+    let slack = if stem.len() >= 9 { 2 } else { 1 };
+    let close = |name: &&str| {
+        name.len() >= 4
+            && name[..1] == stem[..1]
+            && name.len().abs_diff(stem.len()) <= slack
+            && !english::is_known(name)
+            && strsim::osa_distance(name, &stem) <= slack
+    };
+    match names.words().filter(close).collect::<Vec<_>>().as_slice() {
+        [only] => Some((format!("{only}{}", if stem == word.text { "" } else { "s" }), 1)),
+        _ => None,
+    }
+}

@@ -1,0 +1,264 @@
+//! The shape of a whole sentence: is it about the conversation, a question, a condition or a command.
+//! Once a sentence has turned into a question, nothing after that point can change the home.
+
+use super::{
+    Control, Focus, Meaning, Read, Situation,
+    command::{self, Command},
+    description::{Description, Phrase},
+    english::{self, *},
+    follow_up::Gist,
+    lists, media, question,
+    tag::Tag,
+    timers, topics,
+};
+use crate::{
+    home::words::Word,
+    plan::{Action, Call, Condition, Ending, Plan, Rejection},
+};
+
+const JOINS: Phrases = Phrases("and, then, and then, and also");
+const DENIALS: Phrases = Phrases("dont, do not, never, not, no need");
+const CHANGES_OF_MIND: Phrases = Phrases(
+    "never mind, nevermind, forget it, forget that, cancel that, scratch that, no dont, actually dont, wait no, actually no",
+);
+const ANNOUNCE: Phrases = Phrases(
+    "broadcast, broadcast that, announce, announce that, tell everyone, tell everyone that, tell everybody, tell everybody that",
+);
+
+/// Without the politeness at either end.
+pub(super) fn trim(words: &[Word]) -> &[Word] {
+    let mut words = OPENERS.strip_all(words);
+    while let Some(rest) = CLOSERS.strip_end(words) {
+        words = rest;
+    }
+    words
+}
+
+/// These words as they stand in the text.
+pub(super) fn quote(text: &str, words: &[Word]) -> String {
+    let span = words.first().zip(words.last()).and_then(|(first, last)| text.get(first.span.start..last.span.end));
+    span.unwrap_or_default().into()
+}
+
+pub(super) fn read(text: &str, all: &[Word], situation: &Situation) -> Read<Meaning> {
+    let words = trim(all);
+    let says = |phrases: Phrases| phrases.is(all) || phrases.is(words);
+    if let Some((_, reply)) = SMALL_TALK.iter().find(|(phrases, _)| says(*phrases)) {
+        return Ok(Meaning::Say(Ending::Answered, (*reply).into()));
+    }
+    if let Some(control) = control(all, words, situation) {
+        return Ok(Meaning::Control(control));
+    }
+    let Command { steps, focus } = statements(text, words, situation)?;
+    Ok(match steps.is_empty() {
+        true => Meaning::Say(Ending::Cancelled, "Okay, I won't change anything.".into()),
+        false => Meaning::Do { plan: Plan { steps }, focus, reply: None },
+    })
+}
+
+fn control(all: &[Word], words: &[Word], situation: &Situation) -> Option<Control> {
+    let plain = Phrases("please, thanks, thank you").remove_from(all);
+    if UNDO.is(NO.strip(words).filter(|rest| UNDO.is(rest)).unwrap_or(words)) {
+        Some(Control::Undo)
+    } else if STOP.spans(words) {
+        let playing = situation.home.exposed("media_player").filter(|player| player.state.value == "playing");
+        let here = playing.filter(|player| situation.area.is_none() || player.area.as_ref() == situation.area);
+        let pauses = Call::merge(
+            here.filter(|player| player.supports(crate::plan::services::feature::PAUSE))
+                .map(|player| Call::on(&player.id, "media_pause")),
+        );
+        Some(Control::Stop((!pauses.is_empty()).then(|| Plan::of(pauses.into_iter().map(Action::Call)))))
+    } else if NO.spans(words) || (CHANGES_OF_MIND.strip_end(words).is_some() && ANNOUNCE.strip(words).is_none()) {
+        Some(Control::No)
+    } else {
+        // "Yes, unlock it" is a yes, and "yes, unlock the shed" is a new command.
+        let rest = YES.strip_all(&plain);
+        let agreed = Phrases("unlock it, open it, disarm it, start it, run it, unlock, open, disarm").is(rest)
+            && Phrases("yes, yeah, yep, sure").strip(&plain).is_some();
+        (YES.spans(&plain) || YES.spans(words) || agreed).then_some(Control::Yes)
+    }
+}
+
+fn is_question(words: &[Word]) -> bool {
+    WISHES.strip(words).is_none() && (QUESTION_STARTS.strip(words).is_some() || QUESTION_OPENERS.strip(words).is_some())
+}
+
+/// Splits where a clause of another sort begins. Plain commands stay together, since they share words.
+fn statements(text: &str, words: &[Word], situation: &Situation) -> Read<Command> {
+    let whole_only =
+        is_question(words) || ANNOUNCE.strip(words).is_some() || DENIALS.within(words) || CONDITIONALS.within(words);
+    let special = |words: &[Word]| {
+        timers::TIMER.within(words) || Phrases("list").within(words) || media::PLAY.strip(words).is_some()
+    };
+    let splits = JOINS.splits(words).filter(|(first, rest)| {
+        !whole_only && !first.is_empty() && (special(first) || special(trim(rest)) || is_question(trim(rest)))
+    });
+    for (first, rest) in splits {
+        let starts_anew = matches!(english::senses(trim(rest)).next(), Some((Tag::Verb(_), _)))
+            || is_question(trim(rest))
+            || Phrases("add, remove, delete, create").strip(trim(rest)).is_some();
+        if let Some(mut command) = starts_anew.then(|| statement(text, trim(first), situation).ok()).flatten() {
+            let more = statements(text, trim(rest), situation)?;
+            command.steps.extend(more.steps);
+            return Ok(Command { focus: more.focus.or(command.focus), ..command });
+        }
+    }
+    statement(text, words, situation)
+}
+
+fn single(action: Action) -> Command {
+    let focus = if let Action::Call(call) = &action { Some(Focus::about(call.entities.clone())) } else { None };
+    Command { steps: vec![action.into()], focus }
+}
+
+fn statement(text: &str, words: &[Word], situation: &Situation) -> Read<Command> {
+    if words.is_empty() {
+        return Err(Rejection::NotUnderstood);
+    }
+    if let Some(message) = ANNOUNCE.strip(words).filter(|message| !message.is_empty()) {
+        return Ok(single(Action::Announce(quote(text, message))));
+    }
+    // "Check milk off the list" only looks like "check if …".
+    let asks = is_question(words);
+    let checks_off = Phrases("check")
+        .strip(words)
+        .is_some_and(|rest| Phrases("off").within(rest) && !Phrases("if, whether, that, is").within(rest));
+    if let Some(call) = lists::read(text, words, situation).filter(|_| !asks || checks_off) {
+        return call.map(|call| single(Action::Call(call)));
+    }
+    let follows = Phrases("and, what about, how about").strip(words);
+    let after_command = matches!(situation.focus.first(), Some(Focus { gist: Some(Gist::Command(_)), .. }));
+    match follows {
+        Some(_)
+            if after_command
+                && !is_question(follows.unwrap_or_default())
+                && question_free(follows.unwrap_or_default()) =>
+        {
+            let again = [Word { text: "also".into(), span: 0..0 }]
+                .into_iter()
+                .chain(follows.unwrap_or_default().iter().cloned());
+            return command::read(&again.collect::<Vec<_>>(), situation);
+        }
+        Some(rest) if is_question(rest) => return ask(rest, situation),
+        _ if asks => return ask(words, situation),
+        _ => {}
+    }
+    if let Some(command) = conditional(text, words, situation) {
+        return command;
+    }
+    let command = order(text, words, situation);
+    // "Kitchen temperature" and "weather tomorrow" are questions with no question word.
+    let has_verb = matches!(english::senses(words).next(), Some((Tag::Verb(_), _)))
+        && Phrases("give me, get me, get").strip(words).is_none();
+    match command {
+        Err(Rejection::NotUnderstood)
+            if !has_verb && words.len() <= 6 && !Phrases("is, are, its, was").within(words) =>
+        {
+            ask(Phrases("give me, get me, get").strip(words).unwrap_or(words), situation)
+                .or(Err(Rejection::NotUnderstood))
+        }
+        command => command,
+    }
+}
+
+/// After a command, "what about the hall?" repeats it, but "and the temperature?" does not.
+fn question_free(words: &[Word]) -> bool {
+    !(0..words.len()).any(|at| matches!(english::senses(&words[at..]).next(), Some((Tag::Ask(_) | Tag::Be, _))))
+}
+
+fn order(text: &str, words: &[Word], situation: &Situation) -> Read<Command> {
+    let denied = DENIALS.within(words);
+    let names_device =
+        |stem: &str| situation.home.named_with(stem).any(|entity| entity.exposed && entity.domain() != "sensor");
+    if timers::TIMER.within(words)
+        && names_device("timer")
+        && let Ok(command) = command::read(words, situation)
+    {
+        return Ok(command);
+    }
+    if let Some(action) = timers::read(words, false, situation).filter(|_| !denied) {
+        return action.map(|action| single(Action::Timer(action)));
+    }
+    match media::read(text, words, situation) {
+        Some(call) => call.map(|call| single(Action::Call(call))),
+        None => command::read(words, situation),
+    }
+}
+
+fn ask(words: &[Word], situation: &Situation) -> Read<Command> {
+    let words = Phrases("if, whether, that").strip_all(trim(QUESTION_OPENERS.strip_all(words)));
+    if let Some(action) = timers::read(words, true, situation) {
+        return action.map(|action| single(Action::Timer(action)));
+    }
+    if let Some(query) = topics::read(words, situation) {
+        return query.map(|query| single(Action::Query(query)));
+    }
+    let (query, focus) = question::read(words, situation)?;
+    Ok(Command { steps: vec![Action::Query(query).into()], focus: Some(focus) })
+}
+
+/// "If the window is open, turn off the heating", either way round.
+fn conditional(text: &str, words: &[Word], situation: &Situation) -> Option<Read<Command>> {
+    let (before, after) = CONDITIONALS.splits(words).next()?;
+    let negate = words[before.len()].text == "unless";
+    if before.is_empty() {
+        let starts_order = |&at: &usize| {
+            matches!(
+                english::senses(OPENERS.strip_all(Phrases("then").strip_all(&after[at..]))).next(),
+                Some((Tag::Verb(_) | Tag::Not, _))
+            )
+        };
+        let mut failure = Rejection::NotUnderstood;
+        for at in (2..after.len()).filter(starts_order).take(4) {
+            match conditions(&after[..at], negate, situation) {
+                Ok((conditions, focus, area)) => {
+                    let situation = Situation { focus: &[focus], area: area.as_ref().or(situation.area), ..*situation };
+                    return Some(
+                        order(text, trim(Phrases("then").strip_all(&after[at..])), &situation)
+                            .and_then(|command| guard(command, &conditions)),
+                    );
+                }
+                Err(Rejection::NotUnderstood) => {}
+                Err(rejection) => failure = rejection,
+            }
+        }
+        return Some(Err(failure));
+    }
+    if media::PLAY.strip(words).is_some() && conditions(after, negate, situation).is_err() {
+        return None;
+    }
+    Some(order(text, before, situation).and_then(|command| {
+        let focus: Vec<_> = command.focus.iter().cloned().collect();
+        let (conditions, ..) = conditions(after, negate, &Situation { focus: &focus, ..*situation })?;
+        guard(command, &conditions)
+    }))
+}
+
+/// With what the first is about, and the room that it names.
+fn conditions(
+    words: &[Word],
+    negate: bool,
+    situation: &Situation,
+) -> Read<(Vec<Condition>, Focus, Option<crate::home::AreaId>)> {
+    let read = |words| match topics::read(words, situation) {
+        Some(Ok(crate::plan::Query::Test { condition, .. })) if !negate => {
+            Ok((condition, Focus::about(Vec::new()), Vec::new()))
+        }
+        _ => question::condition(words, negate, situation),
+    };
+    let all = words.split(|word| word.text == "and").map(read).collect::<Read<Vec<_>>>()?;
+    let (_, focus, nouns) =
+        all.first().cloned().filter(|_| !negate || all.len() == 1).ok_or(Rejection::NotUnderstood)?;
+    let mut areas = Description::new(&Phrase { nouns, ..Phrase::default() }, situation.home).areas();
+    let area = areas.pop().filter(|_| areas.is_empty());
+    Ok((all.into_iter().map(|(condition, ..)| condition).collect(), focus, area))
+}
+
+fn guard(mut command: Command, conditions: &[Condition]) -> Read<Command> {
+    // The end of "for ten minutes" would be judged by a state that its start has changed.
+    if command.steps.iter().any(|step| step.delay != command.steps[0].delay) {
+        return Err(Rejection::NotUnderstood);
+    }
+    command.steps.iter_mut().for_each(|step| step.conditions.extend_from_slice(conditions));
+    Ok(command)
+}

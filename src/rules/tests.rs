@@ -1,0 +1,204 @@
+//! Sentences and what they lead to, in the home of `home::fixture`. All are model-written.
+
+use std::sync::LazyLock;
+
+use jiff::ZonedDateTime;
+use proptest::{prelude::*, test_runner::RngSeed};
+
+use super::*;
+use crate::{
+    plan::{Action, Answer, Checked, Outcome, Policy, Step, StepOutcome},
+    reply,
+};
+
+static HOME: LazyLock<Home> = LazyLock::new(crate::home::fixture::home);
+/// A Friday, at ten past six in the evening.
+static NOW: LazyLock<ZonedDateTime> = LazyLock::new(|| "2026-03-06T18:10:00+00:00[UTC]".parse().unwrap());
+
+fn situation<'a>(area: Option<&'a AreaId>, focus: &'a [Focus]) -> Situation<'a> {
+    Situation { home: &HOME, area, now: &NOW, focus, chosen: &[], near_misses: true }
+}
+
+/// The last of these sentences, each said after the one before it, in the living room unless it starts with `@area`.
+fn result(sentences: &str) -> String {
+    let (area, sentences) =
+        sentences.strip_prefix('@').and_then(|rest| rest.split_once(' ')).unwrap_or(("living_room", sentences));
+    let (area, mut focus, mut last) = (HOME.area_named(area), Vec::new(), String::new());
+    for text in sentences.split(" / ") {
+        last = match read(text, &situation(area.as_ref(), &focus)) {
+            Ok(Meaning::Do { plan, focus: about, .. }) => {
+                focus.splice(..0, about);
+                match plan.check(&HOME, &Policy::default()) {
+                    Ok(Checked::Ready(plan)) => show(plan.plan()),
+                    Ok(Checked::NeedsYes(plan)) => format!("confirm {}", show(plan.plan())),
+                    Err(rejection) => reply::rejection(&rejection, &HOME),
+                }
+            }
+            Ok(Meaning::Control(Control::Stop(Some(plan)))) => show(&plan),
+            Ok(Meaning::Control(control)) => format!("{control:?}"),
+            Ok(Meaning::Say(Ending::Cancelled, _)) | Err(Rejection::NotUnderstood) => "nothing".into(),
+            Ok(Meaning::Say(_, words)) => words,
+            Err(rejection) => reply::rejection(&rejection, &HOME),
+        };
+    }
+    last
+}
+
+fn show(plan: &Plan) -> String {
+    let step = |step: &Step| {
+        let action = match &step.action {
+            Action::Call(call) => {
+                let entities: Vec<_> = call.entities.iter().map(EntityId::object).collect();
+                let data: String = call.data.iter().map(|(key, value)| format!(" {key}={value}")).collect();
+                format!("{} [{}]{data}", call.service, entities.join(" "))
+            }
+            Action::Query(
+                query @ (crate::plan::Query::Forecast { .. }
+                | crate::plan::Query::List(_)
+                | crate::plan::Query::Calendar { .. }),
+            ) => serde_json::to_string(query).unwrap().replace('"', ""),
+            Action::Query(query) => reply::outcome(
+                &Outcome { steps: vec![StepOutcome::Answered(query.clone(), Answer::FromHome)] },
+                &HOME,
+                &NOW,
+            ),
+            Action::Timer(action) => {
+                let text = format!("{action:?}")
+                    .replace("TimerChoice ", "")
+                    .replace(" name: None,", "")
+                    .replace(" area: None,", "");
+                text.replace(" length: None,", "")
+                    .replace(", name: None", "")
+                    .replace(" all: false", "")
+                    .replace("Some", "")
+            }
+            Action::Announce(text) => format!("announce {text}"),
+        };
+        let held = step.conditions.iter().map(|condition| format!(" if {}", condition.holds(&HOME).unwrap()));
+        action + &held.collect::<String>() + &step.delay.map(|delay| format!(" in {delay:?}")).unwrap_or_default()
+    };
+    plan.steps.iter().map(step).collect::<Vec<_>>().join("; ")
+}
+
+fn check_all<'a>(cases: impl Iterator<Item = (&'a str, &'a str)>) {
+    let (mut count, mut wrong) = (0, String::new());
+    for (text, expected) in cases {
+        count += 1;
+        let got = result(text);
+        if got != expected {
+            wrong += &format!("{text} => {got}\n    expected {expected}\n");
+        }
+    }
+    assert!(count > 0 && wrong.is_empty(), "of {count}:\n{wrong}");
+}
+
+#[test]
+fn sentences() {
+    let lines = include_str!("sentences.txt").lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
+    check_all(lines.flat_map(|line| {
+        let (texts, expected) = line.split_once(" => ").unwrap();
+        texts.split(" | ").map(move |text| (text, expected))
+    }));
+}
+
+#[test]
+fn an_answer_picks_by_name_or_by_room() {
+    let choices = ["light.living_ceiling", "light.bedroom_ceiling", "light.desk_1", "light.desk_2"].map(EntityId::from);
+    let check = |text, picked: Option<&[usize]>| {
+        assert_eq!(
+            pick(text, &choices, &HOME),
+            picked.map(|all| all.iter().map(|&at| choices[at].clone()).collect()),
+            "{text}"
+        );
+    };
+    check("The bedroom one, please.", Some(&[1]));
+    check("desk lamp one", Some(&[2]));
+    check("living room and bedroom", Some(&[0, 1]));
+    check("all of them", Some(&[0, 1, 2, 3]));
+    check("turn off the bedroom fan", None);
+    check("never mind", None);
+}
+
+#[test]
+fn a_pattern_fills_its_calls_from_its_captures() {
+    let pattern = |toml: &str| toml::from_str::<Pattern>(toml).map_err(|error| error.message().to_owned());
+    let brew = pattern(
+        r#"regex = 'brew (?<n>\d+) (.+)'
+           reply = "Brewing {n} {2}."
+           calls = [{ service = "number.set_value", entities = ["number.{2}"], data = { value = "{n}" } }]"#,
+    )
+    .unwrap();
+    let Some(Meaning::Do { plan, reply, .. }) = brew.read("Please brew four CUPS!") else { panic!("no match") };
+    assert_eq!((show(&plan).as_str(), reply.as_deref()), ("number.set_value [cups] value=4", Some("Brewing 4 cups.")));
+    assert!(brew.read("don't brew 4 cups").is_none());
+    assert!(pattern("regex = 'a)(b'\nreply = 'x'").unwrap_err().contains("bad regex"));
+    assert!(
+        pattern("regex = 'a'\ncalls = [{service = 'scene.apply', entities = []}]").unwrap_err().contains("scene.apply")
+    );
+}
+
+fn changes_something(text: &str) -> bool {
+    let area = HOME.area_named("kitchen");
+    let focus = match read("turn on the floor lamp", &situation(area.as_ref(), &[])) {
+        Ok(Meaning::Do { focus, .. }) => Vec::from_iter(focus),
+        other => panic!("{other:?}"),
+    };
+    let harmless = |step: &Step| match &step.action {
+        Action::Timer(action) => {
+            matches!(action, crate::plan::TimerAction::Status(_) | crate::plan::TimerAction::ListDelayed)
+        }
+        action => matches!(action, Action::Query(_)),
+    };
+    match read(text, &situation(area.as_ref(), &focus)) {
+        Ok(Meaning::Do { plan, .. }) => !plan.steps.iter().all(harmless),
+        Ok(Meaning::Control(control)) => matches!(control, Control::Yes | Control::Undo | Control::Stop(Some(_))),
+        _ => false,
+    }
+}
+
+/// Every sentence of the table that changes something by itself.
+static COMMANDS: LazyLock<Vec<&str>> = LazyLock::new(|| {
+    let texts = include_str!("sentences.txt")
+        .lines()
+        .filter_map(|line| line.split_once(" => "))
+        .flat_map(|(texts, _)| texts.split(" | "));
+    // These go on to a second, positive command.
+    let plain = |text: &&str| {
+        !text.contains(['@', '/'])
+            && !["but", "just", "no,", "I mean", "actually", "sorry"].iter().any(|word| text.contains(word))
+    };
+    texts.filter(plain).filter(|text| changes_something(text)).collect()
+});
+
+fn word_salad() -> impl Strategy<Value = String> {
+    let words: Vec<_> = include_str!("sentences.txt")
+        .lines()
+        .filter_map(|line| line.split_once(" => "))
+        .flat_map(|(texts, _)| texts.split(' '))
+        .collect();
+    prop::collection::vec(prop::sample::select(words), 1..12).prop_map(|words| words.join(" "))
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 3000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn no_text_panics(text in prop_oneof![".{0,60}", "[ 0-9a:.,%°-]{0,30}", word_salad()]) {
+        prop_assert!(!result(&text.replace('@', "")).is_empty());
+    }
+
+    #[test]
+    fn no_question_or_denial_changes_anything(
+        start in prop::sample::select(&["don't", "do not", "never", "please don't", "did you", "did I", "should I", "why did you", "how do I", "is it safe to"][..]),
+        command in prop::sample::select(COMMANDS.as_slice()),
+    ) {
+        let text = format!("{start} {command}");
+        prop_assert!(!changes_something(&text), "{text}");
+    }
+
+    #[test]
+    fn no_question_changes_anything_whatever_follows(start in prop::sample::select(&["is the", "are my", "which", "where is", "how many", "who"][..]), rest in word_salad()) {
+        let text = format!("{start} {rest}");
+        prop_assert!(!changes_something(&text), "{text}");
+    }
+}

@@ -1,0 +1,179 @@
+//! Numbers, lengths of time and times of day.
+
+use std::time::Duration;
+
+use jiff::{ToSpan, ZonedDateTime, civil::Weekday};
+
+use super::{
+    english::{self, Phrases},
+    tag::Tag,
+};
+use crate::home::words::Word;
+
+const UNITS: [(Phrases, f64); 4] = [
+    (Phrases("second, seconds, sec, secs"), 1.0),
+    (Phrases("minute, minutes, min, mins"), 60.0),
+    (Phrases("hour, hours, hr, hrs"), 3600.0),
+    (Phrases("day, days"), 86400.0),
+];
+const COUNTS: [(Phrases, f64); 6] = [
+    (Phrases("half, half a, half an, a half, half of an"), 0.5),
+    (Phrases("quarter, a quarter, quarter of an, a quarter of an, quarter an"), 0.25),
+    (Phrases("3 quarters of an"), 0.75),
+    (Phrases("a couple, a couple of, couple of"), 2.0),
+    (Phrases("a, an, another"), 1.0),
+    (Phrases("the next"), 1.0),
+];
+const AND_A_HALF: Phrases = Phrases("and a half, and half, half");
+const MORNING: Phrases = Phrases("am, in the morning, this morning, morning");
+const EVENING: Phrases = Phrases(
+    "pm, in the evening, in the afternoon, at night, this evening, this afternoon, tonight, evening, night, afternoon",
+);
+const WEEKDAYS: [&str; 7] = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
+
+/// The number with which `words` start, and its length.
+pub(super) fn number(words: &[Word]) -> Option<(f64, usize)> {
+    let unsigned = Phrases("minus, negative").strip(words);
+    let digits = unsigned.unwrap_or(words);
+    let half = AND_A_HALF.strip(digits.get(1..)?);
+    let value = digits[0].number()? + if half.is_some() { 0.5 } else { 0.0 };
+    Some((if unsigned.is_some() { -value } else { value }, words.len() - half.unwrap_or(&digits[1..]).len()))
+}
+
+/// The length of time with which `words` start, and what follows it.
+pub(super) fn duration(words: &[Word]) -> Option<(Duration, &[Word])> {
+    let (mut seconds, mut unit, mut rest) = part(words)?;
+    while let Some((more, smaller, after)) =
+        part(Phrases("and").strip(rest).unwrap_or(rest)).filter(|part| part.1 < unit)
+    {
+        (seconds, unit, rest) = (seconds + more, smaller, after);
+    }
+    if let Some(after) = Phrases("and a half").strip(rest) {
+        (seconds, rest) = (seconds + unit / 2.0, after);
+    }
+    // The check refuses a wait of zero or of years, with a reason.
+    Some((Duration::try_from_secs_f64(seconds.clamp(0.0, 1e9)).ok()?, rest))
+}
+
+/// "5 minutes", as its seconds, its unit's seconds, and what follows.
+fn part(words: &[Word]) -> Option<(f64, f64, &[Word])> {
+    let digits = number(words).map(|(count, length)| (count, &words[length..]));
+    let spelt = COUNTS.iter().filter_map(|(phrases, count)| Some((*count, phrases.strip(words)?)));
+    digits.into_iter().chain(spelt).find_map(|(count, rest)| {
+        let rest = Phrases("more, extra").strip(rest).unwrap_or(rest);
+        UNITS.iter().find_map(|(names, unit)| Some((count * unit, *unit, names.strip(rest)?)))
+    })
+}
+
+/// A `Delay` or a `Span` with which `words` start.
+pub(super) fn tag(words: &[Word], now: &ZonedDateTime) -> Option<(Tag, usize)> {
+    let found = |tag, rest: &[Word]| Some((tag, words.len() - rest.len()));
+    let after = |starts: &'static str| {
+        Phrases(starts)
+            .strip(words)
+            .map(|rest| Phrases("about, around, another").strip(rest).filter(|r| duration(r).is_some()).unwrap_or(rest))
+    };
+    if let Some((length, rest)) = after("in, after, wait, wait for").and_then(duration) {
+        return found(Tag::Delay(length, None), Phrases("from now, time").strip_all(rest));
+    }
+    if let Some((length, rest)) = after("for, for the next").and_then(duration) {
+        return found(Tag::Span(length), rest);
+    }
+    if let Some((length, rest)) =
+        duration(words).and_then(|(length, rest)| Some((length, Phrases("from now, later").strip(rest)?)))
+    {
+        return found(Tag::Delay(length, None), rest);
+    }
+    if let Some((wait, _, rest)) = after("until, till").and_then(|rest| clock(rest, &[], now)) {
+        return found(Tag::Span(wait), rest);
+    }
+    let day = Phrases("tomorrow, today, tonight, this evening, this afternoon, this morning").strip(words);
+    let at = day.map_or(words, |rest| Phrases("morning, evening, afternoon, night").strip_all(rest));
+    let (wait, bare, rest) = clock(Phrases("at").strip(at)?, &words[..words.len() - at.len()], now)?;
+    found(Tag::Delay(wait, bare), rest)
+}
+
+/// The wait until the next such time of day; the number, if nothing but "at" marks it as a time; and what follows.
+fn clock<'a>(words: &'a [Word], before: &[Word], now: &ZonedDateTime) -> Option<(Duration, Option<f64>, &'a [Word])> {
+    let (hour, minute, marked, rest) = hour_and_minute(words)?;
+    if matches!(english::senses(rest).next(), Some((Tag::Unit(_), _))) {
+        return None;
+    }
+    let extras = [MORNING, EVENING, Phrases("oclock, o clock, tomorrow, today")];
+    let mut end = rest;
+    while let Some(after) = extras.iter().find_map(|phrases| phrases.strip(end)) {
+        end = after;
+    }
+    let says = |phrases: Phrases| phrases.within(before) || phrases.within(&rest[..rest.len() - end.len()]);
+    let bare = !marked && before.is_empty() && end.len() == rest.len();
+    if minute > 59 || hour > if bare { 12 } else { 23 } || (bare && hour == 0) {
+        return None;
+    }
+    let tomorrow = says(Phrases("tomorrow"));
+    let hours = match hour {
+        0 | 13.. => vec![hour],
+        12 if says(Phrases("tonight, at night")) => vec![0],
+        _ if Phrases("noon, midday").is(&words[..1]) => vec![12],
+        _ if says(MORNING) => vec![hour % 12],
+        _ if says(EVENING) => vec![hour % 12 + 12],
+        5..12 if tomorrow => vec![hour],
+        _ if tomorrow => vec![hour % 12 + 12],
+        _ => vec![hour % 12, hour % 12 + 12],
+    };
+    let dates = [0, 1].into_iter().skip(tomorrow.into()).filter_map(|ahead| now.date().checked_add(ahead.days()).ok());
+    let mut times = dates.flat_map(|date| {
+        hours
+            .iter()
+            .filter_map(move |&hour| date.at(hour, minute, 0, 0).to_zoned_datetime(now.time_zone().clone()).ok())
+    });
+    let wait = times.find(|time| time > now)?.duration_since(now);
+    Some((wait.try_into().ok()?, bare.then_some(f64::from(hour)), end))
+}
+
+/// With whether its form alone shows it to be a time.
+fn hour_and_minute(words: &[Word]) -> Option<(i8, i8, bool, &[Word])> {
+    let texts: Vec<_> = words.iter().take(4).map(|word| word.text.as_str()).collect();
+    let int = |text: &str| text.parse::<i8>().ok();
+    let offset = |text: &str| match text {
+        "half" => Some(30),
+        "quarter" => Some(15),
+        _ => int(text).filter(|minutes| (1..60).contains(minutes)),
+    };
+    let (hour, minute, marked, length) = match texts.as_slice() {
+        ["a", "quarter", ..] => return hour_and_minute(&words[1..]),
+        ["noon" | "midday", ..] => (12, 0, true, 1),
+        ["midnight", ..] => (0, 0, true, 1),
+        [minutes, "past", hour, ..] => (int(hour)?, offset(minutes)?, true, 3),
+        ["quarter", "to", hour, ..] => ((int(hour)?.checked_sub(2)?).rem_euclid(12) + 1, 45, true, 3),
+        [hour, "oh", minute, ..] => (int(hour)?, int(minute)?, true, 3),
+        [hour, minute, ..] if minute.len() == 2 && int(minute).is_some() => (int(hour)?, int(minute)?, true, 2),
+        [time, ..] => match time.split_once([':', '.']) {
+            Some((hour, minute)) if minute.len() == 2 => (int(hour)?, int(minute)?, true, 1),
+            None if time.len() >= 3
+                && (MORNING.strip(&words[1..]).is_some() || EVENING.strip(&words[1..]).is_some()) =>
+            {
+                let (hour, minute) = time.split_at(time.len() - 2);
+                (int(hour)?, int(minute)?, true, 1)
+            }
+            _ => (int(time)?, 0, false, 1),
+        },
+        [] => return None,
+    };
+    Some((hour, minute, marked, &words[length..]))
+}
+
+pub(super) const DAY_WORDS: Phrases = Phrases(
+    "today, todays, tonight, tomorrow, tomorrows, the day after tomorrow, this morning, this afternoon, this evening, later, \
+     morning, afternoon, evening, monday, tuesday, wednesday, thursday, friday, saturday, sunday, weekend, this weekend",
+);
+
+/// How many days ahead is the day that these words name.
+pub(super) fn day(words: &[Word], now: &ZonedDateTime) -> Option<u8> {
+    let weekday =
+        |word: &Word| WEEKDAYS.iter().position(|day| *day == word.text).or((word.text == "weekend").then_some(5));
+    if let Some(day) = words.iter().find_map(weekday) {
+        return Some(now.weekday().until(Weekday::from_monday_zero_offset(day as i8).ok()?) as u8);
+    }
+    let named = [(Phrases("day after tomorrow"), 2), (Phrases("tomorrow, tomorrows"), 1), (DAY_WORDS, 0)];
+    named.into_iter().find(|(phrases, _)| phrases.within(words)).map(|(_, ahead)| ahead)
+}

@@ -1,0 +1,139 @@
+//! A finished turn, as `--json` prints it. Scripts depend on these fields.
+
+use std::time::Duration;
+
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use crate::{
+    home::EntityId,
+    plan::{Call, CallOutcome, Ending, Outcome, StepOutcome, Verdict},
+};
+
+#[derive(Debug, Clone, Serialize)]
+pub(crate) struct Record {
+    pub(crate) id: String,
+    pub(crate) text: String,
+    pub(crate) area: Option<String>,
+    pub(crate) understood_by: Option<UnderstoodBy>,
+    pub(crate) outcome: Ending,
+    pub(crate) reply: String,
+    pub(crate) calls: Vec<CallRecord>,
+    pub(crate) timings_ms: Timings,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum UnderstoodBy {
+    Pattern,
+    Rules,
+    Claude,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub(crate) struct CallRecord {
+    pub(crate) service: String,
+    pub(crate) entities: Vec<EntityId>,
+    pub(crate) data: Map<String, Value>,
+    pub(crate) result: CallResult,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum CallResult {
+    Verified,
+    Already,
+    InProgress,
+    Started,
+    Sent,
+    Skipped,
+    Unconfirmed,
+    Failed,
+    Planned,
+}
+
+#[derive(Debug, Clone, Default, Serialize)]
+pub(crate) struct Timings {
+    #[serde(serialize_with = "milliseconds")]
+    pub(crate) transcribe: Duration,
+    #[serde(serialize_with = "milliseconds")]
+    pub(crate) understand: Duration,
+    #[serde(serialize_with = "milliseconds")]
+    pub(crate) execute: Duration,
+    #[serde(serialize_with = "milliseconds")]
+    pub(crate) total: Duration,
+}
+
+fn milliseconds<S: serde::Serializer>(time: &Duration, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_u64((time.as_secs_f64() * 1e3).round() as u64)
+}
+
+impl Record {
+    /// A turn that has not been understood yet.
+    pub(crate) fn new(text: &str, area: Option<String>) -> Self {
+        Self {
+            id: format!("{:012x}{:012x}", jiff::Timestamp::now().as_millisecond(), fastrand::u64(..1 << 48)),
+            text: text.into(),
+            area,
+            understood_by: None,
+            outcome: Ending::NotUnderstood,
+            reply: String::new(),
+            calls: Vec::new(),
+            timings_ms: Timings::default(),
+        }
+    }
+
+    /// A turn in which no words were heard.
+    pub(crate) fn unheard(context: &super::Context) -> Self {
+        Self { reply: "I didn't catch that.".into(), ..Self::new("", context.area.clone()) }
+    }
+
+    pub(crate) fn end(&mut self, outcome: Ending, reply: impl Into<String>) {
+        (self.outcome, self.reply) = (outcome, reply.into());
+    }
+}
+
+impl CallRecord {
+    pub(crate) fn new(call: &Call, result: CallResult) -> Self {
+        Self { service: call.service.clone(), entities: call.entities.clone(), data: call.data.clone(), result }
+    }
+
+    pub(crate) fn all(outcome: &Outcome) -> Vec<Self> {
+        let of_step = |step: &StepOutcome| match step {
+            StepOutcome::Called(called) => Self::by_result(called),
+            StepOutcome::Skipped(step) => {
+                step.call().map(|call| Self::new(call, CallResult::Skipped)).into_iter().collect()
+            }
+            StepOutcome::Planned(step) | StepOutcome::Scheduled { step, .. } => {
+                step.call().map(|call| Self::new(call, CallResult::Planned)).into_iter().collect()
+            }
+            _ => Vec::new(),
+        };
+        outcome.steps.iter().flat_map(of_step).collect()
+    }
+
+    /// One record, unless the devices fared differently; then each result lists its own.
+    fn by_result(CallOutcome { call, devices, .. }: &CallOutcome) -> Vec<Self> {
+        let changed = devices.iter().any(|(_, verdict)| *verdict == Verdict::Verified);
+        let mut records: Vec<Self> = Vec::new();
+        for (id, verdict) in devices {
+            let result = match verdict {
+                Verdict::Already if !changed => CallResult::Already,
+                Verdict::Verified | Verdict::Already => CallResult::Verified,
+                Verdict::InProgress => CallResult::InProgress,
+                Verdict::Started => CallResult::Started,
+                Verdict::Sent => CallResult::Sent,
+                Verdict::Unconfirmed => CallResult::Unconfirmed,
+                Verdict::Failed(_) => CallResult::Failed,
+            };
+            match records.iter_mut().find(|record| record.result == result) {
+                Some(record) => record.entities.push(id.clone()),
+                None => records.push(Self { entities: vec![id.clone()], ..Self::new(call, result) }),
+            }
+        }
+        match records.as_slice() {
+            [only] => vec![Self::new(call, only.result)],
+            _ => records,
+        }
+    }
+}
