@@ -13,10 +13,10 @@ use super::{
 };
 
 /// A model fires some time after the end of its word, by when the command may have begun.
-pub(super) const PRE_ROLL: Duration = Duration::from_millis(500);
+pub(super) const PRE_ROLL: Duration = Duration::from_millis(540);
 /// The word ends between these times before and after the rise of its scores.
-const BEFORE_ONSET: Duration = Duration::from_millis(100);
-const AFTER_ONSET: Duration = Duration::from_millis(100);
+const BEFORE_ONSET: Duration = Duration::from_millis(140);
+const AFTER_ONSET: Duration = Duration::from_millis(60);
 /// Now and then it fires early, in a drawn-out last syllable.
 const WAKE_WORD_TAIL: Duration = Duration::from_millis(200);
 
