@@ -149,7 +149,7 @@ where
     let channels = usize::from(choice.config.channels);
     let (reader, same_reader) = (thread::current(), thread::current());
     let on_sound = move |data: &[T], _: &_| {
-        let samples = data.iter().skip(channel).step_by(channels).map(|sample| super::bounded(sample.to_sample()));
+        let samples = data.iter().skip(channel).step_by(channels).map(|&sample| level(sample));
         if let Ok(chunk) = ring.write_chunk_uninit(samples.len().min(ring.slots())) {
             chunk.fill_from_iter(samples);
         }
@@ -162,4 +162,28 @@ where
         }
     };
     choice.device.build_input_stream(choice.config, on_sound, on_error, Some(STALL))
+}
+
+fn level<T: SizedSample>(sample: T) -> f32
+where
+    f32: FromSample<T>,
+{
+    let level: f32 = sample.to_sample();
+    // A 24-bit sample comes in 32, and some drivers leave the spare byte at zero when it is negative.
+    super::bounded(if T::FORMAT == cpal::SampleFormat::I24 && level >= 1.0 { level - 2.0 } else { level })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_format_has_the_same_scale() {
+        let [extended, unextended] = [-0x40_0000, 0xC0_0000].map(cpal::I24::new_unchecked);
+        assert_eq!(
+            [level(-0x4000_i16), level(0x40_u8), level(-0.5_f64), level(extended), level(unextended)],
+            [-0.5; 5]
+        );
+        assert_eq!([f32::NAN, f32::INFINITY].map(level), [0.0, 1.0]);
+    }
 }

@@ -32,6 +32,7 @@ const PLAYING: u8 = 0;
 const PLAYED: u8 = 1;
 const BROKEN: u8 = 2;
 
+#[derive(Clone)]
 pub(crate) struct Speaker(mpsc::SyncSender<(Sound, oneshot::Sender<Result<()>>)>);
 
 impl Speaker {

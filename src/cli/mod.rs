@@ -3,6 +3,7 @@
 mod ask;
 mod hear;
 mod models;
+mod run;
 mod transcribe;
 mod turns;
 mod wake;
@@ -47,6 +48,8 @@ struct Flags {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Listen for the wake word, and carry out what is said
+    Run,
     /// Take one typed turn; with -, hold a conversation on standard input
     Ask {
         #[arg(required = true, value_name = "TEXT")]
@@ -90,6 +93,7 @@ fn dispatch(Cli { flags, command }: Cli) -> Result<bool> {
     ];
     let config = Config::load(flags.config.as_deref(), &overrides)?;
     match command {
+        Command::Run => block_on(run::run(config, &flags)),
         Command::Ask { words } => block_on(ask::run(&words.join(" "), &config, &flags)),
         Command::Hear { files } => block_on(hear::run(&files, &config, &flags)),
         Command::Wake { files } => wake::run(&config, &files, flags.json),

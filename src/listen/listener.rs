@@ -62,6 +62,11 @@ impl Listener {
         heard
     }
 
+    /// Hears nothing until [`Self::resume`], for when the bridge speaks unasked.
+    pub(crate) fn deafen(&mut self) {
+        self.state = State::Deaf;
+    }
+
     /// Listens again once the reply can no longer be heard.
     pub(crate) fn resume(&mut self, echo: Echo, expect: Expect) {
         self.vad.reset();
@@ -70,7 +75,7 @@ impl Listener {
 
     /// Sound was lost. An utterance with a hole in it is dropped, since it may have lost a "don't".
     pub(crate) fn interrupt(&mut self) -> Option<Heard> {
-        let was_listening = matches!(self.state, State::Listening(_));
+        let was_listening = matches!(self.state, State::Listening(_) | State::SittingOut(_, Expect::Answer));
         match &mut self.state {
             State::Deaf => {}
             State::SittingOut(_, expect) => *expect = Expect::WakeWord,

@@ -19,7 +19,8 @@ pub(crate) enum Input {
     Sound(Vec<f32>),
     /// Some sound was lost.
     Gap,
-    /// It queues with the sound, so that it takes effect at the right sample.
+    /// This and `Resume` queue with the sound, so that they take effect at the right sample.
+    Deafen,
     Resume(Echo, Expect),
 }
 
@@ -34,19 +35,21 @@ impl Ear {
         let (tell, heard) = mpsc::channel(HEARD_QUEUE);
         audio::spawn("listener", move || {
             while let Some(input) = inputs.blocking_recv() {
-                let heard = match input {
-                    Input::Sound(sound) => listener.push(&sound),
-                    Input::Gap => Vec::from_iter(listener.interrupt()),
-                    Input::Resume(echo, expect) => {
-                        listener.resume(echo, expect);
-                        continue;
-                    }
-                };
-                if heard.into_iter().any(|heard| tell.blocking_send(heard).is_err()) {
+                if hear(&mut listener, input).into_iter().any(|heard| tell.blocking_send(heard).is_err()) {
                     return;
                 }
             }
         })?;
         Ok(Self { input, heard })
     }
+}
+
+fn hear(listener: &mut Listener, input: Input) -> Vec<Heard> {
+    match input {
+        Input::Sound(sound) => return listener.push(&sound),
+        Input::Gap => return Vec::from_iter(listener.interrupt()),
+        Input::Deafen => listener.deafen(),
+        Input::Resume(echo, expect) => listener.resume(echo, expect),
+    }
+    Vec::new()
 }

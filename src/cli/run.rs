@@ -1,0 +1,107 @@
+//! `run`: the appliance. It wires a room to the local microphone and speaker, and serves until it is told to stop.
+//! Only bad settings or a bad model may end it; anything outside can come and go.
+
+use std::{sync::Arc, time::Instant};
+
+use tokio::{
+    signal::unix::{SignalKind, signal},
+    sync::{broadcast, mpsc},
+};
+
+use super::{Flags, print, turns};
+use crate::{
+    audio::{self, Captured, Speaker},
+    config::Config,
+    error::{Error, Result},
+    hass::Voice,
+    listen::{Listener, Vad},
+    models::Store,
+    room::{Ear, Input, Mouth, Room},
+    server,
+    transcribe::Transcriber,
+    turn::{Event, Events, Health, Part},
+};
+
+pub(super) async fn run(config: Config, flags: &Flags) -> Result<bool> {
+    let watch = |kind| {
+        signal(kind)
+            .map_err(|cause| Error::new(format!("cannot watch for signals: {cause}"), "raise the process limits"))
+    };
+    let (mut interrupt, mut terminate) = (watch(SignalKind::interrupt())?, watch(SignalKind::terminate())?);
+    tokio::select! {
+        result = serve(config.into(), flags) => result,
+        _ = interrupt.recv() => Ok(true),
+        _ = terminate.recv() => Ok(true),
+    }
+}
+
+async fn serve(config: Arc<Config>, flags: &Flags) -> Result<bool> {
+    let (events, health) = (Events::default(), Health::default());
+    let (assistant, context) = turns::assemble(&config, flags, &events)?;
+    // First, so that `/health` answers during a download.
+    server::serve(&config.server, health.clone(), assistant.hass().clone()).await?;
+    let (listener, transcriber) = load_models(config.clone()).await?;
+    health.set(Part::Models, true);
+
+    let ear = Ear::start(listener)?;
+    feed(&config, ear.input.clone(), health)?;
+    let voice = Voice::new(assistant.hass().clone(), config.speech.clone());
+    let mouth = Mouth { voice, speaker: Speaker::start(&config.audio)? };
+    // Both subscribe before the schedule starts, which may have something to say at once.
+    let (news, turns) = (events.subscribe(), events.subscribe());
+    let room = Room { ear, mouth, assistant: assistant.clone(), transcriber, context, events };
+    tokio::select! {
+        () = room.run(news) => {}
+        () = print_turns(turns, flags.json) => {}
+        // A scheduled command would change the home, and a dry run must leave it for a real one.
+        () = assistant.keep_schedule(), if !flags.dry_run => {}
+    }
+    Err(Error::new("the bridge stopped listening", "start it again, and report this with the log"))
+}
+
+/// On another thread, so that a signal is obeyed meanwhile.
+async fn load_models(config: Arc<Config>) -> Result<(Listener, Transcriber)> {
+    let loading = tokio::task::spawn_blocking(move || {
+        let listener = Listener::new(super::wake::load(&config)?, Vad::new(Store::new(config.models_dir()?).vad()?)?);
+        Ok((listener, super::transcribe::load(&config)?))
+    });
+    loading
+        .await
+        .map_err(|cause| Error::new(format!("cannot load the models: {cause}"), "run `voice-bridge models pull`"))?
+}
+
+/// Sends the local microphone to a room.
+fn feed(config: &Config, input: mpsc::Sender<Input>, health: Health) -> Result<()> {
+    let word = config.wake.word.clone();
+    audio::capture(config.audio.clone(), move |captured| {
+        let next = match captured {
+            Captured::Sound(sound) => Input::Sound(sound),
+            Captured::Opened(name) => {
+                tracing::info!("listening for {word} on the microphone {name}");
+                Input::Gap
+            }
+            Captured::Lost(error) => {
+                tracing::warn!("{error}");
+                Input::Gap
+            }
+        };
+        health.set(Part::Microphone, true);
+        input.blocking_send(next).is_ok()
+    })
+}
+
+async fn print_turns(mut events: broadcast::Receiver<(Instant, Event)>, json: bool) {
+    loop {
+        match events.recv().await {
+            Ok((_, Event::Woke { score })) => tracing::info!("woke with a score of {score:.2}"),
+            Ok((_, Event::TurnEnded(record))) => {
+                if !json && !record.text.is_empty() {
+                    print(format_args!("> {}", record.text));
+                }
+                turns::print(&record, json);
+            }
+            Err(broadcast::error::RecvError::Closed) => return,
+            _ => {}
+        }
+    }
+}
