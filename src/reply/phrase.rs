@@ -47,7 +47,11 @@ fn with_article(name: &str) -> String {
     let owner = |word: &str| word.ends_with("'s") || word.ends_with("’s");
     let lower = |word: &str| {
         // Acronyms and owners keep their capitals, since an engine may say them otherwise without.
-        if word.chars().skip(1).any(char::is_uppercase) || owner(word) { word.to_owned() } else { word.to_lowercase() }
+        if word.split('-').any(|part| part.chars().skip(1).any(char::is_uppercase)) || owner(word) {
+            word.to_owned()
+        } else {
+            word.to_lowercase()
+        }
     };
     let text = name.split_whitespace().map(lower).collect::<Vec<_>>().join(" ");
     let first = text.split(' ').next().unwrap_or_default();

@@ -74,7 +74,13 @@ fn build(parts: &[Part], situation: &Situation) -> Read<Command> {
     if parts.is_empty() {
         return Err(Rejection::NotUnderstood);
     }
-    for part in parts.iter().filter(|part| part.role == Role::Act) {
+    for part in parts {
+        if part.role == Role::Spare {
+            // "Don't turn off the lamp, just dim it."
+            let entities = resolve(&part.clause.phrase, Wanted::any_of(DEVICES), situation).ok();
+            command.focus = command.focus.or(entities.map(|entities| Focus::about(resolve::ids(&entities))));
+            continue;
+        }
         let focus: Vec<_> = command.focus.iter().chain(situation.focus).cloned().collect();
         let situation = Situation { focus: &focus, ..*situation };
         let (operation, clause) = settle(&part.clause, &situation)?;
@@ -292,6 +298,13 @@ fn spared(
 ) -> Read<HashSet<EntityId>> {
     let mut spared = HashSet::new();
     for Part { clause, .. } in parts.iter().filter(|part| part.role == Role::Spare && !part.clause.phrase.is_empty()) {
+        if clause.negated
+            && clause
+                .operation()
+                .is_ok_and(|own| own.is_some_and(|own| own != *operation && own != Operation::Do(Verb::Leave)))
+        {
+            continue;
+        }
         // Sparing too much is safe, so every device that could be meant is.
         let mut phrase = Phrase { everywhere: !clause.phrase.here, ..clause.phrase.clone() };
         phrase.everything = Description::new(&phrase, situation.home).is_place_only();

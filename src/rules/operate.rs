@@ -150,7 +150,10 @@ impl Operation {
         use Verb::*;
         match self {
             Self::Do(verb) => {
-                matches!(verb, Light | Pause | Resume | Next | Previous | Dock | Clean | Mow | Arm | Disarm | Lock)
+                matches!(
+                    verb,
+                    Light | Water | Pause | Resume | Next | Previous | Dock | Clean | Mow | Arm | Disarm | Lock
+                )
             }
             Self::Mute(_) => true,
             _ => self.property().is_some_and(|property| property != Property::Position),

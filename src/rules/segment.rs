@@ -37,8 +37,7 @@ pub(super) fn parts(tokens: &[Token], home: &Home) -> Read<Vec<Part>> {
         }
         let previous = parts.last();
         let own_action = clause.has_action();
-        let fresh_start = link == Some(Tag::But)
-            || tokens.first().is_some_and(|token| token.words[0].text == "just" || token.words[0].text == "only");
+        let fresh_start = link == Some(Tag::But) || tokens.first().is_some_and(says_just);
         // "Don't open the door and turn off the alarm" may forbid both, so it does.
         denied = clause.negated || (denied && !fresh_start);
         clause.negated = denied;
@@ -110,6 +109,7 @@ fn split<'a, 'w>(tokens: &'a [Token<'w>]) -> Vec<(Option<Tag>, &'a [Token<'w>])>
                 names && acts && token.words[0].text.starts_with('i') && token.words[0].text != "is"
             }
             Tag::Not => names && acts,
+            Tag::Filler => says_just(token) && names && acts && matches!(next, Some(Tag::Verb(_))),
             Tag::Article => {
                 before == Some(Tag::Noun)
                     && next == Some(Tag::Noun)
@@ -130,6 +130,10 @@ fn split<'a, 'w>(tokens: &'a [Token<'w>]) -> Vec<(Option<Tag>, &'a [Token<'w>])>
     }
     runs.push((link, &tokens[start..]));
     runs
+}
+
+fn says_just(token: &Token) -> bool {
+    matches!(token.words[0].text.as_str(), "just" | "only")
 }
 
 /// The "the" of a name such as "Start the Day", whose first word is a noun only because it is in that name.

@@ -58,7 +58,7 @@ pub(super) fn read(text: &str, all: &[Word], situation: &Situation) -> Read<Mean
 
 fn control(all: &[Word], words: &[Word], situation: &Situation) -> Option<Control> {
     let plain = Phrases("please, thanks, thank you").remove_from(all);
-    if UNDO.is(NO.strip(words).filter(|rest| UNDO.is(rest)).unwrap_or(words)) {
+    if UNDO.is(Phrases("no, wait, oops").strip_all(words)) {
         Some(Control::Undo)
     } else if STOP.spans(words) {
         let playing = situation.home.exposed("media_player").filter(|player| player.state.value == "playing");
@@ -152,7 +152,7 @@ fn statement(text: &str, words: &[Word], situation: &Situation) -> Read<Command>
         && Phrases("give me, get me, get").strip(words).is_none();
     match command {
         Err(Rejection::NotUnderstood)
-            if !has_verb && words.len() <= 6 && !Phrases("is, are, its, was").within(words) =>
+            if !has_verb && words.len() <= 6 && !Phrases("is, are, its, was, no").within(words) =>
         {
             ask(Phrases("give me, get me, get").strip(words).unwrap_or(words), situation)
                 .or(Err(Rejection::NotUnderstood))

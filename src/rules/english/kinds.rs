@@ -38,7 +38,7 @@ static KINDS: &[Kind] = &[
     kind("gates", "cover/gate", ""),
     kind("locks, door lock, deadbolt", "lock", ""),
     kind("valves", "valve", ""),
-    kind("sprinklers, irrigation, watering", "", ""),
+    kind("sprinklers, irrigation, watering, sprinkler system, irrigation system", "", ""),
     kind("thermostats, climate, climate control, hvac", "climate", ""),
     kind("heaters, heating, heat, radiator, furnace", "", "climate"),
     kind("air conditioners, ac, air conditioning, aircon, air con, cooling", "", "climate"),
@@ -120,10 +120,11 @@ impl Kind {
             let is = |(domain, class): &(&str, Option<&str>)| {
                 entity.domain() == *domain && class.is_none_or(|class| entity.class().unwrap_or_default() == class)
             };
-            let program = matches!(entity.domain(), "scene" | "script");
+            // A scene called "Warm Light" is no light, and a water heater is not "the heating".
+            let misleading = matches!(entity.domain(), "scene" | "script" | "water_heater");
             let named = || entity.spoken.iter().any(|name| names.iter().any(|own| is_headed_by(name, own)));
             match () {
-                () if exact.iter().any(is) || (!program && named()) => 2,
+                () if exact.iter().any(is) || (!misleading && named()) => 2,
                 () => u8::from(loose.iter().any(is)),
             }
         }

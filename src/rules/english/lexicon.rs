@@ -43,7 +43,7 @@ const ENTRIES: &[(Tag, &str)] = &[
     (Tag::Verb(Verb::Locate), "locate, find"),
     (Tag::Verb(Verb::Oscillate), "oscillate, swing"),
     (Tag::Verb(Verb::Tilt), "tilt"),
-    (Tag::Verb(Verb::Leave), "leave, leaving, keep, keeping"),
+    (Tag::Verb(Verb::Leave), "leave, leaving, keep, keeping, touch, leave alone"),
     (Tag::Verb(Verb::Adjust(None, 1)), "increase, increasing, raise, raising, boost, lift"),
     (Tag::Verb(Verb::Adjust(None, -1)), "decrease, decreasing, lower, lowering, reduce, drop, lessen"),
     (Tag::Verb(Verb::Adjust(Some(Brightness), 1)), "brighten, brightening, brighten up, lighten"),
