@@ -35,7 +35,7 @@ fn scene() {
 
 #[test]
 fn weather() {
-    typed_and_spoken("What's the weather like outside", |turn, _| {
+    typed_and_spoken("What's the weather like outside?", |turn, _| {
         turn.is("answered").says("61").says("cloudy");
     });
 }

@@ -14,7 +14,7 @@ use tokio::{
 };
 use tokio_rustls::TlsAcceptor;
 
-use super::{Home, Process, RUNTIME};
+use super::{Home, Process, RUNTIME, crypto};
 
 const REFUSAL: &[u8] = b"HTTP/1.1 400 Bad Request\r\nContent-Length: 0\r\nConnection: close\r\n\r\n";
 
@@ -87,7 +87,7 @@ fn acceptor(folder: &Path) -> TlsAcceptor {
     issue("server", "-CA ca.pem -CAkey ca.key -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE");
     let certificate = CertificateDer::from_pem_file(folder.join("server.pem")).unwrap();
     let key = PrivateKeyDer::from_pem_file(folder.join("server.key")).unwrap();
-    let config = ServerConfig::builder_with_provider(rustls::crypto::ring::default_provider().into());
+    let config = ServerConfig::builder_with_provider(crypto().into());
     let config = config.with_safe_default_protocol_versions().unwrap().with_no_client_auth();
     Arc::new(config.with_single_cert(vec![certificate], key).unwrap()).into()
 }

@@ -6,8 +6,10 @@ from typing import Any, ClassVar
 
 from homeassistant.core import HomeAssistant
 from homeassistant.exceptions import HomeAssistantError
+from homeassistant.helpers.device_registry import DeviceInfo
 from homeassistant.helpers.entity import Entity
 
+from ..const import DOMAIN
 from ..spec import Spec
 
 type Values = dict[str, Any]
@@ -43,6 +45,7 @@ class Simulated(Entity):
         self.spec = spec
         self._attr_name = spec.name
         self._attr_unique_id = spec.object_id if spec.registered else None
+        self._attr_device_info = DeviceInfo(identifiers={(DOMAIN, spec.device)}) if spec.device else None
         self._attr_extra_state_attributes = {}
         self._fault = Fault(spec.fault)
         self._seconds = DEFAULT_SECONDS.get(self._fault, 0.0)
