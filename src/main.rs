@@ -6,6 +6,7 @@ mod claude;
 mod cli;
 mod config;
 mod error;
+mod eval;
 mod execute;
 mod files;
 mod hass;

@@ -1,6 +1,7 @@
 //! The command line: one file per command. Results go to standard output, and everything else to standard error.
 
 mod ask;
+mod eval;
 mod hear;
 mod models;
 mod run;
@@ -67,6 +68,8 @@ enum Command {
     },
     /// Print what Whisper hears in recordings
     Transcribe(transcribe::Arguments),
+    /// Score sets of labelled sentences, for the bridge and for Assist, on a demo home that it replaces
+    Eval(eval::Arguments),
     /// Fetch or list the models
     #[command(subcommand)]
     Models(models::Action),
@@ -98,6 +101,7 @@ fn dispatch(Cli { flags, command }: Cli) -> Result<bool> {
         Command::Hear { files } => block_on(hear::run(&files, &config, &flags)),
         Command::Wake { files } => wake::run(&config, &files, flags.json),
         Command::Transcribe(arguments) => transcribe::run(&config, arguments, flags.json),
+        Command::Eval(arguments) => block_on(eval::run(arguments, &config, &flags)),
         Command::Models(action) => models::run(&config, &action, flags.json, flags.dry_run),
     }
 }

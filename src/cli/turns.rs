@@ -1,5 +1,7 @@
 //! What the commands that take turns share: putting an assistant together, and printing a turn.
 
+use std::path::PathBuf;
+
 use super::Flags;
 use crate::{
     assistant::Assistant,
@@ -15,13 +17,17 @@ use crate::{
 
 /// Fails only on bad settings; Home Assistant may be away.
 pub(super) fn assemble(config: &Config, flags: &Flags, events: &Events) -> Result<(Assistant, Context)> {
-    let hass = Client::start(&config.home_assistant, config.data_dir().ok())?;
-    let understander =
-        Understander::new(hass.clone(), &config.understand, config.patterns.clone(), Claude::new(&config.claude)?);
-    let executor = Executor { hass, store: Store::new(config.data_dir()), events: events.clone() };
     tokio::spawn(log(events.subscribe()));
     let context = Context { area: config.room.area.clone(), conversation: "local".into(), dry_run: flags.dry_run };
-    Ok((Assistant::new(understander, config.safety.clone(), executor), context))
+    Ok((assistant(config, config.data_dir(), events)?, context))
+}
+
+pub(super) fn assistant(config: &Config, data_dir: Result<PathBuf>, events: &Events) -> Result<Assistant> {
+    let hass = Client::start(&config.home_assistant, data_dir.clone().ok())?;
+    let understander =
+        Understander::new(hass.clone(), &config.understand, config.patterns.clone(), Claude::new(&config.claude)?);
+    let executor = Executor { hass, store: Store::new(data_dir), events: events.clone() };
+    Ok(Assistant::new(understander, config.safety.clone(), executor))
 }
 
 /// For commands that can do nothing without Home Assistant.

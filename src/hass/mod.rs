@@ -3,6 +3,7 @@
 
 mod contents;
 mod copy;
+mod demo;
 mod link;
 mod rest;
 mod settings;

@@ -26,6 +26,8 @@ OUR_PLATFORMS = {DOMAIN, "homeassistant", *definitions.IN_FILES}
 class Home:
     def __init__(self, hass: HomeAssistant, entry: ConfigEntry) -> None:
         self.devices: dict[str, Simulated] = {}
+        self.entity_ids: list[str] = []
+        self.device_ids: dict[str, str] = {}
         self._hass = hass
         self._entry = entry
         self._platforms: dict[tuple[str, str], EntityPlatform] = {}
@@ -44,6 +46,7 @@ class Home:
                 if spec.registered and spec.domain != "group":
                     self._register(spec, areas, devices)
             await self._add(specs)
+            self.entity_ids, self.device_ids = [spec.id for spec in specs], devices
             for spec in specs:
                 self._expose(spec, description.get("expose_all", False))
         if missing := [spec.id for spec in specs if self._hass.states.get(spec.id) is None]:

@@ -51,6 +51,7 @@ class Simulated(Entity):
         self._seconds = DEFAULT_SECONDS.get(self._fault, 0.0)
         self._timer: asyncio.TimerHandle | None = None
         self._unpolled: Values = {}
+        self._overwritten: Values = {}
         values = self.defaults | {self.renamed.get(key, key): value for key, value in spec.attributes.items()}
         if self.default_features is not None:
             values["supported_features"] = _features(self.default_features, values.get("supported_features"))
@@ -68,6 +69,16 @@ class Simulated(Entity):
         self._fault = Fault(kind)
         self._seconds = DEFAULT_SECONDS.get(self._fault, 0.0) if seconds is None else seconds
         self.async_write_ha_state()
+
+    def restore(self) -> None:
+        """Go back to the described state."""
+        if self._overwritten:
+            extra = self._attr_extra_state_attributes
+            self._store(self._overwritten)
+            for key in [key for key in self._overwritten if key in extra and extra[key] is None]:
+                del extra[key]
+            self._report({})
+            self._overwritten.clear()
 
     async def change(self, **values: Any) -> None:
         await self.travel({}, values)
@@ -117,6 +128,8 @@ class Simulated(Entity):
 
     def _report(self, values: Values) -> None:
         self._cancel_timer()
+        for key in values:
+            self._overwritten.setdefault(key, getattr(self, f"_attr_{key}", self._attr_extra_state_attributes.get(key)))
         self._store(values)
         self.async_write_ha_state()
 

@@ -28,12 +28,12 @@ class Light(OnOff, LightEntity):
     }
 
     def initial(self, hass: HomeAssistant, state: str | None, values: Values) -> Values:
-        implied = ["brightness" if "brightness" in values else "onoff"]
+        implied = ["onoff" if values.get("brightness") is None else "brightness"]
         modes = [ColorMode(mode) for mode in values.get("supported_color_modes", implied)]
         return {
             # The benchmark fixtures mean "on" by a brightness, whatever their state says.
             "is_on": state == "on" or bool(values.get("brightness")),
-            "brightness": values.get("brightness") or 255,
+            "brightness": values.get("brightness", 255),
             "supported_color_modes": set(modes),
             "color_mode": ColorMode(values["color_mode"]) if values.get("color_mode") in modes else modes[0],
             **{field: tuple(values[field]) for field in ("hs_color", "rgb_color", "xy_color")},

@@ -99,7 +99,7 @@ class MediaPlayer(Simulated, MediaPlayerEntity):
             BrowseMedia(
                 media_class=MediaClass.MUSIC,
                 media_content_id=f"library://{title}",
-                media_content_type=MediaType.MUSIC,
+                media_content_type=next(iter(query.media_filter_classes or []), MediaType.MUSIC),
                 title=title,
                 can_play=True,
                 can_expand=False,

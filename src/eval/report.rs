@@ -1,0 +1,77 @@
+//! One contender's score on one set, with each sentence that it did not get right, as text or JSON.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use super::{
+    case::Case,
+    expect::{Judgement, Verdict},
+};
+
+/// "Turn everything off" can differ in every entity.
+const MOST_DIFFERENCES: usize = 6;
+
+#[derive(Serialize)]
+pub(crate) struct Score {
+    set: String,
+    by: &'static str,
+    total: usize,
+    right: usize,
+    missed: usize,
+    wrong: usize,
+    pub(crate) unscored: usize,
+    failures: Vec<Failure>,
+}
+
+#[derive(Serialize)]
+struct Failure {
+    verdict: Verdict,
+    sentence: String,
+    source: String,
+    reply: String,
+    differences: Vec<String>,
+}
+
+impl Score {
+    pub(super) fn new(set: &str, by: &'static str) -> Self {
+        Self { set: set.into(), by, total: 0, right: 0, missed: 0, wrong: 0, unscored: 0, failures: Vec::new() }
+    }
+
+    pub(super) fn add(&mut self, case: &Case, reply: &str, Judgement { verdict, differences }: Judgement) {
+        self.total += 1;
+        match verdict {
+            Verdict::Right => return self.right += 1,
+            Verdict::Missed => self.missed += 1,
+            Verdict::Wrong => self.wrong += 1,
+            Verdict::Unscored => self.unscored += 1,
+        }
+        let (sentence, source) = (case.text.clone(), case.source.clone());
+        self.failures.push(Failure { verdict, sentence, source, reply: reply.into(), differences });
+    }
+}
+
+impl fmt::Display for Score {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "== {}, {}: {} of {}", self.set, self.by, self.right, self.total)?;
+        for Failure { verdict, sentence, source, reply, differences } in &self.failures {
+            let verdict = format!("{verdict:?}").to_lowercase();
+            writeln!(f, "{verdict}: {sentence}  ({source})\n    reply: {reply}")?;
+            differences.iter().take(MOST_DIFFERENCES).try_for_each(|difference| writeln!(f, "    {difference}"))?;
+            if differences.len() > MOST_DIFFERENCES {
+                writeln!(f, "    and {} more", differences.len() - MOST_DIFFERENCES)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+pub(crate) fn table(scores: &[Score]) -> String {
+    let width = scores.iter().map(|score| score.set.chars().count()).max().unwrap_or(0).max("Set".len());
+    let row = |Score { set, by, total, right, missed, wrong, .. }: &Score| {
+        let share = 100.0 * *right as f64 / (*total).max(1) as f64;
+        format!("\n{set:width$}  {by:12}  {total:>9}  {right:>5}  {missed:>6}  {wrong:>5}  {share:>5.1}%")
+    };
+    let heading = format!("{:width$}  {:12}  Sentences  Right  Missed  Wrong   Score", "Set", "By");
+    scores.iter().map(row).fold(heading, |table, row| table + &row)
+}
