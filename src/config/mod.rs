@@ -4,6 +4,8 @@
 mod env;
 mod file;
 mod layers;
+#[cfg(test)]
+mod tests;
 
 use std::path::{Path, PathBuf};
 

@@ -120,7 +120,7 @@ pub(crate) struct Entity {
 impl Entity {
     pub(super) fn new(id: EntityId, state: State, entry: &Entry, exposed: bool) -> Self {
         let name = state.text("friendly_name").map(str::trim).filter(|name| !name.is_empty());
-        let name = name.map_or_else(|| id.object().replace('_', " "), str::to_owned);
+        let name = name.map_or_else(|| id.object().replace('_', " "), without_echo);
         let spoken = std::iter::once(&name).chain(&entry.aliases).map(|name| words::stems(name)).collect();
         Self { id, name, spoken, area: entry.area.clone(), device: entry.device.clone(), exposed, state }
     }
@@ -178,5 +178,23 @@ impl Entity {
             "not_home" => "away",
             other => other,
         }
+    }
+}
+
+/// Home Assistant puts the device's name before the entity's, even if that starts with it: "Desk Lamp Desk Lamp".
+fn without_echo(name: &str) -> String {
+    let words: Vec<_> = name.split_whitespace().collect();
+    let echoed = |&length: &usize| (0..length).all(|at| words[at].eq_ignore_ascii_case(words[length + at]));
+    words[(1..=words.len() / 2).rev().find(echoed).unwrap_or(0)..].join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_is_said_once() {
+        assert_eq!(without_echo("Desk Lamp Desk lamp Power"), "Desk lamp Power");
+        assert_eq!(without_echo("Desk Lamp"), "Desk Lamp");
     }
 }

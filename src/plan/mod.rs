@@ -9,6 +9,8 @@ mod outcome;
 mod rejection;
 mod safety;
 pub(crate) mod services;
+#[cfg(test)]
+mod tests;
 mod undo;
 
 use std::time::Duration;

@@ -67,7 +67,7 @@ impl Policy {
             return None;
         }
         let Some(entity) = home.entity(id) else {
-            return matches!(id.domain(), "lock" | "cover" | "alarm_control_panel").then_some(None);
+            return matches!(id.domain(), "lock" | "cover" | "alarm_control_panel" | "script").then_some(None);
         };
         if listed(&self.confirm) {
             return Some(Some(id.clone()));

@@ -2,6 +2,7 @@
 //! against the home. A meaningful word that no part accounts for rejects the sentence; nothing is guessed.
 
 mod adjust;
+mod choice;
 mod clause;
 mod command;
 mod description;
@@ -17,7 +18,9 @@ mod repair;
 mod resolve;
 mod segment;
 mod sentence;
+mod steps;
 mod tag;
+mod targets;
 #[cfg(test)]
 mod tests;
 mod time;

@@ -15,7 +15,7 @@ use crate::{
 const FRAME: Phrases = Phrases(
     "what, whats, how, hows, is, are, it, its, the, my, our, a, an, any, do, does, i, we, you, have, got, there, will, be, \
      going to, gonna, like, look, looks, looking, for, on, in, at, of, right now, now, currently, current, give me, me, \
-     get, should, need, take, bring, expected, to, out, outside, out there, here, local, report, conditions, doing",
+     get, should, need, take, bring, expected, to, out, outside, out there, here, local, report, conditions, doing, watch",
 );
 const SKIES: [(Phrases, &str); 6] = [
     (Phrases("rain, raining, rainy, umbrella, raincoat"), "rainy"),
@@ -25,7 +25,7 @@ const SKIES: [(Phrases, &str); 6] = [
     (Phrases("foggy"), "fog"),
     (Phrases("windy, wind, wind speed"), "windy"),
 ];
-const WEATHER: Phrases = Phrases("weather, forecast");
+const WEATHER: Phrases = Phrases("weather, forecast, whether");
 const WARMTH: Phrases = Phrases("temperature, hot, cold, warm, high, low");
 const CALENDAR: Phrases = Phrases(
     "calendar, calendars, agenda, diary, appointment, appointments, events, event, meetings, meeting, schedule, plans, planned",

@@ -1,0 +1,51 @@
+//! Which source wins, and what an error says.
+
+use super::*;
+
+fn gather(file: &[u8], variables: &[(&str, &str)], area: Option<&str>) -> Result<Config> {
+    let dir = tempfile::tempdir().unwrap();
+    let path = dir.path().join("config.toml");
+    std::fs::write(&path, file).unwrap();
+    let variables = variables.iter().map(|&(name, value)| (name.into(), value.into())).collect();
+    Config::gather(Some(&path), variables, &[Flag { name: "--area", setting: "room.area", value: area }])
+}
+
+#[test]
+fn a_flag_beats_a_variable_which_beats_the_file() {
+    let area = |variable, flag| {
+        gather(b"[room]\narea = 'File'", &[("VOICE_BRIDGE_ROOM__AREA", variable)], flag).unwrap().room.area.unwrap()
+    };
+    assert_eq!(area(" ", None), "File");
+    assert_eq!(area(" \"101\" ", None), "101");
+    assert_eq!(area("Variable", Some("Flag")), "Flag");
+}
+
+#[test]
+fn a_file_works_as_people_save_it() {
+    let text = "\u{feff}[Room]\r\nAREA = \"Küche\"\r\n[understand]\r\nmode = \"Claude_First\"\r\n[wake]\r\nsensitivity = 1\r\n";
+    let utf16: Vec<_> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [text.as_bytes(), &utf16] {
+        assert_eq!(gather(bytes, &[], None).unwrap().room.area.unwrap(), "Küche");
+    }
+}
+
+#[test]
+fn an_error_names_its_line_and_never_a_secret() {
+    let check = |file: &str, expected: &[&str]| {
+        let error = gather(file.as_bytes(), &[], None).unwrap_err();
+        let text = error.to_string();
+        assert!(
+            expected.iter().all(|part| text.contains(part)) && !text.contains("12345") && error.exit_status() == 2,
+            "{text}"
+        );
+    };
+    check("[wake]\n\nsensitivty = 1", &["line 3", "did you mean `sensitivity`"]);
+    check("[wake]\nsensitivity = 2", &["line 2", "from 0 to 1"]);
+    check("[home_assistant]\ntoken = abc12345", &["line 2"]);
+    check("[home_assistant]\ntoken = 12345", &["line 2", "must be text"]);
+    check("[home_assistant]\nurl = 'http://me:12345@'", &["line 2", "not an address"]);
+    check(
+        "[[patterns]]\nregex = 'a'\nreply = 'b'\n\n[[patterns]]\nreply = 'b'\nregex = '(a'",
+        &["line 7", "bad regex"],
+    );
+}

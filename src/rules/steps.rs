@@ -1,0 +1,95 @@
+//! An operation on its devices as the steps of a plan, with their times and conditions.
+
+use super::{
+    Read, Situation,
+    clause::Clause,
+    measure,
+    operate::{Hints, Operation},
+    resolve::Wanted,
+    tag::Verb,
+};
+use crate::{
+    home::Entity,
+    plan::{Action, Call, Condition, Quantifier, Rejection, Step, Test},
+};
+
+pub(super) fn steps(
+    operation: &Operation,
+    clause: &Clause,
+    entities: &[&Entity],
+    areas: Vec<String>,
+    hints: Hints,
+    situation: &Situation,
+) -> Read<Vec<Step>> {
+    let home = situation.home;
+    let members =
+        |entity: &&Entity| if entity.domain() == "group" { home.devices(&entity.id) } else { vec![entity.id.clone()] };
+    let suits =
+        |entity: &&Entity| Wanted::any_of(operation.domains()).tier(entity).is_some() || entity.domain() == "climate";
+    let (mut steps, mut obstacle) = (Vec::new(), Rejection::Because("Nothing fits that, so I changed nothing."));
+    for entity in entities.iter().flat_map(members).filter_map(|id| home.entity(&id)).filter(suits) {
+        let call = match areas.is_empty() {
+            true => operation.call(entity, hints, home),
+            false => Ok(Call::on(&entity.id, "clean_area").with("cleaning_area_id", areas.clone())),
+        };
+        // Of a room's devices, those that cannot do it are passed over, and the reply names those that did.
+        let call = match call {
+            Err(rejection @ (Rejection::Unsupported { .. } | Rejection::Unavailable { .. })) => {
+                obstacle = rejection;
+                continue;
+            }
+            call => call?,
+        };
+        let conditions = match clause.occupied.map(|occupied| occupancy(entity, occupied, situation)) {
+            Some(None) => {
+                obstacle = Rejection::Because(
+                    "I can't tell which rooms are occupied, because no motion or occupancy sensor is exposed there.",
+                );
+                continue;
+            }
+            Some(Some(condition)) if clause.delay.is_none() && condition.holds(home) != Some(true) => continue,
+            condition => condition.flatten().filter(|_| clause.delay.is_some()).into_iter().collect(),
+        };
+        let end = clause.span.map(|span| (span, ending(operation, &call, entity, hints, situation)));
+        steps.push(Step { action: Action::Call(call), conditions, delay: clause.delay });
+        if let Some((span, calls)) = end {
+            let delay = Some(clause.delay.unwrap_or_default() + span);
+            steps.extend(calls?.into_iter().map(|call| Step { delay, ..Action::Call(call).into() }));
+        }
+    }
+    if steps.is_empty() { Err(obstacle) } else { Ok(steps) }
+}
+
+fn occupancy(entity: &Entity, occupied: bool, situation: &Situation) -> Option<Condition> {
+    let readings = measure::occupancy(Some(std::slice::from_ref(entity.area.as_ref()?)), situation.home);
+    let quantifier = if occupied { Quantifier::Any } else { Quantifier::None };
+    (!readings.is_empty()).then(|| Condition { readings, test: Test::Is("occupied".into()), quantifier })
+}
+
+/// What happens when "for ten minutes" is over.
+fn ending(operation: &Operation, call: &Call, entity: &Entity, hints: Hints, situation: &Situation) -> Read<Vec<Call>> {
+    let calls = match operation.opposite() {
+        Some(_) if matches!(entity.domain(), "scene" | "button" | "input_button") => None,
+        Some(Operation::Do(Verb::Close)) if entity.domain() == "lock" => Some(vec![Call::on(&entity.id, "lock")]),
+        Some(opposite) => Some(vec![opposite.call(entity, hints, situation.home)?]),
+        None if call.is_absolute() => call.restoring(entity, &entity.state),
+        None => None,
+    };
+    calls.ok_or(Rejection::Because("I can't do that for a set time."))
+}
+
+/// Joins the calls that share a time and conditions.
+pub(super) fn merge(steps: Vec<Step>) -> Vec<Step> {
+    let mut groups: Vec<(Step, Vec<Call>)> = Vec::new();
+    for step in steps {
+        let calls = step.call().cloned();
+        match groups.iter_mut().find(|(first, _)| first.delay == step.delay && first.conditions == step.conditions) {
+            Some((_, all)) => all.extend(calls),
+            None => groups.push((step, calls.into_iter().collect())),
+        }
+    }
+    let spread = |(first, calls): (Step, _)| {
+        Call::merge(calls).into_iter().map(move |call| Step { action: Action::Call(call), ..first.clone() })
+    };
+    groups.into_iter().flat_map(spread).collect()
+}

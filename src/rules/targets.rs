@@ -1,0 +1,193 @@
+//! The devices that a clause of a command is for: those that it names, implies or refers back to, less those spared.
+
+use std::collections::HashSet;
+
+use super::{
+    Read, Situation,
+    clause::Clause,
+    description::{Description, Phrase},
+    english::{self, Kind},
+    operate::{Operation, Value},
+    resolve::{self, Wanted, resolve, resolve_described},
+    segment::{Part, Role},
+    tag::{Property, Verb},
+};
+use crate::{
+    home::{Entity, EntityId},
+    plan::{
+        Reading, Rejection, Test,
+        services::{self, feature},
+    },
+};
+
+/// Every domain that a command could be about, for saying why one does not apply.
+pub(super) const DEVICES: &[&str] = &[
+    "light switch fan cover valve lock climate media_player vacuum lawn_mower humidifier water_heater alarm_control_panel",
+    "scene script button input_button input_boolean number input_number select input_select siren",
+];
+
+/// The devices, and for a vacuum the rooms that it is sent to.
+pub(super) fn targets<'a>(
+    operation: &Operation,
+    clause: &Clause,
+    described: &Description,
+    situation: &Situation<'a>,
+) -> Read<(Vec<&'a Entity>, Vec<String>)> {
+    let (home, phrase) = (situation.home, &clause.phrase);
+    let prefers = |entity: &Entity| operation.prefers(entity);
+    let transport = matches!(
+        operation,
+        Operation::Do(Verb::Pause | Verb::Resume | Verb::Next | Verb::Previous | Verb::Stop | Verb::Dock)
+            | Operation::Mute(false)
+    );
+    let mut wanted = Wanted {
+        implied: operation.implied(),
+        prefer: Some(&prefers as &dyn Fn(&Entity) -> bool).filter(|_| !described.is_plural()),
+        roams: transport,
+        whole_home: matches!(operation, Operation::Do(Verb::Lock))
+            || clause.occupied.is_some()
+            || clause.in_state.is_some(),
+        several: *operation == Operation::Do(Verb::Pause),
+        ..Wanted::any_of(operation.domains())
+    };
+    if phrase.is_empty() && clause.occupied.is_none() {
+        // "Make it warmer" is about the room, whatever was spoken of before.
+        let suits = |entity: &&Entity| {
+            wanted.tier(entity).is_some_and(|tier| tier == 0 || operation.property() != Some(Property::Temperature))
+        };
+        let recent =
+            situation.focus.iter().take(if phrase.pronoun && !operation.stands_alone() { usize::MAX } else { 1 });
+        let mut suiting = recent
+            .map(|focus| focus.entities.iter().filter_map(|id| home.entity(id)).filter(suits).collect::<Vec<_>>());
+        let refers = !clause.complaint && (phrase.pronoun || clause.verb.is_none() || !operation.stands_alone());
+        if let Some(entities) = suiting.find(|entities| !entities.is_empty()).filter(|_| refers) {
+            return Ok((entities, Vec::new()));
+        }
+        // With nothing spoken of, "turn it down" is about what is playing.
+        if matches!(operation, Operation::Adjust(None, ..)) && home.exposed("media_player").any(prefers) {
+            wanted.implied = english::kind_named("player");
+        } else if !operation.stands_alone() || (*operation == Operation::Do(Verb::Lock) && phrase.pronoun) {
+            return Err(Rejection::NotUnderstood);
+        }
+    }
+    if phrase.everything && described.kind.is_none() {
+        wanted.domains = match operation {
+            // Plugs power fridges, so they count only within a room.
+            Operation::On | Operation::Off if described.places.is_empty() && !phrase.here => {
+                &["light fan media_player"]
+            }
+            Operation::On | Operation::Off => &["light fan media_player switch"],
+            _ => &operation.domains()[..operation.domains().len().min(1)],
+        };
+        (wanted.prefer, wanted.whole_home) = (None, true);
+    }
+    if described.is_place_only()
+        && let Some(thermostats) = thermostat_for_bare_number(operation, described, situation)
+    {
+        return Ok((thermostats, Vec::new()));
+    }
+    if clause.complaint && described.places.iter().any(|place| english::OUTDOORS.has(&place.nouns[0].stem)) {
+        return Err(Rejection::NotUnderstood);
+    }
+    if let Some(errand) = errand(operation, described, situation) {
+        return errand;
+    }
+    let found = match resolve_described(described, wanted, situation) {
+        // "Return to base" names no device.
+        Err(Rejection::NotUnderstood) if *operation == Operation::Do(Verb::Dock) && phrase.nouns.is_empty() => {
+            resolve(&Phrase { everything: true, ..Phrase::default() }, wanted, situation)
+        }
+        found => found,
+    };
+    let mut entities = found.map_err(|rejection| {
+        match resolve_described(described, Wanted::any_of(DEVICES), situation).as_deref() {
+            Ok([entity]) if rejection.is_doubt() && !described.is_place_only() => {
+                Rejection::WrongKind { entity: entity.id.clone(), ability: operation.ability() }
+            }
+            _ => rejection,
+        }
+    })?;
+    if let Some(state) = clause.in_state {
+        entities.retain(|entity| Reading::of(entity, None).passes(&Test::Is(state.into()), home) == Some(true));
+    }
+    Ok((entities, Vec::new()))
+}
+
+/// "Set the bedroom to 70" is a temperature where one of that size could be set.
+fn thermostat_for_bare_number<'a>(
+    operation: &Operation,
+    described: &Description,
+    situation: &Situation<'a>,
+) -> Option<Vec<&'a Entity>> {
+    let Operation::Set(None, values) = operation else { return None };
+    let [Value::Number(number, None)] = values[..] else { return None };
+    let wanted = Wanted { implied: english::kind_named("thermostat"), ..Wanted::any_of(&["climate"]) };
+    let takes = |entity: &&Entity| {
+        services::range("temperature", entity).is_some_and(|(min, max, _)| (min..=max).contains(&number))
+    };
+    resolve_described(described, wanted, situation).ok().filter(|found| found.iter().all(takes))
+}
+
+/// In "clean the kitchen", the place is where the vacuum goes, not where it lives.
+fn errand<'a>(
+    operation: &Operation,
+    described: &Description,
+    situation: &Situation<'a>,
+) -> Option<Read<(Vec<&'a Entity>, Vec<String>)>> {
+    let sent = *operation == Operation::Do(Verb::Clean);
+    let to_place = described.places.iter().any(|place| sent || place.nouns[0].qualifies);
+    let starts = sent || matches!(operation, Operation::On | Operation::Do(Verb::Start | Verb::Dock));
+    let areas = if described.phrase.here { situation.area.into_iter().cloned().collect() } else { described.areas() };
+    if !starts || !(to_place || described.phrase.here) || areas.is_empty() || (described.is_place_only() && !sent) {
+        return None;
+    }
+    let nouns = described.free.iter().chain(&described.kind_nouns).map(|noun| (*noun).clone()).collect();
+    let is_there = |vacuum: &Entity| vacuum.area.as_ref().is_some_and(|area| areas.contains(area));
+    let wanted = Wanted {
+        implied: english::kind_named("vacuum"),
+        prefer: Some(&is_there),
+        roams: true,
+        ..Wanted::any_of(&["vacuum"])
+    };
+    let vacuums = resolve(&Phrase { nouns, ..Phrase::default() }, wanted, situation).ok()?;
+    let (vacuum, lives_there) = (*vacuums.first()?, is_there(vacuums.first()?));
+    Some(match () {
+        () if *operation == Operation::Do(Verb::Dock) && lives_there => return None,
+        () if vacuums.len() > 1 => Err(Rejection::Ambiguous { choices: resolve::ids(&vacuums) }),
+        () if lives_there && (areas.len() > 1 || !vacuum.supports(feature::CLEAN_AREA)) => Ok((vacuums, Vec::new())),
+        () => Ok((vacuums, areas.into_iter().map(String::from).collect())),
+    })
+}
+
+/// The devices that "except", "leave" and "don't" keep out of this operation.
+pub(super) fn spared(
+    parts: &[Part],
+    operation: &Operation,
+    kind: Option<&'static Kind>,
+    situation: &Situation,
+) -> Read<HashSet<EntityId>> {
+    let mut spared = HashSet::new();
+    for Part { clause, .. } in parts.iter().filter(|part| part.role == Role::Spare && !part.clause.phrase.is_empty()) {
+        if clause.negated
+            && clause
+                .operation()
+                .is_ok_and(|own| own.is_some_and(|own| own != *operation && own != Operation::Do(Verb::Leave)))
+        {
+            continue;
+        }
+        // Sparing too much is safe, so every device that could be meant is.
+        let mut phrase = Phrase { everywhere: !clause.phrase.here, ..clause.phrase.clone() };
+        phrase.everything = Description::new(&phrase, situation.home).is_place_only();
+        let wanted = Wanted { implied: kind, ..Wanted::any_of(operation.domains()) };
+        let ids = match resolve(&phrase, wanted, situation)
+            .or_else(|_| resolve(&phrase, Wanted::any_of(DEVICES), situation))
+        {
+            Ok(entities) => resolve::ids(&entities),
+            Err(Rejection::Ambiguous { choices }) => choices,
+            Err(Rejection::NotExposed { entity }) => vec![entity],
+            Err(rejection) => return Err(rejection),
+        };
+        spared.extend(ids.iter().flat_map(|id| situation.home.devices(id)));
+    }
+    Ok(spared)
+}
