@@ -40,6 +40,8 @@ fn the_sound_server_restarts() {
     let running = bridge.run();
     card.command(KITCHEN_ON);
     running.next_turn().done("verified");
+    // The bridge does not listen while it speaks, so its reply must not be left over for the new server.
+    card.spoken_reply();
     card.stop();
     card.start();
     card.command("Turn off all lights");
