@@ -129,12 +129,12 @@ fn effect(label: &Label, domain: &str, here: &str) -> Option<Effect> {
         ("TurnOn", "script") => set("off", json!({}), "last_triggered", Want::Changed),
         ("SetPosition", _) => {
             travels["current_position"] = 20.into();
-            set("open", travels, "current_position", near(label.number("position")?, 0.0))
+            set("open", travels, "current_position", is(label.number("position")?.into()))
         }
         ("LightSet", _) => match (label.number("brightness"), label.number("temperature"), label.text("color")) {
             (Some(percent), ..) => set("on", bulb, "brightness", near((percent * 2.55).round(), 1.0)),
             (_, Some(kelvin), _) => {
-                Effect { following: &["rgb_color"], ..set("on", bulb, "color_temp_kelvin", near(kelvin, 0.0)) }
+                Effect { following: &["rgb_color"], ..set("on", bulb, "color_temp_kelvin", is(kelvin.into())) }
             }
             (.., colour) => {
                 let channel = ["red", "green", "blue"].iter().position(|name| Some(*name) == colour)?;
@@ -143,11 +143,11 @@ fn effect(label: &Label, domain: &str, here: &str) -> Option<Effect> {
             }
         },
         ("FanSetSpeed", _) => {
-            set("on", json!({"percentage": 20}), "percentage", near(label.number("percentage")?, 0.0))
+            set("on", json!({"percentage": 20}), "percentage", is(label.number("percentage")?.into()))
         }
         ("ClimateSetTemperature", _) => {
             let wide = json!({"temperature": 12, "current_temperature": 14, "min_temp": 0, "max_temp": 100});
-            set("heat", wide, "temperature", near(label.number("temperature")?, 0.0))
+            set("heat", wide, "temperature", is(label.number("temperature")?.into()))
         }
         ("MediaPause", _) => goes("playing", "paused"),
         ("MediaUnpause", _) => goes("paused", "playing"),
@@ -155,7 +155,7 @@ fn effect(label: &Label, domain: &str, here: &str) -> Option<Effect> {
         ("MediaPrevious", _) => player("media_track", is(4.into())),
         ("MediaPlayerMute", _) => player("volume_level", is(0.into())),
         ("MediaPlayerUnmute", _) => {
-            set("playing", json!({"volume_level": VOLUME, "is_volume_muted": true}), "volume_level", near(VOLUME, 0.0))
+            set("playing", json!({"volume_level": VOLUME, "is_volume_muted": true}), "volume_level", is(VOLUME.into()))
         }
         ("SetVolume", _) => player("volume_level", near(label.number("volume_level")? / 100.0, 0.005)),
         ("SetVolumeRelative", _) => match label.text("volume_step") {

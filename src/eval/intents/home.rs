@@ -25,9 +25,11 @@ impl Home {
         let room = |area: &Value| (plain(&area["name"]), area["floor"].as_str().unwrap_or("Annexe").to_owned());
         let mut rooms: Vec<_> = areas.iter().map(room).collect();
         let mut further = FURTHER_ROOMS.into_iter();
+        // Assist's intent for a floor's temperature means its one thermostat.
+        let rooms_a_floor = if label.intent == "ClimateSetTemperature" { 1 } else { 2 };
         for floor in label.listed("floors").iter().map(|floor| plain(&floor["name"])) {
             if !rooms.iter().any(|(_, own)| *own == floor) {
-                rooms.extend(further.by_ref().take(2).map(|room| (room.into(), floor.clone())));
+                rooms.extend(further.by_ref().take(rooms_a_floor).map(|room| (room.into(), floor.clone())));
             }
         }
         rooms.extend([SPEAKERS_ROOM, SPARE_ROOM].map(|room| (room.into(), "Annexe".into())));

@@ -37,7 +37,8 @@ def _hidden(hass: HomeAssistant, home: Home, calls: list[Any]) -> dict[str, Any]
             items = [f"{i.summary}{' (completed)' * (i.status == 'completed')}" for i in device.todo_items or []]
             hidden[f"items of {entity_id}"] = {"state": "; ".join(items)}
     for timer in hass.data[TIMER_DATA].timers.values():
-        name = "delayed command" if timer.conversation_command else f"timer of {timer.created_seconds} s"
+        length = 3600 * (timer.start_hours or 0) + 60 * (timer.start_minutes or 0) + (timer.start_seconds or 0)
+        name = "delayed command" if timer.conversation_command else f"timer of {length} s"
         state = timer.conversation_command or ("running" if timer.is_active else "paused")
         hidden[name] = {"state": state, "name": timer.name, "seconds_left": timer.seconds_left}
     for call in calls:
