@@ -15,6 +15,7 @@ pub struct Bridge {
     folder: TempDir,
     address: String,
     settings: Table,
+    appended: String,
     variables: Vec<(&'static str, OsString)>,
 }
 
@@ -22,7 +23,13 @@ impl Bridge {
     /// A bridge that knows no Home Assistant, and has no sound card.
     pub fn alone() -> Self {
         let (folder, address) = (tempfile::tempdir().unwrap(), free_address());
-        let bridge = Self { folder, address: address.clone(), settings: Table::new(), variables: Vec::new() };
+        let bridge = Self {
+            folder,
+            address: address.clone(),
+            settings: Table::new(),
+            appended: String::new(),
+            variables: Vec::new(),
+        };
         let (data, no_cards) = (bridge.path("data"), bridge.file("asound.conf", b""));
         bridge
             .set("server.listen", address)
@@ -36,6 +43,12 @@ impl Bridge {
         let (section, key) = setting.split_once('.').unwrap();
         let section = self.settings.entry(section).or_insert(Table::new().into());
         section.as_table_mut().unwrap().insert(key.into(), value.into());
+        self
+    }
+
+    /// Ends its settings file with this text, as it is.
+    pub fn append(mut self, toml: &str) -> Self {
+        self.appended += toml;
         self
     }
 
@@ -63,7 +76,7 @@ impl Bridge {
 
     /// Starts it as the last argument of another program.
     pub fn start_under(&self, wrapper: &[&str], arguments: &[&str]) -> Process {
-        let config = self.file("config.toml", self.settings.to_string().as_bytes());
+        let config = self.file("config.toml", format!("{}{}", self.settings, self.appended).as_bytes());
         let line = [wrapper, &[env!("CARGO_BIN_EXE_voice-bridge"), "--config", &config], arguments].concat();
         let mut command = Command::new(line[0]);
         command.args(&line[1..]).env_clear().env("HOME", self.folder.path()).envs(self.variables.clone());

@@ -1,0 +1,51 @@
+//! Sentences that need more than a state from Home Assistant: lists, the calendar, the forecast and a media search.
+
+use serde_json::json;
+
+use crate::rig::over_both_transports;
+
+#[test]
+fn a_list_is_added_to_read_checked_off_and_removed_from() {
+    over_both_transports(|home| {
+        home.ask("add oat flakes to the shopping list").done("verified");
+        home.ask("what's on my shopping list").is("answered").says("milk and oat flakes");
+        home.ask("check milk off the shopping list").done("verified");
+        home.has("todo.shopping_list", "1");
+        home.ask("remove caviar from the shopping list").is("failed").says("caviar");
+        home.ask("remove oat flakes from the shopping list").done("verified");
+        home.ask("what's on my shopping list").says("empty");
+    });
+}
+
+#[test]
+fn the_calendar_is_read_for_the_day_that_is_asked_about() {
+    over_both_transports(|home| {
+        let events = json!([{"summary": "Dentist", "in_hours": 24}, {"summary": "Regatta", "in_hours": 96}]);
+        home.put(json!({"id": "calendar.family", "name": "Family", "exposed": true, "config": {"events": events}}));
+        let tomorrow = home.ask("what's on the calendar tomorrow");
+        assert!(!tomorrow.is("answered").says("dentist").0.to_string().contains("Regatta"));
+        home.ask("what's on the calendar today").says("nothing");
+    });
+}
+
+#[test]
+fn the_forecast_is_that_of_the_day_asked_about() {
+    over_both_transports(|home| {
+        home.ask("what's the weather").is("answered").says("61 degrees and partly cloudy");
+        home.ask("will it rain tomorrow").is("answered").says("yes").says("57 degrees").says("80 percent");
+    });
+}
+
+#[test]
+fn a_search_plays_what_the_rooms_player_finds() {
+    over_both_transports(|home| {
+        let speaker = "media_player.living_room_speaker";
+        home.put(json!({"id": speaker, "config": {"library": ["Morning Folk", "Late Night Jazz"]}}));
+        home.ask("play some polka").is("failed").says("polka");
+        home.has(speaker, "idle");
+        home.ask("play some jazz").done("verified");
+        assert_eq!(home.attribute(speaker, "media_title"), "Late Night Jazz");
+        home.ask("pause").done("verified");
+        home.has(speaker, "paused");
+    });
+}
