@@ -26,7 +26,7 @@ pub(super) async fn answer(hass: &Client, query: &Query) -> StepOutcome {
     let now = hass.home().now();
     let (answer, subject) = match query {
         Query::Forecast { entity, day, .. } => (forecast(hass, entity, &now, *day).await, "the forecast"),
-        Query::List(list) => {
+        Query::List(list) | Query::ListHas(list, _) => {
             let open =
                 |items: Vec<Item>| items.into_iter().filter(|i| i.status != "completed").map(|i| i.summary).collect();
             (items(hass, std::slice::from_ref(list)).await.ok().map(open).map(Answer::Items), "that list")

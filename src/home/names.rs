@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::{AreaId, Entity, Layout, words};
+use super::{AreaId, Entity, Floor, Layout, words};
 
 #[derive(Debug, Default)]
 pub(crate) struct Names {
@@ -28,13 +28,13 @@ impl Names {
                 }
             }
         }
-        let levels = || layout.floors.values().filter_map(|floor| floor.level);
+        let levels = || layout.floors.values().filter_map(level);
         for (id, floor) in &layout.floors {
             let areas = layout.areas.iter().filter(|(_, area)| area.floor_id.as_ref() == Some(id));
             let areas: Vec<_> = areas.map(|(id, _)| id.clone()).collect();
             // With two floors above the ground, everyone knows which is which.
             let living: Vec<_> = levels().filter(|&level| level >= 0).collect();
-            if let (Some(level), &[a, b]) = (floor.level.filter(|&level| level >= 0), living.as_slice())
+            if let (Some(level), &[a, b]) = (level(floor).filter(|&level| level >= 0), living.as_slice())
                 && a != b
             {
                 let word = if level == a.max(b) { "upstairs" } else { "downstairs" };
@@ -88,4 +88,16 @@ impl Names {
     pub(crate) fn has_pair(&self, first: &str, second: &str) -> bool {
         self.pairs.contains(&format!("{first} {second}"))
     }
+}
+
+/// A floor's height among the others; from its name, if its owner gave none.
+fn level(floor: &Floor) -> Option<i64> {
+    let named = |word: &String| match word.as_str() {
+        "basement" | "cellar" => Some(-1),
+        "ground" | "main" | "lower" => Some(0),
+        "first" => Some(1),
+        "second" | "upper" | "top" => Some(2),
+        _ => None,
+    };
+    floor.level.or_else(|| words::stems(&floor.name).iter().find_map(named))
 }

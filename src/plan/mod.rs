@@ -72,6 +72,8 @@ pub(crate) enum Query {
         form: Form,
         noun: String,
     },
+    /// How many of these there are, with their noun.
+    Count(Vec<EntityId>, String),
     Weather(EntityId),
     /// `day` counts from today. With `about`, whether that weather is expected.
     Forecast {
@@ -80,6 +82,7 @@ pub(crate) enum Query {
         about: Option<String>,
     },
     List(EntityId),
+    ListHas(EntityId, String),
     Calendar {
         entities: Vec<EntityId>,
         day: u8,
@@ -223,8 +226,10 @@ impl Query {
             Self::Read(readings) | Self::Test { condition: Condition { readings, .. }, .. } => {
                 readings.iter().map(|reading| &reading.entity).collect()
             }
-            Self::Weather(entity) | Self::Forecast { entity, .. } | Self::List(entity) => vec![entity],
-            Self::Calendar { entities, .. } => entities.iter().collect(),
+            Self::Weather(entity) | Self::Forecast { entity, .. } | Self::List(entity) | Self::ListHas(entity, _) => {
+                vec![entity]
+            }
+            Self::Calendar { entities, .. } | Self::Count(entities, _) => entities.iter().collect(),
             Self::Time | Self::Date => Vec::new(),
         }
     }

@@ -4,7 +4,7 @@ use jiff::{ToSpan, ZonedDateTime};
 
 use super::phrase::{self, Subject, amount, list, number, summary};
 use crate::{
-    home::{Entity, EntityId, Home},
+    home::{Entity, EntityId, Home, words},
     plan::{Answer, Condition, Form, Quantifier, Query, Reading, Test, colour},
 };
 
@@ -16,6 +16,8 @@ pub(super) fn answer(query: &Query, answer: &Answer, home: &Home, now: &ZonedDat
     match (query, answer) {
         (Query::Read(readings), _) => facts(readings, home),
         (Query::Test { condition, form, noun }, _) => verdict(condition, *form, noun, home),
+        (Query::Count(ids, noun), _) if ids.len() > 1 => format!("There are {} {noun}", ids.len()),
+        (Query::Count(ids, _), _) => format!("There is 1: {}", phrase::named(ids, home).text),
         (Query::Time, _) => format!("It's {}", phrase::clock(now)),
         (Query::Date, _) => now.strftime("It's %A, %B %-d, %Y").to_string(),
         (Query::Forecast { day: ahead, about, .. }, Answer::Forecast { condition, high, low, rain_chance }) => {
@@ -41,7 +43,19 @@ pub(super) fn answer(query: &Query, answer: &Answer, home: &Home, now: &ZonedDat
         }
         (Query::List(id), Answer::Items(items)) if items.is_empty() => format!("{} is empty", phrase::name(id, home)),
         (Query::List(id), Answer::Items(items)) => {
-            format!("{} has {}", phrase::name(id, home), summary(items.clone(), MOST_ITEMS))
+            format!(
+                "{} has {}: {}",
+                phrase::name(id, home),
+                amount(items.len() as f64, "items"),
+                summary(items.clone(), MOST_ITEMS)
+            )
+        }
+        (Query::ListHas(id, wanted), Answer::Items(items)) => {
+            let has = |item: &&String| words::stems(wanted).iter().all(|word| words::stems(item).contains(word));
+            match items.iter().find(has) {
+                Some(item) => format!("Yes, {} has {item}", phrase::name(id, home)),
+                None => format!("No, {} has no {wanted}", phrase::name(id, home)),
+            }
         }
         (Query::Calendar { day: ahead, days, .. }, Answer::Events(events)) => {
             let event = |(title, date, start): &(String, _, Option<ZonedDateTime>)| {

@@ -2,10 +2,11 @@
 
 use super::{
     Focus, Read, Situation,
-    command::Command,
+    command::{self, Command},
     description::Phrase,
     english::{self, Phrases},
     resolve::{self, Wanted, resolve},
+    time,
 };
 use crate::{
     home::{Entity, words, words::Word},
@@ -25,8 +26,22 @@ pub(super) fn read(words: &[Word], situation: &Situation) -> Option<Read<Command
     ];
     const LABELS: Phrases = Phrases("mode, preset, source, input, effect, option, setting, the");
     let rest = Phrases("set, change, switch, put, turn").strip(words)?;
+    // "Set the thermostat to cool at 22" is a choice, and then a setting.
+    if let Some((choice, level)) = Phrases("at, to, and, and set it to")
+        .splits(words)
+        .next_back()
+        .filter(|(_, level)| time::number(level).is_some())
+    {
+        let mut first = read(choice, situation)?.ok()?;
+        let setting: Vec<_> = words::split("set it to").into_iter().chain(level.iter().cloned()).collect();
+        let then = command::read(&setting, &Situation { focus: &Vec::from_iter(first.focus.clone()), ..*situation });
+        return Some(then.map(|then| {
+            first.steps.extend(then.steps);
+            first
+        }));
+    }
     let domains = &["select input_select climate humidifier water_heater media_player fan light"];
-    Phrases("to, in, into, on").splits(rest).rev().find_map(|(target, choice)| {
+    Phrases("to, over to, back to, in, into, on").splits(rest).rev().find_map(|(target, choice)| {
         let whole = resolve(&Phrase::of(target), Wanted::any_of(domains), situation);
         let entities = whole
             .or_else(|_| resolve(&Phrase::of(&LABELS.remove_from(target)), Wanted::any_of(domains), situation))

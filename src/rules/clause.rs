@@ -27,7 +27,7 @@ pub(super) struct Clause {
     marker: Option<Preposition>,
     degree: Option<f64>,
     fully: bool,
-    is_statement: bool,
+    pub(super) is_statement: bool,
     pub(super) same: bool,
     pub(super) negated: bool,
     pub(super) phrase: Phrase,
@@ -89,7 +89,9 @@ impl Clause {
         let names_rooms =
             |at: usize| tokens.get(at).is_some_and(|token| matches!(token.words[0].stem().as_str(), "room" | "area"));
         match token.tag {
-            Tag::Verb(verb) => self.take_verb(verb)?,
+            // "Put the heating on 21"
+            Tag::Particle(Particle::On)
+                if matches!(next, Some(Tag::Number(_) | Tag::Level(_))) && before == Some(Tag::Noun) => {}
             // "on the first floor", "on the TV"
             Tag::Particle(Particle::On) if self.is_preposition(tokens, at) => {
                 self.phrase.take(Token { tag: Tag::Preposition(Preposition::Other), ..token });
@@ -98,6 +100,13 @@ impl Clause {
             Tag::Particle(Particle::Down) => fill(&mut self.direction, -1)?,
             Tag::Particle(particle) => fill(&mut self.particle, particle)?,
             Tag::Comparative(property, sign) => self.take_direction(Some(property), sign)?,
+            // "Set the lamp to warm"
+            Tag::Feeling(Property::Temperature, sign) | Tag::Verb(Verb::Adjust(Some(Property::Temperature), sign))
+                if self.names_light() =>
+            {
+                let warm = (sign > 0) == matches!(token.tag, Tag::Verb(_));
+                self.values.push(Value::White(if warm { 2700 } else { 4000 }));
+            }
             Tag::Feeling(property, sign) => {
                 // "Make it bright" asks for the thing that "too bright" complains of.
                 self.complaint = self.verb.is_none();
@@ -112,6 +121,7 @@ impl Clause {
                 self.complaint &= next != Some(Tag::Article) || token.words.len() > 1;
                 self.take_direction(Some(property), if self.complaint { sign } else { -sign })?;
             }
+            Tag::Verb(verb) => self.take_verb(verb)?,
             Tag::Property(property) => self.take_property(property)?,
             // "from blue to white": only where it ends up matters.
             Tag::Number(_) | Tag::Colour(_) | Tag::White(_) if before == Some(Tag::Preposition(Preposition::From)) => {
@@ -181,6 +191,11 @@ impl Clause {
         Ok(1)
     }
 
+    fn names_light(&self) -> bool {
+        self.verb.is_some()
+            && self.phrase.nouns.iter().any(|noun| matches!(noun.stem.as_str(), "light" | "lighting" | "lamp"))
+    }
+
     fn take_verb(&mut self, verb: Verb) -> Read<()> {
         if let Verb::Adjust(property, sign) = verb {
             self.take_direction(property, sign)?;
@@ -188,7 +203,7 @@ impl Clause {
         match self.verb {
             // "skip back", "return to the previous track"
             Some(Verb::Next | Verb::Dock) if verb == Verb::Previous => self.verb = Some(verb),
-            Some(Verb::Dock) if verb == Verb::Clean => self.verb = Some(verb),
+            Some(Verb::Send) => self.verb = Some(verb),
             Some(earlier) if earlier.is_weak() && !(verb.is_weak() && earlier == Verb::Start) => self.verb = Some(verb),
             Some(Verb::Leave) | Some(Verb::Start) => {}
             _ => fill(&mut self.verb, verb)?,
@@ -303,7 +318,7 @@ impl Clause {
         let is_value = matches!(before, None | Some(Tag::Noun | Tag::Preposition(Preposition::To | Preposition::At)));
         let wished =
             self.verb == Some(Verb::Want) && tokens[..at].last().is_some_and(|token| token.words[0].text != "the");
-        let an_order = before.is_none() && tokens[at].words[0].text.len() > 7;
+        let an_order = before.is_none() && tokens.len() == 2 && matches!(tokens[at].tag, Tag::Level(_));
         !(wished || an_order || (is_value && before.is_some()))
     }
 
@@ -398,7 +413,12 @@ impl Clause {
             (verb, Some(Particle::On), _) if verb.is_weak() && verb != Verb::Resume => Op::On,
             (verb, Some(Particle::Off), _) if verb.is_weak() && !matches!(verb, Verb::Resume | Verb::Start) => Op::Off,
             (_, Some(_), _) => return Err(Rejection::NotUnderstood),
+            (Verb::Open | Verb::Close, ..) if self.degree.is_some_and(|degree| degree < 1.0) => self.nudge(verb),
             (Verb::Turn | Verb::Set | Verb::Make | Verb::Want | Verb::Ensure, ..) => return Ok(None),
+            (Verb::Send, ..) if self.words.iter().any(|word| word.text == "back" || word.text == "home") => {
+                Op::Do(Verb::Dock)
+            }
+            (Verb::Send, ..) => Op::Do(Verb::Clean),
             (Verb::Mute, ..) => Op::Mute(true),
             (Verb::Unmute, ..) => Op::Mute(false),
             (Verb::Tilt, ..) => return Err(Rejection::Missing(Missing::Value)),
@@ -406,9 +426,15 @@ impl Clause {
         }))
     }
 
+    /// "Open the blinds a little"
+    fn nudge(&self, verb: Verb) -> Operation {
+        Operation::Adjust(Some(Property::Position), if verb == Verb::Open { 1 } else { -1 }, Amount::Steps(Some(1.0)))
+    }
+
     /// An operation with an amount or a direction.
     fn setting(&self, verb: Verb) -> Read<Operation> {
         let property = match verb {
+            Verb::Open | Verb::Close if self.values.is_empty() && self.degree.is_some() => return Ok(self.nudge(verb)),
             Verb::Open | Verb::Close if self.values.is_empty() => return Ok(Operation::Do(verb)),
             Verb::Lock if self.values.is_empty() && self.direction == Some(1) => return Ok(Operation::Do(verb)),
             Verb::Start if self.values.is_empty() && self.direction == Some(1) => return Ok(Operation::Do(verb)),

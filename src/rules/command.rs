@@ -39,9 +39,11 @@ fn corrected_parts(tokens: &[Token], situation: &Situation) -> Read<Vec<Part>> {
     let mut last = None;
     for (at, run) in tokens.split(|token| token.tag == Tag::Correction).enumerate().filter(|(_, run)| !run.is_empty()) {
         // "No lights in here" and "the fan but no lights" correct nothing.
-        let named = parts.iter().any(|part| !part.clause.phrase.nouns.is_empty());
+        let named = parts
+            .iter()
+            .any(|part| !part.clause.phrase.is_empty() || part.clause.has_setting() && part.clause.particle.is_none());
         if at > 0
-            && run[0].tag == Tag::Noun
+            && matches!(run[0].tag, Tag::Noun | Tag::Particle(_) | Tag::Comparative(..) | Tag::Colour(_))
             && (!named || matches!(last, Some(Tag::And | Tag::But | Tag::Preposition(_))))
         {
             return Err(Rejection::NotUnderstood);
@@ -118,12 +120,15 @@ fn settle(clause: &Clause, situation: &Situation) -> Read<(Operation, Clause)> {
         {
             Operation::Do(Verb::Arm)
         }
+        (None, None, _) if kind == "coffee makers" && key == "coffee" => Operation::On,
         (None, Some(Verb::Make | Verb::Want), _) if matches!(kind, "coffee makers" | "kettles") => Operation::On,
         (None, Some(Verb::Want), _) if kind == "lights" => {
             Operation::Adjust(Some(Property::Brightness), 1, Amount::Steps(None))
         }
         (None, Some(Verb::Want), _) if kind == "media players" => Operation::Do(Verb::Resume),
-        (None, Some(Verb::Ensure), _) if kind == "vacuums" && Phrases("go").within(&clause.words) => Operation::On,
+        (None, Some(Verb::Ensure), _) if kind == "vacuums" && Phrases("go, do the").within(&clause.words) => {
+            Operation::On
+        }
         (None, Some(Verb::Set), _)
             if matches!(kind, "thermostats" | "heaters" | "fans" | "lights" | "lamps") && described.free.is_empty() =>
         {
@@ -140,7 +145,9 @@ fn settle(clause: &Clause, situation: &Situation) -> Read<(Operation, Clause)> {
             CHORE_OBJECTS.has(&noun.stem) && situation.home.names.place(&noun.stem).is_none()
         }
         Operation::Do(Verb::Clean | Verb::Water) => CHORE_OBJECTS.has(&noun.stem) && clause.phrase.nouns.len() == 1,
-        Operation::On if kind == "coffee makers" => Phrases("morning, fresh, cup, pot, hot").has(&noun.said),
+        Operation::On if kind == "coffee makers" => {
+            Phrases("morning, fresh, cup, pot, strong, black, nice").has(&noun.said)
+        }
         _ => false,
     };
     clause.phrase.nouns = clause.phrase.nouns.iter().filter(|noun| !idle(noun)).cloned().collect();

@@ -81,12 +81,11 @@ impl Phrase {
     }
 
     pub(super) fn heard(&self) -> String {
-        let (head, place): (Vec<_>, Vec<_>) = self.nouns.iter().partition(|noun| !noun.qualifies);
-        let say = |nouns: Vec<&Noun>| nouns.iter().map(|noun| noun.said.as_str()).collect::<Vec<_>>().join(" ");
-        if place.is_empty() { say(head) } else { format!("{} in the {}", say(head), say(place)) }
+        self.nouns.iter().map(|noun| noun.said.as_str()).collect::<Vec<_>>().join(" ")
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Place<'a> {
     pub(super) nouns: &'a [Noun],
     pub(super) areas: Vec<AreaId>,
@@ -94,6 +93,7 @@ pub(super) struct Place<'a> {
     pub(super) unsure: bool,
 }
 
+#[derive(Clone)]
 pub(super) struct Description<'a> {
     pub(super) phrase: &'a Phrase,
     pub(super) places: Vec<Place<'a>>,
@@ -154,6 +154,14 @@ impl<'a> Description<'a> {
             None => self.places.push(place),
         }
         length
+    }
+
+    /// The part of the phrase that holds a word which nothing accounts for.
+    pub(super) fn unknown(&self, home: &Home) -> String {
+        let strange = self.free.iter().find(|noun| !home.names.has_word(&noun.stem)).or(self.free.first());
+        let nouns =
+            self.phrase.nouns.iter().filter(|noun| strange.is_none_or(|strange| strange.qualifies == noun.qualifies));
+        nouns.map(|noun| noun.said.as_str()).collect::<Vec<_>>().join(" ")
     }
 
     pub(super) fn is_plural(&self) -> bool {
@@ -236,12 +244,21 @@ fn part_of_place<'a>(nouns: &'a [Noun], home: &Home) -> Option<Place<'a>> {
         return None;
     }
     (1..=nouns.len().min(3)).rev().find_map(|length| {
+        if nouns
+            .get(length)
+            .is_some_and(|next| !next.is_plural() && home.names.has_pair(&nouns[length - 1].stem, &next.stem))
+        {
+            return None;
+        }
         let (nouns, key) = (&nouns[..length], key(&nouns[..length]));
         let ends_so =
             |name: &str| name.strip_suffix(&key).is_some_and(|start| start.is_empty() || start.ends_with(' '));
         let fits = |name: &str| {
             let name = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ');
-            ends_so(name) || name.strip_suffix(" room").is_some_and(ends_so)
+            // "The dining light" is in the dining room, but "the front door" is not in the front room.
+            ends_so(name)
+                || (name.strip_suffix(" room").is_some_and(ends_so)
+                    && !matches!(key.as_str(), "front" | "back" | "side"))
         };
         let mut areas: Vec<_> =
             home.names.places().filter(|(name, _)| fits(name)).flat_map(|(_, areas)| areas).cloned().collect();

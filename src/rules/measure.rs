@@ -34,6 +34,7 @@ pub(super) fn subject(asked: &Asked, situation: &Situation) -> Read<Subject> {
     let asks_what = asked.ask == Some(Ask::What) && asked.property.is_none();
     let kind = described.kind.map_or("devices", Kind::plural);
     let readings = match (asked.property, asked.state()) {
+        (Some(_), _) if asked.most.is_some() => vec![extreme_room(asked.most == Some(1), situation.home)?],
         (Some(property), None | Some("low")) => property_readings(property, asked, &described, situation)?,
         // "What's playing?", "what song is this?"
         (None, state) if asks_what && (state == Some("playing") || (state.is_none() && kind == "media players")) => {
@@ -58,6 +59,18 @@ pub(super) fn subject(asked: &Asked, situation: &Situation) -> Read<Subject> {
             state_holders(asked, &described, situation)?.into_iter().map(reading).collect()
         }
     };
+    // A thermostat that is heating is on, but "the AC" is not.
+    let mode = [("heaters", "heat"), ("air conditioners", "cool")]
+        .into_iter()
+        .find(|(own, _)| *own == kind)
+        .map(|(_, mode)| mode);
+    if let Some(mode) = mode.filter(|_| readings.iter().all(|reading| reading.entity.domain() == "climate")) {
+        match asked.state() {
+            Some("on" | "running") => test = Some(Test::Is(mode.into())),
+            Some("off") => test = Some(Test::IsNot(mode.into())),
+            _ => {}
+        }
+    }
     let noun = if asked.property == Some(Property::Battery) { "batteries" } else { kind };
     Ok(Subject { readings, test, noun })
 }
@@ -96,6 +109,14 @@ fn find<'a>(
             return Ok(recent);
         }
     }
+    // "Is music playing?" is about any player.
+    let survey =
+        survey || (asked.test.is_some() && described.kind.is_some_and(|kind| kind.plural() == "media players"));
+    let widened = Phrase {
+        everywhere: described.phrase.everywhere || (survey && !described.phrase.here),
+        ..described.phrase.clone()
+    };
+    let described = &Description { phrase: &widened, ..described.clone() };
     match resolve_described(described, Wanted { whole_home: survey, several: survey, ..wanted }, situation) {
         Err(Rejection::Ambiguous { choices }) => {
             let entities: Vec<_> = choices.iter().filter_map(|id| home.entity(id)).collect();
@@ -259,6 +280,17 @@ fn property_readings(
         }),
         false => Err(failure),
     })
+}
+
+fn extreme_room(highest: bool, home: &Home) -> Read<Reading> {
+    let areas: Vec<_> = home.layout.areas.keys().cloned().collect();
+    let rank = |reading: Reading| Some((reading.number(home)? * if highest { 1.0 } else { -1.0 }, reading));
+    let best = room_climate(&areas, "temperature", "current_temperature", home)
+        .into_iter()
+        .filter_map(rank)
+        .max_by(|a, b| a.0.total_cmp(&b.0));
+    best.map(|(_, reading)| reading)
+        .ok_or(Rejection::NoneThere { kind: "temperature sensor in a room".into(), area: None })
 }
 
 /// For each room: the sensor that its owner chose for it, else its thermostat, else a sensor of that class.

@@ -31,7 +31,10 @@ const TRANSPORT: Phrases = Phrases(
 );
 
 pub(super) fn read(text: &str, words: &[Word], situation: &Situation) -> Option<Read<Call>> {
-    let rest = PLAY.strip(words)?;
+    // "Play Corner" is a lamp.
+    let rest = PLAY
+        .strip(words)
+        .filter(|rest| rest.first().is_some_and(|next| !situation.home.names.has_pair("play", &next.stem())))?;
     let searches = |entity: &Entity| entity.supports(feature::SEARCH_MEDIA);
     let wanted =
         Wanted { implied: english::kind_named("player"), prefer: Some(&searches), ..Wanted::any_of(&["media_player"]) };

@@ -14,6 +14,7 @@ mod media;
 mod operate;
 mod pattern;
 mod question;
+mod remark;
 mod repair;
 mod resolve;
 mod segment;
@@ -50,7 +51,7 @@ pub(crate) struct Situation<'a> {
     pub(crate) focus: &'a [Focus],
     /// What was picked in answer to "which one?".
     pub(crate) chosen: &'a [EntityId],
-    /// Whether a word that is one slip away from a name counts as that name.
+    /// Whether a word that is one slip away from a name counts as that name, and a remark may be set aside.
     pub(crate) near_misses: bool,
 }
 
@@ -89,7 +90,7 @@ pub(crate) fn read(text: &str, situation: &Situation) -> Read<Meaning> {
     if words.len() > MAX_WORDS {
         return Err(Rejection::NotUnderstood);
     }
-    sentence::read(text, &repair::mend(words, situation), situation)
+    sentence::read(text, &repair::mend(text, words, situation), situation)
 }
 
 /// Whether the text is only a way to say "stop".

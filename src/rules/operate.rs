@@ -9,7 +9,7 @@ use crate::{
     home::{Entity, Home, words::Word},
     plan::{
         Call, Rejection,
-        colour::Rgb,
+        colour::{self, Rgb},
         services::{self, Service},
     },
 };
@@ -79,8 +79,9 @@ impl Operation {
                 "media_player vacuum lawn_mower cover valve script",
                 "switch fan climate humidifier siren input_boolean",
             ],
-            Self::Do(Verb::Open) => &["cover valve group", "lock", "button input_button"],
-            Self::Do(Verb::Close) => &["cover valve group"],
+            Self::Do(Verb::Open) => &["cover valve group", "lock", "button input_button", "light"],
+            // Many speakers of English open and close a light.
+            Self::Do(Verb::Close) => &["cover valve group", "light"],
             Self::Do(Verb::Lock | Verb::Unlock) => &["lock group"],
             Self::Do(Verb::Pause) => &["media_player vacuum lawn_mower"],
             Self::Do(Verb::Resume) => &["media_player vacuum lawn_mower", "scene script"],
@@ -224,6 +225,10 @@ impl Operation {
                 Self::On.call(entity, hints, home).map(Some)
             }
             Self::Do(Verb::Toggle) => Self::Off.call(entity, hints, home).map(Some),
+            // "Light up" a room that is lit already.
+            Self::Do(Verb::Light) if entity.state.value == "on" && colour::dims(entity) => {
+                adjust::step(None, 1, Amount::Steps(None), entity, home)
+            }
             _ => Ok(self.plain(entity, hints)),
         };
         let call = call?.ok_or_else(|| services::unsupported(entity, self.ability()))?;
@@ -271,6 +276,13 @@ impl Operation {
             ("lock", Self::Do(Lock)) => first(&["lock"]),
             ("lock", Self::Do(Unlock)) => first(&["unlock"]),
             ("lock", Self::Do(Open)) => first(&["open", "unlock"]),
+            ("light", Self::Do(Open | Close))
+                if hints.kind.is_none_or(|kind| !matches!(kind.plural(), "lights" | "lamps")) =>
+            {
+                None
+            }
+            ("light", Self::Do(Open)) => first(&["turn_on"]),
+            ("light", Self::Do(Close)) => first(&["turn_off"]),
             ("button" | "input_button", _) => first(&["press"]),
             ("alarm_control_panel", Self::Off | Self::Do(Disarm)) => first(&["alarm_disarm"]),
             ("alarm_control_panel", _) => {

@@ -16,7 +16,8 @@ use crate::{
 /// Words of asking that name nothing.
 const IDLE: Phrases = Phrases(
     "i, we, you, did, does, has, been, was, still, left, remaining, state, status, reading, read, reads, turned, switched, doing, \
-     mode, setting, got, total, already, yet, if, whether, say, says, report, used, use, right, located, being, getting, done",
+     mode, setting, got, total, already, yet, if, whether, say, says, report, used, use, right, located, being, getting, done, \
+     pulling, drawing, consuming, consumed, showing, ready, many, much, there",
 );
 
 /// A question's slots.
@@ -29,6 +30,8 @@ pub(super) struct Asked {
     /// It is about anyone, everyone or nobody.
     pub(super) about_people: bool,
     pub(super) says_home: bool,
+    /// It asks for the highest or the lowest.
+    pub(super) most: Option<i8>,
     negated: bool,
     repeats: bool,
     pub(super) phrase: Phrase,
@@ -47,6 +50,10 @@ impl Asked {
             let mut is = |state: &str| tests.push(Test::Is(state.into()));
             at += 1;
             match token.tag {
+                // "Is there a window open?"
+                Tag::Be if token.words.len() == 2 && next == Some(Tag::Article) => {
+                    asked.quantifier = Some(Quantifier::Any)
+                }
                 Tag::Ask(ask) => (asked.ask, asked.about_people) = (Some(ask), asked.about_people || ask == Ask::Who),
                 Tag::Particle(Particle::On)
                     if matches!(next, Some(Tag::Article | Tag::Noun)) && before != Some(Tag::Verb(Verb::Turn)) =>
@@ -54,6 +61,11 @@ impl Asked {
                     maybe_on |= asked.ask != Some(Ask::What) || !asked.phrase.nouns.is_empty();
                     asked.phrase.take(Token { tag: Tag::Preposition(Preposition::Other), ..token });
                 }
+                // "What's the battery on?", "how warm is it down in the cellar?", "what's the vacuum up to?"
+                Tag::Particle(_) | Tag::State("running")
+                    if asked.property.is_some() && asked.ask == Some(Ask::What) => {}
+                Tag::Particle(Particle::Up | Particle::Down)
+                    if matches!(next, Some(Tag::Preposition(Preposition::To))) => {}
                 Tag::Particle(Particle::On) => is("on"),
                 Tag::Particle(Particle::Off) => is(if word == "out" { "away" } else { "off" }),
                 Tag::Particle(Particle::Up) | Tag::Verb(Verb::Open) => is("open"),
@@ -77,6 +89,7 @@ impl Asked {
                 Tag::Property(property) | Tag::Feeling(property, _) | Tag::Verb(Verb::Adjust(Some(property), _)) => {
                     asked.property = Some(property)
                 }
+                Tag::Most(property, sign) => (asked.property, asked.most) = (Some(property), Some(sign)),
                 Tag::Colour(_) => asked.property = Some(Property::Colour),
                 Tag::Unit(Unit::Degrees(_)) => asked.property = asked.property.or(Some(Property::Temperature)),
                 Tag::Unit(Unit::Percent) => {}
@@ -96,6 +109,11 @@ impl Asked {
                     tests.push(Test::Equals(in_home_units(number, next, situation)));
                 }
                 Tag::Number(_) => _ = asked.phrase.take(Token { tag: Tag::Noun, ..token }),
+                Tag::Person(false)
+                    if matches!(next, Some(Tag::Verb(_)))
+                        || tokens
+                            .get(at)
+                            .is_some_and(|next| IDLE.has(&next.words[0].text) && next.words[0].text != "still") => {}
                 Tag::Person(every) => {
                     (asked.about_people, asked.quantifier) =
                         (true, Some(if every { Quantifier::All } else { Quantifier::Any }))
@@ -124,7 +142,9 @@ impl Asked {
             tests.retain(|test| *test != Test::Is("running".into()));
         }
         tests.dedup();
-        if tests.len() > 1 {
+        let mismatched =
+            asked.property.is_some() && tests.iter().any(|test| matches!(test, Test::Is(state) if state != "low"));
+        if tests.len() > 1 || mismatched {
             return Err(Rejection::NotUnderstood);
         }
         let wants_state = asked.property.is_none() && !asked.about_people && !matches!(asked.ask, Some(Ask::Where));
@@ -199,6 +219,13 @@ pub(super) fn read(words: &[Word], situation: &Situation) -> Read<(Query, Focus)
         let mut focus = asked.focus(&readings, situation);
         let query = match (test, &readings[..]) {
             (None, [list]) if list.entity.domain() == "todo" => Query::List(list.entity.clone()),
+            (None, _)
+                if asked.ask == Some(Ask::HowMany)
+                    && noun != "devices"
+                    && readings.iter().all(|reading| reading.number(situation.home).is_none()) =>
+            {
+                Query::Count(focus.entities.clone(), noun.into())
+            }
             (None, _) => Query::Read(readings),
             (Some(test), _) => {
                 let form = match asked.ask {

@@ -4,18 +4,22 @@
 use super::{
     Situation,
     english::{self, SYNONYMS},
+    tag::{Tag, Verb},
 };
 use crate::home::{Names, words, words::Word};
 
-pub(super) fn mend(words: Vec<Word>, situation: &Situation) -> Vec<Word> {
+pub(super) fn mend(text: &str, words: Vec<Word>, situation: &Situation) -> Vec<Word> {
     let names = &situation.home.names;
     let mut mended = Vec::new();
     let mut at = 0;
     while at < words.len() {
         let rest = &words[at..];
         let slip = || near_miss(&rest[0], names).filter(|_| situation.near_misses);
-        let Some((text, length)) =
-            joined(rest, names).or_else(|| synonym(rest, names)).or_else(|| split(&rest[0], names)).or_else(slip)
+        let Some((text, length)) = contraction(text, rest, names)
+            .or_else(|| joined(rest, names))
+            .or_else(|| synonym(rest, names))
+            .or_else(|| split(&rest[0], names))
+            .or_else(slip)
         else {
             mended.push(rest[0].clone());
             at += 1;
@@ -38,6 +42,37 @@ fn in_home(phrase: &str, names: &Names) -> bool {
 fn is_strange(word: &Word, names: &Names) -> bool {
     let text = &word.text;
     word.number().is_none() && !in_home(text, names) && !english::is_known(text) && english::kind_named(text).is_none()
+}
+
+/// In "the door's locked", the "'s" is no plural and no owner.
+fn contraction(text: &str, words: &[Word], names: &Names) -> Option<(String, usize)> {
+    let [word, next, ..] = words else { return None };
+    let written = text.get(word.span.clone())?.to_lowercase();
+    let stem = word.text.strip_suffix('s').filter(|_| written.ends_with("'s") || written.ends_with("’s"))?;
+    let predicate = match english::senses(&words[1..]).next() {
+        Some((tag, _)) => matches!(
+            tag,
+            Tag::State(_)
+                | Tag::Particle(_)
+                | Tag::Too
+                | Tag::Feeling(..)
+                | Tag::Verb(Verb::Open)
+                | Tag::Not
+                | Tag::Everywhere
+                | Tag::Preposition(_)
+        ),
+        None => {
+            matches!(next.text.as_str(), "been" | "still" | "done")
+                || next.text.ends_with("ing")
+                || next.text.ends_with("ed")
+        }
+    };
+    let predicate = predicate || next.text == "the";
+    (predicate
+        && !english::is_known(&word.text)
+        && !names.has_pair(&word.stem(), &next.stem())
+        && english::kind_named(&next.text).is_none())
+    .then(|| (format!("{stem} is"), 1))
 }
 
 fn joined(words: &[Word], names: &Names) -> Option<(String, usize)> {

@@ -3,7 +3,7 @@
 use super::{
     Read, Situation,
     description::{Description, Fit, Phrase},
-    english::Kind,
+    english::{Kind, NO_NAMES},
 };
 use crate::{
     home::{Entity, EntityId},
@@ -232,6 +232,17 @@ fn nothing_found(described: &Description, kind: Option<&Kind>, situation: &Situa
             }
         }
         None if described.phrase.nouns.is_empty() || described.phrase.nouns.len() > 5 => Rejection::NotUnderstood,
-        None => Rejection::UnknownName { heard: described.phrase.heard() },
+        // "We should turn off the lights" has no name in it.
+        None if described.free.iter().any(|noun| NO_NAMES.has(&noun.said)) => Rejection::NotUnderstood,
+        None => {
+            let there =
+                described.places.iter().filter(|place| place.nouns[0].qualifies).find_map(|place| place.areas.first());
+            match (described.unknown(situation.home), there) {
+                (kind, Some(area)) if !described.free.iter().any(|noun| noun.qualifies) => {
+                    Rejection::NoneThere { kind, area: Some(area.clone()) }
+                }
+                (heard, _) => Rejection::UnknownName { heard },
+            }
+        }
     }
 }

@@ -5,7 +5,7 @@ use super::{
     Read,
     clause::Clause,
     description::{Description, Noun},
-    tag::{Preposition, Tag, Token, Verb},
+    tag::{Particle, Preposition, Tag, Token, Verb},
 };
 use crate::{home::Home, plan::Rejection};
 
@@ -44,7 +44,8 @@ pub(super) fn parts(tokens: &[Token], home: &Home) -> Read<Vec<Part>> {
         let continues = !own_action && clause.verb.is_none() && previous.is_some_and(|part| part.role == Role::Spare);
         let excepted = link == Some(Tag::Except) || (link == Some(Tag::But) && !own_action && clause.verb.is_none());
         let spare = denied || excepted || continues || clause.verb == Some(Verb::Leave);
-        if (link == Some(Tag::Or) && !spare) || (link == Some(Tag::Except) && previous.is_none()) {
+        let only_states = clause.is_statement && !own_action && !spare;
+        if only_states || (link == Some(Tag::Or) && !spare) || (link == Some(Tag::Except) && previous.is_none()) {
             return Err(Rejection::NotUnderstood);
         }
         let (own_verb, own_article) =
@@ -89,6 +90,10 @@ fn split<'a, 'w>(tokens: &'a [Token<'w>]) -> Vec<(Option<Tag>, &'a [Token<'w>])>
         let run = &tokens[start..at];
         let has = |test: fn(Tag) -> bool| run.iter().any(|token| test(token.tag));
         let names = has(|tag| matches!(tag, Tag::Noun | Tag::Pronoun | Tag::Everything));
+        let run = run
+            .get(usize::from(run.first().is_some_and(|token| token.tag == Tag::Particle(Particle::On)))..)
+            .unwrap_or(run);
+        let has = |test: fn(Tag) -> bool| run.iter().any(|token| test(token.tag));
         let acts = has(|tag| {
             matches!(tag, Tag::Particle(_) | Tag::Number(_))
                 || matches!(tag, Tag::Verb(verb) if !matches!(verb, Verb::Want | Verb::Ensure))
@@ -109,17 +114,29 @@ fn split<'a, 'w>(tokens: &'a [Token<'w>]) -> Vec<(Option<Tag>, &'a [Token<'w>])>
                 names && acts && token.words[0].text.starts_with('i') && token.words[0].text != "is"
             }
             Tag::Not => names && acts,
+            // "Fan on, lamp off"
+            Tag::Noun
+                if names && matches!(before, Some(Tag::Particle(_))) && !has(|tag| matches!(tag, Tag::Verb(_))) =>
+            {
+                let nouns = tokens[at..].iter().take_while(|token| token.tag == Tag::Noun).count();
+                let is_device = super::english::kind_named(&tokens[at + nouns - 1].words[0].text).is_some();
+                is_device && matches!(tokens.get(at + nouns).map(|token| token.tag), Some(Tag::Particle(_)))
+            }
             Tag::Filler => says_just(token) && names && acts && matches!(next, Some(Tag::Verb(_))),
             Tag::Article => {
                 before == Some(Tag::Noun)
                     && next == Some(Tag::Noun)
                     && token.words[0].text == "the"
                     && !is_name_inside(tokens, at)
+                    && !matches!(
+                        tokens[at - 1].words[0].text.as_str(),
+                        "mowing" | "cleaning" | "vacuuming" | "watering"
+                    )
             }
             _ => false,
         };
         if joins || begins {
-            runs.push((link, run));
+            runs.push((link, &tokens[start..at]));
             link = if joins {
                 Some(token.tag).filter(|_| !run.is_empty() || token.tag != Tag::And).or(link)
             } else {

@@ -2,12 +2,12 @@
 //! Once a sentence has turned into a question, nothing after that point can change the home.
 
 use super::{
-    Control, Focus, Meaning, Read, Situation,
+    Control, Focus, Meaning, Read, Situation, choice,
     command::{self, Command},
     description::{Description, Phrase},
     english::{self, *},
     follow_up::Gist,
-    lists, media, question,
+    lists, media, question, remark,
     tag::Tag,
     timers, topics,
 };
@@ -49,7 +49,10 @@ pub(super) fn read(text: &str, all: &[Word], situation: &Situation) -> Read<Mean
     if let Some(control) = control(all, words, situation) {
         return Ok(Meaning::Control(control));
     }
-    let Command { steps, focus } = statements(text, words, situation)?;
+    let Command { steps, focus } = statements(text, words, situation).or_else(|rejection| {
+        let last_resort = situation.near_misses && rejection.is_doubt() && !is_question(words);
+        last_resort.then(|| remark::read(words, situation)).flatten().ok_or(rejection)
+    })?;
     Ok(match steps.is_empty() {
         true => Meaning::Say(Ending::Cancelled, "Okay, I won't change anything.".into()),
         false => Meaning::Do { plan: Plan { steps }, focus, reply: None },
@@ -88,7 +91,10 @@ fn statements(text: &str, words: &[Word], situation: &Situation) -> Read<Command
     let whole_only =
         is_question(words) || ANNOUNCE.strip(words).is_some() || DENIALS.within(words) || CONDITIONALS.within(words);
     let special = |words: &[Word]| {
-        timers::TIMER.within(words) || Phrases("list").within(words) || media::PLAY.strip(words).is_some()
+        timers::TIMER.within(words)
+            || Phrases("list").within(words)
+            || media::PLAY.strip(words).is_some()
+            || choice::read(words, situation).is_some()
     };
     let splits = JOINS.splits(words).filter(|(first, rest)| {
         !whole_only && !first.is_empty() && (special(first) || special(trim(rest)) || is_question(trim(rest)))
@@ -98,7 +104,8 @@ fn statements(text: &str, words: &[Word], situation: &Situation) -> Read<Command
             || is_question(trim(rest))
             || Phrases("add, remove, delete, create").strip(trim(rest)).is_some();
         if let Some(mut command) = starts_anew.then(|| statement(text, trim(first), situation).ok()).flatten() {
-            let more = statements(text, trim(rest), situation)?;
+            let focus: Vec<_> = command.focus.iter().chain(situation.focus).cloned().collect();
+            let more = statements(text, trim(rest), &Situation { focus: &focus, ..*situation })?;
             command.steps.extend(more.steps);
             return Ok(Command { focus: more.focus.or(command.focus), ..command });
         }
@@ -123,8 +130,8 @@ fn statement(text: &str, words: &[Word], situation: &Situation) -> Read<Command>
     let checks_off = Phrases("check")
         .strip(words)
         .is_some_and(|rest| Phrases("off").within(rest) && !Phrases("if, whether, that, is").within(rest));
-    if let Some(call) = lists::read(text, words, situation).filter(|_| !asks || checks_off) {
-        return call.map(|call| single(Action::Call(call)));
+    if let Some(calls) = lists::read(text, words, situation).filter(|_| !asks || checks_off) {
+        return Ok(Command { steps: calls?.into_iter().map(|call| Action::Call(call).into()).collect(), focus: None });
     }
     let follows = Phrases("and, what about, how about").strip(words);
     let after_command = matches!(situation.focus.first(), Some(Focus { gist: Some(Gist::Command(_)), .. }));
@@ -139,8 +146,8 @@ fn statement(text: &str, words: &[Word], situation: &Situation) -> Read<Command>
                 .chain(follows.unwrap_or_default().iter().cloned());
             return command::read(&again.collect::<Vec<_>>(), situation);
         }
-        Some(rest) if is_question(rest) => return ask(rest, situation),
-        _ if asks => return ask(words, situation),
+        Some(rest) if is_question(rest) => return ask(text, rest, situation),
+        _ if asks => return ask(text, words, situation),
         _ => {}
     }
     if let Some(command) = conditional(text, words, situation) {
@@ -152,9 +159,9 @@ fn statement(text: &str, words: &[Word], situation: &Situation) -> Read<Command>
         && Phrases("give me, get me, get").strip(words).is_none();
     match command {
         Err(Rejection::NotUnderstood)
-            if !has_verb && words.len() <= 6 && !Phrases("is, are, its, was, no").within(words) =>
+            if !has_verb && words.len() <= 6 && !Phrases("is, are, its, was, no, timer").within(words) =>
         {
-            ask(Phrases("give me, get me, get").strip(words).unwrap_or(words), situation)
+            ask(text, Phrases("give me, get me, get").strip(words).unwrap_or(words), situation)
                 .or(Err(Rejection::NotUnderstood))
         }
         command => command,
@@ -185,12 +192,12 @@ fn order(text: &str, words: &[Word], situation: &Situation) -> Read<Command> {
     }
 }
 
-fn ask(words: &[Word], situation: &Situation) -> Read<Command> {
+fn ask(text: &str, words: &[Word], situation: &Situation) -> Read<Command> {
     let words = Phrases("if, whether, that").strip_all(trim(QUESTION_OPENERS.strip_all(words)));
     if let Some(action) = timers::read(words, true, situation) {
         return action.map(|action| single(Action::Timer(action)));
     }
-    if let Some(query) = topics::read(words, situation) {
+    if let Some(query) = lists::ask(text, words, situation).or_else(|| topics::read(words, situation)) {
         return query.map(|query| single(Action::Query(query)));
     }
     let (query, focus) = question::read(words, situation)?;

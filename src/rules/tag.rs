@@ -34,6 +34,8 @@ pub(super) enum Tag {
     Another,
     State(&'static str),
     Compare(i8),
+    /// "warmest"
+    Most(Property, i8),
     Ask(Ask),
     Be,
     ItIs,
@@ -69,7 +71,7 @@ pub(super) enum Tag {
 #[rustfmt::skip]
 pub(super) enum Verb {
     Turn, Set, Make, Want, Ensure, On, Off, Toggle, Light, Start, Stop, Open, Close, Lock, Unlock, Pause, Resume, Next,
-    Previous, Mute, Unmute, Dock, Clean, Mow, Water, Press, Arm, Disarm, Locate, Oscillate, Tilt, Leave,
+    Previous, Mute, Unmute, Send, Dock, Clean, Mow, Water, Press, Arm, Disarm, Locate, Oscillate, Tilt, Leave,
     Adjust(Option<Property>, i8),
 }
 
@@ -208,7 +210,7 @@ fn sense(words: &[Word], before: Option<Tag>, situation: &Situation) -> (Tag, us
         Tag::Verb(Verb::Turn) if kind.is_some() && !starts_clause => {
             !after_determiner && words.len() > 2 && matches!(next, Some(Tag::Particle(_)))
         }
-        Tag::Verb(Verb::Water) => starts_clause && kind.is_none(),
+        Tag::Verb(Verb::Water) => starts_clause && kind == Some(1),
         Tag::Verb(_) if kind.is_some() => starts_clause || (has_object && !after_determiner),
         Tag::Verb(Verb::Turn) if words[0].text == "power" => starts_clause,
         // "dim", "warm" and "cool" describe when they follow "is" or "too".
@@ -218,6 +220,7 @@ fn sense(words: &[Word], before: Option<Tag>, situation: &Situation) -> (Tag, us
         Tag::Colour(_) => {
             words[0].text != "light" || matches!(before, Some(Tag::Preposition(_) | Tag::Noun | Tag::Pronoun))
         }
+        Tag::ItIs => !matches!(next, Some(Tag::Property(_) | Tag::Verb(Verb::Dock))),
         Tag::Here => !(words[0].text == "room" && before == Some(Tag::Noun)),
         Tag::Unit(_) => {
             matches!(before, Some(Tag::Number(_) | Tag::Level(_) | Tag::Article | Tag::Ask(_)))

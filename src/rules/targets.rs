@@ -40,16 +40,28 @@ pub(super) fn targets<'a>(
         Operation::Do(Verb::Pause | Verb::Resume | Verb::Next | Verb::Previous | Verb::Stop | Verb::Dock)
             | Operation::Mute(false)
     );
+    let room_is_silent = home
+        .exposed("media_player")
+        .all(|player| player.area.as_ref() != situation.area || player.state.value == "off");
     let mut wanted = Wanted {
         implied: operation.implied(),
         prefer: Some(&prefers as &dyn Fn(&Entity) -> bool).filter(|_| !described.is_plural()),
-        roams: transport,
+        // "The music" is wherever it plays, and so is the volume if the room's own player is off.
+        roams: transport
+            || described.kind.is_some_and(|kind| kind.plural() == "media players")
+            || (described.kind.is_none() && room_is_silent),
         whole_home: matches!(operation, Operation::Do(Verb::Lock))
             || clause.occupied.is_some()
             || clause.in_state.is_some(),
-        several: *operation == Operation::Do(Verb::Pause),
+        // In "the fan speed", the singular says nothing about how many fans there are.
+        several: *operation == Operation::Do(Verb::Pause)
+            || (clause.property == Some(Property::Speed) && described.free.is_empty() && !described.places.is_empty()),
         ..Wanted::any_of(operation.domains())
     };
+    // "Send it to the kitchen" may be about anything.
+    if clause.verb == Some(Verb::Send) && described.is_place_only() && *operation == Operation::Do(Verb::Clean) {
+        return Err(Rejection::NotUnderstood);
+    }
     if phrase.is_empty() && clause.occupied.is_none() {
         // "Make it warmer" is about the room, whatever was spoken of before.
         let suits = |entity: &&Entity| {
@@ -136,7 +148,7 @@ fn errand<'a>(
 ) -> Option<Read<(Vec<&'a Entity>, Vec<String>)>> {
     let sent = *operation == Operation::Do(Verb::Clean);
     let to_place = described.places.iter().any(|place| sent || place.nouns[0].qualifies);
-    let starts = sent || matches!(operation, Operation::On | Operation::Do(Verb::Start | Verb::Dock));
+    let starts = sent || matches!(operation, Operation::On | Operation::Do(Verb::Start));
     let areas = if described.phrase.here { situation.area.into_iter().cloned().collect() } else { described.areas() };
     if !starts || !(to_place || described.phrase.here) || areas.is_empty() || (described.is_place_only() && !sent) {
         return None;
@@ -152,7 +164,6 @@ fn errand<'a>(
     let vacuums = resolve(&Phrase { nouns, ..Phrase::default() }, wanted, situation).ok()?;
     let (vacuum, lives_there) = (*vacuums.first()?, is_there(vacuums.first()?));
     Some(match () {
-        () if *operation == Operation::Do(Verb::Dock) && lives_there => return None,
         () if vacuums.len() > 1 => Err(Rejection::Ambiguous { choices: resolve::ids(&vacuums) }),
         () if lives_there && (areas.len() > 1 || !vacuum.supports(feature::CLEAN_AREA)) => Ok((vacuums, Vec::new())),
         () => Ok((vacuums, areas.into_iter().map(String::from).collect())),

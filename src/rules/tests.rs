@@ -55,6 +55,7 @@ fn show(plan: &Plan) -> String {
             Action::Query(
                 query @ (crate::plan::Query::Forecast { .. }
                 | crate::plan::Query::List(_)
+                | crate::plan::Query::ListHas(..)
                 | crate::plan::Query::Calendar { .. }),
             ) => serde_json::to_string(query).unwrap().replace('"', ""),
             Action::Query(query) => reply::outcome(

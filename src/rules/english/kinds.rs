@@ -37,6 +37,7 @@ static KINDS: &[Kind] = &[
     kind("doors", "lock, cover/door, cover/garage, binary_sensor/door, binary_sensor/garage_door", ""),
     kind("gates", "cover/gate", ""),
     kind("locks, door lock, deadbolt", "lock", ""),
+    kind("water, water supply, water main, tap, faucet", "", "valve/water"),
     kind("valves", "valve", ""),
     kind("sprinklers, irrigation, watering, sprinkler system, irrigation system", "", ""),
     kind("thermostats, climate, climate control, hvac", "climate", ""),
@@ -58,7 +59,7 @@ static KINDS: &[Kind] = &[
     kind("lists, todo, todo list, to do list, to do, task, task list", "todo", ""),
     kind("calendars, agenda, diary", "calendar", ""),
     kind("people, person", "person", ""),
-    kind("coffee makers, coffee, coffee machine, coffee pot, espresso, espresso machine, cappuccino, latte", "", ""),
+    kind("coffee makers, coffee, coffee time, cup of joe, coffee machine, coffee pot, espresso, espresso machine, cappuccino, latte", "", ""),
     // An appliance is listed so that "the oven" never means the oven light.
     kind("kettles", "", ""),
     kind("ovens", "", ""),
@@ -79,7 +80,7 @@ static KINDS: &[Kind] = &[
 
 /// What a switch may be called after the thing that it powers.
 const SUFFIXES: Phrases = Phrases(
-    "switch, plug, socket, outlet, power, relay, opener, control, controller, group, left, right, sensor, contact, valve",
+    "switch, plug, socket, outlet, power, relay, opener, control, controller, group, left, right, sensor, contact, valve, shutoff",
 );
 
 static BY_KEY: LazyLock<HashMap<String, &Kind>> = LazyLock::new(|| {

@@ -76,7 +76,7 @@ impl Phrases {
 
 /// Ways to begin that add nothing: greetings, names of assistants, politeness.
 pub(super) const OPENERS: Phrases = Phrases(
-    "please, kindly, hey, hi, hello, ok, okay, oh, um, uh, er, erm, hmm, so, well, alright, all right, yo, excuse me, \
+    "please, kindly, ugh, oi, ah, right then, brr, phew, hey, hi, hello, ok, okay, oh, um, uh, er, erm, hmm, so, well, alright, all right, yo, excuse me, \
      just, now, actually, quick, quickly, alexa, jarvis, mycroft, nabu, siri, olly, google, hey computer, assistant, \
      home assistant, can you, could you, would you, will you, can u, wont you, why dont you, would you mind, \
      do you mind, do you think you could, is it possible to, would it be possible to, are you able to, \
@@ -125,6 +125,8 @@ pub(super) const UNDO: Phrases = Phrases(
 );
 pub(super) const CONDITIONALS: Phrases =
     Phrases("if, only if, but only if, in case, provided, provided that, as long as, unless");
+pub(super) const NO_NAMES: Phrases =
+    Phrases("i, we, you, he, she, when, should, said, always, can, could, will, would, was, been");
 pub(super) const ARTICLES: Phrases = Phrases("the, a, an, my, our, some, your");
 
 pub(super) const SMALL_TALK: &[(Phrases, &str)] = &[
@@ -171,6 +173,9 @@ pub(super) const SYNONYMS: &[Phrases] = &[
     Phrases("christmas, xmas"),
     Phrases("movie, film, cinema"),
     Phrases("co 2, carbon dioxide"),
+    Phrases("power, watts, wattage, electricity, energy, kilowatt hours"),
+    Phrases("motion, movement, occupancy, presence"),
+    Phrases("leak, moisture, flood"),
 ];
 pub(super) const OUTDOORS: Phrases = Phrases("outside, outdoor, exterior, external");
 pub(super) const INDOORS: Phrases = Phrases("inside, indoor, interior");
@@ -178,4 +183,4 @@ pub(super) const OUTDOOR_AREAS: Phrases =
     Phrases("outside, outdoor, yard, backyard, garden, porch, patio, terrace, deck, driveway, balcony, lawn, pool");
 /// Words that describe any device, so that a name need not have them.
 pub(super) const OPTIONAL: Phrases =
-    Phrases("smart, robot, robotic, automatic, electric, device, unit, system, sensor");
+    Phrases("smart, robo, robot, robotic, automatic, electric, device, unit, system, sensor");

@@ -1,0 +1,73 @@
+//! A command with a remark beside it: "dinner's done, so turn off the oven", "pause it, I'm on the phone".
+//! This is a last resort, and a remark that could deny, quote, delay or limit the command is never set aside.
+
+use super::{
+    Focus, Situation,
+    command::{self, Command},
+    description::{Description, Phrase},
+    english::{self, OPENERS, Phrases},
+    resolve::{Wanted, ids, resolve},
+    sentence::trim,
+    tag::{self, Tag, Verb},
+    targets::DEVICES,
+    time,
+};
+use crate::home::words::Word;
+
+const LONGEST: usize = 12;
+const REASONS: Phrases = Phrases("because, cause, since, as, so, so that");
+const SUBJECTS: Phrases = Phrases(
+    "im, i am, ive, i have, i feel, i want, i need, i can, i cant, were, we are, weve, we have, its, it is, thats, theres",
+);
+const COPULAS: Phrases = Phrases("is, are, has been, have been");
+const BARS: Phrases = Phrases(
+    "not, dont, never, no, if, unless, when, whenever, once, after, before, until, while, but, except, only, or, say, says, said, \
+     saying, told, tell, telling, ask, asked, asking, kidding, joking, joke, testing, wondering, thinking, whether, how, why, what, who, \
+     will, would, should, might, maybe, later, soon, always, every, daily, usually, wrong, mistake, song, called, phrase, command",
+);
+/// What follows one of these is not an order.
+const OPEN_ENDS: Phrases = Phrases(
+    "to, i, we, you, they, he, she, can, cant, gonna, wanna, me, him, her, them, us, and, is, are, the, a, just, also",
+);
+
+pub(super) fn read(words: &[Word], situation: &Situation) -> Option<Command> {
+    let leading = (2..words.len().min(LONGEST)).map(|at| (&words[..at], &words[at..], true));
+    let trailing = (2..words.len()).rev().take(LONGEST).map(|at| (&words[at..], &words[..at], false));
+    leading.chain(trailing).find_map(|(remark, order, leads)| {
+        let order = trim(Phrases("so, and").strip_all(order));
+        let is_order = matches!(english::senses(order).next(), Some((Tag::Verb(verb), _)) if verb != Verb::Want && verb != Verb::Ensure);
+        if !is_order || !is_remark(remark, leads, situation) {
+            return None;
+        }
+        // It may say where the speaker is, and what "it" is.
+        let nouns: Vec<_> = tag::tag(remark, &[], situation).into_iter().filter(|t| t.tag == Tag::Noun).flat_map(|t| t.words).cloned().collect();
+        let areas = Description::new(&Phrase::of(&nouns), situation.home).areas();
+        let situation = Situation { area: if let [area] = &areas[..] { Some(area) } else { situation.area }, ..*situation };
+        let focus = Vec::from_iter(mentioned(&nouns, &situation));
+        command::read(order, &Situation { focus: &focus, ..situation }).ok()
+    })
+}
+
+fn is_remark(words: &[Word], leads: bool, situation: &Situation) -> bool {
+    let reason = REASONS.strip(words).filter(|_| !leads);
+    let words = OPENERS.strip_all(reason.unwrap_or(words));
+    // After a command, a noun would be part of that command, so only a pronoun can start a remark there.
+    let states = SUBJECTS.strip(words).is_some() || ((leads || reason.is_some()) && COPULAS.within(words));
+    let timed =
+        time::DAY_WORDS.within(words) || (0..words.len()).any(|at| time::tag(&words[at..], situation.now).is_some());
+    let orders = (1..words.len())
+        .any(|at| matches!(english::senses(&words[at..]).next(), Some((Tag::Verb(Verb::Turn | Verb::Set), _))));
+    words.len() >= 2
+        && states
+        && !timed
+        && !orders
+        && !BARS.within(words)
+        && !(leads && OPEN_ENDS.strip_end(words).is_some())
+}
+
+/// The device that the longest run of these nouns names.
+fn mentioned(nouns: &[Word], situation: &Situation) -> Option<Focus> {
+    let mut runs = (1..=nouns.len().min(4)).rev().flat_map(|length| nouns.windows(length));
+    runs.find_map(|run| resolve(&Phrase::of(run), Wanted::any_of(DEVICES), situation).ok())
+        .map(|found| Focus::about(ids(&found)))
+}
