@@ -96,6 +96,18 @@ impl Clause {
             Tag::Particle(Particle::On) if self.is_preposition(tokens, at) => {
                 self.phrase.take(Token { tag: Tag::Preposition(Preposition::Other), ..token });
             }
+            // "Take two degrees off the heating"
+            Tag::Particle(Particle::Off) if matches!(before, Some(Tag::Unit(_))) && next == Some(Tag::Article) => {
+                fill(&mut self.direction, -1)?
+            }
+            // "Set the vacuum off" starts it.
+            Tag::Particle(Particle::Off)
+                if self.words[0].text == "set"
+                    && before != Some(Tag::Preposition(Preposition::To))
+                    && next.is_some() =>
+            {
+                return Err(Rejection::NotUnderstood);
+            }
             Tag::Particle(Particle::Up) => fill(&mut self.direction, 1)?,
             Tag::Particle(Particle::Down) => fill(&mut self.direction, -1)?,
             Tag::Particle(particle) => fill(&mut self.particle, particle)?,
@@ -120,6 +132,10 @@ impl Clause {
                 }
                 self.complaint &= next != Some(Tag::Article) || token.words.len() > 1;
                 self.take_direction(Some(property), if self.complaint { sign } else { -sign })?;
+            }
+            // With no verb before it, "garage door open" may as well be a question.
+            Tag::Verb(Verb::Open) if self.verb.is_none() && before == Some(Tag::Noun) && next.is_none() => {
+                return Err(Rejection::NotUnderstood);
             }
             Tag::Verb(verb) => self.take_verb(verb)?,
             Tag::Property(property) => self.take_property(property)?,

@@ -15,7 +15,7 @@ use crate::{
 /// Each verb, with the words that may lead to the list, and its service.
 const EDITS: [(Phrases, Phrases, &str); 3] = [
     (
-        Phrases("add, put, append, write, write down, stick, pop, throw, chuck, include, note down"),
+        Phrases("add, put, append, write, write down, jot down, stick, pop, throw, chuck, include, note down"),
         Phrases("to, on, onto, in, into"),
         "add_item",
     ),

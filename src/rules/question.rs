@@ -210,7 +210,7 @@ fn in_home_units(number: f64, unit: Option<Tag>, situation: &Situation) -> f64 {
 pub(super) fn read(words: &[Word], situation: &Situation) -> Read<(Query, Focus)> {
     // "Is it on or off?" asks for the state.
     let either = Phrases(
-        "on or off, off or on, open or closed, closed or open, open or shut, locked or unlocked, unlocked or locked",
+        "cooling or heating, heating or cooling, on or off, off or on, open or closed, closed or open, open or shut, locked or unlocked, unlocked or locked",
     );
     let words = either.remove_from(Phrases("or not").strip_end(words).unwrap_or(words));
     tag::try_readings(&words, situation, |tokens| {

@@ -17,13 +17,16 @@ use crate::home::words::Word;
 const LONGEST: usize = 12;
 const REASONS: Phrases = Phrases("because, cause, since, as, so, so that");
 const SUBJECTS: Phrases = Phrases(
-    "im, i am, ive, i have, i feel, i want, i need, i can, i cant, were, we are, weve, we have, its, it is, thats, theres",
+    "im, i am, ive, i have, i feel, i hate, i love, i want to, i need to, i can, i cant, were, we are, weve, we have, its, it is, thats, theres",
 );
+const OCCASIONS: Phrases =
+    Phrases("heading out, going out, going to bed, off to bed, time for bed, good night, good morning");
 const COPULAS: Phrases = Phrases("is, are, has been, have been");
 const BARS: Phrases = Phrases(
     "not, dont, never, no, if, unless, when, whenever, once, after, before, until, while, but, except, only, or, say, says, said, \
      saying, told, tell, telling, ask, asked, asking, kidding, joking, joke, testing, wondering, thinking, whether, how, why, what, who, \
-     will, would, should, might, maybe, later, soon, always, every, daily, usually, wrong, mistake, song, called, phrase, command",
+     will, would, should, might, maybe, later, soon, always, every, daily, usually, wrong, mistake, song, called, phrase, command, \
+     saw, seen, watch, watching, heard, let, letting, make, making, made, help, helping, having, sometimes, often, still, even",
 );
 /// What follows one of these is not an order.
 const OPEN_ENDS: Phrases = Phrases(
@@ -36,7 +39,8 @@ pub(super) fn read(words: &[Word], situation: &Situation) -> Option<Command> {
     leading.chain(trailing).find_map(|(remark, order, leads)| {
         let order = trim(Phrases("so, and").strip_all(order));
         let is_order = matches!(english::senses(order).next(), Some((Tag::Verb(verb), _)) if verb != Verb::Want && verb != Verb::Ensure);
-        if !is_order || !is_remark(remark, leads, situation) {
+        // A trailing remark is plainly apart, so "TV off" will do before it.
+ if (leads && !is_order) || !is_remark(remark, leads, situation) {
             return None;
         }
         // It may say where the speaker is, and what "it" is.
@@ -52,17 +56,19 @@ fn is_remark(words: &[Word], leads: bool, situation: &Situation) -> bool {
     let reason = REASONS.strip(words).filter(|_| !leads);
     let words = OPENERS.strip_all(reason.unwrap_or(words));
     // After a command, a noun would be part of that command, so only a pronoun can start a remark there.
-    let states = SUBJECTS.strip(words).is_some() || ((leads || reason.is_some()) && COPULAS.within(words));
-    let timed =
-        time::DAY_WORDS.within(words) || (0..words.len()).any(|at| time::tag(&words[at..], situation.now).is_some());
+    let states = SUBJECTS.strip(words).is_some()
+        || OCCASIONS.is(words)
+        || ((leads || reason.is_some()) && COPULAS.within(words));
+    let timed = (time::DAY_WORDS.within(words) && !OCCASIONS.is(words))
+        || (0..words.len()).any(|at| time::tag(&words[at..], situation.now).is_some());
     let orders = (1..words.len())
         .any(|at| matches!(english::senses(&words[at..]).next(), Some((Tag::Verb(Verb::Turn | Verb::Set), _))));
-    words.len() >= 2
-        && states
-        && !timed
-        && !orders
-        && !BARS.within(words)
-        && !(leads && OPEN_ENDS.strip_end(words).is_some())
+    words.len() >= 2 && states && !timed && !orders && !BARS.within(words) && !(leads && is_open_ended(words))
+}
+
+fn is_open_ended(words: &[Word]) -> bool {
+    OPEN_ENDS.strip_end(words).is_some()
+        || words.last().is_some_and(|word| word.text.ends_with("ly") && !english::is_known(&word.text))
 }
 
 /// The device that the longest run of these nouns names.

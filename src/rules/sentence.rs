@@ -83,7 +83,9 @@ fn control(all: &[Word], words: &[Word], situation: &Situation) -> Option<Contro
 }
 
 fn is_question(words: &[Word]) -> bool {
-    WISHES.strip(words).is_none() && (QUESTION_STARTS.strip(words).is_some() || QUESTION_OPENERS.strip(words).is_some())
+    let starts_so = QUESTION_STARTS.strip(words).is_some() || QUESTION_OPENERS.strip(words).is_some();
+    let ends_so = QUESTION_TAGS.strip_end(words).is_some_and(|statement| !JOINS.within(statement));
+    (starts_so && WISHES.strip(words).is_none()) || ends_so
 }
 
 /// Splits where a clause of another sort begins. Plain commands stay together, since they share words.
@@ -194,6 +196,7 @@ fn order(text: &str, words: &[Word], situation: &Situation) -> Read<Command> {
 
 fn ask(text: &str, words: &[Word], situation: &Situation) -> Read<Command> {
     let words = Phrases("if, whether, that").strip_all(trim(QUESTION_OPENERS.strip_all(words)));
+    let words = QUESTION_TAGS.strip_end(words).filter(|rest| QUESTION_STARTS.strip(rest).is_none()).unwrap_or(words);
     if let Some(action) = timers::read(words, true, situation) {
         return action.map(|action| single(Action::Timer(action)));
     }

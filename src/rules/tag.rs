@@ -208,7 +208,7 @@ fn sense(words: &[Word], before: Option<Tag>, situation: &Situation) -> (Tag, us
     let fits = |&(tag, length): &(Tag, usize)| match tag {
         // "lock", "light", "switch", "heat" and "vacuum" are things unless they stand where only a verb can.
         Tag::Verb(Verb::Turn) if kind.is_some() && !starts_clause => {
-            !after_determiner && words.len() > 2 && matches!(next, Some(Tag::Particle(_)))
+            !after_determiner && words.len() > 2 && matches!(next, Some(Tag::Particle(_) | Tag::Pronoun))
         }
         Tag::Verb(Verb::Water) => starts_clause && kind == Some(1),
         Tag::Verb(_) if kind.is_some() => starts_clause || (has_object && !after_determiner),
@@ -220,7 +220,11 @@ fn sense(words: &[Word], before: Option<Tag>, situation: &Situation) -> (Tag, us
         Tag::Colour(_) => {
             words[0].text != "light" || matches!(before, Some(Tag::Preposition(_) | Tag::Noun | Tag::Pronoun))
         }
-        Tag::ItIs => !matches!(next, Some(Tag::Property(_) | Tag::Verb(Verb::Dock))),
+        Tag::ItIs => {
+            !matches!(next, Some(Tag::Property(_) | Tag::Verb(Verb::Dock)))
+                && !(next.is_none() && matches!(before, Some(Tag::Verb(_) | Tag::Particle(_))))
+        }
+        Tag::Correction if words[0].text == "rather" => !matches!(before, Some(Tag::Be | Tag::ItIs)),
         Tag::Here => !(words[0].text == "room" && before == Some(Tag::Noun)),
         Tag::Unit(_) => {
             matches!(before, Some(Tag::Number(_) | Tag::Level(_) | Tag::Article | Tag::Ask(_)))

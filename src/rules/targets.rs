@@ -62,6 +62,12 @@ pub(super) fn targets<'a>(
     if clause.verb == Some(Verb::Send) && described.is_place_only() && *operation == Operation::Do(Verb::Clean) {
         return Err(Rejection::NotUnderstood);
     }
+    // "In there" is the room of what was spoken of last.
+    let there = situation.focus.first().and_then(|focus| home.entity(focus.entities.first()?)?.area.as_ref());
+    let situation = &Situation {
+        area: there.filter(|_| english::Phrases("there").within(&clause.words)).or(situation.area),
+        ..*situation
+    };
     if phrase.is_empty() && clause.occupied.is_none() {
         // "Make it warmer" is about the room, whatever was spoken of before.
         let suits = |entity: &&Entity| {

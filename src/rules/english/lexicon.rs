@@ -14,11 +14,11 @@ const ENTRIES: &[(Tag, &str)] = &[
     (Tag::Verb(Verb::Turn), "turn, turning, switch, switching, flip, flick, power, put, putting, bring, pull, roll, crank, bump, knock, stick, pop, throw, whack, bung, nudge, dial, take"),
     (Tag::Verb(Verb::Set), "set, setting, change, changing, adjust, transition, move, select, choose"),
     (Tag::Verb(Verb::Make), "make, making, brew, brewing, prepare, fix"),
-    (Tag::Verb(Verb::Want), "i want, we want, i need, we need, id like, i would like, would like, id love, i could use, give me, gimme, give us, how about some, i fancy, i feel like, \
+    (Tag::Verb(Verb::Want), "i want, we want, i need, we need, id like, i should like, may we have, can we have, could we have, i would like, would like, id love, i could use, give me, gimme, give us, how about some, i fancy, i feel like, \
         get me, show us, can i have, could i have, may i have, can i get, could i get, let there be, its time for, time for"),
-    (Tag::Verb(Verb::Ensure), "make sure, make sure that, ensure, ensure that, get, have, let, tell, ask, go, do"),
-    (Tag::Verb(Verb::On), "activate, activating, enable, engage, trigger, execute, launch, apply, initiate, fire up, boot up, wake up"),
-    (Tag::Verb(Verb::Off), "deactivate, disable, kill, cut, douse, extinguish, shut off, no more, shut down, power down, shutdown"),
+    (Tag::Verb(Verb::Ensure), "make sure, see that, see to it that, make sure that, ensure, ensure that, get, have, let, tell, ask, go, do"),
+    (Tag::Verb(Verb::On), "activate, hit, set off, activating, enable, engage, trigger, execute, launch, apply, initiate, fire up, boot up, wake up"),
+    (Tag::Verb(Verb::Off), "deactivate, disable, kill, cut, cut the power to, cut power to, kill the power to, douse, extinguish, shut off, no more, shut down, power down, shutdown"),
     (Tag::Verb(Verb::Toggle), "toggle"),
     (Tag::Verb(Verb::Light), "light up, light it up, light the, illuminate"),
     (Tag::Verb(Verb::Start), "start, starting, start up, run, begin"),
@@ -27,11 +27,11 @@ const ENTRIES: &[(Tag, &str)] = &[
     (Tag::Verb(Verb::Close), "close, closing, close up, shut, shutting, draw, retract"),
     (Tag::Verb(Verb::Lock), "lock, locking, lock up, secure, bolt"),
     (Tag::Verb(Verb::Unlock), "unlock, unlocking, unbolt"),
-    (Tag::Verb(Verb::Pause), "pause, pausing, hold, freeze"),
-    (Tag::Verb(Verb::Resume), "resume, unpause, continue, play, keep playing, carry on"),
+    (Tag::Verb(Verb::Pause), "pause, on pause, press pause, hit pause, pausing, hold, freeze"),
+    (Tag::Verb(Verb::Resume), "resume, press play, hit play, unpause, continue, play, keep playing, carry on"),
     (Tag::Verb(Verb::Next), "next, skip, skip forward, skip ahead"),
     (Tag::Verb(Verb::Previous), "previous, last, go back, skip back, replay, back 1, back a"),
-    (Tag::Verb(Verb::Mute), "mute, silence"),
+    (Tag::Verb(Verb::Mute), "mute, silence, on mute"),
     (Tag::Verb(Verb::Unmute), "unmute"),
     (Tag::Verb(Verb::Send), "send"),
     (Tag::Verb(Verb::Dock), "dock, return, recall, park, base, charger, charging station, docking station, base station, recharge, go home"),
@@ -91,7 +91,7 @@ const ENTRIES: &[(Tag, &str)] = &[
     (Tag::Unit(Unit::Degrees(Some(Scale::Celsius))), "celsius, centigrade, c, degrees celsius, degrees centigrade, degrees c"),
     (Tag::Unit(Unit::Degrees(Some(Scale::Fahrenheit))), "fahrenheit, f, degrees fahrenheit, degrees f"),
     (Tag::Unit(Unit::Kelvin), "kelvin, k, kelvins, degrees kelvin"),
-    (Tag::Level(100.0), "max, maximum, highest, full, high, brightest, full blast, maximize, maximise, full power"),
+    (Tag::Level(100.0), "max, max out, maximum, highest, full, high, brightest, full blast, maximize, maximise, full power"),
     (Tag::Level(75.0), "3 quarters"),
     (Tag::Level(50.0), "half, halfway, half way, medium"),
     (Tag::Level(25.0), "a quarter, quarter, 1 quarter, low"),
@@ -134,7 +134,7 @@ const ENTRIES: &[(Tag, &str)] = &[
     (Tag::Compare(-1), "below, under, less than, lower than, colder than, cooler than"),
 
     (Tag::Ask(Ask::What), "what, whats, how, hows, how much, how far"),
-    (Tag::Ask(Ask::Which), "which"),
+    (Tag::Ask(Ask::Which), "which, whose"),
     (Tag::Most(Temperature, 1), "warmest, hottest"),
     (Tag::Most(Temperature, -1), "coldest, coolest"),
     (Tag::Ask(Ask::HowMany), "how many"),
@@ -143,7 +143,9 @@ const ENTRIES: &[(Tag, &str)] = &[
     (Tag::Be, "is, are, am, im, i am, were, we are, be, thats, theyre, feels, i feel, its getting, is there, are there, there is, theres"),
     (Tag::ItIs, "its, it is, it feels, this is"),
     (Tag::Relative, "that are, that is, which are, which is, that are still, that were left"),
-    (Tag::Too, "too, so, very, really, pretty, quite, kind of, far too"),
+    (Tag::Correction, "no, nope, wait, sorry, actually, i mean, i meant, rather, or rather, scratch that, make that, oops, correction, \
+        on second thought, on second thoughts"),
+    (Tag::Too, "too, so, awfully, terribly, extremely, super, rather, very, really, pretty, quite, kind of, far too"),
 
     (Tag::All, "all, every, each, both, every single, all of, both of, any, any of"),
     (Tag::Everything, "everything, anything, all devices, all the devices"),
@@ -153,7 +155,7 @@ const ENTRIES: &[(Tag, &str)] = &[
     (Tag::Here, "here, this room, this area, room, down here, up here"),
     (Tag::Everywhere, "everywhere, anywhere, house, home, apartment, flat, whole house, entire house, whole home, every room, all rooms, \
         all the rooms, each room, every area, all areas, all over"),
-    (Tag::Pronoun, "it, them, that, those, these, this, they, there"),
+    (Tag::Pronoun, "it, them, that thing, this thing, that, those, these, this, they, there"),
     (Tag::Same, "same, the same, same thing, the same thing, likewise, as well, also, what about, how about, again"),
     (Tag::Article, "the, a, an, my, our, his, her, their, its, some, your, a mug of, a cuppa, a cup of, cup of, a pot of, some more of"),
     (Tag::Preposition(Preposition::To), "to, into, over to, until"),
@@ -164,14 +166,12 @@ const ENTRIES: &[(Tag, &str)] = &[
     (Tag::And, "and, then, and then, plus, after that, and also, as well as"),
     (Tag::Or, "or, nor"),
     (Tag::But, "but, instead"),
-    (Tag::Except, "except, except for, apart from, other than, besides, excluding, but not, and not, all but, aside from"),
+    (Tag::Except, "except, except for, apart from, other than, besides, excluding, but not, and not, all but, aside from, instead of, rather than, save for"),
     (Tag::Not, "dont, do not, never, not, no need to, isnt, arent, i dont want, i do not want, i dont need, you dont need to, avoid"),
-    (Tag::Correction, "no, nope, wait, sorry, actually, i mean, i meant, rather, or rather, scratch that, make that, oops, correction, \
-        on second thought, on second thoughts"),
     (Tag::Now, "now, right now, immediately, right away, at once, straight away, currently, at the moment"),
     (Tag::Filler, "please, kindly, just, only, um, uh, er, erm, hmm, me, us, for me, back, level, value, about, approximately, like, \
         can you, could you, would you, will you, thanks, thank you, quickly, whole, entire, current, even, 1s, ones, today, \
-        round, a sec, for a sec, for a second, for a moment, a moment, for a bit, for a while, for now, already, out back, out front"),
+        round, a sec, for a sec, for a second, for a moment, a moment, for a bit, for a while, for now, already, behind me, behind us, number, nice, lovely, looking, looking like, remember to, out back, out front"),
 ];
 
 type Index = HashMap<&'static str, Vec<(Vec<&'static str>, Tag)>>;

@@ -78,7 +78,7 @@ impl Phrases {
 pub(super) const OPENERS: Phrases = Phrases(
     "please, kindly, ugh, oi, ah, right then, brr, phew, hey, hi, hello, ok, okay, oh, um, uh, er, erm, hmm, so, well, alright, all right, yo, excuse me, \
      just, now, actually, quick, quickly, alexa, jarvis, mycroft, nabu, siri, olly, google, hey computer, assistant, \
-     home assistant, can you, could you, would you, will you, can u, wont you, why dont you, would you mind, \
+     home assistant, can you, could you, would you, will you, can u, wont you, why dont you, would you mind, would you be so kind as to, be so kind as to, \
      do you mind, do you think you could, is it possible to, would it be possible to, are you able to, \
      i want you to, i need you to, id like you to, i would like you to, i want to, i need to, id like to, \
      i would like to, i wanna, go ahead and, be a dear and, do me a favor and, do me a favour and, help me, \
@@ -88,7 +88,7 @@ pub(super) const OPENERS: Phrases = Phrases(
 );
 pub(super) const CLOSERS: Phrases = Phrases(
     "please, thanks, thank you, thank you very much, cheers, for me, for us, will you, would you, can you, could you, \
-     if you can, if you could, if you would, if you please, if you dont mind, if possible, ok, okay, mate, buddy, \
+     if you can, if you could, if you would, if you please, if you dont mind, if possible, ok, okay, mate, buddy, dear, love, darling, \
      alexa, jarvis, nabu, siri, olly",
 );
 pub(super) const QUESTION_OPENERS: Phrases = Phrases(
@@ -98,10 +98,16 @@ pub(super) const QUESTION_OPENERS: Phrases = Phrases(
 pub(super) const QUESTION_STARTS: Phrases = Phrases(
     "is, are, am, was, were, isnt, arent, what, whats, which, who, whos, whose, where, wheres, when is, when does, \
      when will, when did, whens, why, how, hows, did, didnt, does, doesnt, do i, do we, do you, do they, do the lights, \
-     do any, has, hasnt, have i, have we, have you, have any, should, shall, will, would, can, could, may, might, status",
+     do any, has, hasnt, have i, have we, have you, have any, should, shall, will, would, can, could, may, might, status, any, anything, anyone, anybody",
 );
 /// They start like questions, but ask for a thing.
-pub(super) const WISHES: Phrases = Phrases("can i have, could i have, may i have, can i get, could i get, would like");
+pub(super) const WISHES: Phrases = Phrases(
+    "see that, see to it that, may we have, can i have, could i have, may i have, can i get, could i get, would like",
+);
+
+/// They turn a statement into a question.
+pub(super) const QUESTION_TAGS: Phrases =
+    Phrases("isnt it, is it, arent they, are they, didnt i, did i, didnt you, did you, havent i");
 
 pub(super) const YES: Phrases = Phrases(
     "yes, yeah, yep, yup, sure, ok, okay, confirm, confirmed, i confirm, correct, affirmative, absolutely, of course, \
@@ -126,7 +132,7 @@ pub(super) const UNDO: Phrases = Phrases(
 pub(super) const CONDITIONALS: Phrases =
     Phrases("if, only if, but only if, in case, provided, provided that, as long as, unless");
 pub(super) const NO_NAMES: Phrases =
-    Phrases("i, we, you, he, she, when, should, said, always, can, could, will, would, was, been");
+    Phrases("i, ive, im, we, you, he, she, when, should, said, always, can, could, will, would, was, been");
 pub(super) const ARTICLES: Phrases = Phrases("the, a, an, my, our, some, your");
 
 pub(super) const SMALL_TALK: &[(Phrases, &str)] = &[
