@@ -1,6 +1,6 @@
 //! The whole path: wake word, command, a change in Home Assistant, and a spoken reply.
 
-use crate::rig::{Home, SoundCard, speech, wav};
+use crate::rig::{Home, SoundCard, StereoMicrophone, speech, wav};
 
 #[test]
 fn a_spoken_command_changes_a_light_and_is_answered_aloud() {
@@ -25,6 +25,19 @@ fn a_command_in_the_same_breath_as_another_wake_word_keeps_its_first_word() {
     card.say(&["Alexa, lock the back door."]);
     running.next_turn().heard("lock the back door").done("verified");
     home.has("lock.back_door", "locked");
+}
+
+/// The other tests capture from PulseAudio, which bypasses cpal.
+#[test]
+fn a_command_is_heard_on_the_chosen_channel_of_a_48_khz_stereo_card() {
+    let microphone = StereoMicrophone::saying(["Turn off all lights", "Turn on the kitchen light."]);
+    let home = Home::demo();
+    let bridge = home.bridge().env("ALSA_CONFIG_PATH", microphone.alsa_config()).set("audio.channel", 1);
+    let running = bridge.run();
+    running.logged("(48000 Hz, channel 1)");
+    running.next_turn().heard("turn on the kitchen light").done("verified");
+    home.has("light.kitchen", "on");
+    assert_eq!(home.calls(), ["light.turn_on"]);
 }
 
 #[test]

@@ -116,6 +116,39 @@ impl SoundCard {
     }
 }
 
+/// A microphone like a real card's: no sound server, and nothing but 48 kHz stereo. Once it is opened, each channel
+/// says the wake word and a command of its own.
+pub struct StereoMicrophone(TempDir);
+
+impl StereoMicrophone {
+    pub fn saying(commands: [&str; 2]) -> Self {
+        let microphone = Self(tempfile::tempdir().unwrap());
+        let [plugin, sound] = ["card.so", "sound.raw"].map(|name| microphone.0.path().join(name));
+        let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/e2e/rig/stereo_card.c");
+        Process::run(Command::new("cc").args(["-shared", "-fPIC", "-DPIC", source, "-lasound", "-o"]).arg(&plugin));
+
+        let mut mix = Command::new("ffmpeg");
+        for text in [WAKE_WORD, commands[0], WAKE_WORD, commands[1]] {
+            mix.arg("-i").arg(speech(text));
+        }
+        // The delay is the second of silence that the wake word model needs.
+        let graph =
+            "[0][1]concat=v=0:a=1,apad[left]; [2][3]concat=v=0:a=1,apad[right]; [left][right]amerge,adelay=1s|1s";
+        Process::run(mix.args(["-filter_complex", graph, "-t", "10", "-ar", "48000", "-f", "s16le"]).arg(&sound));
+
+        let config = format!(
+            "pcm_type.stereo_card.lib {plugin:?}\n\
+             pcm.!default {{ type file, slave.pcm {{ type stereo_card }}, infile {sound:?}, file \"/dev/null\" }}\n"
+        );
+        std::fs::write(microphone.alsa_config(), config).unwrap();
+        microphone
+    }
+
+    pub fn alsa_config(&self) -> PathBuf {
+        self.0.path().join("asound.conf")
+    }
+}
+
 fn is_loud(window: &[i16]) -> bool {
     window.iter().any(|sample| sample.unsigned_abs() > 500)
 }

@@ -16,7 +16,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-pub use audio::{SoundCard, speech, wav};
+pub use audio::{SoundCard, StereoMicrophone, speech, wav};
 pub use bridge::{Bridge, models_dir};
 pub use home::{Home, over_both_transports};
 pub use process::Process;
