@@ -8,7 +8,7 @@ use super::Fault;
 use crate::home::{EntityId, Home, State};
 
 /// Attributes that the name index or the set of watched entities depends on.
-const SHAPE: [&str; 3] = ["friendly_name", "entity_id", "group_entities"];
+const SHAPE: [&str; 4] = ["friendly_name", "device_class", "entity_id", "group_entities"];
 
 #[derive(Deserialize)]
 struct Whole {

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Fault, Shared, Socket, contents, copy, rest::REQUEST_WAIT, states};
-use crate::home::{Area, AreaId, EntityId, Entry, Floor, Home, Layout, Locale, Scale};
+use crate::home::{Area, AreaId, EntityId, Entry, Floor, Home, Layout, Locale, Scale, State};
 
 const ALIAS_BATCH: usize = 1000;
 /// Beyond this many entities, one request for every state is cheaper than one each.
@@ -147,7 +147,7 @@ pub(super) async fn states_over_rest(shared: &Shared) -> Result<(), Fault> {
             reshaped |= states::update(home, id, |state| state.clone_from(fresh));
         }
         if reshaped {
-            *home = Home::new(std::mem::take(&mut home.layout), states, home.locale.clone(), &shared.listed);
+            rebuild(home, states, shared);
         }
     });
     Ok(())
@@ -160,9 +160,20 @@ pub(super) async fn some_states_over_rest(shared: &Shared, entities: &[EntityId]
     }
     let fetch = async |id| shared.rest.get(&format!("/api/states/{id}")).await;
     let fetched = join_all(entities.iter().map(fetch)).await.into_iter().flatten().collect();
+    let mut reshaped = false;
     for (id, fresh) in states::whole(fetched).unwrap_or_default() {
-        shared.home.send_modify(|home| _ = states::update(home, &id, |state| *state = fresh));
+        shared.home.send_modify(|home| reshaped |= states::update(home, &id, |state| *state = fresh));
     }
+    if reshaped {
+        shared.home.send_modify(|home| {
+            let states = home.entities().iter().map(|entity| (entity.id.clone(), entity.state.clone())).collect();
+            rebuild(home, states, shared);
+        });
+    }
+}
+
+fn rebuild(home: &mut Home, states: Vec<(EntityId, State)>, shared: &Shared) {
+    *home = Home::new(std::mem::take(&mut home.layout), states, home.locale.clone(), &shared.listed);
 }
 
 fn locale(config: &Value) -> Locale {

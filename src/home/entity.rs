@@ -8,6 +8,8 @@ use serde_json::{Map, Value};
 
 use super::{AreaId, Entry, words};
 
+const MEMBERS: [&str; 2] = ["entity_id", "group_entities"];
+
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(from = "String", into = "String")]
 pub(crate) struct EntityId(Arc<str>);
@@ -18,7 +20,7 @@ impl EntityId {
     }
 
     pub(crate) fn domain(&self) -> &str {
-        self.0.split_once('.').map_or("", |(domain, _)| domain)
+        &self.0[..self.0.bytes().position(|byte| byte == b'.').unwrap_or(0)]
     }
 
     pub(crate) fn object(&self) -> &str {
@@ -115,6 +117,9 @@ pub(crate) struct Entity {
     pub(crate) device: Option<String>,
     pub(crate) exposed: bool,
     pub(crate) state: State,
+    /// Read once, since a scan of a large home asks for them often. A change in either rebuilds the home.
+    class: Option<String>,
+    lists_members: bool,
 }
 
 impl Entity {
@@ -122,7 +127,21 @@ impl Entity {
         let name = state.text("friendly_name").map(str::trim).filter(|name| !name.is_empty());
         let name = name.map_or_else(|| id.object().replace('_', " "), without_echo);
         let spoken = std::iter::once(&name).chain(&entry.aliases).map(|name| words::stems(name)).collect();
-        Self { id, name, spoken, area: entry.area.clone(), device: entry.device.clone(), exposed, state }
+        let (class, lists_members) = (
+            state.text("device_class").map(str::to_owned),
+            MEMBERS.iter().any(|key| state.attributes.contains_key(*key)),
+        );
+        Self {
+            id,
+            name,
+            spoken,
+            area: entry.area.clone(),
+            device: entry.device.clone(),
+            exposed,
+            state,
+            class,
+            lists_members,
+        }
     }
 
     pub(crate) fn domain(&self) -> &str {
@@ -130,7 +149,7 @@ impl Entity {
     }
 
     pub(crate) fn class(&self) -> Option<&str> {
-        self.state.text("device_class")
+        self.class.as_deref()
     }
 
     /// Whether it has any of these `supported_features` bits.
@@ -144,13 +163,15 @@ impl Entity {
 
     /// What a group or scene holds. Some integrations give a single id in place of a list.
     pub(crate) fn members(&self) -> Vec<EntityId> {
-        let lists = self.state.list("entity_id").chain(self.state.list("group_entities"));
+        let lists = MEMBERS.iter().flat_map(|key| self.state.list(key));
         lists.chain(self.state.text("entity_id")).map(EntityId::from).collect()
     }
 
     /// Sensors and scenes list entities too, but do not stand for them.
     pub(crate) fn is_group(&self) -> bool {
-        !matches!(self.domain(), "scene" | "sensor" | "binary_sensor") && !self.members().is_empty()
+        self.lists_members
+            && !matches!(self.domain(), "scene" | "sensor" | "binary_sensor")
+            && !self.members().is_empty()
     }
 
     /// The state in the word that people use for it: a door sensor is "open", not "on".

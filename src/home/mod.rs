@@ -123,6 +123,9 @@ impl Home {
 
     /// The devices that stand behind an entity: a group's members at any depth, or else the entity itself.
     pub(crate) fn devices(&self, id: &EntityId) -> Vec<EntityId> {
+        if !self.entity(id).is_some_and(Entity::is_group) {
+            return vec![id.clone()];
+        }
         let mut seen = std::collections::HashSet::new();
         let (mut devices, mut pending) = (Vec::new(), vec![id.clone()]);
         while let Some(id) = pending.pop() {

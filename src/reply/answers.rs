@@ -30,7 +30,7 @@ pub(super) fn answer(query: &Query, answer: &Answer, home: &Home, now: &ZonedDat
                 low.map(|low| format!("a low of {}", number(low))),
                 rain_chance
                     .filter(|&chance| chance > 0.0)
-                    .map(|chance| format!("a {} chance of rain", amount(chance, "%"))),
+                    .map(|chance| format!("the chance of rain at {}", amount(chance, "%"))),
             ];
             let details = list(details.into_iter().flatten().collect(), "and");
             let start = about.as_ref().map_or("", |about| yes_or_no(expected(about)));

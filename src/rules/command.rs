@@ -80,7 +80,9 @@ fn build(parts: &[Part], situation: &Situation) -> Read<Command> {
         let described = Description::new(&clause.phrase, situation.home);
         let (mut entities, areas) = targets(&operation, &clause, &described, &situation)?;
         let spared = spared(parts, &operation, described.kind, &situation)?;
-        entities.retain(|entity| !situation.home.devices(&entity.id).iter().any(|id| spared.contains(id)));
+        entities.retain(|entity| {
+            spared.is_empty() || !situation.home.devices(&entity.id).iter().any(|id| spared.contains(id))
+        });
         let hints = Hints { kind: described.kind, words: &clause.words };
         command.steps.extend(steps(&operation, &clause, &entities, areas, hints, &situation)?);
         command.focus = Some(Focus::new(resolve::ids(&entities), Gist::Command(operation), &described));

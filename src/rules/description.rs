@@ -1,5 +1,7 @@
 //! A noun phrase, taken apart into where the device is, what kind it is, and the words that must be in its name.
 
+use std::collections::BTreeSet;
+
 use super::{
     english::{self, INDOORS, Kind, OPTIONAL, OUTDOOR_AREAS, OUTDOORS},
     tag::{Tag, Token},
@@ -88,7 +90,7 @@ impl Phrase {
 #[derive(Clone)]
 pub(super) struct Place<'a> {
     pub(super) nouns: &'a [Noun],
-    pub(super) areas: Vec<AreaId>,
+    pub(super) areas: BTreeSet<AreaId>,
     /// Its words fit several rooms, and do not ask for all of them.
     pub(super) unsure: bool,
 }
@@ -145,8 +147,8 @@ impl<'a> Description<'a> {
         let length = place.nouns.len();
         let listed = |earlier: &&mut Place| {
             earlier.nouns[0].qualifies == place.nouns[0].qualifies
-                && !earlier.areas.iter().any(|area| place.areas.contains(area))
-                && earlier.areas.len() * place.areas.len() < 2 * earlier.areas.len().max(1)
+                && earlier.areas.is_disjoint(&place.areas)
+                && place.areas.len() == 1
                 && !home.names.has_pair(&earlier.nouns[earlier.nouns.len() - 1].stem, &place.nouns[0].stem)
         };
         match self.places.last_mut().filter(listed) {
@@ -176,7 +178,7 @@ impl<'a> Description<'a> {
         self.places.iter().flat_map(|place| place.nouns).map(|noun| Noun { qualifies: true, ..noun.clone() })
     }
 
-    /// The areas that all of its places have in common.
+    /// The areas that all of its places have in common, sorted.
     pub(super) fn areas(&self) -> Vec<AreaId> {
         let first = self.places.iter().take(1).flat_map(|place| &place.areas);
         first.filter(|area| self.places.iter().all(|place| place.areas.contains(area))).cloned().collect()
@@ -186,8 +188,17 @@ impl<'a> Description<'a> {
     pub(super) fn fit(&self, entity: &Entity) -> Option<Fit> {
         let said = |word: &String| self.phrase.nouns.iter().any(|noun| noun.stem == *word);
         let inside = |place: &Place| entity.area.as_ref().is_some_and(|area| place.areas.contains(area));
-        let of_class =
-            |stem: &str| entity.class().is_some_and(|class| class.split('_').any(|part| words::stem(part) == stem));
+        let of_class = |stem: &str| {
+            entity
+                .class()
+                .is_some_and(|class| class.split('_').any(|part| part.starts_with(stem) && words::stem(part) == stem))
+        };
+        // Most entities are ruled out by their room, which is cheaper to see than their names are.
+        let may_be_in =
+            |place: &Place| inside(place) || entity.has_word(&place.nouns[0].stem) || of_class(&place.nouns[0].stem);
+        if !self.places.iter().all(may_be_in) {
+            return None;
+        }
         let fit = |name: &Vec<String>| {
             if !self.free.iter().all(|noun| name.contains(&noun.stem) || of_class(&noun.stem)) {
                 return None;
@@ -224,7 +235,7 @@ fn key(nouns: &[Noun]) -> String {
 fn whole_place<'a>(nouns: &'a [Noun], home: &Home) -> Option<Place<'a>> {
     (1..=nouns.len().min(5)).rev().find_map(|length| {
         let nouns = &nouns[..length];
-        let areas = home.names.place(&key(nouns))?.to_vec();
+        let areas = home.names.place(&key(nouns))?.iter().cloned().collect();
         // "The bedrooms" are more than the one called Bedroom.
         let more = part_of_place(nouns, home)
             .filter(|_| nouns[length - 1].said == "bedrooms" || nouns[length - 1].said == "bathrooms");
@@ -260,10 +271,8 @@ fn part_of_place<'a>(nouns: &'a [Noun], home: &Home) -> Option<Place<'a>> {
                 || (name.strip_suffix(" room").is_some_and(ends_so)
                     && !matches!(key.as_str(), "front" | "back" | "side"))
         };
-        let mut areas: Vec<_> =
+        let areas: BTreeSet<_> =
             home.names.places().filter(|(name, _)| fits(name)).flat_map(|(_, areas)| areas).cloned().collect();
-        areas.sort();
-        areas.dedup();
         (!areas.is_empty()).then(|| Place { nouns, unsure: areas.len() > 1 && !nouns[length - 1].is_plural(), areas })
     })
 }

@@ -120,9 +120,8 @@ fn find<'a>(
     match resolve_described(described, Wanted { whole_home: survey, several: survey, ..wanted }, situation) {
         Err(Rejection::Ambiguous { choices }) => {
             let entities: Vec<_> = choices.iter().filter_map(|id| home.entity(id)).collect();
-            let distinct =
-                entities.iter().all(|entity| entities.iter().filter(|other| other.name == entity.name).count() == 1);
-            let few = entities.len() <= MOST_ANSWERED && asked.test.is_none() && distinct;
+            let is_unique = |entity: &&Entity| entities.iter().filter(|other| other.name == entity.name).count() == 1;
+            let few = entities.len() <= MOST_ANSWERED && asked.test.is_none() && entities.iter().all(is_unique);
             if survey || described.is_plural() || few { Ok(entities) } else { Err(Rejection::Ambiguous { choices }) }
         }
         found => found,
@@ -323,11 +322,11 @@ fn room_climate(areas: &[AreaId], class: &str, attribute: &str, home: &Home) -> 
     areas.iter().filter_map(of_room).collect()
 }
 
-/// The sensors that show whether someone is in these areas, or in any.
+/// The sensors that show whether someone is in these sorted areas, or in any.
 pub(super) fn occupancy(areas: Option<&[AreaId]>, home: &Home) -> Vec<Reading> {
     let fits = |sensor: &&Entity| {
         matches!(sensor.class(), Some("occupancy" | "motion" | "presence"))
-            && sensor.area.as_ref().is_some_and(|area| areas.is_none_or(|areas| areas.contains(area)))
+            && sensor.area.as_ref().is_some_and(|area| areas.is_none_or(|areas| areas.binary_search(area).is_ok()))
     };
     read_all(home.exposed("binary_sensor").filter(fits).collect(), None)
 }

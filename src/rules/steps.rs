@@ -1,5 +1,7 @@
 //! An operation on its devices as the steps of a plan, with their times and conditions.
 
+use std::collections::HashMap;
+
 use super::{
     Read, Situation,
     clause::Clause,
@@ -9,8 +11,8 @@ use super::{
     tag::Verb,
 };
 use crate::{
-    home::Entity,
-    plan::{Action, Call, Condition, Quantifier, Rejection, Step, Test},
+    home::{AreaId, Entity},
+    plan::{Action, Call, Condition, Quantifier, Reading, Rejection, Step, Test},
 };
 
 pub(super) fn steps(
@@ -27,6 +29,7 @@ pub(super) fn steps(
     let suits =
         |entity: &&Entity| Wanted::any_of(operation.domains()).tier(entity).is_some() || entity.domain() == "climate";
     let (mut steps, mut obstacle) = (Vec::new(), Rejection::Because("Nothing fits that, so I changed nothing."));
+    let sensors = clause.occupied.map(|occupied| (occupied, sensors_by_area(situation)));
     for entity in entities.iter().flat_map(members).filter_map(|id| home.entity(&id)).filter(suits) {
         let call = match areas.is_empty() {
             true => operation.call(entity, hints, home),
@@ -40,7 +43,7 @@ pub(super) fn steps(
             }
             call => call?,
         };
-        let conditions = match clause.occupied.map(|occupied| occupancy(entity, occupied, situation)) {
+        let conditions = match sensors.as_ref().map(|(occupied, sensors)| occupancy(entity, *occupied, sensors)) {
             Some(None) => {
                 obstacle = Rejection::Because(
                     "I can't tell which rooms are occupied, because no motion or occupancy sensor is exposed there.",
@@ -60,10 +63,22 @@ pub(super) fn steps(
     if steps.is_empty() { Err(obstacle) } else { Ok(steps) }
 }
 
-fn occupancy(entity: &Entity, occupied: bool, situation: &Situation) -> Option<Condition> {
-    let readings = measure::occupancy(Some(std::slice::from_ref(entity.area.as_ref()?)), situation.home);
+type Sensors = HashMap<AreaId, Vec<Reading>>;
+
+fn sensors_by_area(situation: &Situation) -> Sensors {
+    let mut sensors = Sensors::new();
+    for reading in measure::occupancy(None, situation.home) {
+        if let Some(area) = situation.home.entity(&reading.entity).and_then(|sensor| sensor.area.clone()) {
+            sensors.entry(area).or_default().push(reading);
+        }
+    }
+    sensors
+}
+
+fn occupancy(entity: &Entity, occupied: bool, sensors: &Sensors) -> Option<Condition> {
+    let readings = sensors.get(entity.area.as_ref()?)?.clone();
     let quantifier = if occupied { Quantifier::Any } else { Quantifier::None };
-    (!readings.is_empty()).then(|| Condition { readings, test: Test::Is("occupied".into()), quantifier })
+    Some(Condition { readings, test: Test::Is("occupied".into()), quantifier })
 }
 
 /// What happens when "for ten minutes" is over.
