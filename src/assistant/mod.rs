@@ -11,7 +11,7 @@ use tokio::time::Instant;
 use crate::{
     execute::{Executor, Origin},
     home::{AreaId, EntityId, Home},
-    plan::{Checked, Ending, Outcome, Plan, Policy, Rejection},
+    plan::{Checked, Ending, Missing, Outcome, Plan, Policy, Rejection},
     reply,
     rules::{Control, Meaning},
     turn::{CallRecord, CallResult, Context, Event, Record},
@@ -110,7 +110,17 @@ impl Turn<'_> {
             }
             Ok(Meaning::Control(control)) => self.obey(control, pending).await,
             Ok(Meaning::Say(ending, words)) => self.record.end(ending, words),
-            Err(rejection) => self.reject(rejection),
+            Err(rejection) => {
+                // The next "it" is about this sentence, unless it was noise or is about to be read again.
+                let is_topic = !matches!(
+                    rejection,
+                    Rejection::NotUnderstood
+                        | Rejection::Ambiguous { .. }
+                        | Rejection::Missing(Missing::Value | Missing::Colour)
+                );
+                self.conversation.attend_to(is_topic.then(crate::rules::Focus::other));
+                self.reject(rejection);
+            }
         }
     }
 

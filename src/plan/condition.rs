@@ -99,6 +99,10 @@ impl Reading {
         let binary = entity.domain() == "binary_sensor";
         Some(match word {
             _ if value.eq_ignore_ascii_case(word) || entity.state_word() == word => true,
+            // A meter's reading says nothing about whether anything runs.
+            "on" | "running" | "off" | "stopped" if entity.domain() == "sensor" && value.parse::<f64>().is_ok() => {
+                return None;
+            }
             "on" | "running" => !idle,
             "off" | "stopped" => idle,
             "open" | "closed" if binary && entity.class().is_none() => (value == "on") == (word == "open"),

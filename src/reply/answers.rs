@@ -193,7 +193,7 @@ fn verdict(condition: &Condition, form: Form, noun: &str, home: &Home) -> String
     };
     let none = match noun {
         "people" => format!("nobody is {tested}"),
-        _ => format!("no {noun} are {tested}"),
+        _ => format!("none of those {noun} are {tested}"),
     };
     // A room is named for its sensor, and a level says more than that it passed.
     let which = match noun {
@@ -220,6 +220,7 @@ fn verdict(condition: &Condition, form: Form, noun: &str, home: &Home) -> String
             let why = match quantifier {
                 _ if readings.len() == 1 => facts(readings, home),
                 Quantifier::All if yes && noun == "people" => format!("everyone is {tested}"),
+                Quantifier::All if yes && ids.len() == 2 => format!("both {noun} are {tested}"),
                 Quantifier::All if yes => format!("all {} {noun} are {tested}", ids.len()),
                 Quantifier::All => facts(&failing, home),
                 _ => which,

@@ -65,6 +65,11 @@ pub(crate) fn purpose(plan: &Plan, home: &Home) -> String {
 
 fn intention(step: &Step, home: &Home) -> String {
     match step.delay {
+        // A wait that is not a whole number of seconds was said as a time of day.
+        Some(delay) if delay.subsec_nanos() > 0 => {
+            let now = home.now();
+            format!("{} {}", deed(step, home), phrase::when(now.timestamp() + delay, &now))
+        }
         Some(delay) => format!("{} in {}", deed(step, home), phrase::duration(delay)),
         None => deed(step, home),
     }

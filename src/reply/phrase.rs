@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use jiff::{Timestamp, ZonedDateTime};
 
-use crate::home::{AreaId, EntityId, Home};
+use crate::home::{AreaId, Entity, EntityId, Home};
 
 /// More names than this are summed up.
 const MOST_NAMED: usize = 4;
@@ -25,8 +25,18 @@ impl Subject {
     }
 }
 
-/// "the porch light", "Ada's lamp", "Movie Mode"
+/// With its room, if another of its kind has the same name.
 pub(crate) fn name(id: &EntityId, home: &Home) -> String {
+    let has_twin =
+        |entity: &&Entity| home.exposed(id.domain()).any(|other| other.name == entity.name && other.id != *id);
+    match home.entity(id).filter(has_twin).and_then(|entity| entity.area.as_ref()) {
+        Some(room) => format!("{} in {}", bare_name(id, home), area(room, home)),
+        None => bare_name(id, home),
+    }
+}
+
+/// "the porch light", "Ada's lamp", "Movie Mode"
+pub(super) fn bare_name(id: &EntityId, home: &Home) -> String {
     let Some(entity) = home.entity(id) else { return format!("the {}", id.object().replace('_', " ")) };
     match id.domain() {
         "person" | "scene" | "script" | "device_tracker" => entity.name.clone(),
@@ -63,10 +73,7 @@ pub(super) fn subject(ids: &[EntityId], home: &Home) -> Subject {
     let [first, _, ..] = ids else {
         let text = ids.first().map_or("nothing".into(), |id| name(id, home));
         let named_plural = ids.iter().all(|id| !matches!(id.domain(), "person" | "scene" | "script" | "sensor"));
-        return Subject {
-            plural: named_plural && text.ends_with('s') && !text.ends_with("ss") && !text.ends_with("us"),
-            text,
-        };
+        return Subject { plural: named_plural && ids.iter().any(|id| is_plural(&bare_name(id, home))), text };
     };
     let domain = first.domain();
     let kind = if ids.iter().all(|id| id.domain() == domain) { plural_noun(domain) } else { "devices" };
@@ -85,11 +92,24 @@ pub(super) fn subject(ids: &[EntityId], home: &Home) -> Subject {
     Subject { text, plural: true }
 }
 
+fn is_plural(name: &str) -> bool {
+    name.ends_with('s') && !["ss", "us", "os", "is", "'s"].iter().any(|end| name.ends_with(end))
+}
+
 /// Like `subject`, but it names some even of a long list, for when the names are the point.
 pub(super) fn named(ids: &[EntityId], home: &Home) -> Subject {
     match ids {
         [_] | [] => subject(ids, home),
-        _ => Subject { text: summary(ids.iter().map(|id| name(id, home)).collect(), MOST_NAMED), plural: true },
+        _ => Subject {
+            text: summary(
+                ids.iter()
+                    .enumerate()
+                    .map(|(at, id)| if at <= MOST_NAMED { name(id, home) } else { String::new() })
+                    .collect(),
+                MOST_NAMED,
+            ),
+            plural: true,
+        },
     }
 }
 

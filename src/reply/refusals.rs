@@ -45,13 +45,14 @@ pub(crate) fn rejection(rejection: &Rejection, home: &Home) -> String {
 
 /// Asks by name, or by room where the names do not tell them apart.
 fn which(choices: &[EntityId], home: &Home) -> String {
+    // In their own order, since the answer may be "the first one".
     let distinct = |mut items: Vec<String>| {
-        items.sort();
-        items.dedup();
+        let mut seen = std::collections::HashSet::new();
+        items.retain(|item| seen.insert(item.clone()));
         items
     };
     let room = |id: &EntityId| home.entity(id)?.area.as_ref().map(|area| phrase::area(area, home));
-    let names = distinct(choices.iter().map(|id| name(id, home)).collect());
+    let names = distinct(choices.iter().map(|id| phrase::bare_name(id, home)).collect());
     let rooms = distinct(choices.iter().filter_map(room).collect());
     let all_placed = choices.iter().all(|id| room(id).is_some());
     match (names.len(), rooms.len()) {

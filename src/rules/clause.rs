@@ -6,6 +6,7 @@ use std::time::Duration;
 use super::{
     Read,
     description::Phrase,
+    english::Phrases,
     operate::{Amount, Operation, Value},
     tag::{Particle, Preposition, Property, Tag, Token, Unit, Verb},
 };
@@ -148,7 +149,8 @@ impl Clause {
                 if unit.is_none()
                     && token.words[0].text == "1"
                     && next != Some(Tag::Noun)
-                    && tag(at.wrapping_sub(1)) == Some(Tag::Pronoun)
+                    && matches!(tag(at.wrapping_sub(1)), Some(Tag::Verb(Verb::Next | Verb::Previous)))
+                        | (tag(at.wrapping_sub(1)) == Some(Tag::Pronoun) && token.words[0].span.len() > 1)
                 {
                     return Ok(1);
                 }
@@ -219,6 +221,7 @@ impl Clause {
         match self.verb {
             // "skip back", "return to the previous track"
             Some(Verb::Next | Verb::Dock) if verb == Verb::Previous => self.verb = Some(verb),
+            Some(Verb::Previous) if verb == Verb::Dock => self.verb = Some(verb),
             Some(Verb::Send) => self.verb = Some(verb),
             Some(earlier) if earlier.is_weak() && !(verb.is_weak() && earlier == Verb::Start) => self.verb = Some(verb),
             Some(Verb::Leave) | Some(Verb::Start) => {}
@@ -338,6 +341,22 @@ impl Clause {
         !(wished || an_order || (is_value && before.is_some()))
     }
 
+    pub(super) fn has_bare_number(&self) -> bool {
+        matches!(self.values[..], [Value::Number(_, None)]) && self.property.is_none()
+    }
+
+    pub(super) fn says(&self, phrases: &'static str) -> bool {
+        Phrases(phrases).within(&self.words)
+    }
+
+    /// "I'm cold" and "too warm" ask for something, but "that's cool" and "it's hot today" are only talk.
+    fn is_mere_remark(&self) -> bool {
+        let excess = self.says("too, a bit, a little, not, cant, cannot, barely, hard to see");
+        let mild = self.says("cool, warm, quiet, thats, that is")
+            || !self.says("its, it is, it feels, im, i am, i feel, were, we are, room, here, lights, light");
+        self.complaint && (self.says("nice, lovely, today") || (mild && !excess))
+    }
+
     /// Whether it says nothing, or only a time.
     pub(super) fn is_blank(&self) -> bool {
         let refers =
@@ -406,7 +425,15 @@ impl Clause {
         let verb = self.verb.unwrap_or(Verb::Turn);
         let wishes = matches!(verb, Verb::Want | Verb::Ensure)
             || self.words.iter().any(|word| word.text == "sure" || word.text == "ensure");
-        if (self.is_statement && !self.complaint && !wishes) || self.property == Some(Property::Battery) {
+        // "I'd like an orange" is not about light, and "cool" alone is not about the thermostat.
+        let about_nothing = self.phrase.is_empty() && !self.phrase.pronoun;
+        let is_talk = (verb == Verb::Want && about_nothing && self.property.is_none() && self.says("a, an, some"))
+            || (self.words.len() == 1 && self.says("cool, warm"));
+        if is_talk
+            || self.is_mere_remark()
+            || (self.is_statement && !self.complaint && !wishes)
+            || self.property == Some(Property::Battery)
+        {
             return Err(Rejection::NotUnderstood);
         }
         if !self.values.is_empty() || self.direction.is_some() {
@@ -424,6 +451,7 @@ impl Clause {
             (Verb::Set, None, Some(Property::Colour)) => return Err(Rejection::Missing(Missing::Colour)),
             (Verb::Set, None, Some(_)) => return Err(Rejection::Missing(Missing::Value)),
             (_, _, Some(_)) => return Err(Rejection::NotUnderstood),
+            (Verb::Turn, Some(particle), _) if self.says("the sound") => Op::Mute(particle == Particle::Off),
             (Verb::Close | Verb::Off, Some(Particle::Off), _) | (Verb::Off, None, _) => Op::Off,
             (Verb::On, Some(Particle::On) | None, _) => Op::On,
             (verb, Some(Particle::On), _) if verb.is_weak() && verb != Verb::Resume => Op::On,
@@ -486,6 +514,9 @@ impl Clause {
             (None, _) if by => return Err(Rejection::NotUnderstood),
             (None, &[Value::Number(number, unit)]) if verb == Verb::Close && !absolute => {
                 Operation::Set(property, vec![Value::Number(100.0 - number, unit)])
+            }
+            (None, &[Value::Level(level)]) if verb == Verb::Close && !absolute => {
+                Operation::Set(property, vec![Value::Number(100.0 - level, None)])
             }
             (_, values) => Operation::Set(property, values.to_vec()),
         })

@@ -80,12 +80,23 @@ fn build(parts: &[Part], situation: &Situation) -> Read<Command> {
         let described = Description::new(&clause.phrase, situation.home);
         let (mut entities, areas) = targets(&operation, &clause, &described, &situation)?;
         let spared = spared(parts, &operation, described.kind, &situation)?;
+        if !spared.is_empty() {
+            if entities.iter().any(|entity| entity.domain() == "vacuum")
+                && described.kind.is_none_or(|kind| kind.plural() == "vacuums")
+            {
+                return Err(Rejection::Because("I can't leave a room out. Tell me which rooms to clean."));
+            }
+            let devices: Vec<_> = entities.iter().flat_map(|entity| situation.home.devices(&entity.id)).collect();
+            entities =
+                devices.iter().filter(|id| !spared.contains(id)).filter_map(|id| situation.home.entity(id)).collect();
+        }
         entities.retain(|entity| {
             spared.is_empty() || !situation.home.devices(&entity.id).iter().any(|id| spared.contains(id))
         });
         let hints = Hints { kind: described.kind, words: &clause.words };
         command.steps.extend(steps(&operation, &clause, &entities, areas, hints, &situation)?);
-        command.focus = Some(Focus::new(resolve::ids(&entities), Gist::Command(operation), &described));
+        let focus = Focus::new(resolve::ids(&entities), Gist::Command(operation), &described);
+        command.focus = Some(Focus { deferred: clause.delay.or(clause.span).is_some(), ..focus });
     }
     command.steps = merge(command.steps);
     Ok(command)
@@ -95,9 +106,31 @@ fn build(parts: &[Part], situation: &Situation) -> Read<Command> {
 fn settle(clause: &Clause, situation: &Situation) -> Read<(Operation, Clause)> {
     let mut clause = clause.clone();
     let earlier = situation.focus.first();
+    let is_fragment = clause.same || (clause.phrase.is_empty() && (clause.verb.is_none() || clause.has_bare_number()));
+    if is_fragment && earlier.is_some_and(|focus| focus.deferred) && clause.delay.is_none() && clause.property.is_none()
+    {
+        return Err(Rejection::NotUnderstood);
+    }
+    // "More" and "again" go on in the same direction, whichever that was.
+    if clause.phrase.is_empty()
+        && clause.property.is_none()
+        && clause.verb.is_none_or(|verb| verb == Verb::Ensure)
+        && clause.says("more, less, again")
+    {
+        return match earlier.and_then(|focus| focus.gist.clone()) {
+            Some(Gist::Command(operation @ (Operation::Adjust(..) | Operation::Do(Verb::Next | Verb::Previous))))
+                if !clause.says("less") =>
+            {
+                clause.phrase.pronoun = true;
+                Ok((operation, clause))
+            }
+            _ => Err(Rejection::NotUnderstood),
+        };
+    }
     let described = Description::new(&clause.phrase, situation.home);
     let (kind, place_only) = (described.kind.map_or("", Kind::plural), described.is_place_only());
     let key = clause.phrase.nouns.iter().map(|noun| noun.stem.as_str()).collect::<Vec<_>>().join(" ");
+    let kind_unsaid = place_only || (described.kind.is_none() && !situation.home.names.is_whole(&key));
     let is_program = |entity: &Entity| {
         matches!(entity.domain(), "scene" | "script") && entity.spoken.iter().any(|name| name.join(" ") == key)
     };
@@ -108,11 +141,12 @@ fn settle(clause: &Clause, situation: &Situation) -> Read<(Operation, Clause)> {
         (None, None | Some(Verb::Ensure), Some(Focus { gist: Some(Gist::Command(operation)), kind, .. }))
             if clause.same && !clause.phrase.is_empty() =>
         {
-            if place_only {
+            if kind_unsaid {
                 clause.phrase.nouns.splice(..0, kind.iter().cloned());
             }
             operation.clone()
         }
+        (None, Some(Verb::Ensure), _) if names_program => return Err(Rejection::NotUnderstood),
         (None, ..) if names_program || (matches!(kind, "scenes" | "scripts") && !place_only) => Operation::On,
         (None, Some(Verb::Set), _)
             if kind == "alarms"
@@ -146,9 +180,13 @@ fn settle(clause: &Clause, situation: &Situation) -> Read<(Operation, Clause)> {
         {
             CHORE_OBJECTS.has(&noun.stem) && situation.home.names.place(&noun.stem).is_none()
         }
+        Operation::Do(Verb::Start | Verb::Stop) if matches!(kind, "vacuums" | "sprinklers") => {
+            CHORE_OBJECTS.has(&noun.stem) && !situation.home.names.has_word(&noun.stem)
+        }
         Operation::Do(Verb::Clean | Verb::Water) => CHORE_OBJECTS.has(&noun.stem) && clause.phrase.nouns.len() == 1,
         Operation::On if kind == "coffee makers" => {
-            Phrases("morning, fresh, cup, pot, strong, black, nice").has(&noun.said)
+            Phrases("fresh, cup, cups, pot, strong, black, nice").has(&noun.said)
+                || (noun.said == "morning" && clause.says("morning coffee"))
         }
         _ => false,
     };

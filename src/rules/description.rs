@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{
-    english::{self, INDOORS, Kind, OPTIONAL, OUTDOOR_AREAS, OUTDOORS},
+    english::{self, INDOORS, Kind, OPTIONAL, OUTDOOR_AREAS, OUTDOORS, POSITIONS},
     tag::{Tag, Token},
 };
 use crate::home::{AreaId, Entity, Home, words, words::Word};
@@ -17,6 +17,8 @@ pub(super) struct Phrase {
     pub(super) everywhere: bool,
     pub(super) here: bool,
     pub(super) pronoun: bool,
+    /// It is part of a list, so that rooms side by side are several rooms.
+    pub(super) listed: bool,
     /// A preposition has been passed, so that further nouns qualify those before it.
     pub(super) qualifying: bool,
 }
@@ -145,8 +147,11 @@ impl<'a> Description<'a> {
     /// "Kitchen, hall" are two rooms, though the comma is gone; "upstairs bathroom" is one. Returns the place's length.
     fn add(&mut self, place: Place<'a>, home: &Home) -> usize {
         let length = place.nouns.len();
+        let in_list = self.phrase.listed;
         let listed = |earlier: &&mut Place| {
-            earlier.nouns[0].qualifies == place.nouns[0].qualifies
+            in_list
+                && home.names.place(&key(earlier.nouns)).is_none_or(|areas| areas.len() == 1)
+                && earlier.nouns[0].qualifies == place.nouns[0].qualifies
                 && earlier.areas.is_disjoint(&place.areas)
                 && place.areas.len() == 1
                 && !home.names.has_pair(&earlier.nouns[earlier.nouns.len() - 1].stem, &place.nouns[0].stem)
@@ -267,9 +272,8 @@ fn part_of_place<'a>(nouns: &'a [Noun], home: &Home) -> Option<Place<'a>> {
         let fits = |name: &str| {
             let name = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ');
             // "The dining light" is in the dining room, but "the front door" is not in the front room.
-            ends_so(name)
-                || (name.strip_suffix(" room").is_some_and(ends_so)
-                    && !matches!(key.as_str(), "front" | "back" | "side"))
+            let starts_so = name.rsplit_once(' ').is_some_and(|(start, _)| ends_so(start));
+            ends_so(name) || (starts_so && !POSITIONS.has(&key))
         };
         let areas: BTreeSet<_> =
             home.names.places().filter(|(name, _)| fits(name)).flat_map(|(_, areas)| areas).cloned().collect();

@@ -19,12 +19,17 @@ pub(crate) struct Focus {
     pub(super) gist: Option<Gist>,
     /// The noun for their kind.
     pub(super) kind: Vec<Noun>,
+    /// It was for later, or had a condition, which a short follow-up would lose.
+    pub(super) deferred: bool,
 }
 
 #[derive(Debug, Clone)]
 pub(super) enum Gist {
     Command(Operation),
     Question(Asked),
+    Timer(TimerChoice),
+    /// Something that was refused, or a list. An "it" does not reach past this.
+    Other,
 }
 
 impl Focus {
@@ -32,13 +37,18 @@ impl Focus {
         Self::about(plan.calls().flat_map(|call| call.entities.clone()).collect())
     }
 
+    pub(crate) fn other() -> Self {
+        Self { gist: Some(Gist::Other), ..Self::about(Vec::new()) }
+    }
+
     pub(super) fn about(entities: Vec<EntityId>) -> Self {
-        Self { entities, gist: None, kind: Vec::new() }
+        Self { entities, gist: None, kind: Vec::new(), deferred: false }
     }
 
     pub(super) fn new(entities: Vec<EntityId>, gist: Gist, described: &Description) -> Self {
         Self {
             entities,
+            deferred: false,
             gist: Some(gist),
             kind: described.kind_nouns.iter().map(|noun| Noun::new(&noun.said)).collect(),
         }
@@ -58,6 +68,11 @@ pub(crate) fn pick(text: &str, choices: &[EntityId], home: &Home) -> Option<Vec<
     let words = answer(text);
     if EVERY.is(&PADDING.remove_from(&words)) {
         return Some(choices.to_vec());
+    }
+    let ordinal =
+        ["first", "second", "third", "fourth"].iter().position(|own| Phrases(own).is(&PADDING.remove_from(&words)));
+    if let Some(at) = ordinal.filter(|_| choices.len() <= 4) {
+        return choices.get(at).map(|id| vec![id.clone()]);
     }
     let pick_one = |words: &[Word]| {
         // "One" is part of the name in "bedroom one", and not in "the bedroom one".

@@ -54,8 +54,9 @@ pub(super) fn read(text: &str, words: &[Word], situation: &Situation) -> Option<
 
 /// "Eggs, milk and bread" are three items. A set phrase is one, and so is anything long enough to be a task.
 fn items(text: &str, words: &[Word]) -> Vec<String> {
-    let without_some =
-        |words: &[Word]| quote(text, Phrases("some").strip(words).filter(|rest| !rest.is_empty()).unwrap_or(words));
+    let without_some = |words: &[Word]| {
+        quote(text, Phrases("some, add").strip(words).filter(|rest| !rest.is_empty()).unwrap_or(words))
+    };
     let comma_between = |a: &Word, b: &Word| text.get(a.span.end..b.span.start).is_some_and(|gap| gap.contains(','));
     let runs = words.split(|word| word.text == "and" && word.span.len() == 3);
     let parts: Vec<_> = runs.flat_map(|run| run.chunk_by(|a, b| !comma_between(a, b))).collect();

@@ -3,7 +3,7 @@
 use super::{
     Read, Situation,
     description::{Description, Noun, Phrase},
-    english::{self, Kind, OUTDOORS},
+    english::{self, Kind, OUTDOORS, Phrases},
     question::Asked,
     resolve::{Wanted, resolve, resolve_described},
     tag::{Ask, Property},
@@ -15,6 +15,9 @@ use crate::{
 
 const DEVICES: &str = "light switch fan media_player climate humidifier water_heater vacuum lawn_mower valve cover lock alarm_control_panel";
 const OTHERS: &str = "binary_sensor sensor input_boolean number input_number select input_select person device_tracker weather todo siren script group";
+const APPLIANCES: Phrases = Phrases(
+    "fridge, refrigerator, freezer, oven, grill, kettle, boiler, water, tank, pool, spa, tub, aquarium, cpu, printer, battery",
+);
 /// A question about more than this is asked back, not answered for each.
 const MOST_ANSWERED: usize = 4;
 
@@ -49,9 +52,14 @@ pub(super) fn subject(asked: &Asked, situation: &Situation) -> Read<Subject> {
             read_all(find(asked, &described, wanted, situation)?, Some("media_title"))
         }
         // "How open are the blinds?"
-        (None, Some("open")) if asks_what && !described.is_plural() && !described.is_place_only() => {
+        (None, Some("open" | "on"))
+            if asked.wants_level && asked.ask != Some(Ask::HowMany) && !described.is_place_only() =>
+        {
             test = None;
-            read_all(find(asked, &described, Wanted::any_of(&["cover valve"]), situation)?, Some("current_position"))
+            state_holders(asked, &described, situation)?
+                .into_iter()
+                .map(|entity| Reading::of(entity, natural_attribute(entity)))
+                .collect()
         }
         _ => {
             let numeric = matches!(test, Some(Test::Above(_) | Test::Below(_) | Test::Equals(_)));
@@ -70,6 +78,12 @@ pub(super) fn subject(asked: &Asked, situation: &Situation) -> Read<Subject> {
             Some("off") => test = Some(Test::IsNot(mode.into())),
             _ => {}
         }
+    }
+    // A lock cannot tell whether its door is open.
+    if matches!(asked.state(), Some("open" | "closed"))
+        && readings.iter().all(|reading| reading.entity.domain() == "lock")
+    {
+        test = None;
     }
     let noun = if asked.property == Some(Property::Battery) { "batteries" } else { kind };
     Ok(Subject { readings, test, noun })
@@ -135,19 +149,24 @@ fn state_holders<'a>(asked: &Asked, described: &Description, situation: &Situati
         Some("playing" | "paused" | "muted") => &[&["media_player"], &[DEVICES, OTHERS]],
         Some("armed" | "disarmed") => &[&["alarm_control_panel"]],
         Some("on" | "off" | "running") => &[
-            &["light switch fan media_player climate humidifier water_heater vacuum lawn_mower valve", OTHERS],
+            &[
+                "light switch fan media_player climate humidifier water_heater vacuum lawn_mower valve alarm_control_panel",
+                OTHERS,
+            ],
             &[DEVICES],
         ],
         Some("wet" | "dry" | "detected" | "clear" | "connected" | "charging") => {
             &[&["binary_sensor"], &[DEVICES, OTHERS]]
         }
-        _ => &[&[DEVICES, OTHERS]],
+        // A garage door's light shares its name.
+        _ => &[&["cover lock fan", DEVICES, OTHERS]],
     };
     // "What is on in the kitchen?", "is anything open?"
     if described.kind.is_none() && described.free.is_empty() && !(asked.phrase.pronoun && asked.phrase.is_empty()) {
         let domains: &[&str] = match asked.state() {
             Some("on" | "off" | "running") if asked.ask.is_none() && !asked.phrase.everything => &["light"],
             Some("on" | "off" | "running") => &["light switch fan media_player"],
+            Some("open" | "closed") if asked.ask.is_none() && !asked.phrase.everything => &["cover binary_sensor"],
             Some("unavailable") => &[DEVICES],
             Some(_) => &tries[0][..1],
             None => return Err(Rejection::NotUnderstood),
@@ -159,6 +178,14 @@ fn state_holders<'a>(asked: &Asked, described: &Description, situation: &Situati
                 || !matches!(asked.state(), Some("open" | "closed"))
                 || matches!(entity.state_word(), "open" | "closed")
         });
+        let is_garage = |entity: &&Entity| matches!(entity.class(), Some("garage" | "garage_door"));
+        if asked.ask.is_none()
+            && !asked.phrase.everything
+            && found.iter().any(is_garage)
+            && !described.places.is_empty()
+        {
+            found.retain(is_garage);
+        }
         return Some(found).filter(|found| !found.is_empty()).ok_or(Rejection::NotUnderstood);
     }
     let mut failure = Rejection::NotUnderstood;
@@ -233,7 +260,9 @@ fn property_readings(
     let by_sensor = || {
         let mut phrase = asked.phrase.clone();
         phrase.nouns.push(Noun::new(class));
-        sensors(asked, &phrase, situation).map(|found| read_all(found, None))
+        let mut found = sensors(asked, &phrase, situation)?;
+        found.retain(|sensor| property == Property::Battery || !described.is_place_only() || !is_of_appliance(sensor));
+        Some(read_all(found, None)).filter(|found| !found.is_empty()).ok_or(Rejection::NotUnderstood)
     };
     let beside_device = || {
         let devices = devices()?;
@@ -281,6 +310,11 @@ fn property_readings(
     })
 }
 
+/// A freezer's sensor is in the kitchen too, but says nothing about the kitchen.
+fn is_of_appliance(sensor: &Entity) -> bool {
+    APPLIANCES.iter().any(|word| sensor.has_word(word))
+}
+
 fn extreme_room(highest: bool, home: &Home) -> Read<Reading> {
     let areas: Vec<_> = home.layout.areas.keys().cloned().collect();
     let rank = |reading: Reading| Some((reading.number(home)? * if highest { 1.0 } else { -1.0 }, reading));
@@ -299,19 +333,17 @@ fn room_climate(areas: &[AreaId], class: &str, attribute: &str, home: &Home) -> 
         let inside = |entity: &&Entity| entity.area.as_ref() == Some(id);
         let chosen = if class == "humidity" { &area.humidity_entity_id } else { &area.temperature_entity_id };
         let chosen = chosen.as_ref().and_then(|id| home.entity(id)).filter(|sensor| sensor.exposed);
-        let thermostat =
-            || home.exposed("climate").filter(inside).find(|entity| entity.state.number(attribute).is_some());
-        // A fridge's sensor is in the kitchen too.
-        let of_appliance = |sensor: &&Entity| {
-            sensor.spoken[0]
-                .iter()
-                .any(|word| english::kind_named(word).is_some_and(|kind| kind.plural() != "thermostats"))
+        let thermostat = || {
+            home.exposed("climate")
+                .chain(home.exposed("humidifier"))
+                .filter(inside)
+                .find(|entity| entity.state.number(attribute).is_some())
         };
         let sensor = || {
             home.exposed("sensor")
                 .filter(inside)
                 .filter(|sensor| sensor.class() == Some(class))
-                .min_by_key(of_appliance)
+                .find(|sensor| !is_of_appliance(sensor))
         };
         let own = |entity| Reading::of(entity, None);
         chosen

@@ -16,7 +16,7 @@ use crate::{
 /// Words of asking that name nothing.
 const IDLE: Phrases = Phrases(
     "i, we, you, did, does, has, been, was, still, left, remaining, state, status, reading, read, reads, turned, switched, doing, \
-     mode, setting, got, total, already, yet, if, whether, say, says, report, used, use, right, located, being, getting, done, \
+     mode, setting, got, total, already, yet, say, says, report, used, use, right, located, being, getting, done, \
      pulling, drawing, consuming, consumed, showing, ready, many, much, there",
 );
 
@@ -30,8 +30,11 @@ pub(super) struct Asked {
     /// It is about anyone, everyone or nobody.
     pub(super) about_people: bool,
     pub(super) says_home: bool,
+    /// It asks "how", or about a level, so a number is the answer.
+    pub(super) wants_level: bool,
     /// It asks for the highest or the lowest.
     pub(super) most: Option<i8>,
+    plain_answer: bool,
     negated: bool,
     repeats: bool,
     pub(super) phrase: Phrase,
@@ -70,13 +73,33 @@ impl Asked {
                 Tag::Particle(Particle::Off) => is(if word == "out" { "away" } else { "off" }),
                 Tag::Particle(Particle::Up) | Tag::Verb(Verb::Open) => is("open"),
                 Tag::Particle(Particle::Down) | Tag::Verb(Verb::Close) => is("closed"),
+                // "Did I forget to close it?" would turn a yes or no round, so the state alone is given.
+                Tag::Noun if matches!(word, "forget" | "forgot") => asked.plain_answer = true,
                 Tag::Verb(Verb::Lock) => is("locked"),
                 Tag::Verb(Verb::Unlock) => is("unlocked"),
                 Tag::Verb(Verb::Arm) => is("armed"),
                 Tag::Verb(Verb::Dock) => is("docked"),
                 Tag::State(state) => is(state),
-                Tag::Level(_) if word == "low" && before != Some(Tag::Ask(Ask::What)) => is("low"),
-                Tag::Level(_) if before == Some(Tag::Ask(Ask::What)) => {}
+                Tag::Level(_)
+                    if word == "low" && !matches!(before, Some(Tag::Ask(_) | Tag::Particle(Particle::On))) =>
+                {
+                    is("low")
+                }
+                Tag::Level(_) => asked.wants_level = true,
+                Tag::Fully if next == Some(Tag::Verb(Verb::Open)) => {
+                    tests.push(Test::Above(99.0));
+                    at += 1;
+                }
+                // "Are the kitchen and hall lights on?", "which is warmer, the study or the hall?"
+                Tag::And | Tag::Or if at > 1 && before == Some(Tag::Noun) => {
+                    asked.phrase.listed = true;
+                    asked.quantifier = Some(if token.tag == Tag::And { Quantifier::All } else { Quantifier::Any });
+                }
+                Tag::Comparative(Property::Temperature, _) => asked.property = Some(Property::Temperature),
+                // A reply is in the home's own scale.
+                Tag::Unit(Unit::Degrees(Some(scale))) if tests.is_empty() && scale != situation.home.locale.scale => {
+                    return Err(Rejection::NotUnderstood);
+                }
                 Tag::Verb(Verb::Set) if matches!(asked.property, None | Some(Property::Temperature)) => {
                     asked.property = Some(Property::Target)
                 }
@@ -149,6 +172,16 @@ impl Asked {
         }
         let wants_state = asked.property.is_none() && !asked.about_people && !matches!(asked.ask, Some(Ask::Where));
         asked.test = tests.pop().or((maybe_on && wants_state).then(|| Test::Is("on".into())));
+        // "Is it above 20 in the study?"
+        let compares = matches!(asked.test, Some(Test::Above(_) | Test::Below(_)))
+            && asked.property.is_none()
+            && asked.phrase.pronoun;
+        if compares
+            && (!asked.phrase.is_empty() || situation.focus.is_empty())
+            && Description::new(&asked.phrase, situation.home).is_place_only()
+        {
+            asked.property = Some(Property::Temperature);
+        }
         Ok(asked)
     }
 
@@ -217,7 +250,7 @@ pub(super) fn read(words: &[Word], situation: &Situation) -> Read<(Query, Focus)
         let asked = Asked::read(tokens, situation)?.continuing(situation)?;
         let measure::Subject { readings, test, noun } = measure::subject(&asked, situation)?;
         let mut focus = asked.focus(&readings, situation);
-        let query = match (test, &readings[..]) {
+        let query = match (test.filter(|_| !asked.plain_answer), &readings[..]) {
             (None, [list]) if list.entity.domain() == "todo" => Query::List(list.entity.clone()),
             (None, _)
                 if asked.ask == Some(Ask::HowMany)

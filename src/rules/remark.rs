@@ -30,7 +30,7 @@ const BARS: Phrases = Phrases(
 );
 /// What follows one of these is not an order.
 const OPEN_ENDS: Phrases = Phrases(
-    "to, i, we, you, they, he, she, can, cant, gonna, wanna, me, him, her, them, us, and, is, are, the, a, just, also",
+    "to, i, we, you, they, he, she, can, cant, gonna, wanna, me, him, her, them, us, and, is, are, the, a, just, also, too, so, very, really, quite, getting",
 );
 
 pub(super) fn read(words: &[Word], situation: &Situation) -> Option<Command> {
@@ -40,7 +40,7 @@ pub(super) fn read(words: &[Word], situation: &Situation) -> Option<Command> {
         let order = trim(Phrases("so, and").strip_all(order));
         let is_order = matches!(english::senses(order).next(), Some((Tag::Verb(verb), _)) if verb != Verb::Want && verb != Verb::Ensure);
         // A trailing remark is plainly apart, so "TV off" will do before it.
- if (leads && !is_order) || !is_remark(remark, leads, situation) {
+ if (leads && (!is_order || order.len() < 2)) || !is_remark(remark, leads, situation) {
             return None;
         }
         // It may say where the speaker is, and what "it" is.

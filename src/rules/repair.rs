@@ -5,6 +5,7 @@ use super::{
     Situation,
     english::{self, SYNONYMS},
     tag::{Tag, Verb},
+    time,
 };
 use crate::home::{Names, words, words::Word};
 
@@ -14,8 +15,23 @@ pub(super) fn mend(text: &str, words: Vec<Word>, situation: &Situation) -> Vec<W
     let mut at = 0;
     while at < words.len() {
         let rest = &words[at..];
+        // "The left one" has no number in it.
+        let is_pronoun = |before: &Word| {
+            rest[0].text == "1"
+                && rest[0].span.len() > 1
+                && !english::is_known(&before.text)
+                && !names.has_pair(&before.stem(), "1")
+                && time::duration(rest).is_none()
+                && !matches!(english::senses(&rest[1..]).next(), Some((Tag::Unit(_), _)))
+        };
+        let pronoun = || {
+            Some(("ones".into(), 1))
+                .filter(|_| at > 1 && is_pronoun(&words[at - 1]) && english::kind_named(&words[at - 1].text).is_none())
+        };
         let slip = || near_miss(&rest[0], names).filter(|_| situation.near_misses);
         let Some((text, length)) = contraction(text, rest, names)
+            .or_else(pronoun)
+            .or_else(|| front_door(rest, names))
             .or_else(|| joined(rest, names))
             .or_else(|| synonym(rest, names))
             .or_else(|| split(&rest[0], names))
@@ -73,6 +89,15 @@ fn contraction(text: &str, words: &[Word], names: &Names) -> Option<(String, usi
         && !names.has_pair(&word.stem(), &next.stem())
         && english::kind_named(&next.text).is_none())
     .then(|| (format!("{stem} is"), 1))
+}
+
+/// In a home with nothing called so, the front door is the door in the entry.
+fn front_door(words: &[Word], names: &Names) -> Option<(String, usize)> {
+    english::Phrases("front door").strip(words).filter(|_| !names.has_pair("front", "door"))?;
+    ["entry", "entryway", "entrance", "foyer"]
+        .into_iter()
+        .find(|room| names.place(room).is_some())
+        .map(|room| (room.into(), 1))
 }
 
 fn joined(words: &[Word], names: &Names) -> Option<(String, usize)> {

@@ -25,19 +25,40 @@ pub(super) struct Part {
     own_verb: bool,
     /// It starts with an article, so it is a noun phrase of its own.
     own_article: bool,
+    /// It has a "don't" of its own.
+    denies: bool,
 }
 
-pub(super) fn parts(tokens: &[Token], home: &Home) -> Read<Vec<Part>> {
+pub(super) fn parts<'a>(tokens: &[Token<'a>], home: &Home) -> Read<Vec<Part>> {
     let mut parts: Vec<Part> = Vec::new();
     let mut denied = false;
     for (link, tokens) in split(tokens) {
-        let mut clause = Clause::read(tokens)?;
+        // "Keep the porch light on for an hour" and "keep the door locked" ask for something.
+        let insists = parts.is_empty()
+            && tokens.iter().any(|token| matches!(token.tag, Tag::Span(_) | Tag::State("locked" | "closed")));
+        let as_order = |token: &Token<'a>| Token {
+            tag: if insists && token.tag == Tag::Verb(Verb::Leave) { Tag::Verb(Verb::Ensure) } else { token.tag },
+            ..*token
+        };
+        let mut clause = Clause::read(&tokens.iter().map(as_order).collect::<Vec<_>>())?;
         if clause.is_blank() && clause.delay.or(clause.span).is_none() {
+            // "… but not now"
+            if link == Some(Tag::Except) && !tokens.is_empty() {
+                return Err(Rejection::NotUnderstood);
+            }
             continue;
         }
         let previous = parts.last();
         let own_action = clause.has_action();
-        let fresh_start = link == Some(Tag::But) || tokens.first().is_some_and(says_just);
+        // "Don't turn on the lamp, turn on the fan"
+        let echoes = link.is_none()
+            && previous.is_some_and(|part| {
+                part.clause.verb.is_some()
+                    && (part.clause.verb, part.clause.particle) == (clause.verb, clause.particle)
+                    && part.denies
+            });
+        let denies = clause.negated;
+        let fresh_start = echoes || link == Some(Tag::But) || tokens.first().is_some_and(says_just);
         // "Don't open the door and turn off the alarm" may forbid both, so it does.
         denied = clause.negated || (denied && !fresh_start);
         clause.negated = denied;
@@ -56,7 +77,12 @@ pub(super) fn parts(tokens: &[Token], home: &Home) -> Read<Vec<Part>> {
             own_action,
             own_verb,
             own_article,
+            denies,
         });
+    }
+    for at in 1..parts.len() {
+        parts[at - 1].clause.phrase.listed = joined(&parts, at) && !parts[at].own_action
+            || parts[at - 1].clause.verb.is_some() && !parts[at - 1].own_action;
     }
     share_times(&mut parts);
     // A complaint beside a command is only its reason, though it may say where.
@@ -114,6 +140,7 @@ fn split<'a, 'w>(tokens: &'a [Token<'w>]) -> Vec<(Option<Tag>, &'a [Token<'w>])>
                 names && acts && token.words[0].text.starts_with('i') && token.words[0].text != "is"
             }
             Tag::Not => names && acts,
+            Tag::Delay(..) => names && acts && token.words[0].text == "wait",
             // "Fan on, lamp off"
             Tag::Noun
                 if names && matches!(before, Some(Tag::Particle(_))) && !has(|tag| matches!(tag, Tag::Verb(_))) =>
@@ -272,7 +299,7 @@ fn share_nouns(parts: &mut [Part], home: &Home) {
         if place_only {
             // "The lights in the kitchen and the hall"
             parts[at].clause.phrase.nouns = thing.into_iter().chain(second).collect();
-        } else if before_open && trailing {
+        } else if before_open && trailing && !names_a_device(&parts[at - 1]) {
             // "The lights and the fan in the bedroom"
             parts[at - 1].clause.phrase.nouns.extend(second);
         } else if after_open && !parts[at].own_article {
@@ -290,6 +317,10 @@ fn joined(parts: &[Part], at: usize) -> bool {
 /// Applies "no, the bedroom" or "I mean 50 percent" to the last part.
 pub(super) fn correct(parts: &mut [Part], correction: &Clause, home: &Home) -> Read<()> {
     let clause = &mut parts.last_mut().ok_or(Rejection::NotUnderstood)?.clause;
+    // "In five minutes, no, ten" corrects the time, but does not say in what unit.
+    if correction.has_bare_number() && clause.delay.or(clause.span).is_some() {
+        return Err(Rejection::NotUnderstood);
+    }
     if correction.has_action() {
         clause.correct_action(correction);
     }

@@ -12,8 +12,8 @@ use super::{
     timers, topics,
 };
 use crate::{
-    home::words::Word,
-    plan::{Action, Call, Condition, Ending, Plan, Rejection},
+    home::{Entity, EntityId, words, words::Word},
+    plan::{Action, Call, Condition, Ending, Plan, Rejection, TimerAction, TimerChoice, services::feature},
 };
 
 const JOINS: Phrases = Phrases("and, then, and then, and also");
@@ -22,7 +22,7 @@ const CHANGES_OF_MIND: Phrases = Phrases(
     "never mind, nevermind, forget it, forget that, cancel that, scratch that, no dont, actually dont, wait no, actually no",
 );
 const ANNOUNCE: Phrases = Phrases(
-    "broadcast, broadcast that, announce, announce that, tell everyone, tell everyone that, tell everybody, tell everybody that",
+    "broadcast, broadcast that, announce, announce that, tell everyone, tell everyone that, tell everyone to, tell everybody, tell everybody that",
 );
 
 /// Without the politeness at either end.
@@ -46,6 +46,13 @@ pub(super) fn read(text: &str, all: &[Word], situation: &Situation) -> Read<Mean
     if let Some((_, reply)) = SMALL_TALK.iter().find(|(phrases, _)| says(*phrases)) {
         return Ok(Meaning::Say(Ending::Answered, (*reply).into()));
     }
+    // "Sure?" is no yes.
+    if text.trim_end().ends_with('?') && Phrases("sure, ok, okay, correct").is(all) {
+        return Err(Rejection::NotUnderstood);
+    }
+    if let Some(action) = about_last_timer(words, situation) {
+        return Ok(Meaning::plan(Plan::of([Action::Timer(action)])));
+    }
     if let Some(control) = control(all, words, situation) {
         return Ok(Meaning::Control(control));
     }
@@ -59,18 +66,42 @@ pub(super) fn read(text: &str, all: &[Word], situation: &Situation) -> Read<Mean
     })
 }
 
+fn about_last_timer(words: &[Word], situation: &Situation) -> Option<TimerAction> {
+    let Some(Gist::Timer(choice)) = situation.focus.first()?.gist.clone() else { return None };
+    let actions: [(_, fn(_) -> _); 3] = [
+        ("stop it, cancel it, cancel, cancel that", TimerAction::Cancel),
+        ("pause it", TimerAction::Pause),
+        ("resume it, unpause it", TimerAction::Resume),
+    ];
+    actions.into_iter().find(|(phrases, _)| Phrases(phrases).is(words)).map(|(_, action)| action(choice))
+}
+
+/// What a bare "stop" stops: what was just set moving, or else what is playing in the room.
+fn stop(situation: &Situation) -> Option<Plan> {
+    let moves = |id: &EntityId| matches!(id.domain(), "vacuum" | "lawn_mower" | "valve" | "cover");
+    if situation
+        .focus
+        .first()
+        .is_some_and(|focus| matches!(focus.gist, Some(Gist::Command(_))) && focus.entities.iter().all(moves))
+    {
+        return command::read(&words::split("stop it"), situation).ok().map(|command| Plan { steps: command.steps });
+    }
+    let is_here = |player: &&Entity| situation.area.is_none() || player.area.as_ref() == situation.area;
+    let playing = situation
+        .home
+        .exposed("media_player")
+        .filter(|player| player.state.value == "playing" && player.supports(feature::PAUSE));
+    let pauses = Call::merge(playing.filter(is_here).map(|player| Call::on(&player.id, "media_pause")));
+    (!pauses.is_empty()).then(|| Plan::of(pauses.into_iter().map(Action::Call)))
+}
+
 fn control(all: &[Word], words: &[Word], situation: &Situation) -> Option<Control> {
     let plain = Phrases("please, thanks, thank you").remove_from(all);
-    if UNDO.is(Phrases("no, wait, oops").strip_all(words)) {
+    let cancels_last = Phrases("cancel").is(words) && situation.focus.first().is_some_and(|focus| focus.deferred);
+    if cancels_last || UNDO.is(Phrases("no, wait, oops").strip_all(words)) {
         Some(Control::Undo)
     } else if STOP.spans(words) {
-        let playing = situation.home.exposed("media_player").filter(|player| player.state.value == "playing");
-        let here = playing.filter(|player| situation.area.is_none() || player.area.as_ref() == situation.area);
-        let pauses = Call::merge(
-            here.filter(|player| player.supports(crate::plan::services::feature::PAUSE))
-                .map(|player| Call::on(&player.id, "media_pause")),
-        );
-        Some(Control::Stop((!pauses.is_empty()).then(|| Plan::of(pauses.into_iter().map(Action::Call)))))
+        Some(Control::Stop(stop(situation)))
     } else if NO.spans(words) || (CHANGES_OF_MIND.strip_end(words).is_some() && ANNOUNCE.strip(words).is_none()) {
         Some(Control::No)
     } else {
@@ -84,6 +115,7 @@ fn control(all: &[Word], words: &[Word], situation: &Situation) -> Option<Contro
 
 fn is_question(words: &[Word]) -> bool {
     let starts_so = QUESTION_STARTS.strip(words).is_some() || QUESTION_OPENERS.strip(words).is_some();
+    let starts_so = starts_so || (Phrases("have").strip(words).is_some() && Phrases("been").within(words));
     let ends_so = QUESTION_TAGS.strip_end(words).is_some_and(|statement| !JOINS.within(statement));
     (starts_so && WISHES.strip(words).is_none()) || ends_so
 }
@@ -116,7 +148,18 @@ fn statements(text: &str, words: &[Word], situation: &Situation) -> Read<Command
 }
 
 fn single(action: Action) -> Command {
-    let focus = if let Action::Call(call) = &action { Some(Focus::about(call.entities.clone())) } else { None };
+    let timer = |choice| Focus { gist: Some(Gist::Timer(choice)), ..Focus::other() };
+    let focus = match &action {
+        Action::Call(call) => Some(Focus::about(call.entities.clone())),
+        Action::Timer(TimerAction::Start { length, name }) => {
+            Some(timer(TimerChoice { name: name.clone(), length: Some(*length), ..TimerChoice::default() }))
+        }
+        Action::Timer(TimerAction::Status(choice) | TimerAction::Pause(choice) | TimerAction::Resume(choice)) => {
+            Some(timer(choice.clone()))
+        }
+        Action::Query(_) => None,
+        _ => Some(Focus::other()),
+    };
     Command { steps: vec![action.into()], focus }
 }
 
@@ -133,7 +176,10 @@ fn statement(text: &str, words: &[Word], situation: &Situation) -> Read<Command>
         .strip(words)
         .is_some_and(|rest| Phrases("off").within(rest) && !Phrases("if, whether, that, is").within(rest));
     if let Some(calls) = lists::read(text, words, situation).filter(|_| !asks || checks_off) {
-        return Ok(Command { steps: calls?.into_iter().map(|call| Action::Call(call).into()).collect(), focus: None });
+        return Ok(Command {
+            steps: calls?.into_iter().map(|call| Action::Call(call).into()).collect(),
+            focus: Some(Focus::other()),
+        });
     }
     let follows = Phrases("and, what about, how about").strip(words);
     let after_command = matches!(situation.focus.first(), Some(Focus { gist: Some(Gist::Command(_)), .. }));
@@ -157,8 +203,11 @@ fn statement(text: &str, words: &[Word], situation: &Situation) -> Read<Command>
     }
     let command = order(text, words, situation);
     // "Kitchen temperature" and "weather tomorrow" are questions with no question word.
-    let has_verb = matches!(english::senses(words).next(), Some((Tag::Verb(_), _)))
-        && Phrases("give me, get me, get").strip(words).is_none();
+    let is_order = |at: usize| match english::senses(&words[at..]).next() {
+        Some((Tag::Verb(_) | Tag::State(_), _)) => at == 0 || ARTICLES.strip(&words[at + 1..]).is_some(),
+        _ => false,
+    };
+    let has_verb = (0..words.len()).any(is_order) && Phrases("give me, get me, get").strip(words).is_none();
     match command {
         Err(Rejection::NotUnderstood)
             if !has_verb && words.len() <= 6 && !Phrases("is, are, its, was, no, timer").within(words) =>
@@ -196,6 +245,11 @@ fn order(text: &str, words: &[Word], situation: &Situation) -> Read<Command> {
 
 fn ask(text: &str, words: &[Word], situation: &Situation) -> Read<Command> {
     let words = Phrases("if, whether, that").strip_all(trim(QUESTION_OPENERS.strip_all(words)));
+    // "Is it locked? If not, lock it" is answered, and the asker decides.
+    let words = Phrases("if not, if so, if it is, if it isnt, and if")
+        .splits(words)
+        .next()
+        .map_or(words, |(question, _)| question);
     let words = QUESTION_TAGS.strip_end(words).filter(|rest| QUESTION_STARTS.strip(rest).is_none()).unwrap_or(words);
     if let Some(action) = timers::read(words, true, situation) {
         return action.map(|action| single(Action::Timer(action)));
@@ -270,5 +324,6 @@ fn guard(mut command: Command, conditions: &[Condition]) -> Read<Command> {
         return Err(Rejection::NotUnderstood);
     }
     command.steps.iter_mut().for_each(|step| step.conditions.extend_from_slice(conditions));
+    command.focus.iter_mut().for_each(|focus| focus.deferred = true);
     Ok(command)
 }

@@ -53,7 +53,10 @@ pub(super) fn steps(
             Some(Some(condition)) if clause.delay.is_none() && condition.holds(home) != Some(true) => continue,
             condition => condition.flatten().filter(|_| clause.delay.is_some()).into_iter().collect(),
         };
-        let end = clause.span.map(|span| (span, ending(operation, &call, entity, hints, situation)));
+        // What was off already is not turned on afterwards.
+        let was_off = *operation == Operation::Off && clause.delay.is_none() && entity.state.value == "off";
+        let end =
+            clause.span.filter(|_| !was_off).map(|span| (span, ending(operation, &call, entity, hints, situation)));
         steps.push(Step { action: Action::Call(call), conditions, delay: clause.delay });
         if let Some((span, calls)) = end {
             let delay = Some(clause.delay.unwrap_or_default() + span);

@@ -225,6 +225,11 @@ fn sense(words: &[Word], before: Option<Tag>, situation: &Situation) -> (Tag, us
                 && !(next.is_none() && matches!(before, Some(Tag::Verb(_) | Tag::Particle(_))))
         }
         Tag::Correction if words[0].text == "rather" => !matches!(before, Some(Tag::Be | Tag::ItIs)),
+        // "Turn it back on", but "the back door".
+        Tag::Filler if words[0].text == "back" => {
+            words.get(1).is_none_or(|word| next.is_some() && english::kind_named(&word.text).is_none())
+        }
+        Tag::Verb(Verb::Leave) if words[0].text.ends_with("ing") => has_object,
         Tag::Here => !(words[0].text == "room" && before == Some(Tag::Noun)),
         Tag::Unit(_) => {
             matches!(before, Some(Tag::Number(_) | Tag::Level(_) | Tag::Article | Tag::Ask(_)))

@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 
 use super::{
-    Read, Situation,
+    Focus, Read, Situation,
     clause::Clause,
     description::{Description, Phrase},
     english::{self, Kind},
+    follow_up::Gist,
     operate::{Operation, Value},
     resolve::{self, Wanted, resolve, resolve_described},
     segment::{Part, Role},
@@ -73,8 +74,13 @@ pub(super) fn targets<'a>(
         let suits = |entity: &&Entity| {
             wanted.tier(entity).is_some_and(|tier| tier == 0 || operation.property() != Some(Property::Temperature))
         };
-        let recent =
-            situation.focus.iter().take(if phrase.pronoun && !operation.stands_alone() { usize::MAX } else { 1 });
+        let reach =
+            if phrase.pronoun && !operation.stands_alone() && !clause.has_bare_number() { usize::MAX } else { 1 };
+        let recent = situation
+            .focus
+            .iter()
+            .take(reach)
+            .take_while(|focus| !matches!(focus.gist, Some(Gist::Other | Gist::Timer(_))));
         let mut suiting = recent
             .map(|focus| focus.entities.iter().filter_map(|id| home.entity(id)).filter(suits).collect::<Vec<_>>());
         let refers = !clause.complaint && (phrase.pronoun || clause.verb.is_none() || !operation.stands_alone());
@@ -82,7 +88,12 @@ pub(super) fn targets<'a>(
             return Ok((entities, Vec::new()));
         }
         // With nothing spoken of, "turn it down" is about what is playing.
-        if matches!(operation, Operation::Adjust(None, ..)) && home.exposed("media_player").any(prefers) {
+        if phrase.pronoun
+            && matches!(situation.focus.first(), Some(Focus { gist: Some(Gist::Timer(_)), .. }))
+            && operation.property().is_none()
+        {
+            return Err(Rejection::NotUnderstood);
+        } else if matches!(operation, Operation::Adjust(None, ..)) && home.exposed("media_player").any(prefers) {
             wanted.implied = english::kind_named("player");
         } else if !operation.stands_alone() || (*operation == Operation::Do(Verb::Lock) && phrase.pronoun) {
             return Err(Rejection::NotUnderstood);
@@ -107,6 +118,12 @@ pub(super) fn targets<'a>(
     if clause.complaint && described.places.iter().any(|place| english::OUTDOORS.has(&place.nouns[0].stem)) {
         return Err(Rejection::NotUnderstood);
     }
+    // One thermostat serves every room.
+    if let (true, Some(Property::Temperature), [only]) =
+        (phrase.nouns.is_empty(), operation.property(), home.in_domain("climate"))
+    {
+        return Ok((vec![only], Vec::new()));
+    }
     if let Some(errand) = errand(operation, described, situation) {
         return errand;
     }
@@ -125,6 +142,19 @@ pub(super) fn targets<'a>(
             _ => rejection,
         }
     })?;
+    // A garage door is "the door" only to someone who stands by it, and only a tap waters.
+    let is_far_garage = |entity: &Entity| {
+        entity.class() == Some("garage") && situation.area.is_some() && entity.area.as_ref() != situation.area
+    };
+    let bare_door = phrase.nouns.len() == 1 && phrase.nouns[0].said == "door";
+    let is_dry = |entity: &Entity| {
+        *operation == Operation::Do(Verb::Water)
+            && entity.domain() != "valve"
+            && !["sprinkler", "irrigation", "watering", "pump"].iter().any(|word| entity.has_word(word))
+    };
+    if entities.iter().any(|entity| (bare_door && is_far_garage(entity)) || is_dry(entity)) {
+        return Err(Rejection::NotUnderstood);
+    }
     if let Some(state) = clause.in_state {
         entities.retain(|entity| Reading::of(entity, None).passes(&Test::Is(state.into()), home) == Some(true));
     }
@@ -196,6 +226,7 @@ pub(super) fn spared(
         let mut phrase = Phrase { everywhere: !clause.phrase.here, ..clause.phrase.clone() };
         phrase.everything = Description::new(&phrase, situation.home).is_place_only();
         let wanted = Wanted { implied: kind, ..Wanted::any_of(operation.domains()) };
+        let situation = &Situation { area: situation.area.filter(|_| phrase.here), ..*situation };
         let ids = match resolve(&phrase, wanted, situation)
             .or_else(|_| resolve(&phrase, Wanted::any_of(DEVICES), situation))
         {

@@ -38,7 +38,10 @@ fn result(sentences: &str) -> String {
             Ok(Meaning::Control(control)) => format!("{control:?}"),
             Ok(Meaning::Say(Ending::Cancelled, _)) | Err(Rejection::NotUnderstood) => "nothing".into(),
             Ok(Meaning::Say(_, words)) => words,
-            Err(rejection) => reply::rejection(&rejection, &HOME),
+            Err(rejection) => {
+                focus.insert(0, Focus::other());
+                reply::rejection(&rejection, &HOME)
+            }
         };
     }
     last
@@ -166,7 +169,7 @@ static COMMANDS: LazyLock<Vec<&str>> = LazyLock::new(|| {
     // These go on to a second, positive command.
     let plain = |text: &&str| {
         !text.contains(['@', '/'])
-            && !["but", "just", "no,", "I mean", "actually", "sorry"].iter().any(|word| text.contains(word))
+            && !["but", "just", "no,", "don't", "I mean", "actually", "sorry"].iter().any(|word| text.contains(word))
     };
     texts.filter(plain).filter(|text| changes_something(text)).collect()
 });

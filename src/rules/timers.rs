@@ -31,8 +31,9 @@ const ASKING: Phrases = Phrases(
      go, goes, done, end, ends, finish, set, going, still, got, status, left, remaining, remains, ready, be",
 );
 /// A "name" with one of these in it is a command or a denial that was not understood.
-const NO_NAME: Phrases =
-    Phrases("turn, switch, dont, not, never, no, if, when, then, at, except, but, set, start, is, i, was");
+const NO_NAME: Phrases = Phrases(
+    "turn, switch, dont, not, never, no, if, when, then, at, except, but, set, start, is, i, was, add, restart, tv",
+);
 const DELAYED: Phrases = Phrases("scheduled, delayed, pending, planned");
 const DELAYED_FRAME: Phrases = Phrases(
     "command, commands, action, actions, task, tasks, thing, things, change, changes, everything, anything, 1, you",
@@ -72,7 +73,9 @@ pub(super) fn read(words: &[Word], asking: bool, situation: &Situation) -> Optio
         choice(rest, length).map(TimerAction::Pause)
     } else if let Some(rest) = verb(Phrases("resume, unpause, continue")) {
         choice(rest, length).map(TimerAction::Resume)
-    } else if let Some(rest) = verb(ADD).filter(|_| START.strip(words).is_none() || Phrases("to").within(&rest)) {
+    } else if let Some(rest) =
+        verb(ADD).filter(|_| implied || START.strip(words).is_none() || Phrases("to").within(&rest))
+    {
         change(rest, TimerAction::Add)
     } else {
         let name = name(verb(START).unwrap_or(&rest))
@@ -117,7 +120,16 @@ fn choice(words: &[Word], length: Option<Duration>, situation: &Situation) -> Op
 }
 
 fn delayed(words: &[Word], asking: bool, situation: &Situation) -> Option<Read<TimerAction>> {
-    if !DELAYED.within(words) || TIMER.within(words) {
+    let asks_when = Phrases("when will, when does, when is, when are").strip(words).is_some()
+        && Phrases("turn, go, switch, close, open, start, lock").within(words);
+    if asks_when && !TIMER.within(words) {
+        return Some(Ok(TimerAction::ListDelayed));
+    }
+    // "Cancel the porch light", but not "cancel the mowing".
+    let cancels = !asking
+        && Phrases("cancel").strip(words).is_some()
+        && !Phrases("mowing, cleaning, vacuuming, watering, alarm, script").within(words);
+    if !(DELAYED.within(words) || cancels) || TIMER.within(words) {
         return None;
     }
     let leftover = |words: &[Word]| {

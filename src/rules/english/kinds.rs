@@ -37,7 +37,7 @@ static KINDS: &[Kind] = &[
     kind("doors", "lock, cover/door, cover/garage, binary_sensor/door, binary_sensor/garage_door", ""),
     kind("gates", "cover/gate", ""),
     kind("locks, door lock, deadbolt", "lock", ""),
-    kind("water, water supply, water main, tap, faucet", "", "valve/water"),
+    kind("water, water supply, water main, tap, faucet", "", "valve/water, valve/"),
     kind("valves", "valve", ""),
     kind("sprinklers, irrigation, watering, sprinkler system, irrigation system", "", ""),
     kind("thermostats, climate, climate control, hvac", "climate", ""),
@@ -107,6 +107,21 @@ impl Kind {
         self.words.iter().next().unwrap_or_default()
     }
 
+    /// An air conditioner is not "the heating", and a gas valve is not "the water".
+    fn may_be(&self, entity: &Entity) -> bool {
+        let has_mode = |mode| {
+            entity.state.is_unavailable()
+                || entity.state.list("hvac_modes").any(|own| own == mode || own == "heat_cool")
+                || entity.state.list("hvac_modes").all(|own| own == "off" || own == "auto")
+        };
+        match self.plural() {
+            "heaters" => has_mode("heat"),
+            "air conditioners" => has_mode("cool"),
+            "water" => !entity.has_word(&words::stem("gas")),
+            _ => true,
+        }
+    }
+
     /// A test for entities of this kind, which gives 2 for a sure one, 1 for a loose one, and else 0.
     pub(in crate::rules) fn matcher(&'static self) -> impl Fn(&Entity) -> u8 {
         let parse = |types: Phrases| {
@@ -126,7 +141,7 @@ impl Kind {
             let named = || entity.spoken.iter().any(|name| names.iter().any(|own| is_headed_by(name, own)));
             match () {
                 () if exact.iter().any(is) || (!misleading && named()) => 2,
-                () => u8::from(loose.iter().any(is)),
+                () => u8::from(loose.iter().any(is) && self.may_be(entity)),
             }
         }
     }

@@ -13,7 +13,7 @@ use crate::{
 const ENTRIES: &[(Tag, &str)] = &[
     (Tag::Verb(Verb::Turn), "turn, turning, switch, switching, flip, flick, power, put, putting, bring, pull, roll, crank, bump, knock, stick, pop, throw, whack, bung, nudge, dial, take"),
     (Tag::Verb(Verb::Set), "set, setting, change, changing, adjust, transition, move, select, choose"),
-    (Tag::Verb(Verb::Make), "make, making, brew, brewing, prepare, fix"),
+    (Tag::Verb(Verb::Make), "make, making, brew, brewing, prepare"),
     (Tag::Verb(Verb::Want), "i want, we want, i need, we need, id like, i should like, may we have, can we have, could we have, i would like, would like, id love, i could use, give me, gimme, give us, how about some, i fancy, i feel like, \
         get me, show us, can i have, could i have, may i have, can i get, could i get, let there be, its time for, time for"),
     (Tag::Verb(Verb::Ensure), "make sure, see that, see to it that, make sure that, ensure, ensure that, get, have, let, tell, ask, go, do"),
@@ -23,18 +23,18 @@ const ENTRIES: &[(Tag, &str)] = &[
     (Tag::Verb(Verb::Light), "light up, light it up, light the, illuminate"),
     (Tag::Verb(Verb::Start), "start, starting, start up, run, begin"),
     (Tag::Verb(Verb::Stop), "stop, stopping, halt, cancel, end, quit"),
-    (Tag::Verb(Verb::Open), "open, opening, open up, draw back, pull back, extend, crack open"),
-    (Tag::Verb(Verb::Close), "close, closing, close up, shut, shutting, draw, retract"),
+    (Tag::Verb(Verb::Open), "open, opening, open up, draw back, pull back, crack open"),
+    (Tag::Verb(Verb::Close), "close, closing, close up, shut, shutting, draw"),
     (Tag::Verb(Verb::Lock), "lock, locking, lock up, secure, bolt"),
     (Tag::Verb(Verb::Unlock), "unlock, unlocking, unbolt"),
     (Tag::Verb(Verb::Pause), "pause, on pause, press pause, hit pause, pausing, hold, freeze"),
     (Tag::Verb(Verb::Resume), "resume, press play, hit play, unpause, continue, play, keep playing, carry on"),
-    (Tag::Verb(Verb::Next), "next, skip, skip forward, skip ahead"),
+    (Tag::Verb(Verb::Next), "next, change the song, change the track, skip, skip forward, skip ahead"),
     (Tag::Verb(Verb::Previous), "previous, last, go back, skip back, replay, back 1, back a"),
     (Tag::Verb(Verb::Mute), "mute, silence, on mute"),
     (Tag::Verb(Verb::Unmute), "unmute"),
     (Tag::Verb(Verb::Send), "send"),
-    (Tag::Verb(Verb::Dock), "dock, return, recall, park, base, charger, charging station, docking station, base station, recharge, go home"),
+    (Tag::Verb(Verb::Dock), "dock, return, recall, park, base, charger, charging station, docking station, base station, recharge, charge the, go home"),
     (Tag::Verb(Verb::Clean), "clean, clean up, vacuum, hoover, sweep, mop"),
     (Tag::Verb(Verb::Mow), "mow, cut the grass"),
     (Tag::Verb(Verb::Water), "water"),
@@ -48,7 +48,7 @@ const ENTRIES: &[(Tag, &str)] = &[
     (Tag::Verb(Verb::Adjust(None, 1)), "increase, increasing, raise, raising, boost, lift"),
     (Tag::Verb(Verb::Adjust(None, -1)), "decrease, decreasing, lower, lowering, reduce, drop, lessen"),
     (Tag::Verb(Verb::Adjust(Some(Brightness), 1)), "brighten, brightening, brighten up, lighten"),
-    (Tag::Verb(Verb::Adjust(Some(Brightness), -1)), "dim, dimming, darken, soften"),
+    (Tag::Verb(Verb::Adjust(Some(Brightness), -1)), "dim, tone down, dimming, darken, soften"),
     (Tag::Verb(Verb::Adjust(Some(Temperature), 1)), "heat, heat up, warm, warm up"),
     (Tag::Verb(Verb::Adjust(Some(Temperature), -1)), "cool, cool down, cool off"),
     (Tag::Verb(Verb::Adjust(Some(Speed), 1)), "speed up"),
@@ -76,7 +76,7 @@ const ENTRIES: &[(Tag, &str)] = &[
     (Tag::Feeling(Volume, 1), "quiet, i cant hear, i cannot hear, i can barely hear, not loud enough"),
 
     (Tag::Property(Brightness), "brightness, intensity, light level, brightness level, light power"),
-    (Tag::Property(Colour), "color, colour, colors, colours, hue, tone, shade of"),
+    (Tag::Property(Colour), "color, colour, colors, colours, hue, shade of"),
     (Tag::Property(White), "color temperature, colour temperature, color temp, colour temp, warmth"),
     (Tag::Property(Temperature), "temperature, temp, temperatures"),
     (Tag::Property(Target), "target temperature, target temp, set point, setpoint, target"),
@@ -123,7 +123,7 @@ const ENTRIES: &[(Tag, &str)] = &[
     (Tag::State("occupied"), "occupied, in use"),
     (Tag::State("clear"), "empty, unoccupied, vacant, clear"),
     (Tag::State("detected"), "detected, triggered, detecting, going off"),
-    (Tag::State("low"), "dying, need a new, need new, needs a new, need charging, needs charging, need replacing, needs replacing, need changing"),
+    (Tag::State("low"), "dying, need a new, need new, needs a new, need charging, needs charging, need replacing, needs replacing, need changing, need to be replaced, needs to be replaced, need to be charged, need to be changed"),
     (Tag::State("charging"), "charging"),
     (Tag::State("wet"), "wet, leaking"),
     (Tag::State("away"), "not home, not at home, gone out"),
@@ -171,7 +171,7 @@ const ENTRIES: &[(Tag, &str)] = &[
     (Tag::Now, "now, right now, immediately, right away, at once, straight away, currently, at the moment"),
     (Tag::Filler, "please, kindly, just, only, um, uh, er, erm, hmm, me, us, for me, back, level, value, about, approximately, like, \
         can you, could you, would you, will you, thanks, thank you, quickly, whole, entire, current, even, 1s, ones, today, \
-        round, a sec, for a sec, for a second, for a moment, a moment, for a bit, for a while, for now, already, behind me, behind us, number, nice, lovely, looking, looking like, remember to, out back, out front"),
+        round, a sec, for a sec, for a second, for a moment, a moment, for a bit, for a while, for now, already, behind me, behind us, number, nice, lovely, looking, looking like, remember to"),
 ];
 
 type Index = HashMap<&'static str, Vec<(Vec<&'static str>, Tag)>>;

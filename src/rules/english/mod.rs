@@ -181,9 +181,13 @@ pub(super) const SYNONYMS: &[Phrases] = &[
     Phrases("co 2, carbon dioxide"),
     Phrases("power, watts, wattage, electricity, energy, kilowatt hours"),
     Phrases("motion, movement, occupancy, presence"),
-    Phrases("leak, moisture, flood"),
+    Phrases("leak, moisture"),
 ];
 pub(super) const OUTDOORS: Phrases = Phrases("outside, outdoor, exterior, external");
+/// They start the names of many things, so alone they name no room.
+pub(super) const POSITIONS: Phrases = Phrases(
+    "front, back, rear, side, main, top, upper, lower, big, small, little, left, right, first, second, ground, home",
+);
 pub(super) const INDOORS: Phrases = Phrases("inside, indoor, interior");
 pub(super) const OUTDOOR_AREAS: Phrases =
     Phrases("outside, outdoor, yard, backyard, garden, porch, patio, terrace, deck, driveway, balcony, lawn, pool");
