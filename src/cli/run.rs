@@ -38,6 +38,7 @@ pub(super) async fn run(config: Config, flags: &Flags) -> Result<bool> {
 async fn serve(config: Arc<Config>, flags: &Flags) -> Result<bool> {
     let (events, health) = (Events::default(), Health::default());
     let (assistant, context) = turns::assemble(&config, flags, &events)?;
+    tokio::spawn(assistant.hass().clone().log_outages());
     // First, so that `/health` answers during a download.
     server::serve(&config.server, health.clone(), assistant.hass().clone()).await?;
     let (listener, transcriber) = load_models(config.clone()).await?;

@@ -27,15 +27,20 @@ pub(super) async fn run(executor: &Executor, call: &Call, deadline: Instant) -> 
     let (before, undoable, live) = survey(hass, call);
     let gone = |state: &State| state.is_unavailable().then_some(Verdict::Failed(Failure::Unavailable));
     let mut verdicts: Vec<_> = before.iter().map(|(_, state)| gone(state)).collect();
+    if call.domain() == "scene" && !undoable.is_empty() && undoable.iter().all(|(_, member)| member.is_unavailable()) {
+        verdicts.fill(Some(Verdict::Failed(Failure::Unavailable)));
+    }
     let mut call = call.clone();
     if verdicts.contains(&None) && !live.is_empty() {
         let sending = Call { entities: live, ..call.clone() };
         match sending.domain() {
-            "todo" => {
-                let (item, verdict) = edit_list(hass, &sending).await;
-                call = call.with("item", item);
-                verdicts.fill(Some(verdict));
-            }
+            "todo" => match timeout_at(deadline, edit_list(hass, &sending)).await {
+                Ok((item, verdict)) => {
+                    call = call.with("item", item);
+                    verdicts.fill(Some(verdict));
+                }
+                Err(_) => verdicts.fill(Some(Verdict::Unconfirmed)),
+            },
             _ => act(hass, &sending, &before, &mut verdicts, deadline).await,
         }
     }

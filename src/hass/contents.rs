@@ -15,6 +15,10 @@ pub(super) async fn read_all(shared: &Shared, socket: Option<Socket>, mut pendin
     let mut seen = BTreeSet::new();
     while !pending.is_empty() {
         pending.retain(|id| matches!(id.domain(), "scene" | "script") && seen.insert(id.clone()));
+        // What cannot be read now must not be vouched for by an older reading. REST has only that to go on.
+        if socket.is_some() {
+            shared.home.send_modify(|home| home.layout.contents.retain(|id, _| !pending.contains(id)));
+        }
         let reads: Vec<_> = pending.iter().map(|id| read(shared, socket.as_ref(), id)).collect();
         let reads: Vec<_> = stream::iter(reads).buffered(AT_ONCE).collect().await;
         let found: BTreeMap<_, _> = pending.into_iter().zip(reads).filter_map(|(id, read)| Some((id, read?))).collect();
@@ -62,7 +66,15 @@ async fn read(shared: &Shared, socket: Option<&Socket>, id: &EntityId) -> Option
         .collect();
     let inside = |e: &&Entity| on_devices(e) || e.area.as_ref().is_some_and(|area| areas.contains(area));
     ids.extend(home.entities().iter().filter(inside).map(|entity| entity.id.clone()));
-    Some(ids.into_iter().map(|entity| Touch { service: None, entity: Some(entity) }).collect())
+    // With no target to be seen, or one by label or by floor, it may be aimed at anything.
+    let by_floor = texts(&related["floor"]).any(|floor| {
+        !texts(&related["area"])
+            .any(|area| home.area(&area.into()).is_some_and(|area| area.floor_id.as_deref() == Some(floor)))
+    });
+    let hidden = ids.iter().all(|own| own == id) || by_floor || texts(&related["label"]).next().is_some();
+    Some(
+        ids.into_iter().map(Some).chain(hidden.then_some(None)).map(|entity| Touch { service: None, entity }).collect(),
+    )
 }
 
 fn scene_touches(entities: &Map<String, Value>) -> Vec<Touch> {

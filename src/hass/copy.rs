@@ -15,6 +15,8 @@ struct Stored<L> {
     /// The address may differ between a direct link and a proxy, but a token belongs to one Home Assistant.
     token_hash: String,
     url: String,
+    /// Whether that token is an admin's. Finding out over REST costs a refusal, which counts towards a ban.
+    admin: bool,
     layout: L,
 }
 
@@ -27,9 +29,13 @@ fn token_hash(shared: &Shared) -> String {
 pub(super) async fn save(shared: &Shared) {
     let Some(path) = shared.copy.clone() else { return };
     let (token_hash, url) = (token_hash(shared), shared.rest.base.clone());
-    let Ok(bytes) =
-        serde_json::to_vec(&Stored { version: VERSION, token_hash, url, layout: &shared.home.borrow().layout })
-    else {
+    let Ok(bytes) = serde_json::to_vec(&Stored {
+        version: VERSION,
+        token_hash,
+        url,
+        admin: shared.rest.may_be_admin(),
+        layout: &shared.home.borrow().layout,
+    }) else {
         return;
     };
     // An SD card is spared a write that would change nothing.
@@ -48,6 +54,9 @@ pub(super) async fn load(shared: &Shared) -> Option<Layout> {
     let stored: Stored<Layout> = serde_json::from_slice(&bytes)
         .inspect_err(|_| tracing::warn!("the last synced copy of the home is damaged; connect once over WebSocket"))
         .ok()?;
+    if stored.token_hash == token_hash(shared) {
+        shared.rest.set_admin(stored.admin);
+    }
     (stored.version <= VERSION && (stored.url == shared.rest.base || stored.token_hash == token_hash(shared)))
         .then_some(stored.layout)
 }
@@ -58,7 +67,7 @@ mod tests {
 
     #[test]
     fn version_1_opens() {
-        let text = r#"{"version":1,"token_hash":"00","url":"http://ha:8123","layout":{
+        let text = r#"{"version":1,"token_hash":"00","url":"http://ha:8123","admin":false,"layout":{
             "floors":{"up":{"name":"Up","aliases":[],"level":1}},
             "areas":{"den":{"name":"Den","aliases":["snug"],"floor_id":"up","temperature_entity_id":null,"humidity_entity_id":null}},
             "entries":{"switch.a":{"aliases":["x"],"area":"den","device":"d","exposed":true,"wrapped_as":"cover.a"}},

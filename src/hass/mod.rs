@@ -97,6 +97,23 @@ impl Client {
         matches!(*self.0.status.borrow(), Status::Up { .. })
     }
 
+    /// Logs each outage once, for as long as the process lives.
+    pub(crate) async fn log_outages(self) {
+        let (mut status, mut logged) = (self.0.status.subscribe(), None);
+        loop {
+            match &*status.borrow_and_update() {
+                Status::Down(error) if logged.replace(error.clone()).as_ref() != Some(error) => {
+                    tracing::warn!("{error}")
+                }
+                Status::Up { .. } => logged = None,
+                _ => {}
+            }
+            if status.changed().await.is_err() {
+                return;
+            }
+        }
+    }
+
     /// Returns once `home` is current, or says why it cannot be.
     pub(crate) async fn ready(&self) -> Result<()> {
         let mut status = self.0.status.subscribe();

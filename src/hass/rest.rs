@@ -125,6 +125,9 @@ impl Rest {
                 format!("the certificate of {base} is not trusted: {cause}"),
                 "use the name that it was issued for, and set home_assistant.ca_file if your own authority signed it",
             ),
+            Fault::NotSent(cause) if cause.contains("corrupt message") => {
+                Error::new(format!("{base} does not speak HTTPS"), "start HA_URL with http:// instead")
+            }
             Fault::NotSent(cause) => Error::new(format!("cannot reach Home Assistant at {base}: {cause}"), CHECK),
             Fault::Rejected(how) if how.contains("403") => Error::new(
                 format!("Home Assistant at {base} forbids this address"),

@@ -65,6 +65,10 @@ impl Call {
                     moved => when(moved),
                 }
             }
+            // A player with few steps lands on the nearest, and does not say how large they are.
+            (_, "volume_set") if changed("volume_level") => {
+                when(volume(now).zip(self.number("volume_level")).is_some_and(|(now, goal)| (now - goal).abs() <= 0.07))
+            }
             (_, "volume_up" | "volume_down") if volume(before).is_none() => Progress::Unobservable,
             (_, "volume_up") => when(volume(now) > volume(before)),
             (_, "volume_down") => when(volume(now) < volume(before)),

@@ -18,11 +18,24 @@ pub(crate) struct Policy {
 }
 
 const WAYS_IN: &[&str] =
-    &["door", "gate", "garage", "opener", "lock", "unlock", "deadbolt", "latch", "buzzer", "garagedoor", "doorlock"];
+    &["door", "gate", "opener", "lock", "unlock", "disarm", "deadbolt", "latch", "buzzer", "garagedoor", "doorlock"];
+/// Things that are named after the door by which they stand.
+#[rustfmt::skip]
+const BESIDE_DOORS: &[&str] = &[
+    "light", "lighting", "lamp", "lantern", "led", "spot", "floodlight", "camera", "cam", "bell", "doorbell", "chime", "fan", "heater",
+    "sensor", "motion", "detection", "recording", "notification", "alert", "sound", "speaker", "identify", "restart", "reboot",
+];
 const SHADES: &[&str] =
     &["blind", "curtain", "shade", "shutter", "drape", "awning", "sheer", "screen", "damper", "vent"];
 /// Words that say nothing about what a switch drives, so that the word before them decides.
 const NEUTRAL: &[&str] = &[
+    "channel",
+    "close",
+    "impulse",
+    "north",
+    "south",
+    "east",
+    "west",
     "switch",
     "button",
     "relay",
@@ -105,6 +118,9 @@ impl Policy {
             // The target is hidden, so the question is whether any entity of the home would do.
             (None, service) => {
                 let domain = service.and_then(|name| name.split_once('.')).map(|(domain, _)| domain);
+                // A hidden scene or script may do anything at all.
+                let service =
+                    service.filter(|name| !matches!(domain, Some("scene" | "script")) || name.ends_with("turn_off"));
                 let pool = domain.filter(|d| !matches!(*d, "homeassistant" | "scene" | "script"));
                 let pool = pool.map_or(home.entities(), |domain| home.in_domain(domain));
                 let mut devices = pool.iter().filter(|other| !matches!(other.domain(), "scene" | "script"));
@@ -126,7 +142,12 @@ fn is_way_in(entity: &Entity) -> bool {
     let says = |words: &[&str]| words.iter().any(|word| entity.has_word(word));
     match (entity.domain(), entity.class()) {
         ("lock" | "alarm_control_panel", _) | ("cover", Some("garage" | "gate" | "door")) => true,
-        ("cover", None) => !says(SHADES),
+        // "Patio Door Blinds" are blinds, but "Screen Door" and "Garage Shutter" are ways in.
+        ("cover", None) => {
+            !says(SHADES)
+                || entity.spoken.iter().any(|name| names_an_opener(name))
+                || (says(&["garage", "gate"]) && says(&["shutter"]))
+        }
         ("switch" | "button" | "input_button" | "input_boolean", _) => {
             entity.spoken.iter().any(|name| names_an_opener(name))
         }
@@ -134,11 +155,41 @@ fn is_way_in(entity: &Entity) -> bool {
     }
 }
 
-/// The last word that means something says what a switch drives: "Garage Door Relay", but not "Garage Light".
+/// "Garage Door North" and "Open Garage" name openers. "Garage Light" and "Front Door Camera" do not.
 fn names_an_opener(name: &[String]) -> bool {
-    let filler = |word: &&String| NEUTRAL.contains(&word.as_str()) || word.len() == 1 || word.parse::<u32>().is_ok();
-    let head = name.iter().rfind(|word| !filler(word));
-    let child_lock = name.iter().any(|word| word == "child");
-    name.first().is_some_and(|word| word == "unlock" || word == "disarm")
-        || (!child_lock && head.is_some_and(|word| WAYS_IN.contains(&word.as_str())))
+    let has = |words: &[&str]| name.iter().any(|word| words.contains(&word.as_str()));
+    // Much else is kept in a garage, so that word counts only if nothing after it says what.
+    let is_filler = |word: &&String| NEUTRAL.contains(&word.as_str()) || word.len() == 1 || word.parse::<u32>().is_ok();
+    let is_garage = has(&["garage"])
+        && (has(&["open"]) || name.iter().rfind(|word| !is_filler(word)).is_some_and(|word| word == "garage"));
+    let last = |words: &[&str]| name.iter().rposition(|word| words.contains(&word.as_str()));
+    let is_other = last(BESIDE_DOORS).max(last(SHADES)) > last(WAYS_IN) || has(&["child"]);
+    (has(WAYS_IN) || is_garage) && !is_other
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_opener_is_known_by_its_name() {
+        let is_opener = |name: &&str| names_an_opener(&crate::home::words::stems(name));
+        let openers = [
+            "Garage",
+            "Garage Door Opener Channel 1",
+            "Gate Pedestrian",
+            "Open Garage Now",
+            "Screen Door",
+            "Unlock Car",
+        ];
+        let others = [
+            "Garage Light",
+            "Garage Freezer",
+            "Front Door Camera",
+            "Patio Door Blinds",
+            "Dryer Child Lock",
+            "Outdoor Plug",
+        ];
+        assert_eq!(openers.into_iter().chain(others).filter(is_opener).collect::<Vec<_>>(), openers);
+    }
 }

@@ -59,6 +59,8 @@ fn a_script_needs_a_yes_unless_it_is_seen_not_to_open() {
     check(Some(&[(Some("script.gone"), Some("script.gone"))]), "yes");
     check(Some(&[(Some("cover.open_cover"), None)]), "yes");
     check(Some(&[(None, Some("lock.front"))]), "yes");
+    check(Some(&[(Some("script.turn_on"), None)]), "yes");
+    check(Some(&[(Some("scene.turn_on"), None)]), "yes");
     check(None, "yes");
 }
 

@@ -90,9 +90,6 @@ fn build(parts: &[Part], situation: &Situation) -> Read<Command> {
             entities =
                 devices.iter().filter(|id| !spared.contains(id)).filter_map(|id| situation.home.entity(id)).collect();
         }
-        entities.retain(|entity| {
-            spared.is_empty() || !situation.home.devices(&entity.id).iter().any(|id| spared.contains(id))
-        });
         let hints = Hints { kind: described.kind, words: &clause.words };
         command.steps.extend(steps(&operation, &clause, &entities, areas, hints, &situation)?);
         let focus = Focus::new(resolve::ids(&entities), Gist::Command(operation), &described);

@@ -57,7 +57,9 @@ impl Asked {
                 Tag::Be if token.words.len() == 2 && next == Some(Tag::Article) => {
                     asked.quantifier = Some(Quantifier::Any)
                 }
-                Tag::Ask(ask) => (asked.ask, asked.about_people) = (Some(ask), asked.about_people || ask == Ask::Who),
+                Tag::Ask(ask) => {
+                    (asked.ask, asked.about_people, asked.wants_level) = (Some(ask), ask == Ask::Who, word == "how")
+                }
                 Tag::Particle(Particle::On)
                     if matches!(next, Some(Tag::Article | Tag::Noun)) && before != Some(Tag::Verb(Verb::Turn)) =>
                 {

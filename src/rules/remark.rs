@@ -30,7 +30,7 @@ const BARS: Phrases = Phrases(
 );
 /// What follows one of these is not an order.
 const OPEN_ENDS: Phrases = Phrases(
-    "to, i, we, you, they, he, she, can, cant, gonna, wanna, me, him, her, them, us, and, is, are, the, a, just, also, too, so, very, really, quite, getting",
+    "to, i, we, you, they, he, she, nice, can, cant, gonna, wanna, me, him, her, them, us, and, is, are, the, a, just, also, too, so, very, really, quite, getting",
 );
 
 pub(super) fn read(words: &[Word], situation: &Situation) -> Option<Command> {
@@ -63,7 +63,8 @@ fn is_remark(words: &[Word], leads: bool, situation: &Situation) -> bool {
         || (0..words.len()).any(|at| time::tag(&words[at..], situation.now).is_some());
     let orders = (1..words.len())
         .any(|at| matches!(english::senses(&words[at..]).next(), Some((Tag::Verb(Verb::Turn | Verb::Set), _))));
-    words.len() >= 2 && states && !timed && !orders && !BARS.within(words) && !(leads && is_open_ended(words))
+    let matters = timed || orders || BARS.within(words) || (leads && is_open_ended(words));
+    words.len() >= 2 && states && !matters
 }
 
 fn is_open_ended(words: &[Word]) -> bool {

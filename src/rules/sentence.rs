@@ -58,7 +58,10 @@ pub(super) fn read(text: &str, all: &[Word], situation: &Situation) -> Read<Mean
     }
     let Command { steps, focus } = statements(text, words, situation).or_else(|rejection| {
         let last_resort = situation.near_misses && rejection.is_doubt() && !is_question(words);
-        last_resort.then(|| remark::read(words, situation)).flatten().ok_or(rejection)
+        // An answer does no harm, so a misheard first word is passed over: "watch the weather".
+        let weather =
+            || ask(text, words.get(1..).filter(|rest| Phrases("the weather").strip(rest).is_some())?, situation).ok();
+        last_resort.then(|| remark::read(words, situation).or_else(weather)).flatten().ok_or(rejection)
     })?;
     Ok(match steps.is_empty() {
         true => Meaning::Say(Ending::Cancelled, "Okay, I won't change anything.".into()),
@@ -210,7 +213,7 @@ fn statement(text: &str, words: &[Word], situation: &Situation) -> Read<Command>
     let has_verb = (0..words.len()).any(is_order) && Phrases("give me, get me, get").strip(words).is_none();
     match command {
         Err(Rejection::NotUnderstood)
-            if !has_verb && words.len() <= 6 && !Phrases("is, are, its, was, no, timer").within(words) =>
+            if !has_verb && words.len() <= 6 && !Phrases("is, are, its, thats, was, no, timer").within(words) =>
         {
             ask(text, Phrases("give me, get me, get").strip(words).unwrap_or(words), situation)
                 .or(Err(Rejection::NotUnderstood))

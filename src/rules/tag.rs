@@ -221,8 +221,11 @@ fn sense(words: &[Word], before: Option<Tag>, situation: &Situation) -> (Tag, us
             words[0].text != "light" || matches!(before, Some(Tag::Preposition(_) | Tag::Noun | Tag::Pronoun))
         }
         Tag::ItIs => {
-            !matches!(next, Some(Tag::Property(_) | Tag::Verb(Verb::Dock)))
-                && !(next.is_none() && matches!(before, Some(Tag::Verb(_) | Tag::Particle(_))))
+            match next {
+                // "its brightness", "shut its fan off"
+                Some(tag) => !matches!(tag, Tag::Property(_) | Tag::Verb(Verb::Dock)),
+                None => !matches!(before, Some(Tag::Verb(_) | Tag::Particle(_))),
+            }
         }
         Tag::Correction if words[0].text == "rather" => !matches!(before, Some(Tag::Be | Tag::ItIs)),
         // "Turn it back on", but "the back door".

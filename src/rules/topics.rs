@@ -15,7 +15,7 @@ use crate::{
 const FRAME: Phrases = Phrases(
     "what, whats, how, hows, is, are, it, its, the, my, our, a, an, any, do, does, i, we, you, have, got, there, will, be, \
      going to, gonna, like, look, looks, looking, for, on, in, at, of, right now, now, currently, current, give me, me, \
-     get, should, need, take, bring, expected, to, out, outside, out there, here, local, report, conditions, doing, watch",
+     get, should, need, take, bring, expected, to, out, outside, outdoor, outdoors, out there, here, local, report, conditions, doing",
 );
 const SKIES: [(Phrases, &str); 6] = [
     (Phrases("rain, raining, rainy, umbrella, raincoat"), "rainy"),

@@ -145,7 +145,7 @@ const ENTRIES: &[(Tag, &str)] = &[
     (Tag::Relative, "that are, that is, which are, which is, that are still, that were left"),
     (Tag::Correction, "no, nope, wait, sorry, actually, i mean, i meant, rather, or rather, scratch that, make that, oops, correction, \
         on second thought, on second thoughts"),
-    (Tag::Too, "too, so, awfully, terribly, extremely, super, rather, very, really, pretty, quite, kind of, far too"),
+    (Tag::Too, "nice and, too, so, awfully, terribly, extremely, super, rather, very, really, pretty, quite, kind of, far too"),
 
     (Tag::All, "all, every, each, both, every single, all of, both of, any, any of"),
     (Tag::Everything, "everything, anything, all devices, all the devices"),
