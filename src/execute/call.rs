@@ -46,7 +46,7 @@ pub(super) async fn run(executor: &Executor, call: &Call, deadline: Instant) -> 
     if call.is_absolute() && !changed.is_empty() {
         tokio::spawn(watch_for_reversal(hass.clone(), executor.events.clone(), call.clone(), changed));
     }
-    CallOutcome { call, devices, before: undoable }
+    CallOutcome { call, devices, before: undoable, returned: None }
 }
 
 type States = Vec<(EntityId, State)>;

@@ -2,6 +2,7 @@
 
 mod call;
 mod query;
+mod script;
 mod timers;
 
 use std::{collections::HashMap, time::Duration};
@@ -38,20 +39,28 @@ pub(crate) struct Origin {
 
 impl Executor {
     pub(crate) async fn run(&self, plan: &CheckedPlan, origin: &Origin, turn_ends: Instant) -> Outcome {
-        let (steps, now) = (&plan.plan().steps, Timestamp::now());
+        let (plan, now) = (plan.plan(), Timestamp::now());
+        let steps = &plan.steps;
         let deadline = turn_ends.min(Instant::now() + PLAN_WAIT);
-        let mut outcomes = vec![None; steps.len()];
-        // Conditions speak of the home as it was when they were said, so all are judged before anything changes.
+        let mut outcomes: Vec<Option<StepOutcome>> = vec![None; steps.len()];
+        // Conditions speak of the home as it was when they were said, so all are judged before anything changes,
+        // except those of a step that waits.
         let holds = |step: &Step| step.conditions.iter().all(|c| c.holds(&self.hass.home()) == Some(true));
-        for (step, outcome) in steps.iter().zip(&mut outcomes).filter(|(step, _)| step.delay.is_none() && !holds(step))
-        {
-            *outcome = Some(StepOutcome::Skipped(step.clone()));
-        }
+        let held: Vec<_> = steps.iter().map(holds).collect();
         for wave in self.waves(steps) {
-            let due: Vec<_> = wave.into_iter().filter(|&at| outcomes[at].is_none()).collect();
-            let running = due.iter().map(|&at| self.step(&steps[at], origin, now, deadline));
+            let mut due = Vec::new();
+            for at in wave.into_iter().filter(|&at| outcomes[at].is_none()).collect::<Vec<_>>() {
+                let step = &steps[at];
+                let ended = || steps.iter().zip(&outcomes).filter_map(|(step, ended)| Some((step, ended.as_ref()?)));
+                let met = step.after.iter().all(|link| link.is_met(ended()));
+                match met && (step.delay.is_some() || if step.after.is_empty() { held[at] } else { holds(step) }) {
+                    true => due.push(at),
+                    false => settle(plan, at, StepOutcome::Skipped(step.clone()), &mut outcomes),
+                }
+            }
+            let running = due.iter().map(|&at| self.step(plan, at, origin, now, deadline));
             for (&at, outcome) in due.iter().zip(join_all(running).await) {
-                outcomes[at] = Some(outcome);
+                settle(plan, at, outcome, &mut outcomes);
             }
         }
         Outcome { steps: outcomes.into_iter().flatten().collect() }
@@ -69,7 +78,7 @@ impl Executor {
         Outcome { steps }
     }
 
-    /// Groups the steps so that those in one wave share no device, and can run together.
+    /// Groups the steps so that those in one wave share no device and wait for none of the others.
     fn waves(&self, steps: &[Step]) -> Vec<Vec<usize>> {
         let home = self.hass.home();
         let mut waves: Vec<Vec<usize>> = Vec::new();
@@ -84,7 +93,9 @@ impl Executor {
                 Action::Query(query) => query.entities().into_iter().cloned().map(Some).collect(),
                 _ => vec![None],
             };
-            let wave = touched.iter().filter_map(|id| free_from.get(id).copied()).max().unwrap_or(0);
+            let awaited = waves.iter().rposition(|wave| wave.iter().any(|&earlier| step.waits_for(&steps[earlier])));
+            let busy = touched.iter().filter_map(|id| free_from.get(id).copied());
+            let wave = busy.chain(awaited.map(|wave| wave + 1)).max().unwrap_or(0);
             free_from.extend(touched.into_iter().map(|id| (id, wave + 1)));
             waves.resize(waves.len().max(wave + 1), Vec::new());
             waves[wave].push(at);
@@ -92,14 +103,20 @@ impl Executor {
         waves
     }
 
-    async fn step(&self, step: &Step, origin: &Origin, now: Timestamp, deadline: Instant) -> StepOutcome {
+    async fn step(&self, plan: &Plan, at: usize, origin: &Origin, now: Timestamp, deadline: Instant) -> StepOutcome {
+        let step = &plan.steps[at];
         if Instant::now() >= deadline {
             return StepOutcome::Broke("I ran out of time before the rest.".into());
         }
         let stored = match (&step.action, step.delay) {
             (_, Some(delay)) => {
                 let due = now + delay;
-                self.defer(step, due, origin).await.map(|()| StepOutcome::Scheduled { step: step.clone(), due })
+                self.defer(plan.family(at).into_iter().map(|at| &plan.steps[at]), due, origin)
+                    .await
+                    .map(|()| StepOutcome::Scheduled { step: step.clone(), due })
+            }
+            (Action::Call(call), None) if step.wants_result => {
+                return StepOutcome::Called(script::run(&self.hass, call, deadline).await);
             }
             (Action::Call(call), None) => return StepOutcome::Called(call::run(self, call, deadline).await),
             (Action::Query(query), None) => return query::answer(&self.hass, query).await,
@@ -111,7 +128,7 @@ impl Executor {
                 Ok(StepOutcome::Announced)
             }
             (Action::Announce(_), None) if self.store.is_attended() => {
-                self.defer(step, now, origin).await.map(|()| StepOutcome::Announced)
+                self.defer([step], now, origin).await.map(|()| StepOutcome::Announced)
             }
             (Action::Announce(_), None) => {
                 Ok(StepOutcome::Broke("No bridge is running that could announce it.".into()))
@@ -123,8 +140,32 @@ impl Executor {
         })
     }
 
-    async fn defer(&self, step: &Step, due: Timestamp, origin: &Origin) -> Result<(), Error> {
-        let plan = Plan { steps: vec![Step { delay: None, ..step.clone() }] };
-        self.store.add_job(due, plan, origin.confirmed.clone()).await
+    /// Stores a step that waits for nothing but its time, and then those that wait for it.
+    async fn defer(
+        &self,
+        family: impl IntoIterator<Item = &Step>,
+        due: Timestamp,
+        origin: &Origin,
+    ) -> Result<(), Error> {
+        let mut steps: Vec<_> = family.into_iter().cloned().collect();
+        if let Some(first) = steps.first_mut() {
+            (first.delay, first.after) = (None, Vec::new());
+        }
+        self.store.add_job(due, Plan { steps }, origin.confirmed.clone()).await
     }
+}
+
+/// Steps that wait for a delayed one are scheduled with it, or not at all.
+fn settle(plan: &Plan, at: usize, outcome: StepOutcome, outcomes: &mut [Option<StepOutcome>]) {
+    let family = if plan.steps[at].delay.is_some() { plan.family(at) } else { Vec::new() };
+    for member in family.into_iter().skip(1) {
+        let step = plan.steps[member].clone();
+        outcomes[member] = Some(match outcome {
+            StepOutcome::Scheduled { due, .. } => {
+                StepOutcome::Scheduled { due: due + step.delay.unwrap_or_default(), step }
+            }
+            _ => StepOutcome::Skipped(step),
+        });
+    }
+    outcomes[at] = Some(outcome);
 }

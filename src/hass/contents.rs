@@ -39,7 +39,11 @@ async fn read(shared: &Shared, socket: Option<&Socket>, id: &EntityId) -> Option
         Some(_) => None,
         None => rest.as_admin(rest.get(&format!("/api/config/script/config/{}", id.object()))).await,
     };
-    if let Some(config) = config.filter(|config| config.get("sequence").is_some()) {
+    let config = config.filter(|config| config.get("sequence").is_some());
+    shared.home.send_modify(|home| {
+        home.layout.scripts.get_mut(id).into_iter().for_each(|script| script.readable = config.is_some())
+    });
+    if let Some(config) = config {
         let mut touches = Vec::new();
         walk(&config["sequence"], &shared.home.borrow(), &mut touches);
         return Some(touches);
@@ -144,7 +148,7 @@ fn targets(place: &Value, home: &Home) -> Vec<Option<EntityId>> {
     found
 }
 
-fn texts(value: &Value) -> impl Iterator<Item = &str> {
+pub(super) fn texts(value: &Value) -> impl Iterator<Item = &str> {
     value.as_array().into_iter().flatten().chain([value]).filter_map(Value::as_str)
 }
 

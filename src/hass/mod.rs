@@ -6,6 +6,7 @@ mod copy;
 mod demo;
 mod link;
 mod rest;
+mod scripts;
 mod settings;
 mod socket;
 mod states;
@@ -14,7 +15,7 @@ mod voice;
 
 use std::{path::PathBuf, sync::Arc, time::Duration};
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 use tokio::{
     sync::{Notify, watch},
     time::timeout,
@@ -121,8 +122,21 @@ impl Client {
     /// Success means only that Home Assistant took the call. `respond` asks for the service's response data.
     pub(crate) async fn call(&self, call: &Call, respond: bool, wait: Duration) -> std::result::Result<Value, Fault> {
         let mut data = call.data.clone();
+        if call.domain() == "script" && !data.is_empty() {
+            data = Map::from_iter([("variables".into(), data.into())]);
+        }
         data.insert("entity_id".into(), json!(call.entities));
-        let (domain, service) = (call.domain(), call.name());
+        self.send(call.domain(), call.name(), data, respond, wait).await
+    }
+
+    async fn send(
+        &self,
+        domain: &str,
+        service: &str,
+        data: Map<String, Value>,
+        respond: bool,
+        wait: Duration,
+    ) -> std::result::Result<Value, Fault> {
         let (mut result, key) = match self.socket().filter(Socket::is_open) {
             Some(socket) => {
                 let message = json!({"type": "call_service", "domain": domain, "service": service,

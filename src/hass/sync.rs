@@ -7,7 +7,7 @@ use jiff::tz::TimeZone;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Fault, Shared, Socket, contents, copy, rest::REQUEST_WAIT, states};
+use super::{Fault, Shared, Socket, contents, copy, rest::REQUEST_WAIT, scripts, states};
 use crate::home::{Area, AreaId, EntityId, Entry, Floor, Home, Layout, Locale, Scale};
 
 const ALIAS_BATCH: usize = 1000;
@@ -76,7 +76,9 @@ async fn registries(socket: &Socket, admin: bool) -> Result<Layout, Fault> {
     };
 
     let mut entries = BTreeMap::<EntityId, Entry>::new();
-    for row in list("entity").await?.iter().filter(|row| row["disabled_by"].is_null()) {
+    let rows = list("entity").await?;
+    let scripts = scripts::read(socket, &rows).await?;
+    for row in rows.iter().filter(|row| row["disabled_by"].is_null()) {
         let Some(id) = text(&row["entity_id"]).map(EntityId::from) else { continue };
         if let Some(relay) = text(&row["options"]["switch_as_x"]["entity_id"]) {
             entries.entry(relay.into()).or_default().wrapped_as = Some(id.clone());
@@ -86,6 +88,7 @@ async fn registries(socket: &Socket, admin: bool) -> Result<Layout, Fault> {
         entry.area = text(&row["area_id"]).or_else(|| area_of(entry.device.as_ref()?)).map(AreaId::from);
         entry.exposed = row["options"]["conversation"]["should_expose"] == true;
     }
+    drop(rows);
     // Unexposed devices get their aliases too, so that the reply can say how to expose them. Sensors are too many.
     let named: Vec<_> =
         entries.iter().filter(|(id, e)| e.exposed || id.domain() != "sensor").map(|(id, _)| id.clone()).collect();
@@ -102,7 +105,7 @@ async fn registries(socket: &Socket, admin: bool) -> Result<Layout, Fault> {
             entries.entry(id.as_str().into()).or_default().exposed = assistants["conversation"] == true;
         }
     }
-    Ok(Layout { floors, areas, entries, contents: BTreeMap::new() })
+    Ok(Layout { floors, areas, entries, contents: BTreeMap::new(), scripts })
 }
 
 pub(super) async fn over_rest(shared: &Shared) -> Result<(), Fault> {

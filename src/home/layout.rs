@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
-use super::EntityId;
+use super::{EntityId, Script};
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(from = "String", into = "String")]
@@ -31,6 +31,8 @@ pub(crate) struct Layout {
     pub(crate) entries: BTreeMap<EntityId, Entry>,
     /// What each scene and script does, for those that could be read.
     pub(crate) contents: BTreeMap<EntityId, Vec<Touch>>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) scripts: BTreeMap<EntityId, Script>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

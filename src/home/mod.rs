@@ -6,6 +6,7 @@ mod entity;
 pub(crate) mod fixture;
 mod layout;
 mod names;
+mod script;
 pub(crate) mod words;
 
 use std::collections::HashMap;
@@ -16,6 +17,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use entity::{Entity, EntityId, EntityPattern, State};
 pub(crate) use layout::{Area, AreaId, Entry, Floor, Layout, Touch};
 pub(crate) use names::Names;
+pub(crate) use script::{Field, Script, Takes};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Scale {

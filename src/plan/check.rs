@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use super::{Action, Call, Plan, Policy, Rejection, Step, TimerAction, services};
+use super::{Action, Call, Plan, Policy, Rejection, Step, TimerAction, services, values};
 use crate::home::{Entity, EntityId, Home};
 
 const MAX_STEPS: usize = 100;
@@ -66,7 +66,7 @@ impl Plan {
         for step in self.steps {
             steps.extend(check_step(step, home)?);
         }
-        let plan = Self { steps };
+        let plan = Self { steps }.sorted()?;
         let mut openings = Vec::new();
         for (step, call) in plan.steps.iter().filter_map(|step| Some((step, step.call()?))) {
             for entity in &call.entities {
@@ -90,6 +90,12 @@ impl Plan {
         if openings.iter().any(|(other, ..)| *other != entity) || behind() > 1 {
             return Err(Rejection::SeveralOpenings);
         }
+        // The question names one moment, so the yes must not cover another.
+        let undoes = |step: &Step| step.call().is_some_and(|call| call.name() == "turn_off");
+        let unasked = |step: &Step| (step.delay != opening.delay && !undoes(step)) || plan.follows_a_delay(step);
+        if openings.iter().any(|(_, step, _)| unasked(step)) {
+            return Err(Rejection::SeveralOpenings);
+        }
         Ok(Checked::NeedsYes(Box::new(Unconfirmed { plan, opening, opens })))
     }
 }
@@ -105,11 +111,16 @@ fn check_step(step: Step, home: &Home) -> Result<Vec<Step>, Rejection> {
     for reading in step.conditions.iter().flat_map(|condition| &condition.readings) {
         exposed(&reading.entity, home)?;
     }
+    let one_script = |call: &Call| {
+        values::is_script_start(call) && matches!(&call.entities[..], [id] if home.layout.scripts.contains_key(id))
+    };
+    if step.wants_result && !step.call().is_some_and(one_script) {
+        return Err(Rejection::Because("I can only wait for the result of one script that I know."));
+    }
     match &step.action {
         Action::Call(call) => {
             let calls = check_call(call, home)?.into_iter();
-            let like_this =
-                |call| Step { action: Action::Call(call), conditions: step.conditions.clone(), delay: step.delay };
+            let like_this = |call| Step { action: Action::Call(call), ..step.clone() };
             return Ok(calls.map(like_this).collect());
         }
         Action::Query(query) => query.entities().into_iter().try_for_each(|id| exposed(id, home).map(drop))?,
@@ -136,7 +147,13 @@ fn check_call(call: &Call, home: &Home) -> Result<Vec<Call>, Rejection> {
         for entity in targets {
             let alone =
                 Call { service: call.service.clone(), entities: vec![entity.id.clone()], data: call.data.clone() };
+            if values::is_script_start(&alone) {
+                values::admit_fields(&alone, entity, home)?;
+                calls.push(alone);
+                continue;
+            }
             services::admit(&alone, entity)?;
+            values::admit_text(&alone, home)?;
             calls.push(services::snap(alone, entity));
         }
     }

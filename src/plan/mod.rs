@@ -5,6 +5,7 @@ mod check;
 pub(crate) mod colour;
 mod condition;
 mod expect;
+mod order;
 mod outcome;
 mod rejection;
 mod safety;
@@ -12,6 +13,7 @@ pub(crate) mod services;
 #[cfg(test)]
 mod tests;
 mod undo;
+mod values;
 
 use std::time::Duration;
 
@@ -22,6 +24,7 @@ use crate::home::{AreaId, EntityId};
 pub(crate) use check::{Checked, CheckedPlan, Unconfirmed};
 pub(crate) use condition::{Condition, Quantifier, Reading, Test};
 pub(crate) use expect::Progress;
+pub(crate) use order::{Awaited, Link};
 pub(crate) use outcome::{
     Answer, CallOutcome, Ending, Failure, Job, Outcome, StepOutcome, Timer, TimerOutcome, Verdict,
 };
@@ -42,6 +45,15 @@ pub(crate) struct Step {
     pub(crate) conditions: Vec<Condition>,
     #[serde(default)]
     pub(crate) delay: Option<Duration>,
+    /// What other steps call it by.
+    #[serde(default)]
+    pub(crate) name: Option<String>,
+    /// All must be met, or it is skipped.
+    #[serde(default)]
+    pub(crate) after: Vec<Link>,
+    /// For a script's start: wait for its end, and keep what it returns.
+    #[serde(default)]
+    pub(crate) wants_result: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -164,7 +176,7 @@ impl Step {
 
 impl From<Action> for Step {
     fn from(action: Action) -> Self {
-        Self { action, conditions: Vec::new(), delay: None }
+        Self { action, conditions: Vec::new(), delay: None, name: None, after: Vec::new(), wants_result: false }
     }
 }
 

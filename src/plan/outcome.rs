@@ -37,6 +37,8 @@ pub(crate) struct CallOutcome {
     /// A group is judged by its members, so these may differ from the call's entities.
     pub(crate) devices: Vec<(EntityId, Verdict)>,
     pub(crate) before: Vec<(EntityId, State)>,
+    /// A script's result, if the step asked for it.
+    pub(crate) returned: Option<serde_json::Value>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -159,7 +161,7 @@ impl Outcome {
 }
 
 impl StepOutcome {
-    fn endings(&self) -> Vec<Ending> {
+    pub(super) fn endings(&self) -> Vec<Ending> {
         let of_device = |(_, verdict): &(EntityId, Verdict)| match verdict {
             Verdict::Failed(_) => Ending::Failed,
             Verdict::Unconfirmed => Ending::Timeout,

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use serde::Deserialize;
 
-use super::Call;
+use super::{Call, values};
 use crate::home::{Entity, EntityId, EntityPattern, Home, Touch};
 
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -50,9 +50,22 @@ const NEUTRAL: &[&str] = &[
 impl Policy {
     /// `Some` if the call on this entity opens the house, with what it opens where that can be seen.
     pub(super) fn opens(&self, call: &Call, entity: &EntityId, home: &Home) -> Option<Option<EntityId>> {
-        let closes = call.number("position") == Some(0.0);
+        let closes = call.domain() == "cover" && call.number("position") == Some(0.0);
         let service = if closes { "cover.close_cover" } else { &call.service };
-        self.walk(Some(service), entity, home, &mut HashSet::new())
+        self.walk(Some(service), entity, home, &mut HashSet::new()).or_else(|| self.opens_by_value(call, entity, home))
+    }
+
+    /// A script may do anything to an entity that it is handed, and one that cannot be read may make a target of any text.
+    fn opens_by_value(&self, call: &Call, script: &EntityId, home: &Home) -> Option<Option<EntityId>> {
+        if self.exempt.iter().any(|pattern| pattern.matches(script)) {
+            return None;
+        }
+        let readable = home.layout.scripts.get(script).is_some_and(|script| script.readable);
+        let opens = |entity: &Entity| self.walk(None, &entity.id, home, &mut HashSet::new());
+        values::handed(call).find_map(|text| match home.entity(&text.into()) {
+            Some(entity) => opens(entity),
+            None => (!readable && home.entities().iter().any(|entity| opens(entity).is_some())).then_some(None),
+        })
     }
 
     fn walk(

@@ -23,7 +23,7 @@ pub(crate) mod feature {
 }
 use feature::*;
 
-const MAX_TEXT: usize = 255;
+pub(super) const MAX_TEXT: usize = 255;
 
 pub(crate) struct Service {
     /// One or more domains, separated by spaces.

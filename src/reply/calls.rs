@@ -171,6 +171,7 @@ fn rooms(call: &Call, home: &Home) -> String {
 pub(super) fn deed(call: &Call, subject: &str, home: &Home) -> String {
     let item = call.text("item").or(call.text("search_query")).unwrap_or_default();
     let verb = match call.name() {
+        "turn_on" if call.domain() == "script" => "start",
         "add_item" => return format!("add {item} to {subject}"),
         "remove_item" => return format!("remove {item} from {subject}"),
         "update_item" => return format!("check off {item} on {subject}"),
@@ -181,7 +182,7 @@ pub(super) fn deed(call: &Call, subject: &str, home: &Home) -> String {
         "oscillate" => "change the swing of",
         "set_hvac_mode" if call.text("hvac_mode") == Some("off") => "turn off",
         _ if !call.data.is_empty() => return format!("set {subject} to {}", setting(call)),
-        "turn_on" if matches!(call.domain(), "scene" | "script") => "start",
+        "turn_on" if call.domain() == "scene" => "start",
         "turn_on" => "turn on",
         "turn_off" => "turn off",
         "open_cover" | "open_valve" => "open",

@@ -5,6 +5,7 @@ mod calls;
 mod phrase;
 mod refusals;
 mod schedule;
+mod tree;
 
 use jiff::ZonedDateTime;
 
@@ -16,6 +17,7 @@ pub(crate) use phrase::name;
 use phrase::{list, sentence};
 pub(crate) use refusals::rejection;
 pub(crate) use schedule::timer_finished;
+pub(crate) use tree::tree;
 
 pub(crate) fn outcome(outcome: &Outcome, home: &Home, now: &ZonedDateTime) -> String {
     let called =
@@ -25,6 +27,10 @@ pub(crate) fn outcome(outcome: &Outcome, home: &Home, now: &ZonedDateTime) -> St
     for step in &outcome.steps {
         let text = match step {
             StepOutcome::Called(_) => continue,
+            StepOutcome::Skipped(step) | StepOutcome::Planned(step) if step.is_fallback() => continue,
+            StepOutcome::Scheduled { step, .. } if step.is_fallback() && step.delay.is_none() => {
+                format!("Otherwise I'll {}.", deed(step, home))
+            }
             StepOutcome::Planned(step) => {
                 planned.push(intention(step, home));
                 continue;

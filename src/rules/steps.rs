@@ -51,7 +51,7 @@ pub(super) fn steps(
             condition => condition.flatten().filter(|_| clause.delay.is_some()).into_iter().collect(),
         };
         let end = clause.span.map(|span| (span, ending(operation, &call, entity, hints, situation)));
-        steps.push(Step { action: Action::Call(call), conditions, delay: clause.delay });
+        steps.push(Step { conditions, delay: clause.delay, ..Action::Call(call).into() });
         if let Some((span, calls)) = end {
             let delay = Some(clause.delay.unwrap_or_default() + span);
             steps.extend(calls?.into_iter().map(|call| Step { delay, ..Action::Call(call).into() }));
