@@ -24,8 +24,12 @@ mod turn;
 mod understand;
 
 fn main() -> std::process::ExitCode {
+    install_crypto();
+    cli::main()
+}
+
+fn install_crypto() {
     // Fails only if a provider is installed already.
     #[expect(deprecated, reason = "ring has no post-quantum exchange, but builds far faster on a Pi than aws-lc")]
     let _ = rustls::crypto::ring::default_provider().install_default();
-    cli::main()
 }

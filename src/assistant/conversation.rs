@@ -14,7 +14,7 @@ use crate::{
     plan::{Action, Outcome, Plan, Rejection, StepOutcome, Timer, TimerAction, TimerOutcome, Undo},
     rules::{self, Focus, Meaning},
     turn::{Record, UnderstoodBy},
-    understand::{Request, Understanding},
+    understand::{Inquiry, Request, Understanding},
 };
 
 const REMEMBERED_TURNS: usize = 10;
@@ -35,6 +35,8 @@ pub(super) enum Pending {
     Delayed(Vec<EntityId>),
     /// The missing end of the sentence.
     Rest,
+    /// Claude asked, so it gets the answer.
+    ForClaude,
 }
 
 impl Pending {
@@ -58,6 +60,9 @@ pub(super) struct Conversation {
     /// The sentence that the open question is about, and what has been picked for it so far.
     sentence: String,
     chosen: Vec<EntityId>,
+    answers_claude: bool,
+    /// What Claude is told in place of this turn's reply.
+    pub(super) discreet_reply: Option<&'static str>,
     undo: Option<Undo>,
 }
 
@@ -69,7 +74,9 @@ impl Conversation {
         pending: Option<&Pending>,
         area: Option<&AreaId>,
         parts: &Parts,
+        inquiry: &mut Inquiry,
     ) -> Understanding {
+        self.answers_claude = matches!(pending, Some(Pending::ForClaude));
         let picked = |choices| rules::pick(text, choices, &parts.executor.hass.home());
         let mut answered = false;
         match pending {
@@ -111,16 +118,28 @@ impl Conversation {
                     );
                 }
             }
-            Some(Pending::Yes { .. }) | None => {}
+            Some(Pending::Yes { .. } | Pending::ForClaude) | None => {}
         }
         if !answered {
             (self.sentence, self.chosen) = (text.into(), Vec::new());
         }
-        parts.understander.understand(self.request(&self.sentence, area)).await
+        parts.understander.understand(self.current(area), inquiry).await
+    }
+
+    /// The sentence that was last understood.
+    pub(super) fn current<'a>(&'a self, area: Option<&'a AreaId>) -> Request<'a> {
+        self.request(&self.sentence, area)
     }
 
     fn request<'a>(&'a self, text: &'a str, area: Option<&'a AreaId>) -> Request<'a> {
-        Request { text, area, focus: &self.focus, chosen: &self.chosen, earlier: &self.earlier }
+        Request {
+            text,
+            area,
+            focus: &self.focus,
+            chosen: &self.chosen,
+            earlier: &self.earlier,
+            answers_claude: self.answers_claude,
+        }
     }
 
     pub(super) fn wait_for(&mut self, pending: Pending) {
@@ -146,7 +165,8 @@ impl Conversation {
     }
 
     pub(super) fn remember(&mut self, record: &Record) {
-        self.earlier.push((record.text.clone(), record.reply.clone()));
+        let reply = self.discreet_reply.take().unwrap_or(&record.reply);
+        self.earlier.push((record.text.clone(), reply.into()));
         self.earlier.drain(..self.earlier.len().saturating_sub(REMEMBERED_TURNS));
     }
 }

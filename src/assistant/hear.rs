@@ -7,7 +7,6 @@ use tokio::time::Instant;
 use super::Assistant;
 use crate::{
     plan::Ending,
-    rules,
     transcribe::Transcriber,
     turn::{Context, Event, Record},
 };
@@ -25,6 +24,7 @@ impl Assistant {
                 record
             }
         };
+        record.reply = self.0.understander.wording().await.fixed(&record.reply).into();
         (record.timings_ms.transcribe, record.timings_ms.total) = (began.elapsed(), began.elapsed());
         self.0.executor.events.emit(Event::TurnEnded(record.clone().into()));
         record
@@ -32,7 +32,7 @@ impl Assistant {
 
     /// Whether the utterance tells a ringing timer to stop. It is no turn, and changes nothing.
     pub(crate) async fn hears_stop(&self, transcriber: &Transcriber, utterance: Vec<f32>) -> bool {
-        matches!(transcriber.transcribe(utterance, self.names()).await, Ok(Some(heard)) if rules::is_stop(&heard.text))
+        matches!(transcriber.transcribe(utterance, self.names()).await, Ok(Some(heard)) if self.0.understander.is_stop(&heard.text))
     }
 
     /// The names that Whisper should lean towards.

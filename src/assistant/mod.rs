@@ -2,6 +2,7 @@
 
 mod conversation;
 mod hear;
+mod repair;
 mod schedule;
 
 use std::{sync::Arc, time::Duration};
@@ -9,19 +10,22 @@ use std::{sync::Arc, time::Duration};
 use tokio::time::Instant;
 
 use crate::{
+    claude::Brief,
     execute::{Executor, Origin},
     home::{AreaId, EntityId, Home},
-    plan::{Checked, Ending, Outcome, Plan, Policy, Rejection},
-    reply,
+    plan::{Ending, Outcome, Plan, Policy, Rejection, Unconfirmed},
+    reply::{self, Wording},
     rules::{Control, Meaning},
-    turn::{CallRecord, CallResult, Context, Event, Record},
-    understand::Understander,
+    turn::{CallRecord, CallResult, Context, Event, Record, UnderstoodBy},
+    understand::{Inquiry, Request, Understander},
 };
 use conversation::{Conversation, Conversations, Pending};
 
 pub(crate) const MAX_TEXT_CHARS: usize = 2000;
 /// Leaves time to speak within 30 seconds of the last word.
 const TURN_WAIT: Duration = Duration::from_secs(27);
+/// Of a turn's time, this much is kept from Claude for carrying out its plan.
+const TIME_TO_ACT: Duration = Duration::from_secs(4);
 
 #[derive(Clone)]
 pub(crate) struct Assistant(Arc<Parts>);
@@ -41,6 +45,16 @@ struct Turn<'a> {
     area: Option<AreaId>,
     dry_run: bool,
     ends: Instant,
+    wording: Wording,
+    inquiry: Inquiry,
+}
+
+/// What came of a plan.
+enum Attempt {
+    Rejected(Rejection),
+    NeedsYes(Box<Unconfirmed>),
+    /// With the plan as it was checked.
+    Ran(Plan, Outcome),
 }
 
 impl Assistant {
@@ -56,12 +70,26 @@ impl Assistant {
         self.take_turn(text, context, Duration::ZERO).await
     }
 
+    /// The request that Claude would get for this sentence, and whether it would be asked. Nothing is sent.
+    pub(crate) fn prompt(&self, brief: &Brief, text: &str, context: &Context) -> (String, bool) {
+        let area = context.area.as_ref().and_then(|name| self.hass().home().area_named(name));
+        let request = Request { text, area: area.as_ref(), ..Request::default() };
+        (self.0.understander.prompt(brief, request), self.0.understander.would_send(request))
+    }
+
+    /// Someone has begun to speak.
+    pub(crate) fn expect_a_sentence(&self) {
+        self.0.understander.expect_a_sentence();
+    }
+
     /// `heard_in` is how long it took to turn the utterance into these words.
     async fn take_turn(&self, text: &str, context: &Context, heard_in: Duration) -> Record {
         let began = Instant::now();
-        let mut turn = self.0.turn(text, context, began + TURN_WAIT.saturating_sub(heard_in));
+        let mut turn = self.0.turn(text, context, began + TURN_WAIT.saturating_sub(heard_in)).await;
         turn.run(text).await;
-        let Turn { mut record, mut conversation, .. } = turn;
+        let Turn { mut record, mut conversation, wording, inquiry, .. } = turn;
+        record.reply = wording.fixed(&record.reply).into();
+        record.claude = self.0.understander.settle(inquiry, record.outcome).await;
         conversation.remember(&record);
         self.0.conversations.put(&context.conversation, conversation);
         record.timings_ms.transcribe = heard_in;
@@ -72,7 +100,8 @@ impl Assistant {
 }
 
 impl Parts {
-    fn turn(&self, text: &str, context: &Context, ends: Instant) -> Turn<'_> {
+    async fn turn(&self, text: &str, context: &Context, ends: Instant) -> Turn<'_> {
+        let wording = self.understander.wording().await;
         Turn {
             parts: self,
             record: Record::new(&text.chars().take(MAX_TEXT_CHARS).collect::<String>(), context.area.clone()),
@@ -80,6 +109,8 @@ impl Parts {
             area: None,
             dry_run: context.dry_run,
             ends,
+            wording,
+            inquiry: self.understander.inquiry(ends - TIME_TO_ACT),
         }
     }
 }
@@ -98,57 +129,78 @@ impl Turn<'_> {
         self.locate();
 
         let began = Instant::now();
-        let (by, meaning) = self.conversation.understand(text, pending.as_ref(), self.area.as_ref(), self.parts).await;
+        let (by, meaning) = self
+            .conversation
+            .understand(text, pending.as_ref(), self.area.as_ref(), self.parts, &mut self.inquiry)
+            .await;
+        self.wording = self.parts.understander.wording().await;
+        let by_claude = matches!(by, UnderstoodBy::Claude | UnderstoodBy::Cache);
         self.record.timings_ms.understand = began.elapsed();
         self.record.understood_by =
-            Some(by).filter(|_| !meaning.as_ref().is_err_and(|r| r.ending() == Ending::NotUnderstood));
+            Some(by).filter(|_| by_claude || !meaning.as_ref().is_err_and(|r| r.ending() == Ending::NotUnderstood));
 
         match meaning {
             Ok(Meaning::Do { plan, focus, reply }) => {
                 self.conversation.attend_to(focus);
-                self.carry_out(plan, None, reply).await;
+                match by_claude {
+                    true => self.follow_claude(Ok(plan)).await,
+                    false => self.carry_out(plan, None, reply).await,
+                }
             }
             Ok(Meaning::Control(control)) => self.obey(control, pending).await,
+            Ok(Meaning::Say(ending, words)) if by_claude => self.relay(ending, words),
             Ok(Meaning::Say(ending, words)) => self.record.end(ending, words),
+            Err(rejection) if by_claude => self.follow_claude(Err(rejection)).await,
             Err(rejection) => self.reject(rejection),
         }
     }
 
     /// Checks a plan, asks for a yes if it opens more than `confirmed`, runs it, and says what happened.
     async fn carry_out(&mut self, plan: Plan, confirmed: Option<EntityId>, own_reply: Option<String>) {
+        let attempt = self.attempt(plan, confirmed).await;
+        self.conclude(attempt, own_reply);
+    }
+
+    async fn attempt(&mut self, plan: Plan, confirmed: Option<EntityId>) -> Attempt {
         let Parts { executor, policy, .. } = self.parts;
-        executor.hass.inspect(plan.calls().flat_map(|call| call.entities.clone()).collect()).await;
+        executor.hass.inspect(plan.named()).await;
         let checked = match self.with_home(|home| plan.check(home, policy)) {
             Ok(checked) => checked,
-            Err(rejection) => return self.reject(rejection),
+            Err(rejection) => return Attempt::Rejected(rejection),
         };
-        let began = Instant::now();
-        let outcome = match checked {
-            Checked::NeedsYes(plan) if self.dry_run => executor.preview(plan.plan()).await,
-            Checked::Ready(plan) if self.dry_run => executor.preview(plan.plan()).await,
-            checked => match checked.given_yes(confirmed.as_ref()) {
+        let (plan, began) = (checked.plan().clone(), Instant::now());
+        let outcome = if self.dry_run {
+            self.record.tree = plan.has_effect().then(|| self.with_home(|home| reply::tree(&plan, home)));
+            executor.preview(&plan).await
+        } else {
+            match checked.given_yes(confirmed.as_ref()) {
                 Ok(plan) => executor.run(&plan, &Origin { area: self.area.clone(), confirmed }, self.ends).await,
-                Err(unconfirmed) => {
-                    let question = self.with_home(|home| reply::confirmation(&unconfirmed, home));
-                    self.record.calls =
-                        unconfirmed.plan().calls().map(|call| CallRecord::new(call, CallResult::Planned)).collect();
-                    let (plan, subject) = (unconfirmed.plan().clone(), unconfirmed.subject().cloned());
-                    self.conversation.wait_for(Pending::Yes { plan, subject, own_reply });
-                    return self.record.end(Ending::Confirm, question);
-                }
-            },
+                Err(unconfirmed) => return Attempt::NeedsYes(unconfirmed),
+            }
         };
-        self.record.timings_ms.execute = began.elapsed();
-        self.report(&outcome, own_reply);
+        self.record.timings_ms.execute += began.elapsed();
+        Attempt::Ran(plan, outcome)
+    }
+
+    fn conclude(&mut self, attempt: Attempt, own_reply: Option<String>) {
+        match attempt {
+            Attempt::Ran(_, outcome) => self.report(&outcome, own_reply),
+            Attempt::Rejected(rejection) => self.reject(rejection),
+            Attempt::NeedsYes(unconfirmed) => {
+                let (plan, subject) = (unconfirmed.plan().clone(), unconfirmed.subject().cloned());
+                self.record.calls = plan.calls().map(|call| CallRecord::new(call, CallResult::Planned)).collect();
+                self.record.end(Ending::Confirm, self.with_home(|home| self.wording.confirmation(&unconfirmed, home)));
+                self.conversation.wait_for(Pending::Yes { plan, subject, own_reply });
+            }
+        }
     }
 
     fn report(&mut self, outcome: &Outcome, own_reply: Option<String>) {
         let home = self.parts.executor.hass.home();
-        let now = home.now();
         let ending = outcome.ending();
         // The user's own wording may claim anything, so it is kept for when all went well.
         let own_reply = own_reply.filter(|_| ending == Ending::Done);
-        self.record.end(ending, own_reply.unwrap_or_else(|| reply::outcome(outcome, &home, &now)));
+        self.record.end(ending, own_reply.unwrap_or_else(|| self.wording.outcome(outcome, &home)));
         self.record.calls = CallRecord::all(outcome);
         self.conversation.can_undo(outcome.undo(&home));
         if let Some(pending) = Pending::after(outcome) {
@@ -175,9 +227,10 @@ impl Turn<'_> {
     }
 
     fn reject(&mut self, rejection: Rejection) {
-        self.record.end(rejection.ending(), self.with_home(|home| reply::rejection(&rejection, home)));
+        self.record.end(rejection.ending(), self.with_home(|home| self.wording.rejection(&rejection, home)));
         match rejection {
             Rejection::Ambiguous { choices } => self.conversation.wait_for(Pending::Choice(choices)),
+            Rejection::NotExposed { .. } => self.conversation.discreet_reply = Some("That device is not listed."),
             Rejection::Missing(_) => self.conversation.wait_for(Pending::Rest),
             _ => {}
         }

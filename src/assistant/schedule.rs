@@ -36,7 +36,7 @@ impl Assistant {
         loop {
             for (timer, late) in executor.store.take_finished_timers(Timestamp::now()).await? {
                 let late = (late > LONG_OVERDUE).then_some(late);
-                let text = reply::timer_finished(&timer, late);
+                let text = self.0.understander.wording().await.timer_finished(&timer, late);
                 executor.events.emit(if late.is_some() {
                     Event::Announce { text }
                 } else {
@@ -79,7 +79,7 @@ impl Assistant {
             return executor.store.release_job(job.id).await;
         }
         let purpose = reply::purpose(&job.plan, &self.hass().home());
-        let mut turn = self.0.turn(&purpose, &Context::default(), began + TURN_WAIT);
+        let mut turn = self.0.turn(&purpose, &Context::default(), began + TURN_WAIT).await;
         turn.record.understood_by = Some(UnderstoodBy::Rules);
         match excuse.or(job.plan.steps.is_empty().then_some("I didn't")) {
             Some(excuse) => turn.record.end(Ending::Failed, format!("{excuse} {purpose}.")),

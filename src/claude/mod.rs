@@ -1,88 +1,144 @@
-//! Text and the home to a `Plan`, through one request to the Messages API.
+//! Text and the home to a `Plan`, through the Messages API, within 10 seconds a turn.
 //! Only words and exposed entities leave the house, and what comes back is trusted no further than any plan.
 
 mod answer;
+mod availability;
+mod breaker;
+mod client;
+mod model;
 mod prompt;
+mod settings;
+mod translation;
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
-use reqwest::header::HeaderValue;
-use secrecy::{ExposeSecret, SecretString};
-use serde::Deserialize;
-use serde_json::Value;
+use jiff::civil::Date;
+use tokio::time::Instant;
 
-use crate::error::{Error, Result, root_cause};
+use crate::{error::Result, store::Store, turn::Usage};
 pub(crate) use answer::Answer;
-pub(crate) use prompt::Question;
+use availability::Availability;
+use client::{Client, Fault};
+pub(crate) use prompt::{Brief, Note, Question};
+pub(crate) use settings::Settings;
 
-const API_VERSION: &str = "2026-10-21";
-const DEADLINE: Duration = Duration::from_secs(10);
-const MAX_REPLY_BYTES: usize = 1 << 20;
+const TURN_WAIT: Duration = Duration::from_secs(10);
+/// With less time than this, a request would only count as a failure.
+const SHORTEST_WAIT: Duration = Duration::from_secs(1);
 
-#[derive(Debug, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct Settings {
-    api_key: Option<SecretString>,
-    base_url: url::Url,
-    model: String,
+#[derive(Clone)]
+pub(crate) struct Claude(Arc<Parts>);
+
+struct Parts {
+    client: Client,
+    brief: Brief,
+    availability: Availability,
 }
 
-impl Default for Settings {
-    fn default() -> Self {
-        let base_url = "https://api.anthropic.com".parse().expect("a valid address");
-        Self { api_key: None, base_url, model: "claude-haiku-5-5".into() }
+/// One turn's dealings with Claude: how long it may still wait, and what it has cost.
+pub(crate) struct Account {
+    left: Duration,
+    pub(crate) ends: Instant,
+    /// In the home's time zone.
+    pub(crate) today: Date,
+    pub(crate) usage: Usage,
+}
+
+impl Account {
+    pub(crate) fn new(ends: Instant, today: Date) -> Self {
+        Self { left: TURN_WAIT, ends, today, usage: Usage::default() }
     }
-}
 
-pub(crate) struct Claude {
-    http: reqwest::Client,
-    url: String,
-    key: HeaderValue,
-    model: String,
+    /// Takes over the account of a request that ran at the same time.
+    pub(crate) fn merge(&mut self, beside: &Self) {
+        self.left = self.left.min(beside.left);
+        self.usage.add(&beside.usage);
+    }
 }
 
 impl Claude {
     /// `None` without a key.
-    pub(crate) fn new(settings: &Settings) -> Result<Option<Self>> {
+    pub(crate) fn new(settings: &Settings, language: &str, store: Store) -> Result<Option<Self>> {
         let Some(key) = &settings.api_key else { return Ok(None) };
-        let mut key = HeaderValue::from_str(key.expose_secret()).map_err(|_| {
-            Error::usage("the Claude key has stray characters in it", "copy it again into CLAUDE_API_KEY")
-        })?;
-        key.set_sensitive(true);
-        let http = reqwest::Client::builder().timeout(DEADLINE).redirect(reqwest::redirect::Policy::none()).build();
-        let http = http
-            .map_err(|e| Error::new(format!("cannot set up HTTPS: {}", root_cause(&e)), "install ca-certificates"))?;
-        let url = format!("{}/v1/messages", settings.base_url.as_str().trim_end_matches('/'));
-        Ok(Some(Self { http, url, key, model: settings.model.clone() }))
+        let brief = settings.brief(language);
+        let availability = Availability::new(store, &brief.model.name, settings.daily_cap_usd.0);
+        Ok(Some(Self(Arc::new(Parts { client: Client::new(&settings.base_url.0, key)?, brief, availability }))))
     }
 
-    /// The request is built apart from sending it, so that the home is not held while Claude thinks.
-    pub(crate) fn request(&self, question: &Question) -> Value {
-        prompt::request(&self.model, question)
+    /// Returns at once.
+    pub(crate) fn warm(&self) {
+        let parts = self.0.clone();
+        tokio::spawn(async move { parts.availability.warm(&parts.client).await });
     }
 
-    pub(crate) async fn send(&self, request: &Value) -> Result<Answer> {
-        let unreachable =
-            |e: reqwest::Error| Error::new(format!("cannot reach Claude: {}", root_cause(&e)), "check the network");
-        let request = self
-            .http
-            .post(&self.url)
-            .header("x-api-key", &self.key)
-            .header("anthropic-version", API_VERSION)
-            .json(request);
-        let mut response = request.send().await.map_err(unreachable)?;
-        match response.status().as_u16() {
-            200 => {}
-            401 | 403 => return Err(Error::new("Claude refused the key", "check CLAUDE_API_KEY")),
-            404 => return Err(Error::new(format!("Claude has no model {}", self.model), "check claude.model")),
-            status => {
-                return Err(Error::new(format!("Claude answered with status {status}"), "check your account's limits"));
+    /// The answer, and its text as Claude wrote it. `request` is built only if Claude is to be asked.
+    /// `said` is all that the speaker has said in this conversation.
+    pub(crate) async fn ask(
+        &self,
+        request: impl FnOnce(&Brief) -> String,
+        said: &str,
+        account: &mut Account,
+    ) -> Option<(Answer, String)> {
+        let read = |text: Option<String>| match text {
+            Some(text) => Some((answer::read(&text, said)?, text)),
+            None => Some((Answer::Declines, String::new())),
+        };
+        self.exchange(request, read, account).await
+    }
+
+    pub(crate) async fn translate(&self, phrases: &[&str], account: &mut Account) -> Option<Vec<String>> {
+        let read = |text: Option<String>| translation::read(&text?, phrases.len());
+        self.exchange(|brief| translation::request(brief, phrases), read, account).await
+    }
+
+    /// Adds a turn's cost to the day's. It comes last, so that no device waits for the disk.
+    pub(crate) async fn settle(&self, account: &Account) {
+        if account.usage.cost_usd > 0.0 {
+            self.0.availability.spend(account.today, account.usage.cost_usd).await;
+        }
+    }
+
+    /// `read` is given `None` for a refusal.
+    async fn exchange<T>(
+        &self,
+        request: impl FnOnce(&Brief) -> String,
+        read: impl FnOnce(Option<String>) -> Option<T>,
+        account: &mut Account,
+    ) -> Option<T> {
+        let Parts { client, brief, availability } = &*self.0;
+        let began = Instant::now();
+        let deadline = account.ends.min(began + account.left);
+        if deadline < began + SHORTEST_WAIT
+            || !availability.admits(client, account.today, account.usage.cost_usd, deadline).await
+        {
+            return None;
+        }
+        let message = client.create(&request(brief), deadline).await;
+        account.left = account.left.saturating_sub(began.elapsed());
+        account.usage.add(
+            &message.as_ref().map_or(Usage { requests: 1, ..Usage::default() }, |message| usage(&message.usage, brief)),
+        );
+        match message.and_then(|message| read(message.text()?).ok_or_else(|| Fault::garbled("does not fit the schema")))
+        {
+            Ok(read) => {
+                availability.succeeded(client).await;
+                Some(read)
+            }
+            Err(fault) => {
+                availability.failed(client, fault).await;
+                None
             }
         }
-        let mut body = Vec::new();
-        while let Some(chunk) = response.chunk().await.map_err(unreachable)?.filter(|_| body.len() <= MAX_REPLY_BYTES) {
-            body.extend_from_slice(&chunk);
-        }
-        answer::read(&body).ok_or_else(|| Error::new("Claude's reply is not a whole plan", "say it again, more simply"))
+    }
+}
+
+fn usage(tokens: &model::Tokens, brief: &Brief) -> Usage {
+    let count = |tokens: Option<u32>| u64::from(tokens.unwrap_or(0));
+    Usage {
+        requests: 1,
+        input_tokens: u64::from(tokens.input_tokens) + count(tokens.cache_creation_input_tokens),
+        cached_tokens: count(tokens.cache_read_input_tokens),
+        output_tokens: tokens.output_tokens.into(),
+        cost_usd: brief.model.dollars(tokens),
     }
 }

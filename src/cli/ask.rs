@@ -13,7 +13,7 @@ use crate::{
 /// Enough for a line that is over the limit to be seen as such, whatever its script.
 const MAX_LINE_BYTES: u64 = 4 * (MAX_TEXT_CHARS as u64 + 2);
 
-pub(super) async fn run(text: &str, config: &Config, flags: &Flags) -> Result<bool> {
+pub(super) async fn run(text: &str, show_prompt: bool, config: &Config, flags: &Flags) -> Result<bool> {
     if text.trim().is_empty() {
         return Err(Error::usage(
             "there is nothing to ask",
@@ -24,6 +24,17 @@ pub(super) async fn run(text: &str, config: &Config, flags: &Flags) -> Result<bo
         return Err(Error::usage("the text is longer than 2,000 characters", "say it in fewer words"));
     }
     let (assistant, context) = turns::connect(config, flags).await?;
+    let show = |text: &str| {
+        let (request, sent) = assistant.prompt(&config.claude.brief(&config.understand.language.0), text, &context);
+        if !sent {
+            tracing::info!("with these settings, this sentence would stay at home");
+        }
+        super::print(request);
+    };
+    if text != "-" && show_prompt {
+        show(text);
+        return Ok(true);
+    }
     if text != "-" {
         let record = assistant.ask(text, &context).await;
         turns::print(&record, flags.json);
@@ -35,7 +46,9 @@ pub(super) async fn run(text: &str, config: &Config, flags: &Flags) -> Result<bo
     let mut input = BufReader::new(tokio::io::stdin());
     let mut all_well = true;
     while let Some(line) = next_line(&mut input).await? {
-        if !line.is_empty() {
+        if !line.is_empty() && show_prompt {
+            show(&line);
+        } else if !line.is_empty() {
             let record = assistant.ask(&line, &context).await;
             turns::print(&record, flags.json);
             all_well &= record.outcome.is_success();

@@ -55,6 +55,9 @@ enum Command {
     Ask {
         #[arg(required = true, value_name = "TEXT")]
         words: Vec<String>,
+        /// Print the request that Claude would get, and neither send nor do anything
+        #[arg(long)]
+        show_prompt: bool,
     },
     /// Take one turn for each recording, with no wake word needed
     Hear {
@@ -97,7 +100,7 @@ fn dispatch(Cli { flags, command }: Cli) -> Result<bool> {
     let config = Config::load(flags.config.as_deref(), &overrides)?;
     match command {
         Command::Run => block_on(run::run(config, &flags)),
-        Command::Ask { words } => block_on(ask::run(&words.join(" "), &config, &flags)),
+        Command::Ask { words, show_prompt } => block_on(ask::run(&words.join(" "), show_prompt, &config, &flags)),
         Command::Hear { files } => block_on(hear::run(&files, &config, &flags)),
         Command::Wake { files } => wake::run(&config, &files, flags.json),
         Command::Transcribe(arguments) => transcribe::run(&config, arguments, flags.json),

@@ -24,9 +24,11 @@ pub(super) fn assemble(config: &Config, flags: &Flags, events: &Events) -> Resul
 
 pub(super) fn assistant(config: &Config, data_dir: Result<PathBuf>, events: &Events) -> Result<Assistant> {
     let hass = Client::start(&config.home_assistant, data_dir.clone().ok())?;
+    let store = Store::new(data_dir);
+    let claude = Claude::new(&config.claude, &config.understand.language.0, store.clone())?;
     let understander =
-        Understander::new(hass.clone(), &config.understand, config.patterns.clone(), Claude::new(&config.claude)?);
-    let executor = Executor { hass, store: Store::new(data_dir), events: events.clone() };
+        Understander::new(hass.clone(), &config.understand, config.patterns.clone(), claude, store.clone());
+    let executor = Executor { hass, store, events: events.clone() };
     Ok(Assistant::new(understander, config.safety.clone(), executor))
 }
 
@@ -40,7 +42,7 @@ pub(super) async fn connect(config: &Config, flags: &Flags) -> Result<(Assistant
 pub(super) fn print(record: &Record, json: bool) {
     match serde_json::to_string(record) {
         Ok(line) if json => super::print(line),
-        _ => super::print(&record.reply),
+        _ => record.tree.iter().chain([&record.reply]).for_each(super::print),
     }
 }
 

@@ -48,9 +48,11 @@ pub(super) struct Snapshot {
     pub(super) hidden: Things,
 }
 
+#[cfg_attr(test, derive(Default))]
 pub(super) struct Reply {
     pub(super) text: String,
     pub(super) is_error: bool,
+    pub(super) claude: Option<crate::turn::Usage>,
 }
 
 impl Set {

@@ -56,11 +56,12 @@ impl Contender {
             Self::Bridge(Bridge { assistant, .. }) => {
                 let context = fresh_context(case, stage);
                 let mut record = assistant.ask(&case.text, &context).await;
+                let claude = record.claude;
                 if record.outcome == Ending::Confirm {
                     record = assistant.ask("yes", &context).await;
                 }
                 let is_error = !record.outcome.is_success() || record.outcome.awaits_answer();
-                Ok(Reply { text: record.reply, is_error })
+                Ok(Reply { text: record.reply, is_error, claude })
             }
             Self::Assist => {
                 let device = case.speaker.as_ref().and_then(|device| stage.device_id(device));
@@ -68,8 +69,9 @@ impl Contender {
                     Ok(result) => Ok(Reply {
                         text: result["response"]["speech"]["plain"]["speech"].as_str().unwrap_or_default().into(),
                         is_error: result["response"]["response_type"] == "error",
+                        claude: None,
                     }),
-                    Err(Fault::Rejected(text)) => Ok(Reply { text, is_error: true }),
+                    Err(Fault::Rejected(text)) => Ok(Reply { text, is_error: true, claude: None }),
                     Err(fault) => Err(explain(fault)),
                 }
             }

@@ -229,7 +229,7 @@ mod tests {
         exactly.ignore("player", Some("media_track"));
         let snapshot = |fields| serde_json::from_value(json!({"entities": {"player": fields}, "hidden": {}})).unwrap();
         let check = |after: Value, verdict| {
-            let (before, reply) = (snapshot(json!({"volume_level": 0.5})), Reply { text: "".into(), is_error: false });
+            let (before, reply) = (snapshot(json!({"volume_level": 0.5})), Reply::default());
             assert_eq!(Expect::Exactly(exactly.clone()).judge(&before, &snapshot(after), &reply).verdict, verdict);
         };
         check(json!({"volume_level": 0.0, "media_track": 2, "color_mode": "hs"}), Verdict::Right);

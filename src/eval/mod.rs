@@ -29,6 +29,7 @@ pub(crate) async fn score(set: &Set, contender: &Contender, stage: &mut Stage, d
                 let before = contender.prepare(case, stage).await?;
                 let reply = contender.say(case, stage).await?;
                 let after = contender.observe(case, stage).await?;
+                score.charge(reply.claude);
                 score.add(case, &reply.text, case.expect.judge(&before, &after, &reply));
             }
             Err(refusal) => {

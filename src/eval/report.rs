@@ -8,6 +8,7 @@ use super::{
     case::Case,
     expect::{Judgement, Verdict},
 };
+use crate::turn::Usage;
 
 /// "Turn everything off" can differ in every entity.
 const MOST_DIFFERENCES: usize = 6;
@@ -21,7 +22,17 @@ pub(crate) struct Score {
     missed: usize,
     wrong: usize,
     pub(crate) unscored: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    claude: Option<Bill>,
     failures: Vec<Failure>,
+}
+
+/// The commands that went to Claude, and what they took in all.
+#[derive(Default, Serialize)]
+struct Bill {
+    commands: u32,
+    #[serde(flatten)]
+    usage: Usage,
 }
 
 #[derive(Serialize)]
@@ -35,7 +46,25 @@ struct Failure {
 
 impl Score {
     pub(super) fn new(set: &str, by: &'static str) -> Self {
-        Self { set: set.into(), by, total: 0, right: 0, missed: 0, wrong: 0, unscored: 0, failures: Vec::new() }
+        Self {
+            set: set.into(),
+            by,
+            total: 0,
+            right: 0,
+            missed: 0,
+            wrong: 0,
+            unscored: 0,
+            claude: None,
+            failures: Vec::new(),
+        }
+    }
+
+    pub(super) fn charge(&mut self, usage: Option<Usage>) {
+        if let Some(usage) = usage {
+            let bill = self.claude.get_or_insert_default();
+            bill.commands += 1;
+            bill.usage.add(&usage);
+        }
     }
 
     pub(super) fn add(&mut self, case: &Case, reply: &str, Judgement { verdict, differences }: Judgement) {
@@ -54,6 +83,13 @@ impl Score {
 impl fmt::Display for Score {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "== {}, {}: {} of {}", self.set, self.by, self.right, self.total)?;
+        if let Some(Bill { commands, usage: Usage { requests, cost_usd, .. } }) = self.claude {
+            let each = cost_usd / f64::from(commands);
+            writeln!(
+                f,
+                "Claude: {commands} commands, {requests} requests, ${cost_usd:.4} in all, ${each:.6} per command"
+            )?;
+        }
         for Failure { verdict, sentence, source, reply, differences } in &self.failures {
             let verdict = format!("{verdict:?}").to_lowercase();
             writeln!(f, "{verdict}: {sentence}  ({source})\n    reply: {reply}")?;

@@ -126,10 +126,10 @@ impl Client {
             data = Map::from_iter([("variables".into(), data.into())]);
         }
         data.insert("entity_id".into(), json!(call.entities));
-        self.send(call.domain(), call.name(), data, respond, wait).await
+        self.call_service(call.domain(), call.name(), data, respond, wait).await
     }
 
-    async fn send(
+    async fn call_service(
         &self,
         domain: &str,
         service: &str,

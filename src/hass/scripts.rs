@@ -65,6 +65,6 @@ impl Client {
     pub(crate) async fn script_result(&self, call: &Call, wait: Duration) -> Result<Value, Fault> {
         let service = call.entities.first().and_then(|id| Some(self.home().layout.scripts.get(id)?.service.clone()));
         let service = service.ok_or_else(|| Fault::NotSent("the script is gone".into()))?;
-        self.send("script", &service, call.data.clone(), true, wait).await
+        self.call_service("script", &service, call.data.clone(), true, wait).await
     }
 }

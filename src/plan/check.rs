@@ -47,6 +47,13 @@ impl Unconfirmed {
 }
 
 impl Checked {
+    pub(crate) fn plan(&self) -> &Plan {
+        match self {
+            Self::Ready(plan) => plan.plan(),
+            Self::NeedsYes(plan) => plan.plan(),
+        }
+    }
+
     /// The plan, if it opens nothing but `confirmed`: what a person has said yes to.
     pub(crate) fn given_yes(self, confirmed: Option<&EntityId>) -> Result<CheckedPlan, Box<Unconfirmed>> {
         match self {

@@ -8,6 +8,7 @@ mod expect;
 mod order;
 mod outcome;
 mod rejection;
+mod repair;
 mod safety;
 pub(crate) mod services;
 #[cfg(test)]
@@ -21,7 +22,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::home::{AreaId, EntityId};
-pub(crate) use check::{Checked, CheckedPlan, Unconfirmed};
+#[cfg(test)]
+pub(crate) use check::Checked;
+pub(crate) use check::{CheckedPlan, Unconfirmed};
 pub(crate) use condition::{Condition, Quantifier, Reading, Test};
 pub(crate) use expect::Progress;
 pub(crate) use order::{Awaited, Link};
@@ -150,6 +153,17 @@ impl Plan {
 
     pub(crate) fn calls(&self) -> impl Iterator<Item = &Call> {
         self.steps.iter().filter_map(Step::call)
+    }
+
+    /// The entities that it calls, and those that it may hand to a script.
+    pub(crate) fn named(&self) -> Vec<EntityId> {
+        self.calls()
+            .flat_map(|call| call.entities.iter().cloned().chain(values::handed(call).map(EntityId::from)))
+            .collect()
+    }
+
+    pub(crate) fn has_effect(&self) -> bool {
+        self.steps.iter().any(|step| !matches!(step.action, Action::Query(_)))
     }
 }
 

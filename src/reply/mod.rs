@@ -2,10 +2,13 @@
 
 mod answers;
 mod calls;
+mod foreign;
 mod phrase;
+mod phrasebook;
 mod refusals;
 mod schedule;
 mod tree;
+mod wording;
 
 use jiff::ZonedDateTime;
 
@@ -15,9 +18,11 @@ use crate::{
 };
 pub(crate) use phrase::name;
 use phrase::{list, sentence};
+pub(crate) use phrasebook::{PHRASES, phrasebook};
 pub(crate) use refusals::rejection;
-pub(crate) use schedule::timer_finished;
+use schedule::timer_finished;
 pub(crate) use tree::tree;
+pub(crate) use wording::Wording;
 
 pub(crate) fn outcome(outcome: &Outcome, home: &Home, now: &ZonedDateTime) -> String {
     let called =

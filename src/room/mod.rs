@@ -74,6 +74,7 @@ impl Room {
     fn wake(&self, score: f32) {
         self.events.emit(Event::Woke { score });
         self.mouth.acknowledge();
+        self.assistant.expect_a_sentence();
     }
 
     async fn listen(&mut self) -> Listened {

@@ -1,6 +1,7 @@
-//! SQLite: timers and delayed commands. The file is opened only when it is first needed,
+//! SQLite: timers, delayed commands and what Claude has cost. The file is opened only when it is first needed,
 //! so a full disk or a damaged file never stops a command that does not use it.
 
+mod claude;
 mod jobs;
 mod timers;
 
@@ -14,9 +15,11 @@ use std::{
 use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior};
 
 use crate::error::{Error, Result};
+pub(crate) use claude::Outage;
 
 /// Each entry takes the schema one version further. Released ones never change.
-const MIGRATIONS: [&str; 1] = ["
+const MIGRATIONS: [&str; 2] = [
+    "
     CREATE TABLE timers (
         id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT, area TEXT, length_ms INTEGER NOT NULL,
         -- Exactly one is set: when a running timer ends, or what a paused one has left.
@@ -25,7 +28,14 @@ const MIGRATIONS: [&str; 1] = ["
     CREATE TABLE jobs (
         id INTEGER PRIMARY KEY AUTOINCREMENT, due_ms INTEGER NOT NULL, plan TEXT NOT NULL, confirmed TEXT,
         claimed INTEGER NOT NULL DEFAULT 0
-    );"];
+    );",
+    "
+    CREATE TABLE spending (day TEXT PRIMARY KEY, dollars REAL NOT NULL);
+    CREATE TABLE outage (endpoint BLOB PRIMARY KEY, failures INTEGER NOT NULL, resting_until_ms INTEGER);
+    CREATE TABLE phrases (
+        language TEXT NOT NULL, english TEXT NOT NULL, translated TEXT NOT NULL, PRIMARY KEY (language, english)
+    );",
+];
 const MAX_ROWS: i64 = 200;
 
 #[derive(Clone)]

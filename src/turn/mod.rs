@@ -6,7 +6,7 @@ mod record;
 
 pub(crate) use event::{Event, Events};
 pub(crate) use health::{Health, Part};
-pub(crate) use record::{CallRecord, CallResult, Record, UnderstoodBy};
+pub(crate) use record::{CallRecord, CallResult, Record, UnderstoodBy, Usage};
 
 /// Where a turn comes from.
 #[derive(Debug, Clone, Default)]

@@ -20,6 +20,37 @@ pub(crate) struct Record {
     pub(crate) reply: String,
     pub(crate) calls: Vec<CallRecord>,
     pub(crate) timings_ms: Timings,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) claude: Option<Usage>,
+    /// A dry run's plan, drawn for a person to read.
+    #[serde(skip)]
+    pub(crate) tree: Option<String>,
+}
+
+/// What was asked of Claude.
+#[derive(Debug, Clone, Copy, Default, Serialize)]
+pub(crate) struct Usage {
+    pub(crate) requests: u32,
+    /// Besides those read from its prompt cache.
+    pub(crate) input_tokens: u64,
+    pub(crate) cached_tokens: u64,
+    pub(crate) output_tokens: u64,
+    #[serde(serialize_with = "dollars")]
+    pub(crate) cost_usd: f64,
+}
+
+impl Usage {
+    pub(crate) fn add(&mut self, more: &Self) {
+        self.requests += more.requests;
+        self.input_tokens += more.input_tokens;
+        self.cached_tokens += more.cached_tokens;
+        self.output_tokens += more.output_tokens;
+        self.cost_usd += more.cost_usd;
+    }
+}
+
+fn dollars<S: serde::Serializer>(dollars: &f64, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_f64((dollars * 1e8).round() / 1e8)
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
@@ -27,6 +58,7 @@ pub(crate) struct Record {
 pub(crate) enum UnderstoodBy {
     Pattern,
     Rules,
+    Cache,
     Claude,
 }
 
@@ -80,6 +112,8 @@ impl Record {
             reply: String::new(),
             calls: Vec::new(),
             timings_ms: Timings::default(),
+            claude: None,
+            tree: None,
         }
     }
 

@@ -1,15 +1,28 @@
-//! Who is asked what a sentence means, and in what order. It changes nothing, so it may run on a guess.
+//! Who is asked what a sentence means, and in what order. It changes nothing in the home, so it may run on a guess.
+
+mod cache;
+mod consult;
+mod language;
+mod mood;
+mod translator;
 
 use serde::Deserialize;
 
 use crate::{
-    claude::{Answer, Claude, Question},
+    claude::Claude,
     hass::Client,
     home::{AreaId, EntityId},
-    plan::{Ending, Rejection},
-    rules::{self, Focus, Meaning, Pattern, Situation},
+    plan::Rejection,
+    reply::Wording,
+    rules::{self, Control, Focus, Meaning, Pattern, Situation},
+    store::Store,
     turn::UnderstoodBy,
 };
+use cache::Cache;
+pub(crate) use consult::Inquiry;
+pub(crate) use language::Language;
+pub(crate) use mood::Mood;
+use translator::Translator;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -27,36 +40,17 @@ enum Mode {
     Local,
 }
 
-/// A language code such as `en`; a region after it is dropped.
-#[derive(Debug, Clone, Deserialize)]
-#[serde(try_from = "String")]
-pub(crate) struct Language(pub(crate) String);
-
-impl Default for Language {
-    fn default() -> Self {
-        Self("en".into())
-    }
-}
-
-impl TryFrom<String> for Language {
-    type Error = &'static str;
-
-    fn try_from(text: String) -> Result<Self, Self::Error> {
-        let code = text.split(['-', '_']).next().unwrap_or_default().to_lowercase();
-        let valid = matches!(code.len(), 2 | 3) && code.bytes().all(|byte| byte.is_ascii_lowercase());
-        valid.then_some(Self(code)).ok_or("it is not a language code such as en")
-    }
-}
-
 pub(crate) struct Understander {
     hass: Client,
     mode: Mode,
     patterns: Vec<Pattern>,
     claude: Option<Claude>,
+    cache: Cache,
+    translator: Translator,
 }
 
 /// A sentence, and what the conversation adds to it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Request<'a> {
     pub(crate) text: &'a str,
     pub(crate) area: Option<&'a AreaId>,
@@ -64,35 +58,56 @@ pub(crate) struct Request<'a> {
     /// What was picked in answer to "which one?".
     pub(crate) chosen: &'a [EntityId],
     pub(crate) earlier: &'a [(String, String)],
+    /// The last reply was a question of Claude's.
+    pub(crate) answers_claude: bool,
 }
 
 pub(crate) type Understanding = (UnderstoodBy, Result<Meaning, Rejection>);
 
 impl Understander {
-    pub(crate) fn new(hass: Client, settings: &Settings, patterns: Vec<Pattern>, claude: Option<Claude>) -> Self {
-        Self { hass, mode: settings.mode, patterns, claude: claude.filter(|_| settings.mode != Mode::Local) }
+    pub(crate) fn new(
+        hass: Client,
+        settings: &Settings,
+        patterns: Vec<Pattern>,
+        claude: Option<Claude>,
+        store: Store,
+    ) -> Self {
+        let claude = claude.filter(|_| settings.mode != Mode::Local);
+        let translator = Translator::new(settings.language.clone(), store);
+        Self { hass, mode: settings.mode, patterns, claude, cache: Cache::default(), translator }
     }
 
-    pub(crate) async fn understand(&self, request: Request<'_>) -> Understanding {
+    pub(crate) async fn understand(&self, request: Request<'_>, inquiry: &mut Inquiry) -> Understanding {
         if let Some(meaning) = self.patterns.iter().find_map(|pattern| pattern.read(request.text)) {
             return (UnderstoodBy::Pattern, Ok(meaning));
         }
         let certain = self.rules(request, false);
-        let in_doubt = certain.as_ref().is_err_and(Rejection::is_doubt);
-        // Yes, no, stop and undo are about the conversation, which only the bridge holds.
-        let ask_claude = match self.mode {
-            Mode::ClaudeFirst => !matches!(certain, Ok(Meaning::Control(_))) && request.chosen.is_empty(),
-            _ => in_doubt,
-        };
-        if let Some(claude) = self.claude.as_ref().filter(|_| ask_claude) {
-            match claude.send(&self.question(claude, request)).await {
-                Ok(answer) => return (UnderstoodBy::Claude, Ok(meaning(answer))),
-                Err(error) => tracing::warn!("{error}"),
-            }
+        if self.is_for_claude(request, &certain)
+            && let Some(understanding) = self.consult(request, inquiry).await
+        {
+            return understanding;
         }
+        let in_doubt = certain.as_ref().is_err_and(Rejection::is_doubt);
         let near_miss =
             in_doubt.then(|| self.rules(request, true)).filter(|read| !read.as_ref().is_err_and(Rejection::is_doubt));
         (UnderstoodBy::Rules, near_miss.unwrap_or(certain))
+    }
+
+    fn is_for_claude(&self, request: Request, certain: &Result<Meaning, Rejection>) -> bool {
+        match certain {
+            _ if request.answers_claude => true,
+            // Yes, no, stop and undo are about the conversation, which only the bridge holds.
+            Ok(Meaning::Control(_)) => false,
+            _ if self.mode == Mode::ClaudeFirst || !self.translator.language.is_english() => request.chosen.is_empty(),
+            _ => certain.as_ref().is_err_and(Rejection::is_doubt),
+        }
+    }
+
+    /// Whether the sentence would leave the house, if Claude were there to be asked.
+    pub(crate) fn would_send(&self, request: Request) -> bool {
+        self.claude.is_some()
+            && self.patterns.iter().all(|pattern| pattern.read(request.text).is_none())
+            && self.is_for_claude(request, &self.rules(request, false))
     }
 
     pub(crate) fn rules(
@@ -100,23 +115,31 @@ impl Understander {
         Request { text, area, focus, chosen, .. }: Request,
         near_misses: bool,
     ) -> Result<Meaning, Rejection> {
+        let foreign = Some(&self.translator.language).filter(|language| !language.is_english());
+        if let Some(control) = foreign.and_then(|language| language.yes_or_no(text)) {
+            return Ok(Meaning::Control(control));
+        }
         let home = self.hass.home();
         let now = home.now();
-        rules::read(text, &Situation { home: &home, area, now: &now, focus, chosen, near_misses })
+        match rules::read(text, &Situation { home: &home, area, now: &now, focus, chosen, near_misses }) {
+            // An English yes may mean something else in another language.
+            Ok(Meaning::Control(Control::Yes)) if foreign.is_some() => Err(Rejection::NotUnderstood),
+            read => read,
+        }
     }
 
-    fn question(&self, claude: &Claude, Request { text, area, earlier, .. }: Request) -> serde_json::Value {
-        let home = self.hass.home();
-        let now = home.now();
-        claude.request(&Question { text, home: &home, area, now: &now, earlier })
+    /// Whether the text is only a way to say "stop".
+    pub(crate) fn is_stop(&self, text: &str) -> bool {
+        let language = &self.translator.language;
+        rules::is_stop(text) || (!language.is_english() && matches!(language.yes_or_no(text), Some(Control::No)))
     }
-}
 
-fn meaning(answer: Answer) -> Meaning {
-    match answer {
-        Answer::Plan(plan) => Meaning::Do { focus: Some(Focus::on(&plan)), plan, reply: None },
-        Answer::Says(text) => Meaning::Say(Ending::Answered, text),
-        Answer::Asks(text) => Meaning::Say(Ending::Clarify, text),
-        Answer::Declines(text) => Meaning::Say(Ending::Refused, text),
+    pub(crate) async fn wording(&self) -> Wording {
+        self.translator.wording().await
+    }
+
+    /// Someone has begun to speak, so a connection to Claude is worth opening.
+    pub(crate) fn expect_a_sentence(&self) {
+        self.claude.iter().for_each(Claude::warm);
     }
 }
