@@ -5,13 +5,16 @@ mod check;
 pub(crate) mod colour;
 mod condition;
 mod expect;
+mod order;
 mod outcome;
 mod rejection;
+mod repair;
 mod safety;
 pub(crate) mod services;
 #[cfg(test)]
 mod tests;
 mod undo;
+mod values;
 
 use std::time::Duration;
 
@@ -19,9 +22,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::home::{AreaId, EntityId};
-pub(crate) use check::{Checked, CheckedPlan, Unconfirmed};
+#[cfg(test)]
+pub(crate) use check::Checked;
+pub(crate) use check::{CheckedPlan, Unconfirmed};
 pub(crate) use condition::{Condition, Quantifier, Reading, Test};
 pub(crate) use expect::Progress;
+pub(crate) use order::{Awaited, Link};
 pub(crate) use outcome::{
     Answer, CallOutcome, Ending, Failure, Job, Outcome, StepOutcome, Timer, TimerOutcome, Verdict,
 };
@@ -42,6 +48,15 @@ pub(crate) struct Step {
     pub(crate) conditions: Vec<Condition>,
     #[serde(default)]
     pub(crate) delay: Option<Duration>,
+    /// What other steps call it by.
+    #[serde(default)]
+    pub(crate) name: Option<String>,
+    /// All must be met, or it is skipped.
+    #[serde(default)]
+    pub(crate) after: Vec<Link>,
+    /// For a script's start: wait for its end, and keep what it returns.
+    #[serde(default)]
+    pub(crate) wants_result: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -139,6 +154,17 @@ impl Plan {
     pub(crate) fn calls(&self) -> impl Iterator<Item = &Call> {
         self.steps.iter().filter_map(Step::call)
     }
+
+    /// The entities that it calls, and those that it may hand to a script.
+    pub(crate) fn named(&self) -> Vec<EntityId> {
+        self.calls()
+            .flat_map(|call| call.entities.iter().cloned().chain(values::handed(call).map(EntityId::from)))
+            .collect()
+    }
+
+    pub(crate) fn has_effect(&self) -> bool {
+        self.steps.iter().any(|step| !matches!(step.action, Action::Query(_)))
+    }
 }
 
 impl Action {
@@ -164,7 +190,7 @@ impl Step {
 
 impl From<Action> for Step {
     fn from(action: Action) -> Self {
-        Self { action, conditions: Vec::new(), delay: None }
+        Self { action, conditions: Vec::new(), delay: None, name: None, after: Vec::new(), wants_result: false }
     }
 }
 

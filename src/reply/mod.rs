@@ -2,9 +2,13 @@
 
 mod answers;
 mod calls;
+mod foreign;
 mod phrase;
+mod phrasebook;
 mod refusals;
 mod schedule;
+mod tree;
+mod wording;
 
 use jiff::ZonedDateTime;
 
@@ -14,8 +18,11 @@ use crate::{
 };
 pub(crate) use phrase::name;
 use phrase::{list, sentence};
+pub(crate) use phrasebook::{PHRASES, phrasebook};
 pub(crate) use refusals::rejection;
-pub(crate) use schedule::timer_finished;
+use schedule::timer_finished;
+pub(crate) use tree::tree;
+pub(crate) use wording::Wording;
 
 pub(crate) fn outcome(outcome: &Outcome, home: &Home, now: &ZonedDateTime) -> String {
     let called =
@@ -25,6 +32,10 @@ pub(crate) fn outcome(outcome: &Outcome, home: &Home, now: &ZonedDateTime) -> St
     for step in &outcome.steps {
         let text = match step {
             StepOutcome::Called(_) => continue,
+            StepOutcome::Skipped(step) | StepOutcome::Planned(step) if step.is_fallback() => continue,
+            StepOutcome::Scheduled { step, .. } if step.is_fallback() && step.delay.is_none() => {
+                format!("Otherwise I'll {}.", deed(step, home))
+            }
             StepOutcome::Planned(step) => {
                 planned.push(intention(step, home));
                 continue;

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     home::{EntityId, Home, words, words::Word},
-    plan::{Plan, Timer, TimerChoice},
+    plan::{self, Plan, Rejection, Timer, TimerChoice},
 };
 
 /// What a turn was about, for "it", "them" and "the same in the study".
@@ -37,7 +37,13 @@ impl Focus {
         Self::about(plan.calls().flat_map(|call| call.entities.clone()).collect())
     }
 
-    pub(crate) fn other() -> Self {
+    /// The next "it" is about a refused sentence too, unless that was noise or is about to be read again.
+    pub(crate) fn after(rejection: &Rejection) -> Option<Self> {
+        use Rejection::*;
+        (!matches!(rejection, NotUnderstood | Ambiguous { .. } | Missing(plan::Missing::Value | plan::Missing::Colour))).then(Self::other)
+    }
+
+    pub(super) fn other() -> Self {
         Self { gist: Some(Gist::Other), ..Self::about(Vec::new()) }
     }
 

@@ -57,7 +57,7 @@ pub(super) fn steps(
         let was_off = *operation == Operation::Off && clause.delay.is_none() && entity.state.value == "off";
         let end =
             clause.span.filter(|_| !was_off).map(|span| (span, ending(operation, &call, entity, hints, situation)));
-        steps.push(Step { action: Action::Call(call), conditions, delay: clause.delay });
+        steps.push(Step { conditions, delay: clause.delay, ..Action::Call(call).into() });
         if let Some((span, calls)) = end {
             let delay = Some(clause.delay.unwrap_or_default() + span);
             steps.extend(calls?.into_iter().map(|call| Step { delay, ..Action::Call(call).into() }));

@@ -39,7 +39,7 @@ fn result(sentences: &str) -> String {
             Ok(Meaning::Say(Ending::Cancelled, _)) | Err(Rejection::NotUnderstood) => "nothing".into(),
             Ok(Meaning::Say(_, words)) => words,
             Err(rejection) => {
-                focus.insert(0, Focus::other());
+                focus.splice(..0, Focus::after(&rejection));
                 reply::rejection(&rejection, &HOME)
             }
         };

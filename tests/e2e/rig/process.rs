@@ -94,12 +94,14 @@ impl Ended {
     }
 }
 
-/// Each line is also printed, so a failing test shows everything that its processes said.
+/// Each line is also printed, so a failing test shows everything that its processes said, but their tokens.
 fn lines(stream: impl Read + Send + 'static) -> Receiver<String> {
     let (sender, receiver) = mpsc::channel();
     std::thread::spawn(move || {
         for line in BufReader::new(stream).lines().map_while(Result::ok) {
-            println!("| {line}");
+            if !line.starts_with("export HA_") {
+                println!("| {line}");
+            }
             let _ = sender.send(line);
         }
     });
