@@ -40,7 +40,8 @@ impl Focus {
     /// The next "it" is about a refused sentence too, unless that was noise or is about to be read again.
     pub(crate) fn after(rejection: &Rejection) -> Option<Self> {
         use Rejection::*;
-        (!matches!(rejection, NotUnderstood | Ambiguous { .. } | Missing(plan::Missing::Value | plan::Missing::Colour))).then(Self::other)
+        (!matches!(rejection, NotUnderstood | Ambiguous { .. } | Missing(plan::Missing::Value | plan::Missing::Colour)))
+            .then(Self::other)
     }
 
     pub(super) fn other() -> Self {

@@ -2,9 +2,9 @@
 //! Once a sentence has turned into a question, nothing after that point can change the home.
 
 use super::{
-    Control, Focus, Meaning, Read, Situation, choice,
+    Focus, Meaning, Read, Situation, choice,
     command::{self, Command},
-    description::{Description, Phrase},
+    conditional, control,
     english::{self, *},
     follow_up::Gist,
     lists, media, question, remark,
@@ -12,16 +12,13 @@ use super::{
     timers, topics,
 };
 use crate::{
-    home::{Entity, EntityId, words, words::Word},
-    plan::{Action, Call, Condition, Ending, Plan, Rejection, TimerAction, TimerChoice, services::feature},
+    home::words::Word,
+    plan::{Action, Ending, Plan, Rejection, TimerAction, TimerChoice},
 };
 
 const JOINS: Phrases = Phrases("and, then, and then, and also");
 const DENIALS: Phrases = Phrases("dont, do not, never, not, no need");
-const CHANGES_OF_MIND: Phrases = Phrases(
-    "never mind, nevermind, forget it, forget that, cancel that, scratch that, no dont, actually dont, wait no, actually no",
-);
-const ANNOUNCE: Phrases = Phrases(
+pub(super) const ANNOUNCE: Phrases = Phrases(
     "broadcast, broadcast that, announce, announce that, tell everyone, tell everyone that, tell everyone to, tell everybody, tell everybody that",
 );
 
@@ -50,10 +47,10 @@ pub(super) fn read(text: &str, all: &[Word], situation: &Situation) -> Read<Mean
     if text.trim_end().ends_with('?') && Phrases("sure, ok, okay, correct").is(all) {
         return Err(Rejection::NotUnderstood);
     }
-    if let Some(action) = about_last_timer(words, situation) {
+    if let Some(action) = control::about_last_timer(words, situation) {
         return Ok(Meaning::plan(Plan::of([Action::Timer(action)])));
     }
-    if let Some(control) = control(all, words, situation) {
+    if let Some(control) = control::read(all, words, situation) {
         return Ok(Meaning::Control(control));
     }
     let Command { steps, focus } = statements(text, words, situation).or_else(|rejection| {
@@ -67,53 +64,6 @@ pub(super) fn read(text: &str, all: &[Word], situation: &Situation) -> Read<Mean
         true => Meaning::Say(Ending::Cancelled, "Okay, I won't change anything.".into()),
         false => Meaning::Do { plan: Plan { steps }, focus, reply: None },
     })
-}
-
-fn about_last_timer(words: &[Word], situation: &Situation) -> Option<TimerAction> {
-    let Some(Gist::Timer(choice)) = situation.focus.first()?.gist.clone() else { return None };
-    let actions: [(_, fn(_) -> _); 3] = [
-        ("stop it, cancel it, cancel, cancel that", TimerAction::Cancel),
-        ("pause it", TimerAction::Pause),
-        ("resume it, unpause it", TimerAction::Resume),
-    ];
-    actions.into_iter().find(|(phrases, _)| Phrases(phrases).is(words)).map(|(_, action)| action(choice))
-}
-
-/// What a bare "stop" stops: what was just set moving, or else what is playing in the room.
-fn stop(situation: &Situation) -> Option<Plan> {
-    let moves = |id: &EntityId| matches!(id.domain(), "vacuum" | "lawn_mower" | "valve" | "cover");
-    if situation
-        .focus
-        .first()
-        .is_some_and(|focus| matches!(focus.gist, Some(Gist::Command(_))) && focus.entities.iter().all(moves))
-    {
-        return command::read(&words::split("stop it"), situation).ok().map(|command| Plan { steps: command.steps });
-    }
-    let is_here = |player: &&Entity| situation.area.is_none() || player.area.as_ref() == situation.area;
-    let playing = situation
-        .home
-        .exposed("media_player")
-        .filter(|player| player.state.value == "playing" && player.supports(feature::PAUSE));
-    let pauses = Call::merge(playing.filter(is_here).map(|player| Call::on(&player.id, "media_pause")));
-    (!pauses.is_empty()).then(|| Plan::of(pauses.into_iter().map(Action::Call)))
-}
-
-fn control(all: &[Word], words: &[Word], situation: &Situation) -> Option<Control> {
-    let plain = Phrases("please, thanks, thank you").remove_from(all);
-    let cancels_last = Phrases("cancel").is(words) && situation.focus.first().is_some_and(|focus| focus.deferred);
-    if cancels_last || UNDO.is(Phrases("no, wait, oops").strip_all(words)) {
-        Some(Control::Undo)
-    } else if STOP.spans(words) {
-        Some(Control::Stop(stop(situation)))
-    } else if NO.spans(words) || (CHANGES_OF_MIND.strip_end(words).is_some() && ANNOUNCE.strip(words).is_none()) {
-        Some(Control::No)
-    } else {
-        // "Yes, unlock it" is a yes, and "yes, unlock the shed" is a new command.
-        let rest = YES.strip_all(&plain);
-        let agreed = Phrases("unlock it, open it, disarm it, start it, run it, unlock, open, disarm").is(rest)
-            && Phrases("yes, yeah, yep, sure").strip(&plain).is_some();
-        (YES.spans(&plain) || YES.spans(words) || agreed).then_some(Control::Yes)
-    }
 }
 
 fn is_question(words: &[Word]) -> bool {
@@ -201,7 +151,7 @@ fn statement(text: &str, words: &[Word], situation: &Situation) -> Read<Command>
         _ if asks => return ask(text, words, situation),
         _ => {}
     }
-    if let Some(command) = conditional(text, words, situation) {
+    if let Some(command) = conditional::read(text, words, situation) {
         return command;
     }
     let command = order(text, words, situation);
@@ -227,7 +177,7 @@ fn question_free(words: &[Word]) -> bool {
     !(0..words.len()).any(|at| matches!(english::senses(&words[at..]).next(), Some((Tag::Ask(_) | Tag::Be, _))))
 }
 
-fn order(text: &str, words: &[Word], situation: &Situation) -> Read<Command> {
+pub(super) fn order(text: &str, words: &[Word], situation: &Situation) -> Read<Command> {
     let denied = DENIALS.within(words);
     let names_device =
         |stem: &str| situation.home.named_with(stem).any(|entity| entity.exposed && entity.domain() != "sensor");
@@ -262,71 +212,4 @@ fn ask(text: &str, words: &[Word], situation: &Situation) -> Read<Command> {
     }
     let (query, focus) = question::read(words, situation)?;
     Ok(Command { steps: vec![Action::Query(query).into()], focus: Some(focus) })
-}
-
-/// "If the window is open, turn off the heating", either way round.
-fn conditional(text: &str, words: &[Word], situation: &Situation) -> Option<Read<Command>> {
-    let (before, after) = CONDITIONALS.splits(words).next()?;
-    let negate = words[before.len()].text == "unless";
-    if before.is_empty() {
-        let starts_order = |&at: &usize| {
-            matches!(
-                english::senses(OPENERS.strip_all(Phrases("then").strip_all(&after[at..]))).next(),
-                Some((Tag::Verb(_) | Tag::Not, _))
-            )
-        };
-        let mut failure = Rejection::NotUnderstood;
-        for at in (2..after.len()).filter(starts_order).take(4) {
-            match conditions(&after[..at], negate, situation) {
-                Ok((conditions, focus, area)) => {
-                    let situation = Situation { focus: &[focus], area: area.as_ref().or(situation.area), ..*situation };
-                    return Some(
-                        order(text, trim(Phrases("then").strip_all(&after[at..])), &situation)
-                            .and_then(|command| guard(command, &conditions)),
-                    );
-                }
-                Err(Rejection::NotUnderstood) => {}
-                Err(rejection) => failure = rejection,
-            }
-        }
-        return Some(Err(failure));
-    }
-    if media::PLAY.strip(words).is_some() && conditions(after, negate, situation).is_err() {
-        return None;
-    }
-    Some(order(text, before, situation).and_then(|command| {
-        let focus: Vec<_> = command.focus.iter().cloned().collect();
-        let (conditions, ..) = conditions(after, negate, &Situation { focus: &focus, ..*situation })?;
-        guard(command, &conditions)
-    }))
-}
-
-/// With what the first is about, and the room that it names.
-fn conditions(
-    words: &[Word],
-    negate: bool,
-    situation: &Situation,
-) -> Read<(Vec<Condition>, Focus, Option<crate::home::AreaId>)> {
-    let read = |words| match topics::read(words, situation) {
-        Some(Ok(crate::plan::Query::Test { condition, .. })) if !negate => {
-            Ok((condition, Focus::about(Vec::new()), Vec::new()))
-        }
-        _ => question::condition(words, negate, situation),
-    };
-    let all = words.split(|word| word.text == "and").map(read).collect::<Read<Vec<_>>>()?;
-    let (_, focus, nouns) =
-        all.first().cloned().filter(|_| !negate || all.len() == 1).ok_or(Rejection::NotUnderstood)?;
-    let mut areas = Description::new(&Phrase { nouns, ..Phrase::default() }, situation.home).areas();
-    let area = areas.pop().filter(|_| areas.is_empty());
-    Ok((all.into_iter().map(|(condition, ..)| condition).collect(), focus, area))
-}
-
-fn guard(mut command: Command, conditions: &[Condition]) -> Read<Command> {
-    // The end of "for ten minutes" would be judged by a state that its start has changed.
-    if command.steps.iter().any(|step| step.delay != command.steps[0].delay) {
-        return Err(Rejection::NotUnderstood);
-    }
-    command.steps.iter_mut().for_each(|step| step.conditions.extend_from_slice(conditions));
-    command.focus.iter_mut().for_each(|focus| focus.deferred = true);
-    Ok(command)
 }

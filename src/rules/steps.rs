@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use super::{
     Read, Situation,
     clause::Clause,
-    measure,
     operate::{Hints, Operation},
+    presence,
     resolve::Wanted,
     tag::Verb,
 };
@@ -70,7 +70,7 @@ type Sensors = HashMap<AreaId, Vec<Reading>>;
 
 fn sensors_by_area(situation: &Situation) -> Sensors {
     let mut sensors = Sensors::new();
-    for reading in measure::occupancy(None, situation.home) {
+    for reading in presence::occupancy(None, situation.home) {
         if let Some(area) = situation.home.entity(&reading.entity).and_then(|sensor| sensor.area.clone()) {
             sensors.entry(area).or_default().push(reading);
         }

@@ -34,71 +34,96 @@ pub(super) fn targets<'a>(
     described: &Description,
     situation: &Situation<'a>,
 ) -> Read<(Vec<&'a Entity>, Vec<String>)> {
-    let (home, phrase) = (situation.home, &clause.phrase);
+    let home = situation.home;
+    // "In there" is the room of what was spoken of last.
+    let there = situation.focus.first().and_then(|focus| home.entity(focus.entities.first()?)?.area.as_ref());
+    let situation = &Situation { area: there.filter(|_| clause.says("there")).or(situation.area), ..*situation };
+
+    // "Send it to the kitchen" may be about anything, and nobody can do anything about "it's cold outside".
+    let sends_anything =
+        clause.verb == Some(Verb::Send) && described.is_place_only() && *operation == Operation::Do(Verb::Clean);
+    let is_outdoors = described.places.iter().any(|place| english::OUTDOORS.has(&place.nouns[0].stem));
+    if sends_anything || (clause.complaint && is_outdoors) {
+        return Err(Rejection::NotUnderstood);
+    }
+    if let Some(entities) =
+        referred_to(operation, clause, situation)?.or_else(|| thermostat(operation, described, situation))
+    {
+        return Ok((entities, Vec::new()));
+    }
+    if let Some(errand) = errand(operation, described, situation) {
+        return errand;
+    }
+    let mut entities = named(operation, clause, described, situation)?;
+    if entities.iter().any(|entity| is_far_fetched(entity, operation, &clause.phrase, situation)) {
+        return Err(Rejection::NotUnderstood);
+    }
+    if let Some(state) = clause.in_state {
+        entities.retain(|entity| Reading::of(entity, None).passes(&Test::Is(state.into()), home) == Some(true));
+    }
+    Ok((entities, Vec::new()))
+}
+
+/// For a clause that names nothing: what was spoken of before, or `None` if the operation implies its own devices.
+fn referred_to<'a>(operation: &Operation, clause: &Clause, situation: &Situation<'a>) -> Read<Option<Vec<&'a Entity>>> {
+    let (home, pronoun) = (situation.home, clause.phrase.pronoun);
+    if !clause.phrase.is_empty() || clause.occupied.is_some() {
+        return Ok(None);
+    }
+    // "Make it warmer" is about the room, whatever was spoken of before.
+    let wanted = Wanted::any_of(operation.domains());
+    let suits = |entity: &&Entity| {
+        wanted.tier(entity).is_some_and(|tier| tier == 0 || operation.property() != Some(Property::Temperature))
+    };
+    let reach = if pronoun && !operation.stands_alone() && !clause.has_bare_number() { usize::MAX } else { 1 };
+    let recent = situation
+        .focus
+        .iter()
+        .take(reach)
+        .take_while(|focus| !matches!(focus.gist, Some(Gist::Other | Gist::Timer(_))));
+    let mut suiting =
+        recent.map(|focus| focus.entities.iter().filter_map(|id| home.entity(id)).filter(suits).collect::<Vec<_>>());
+    let refers = !clause.complaint && (pronoun || clause.verb.is_none() || !operation.stands_alone());
+    if let Some(entities) = suiting.find(|entities| !entities.is_empty()).filter(|_| refers) {
+        return Ok(Some(entities));
+    }
+    let after_timer = matches!(situation.focus.first(), Some(Focus { gist: Some(Gist::Timer(_)), .. }));
+    let dangles =
+        pronoun && (*operation == Operation::Do(Verb::Lock) || (after_timer && operation.property().is_none()));
+    let implies = operation.stands_alone() || is_about_what_plays(operation, clause, situation);
+    if implies && !dangles { Ok(None) } else { Err(Rejection::NotUnderstood) }
+}
+
+/// With nothing spoken of, "turn it down" is about what is playing.
+fn is_about_what_plays(operation: &Operation, clause: &Clause, situation: &Situation) -> bool {
+    let is_playing = |player: &Entity| player.state.value == "playing";
+    clause.phrase.is_empty()
+        && matches!(operation, Operation::Adjust(None, ..))
+        && situation.home.exposed("media_player").any(is_playing)
+}
+
+fn named<'a>(
+    operation: &Operation,
+    clause: &Clause,
+    described: &Description,
+    situation: &Situation<'a>,
+) -> Read<Vec<&'a Entity>> {
+    let phrase = &clause.phrase;
     let prefers = |entity: &Entity| operation.prefers(entity);
-    let transport = matches!(
-        operation,
-        Operation::Do(Verb::Pause | Verb::Resume | Verb::Next | Verb::Previous | Verb::Stop | Verb::Dock)
-            | Operation::Mute(false)
-    );
-    let room_is_silent = home
-        .exposed("media_player")
-        .all(|player| player.area.as_ref() != situation.area || player.state.value == "off");
     let mut wanted = Wanted {
-        implied: operation.implied(),
+        implied: if is_about_what_plays(operation, clause, situation) {
+            english::kind_named("player")
+        } else {
+            operation.implied()
+        },
         prefer: Some(&prefers as &dyn Fn(&Entity) -> bool).filter(|_| !described.is_plural()),
-        // "The music" is wherever it plays, and so is the volume if the room's own player is off.
-        roams: transport
-            || described.kind.is_some_and(|kind| kind.plural() == "media players")
-            || (described.kind.is_none() && room_is_silent),
-        whole_home: matches!(operation, Operation::Do(Verb::Lock))
-            || clause.occupied.is_some()
-            || clause.in_state.is_some(),
+        roams: roams(operation, described, situation),
+        whole_home: *operation == Operation::Do(Verb::Lock) || clause.occupied.is_some() || clause.in_state.is_some(),
         // In "the fan speed", the singular says nothing about how many fans there are.
         several: *operation == Operation::Do(Verb::Pause)
             || (clause.property == Some(Property::Speed) && described.free.is_empty() && !described.places.is_empty()),
         ..Wanted::any_of(operation.domains())
     };
-    // "Send it to the kitchen" may be about anything.
-    if clause.verb == Some(Verb::Send) && described.is_place_only() && *operation == Operation::Do(Verb::Clean) {
-        return Err(Rejection::NotUnderstood);
-    }
-    // "In there" is the room of what was spoken of last.
-    let there = situation.focus.first().and_then(|focus| home.entity(focus.entities.first()?)?.area.as_ref());
-    let situation = &Situation {
-        area: there.filter(|_| english::Phrases("there").within(&clause.words)).or(situation.area),
-        ..*situation
-    };
-    if phrase.is_empty() && clause.occupied.is_none() {
-        // "Make it warmer" is about the room, whatever was spoken of before.
-        let suits = |entity: &&Entity| {
-            wanted.tier(entity).is_some_and(|tier| tier == 0 || operation.property() != Some(Property::Temperature))
-        };
-        let reach =
-            if phrase.pronoun && !operation.stands_alone() && !clause.has_bare_number() { usize::MAX } else { 1 };
-        let recent = situation
-            .focus
-            .iter()
-            .take(reach)
-            .take_while(|focus| !matches!(focus.gist, Some(Gist::Other | Gist::Timer(_))));
-        let mut suiting = recent
-            .map(|focus| focus.entities.iter().filter_map(|id| home.entity(id)).filter(suits).collect::<Vec<_>>());
-        let refers = !clause.complaint && (phrase.pronoun || clause.verb.is_none() || !operation.stands_alone());
-        if let Some(entities) = suiting.find(|entities| !entities.is_empty()).filter(|_| refers) {
-            return Ok((entities, Vec::new()));
-        }
-        // With nothing spoken of, "turn it down" is about what is playing.
-        if phrase.pronoun
-            && matches!(situation.focus.first(), Some(Focus { gist: Some(Gist::Timer(_)), .. }))
-            && operation.property().is_none()
-        {
-            return Err(Rejection::NotUnderstood);
-        } else if matches!(operation, Operation::Adjust(None, ..)) && home.exposed("media_player").any(prefers) {
-            wanted.implied = english::kind_named("player");
-        } else if !operation.stands_alone() || (*operation == Operation::Do(Verb::Lock) && phrase.pronoun) {
-            return Err(Rejection::NotUnderstood);
-        }
-    }
     if phrase.everything && described.kind.is_none() {
         wanted.domains = match operation {
             // Plugs power fridges, so they count only within a room.
@@ -110,64 +135,58 @@ pub(super) fn targets<'a>(
         };
         (wanted.prefer, wanted.whole_home) = (None, true);
     }
-    if described.is_place_only()
-        && let Some(thermostats) = thermostat_for_bare_number(operation, described, situation)
-    {
-        return Ok((thermostats, Vec::new()));
-    }
-    if clause.complaint && described.places.iter().any(|place| english::OUTDOORS.has(&place.nouns[0].stem)) {
-        return Err(Rejection::NotUnderstood);
-    }
-    // One thermostat serves every room.
-    if let (true, Some(Property::Temperature), [only]) =
-        (phrase.nouns.is_empty(), operation.property(), home.in_domain("climate"))
-    {
-        return Ok((vec![only], Vec::new()));
-    }
-    if let Some(errand) = errand(operation, described, situation) {
-        return errand;
-    }
-    let found = match resolve_described(described, wanted, situation) {
+    match resolve_described(described, wanted, situation) {
         // "Return to base" names no device.
         Err(Rejection::NotUnderstood) if *operation == Operation::Do(Verb::Dock) && phrase.nouns.is_empty() => {
             resolve(&Phrase { everything: true, ..Phrase::default() }, wanted, situation)
         }
-        found => found,
-    };
-    let mut entities = found.map_err(|rejection| {
-        match resolve_described(described, Wanted::any_of(DEVICES), situation).as_deref() {
-            Ok([entity]) if rejection.is_doubt() && !described.is_place_only() => {
-                Rejection::WrongKind { entity: entity.id.clone(), ability: operation.ability() }
-            }
-            _ => rejection,
+        Err(rejection) if rejection.is_doubt() && !described.is_place_only() => {
+            Err(match resolve_described(described, Wanted::any_of(DEVICES), situation).as_deref() {
+                Ok([entity]) => Rejection::WrongKind { entity: entity.id.clone(), ability: operation.ability() },
+                _ => rejection,
+            })
         }
-    })?;
-    // A garage door is "the door" only to someone who stands by it, and only a tap waters.
-    let is_far_garage = |entity: &Entity| {
-        entity.class() == Some("garage") && situation.area.is_some() && entity.area.as_ref() != situation.area
-    };
-    let bare_door = phrase.nouns.len() == 1 && phrase.nouns[0].said == "door";
-    let is_dry = |entity: &Entity| {
-        *operation == Operation::Do(Verb::Water)
-            && entity.domain() != "valve"
-            && !["sprinkler", "irrigation", "watering", "pump"].iter().any(|word| entity.has_word(word))
-    };
-    if entities.iter().any(|entity| (bare_door && is_far_garage(entity)) || is_dry(entity)) {
-        return Err(Rejection::NotUnderstood);
+        found => found,
     }
-    if let Some(state) = clause.in_state {
-        entities.retain(|entity| Reading::of(entity, None).passes(&Test::Is(state.into()), home) == Some(true));
-    }
-    Ok((entities, Vec::new()))
 }
 
-/// "Set the bedroom to 70" is a temperature where one of that size could be set.
-fn thermostat_for_bare_number<'a>(
+/// "Pause" and "the music" are wherever it plays, and so is the volume if the room's own player is off.
+fn roams(operation: &Operation, described: &Description, situation: &Situation) -> bool {
+    use Verb::*;
+    let is_silent_here = |player: &Entity| player.area.as_ref() != situation.area || player.state.value == "off";
+    matches!(operation, Operation::Do(Pause | Resume | Next | Previous | Stop | Dock) | Operation::Mute(false))
+        || described.kind.map_or_else(
+            || situation.home.exposed("media_player").all(is_silent_here),
+            |kind| kind.plural() == "media players",
+        )
+}
+
+/// A garage door is "the door" only to someone who stands by it, and only a tap waters.
+fn is_far_fetched(entity: &Entity, operation: &Operation, phrase: &Phrase, situation: &Situation) -> bool {
+    let is_far_garage =
+        entity.class() == Some("garage") && situation.area.is_some() && entity.area.as_ref() != situation.area;
+    let waters = || {
+        entity.domain() == "valve"
+            || ["sprinkler", "irrigation", "watering", "pump"].iter().any(|word| entity.has_word(word))
+    };
+    (is_far_garage && matches!(&phrase.nouns[..], [noun] if noun.said == "door"))
+        || (*operation == Operation::Do(Verb::Water) && !waters())
+}
+
+/// The thermostat that is meant though none is named.
+fn thermostat<'a>(
     operation: &Operation,
     described: &Description,
     situation: &Situation<'a>,
 ) -> Option<Vec<&'a Entity>> {
-    let Operation::Set(None, values) = operation else { return None };
+    // A home's only thermostat serves every room.
+    if let (true, Some(Property::Temperature), [only]) =
+        (described.phrase.nouns.is_empty(), operation.property(), situation.home.in_domain("climate"))
+    {
+        return Some(vec![only]);
+    }
+    // "Set the bedroom to 70" is a temperature where one of that size could be set.
+    let (Operation::Set(None, values), true) = (operation, described.is_place_only()) else { return None };
     let [Value::Number(number, None)] = values[..] else { return None };
     let wanted = Wanted { implied: english::kind_named("thermostat"), ..Wanted::any_of(&["climate"]) };
     let takes = |entity: &&Entity| {
