@@ -162,6 +162,13 @@ impl Conversations {
         all.remove(name).map(|(_, conversation)| conversation).unwrap_or_default()
     }
 
+    /// What the conversation has been about, which stays in it.
+    pub(super) fn focus(&self, name: &str) -> Vec<Focus> {
+        let all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let live = all.get(name).filter(|(last, _)| last.elapsed() < EXPIRES_AFTER);
+        live.map(|(_, conversation)| conversation.focus.clone()).unwrap_or_default()
+    }
+
     pub(super) fn put(&self, name: &str, conversation: Conversation) {
         let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         all.insert(name.into(), (Instant::now(), conversation));

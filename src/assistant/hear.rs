@@ -1,22 +1,51 @@
 //! A turn that starts from sound. Silence and noise never reach the rules.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::{collections::BTreeSet, sync::Arc, time::Duration};
 
 use tokio::time::Instant;
 
 use super::Assistant;
 use crate::{
+    error::Result,
     plan::Ending,
     rules,
     transcribe::Transcriber,
     turn::{Context, Event, Record},
+    understand::Request,
 };
+
+/// What an utterance was recognised as.
+pub(crate) struct Heard {
+    /// `None` if nobody spoke.
+    pub(crate) words: Result<Option<String>>,
+    pub(crate) took: Duration,
+    /// Whether the rules read the words as a whole sentence, with nothing guessed or missing.
+    pub(crate) certain: bool,
+}
 
 impl Assistant {
     pub(crate) async fn hear(&self, transcriber: &Transcriber, utterance: Vec<f32>, context: &Context) -> Record {
+        self.answer(self.recognise(transcriber, utterance, context).await, context).await
+    }
+
+    /// It changes nothing, so it may run on a guess, and be dropped at any point.
+    pub(crate) async fn recognise(&self, transcriber: &Transcriber, utterance: Vec<f32>, context: &Context) -> Heard {
         let began = Instant::now();
-        let mut record = match transcriber.transcribe(utterance, self.names()).await {
-            Ok(Some(transcript)) => return self.take_turn(&transcript.text, context, began.elapsed()).await,
+        let words = transcriber.transcribe(utterance, self.names()).await.map(|heard| heard.map(|heard| heard.text));
+        let area = context.area.as_ref().and_then(|name| self.hass().home().area_named(name));
+        let focus = self.0.conversations.focus(&context.conversation);
+        let certain = words.iter().flatten().any(|text| {
+            let request = Request { text, area: area.as_ref(), focus: &focus, chosen: &[], earlier: &[] };
+            self.0.understander.rules(request, false).is_ok()
+        });
+        Heard { words, took: began.elapsed(), certain }
+    }
+
+    /// Takes the turn for what was heard.
+    pub(crate) async fn answer(&self, heard: Heard, context: &Context) -> Record {
+        tracing::debug!(certain = heard.certain, "heard in {:?}", heard.took);
+        let mut record = match heard.words {
+            Ok(Some(text)) => return self.take_turn(&text, context, heard.took).await,
             Ok(None) => Record::unheard(context),
             Err(error) => {
                 tracing::error!("{error}");
@@ -25,7 +54,7 @@ impl Assistant {
                 record
             }
         };
-        (record.timings_ms.transcribe, record.timings_ms.total) = (began.elapsed(), began.elapsed());
+        (record.timings_ms.transcribe, record.timings_ms.total) = (heard.took, heard.took);
         self.0.executor.events.emit(Event::TurnEnded(record.clone().into()));
         record
     }
