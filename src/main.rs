@@ -22,6 +22,7 @@ mod store;
 mod transcribe;
 mod turn;
 mod understand;
+mod wire;
 
 fn main() -> std::process::ExitCode {
     // Fails only if a provider is installed already.

@@ -8,6 +8,7 @@ mod run;
 mod transcribe;
 mod turns;
 mod wake;
+mod whisper;
 
 use std::{fmt::Display, io::Write, path::PathBuf, process::ExitCode};
 

@@ -2,7 +2,7 @@
 
 use clap::Subcommand;
 
-use super::print;
+use super::{print, whisper};
 use crate::config::Config;
 use crate::error::Result;
 use crate::models::{Kind, Listing, State, Store};
@@ -17,15 +17,15 @@ pub(super) enum Action {
 
 pub(super) fn run(config: &Config, action: &Action, json: bool, dry_run: bool) -> Result<bool> {
     let store = Store::new(config.models_dir()?).repairing();
-    let (whisper, wake_word) = (&config.whisper.model, &config.wake.word);
+    let wake_word = &config.wake.word;
     let is_pull = matches!(action, Action::Pull);
     if is_pull && !dry_run {
         // The small ones first, so that a misspelt wake word or a missing pip shows before the long download.
         store.wake_word(wake_word)?;
         store.vad()?;
-        store.whisper(whisper)?;
+        store.whisper(whisper::choose_afresh(config, &store)?)?;
     }
-    for model in store.list(whisper, wake_word).iter().filter(|model| model.selected || !is_pull) {
+    for model in store.list(whisper::expected(config), wake_word).iter().filter(|model| model.selected || !is_pull) {
         print(if json { serde_json::to_string(model).unwrap_or_default() } else { row(model) });
     }
     Ok(true)
@@ -44,5 +44,5 @@ fn row(model: &Listing) -> String {
         State::Damaged => "damaged",
     };
     let licence = model.licence.as_deref().unwrap_or("your own");
-    format!("{mark} {:<12} {kind:<14} {state:<8} {licence:<11} {}", model.name, model.path.display())
+    format!("{mark} {:<14} {kind:<14} {state:<8} {licence:<11} {}", model.name, model.path.display())
 }

@@ -45,7 +45,8 @@ pub(super) fn run(config: &Config, arguments: Arguments, json: bool) -> Result<b
 }
 
 pub(super) fn load(config: &Config) -> Result<Transcriber> {
-    let model = Store::new(config.models_dir()?).whisper(&config.whisper.model)?;
+    let store = Store::new(config.models_dir()?);
+    let model = store.whisper(super::whisper::chosen(config, &store)?)?;
     Transcriber::start(&model, &config.whisper, &config.understand.language.0)
 }
 

@@ -8,7 +8,7 @@ use crate::error::Result;
 pub(super) type Variables = BTreeMap<String, String>;
 
 /// Short names, weakest first. `VOICE_BRIDGE_<SECTION>__<KEY>` wins over all of them.
-const SHORT_NAMES: [(&str, &str); 12] = [
+const SHORT_NAMES: [(&str, &str); 13] = [
     ("HA_URL", "home_assistant.url"),
     ("HA_LONG_LIVED_TOKEN_FILE", "home_assistant.token_file"),
     ("HA_LONG_LIVED_TOKEN", "home_assistant.token"),
@@ -19,6 +19,7 @@ const SHORT_NAMES: [(&str, &str); 12] = [
     ("CLAUDE_API_KEY_FILE", "claude.api_key_file"),
     ("CLAUDE_API_KEY", "claude.api_key"),
     ("ANTHROPIC_BASE_URL", "claude.base_url"),
+    ("WHISPER_URL", "whisper.url"),
     ("VOICE_BRIDGE_DATA_DIR", "data_dir"),
     ("VOICE_BRIDGE_MODELS_DIR", "models_dir"),
 ];

@@ -82,7 +82,7 @@ impl Store {
         Error::usage(
             format!("there is no Whisper model or file called \"{name}\""),
             format!(
-                "set whisper.model to one of {}, or to the path of a ggml file or a Hugging Face folder",
+                "set whisper.model to `auto`, to one of {}, or to the path of a ggml file or a Hugging Face folder",
                 self.catalogue.names(Kind::Whisper)
             ),
         )

@@ -35,6 +35,17 @@ pub(super) struct Encoded<'a> {
 
 impl Engine {
     pub(super) fn load(path: &Path, threads: usize, language: &str) -> Result<Self> {
+        // whisper.cpp turns to the processor by itself if there is no GPU, but not if the GPU fails.
+        if cfg!(any(feature = "cuda", feature = "vulkan")) {
+            match Self::load_on(true, path, threads, language) {
+                Ok(engine) => return Ok(engine),
+                Err(error) => tracing::warn!("{}; trying without the GPU", error.what),
+            }
+        }
+        Self::load_on(false, path, threads, language)
+    }
+
+    fn load_on(use_gpu: bool, path: &Path, threads: usize, language: &str) -> Result<Self> {
         require_vector_instructions()?;
         // With no logging feature of whisper-rs on, its hooks discard everything.
         whisper_rs::install_logging_hooks();
@@ -44,7 +55,7 @@ impl Engine {
                 "check that there is enough memory for it, or delete it and run `voice-bridge models pull`",
             )
         };
-        let parameters = WhisperContextParameters { flash_attn: false, ..Default::default() };
+        let parameters = WhisperContextParameters { use_gpu, flash_attn: false, ..Default::default() };
         let model = WhisperContext::new_with_params(path, parameters).map_err(|e| unusable(e.to_string()))?;
         let state = model.create_state().map_err(|e| unusable(e.to_string()))?;
         let mut engine = Self { preamble: preamble(&model, language)?, model, state, threads };

@@ -1,10 +1,12 @@
 //! Speech to text: Whisper, kept loaded on a thread of its own. An utterance is encoded once and then decoded.
-//! Silence and noise never become words, and samples never leave the process.
+//! Silence and noise never become words, and samples go nowhere but to the user's own engine on the LAN.
 
+pub(crate) mod auto;
 mod clip;
 mod decode;
 mod engine;
 mod names;
+mod remote;
 mod settings;
 #[cfg(test)]
 mod tests;
@@ -25,6 +27,7 @@ use crate::turn::Transcript;
 use clip::{Clip, SAMPLE_RATE};
 use engine::Engine;
 use names::Names;
+use remote::Remote;
 
 const LONGEST_SECONDS: usize = 30;
 const QUEUE: usize = 8;
@@ -42,6 +45,7 @@ pub(crate) struct Transcriber {
     // Dropped first: closing the queue is what ends the thread.
     jobs: SyncSender<Job>,
     _thread: Arc<Joined>,
+    remote: Option<Arc<Remote>>,
 }
 
 struct Job {
@@ -52,13 +56,18 @@ struct Job {
 
 impl Transcriber {
     /// Loads a model that `models::Store::whisper` has verified, and warms it up. This blocks.
+    /// With a remote engine, the model is loaded only when that first fails.
     pub(crate) fn start(model: &Path, settings: &Settings, language: &str) -> Result<Self> {
-        let engine = Engine::load(model, settings.threads.usable(), language)?;
+        let remote = settings.url.clone().map(|address| Arc::new(Remote::new(address, language)));
+        let (model, threads, language) = (model.to_owned(), settings.threads.usable(), language.to_owned());
+        let load = move || Engine::load(&model, threads, &language);
+        let engine = remote.is_none().then(&load).transpose()?;
         let (jobs, queue) = sync_channel(QUEUE);
-        let thread = std::thread::Builder::new().name("whisper".into()).spawn(move || serve(engine, &queue));
+        let thread =
+            std::thread::Builder::new().name("whisper".into()).spawn(move || load_and_serve(engine, load, &queue));
         let thread =
             thread.map_err(|e| Error::new(format!("cannot start threads: {e}"), "raise the process limits"))?;
-        Ok(Self { jobs, _thread: Arc::new(Joined(Some(thread))) })
+        Ok(Self { jobs, _thread: Arc::new(Joined(Some(thread))), remote })
     }
 
     /// The words in 16 kHz mono `samples`, or `None` if there are none. Where the sound is in doubt,
@@ -69,6 +78,11 @@ impl Transcriber {
                 format!("the recording lasts {} seconds", samples.len().div_ceil(SAMPLE_RATE)),
                 format!("cut it to one command of at most {LONGEST_SECONDS} seconds"),
             ));
+        }
+        if let Some(remote) = &self.remote
+            && let Ok(heard) = remote.transcribe(&samples).await
+        {
+            return Ok(heard);
         }
         let stopped = || Error::new("Whisper has stopped", "restart voice-bridge");
         let (answer, answered) = oneshot::channel();
@@ -86,9 +100,18 @@ impl Transcriber {
     }
 }
 
-fn serve(mut engine: Engine, queue: &Receiver<Job>) {
+fn load_and_serve(mut loaded: Option<Engine>, load: impl Fn() -> Result<Engine>, queue: &Receiver<Job>) {
+    for job in queue {
+        match loaded.take().map_or_else(&load, Ok) {
+            Ok(engine) => return serve(engine, std::iter::once(job).chain(queue)),
+            Err(error) => drop(job.answer.send(Err(error))),
+        }
+    }
+}
+
+fn serve(mut engine: Engine, jobs: impl Iterator<Item = Job>) {
     let mut names = Names::default();
-    for job in queue.iter().filter(|job| !job.answer.is_closed()) {
+    for job in jobs.filter(|job| !job.answer.is_closed()) {
         names.update(&job.names, |name| engine.tokenize(name));
         let hear = |clip| hear(&mut engine, clip, &names, || job.answer.is_closed()).transpose();
         let heard: Result<Vec<_>> = Clip::cut(job.samples).iter().filter_map(hear).collect();

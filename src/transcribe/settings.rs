@@ -2,17 +2,26 @@
 
 use serde::Deserialize;
 
+use super::remote::Address;
+
 #[derive(Debug, Clone, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Settings {
-    /// What `models::Store::whisper` takes.
+    /// `auto`, or what `models::Store::whisper` takes.
     pub(crate) model: String,
     pub(super) threads: Threads,
+    pub(super) url: Option<Address>,
+}
+
+impl Settings {
+    pub(crate) fn is_auto(&self) -> bool {
+        self.model.eq_ignore_ascii_case("auto")
+    }
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { model: "base".into(), threads: Threads(4) }
+        Self { model: "base".into(), threads: Threads(4), url: None }
     }
 }
 

@@ -49,7 +49,7 @@ async fn a_long_recording_is_refused() {
 #[tokio::test]
 async fn a_full_queue_and_a_dead_thread_are_answered_at_once() {
     let (jobs, queue) = sync_channel(QUEUE);
-    let stuck = Transcriber { jobs, _thread: Arc::new(Joined(None)) };
+    let stuck = Transcriber { jobs, _thread: Arc::new(Joined(None)), remote: None };
     let answer = || stuck.transcribe(Vec::new(), [].into()).now_or_never().map(|answer| answer.unwrap_err().what);
     assert!((0..QUEUE).all(|_| answer().is_none()));
     assert_eq!(answer().unwrap(), "too many recordings are waiting for Whisper");
