@@ -169,6 +169,12 @@ impl Conversations {
         live.map(|(_, conversation)| conversation.focus.clone()).unwrap_or_default()
     }
 
+    pub(super) fn is_asking(&self, name: &str) -> bool {
+        let all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let pending = all.get(name).and_then(|(_, conversation)| conversation.pending.as_ref());
+        pending.is_some_and(|(until, _)| Instant::now() <= *until)
+    }
+
     pub(super) fn put(&self, name: &str, conversation: Conversation) {
         let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         all.insert(name.into(), (Instant::now(), conversation));

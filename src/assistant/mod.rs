@@ -1,6 +1,9 @@
 //! One turn, from an utterance or typed words to its reply. Every way in joins here, and ends in one outcome.
 
 mod conversation;
+mod course;
+mod early;
+mod foresee;
 mod hear;
 mod schedule;
 
@@ -18,6 +21,9 @@ use crate::{
     understand::Understander,
 };
 use conversation::{Conversation, Conversations, Pending};
+pub(crate) use early::Acted;
+pub(crate) use foresee::Foresight;
+pub(crate) use hear::Heard;
 
 pub(crate) const MAX_TEXT_CHARS: usize = 2000;
 /// Leaves time to speak within 30 seconds of the last word.
@@ -61,13 +67,7 @@ impl Assistant {
         let began = Instant::now();
         let mut turn = self.0.turn(text, context, began + TURN_WAIT.saturating_sub(heard_in));
         turn.run(text).await;
-        let Turn { mut record, mut conversation, .. } = turn;
-        conversation.remember(&record);
-        self.0.conversations.put(&context.conversation, conversation);
-        record.timings_ms.transcribe = heard_in;
-        record.timings_ms.total = heard_in + began.elapsed();
-        self.0.executor.events.emit(Event::TurnEnded(record.clone().into()));
-        record
+        turn.finish(context, heard_in, began).await
     }
 }
 
@@ -85,6 +85,16 @@ impl Parts {
 }
 
 impl Turn<'_> {
+    async fn finish(self, context: &Context, heard_in: Duration, began: Instant) -> Record {
+        let Turn { parts, mut record, mut conversation, .. } = self;
+        conversation.remember(&record);
+        parts.conversations.put(&context.conversation, conversation);
+        record.timings_ms.transcribe = heard_in;
+        record.timings_ms.total = heard_in + began.elapsed();
+        parts.executor.events.emit(Event::TurnEnded(record.clone().into()));
+        record
+    }
+
     async fn run(&mut self, text: &str) {
         // Whatever is said next, a question is open for one turn only.
         let pending = self.conversation.take_pending();

@@ -49,7 +49,8 @@ async fn serve(config: Arc<Config>, flags: &Flags) -> Result<bool> {
     let mouth = Mouth { voice, speaker: Speaker::start(&config.audio)? };
     // Both subscribe before the schedule starts, which may have something to say at once.
     let (news, turns) = (events.subscribe(), events.subscribe());
-    let room = Room { ear, mouth, assistant: assistant.clone(), transcriber, context, events };
+    let early_action = config.room.early_action;
+    let room = Room { ear, mouth, assistant: assistant.clone(), transcriber, context, events, early_action };
     tokio::select! {
         () = room.run(news) => {}
         () = print_turns(turns, flags.json) => {}

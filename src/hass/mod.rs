@@ -5,6 +5,7 @@ mod contents;
 mod copy;
 mod demo;
 mod link;
+mod recordings;
 mod rest;
 mod settings;
 mod socket;

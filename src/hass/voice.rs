@@ -9,7 +9,7 @@ use std::{
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Client, Fault, rest::REQUEST_WAIT};
+use super::{Client, Fault, recordings::Recordings, rest::REQUEST_WAIT};
 use crate::{
     error::{Error, Result},
     home::EntityId,
@@ -41,20 +41,25 @@ pub(crate) struct Voice {
     settings: SpeechSettings,
     /// When each engine last failed. It goes to the back for a while, so that one that hangs costs one wait.
     failures: Arc<Mutex<std::collections::HashMap<String, std::time::Instant>>>,
+    recordings: Recordings,
 }
 
 impl Voice {
     pub(crate) fn new(client: Client, settings: SpeechSettings) -> Self {
-        Self { client, settings, failures: Arc::default() }
+        Self { client, settings, failures: Arc::default(), recordings: Recordings::default() }
+    }
+
+    /// Starts to fetch words that may soon be said. Nothing is played, and only the first engine gets to see them.
+    pub(crate) fn prepare(&self, text: &str) {
+        let Some((engine, voice)) = self.candidates().into_iter().next() else { return };
+        let (this, text, options) = (self.clone(), text.to_owned(), options(voice));
+        tokio::spawn(async move { this.fetch(&engine, &text, &options).await.map(drop) });
     }
 
     pub(crate) async fn say(&self, text: &str) -> Result<Spoken> {
         let mut tried = Vec::new();
         for (engine, voice) in self.candidates().into_iter().take(MOST_TRIES) {
-            let mut options = json!({"preferred_format": "wav"});
-            if let Some(voice) = voice {
-                options["voice"] = voice.into();
-            }
+            let options = options(voice);
             match self.fetch(&engine, text, &options).await {
                 Ok(audio) => return Ok(self.deliver(audio, &engine, text, options).await),
                 Err(fault) => {
@@ -97,9 +102,13 @@ impl Voice {
     }
 
     async fn fetch(&self, engine: &str, text: &str, options: &Value) -> std::result::Result<Vec<u8>, Fault> {
-        let rest = &self.client.0.rest;
         let request = json!({"engine_id": engine, "message": text, "options": options});
-        let answer = rest.post("/api/tts_get_url", &request, ENGINE_WAIT).await?;
+        self.recordings.get(request.to_string(), self.download(&request)).await
+    }
+
+    async fn download(&self, request: &Value) -> std::result::Result<Vec<u8>, Fault> {
+        let rest = &self.client.0.rest;
+        let answer = rest.post("/api/tts_get_url", request, ENGINE_WAIT).await?;
         let audio = rest.download(answer["path"].as_str().unwrap_or_default(), ENGINE_WAIT).await?;
         wav_length(&audio).filter(|length| !length.is_zero()).ok_or(Fault::Rejected("it sent no audio".into()))?;
         Ok(audio)
@@ -132,6 +141,14 @@ impl Voice {
         }
         Spoken::OnPlayer { lasts: wav_length(&audio).unwrap_or_default() }
     }
+}
+
+fn options(voice: Option<&str>) -> Value {
+    let mut options = json!({"preferred_format": "wav"});
+    if let Some(voice) = voice {
+        options["voice"] = voice.into();
+    }
+    options
 }
 
 /// From the byte rate, as a streamed file's length field is wrong.

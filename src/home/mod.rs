@@ -46,7 +46,7 @@ impl Default for Locale {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub(crate) struct Home {
     pub(crate) layout: Layout,
     pub(crate) locale: Locale,

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::{AreaId, Entity, Floor, Layout, words};
 
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub(crate) struct Names {
     entities: HashMap<String, Vec<usize>>,
     /// Each area and floor by name and alias, with the areas that it covers.

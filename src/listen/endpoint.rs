@@ -8,8 +8,11 @@ pub(super) const STARTS: f32 = 0.5;
 const STOPS: f32 = 0.35;
 /// Anything shorter is a click or a knock.
 const SHORTEST_WORD: Duration = Duration::from_millis(96);
-const PAUSE: Duration = Duration::from_millis(224);
+/// Transcribing takes about as long as from here to the lull, so the words are there when they may be acted on.
+const PAUSE: Duration = Duration::from_millis(128);
+const LULL: Duration = Duration::from_millis(224);
 const END: Duration = Duration::from_millis(704);
+const END_OF_UNFINISHED: Duration = Duration::from_millis(1_792);
 const GIVE_UP: Duration = Duration::from_secs(5);
 const LONGEST: Duration = Duration::from_secs(15);
 /// Silero is late to notice a soft first sound.
@@ -18,6 +21,7 @@ const LEAD: Duration = Duration::from_millis(320);
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Boundary {
     Pause,
+    Lull,
     Resumed,
     End,
 }
@@ -31,12 +35,19 @@ pub(super) struct Endpointer {
     first_sound: Option<Duration>,
     last_sound: Duration,
     last_word: Option<Duration>,
-    paused: bool,
+    /// What the current silence has been reported as.
+    silence: Option<Boundary>,
+    unfinished: bool,
 }
 
 impl Endpointer {
     pub(super) fn with_guard(guard: Duration) -> Self {
         Self { guard, ..Self::default() }
+    }
+
+    /// It holds for the current silence only.
+    pub(super) fn wait_longer(&mut self) {
+        self.unfinished = self.silence.is_some();
     }
 
     /// Takes the frame that ends `at` this time after listening began.
@@ -58,26 +69,28 @@ impl Endpointer {
             return None;
         }
         self.last_word = Some(self.now);
-        std::mem::take(&mut self.paused).then_some(Boundary::Resumed)
+        self.unfinished = false;
+        self.silence.take().map(|_| Boundary::Resumed)
     }
 
     fn quiet(&mut self) -> Option<Boundary> {
         let Some(last_word) = self.last_word else {
-            if self.now - self.last_sound >= PAUSE {
+            if self.now - self.last_sound >= LULL {
                 self.first_sound = None;
             }
             return (self.now >= GIVE_UP + self.guard).then_some(Boundary::End);
         };
-        match self.now - last_word {
-            quiet if quiet >= END => Some(Boundary::End),
-            quiet if quiet >= PAUSE => (!std::mem::replace(&mut self.paused, true)).then_some(Boundary::Pause),
-            _ => None,
-        }
+        let (next, after) = match self.silence {
+            None => (Boundary::Pause, PAUSE),
+            Some(Boundary::Pause) => (Boundary::Lull, LULL),
+            Some(_) => (Boundary::End, if self.unfinished { END_OF_UNFINISHED } else { END }),
+        };
+        (self.now - last_word >= after).then(|| *self.silence.insert(next))
     }
 
-    /// The speech so far, with margins. It is the same at a pause as at the end that follows, so work begun on it holds.
+    /// The speech so far, with margins. The end adds only silence to a pause, so work begun there holds.
     pub(super) fn speech_in<'a>(&self, heard: &'a [f32]) -> Option<&'a [f32]> {
-        let (start, end) = (self.first_sound?.saturating_sub(LEAD), self.last_word? + PAUSE);
+        let (start, end) = (self.first_sound?.saturating_sub(LEAD), self.last_word? + LULL);
         heard.get(super::samples(start)..super::samples(end).min(heard.len()))
     }
 }
@@ -89,10 +102,19 @@ mod tests {
     /// `script` alternates milliseconds of quiet and of speech, and quiet follows it.
     #[track_caller]
     fn check(guard: u64, script: &[usize], expected: &str) {
+        check_waiting(guard, script, 0, expected);
+    }
+
+    /// It is told to wait longer at the millisecond `told`.
+    #[track_caller]
+    fn check_waiting(guard: u64, script: &[usize], told: u64, expected: &str) {
         let mut endpointer = Endpointer::with_guard(Duration::from_millis(guard));
         let speech = script.iter().zip([0.1, 0.9].iter().cycle()).flat_map(|(&ms, &speech)| vec![speech; ms / 4]);
         let mut seen = String::new();
         for (speech, frame) in speech.chain(std::iter::repeat(0.1)).zip(1..) {
+            if 4 * frame == told {
+                endpointer.wait_longer();
+            }
             let Some(boundary) = endpointer.push(speech, Duration::from_millis(4 * frame)) else { continue };
             seen += &format!("{boundary:?}@{} ", 4 * frame);
             if boundary == Boundary::End {
@@ -106,27 +128,36 @@ mod tests {
 
     #[test]
     fn speech_ends_after_a_silence_but_not_after_a_pause() {
-        check(0, &[1000, 1000], "Pause@2224 End@2704 680..2224");
-        check(0, &[0, 1000, 600, 400], "Pause@1224 Resumed@1696 Pause@2224 End@2704 0..2224");
+        check(0, &[1000, 1000], "Pause@2128 Lull@2224 End@2704 680..2224");
+        check(0, &[0, 1000, 600, 400], "Pause@1128 Lull@1224 Resumed@1696 Pause@2128 Lull@2224 End@2704 0..2224");
+    }
+
+    #[test]
+    fn unfinished_words_get_a_longer_silence_once() {
+        check_waiting(0, &[0, 1000], 1300, "Pause@1128 Lull@1224 End@2792 0..1224");
+        let goes_on = "Pause@1128 Lull@1224 Resumed@2596 Pause@3128 Lull@3224 End@3704 0..3224";
+        check_waiting(0, &[0, 1000, 1500, 500], 1300, goes_on);
+        let too_late = "Pause@1128 Resumed@1256 Pause@2128 Lull@2224 End@2704 0..2224";
+        check_waiting(0, &[0, 1000, 160, 840], 1300, too_late);
     }
 
     #[test]
     fn listening_is_bounded() {
         check(0, &[], "End@5000 nothing");
-        check(0, &[4960, 1040], "Pause@6224 End@6704 4640..6224");
+        check(0, &[4960, 1040], "Pause@6128 Lull@6224 End@6704 4640..6224");
         check(0, &[0, 60_000], "End@15000 0..15224");
     }
 
     #[test]
     fn a_click_neither_starts_nor_prolongs_speech() {
         check(0, &[1000, 64], "End@5000 nothing");
-        check(0, &[0, 1000, 400, 64], "Pause@1224 End@1704 0..1224");
+        check(0, &[0, 1000, 400, 64], "Pause@1128 Lull@1224 End@1704 0..1224");
     }
 
     #[test]
     fn the_end_of_the_wake_word_is_no_command_but_a_quick_first_word_is_kept() {
         check(400, &[0, 200], "End@5400 nothing");
-        check(400, &[0, 200, 1800, 1000], "Pause@3224 End@3704 1680..3224");
-        check(400, &[0, 360, 140, 500], "Pause@1224 End@1704 0..1224");
+        check(400, &[0, 200, 1800, 1000], "Pause@3128 Lull@3224 End@3704 1680..3224");
+        check(400, &[0, 360, 140, 500], "Pause@1128 Lull@1224 End@1704 0..1224");
     }
 }

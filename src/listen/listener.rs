@@ -62,6 +62,13 @@ impl Listener {
         heard
     }
 
+    /// The words before the current pause cannot be all.
+    pub(crate) fn wait_longer(&mut self) {
+        if let State::Listening(utterance) = &mut self.state {
+            utterance.wait_longer();
+        }
+    }
+
     /// Hears nothing until [`Self::resume`], for when the bridge speaks unasked.
     pub(crate) fn deafen(&mut self) {
         self.state = State::Deaf;

@@ -32,6 +32,8 @@ pub(crate) enum Heard {
     },
     /// Speech has stopped, perhaps for good. This is the utterance so far.
     Pause(Vec<f32>),
+    /// The pause has become longer than a gap between words.
+    Lull,
     Resumed,
     /// The utterance, if anything was said. After one, nothing is heard until [`Listener::resume`].
     End(Option<Vec<f32>>),

@@ -38,6 +38,10 @@ impl Utterance {
         Self { sound, judged: 0, endpointer, unchime: Some(Unchime::new()) }
     }
 
+    pub(super) fn wait_longer(&mut self) {
+        self.endpointer.wait_longer();
+    }
+
     pub(super) fn push(&mut self, step: &[f32; STEP], vad: &mut Vad) -> Option<Heard> {
         match &mut self.unchime {
             Some(unchime) => self.sound.extend(step.map(|sample| unchime.filter(sample))),
@@ -48,11 +52,12 @@ impl Utterance {
         let speech = vad.probabilities(&[*frame]).pop()?;
         self.judged += FRAME;
         let boundary = self.endpointer.push(speech, duration(self.judged))?;
-        let speech = self.endpointer.speech_in(&self.sound).map(<[f32]>::to_vec);
+        let speech = || self.endpointer.speech_in(&self.sound).map(<[f32]>::to_vec);
         match boundary {
-            Boundary::Pause => speech.map(Heard::Pause),
+            Boundary::Pause => speech().map(Heard::Pause),
+            Boundary::Lull => Some(Heard::Lull),
             Boundary::Resumed => Some(Heard::Resumed),
-            Boundary::End => Some(Heard::End(speech)),
+            Boundary::End => Some(Heard::End(speech())),
         }
     }
 }

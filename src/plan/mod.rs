@@ -4,6 +4,7 @@
 mod check;
 pub(crate) mod colour;
 mod condition;
+mod early;
 mod expect;
 mod outcome;
 mod rejection;
@@ -21,6 +22,7 @@ use serde_json::{Map, Value};
 use crate::home::{AreaId, EntityId};
 pub(crate) use check::{Checked, CheckedPlan, Unconfirmed};
 pub(crate) use condition::{Condition, Quantifier, Reading, Test};
+pub(crate) use early::Amendment;
 pub(crate) use expect::Progress;
 pub(crate) use outcome::{
     Answer, CallOutcome, Ending, Failure, Job, Outcome, StepOutcome, Timer, TimerOutcome, Verdict,

@@ -19,6 +19,7 @@ pub(crate) enum Input {
     Sound(Vec<f32>),
     /// Some sound was lost.
     Gap,
+    WaitLonger,
     /// This and `Resume` queue with the sound, so that they take effect at the right sample.
     Deafen,
     Resume(Echo, Expect),
@@ -48,6 +49,7 @@ fn hear(listener: &mut Listener, input: Input) -> Vec<Heard> {
     match input {
         Input::Sound(sound) => return listener.push(&sound),
         Input::Gap => return Vec::from_iter(listener.interrupt()),
+        Input::WaitLonger => listener.wait_longer(),
         Input::Deafen => listener.deafen(),
         Input::Resume(echo, expect) => listener.resume(echo, expect),
     }

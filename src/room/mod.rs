@@ -1,8 +1,10 @@
 //! One room's loop: wake, listen, take a turn, answer. Sound reaches it over a channel, so its microphone may be
 //! anywhere. It must never listen while it speaks.
 
+mod attend;
 mod ear;
 mod mouth;
+mod pace;
 
 use std::time::{Duration, Instant};
 
@@ -14,7 +16,7 @@ use crate::{
     audio::Chime,
     listen::{Echo, Expect, Heard},
     transcribe::Transcriber,
-    turn::{Context, Event, Events},
+    turn::{Context, Event, Events, Record},
 };
 pub(crate) use ear::{Ear, Input};
 pub(crate) use mouth::Mouth;
@@ -25,11 +27,19 @@ const LONGEST_RINGING: Duration = Duration::from_secs(120);
 /// The listener's own limits count samples, so they never run out while there is no microphone.
 const LISTENER_WAIT: Duration = Duration::from_secs(30);
 
-#[derive(Debug, Clone, Default, Deserialize)]
+#[derive(Debug, Clone, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Settings {
     /// The area in which the speaker stands.
     pub(crate) area: Option<String>,
+    /// Whether a harmless command may run before the silence that ends its utterance.
+    pub(crate) early_action: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { area: None, early_action: true }
+    }
 }
 
 pub(crate) struct Room {
@@ -39,6 +49,7 @@ pub(crate) struct Room {
     pub(crate) transcriber: Transcriber,
     pub(crate) context: Context,
     pub(crate) events: Events,
+    pub(crate) early_action: bool,
 }
 
 /// What came of listening.
@@ -55,8 +66,8 @@ impl Room {
                 heard = self.ear.heard.recv() => match heard {
                     Some(Heard::Wake { score }) => {
                         self.wake(score);
-                        let command = self.listen().await.utterance;
-                        self.converse(command).await;
+                        let turn = self.attend().await;
+                        self.converse(turn).await;
                     }
                     Some(_) => {}
                     None => return,
@@ -76,6 +87,7 @@ impl Room {
         self.mouth.acknowledge();
     }
 
+    /// Only gathers the utterance, for when its words may not be a command.
     async fn listen(&mut self) -> Listened {
         let mut woke = false;
         while let Ok(Some(heard)) = tokio::time::timeout(LISTENER_WAIT, self.ear.heard.recv()).await {
@@ -84,27 +96,26 @@ impl Room {
                     woke = true;
                     self.wake(score);
                 }
-                Heard::Pause(_) | Heard::Resumed => {}
+                Heard::Pause(_) | Heard::Lull | Heard::Resumed => {}
                 Heard::End(utterance) => return Listened { utterance, woke },
             }
         }
-        self.tell(Input::Resume(Echo::Fading, Expect::WakeWord)).await;
+        self.rest().await;
         Listened { utterance: None, woke }
     }
 
-    /// Takes a turn, and another for the answer to each question that it leads to.
-    async fn converse(&mut self, mut said: Option<Vec<f32>>) {
+    /// Answers a turn, and takes another for the answer to each question that it leads to.
+    async fn converse(&mut self, mut taken: Option<Record>) {
         for turn in 1.. {
-            let Some(utterance) = said else { return };
-            let record = self.assistant.hear(&self.transcriber, utterance, &self.context).await;
+            let Some(record) = taken else { return };
             let asking = record.outcome.awaits_answer();
             let chime = if record.outcome.is_success() && !asking { Chime::Success } else { Chime::Failure };
-            let echo = self.mouth.say(&record.reply, chime).await;
+            let echo = self.say(&record.reply, chime).await;
             if !asking || turn > MOST_QUESTIONS {
                 return self.tell(Input::Resume(echo, Expect::WakeWord)).await;
             }
             self.tell(Input::Resume(echo, Expect::Answer)).await;
-            said = self.listen().await.utterance;
+            taken = self.attend().await;
         }
     }
 
@@ -120,18 +131,29 @@ impl Room {
                 break;
             }
             if woke {
-                return self.converse(utterance).await;
+                let Some(utterance) = utterance else { return };
+                let turn = self.assistant.hear(&self.transcriber, utterance, &self.context).await;
+                return self.converse(Some(turn)).await;
             }
         }
-        self.tell(Input::Resume(Echo::Fading, Expect::WakeWord)).await;
+        self.rest().await;
     }
 
     async fn announce(&mut self, text: &str, or_else: Chime, then: Expect) {
+        let echo = self.say(text, or_else).await;
+        self.tell(Input::Resume(echo, then)).await;
+    }
+
+    async fn say(&mut self, text: &str, or_else: Chime) -> Echo {
         self.tell(Input::Deafen).await;
         let echo = self.mouth.say(text, or_else).await;
         // A wake that came just before the listener went deaf has no utterance to follow it.
         while self.ear.heard.try_recv().is_ok() {}
-        self.tell(Input::Resume(echo, then)).await;
+        echo
+    }
+
+    async fn rest(&self) {
+        self.tell(Input::Resume(Echo::Fading, Expect::WakeWord)).await;
     }
 
     async fn tell(&self, input: Input) {

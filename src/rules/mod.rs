@@ -13,6 +13,7 @@ mod measure;
 mod media;
 mod operate;
 mod pattern;
+mod pause;
 mod question;
 mod remark;
 mod repair;
@@ -36,6 +37,7 @@ use crate::{
 };
 pub(crate) use follow_up::{Focus, pick, pick_timer};
 pub(crate) use pattern::Pattern;
+pub(crate) use pause::{Sequel, names_only_a_place, sequel, trails_off};
 
 /// Nobody says more than this in one breath, and it bounds the work on any text.
 const MAX_WORDS: usize = 80;

@@ -1,5 +1,7 @@
 //! Who is asked what a sentence means, and in what order. It changes nothing, so it may run on a guess.
 
+mod guess;
+
 use serde::Deserialize;
 
 use crate::{

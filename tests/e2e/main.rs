@@ -14,6 +14,7 @@ mod examples;
 mod fetching;
 mod models;
 mod patterns;
+mod pauses;
 mod recovery;
 mod registry;
 mod remote;

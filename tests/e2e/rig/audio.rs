@@ -70,9 +70,19 @@ impl SoundCard {
         self.say(&[WAKE_WORD, text]);
     }
 
+    /// The same, with half a second of silence between the command's two parts.
+    pub fn command_with_pause(&self, parts: [&str; 2]) {
+        let [first, rest] = parts.map(|part| audible(&speech(part)));
+        std::fs::write(self.path("paused.wav"), wav(&[first, vec![0; RATE / 2], rest].concat())).unwrap();
+        self.play(vec![speech(WAKE_WORD), self.path("paused.wav")]);
+    }
+
     /// Says these one straight after another, once something is listening.
     pub fn say(&self, sentences: &[&str]) {
-        let files: Vec<_> = sentences.iter().map(|sentence| speech(sentence)).collect();
+        self.play(sentences.iter().map(|sentence| speech(sentence)).collect());
+    }
+
+    fn play(&self, files: Vec<PathBuf>) {
         let listeners = || self.client("pactl").args(["list", "short", "source-outputs"]).output().unwrap().stdout;
         // The recorder of the speaker is one of the two.
         wait_until("the microphone is open", || String::from_utf8_lossy(&listeners()).lines().count() >= 2);
@@ -114,6 +124,16 @@ impl SoundCard {
     fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
     }
+}
+
+/// A file's samples, without the silence at either end.
+fn audible(file: &Path) -> Vec<i16> {
+    let mut convert = Command::new("ffmpeg");
+    convert.args(["-nostdin", "-i"]).arg(file).args(["-f", "s16le", "-ac", "1", "-ar", &RATE.to_string(), "-"]);
+    let samples: Vec<_> =
+        convert.output().unwrap().stdout.as_chunks().0.iter().map(|&pair| i16::from_le_bytes(pair)).collect();
+    let loud = |sample: &i16| is_loud(&[*sample]);
+    samples[samples.iter().position(loud).unwrap()..samples.iter().rposition(loud).unwrap()].to_vec()
 }
 
 fn is_loud(window: &[i16]) -> bool {

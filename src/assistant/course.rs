@@ -1,0 +1,161 @@
+//! Decides what the rest of a sentence does to the command that ran at its pause. It changes nothing.
+//! The whole sentence is read against the home as it was, so that no amount is applied twice.
+
+use crate::{
+    home::Home,
+    plan::{Amendment, Outcome, Policy, Rejection},
+    rules::{self, Control, Focus, Meaning, Sequel},
+};
+
+pub(super) enum Course {
+    Stand,
+    /// These words are a turn of their own.
+    Add(String),
+    Amend(Amendment, Option<Focus>),
+    TakeBack,
+    /// Undo it all, and have the whole sentence understood like any other.
+    StartOver,
+}
+
+/// `done` came of `command`. `read` gives `None` for words that are not for the rules.
+pub(super) fn course(
+    (command, done): (&str, &Outcome),
+    whole: &str,
+    mut home: Home,
+    policy: &Policy,
+    read: impl Fn(&str, &Home) -> Option<Result<Meaning, Rejection>>,
+) -> Course {
+    for (id, before) in done.calls().flat_map(|called| &called.before) {
+        home.state_mut(id).into_iter().for_each(|state| state.clone_from(before));
+    }
+    let sequel = rules::sequel(command, whole, &home);
+    match (&sequel, read(whole, &home)) {
+        (Sequel::Nothing | Sequel::TakesBack, _) => {}
+        (_, Some(Ok(Meaning::Control(Control::No | Control::Undo)))) => return Course::TakeBack,
+        (_, Some(Ok(Meaning::Do { plan, focus, .. }))) => {
+            if let Ok(checked) = plan.check(&home, policy) {
+                let meant = checked.given_yes(None).map_or_else(|asks| asks.plan().clone(), |plan| plan.plan().clone());
+                let amendment = done.amend(&meant, &home);
+                let same = amendment.contradicted.steps.is_empty() && amendment.left.steps.is_empty();
+                return if same { Course::Stand } else { Course::Amend(amendment, focus) };
+            }
+        }
+        _ => {}
+    }
+    match sequel {
+        Sequel::Adds(rest) => Course::Add(rest),
+        Sequel::Apart(rest) if matches!(read(&rest, &home), Some(Ok(Meaning::Do { .. }))) => Course::Add(rest),
+        Sequel::Apart(_) | Sequel::Nothing => Course::Stand,
+        Sequel::TakesBack => Course::TakeBack,
+        Sequel::MayChange => Course::StartOver,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        home::fixture,
+        plan::{Call, CallOutcome, CheckedPlan, Plan, StepOutcome, Verdict},
+        rules::Situation,
+    };
+
+    fn read(text: &str, home: &Home) -> Option<Result<Meaning, Rejection>> {
+        let area = Some(&"living_room".into());
+        Some(rules::read(
+            text,
+            &Situation { home, area, now: &home.now(), focus: &[], chosen: &[], near_misses: false },
+        ))
+    }
+
+    fn plan(text: &str, home: &Home) -> CheckedPlan {
+        let Some(Ok(Meaning::Do { plan, .. })) = read(text, home) else { panic!("{text} is no command") };
+        plan.check(home, &Policy::default()).unwrap().given_yes(None).unwrap()
+    }
+
+    /// Afterwards each device is on at a brightness that no correct answer depends on.
+    fn obey(call: &Call, home: &mut Home) -> StepOutcome {
+        let before = call.entities.iter().map(|id| (id.clone(), home.entity(id).unwrap().state.clone())).collect();
+        for id in &call.entities {
+            let state = home.state_mut(id).unwrap();
+            state.value = "on".into();
+            state.attributes.insert("brightness".into(), 7.into());
+        }
+        let devices = call.entities.iter().map(|id| (id.clone(), Verdict::Verified)).collect();
+        StepOutcome::Called(CallOutcome { call: call.clone(), devices, before })
+    }
+
+    fn show(plan: &Plan) -> String {
+        let calls = plan.steps.iter().filter_map(|step| Some((step.call()?, step.delay))).map(|(call, delay)| {
+            let entities = call.entities.iter().map(|id| format!(" {}", id.object()));
+            let data = call.data.values().map(|value| format!(" {value}"));
+            let later = delay.map(|_| " later".to_owned());
+            call.name().to_owned() + &entities.chain(data).chain(later).collect::<String>()
+        });
+        calls.collect::<Vec<_>>().join(", ")
+    }
+
+    /// An amendment is shown as what it undoes, a bar, and what it then does.
+    #[track_caller]
+    fn check(sentence: &str, expected: &str) {
+        let (command, mut home) = (sentence.split_once('…').unwrap().0, fixture::home());
+        let early = plan(command, &home);
+        assert!(early.is_harmless(&home));
+        let done = Outcome { steps: early.plan().calls().map(|call| obey(call, &mut home)).collect() };
+        let seen = match course((command, &done), &sentence.replace('…', ","), home.clone(), &Policy::default(), read)
+        {
+            Course::Stand => "stand".into(),
+            Course::Add(rest) => format!("add: {rest}"),
+            Course::TakeBack => "take back".into(),
+            Course::StartOver => "start over".into(),
+            Course::Amend(Amendment { contradicted, left, .. }, _) => {
+                let undo = contradicted.undo(&home).transpose().unwrap().unwrap_or_default();
+                format!("{} | {}", show(&undo), show(&left))
+            }
+        };
+        assert_eq!(seen.trim(), expected);
+    }
+
+    #[test]
+    fn only_what_is_contradicted_is_undone_and_nothing_is_repeated() {
+        check("turn on the porch light… and the red lamp", "| turn_on red_lamp");
+        check("turn on the porch light… no, the red lamp", "turn_off porch_light | turn_on red_lamp");
+        check("turn on the porch light… in ten minutes", "turn_off porch_light | turn_on porch_light later");
+        check("turn on the porch light… for ten minutes", "| turn_off porch_light later");
+        check("turn on the porch light… and unlock the front door", "| unlock front");
+        check("turn on the kitchen lights… except the counter strip", "turn_off counter |");
+        check("turn on the counter strip… to 30 percent", "| turn_on counter 30");
+        check("set the counter strip to 80… sorry, 30 percent", "| turn_on counter 30");
+        check("turn on the porch light… if the study window is open", "turn_off porch_light | turn_on porch_light");
+    }
+
+    #[test]
+    fn an_amount_counts_from_where_the_sentence_began() {
+        check("dim the floor lamp… and turn on the red lamp", "| turn_on red_lamp");
+        check("dim the floor lamp… by 10 percent", "| turn_on floor_lamp 40");
+        check("turn on the porch light… for ten minutes, please", "| turn_off porch_light later");
+    }
+
+    #[test]
+    fn words_that_the_rules_cannot_read_undo_it_only_if_they_may_be_about_it() {
+        check("turn on the porch light… thank you", "stand");
+        check("turn on the porch light… police have closed two roads since noon", "stand");
+        check("turn on the porch light… and make it spooky", "add: and make it spooky");
+        check("turn on the porch light… no", "take back");
+        check("turn on the porch light… when my sister arrives", "start over");
+        check("turn off the lights… in the attic", "start over");
+    }
+
+    #[test]
+    fn only_what_can_be_put_back_exactly_runs_early() {
+        let home = fixture::home();
+        let early = "turn off the lights|turn off the fan|dim the floor lamp|pause the kitchen speaker|\
+            set the kitchen speaker volume to 20 percent";
+        let late = "turn off the aquarium plug|lock the back door|close the blinds|movie mode|turn on the tv|\
+            next track on the kitchen speaker|add milk to the shopping list|turn off all lights|set the thermostat to 21|\
+            turn on the porch light in an hour|turn on the kitchen light and the coffee maker|is the porch light on";
+        for (sentences, expected) in [(early, true), (late, false)] {
+            sentences.split('|').for_each(|text| assert_eq!(plan(text, &home).is_harmless(&home), expected, "{text}"));
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! A turn taken at a pause, and the turn that puts it right if the speaker goes on.
+//! Each ends in an outcome of its own, and only the last is answered aloud.
+
+use std::time::Duration;
+
+use tokio::time::Instant;
+
+use super::{
+    Assistant, Heard, TURN_WAIT, Turn,
+    course::{Course, course},
+    foresee::Harmless,
+};
+use crate::{
+    execute::Origin,
+    plan::{Amendment, CheckedPlan, Ending, Outcome, Plan, Rejection},
+    rules::Focus,
+    turn::{CallRecord, Context, Record, UnderstoodBy},
+};
+
+/// A turn that has ended, but whose reply is held back while the sentence may go on.
+pub(crate) struct Acted {
+    pub(crate) record: Record,
+    outcome: Outcome,
+    /// What "it" meant before.
+    earlier: Vec<Focus>,
+}
+
+impl Assistant {
+    pub(crate) async fn act_early(
+        &self,
+        Harmless { text, heard_in, plan, focus }: Harmless,
+        context: &Context,
+    ) -> Acted {
+        let (began, earlier) = (Instant::now(), self.0.conversations.focus(&context.conversation));
+        let mut turn = self.resumed_turn(&text, context, heard_in);
+        turn.conversation.attend_to(focus);
+        let outcome = turn.execute(&plan).await;
+        turn.report(&outcome, None);
+        Acted { record: turn.finish(context, heard_in, began).await, outcome, earlier }
+    }
+
+    /// `whole` is the utterance from its start. Returns the turn to answer, with all that is still to be said.
+    pub(crate) async fn go_on(&self, acted: Acted, whole: Heard, context: &Context) -> Record {
+        let words = whole.words.inspect_err(|error| tracing::error!("{error}"));
+        let (Ok(Some(text)), began) = (words, Instant::now()) else { return acted.record };
+        let home = self.hass().home().clone();
+        let read = |text: &str, home: &_| self.guess(text, &acted.earlier, home, context);
+        let course = match course((&acted.record.text, &acted.outcome), &text, home, &self.0.policy, read) {
+            Course::Stand => return acted.record,
+            Course::Add(rest) => {
+                let record = self.take_turn(&rest, context, whole.took).await;
+                return Record { reply: format!("{} {}", acted.record.reply, record.reply), ..record };
+            }
+            course => course,
+        };
+        let mut turn = self.resumed_turn(&text, context, whole.took);
+        let wrong = if let Course::Amend(amendment, _) = &course { &amendment.contradicted } else { &acted.outcome };
+        let undone = turn.take_back(wrong).await;
+        match course {
+            Course::Amend(amendment, focus) => {
+                turn.conversation.attend_to(focus);
+                turn.complete(amendment, &acted.outcome).await;
+            }
+            Course::TakeBack => turn.record.end(Ending::Cancelled, "Okay."),
+            _ => turn.run(&text).await,
+        }
+        turn.own_up(undone);
+        turn.finish(context, whole.took, began).await
+    }
+
+    fn resumed_turn(&self, text: &str, context: &Context, heard_in: Duration) -> Turn<'_> {
+        let mut turn = self.0.turn(text, context, Instant::now() + TURN_WAIT.saturating_sub(heard_in));
+        turn.record.understood_by = Some(UnderstoodBy::Rules);
+        turn.locate();
+        turn
+    }
+}
+
+impl Turn<'_> {
+    async fn execute(&mut self, plan: &CheckedPlan) -> Outcome {
+        let (began, origin) = (Instant::now(), Origin { area: self.area.clone(), confirmed: None });
+        let outcome = self.parts.executor.run(plan, &origin, self.ends).await;
+        self.record.timings_ms.execute += began.elapsed();
+        outcome
+    }
+
+    /// `None` if it is refused, or needs a yes.
+    fn ready(&self, plan: Plan) -> Option<CheckedPlan> {
+        self.with_home(|home| plan.check(home, &self.parts.policy)).ok()?.given_yes(None).ok()
+    }
+
+    /// `None` if something was changed that may no longer be touched.
+    async fn take_back(&mut self, wrong: &Outcome) -> Option<Outcome> {
+        self.conversation.can_undo(Some(Err(Rejection::Because("There is nothing to undo."))));
+        match self.with_home(|home| wrong.undo(home)) {
+            Some(Ok(plan)) => Some(self.execute(&self.ready(plan)?).await),
+            _ => Some(Outcome::default()),
+        }
+    }
+
+    /// The reply covers the whole sentence, and the record's calls only what this turn sent.
+    async fn complete(&mut self, Amendment { mut kept, left, .. }: Amendment, early: &Outcome) {
+        self.conversation.can_undo(self.with_home(|home| kept.undo(home)));
+        self.parts.executor.hass.inspect(left.calls().flat_map(|call| call.entities.clone()).collect()).await;
+        let Some(plan) = self.ready(left.clone()) else { return self.carry_out(left, None, None).await };
+        let mut outcome = self.execute(&plan).await;
+        let sent = CallRecord::all(&outcome);
+        outcome.start_from(early);
+        kept.steps.extend(outcome.steps);
+        self.report(&kept, None);
+        self.record.calls = sent;
+    }
+
+    /// Adds the undoing to the record. It is only worth words if it failed.
+    fn own_up(&mut self, undone: Option<Outcome>) {
+        self.record.calls.splice(..0, undone.iter().flat_map(CallRecord::all));
+        if !undone.is_some_and(|undone| undone.ending().is_success()) {
+            let ending = if self.record.outcome.awaits_answer() { self.record.outcome } else { Ending::Partial };
+            self.record.end(ending, format!("I acted too soon, and couldn't put that back. {}", self.record.reply));
+        }
+    }
+}

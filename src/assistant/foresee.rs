@@ -1,0 +1,114 @@
+//! What the words so far promise, at a pause that may not be the end. It changes nothing.
+
+use std::time::Duration;
+
+use super::{Assistant, Heard};
+use crate::{
+    home::{EntityId, Home},
+    plan::{
+        Action, Answer, Call, CallOutcome, CheckedPlan, Outcome, Plan, Progress, Query, Rejection, Step, StepOutcome,
+        Verdict,
+    },
+    reply,
+    rules::{self, Focus, Meaning},
+    turn::Context,
+    understand::Request,
+};
+
+#[derive(Default)]
+pub(crate) struct Foresight {
+    /// More words must follow.
+    pub(crate) unfinished: bool,
+    /// What will be said if these are all the words, and all goes well.
+    pub(crate) likely_reply: Option<String>,
+    pub(crate) harmless: Option<Harmless>,
+}
+
+/// A complete command that may run at once.
+pub(crate) struct Harmless {
+    pub(super) text: String,
+    pub(super) heard_in: Duration,
+    pub(super) plan: CheckedPlan,
+    pub(super) focus: Option<Focus>,
+}
+
+impl Assistant {
+    pub(crate) async fn foresee(&self, heard: &Heard, context: &Context) -> Foresight {
+        let asking = self.0.conversations.is_asking(&context.conversation);
+        match &heard.words {
+            // Over REST, `ready` is what brings the states up to date.
+            Ok(Some(text)) if !asking && self.hass().synced() && self.hass().ready().await.is_ok() => {
+                self.read_ahead(text, heard.took, context)
+            }
+            _ => Foresight::default(),
+        }
+    }
+
+    /// The rules' reading, or `None` if it is not theirs that counts.
+    pub(super) fn guess(
+        &self,
+        text: &str,
+        focus: &[Focus],
+        home: &Home,
+        context: &Context,
+    ) -> Option<Result<Meaning, Rejection>> {
+        let area = context.area.as_ref().and_then(|name| home.area_named(name));
+        self.0.understander.guess(Request { text, area: area.as_ref(), focus, chosen: &[], earlier: &[] }, home)
+    }
+
+    fn read_ahead(&self, text: &str, heard_in: Duration, context: &Context) -> Foresight {
+        let earlier = self.0.conversations.focus(&context.conversation);
+        let home = self.hass().home();
+        let (plan, focus) = match self.guess(text, &earlier, &home, context) {
+            Some(Ok(Meaning::Do { plan, focus, .. })) if plan.calls().next().is_none() || !rules::trails_off(text) => {
+                (plan, focus)
+            }
+            Some(Ok(Meaning::Control(_) | Meaning::Say(..))) => return Foresight::default(),
+            Some(Err(Rejection::Missing(_))) => return Foresight { unfinished: true, ..Foresight::default() },
+            _ => return Foresight { unfinished: rules::trails_off(text), ..Foresight::default() },
+        };
+        let checked = plan.check(&home, &self.0.policy).ok().filter(|_| !context.dry_run);
+        let plan = match checked.map(|checked| checked.given_yes(None)) {
+            Some(Ok(plan)) => plan,
+            Some(Err(unconfirmed)) => {
+                return Foresight {
+                    likely_reply: Some(reply::confirmation(&unconfirmed, &home)),
+                    ..Default::default()
+                };
+            }
+            None => return Foresight::default(),
+        };
+        let likely_reply = hoped_for(plan.plan(), &home).map(|outcome| reply::outcome(&outcome, &home, &home.now()));
+        let at_once = plan.is_harmless(&home) && !rules::names_only_a_place(text, &home);
+        let harmless = at_once.then(|| Harmless { text: text.into(), heard_in, plan, focus });
+        Foresight { unfinished: false, likely_reply, harmless }
+    }
+}
+
+/// The outcome if every device obeys. Only its words are of use, and only until there is a real one.
+fn hoped_for(plan: &Plan, home: &Home) -> Option<Outcome> {
+    let of_step = |step: &Step| match &step.action {
+        _ if step.delay.is_some() || !step.conditions.is_empty() => None,
+        Action::Call(call) => {
+            let devices = call.entities.iter().flat_map(|id| home.devices(id));
+            let devices =
+                devices.map(|id| Some((id.clone(), hoped_verdict(call, &id, home)?))).collect::<Option<_>>()?;
+            Some(StepOutcome::Called(CallOutcome { call: call.clone(), devices, before: Vec::new() }))
+        }
+        Action::Query(query @ (Query::Read(_) | Query::Test { .. } | Query::Count(..) | Query::Time | Query::Date)) => {
+            Some(StepOutcome::Answered(query.clone(), Answer::FromHome))
+        }
+        _ => None,
+    };
+    Some(Outcome { steps: plan.steps.iter().map(of_step).collect::<Option<_>>()? })
+}
+
+fn hoped_verdict(call: &Call, device: &EntityId, home: &Home) -> Option<Verdict> {
+    let state = &home.entity(device)?.state;
+    Some(match call.progress(state, state) {
+        Progress::Unobservable => Verdict::Started,
+        Progress::Reached if call.is_absolute() => Verdict::Already,
+        _ if call.domain() == "cover" => Verdict::InProgress,
+        _ => Verdict::Verified,
+    })
+}
