@@ -3,7 +3,7 @@
 
 use super::{
     Situation,
-    english::{self, SYNONYMS},
+    english::{self, Phrases, SYNONYMS},
     tag::{Tag, Verb},
 };
 use crate::home::{Names, words, words::Word};
@@ -16,6 +16,7 @@ pub(super) fn mend(text: &str, words: Vec<Word>, situation: &Situation) -> Vec<W
         let rest = &words[at..];
         let slip = || near_miss(&rest[0], names).filter(|_| situation.near_misses);
         let Some((text, length)) = contraction(text, rest, names)
+            .or_else(|| misspelt_no(&words[..at], rest))
             .or_else(|| joined(rest, names))
             .or_else(|| synonym(rest, names))
             .or_else(|| split(&rest[0], names))
@@ -73,6 +74,13 @@ fn contraction(text: &str, words: &[Word], names: &Names) -> Option<(String, usi
         && !names.has_pair(&word.stem(), &next.stem())
         && english::kind_named(&next.text).is_none())
     .then(|| (format!("{stem} is"), 1))
+}
+
+/// After a pause, Whisper may write "no, the hall" as "know the hall". The verb would have a subject before it.
+fn misspelt_no(before: &[Word], words: &[Word]) -> Option<(String, usize)> {
+    let ([_, _, .., last], [word, next, ..]) = (before, words) else { return None };
+    let has_subject = Phrases("i, you, we, they, me, us, them, to, dont, not, didnt, wanna").has(&last.text);
+    (word.text == "know" && !has_subject && english::ARTICLES.has(&next.text)).then(|| ("no".into(), 1))
 }
 
 fn joined(words: &[Word], names: &Names) -> Option<(String, usize)> {
