@@ -48,3 +48,14 @@ fn a_plug_is_never_switched_early_and_a_light_is_not_with_the_setting_off() {
         home.is_untouched();
     }
 }
+
+#[test]
+fn a_television_that_talks_on_changes_nothing() {
+    let news = "Police have closed two roads, the council said, and more rain is on its way, so take care out there";
+    let (home, card) = (Home::demo(), SoundCard::new());
+    let bridge = home.bridge().with_sound(&card);
+    let running = bridge.run();
+    card.command(&[news; 3].join(", "));
+    running.next_turn().is("not_understood");
+    home.is_untouched();
+}
