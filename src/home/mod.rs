@@ -48,7 +48,7 @@ impl Default for Locale {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub(crate) struct Home {
     pub(crate) layout: Layout,
     pub(crate) locale: Locale,

@@ -3,7 +3,7 @@
 
 use super::{
     Situation,
-    english::{self, SYNONYMS},
+    english::{self, Phrases, SYNONYMS},
     tag::{Tag, Verb},
     time,
 };
@@ -15,23 +15,11 @@ pub(super) fn mend(text: &str, words: Vec<Word>, situation: &Situation) -> Vec<W
     let mut at = 0;
     while at < words.len() {
         let rest = &words[at..];
-        // "The left one" has no number in it.
-        let is_pronoun = |before: &Word| {
-            rest[0].text == "1"
-                && rest[0].span.len() > 1
-                && !english::is_known(&before.text)
-                && !names.has_pair(&before.stem(), "1")
-                && time::duration(rest).is_none()
-                && !matches!(english::senses(&rest[1..]).next(), Some((Tag::Unit(_), _)))
-        };
-        let pronoun = || {
-            Some(("ones".into(), 1))
-                .filter(|_| at > 1 && is_pronoun(&words[at - 1]) && english::kind_named(&words[at - 1].text).is_none())
-        };
         let slip = || near_miss(&rest[0], names).filter(|_| situation.near_misses);
         let Some((text, length)) = contraction(text, rest, names)
-            .or_else(pronoun)
+            .or_else(|| pronoun_one(&words[..at], rest, names))
             .or_else(|| front_door(rest, names))
+            .or_else(|| misspelt_no(&words[..at], rest))
             .or_else(|| joined(rest, names))
             .or_else(|| synonym(rest, names))
             .or_else(|| split(&rest[0], names))
@@ -93,11 +81,29 @@ fn contraction(text: &str, words: &[Word], names: &Names) -> Option<(String, usi
 
 /// In a home with nothing called so, the front door is the door in the entry.
 fn front_door(words: &[Word], names: &Names) -> Option<(String, usize)> {
-    english::Phrases("front door").strip(words).filter(|_| !names.has_pair("front", "door"))?;
+    Phrases("front door").strip(words).filter(|_| !names.has_pair("front", "door"))?;
     ["entry", "entryway", "entrance", "foyer"]
         .into_iter()
         .find(|room| names.place(room).is_some())
         .map(|room| (room.into(), 1))
+}
+
+/// After a pause, Whisper may write "no, the hall" as "know the hall". The verb would have a subject before it.
+fn misspelt_no(before: &[Word], words: &[Word]) -> Option<(String, usize)> {
+    let ([_, _, .., last], [word, next, ..]) = (before, words) else { return None };
+    let has_subject = Phrases("i, you, we, they, me, us, them, to, dont, not, didnt, wanna").has(&last.text);
+    (word.text == "know" && !has_subject && english::ARTICLES.has(&next.text)).then(|| ("no".into(), 1))
+}
+
+/// "The left one" has no number in it.
+fn pronoun_one(before: &[Word], words: &[Word], names: &Names) -> Option<(String, usize)> {
+    let ([_, .., last], [one, rest @ ..]) = (before, words) else { return None };
+    let is_spelt = one.text == "1" && one.span.len() > 1;
+    let counts = || time::duration(words).is_some() || matches!(english::senses(rest).next(), Some((Tag::Unit(_), _)));
+    let is_named = || {
+        english::is_known(&last.text) || english::kind_named(&last.text).is_some() || names.has_pair(&last.stem(), "1")
+    };
+    (is_spelt && !counts() && !is_named()).then(|| ("ones".into(), 1))
 }
 
 fn joined(words: &[Word], names: &Names) -> Option<(String, usize)> {

@@ -6,6 +6,8 @@ mod language;
 mod mood;
 mod translator;
 
+mod guess;
+
 use serde::Deserialize;
 
 use crate::{
