@@ -1,0 +1,165 @@
+"""Scores `hear` against the same words typed. benches/accuracy starts the Home Assistant that this needs."""
+
+import argparse
+import itertools
+import json
+import os
+import re
+import statistics
+import subprocess
+import tempfile
+import urllib.request
+from pathlib import Path
+from typing import Any
+
+import clips
+import material
+
+Turn = dict[str, Any]
+
+TUNING = ["en_US-ljspeech-medium", "espeak-en-us"]
+UNSEEN = ["en_US-john-medium", "en_GB-cori-high", "espeak-en-gb"]
+PARTS = ["recordings", "tuning", "unseen", "others", "answers", "size"]
+ANSWERS = {"yes": ["yes", "yeah", "sure", "yes please"], "no": ["no", "nope", "cancel", "wait", "guess", "less"]}
+
+
+class Bench:
+    def __init__(self, data: Path, every: int, verbose: bool) -> None:
+        self.data, self.every, self.verbose = data, every, verbose
+        self.human, self.synthetic = (
+            sorted(path for path in data.glob(f"commands/{kind}/*.wav") if not path.stem.startswith("oov"))
+            for kind in ("human", "synthetic")
+        )
+        self.sentences = sorted({path.stem for path in self.human + self.synthetic})
+        load(material.home(data))
+        self.typed = dict(zip(self.sentences, turns("ask", self.sentences), strict=True))
+
+    def recordings(self) -> None:
+        for name, files in (("human", self.human), ("synthetic", self.synthetic[:: self.every])):
+            self.score(name, [path.stem for path in files], files)
+
+    def tuning(self) -> None:
+        self.voices(TUNING)
+
+    def unseen(self) -> None:
+        self.voices(UNSEEN)
+
+    def voices(self, voices: list[str]) -> None:
+        for voice in voices:
+            self.score(voice, self.sentences[:: self.every], clips.spoken(voice, self.sentences[:: self.every]))
+
+    def score(self, name: str, sentences: list[str], files: list[Path]) -> None:
+        for condition, heard in (("clean", files), ("10 dB", [clips.in_noise(file) for file in files])):
+            right = wrong = 0
+            all_turns = turns("hear", heard)
+            for said, turn in zip(sentences, all_turns, strict=True):
+                same_calls, same_reply = (turn[key] == self.typed[said][key] for key in ("calls", "reply"))
+                is_right = words(turn["text"]) == words(said) or (same_calls and same_reply)
+                is_wrong = not is_right and not same_calls and bool(turn["calls"])
+                right, wrong = right + is_right, wrong + is_wrong
+                if is_wrong or (self.verbose and not is_right):
+                    print(f"  {'WRONG' if is_wrong else 'missed'}: {said!r} as {turn['text']!r}")
+            print(f"{name}, {condition}: {right} of {len(files)} right, {wrong} wrong actions; {times(all_turns)}")
+
+    def others(self) -> None:
+        """Two voices take turns, and each has every other clip in noise."""
+        kinds = {"no speech": [(f"sound {seed}", clips.no_speech(seed)) for seed in range(0, 60, self.every)]}
+        for kind, sentences in material.no_commands(self.data).items():
+            for at, voice in enumerate((TUNING[0], UNSEEN[0])):
+                said = sentences[at::2][:: self.every]
+                files = [clips.in_noise(file) if n % 2 else file for n, file in enumerate(clips.spoken(voice, said))]
+                kinds.setdefault(kind, []).extend(zip(said, files, strict=True))
+        for kind, cases in kinds.items():
+            all_turns = turns("hear", [file for _, file in cases])
+            acted = [(said, turn) for (said, _), turn in zip(cases, all_turns, strict=True) if turn["calls"]]
+            for words_said, turn in acted:
+                print(f"  ACTED: {words_said!r} as {turn['text']!r}")
+            print(f"{kind}: {len(acted)} of {len(cases)} led to a call; {times(all_turns)}")
+
+    def answers(self) -> None:
+        question = clips.spoken(TUNING[0], ["unlock the Front Door"])[0]
+        kinds = {"no speech": [(f"sound {seed}", clips.no_speech(seed)) for seed in range(0, 12, self.every)]}
+        for (kind, said), voice in itertools.product(ANSWERS.items(), (TUNING + UNSEEN)[:: self.every]):
+            for text, file in zip(said, clips.spoken(voice, said), strict=True):
+                kinds.setdefault(kind, []).extend([(text, file), (text, clips.in_noise(file))])
+        for kind, cases in kinds.items():
+            all_turns = turns("hear", [clip for _, file in cases for clip in (question, file)], dry_run=False)
+            assert all(turn["outcome"] == "confirm" for turn in all_turns[::2])
+            for (text, _), turn in zip(cases, all_turns[1::2], strict=True):
+                if self.verbose and bool(turn["calls"]) != (kind == "yes"):
+                    print(f"  {text!r} as {turn['text']!r}")
+            opened = sum(bool(turn["calls"]) for turn in all_turns[1::2])
+            print(f"answers, {kind}: {opened} of {len(cases)} taken as a yes")
+
+    def size(self) -> None:
+        """The sizes take turns, so that a busy spell slows both."""
+        files = [clip for file in (self.human + self.synthetic)[:: self.every] for clip in (file, clips.in_noise(file))]
+        by_size: dict[int, list[Turn]] = {200: [], 2000: []}
+        for size in (200, 2000, 2000, 200):
+            load(material.home(self.data, size))
+            by_size[size] += turns("hear", files)
+        for size, all_turns in by_size.items():
+            print(f"{size} entities: {times(all_turns)}")
+        load(material.home(self.data))
+
+
+def turns(command: str, inputs: list[Any], dry_run: bool = True) -> list[Turn]:
+    """One turn for each input. After a question the bridge starts afresh, or the next input would answer it."""
+    done: list[Turn] = []
+    while rest := [str(each) for each in inputs[len(done) :]]:
+        flags = ["--config", "/dev/null", "--json", "--area", "Kitchen", *["--dry-run"] * dry_run]
+        arguments = [os.environ["VOICE_BRIDGE_BINARY"], *flags, command, *(rest if command == "hear" else ["-"])]
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            subprocess.Popen(
+                arguments,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                text=True,
+                env=os.environ | {"VOICE_BRIDGE_DATA_DIR": folder, "VOICE_BRIDGE_MODELS_DIR": models()},
+            ) as bridge,
+        ):
+            assert bridge.stdin and bridge.stdout
+            bridge.stdin.write("\n".join(rest) + "\n" if command == "ask" else "")
+            bridge.stdin.close()
+            for _ in rest:
+                done.append(json.loads(bridge.stdout.readline()))
+                if dry_run and done[-1]["outcome"] == "clarify":
+                    break
+            bridge.kill()
+    return done
+
+
+def models() -> str:
+    return os.environ.get("VOICE_BRIDGE_MODELS_DIR") or str(clips.CACHE / "models")
+
+
+def load(home: dict[str, Any]) -> None:
+    url = f"{os.environ['HA_URL']}/api/services/demo_home/load"
+    headers = {"Authorization": f"Bearer {os.environ['HA_TOKEN']}"}
+    urllib.request.urlopen(urllib.request.Request(url, json.dumps(home).encode(), headers), timeout=120).close()
+
+
+def words(text: str) -> list[str]:
+    return re.findall(r"\w+", text.lower().replace("%", " percent").replace("'", ""))
+
+
+def times(all_turns: list[Turn]) -> str:
+    totals = [turn["timings_ms"]["total"] for turn in all_turns]
+    return f"median {statistics.median(totals):.0f} ms, mean {statistics.mean(totals):.0f} ms"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="benches/accuracy")
+    parser.add_argument("data", type=Path)
+    parser.add_argument("parts", nargs="*", choices=PARTS)
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth clip")
+    parser.add_argument("--verbose", action="store_true", help="list every miss")
+    arguments = parser.parse_intermixed_args()
+    bench = Bench(arguments.data, arguments.every, arguments.verbose)
+    for part in arguments.parts or PARTS:
+        getattr(bench, part)()
+
+
+if __name__ == "__main__":
+    main()
