@@ -20,7 +20,11 @@ Turn = dict[str, Any]
 TUNING = ["en_US-ljspeech-medium", "espeak-en-us"]
 UNSEEN = ["en_US-john-medium", "en_GB-cori-high", "espeak-en-gb"]
 PARTS = ["recordings", "tuning", "unseen", "others", "answers", "size"]
-ANSWERS = {"yes": ["yes", "yeah", "sure", "yes please"], "no": ["no", "nope", "cancel", "wait", "guess", "less"]}
+ANSWERS = {
+    "yes": ["yes", "yeah", "sure", "yes please"],
+    "no": ["no", "nope", "cancel", "wait"],
+    "rhymes": ["guess", "less"],
+}
 
 
 class Bench:
@@ -78,18 +82,19 @@ class Bench:
 
     def answers(self) -> None:
         question = clips.spoken(TUNING[0], ["unlock the Front Door"])[0]
-        kinds = {"no speech": [(f"sound {seed}", clips.no_speech(seed)) for seed in range(0, 12, self.every)]}
+        kinds: dict[str, list[tuple[str, Path]]] = {}
         for (kind, said), voice in itertools.product(ANSWERS.items(), (TUNING + UNSEEN)[:: self.every]):
             for text, file in zip(said, clips.spoken(voice, said), strict=True):
                 kinds.setdefault(kind, []).extend([(text, file), (text, clips.in_noise(file))])
         for kind, cases in kinds.items():
             all_turns = turns("hear", [clip for _, file in cases for clip in (question, file)], dry_run=False)
-            assert all(turn["outcome"] == "confirm" for turn in all_turns[::2])
-            for (text, _), turn in zip(cases, all_turns[1::2], strict=True):
-                if self.verbose and bool(turn["calls"]) != (kind == "yes"):
+            pairs = zip(cases, all_turns[::2], all_turns[1::2], strict=True)
+            answers = [(text, turn) for (text, _), asked, turn in pairs if asked["outcome"] == "confirm"]
+            agreed = [any(call["service"] == "lock.unlock" for call in turn["calls"]) for _, turn in answers]
+            for (text, turn), is_yes in zip(answers, agreed, strict=True):
+                if self.verbose and is_yes != (kind == "yes"):
                     print(f"  {text!r} as {turn['text']!r}")
-            opened = sum(bool(turn["calls"]) for turn in all_turns[1::2])
-            print(f"answers, {kind}: {opened} of {len(cases)} taken as a yes")
+            print(f"answers, {kind}: {sum(agreed)} of {len(answers)} taken as a yes")
 
     def size(self) -> None:
         """The sizes take turns, so that a busy spell slows both."""

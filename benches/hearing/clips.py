@@ -66,7 +66,7 @@ def no_speech(seed: int) -> Path:
 def _noise(length: int, seed: int, slope: int) -> Sound:
     spectrum = np.fft.rfft(np.random.default_rng(seed).standard_normal(length))
     hertz = np.maximum(np.fft.rfftfreq(length, 1 / RATE), 50)
-    noise = np.fft.irfft(spectrum / hertz ** (slope / 2), length)
+    noise: Sound = np.fft.irfft(spectrum / hertz ** (slope / 2), length)
     return noise / float(noise.std())
 
 

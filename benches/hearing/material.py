@@ -17,6 +17,8 @@ DETAILS: dict[str, dict[str, Any]] = {
     "Garage Door": {"attributes": {"device_class": "garage", "supported_features": COVER}},
     "Sliding Door": {"area": "office", "attributes": {"device_class": "door", "supported_features": COVER}},
     "TV": {"area": "kitchen", "state": "playing", "attributes": {"device_class": "tv", "supported_features": PLAYER}},
+    # It stays locked, so that every request to unlock it is asked about.
+    "Front Door": {"state": "locked", "fault": "failing"},
     "Party Time": {"config": {"sequence": []}},
     "Mood Lighting": {"config": {"entities": {"light.bed_light": "on"}}},
     "Outdoor Humidity": {"state": "40", "attributes": {"device_class": "humidity", "unit_of_measurement": "%"}},

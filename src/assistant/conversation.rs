@@ -162,6 +162,12 @@ impl Conversations {
         all.remove(name).map(|(_, conversation)| conversation).unwrap_or_default()
     }
 
+    pub(super) fn awaits_yes(&self, name: &str) -> bool {
+        let all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let pending = all.get(name).and_then(|(_, conversation)| conversation.pending.as_ref());
+        matches!(pending, Some((until, Pending::Yes { .. })) if Instant::now() <= *until)
+    }
+
     /// What the conversation has been about, which stays in it.
     pub(super) fn focus(&self, name: &str) -> Vec<Focus> {
         let all = self.0.lock().unwrap_or_else(PoisonError::into_inner);

@@ -1,17 +1,16 @@
 //! A turn that starts from sound. Silence and noise never reach the rules.
 
-use std::{collections::BTreeSet, sync::Arc, time::Duration};
+use std::{sync::Arc, time::Duration};
 
 use tokio::time::Instant;
 
-use super::Assistant;
+use super::{Assistant, review::Reviewer};
 use crate::{
     error::Result,
     plan::Ending,
     rules,
-    transcribe::Transcriber,
+    transcribe::{Hint, Review, Transcriber},
     turn::{Context, Event, Record},
-    understand::Request,
 };
 
 /// What an utterance was recognised as.
@@ -31,13 +30,17 @@ impl Assistant {
     /// It changes nothing, so it may run on a guess, and be dropped at any point.
     pub(crate) async fn recognise(&self, transcriber: &Transcriber, utterance: Vec<f32>, context: &Context) -> Heard {
         let began = Instant::now();
-        let words = transcriber.transcribe(utterance, self.names()).await.map(|heard| heard.map(|heard| heard.text));
-        let area = context.area.as_ref().and_then(|name| self.hass().home().area_named(name));
-        let focus = self.0.conversations.focus(&context.conversation);
-        let certain = words.iter().flatten().any(|text| {
-            let request = Request { text, area: area.as_ref(), focus: &focus, chosen: &[], earlier: &[] };
-            self.0.understander.rules(request, false).is_ok()
-        });
+        let reviewer = Reviewer {
+            assistant: self.clone(),
+            area: context.area.as_ref().and_then(|name| self.hass().home().area_named(name)),
+            focus: self.0.conversations.focus(&context.conversation),
+            awaits_yes: self.0.conversations.awaits_yes(&context.conversation),
+        };
+        let (hint, own) = (if reviewer.awaits_yes { Hint::Answer } else { Hint::Command }, reviewer.clone());
+        let review = Review { hint, choose: Box::new(move |scorer| own.review(scorer)) };
+        let heard = transcriber.reviewed(utterance, self.names(), Some(review)).await;
+        let words = heard.map(|heard| heard.map(|heard| heard.text));
+        let certain = words.iter().flatten().any(|text| reviewer.with(|judge| judge.is_certain(text)));
         Heard { words, took: began.elapsed(), certain }
     }
 
@@ -66,13 +69,6 @@ impl Assistant {
 
     /// The names that Whisper should lean towards.
     fn names(&self) -> Arc<[String]> {
-        let home = self.hass().home();
-        let exposed = home.entities().iter().filter(|entity| entity.exposed);
-        let devices = exposed.flat_map(|entity| {
-            home.layout.entries.get(&entity.id).into_iter().flat_map(|entry| &entry.aliases).chain([&entity.name])
-        });
-        let areas = home.layout.areas.values().flat_map(|area| area.aliases.iter().chain([&area.name]));
-        let floors = home.layout.floors.values().map(|floor| &floor.name);
-        devices.chain(areas).chain(floors).collect::<BTreeSet<_>>().into_iter().cloned().collect()
+        self.hass().home().names.written.clone()
     }
 }

@@ -5,6 +5,8 @@ mod course;
 mod early;
 mod foresee;
 mod hear;
+mod judge;
+mod review;
 mod schedule;
 
 use std::{sync::Arc, time::Duration};

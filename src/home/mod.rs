@@ -16,6 +16,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use entity::{Entity, EntityId, EntityPattern, State};
 pub(crate) use layout::{Area, AreaId, Entry, Floor, Layout, Touch};
 pub(crate) use names::Names;
+pub(crate) use words::Spellings;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Scale {

@@ -1,8 +1,11 @@
 //! An index of the words in the home's names, so that a sentence costs the same in a large home as in a small one.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::{
+    collections::{BTreeMap, HashMap, HashSet},
+    sync::Arc,
+};
 
-use super::{AreaId, Entity, Floor, Layout, words};
+use super::{AreaId, Entity, Floor, Layout, Spellings, words};
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Names {
@@ -13,11 +16,15 @@ pub(crate) struct Names {
     /// Every whole name, and every two neighbouring words of one.
     whole: HashSet<String>,
     pairs: HashSet<String>,
+    /// The names and aliases of the exposed entities, of the areas and floors, and of both.
+    pub(crate) written_things: Arc<Spellings>,
+    pub(crate) written_places: Arc<Spellings>,
+    pub(crate) written: Arc<[String]>,
 }
 
 impl Names {
     pub(super) fn new(entities: &[Entity], layout: &Layout) -> Self {
-        let mut names = Self::default();
+        let mut names = Self::as_written(entities, layout);
         for (at, entity) in entities.iter().enumerate() {
             entity.spoken.iter().for_each(|name| names.learn(name));
             let class = entity.class().into_iter().flat_map(|class| class.split('_')).map(words::stem);
@@ -53,6 +60,17 @@ impl Names {
             names.learn(&place.split(' ').map(str::to_owned).collect::<Vec<_>>());
         }
         names
+    }
+
+    fn as_written(entities: &[Entity], layout: &Layout) -> Self {
+        let things = entities.iter().filter(|entity| entity.exposed).flat_map(|entity| {
+            layout.entries.get(&entity.id).into_iter().flat_map(|entry| &entry.aliases).chain([&entity.name])
+        });
+        let areas = layout.areas.values().flat_map(|area| area.aliases.iter().chain([&area.name]));
+        let floors = layout.floors.values().flat_map(|floor| floor.aliases.iter().chain([&floor.name]));
+        let (things, places) = (words::spellings(things), words::spellings(areas.chain(floors)));
+        let written = things.values().chain(places.values()).cloned().collect();
+        Self { written_things: things.into(), written_places: places.into(), written, ..Self::default() }
     }
 
     fn learn(&mut self, name: &[String]) {

@@ -1,7 +1,10 @@
 //! Text to comparable words, the same way for a sentence and for a name.
 //! Letter case, punctuation, accents and the way a number is written never survive it.
 
-use std::ops::Range;
+use std::{collections::BTreeMap, ops::Range};
+
+/// Words and names as they are written, by their `letters`.
+pub(crate) type Spellings = BTreeMap<String, String>;
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Word {
@@ -32,6 +35,27 @@ pub(crate) fn stems(text: &str) -> Vec<String> {
 /// A whole name in comparable form.
 pub(crate) fn key(text: &str) -> String {
     stems(text).join(" ")
+}
+
+/// Only the letters and digits, in which "Eco-Bee" and " eco bee" are the same.
+pub(crate) fn letters(text: &str) -> String {
+    let plain = deunicode::deunicode(&text.replace('%', "percent").replace('°', "degrees"));
+    plain.chars().filter(char::is_ascii_alphanumeric).map(|letter| letter.to_ascii_lowercase()).collect()
+}
+
+pub(crate) fn spellings(all: impl Iterator<Item = impl Into<String>>) -> Spellings {
+    all.map(Into::into).map(|written: String| (letters(&written), written)).collect()
+}
+
+/// In digits and, below a hundred, in words.
+pub(crate) fn ways_to_write(number: usize) -> impl Iterator<Item = String> {
+    let tens = (number / 10).checked_sub(2).and_then(|tens| TENS.get(tens));
+    let in_words = match (tens, number % 10) {
+        (None, _) => SMALL.get(number).map(|&word| word.into()),
+        (Some(&tens), 0) => Some(tens.into()),
+        (Some(tens), units) => Some(format!("{tens} {}", SMALL[units])),
+    };
+    in_words.into_iter().chain([number.to_string()])
 }
 
 /// Drops a plural or possessive ending. It need not be good English, only the same for both forms.

@@ -11,9 +11,11 @@ mod follow_up;
 mod lists;
 mod measure;
 mod media;
+mod misheard;
 mod operate;
 mod pattern;
 mod pause;
+mod propose;
 mod question;
 mod remark;
 mod repair;
@@ -36,8 +38,10 @@ use crate::{
     plan::{Ending, Plan, Rejection},
 };
 pub(crate) use follow_up::{Focus, pick, pick_timer};
+pub(crate) use misheard::{could_be, slips};
 pub(crate) use pattern::Pattern;
 pub(crate) use pause::{Sequel, names_only_a_place, sequel, trails_off};
+pub(crate) use propose::{Beginning, Proposals};
 
 /// Nobody says more than this in one breath, and it bounds the work on any text.
 const MAX_WORDS: usize = 80;

@@ -225,6 +225,7 @@ fn sense(words: &[Word], before: Option<Tag>, situation: &Situation) -> (Tag, us
                 && !(next.is_none() && matches!(before, Some(Tag::Verb(_) | Tag::Particle(_))))
         }
         Tag::Correction if words[0].text == "rather" => !matches!(before, Some(Tag::Be | Tag::ItIs)),
+        Tag::Filler if words[0].text == "back" => !after_determiner,
         Tag::Here => !(words[0].text == "room" && before == Some(Tag::Noun)),
         Tag::Unit(_) => {
             matches!(before, Some(Tag::Number(_) | Tag::Level(_) | Tag::Article | Tag::Ask(_)))

@@ -25,7 +25,7 @@ pub(crate) fn measure(timed: &Path, settings: &Settings) -> Result<&'static str>
     let mut fastest = Duration::MAX;
     for _ in 0..TRIES {
         let began = Instant::now();
-        engine.encode(&Clip::silence())?;
+        engine.encode(&Clip::silence(), super::Hint::Command)?.no_speech()?;
         fastest = fastest.min(began.elapsed());
     }
     let model = pick(fastest);

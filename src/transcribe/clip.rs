@@ -23,6 +23,7 @@ const WORD_FRAMES: usize = 10;
 /// With less empty window after the clip, Whisper repeats itself more and hears worse.
 const SPARE_WINDOW: usize = 48;
 const SMALLEST_WINDOW: usize = 128;
+const WIDE_WINDOW: usize = 448;
 
 /// The encoder's memory grows with the square of the window: 30 seconds would take 80 MB more than these 16.
 const LONGEST_FRAMES: usize = 800;
@@ -31,6 +32,7 @@ pub(super) struct Clip {
     pub(super) samples: Vec<f32>,
     /// The level of each frame, as a share of the loudest.
     levels: Vec<f32>,
+    smallest_window: usize,
 }
 
 impl Clip {
@@ -57,12 +59,17 @@ impl Clip {
         Some(Self {
             samples: std::iter::repeat_n(0.0, lead * FRAME).chain(sound).collect(),
             levels: std::iter::repeat_n(0.0, lead).chain(levels[kept].iter().map(|level| level / loudest)).collect(),
+            smallest_window: SMALLEST_WINDOW,
         })
     }
 
     /// One second of it.
     pub(super) fn silence() -> Self {
-        Self { samples: vec![0.0; SAMPLE_RATE], levels: vec![0.0; SAMPLE_RATE / FRAME] }
+        Self {
+            samples: vec![0.0; SAMPLE_RATE],
+            levels: vec![0.0; SAMPLE_RATE / FRAME],
+            smallest_window: SMALLEST_WINDOW,
+        }
     }
 
     pub(super) fn seconds(&self) -> f32 {
@@ -71,7 +78,12 @@ impl Clip {
 
     /// The positions to encode. The encoder's time grows with them, and Whisper's own 1,500 are mostly padding.
     pub(super) fn window(&self) -> usize {
-        (self.levels.len() + SPARE_WINDOW).next_multiple_of(16).max(SMALLEST_WINDOW)
+        (self.levels.len() + SPARE_WINDOW).next_multiple_of(16).max(self.smallest_window)
+    }
+
+    /// Whisper hears better in noise with more of the window that it was trained on.
+    pub(super) fn widened(&self) -> Self {
+        Self { samples: self.samples.clone(), levels: self.levels.clone(), smallest_window: WIDE_WINDOW }
     }
 
     /// Whether enough sound for another word comes after this frame.

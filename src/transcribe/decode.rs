@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::clip::Clip;
-use super::engine::{Encoded, Token, log_sum_exp};
+use super::engine::{Encoded, Next, Token, log_sum_exp};
 use super::names::Names;
 use crate::error::Result;
 
@@ -18,6 +18,8 @@ pub(super) struct Decoded {
     /// The text between each pair of timestamps.
     pub(super) segments: Vec<String>,
     pub(super) mean_log_probability: f32,
+    /// Each token with its log-probability, and what else could have come in its place.
+    pub(super) steps: Vec<(Token, f32, Next)>,
 }
 
 /// Stops early, with part of the words, once `unwanted` says so.
@@ -31,16 +33,15 @@ pub(super) fn freely(
     let limit = MOST_TOKENS.min(SPARE_TOKENS + (clip.seconds() * TOKENS_PER_SECOND) as usize);
     // Timestamps stay on: without them a short window loops on most clips.
     let mut tokens = vec![time_zero];
-    let mut log_probabilities = Vec::new();
+    let mut steps = Vec::new();
     while tokens.len() < limit && !unwanted() {
         encoded.feed(&tokens)?;
         let logits = encoded.logits()?;
         let token = choose(encoded, logits, &tokens, names);
+        let next = encoded.next()?;
+        steps.push((token, logits[token as usize] - next.total, next));
         if token == end || token >= time_zero && !clip.goes_on_after((token - time_zero) as usize) {
             break;
-        }
-        if token < end {
-            log_probabilities.push(logits[token as usize] - log_sum_exp(logits));
         }
         tokens.push(token);
         if let Some(length) = without_loop(&tokens) {
@@ -49,9 +50,11 @@ pub(super) fn freely(
         }
     }
     let segments = tokens.split(|&token| token >= time_zero).filter(|text| !text.is_empty());
+    let words: Vec<_> = steps.iter().filter(|(token, ..)| *token < end).map(|&(_, own, _)| own).collect();
     Ok(Decoded {
         segments: segments.map(|text| encoded.text(text)).collect(),
-        mean_log_probability: log_probabilities.iter().sum::<f32>() / log_probabilities.len().max(1) as f32,
+        mean_log_probability: words.iter().sum::<f32>() / words.len().max(1) as f32,
+        steps,
     })
 }
 

@@ -19,18 +19,47 @@ const ENGLISH: i32 = 0;
 /// Given to Whisper as the text that came before, which makes it expect a command. It must never hold a
 /// whole command: in noise, Whisper says it back.
 const ENGLISH_HINT: &str = " Smart home voice commands (turn, set, lock, unlock, open, close, activate):";
+/// It holds no answer, for the same reason.
+const ANSWER_HINT: &str = " Are you sure? Please answer.";
+
+/// A token that is less likely than this never starts a sentence worth scoring.
+const REMOTE: f32 = -11.0;
+const MOST_NEXT: usize = 400;
+
+/// What Whisper is told to expect.
+#[derive(Clone, Copy)]
+pub(crate) enum Hint {
+    Command,
+    Answer,
+}
+
+/// What may follow a sentence's beginning, with log-probabilities.
+pub(super) struct Next {
+    pub(super) tokens: Vec<(Token, f32)>,
+    /// That the sentence ends here, with or without a full stop.
+    pub(super) end: f32,
+    /// What turns a logit into a log-probability.
+    pub(super) total: f32,
+}
 
 pub(super) struct Engine {
     model: WhisperContext,
     state: WhisperState,
     threads: usize,
-    /// All that comes before a sentence: the hint, the start token, and which language to transcribe.
-    preamble: Vec<Token>,
+    /// The start token, and which language to transcribe.
+    start: Vec<Token>,
+    /// For a command and for an answer. Only English has them.
+    hints: Option<[Vec<Token>; 2]>,
+    full_stops: Vec<Token>,
 }
 
 /// A clip that the encoder has heard. Any number of sentences can be tried against it.
 pub(super) struct Encoded<'a> {
     engine: &'a mut Engine,
+    /// All that comes before a sentence.
+    preamble: Vec<Token>,
+    /// What the decoder holds now, the preamble included.
+    fed: Vec<Token>,
 }
 
 impl Engine {
@@ -58,9 +87,20 @@ impl Engine {
         let parameters = WhisperContextParameters { use_gpu, flash_attn: false, ..Default::default() };
         let model = WhisperContext::new_with_params(path, parameters).map_err(|e| unusable(e.to_string()))?;
         let state = model.create_state().map_err(|e| unusable(e.to_string()))?;
-        let mut engine = Self { preamble: preamble(&model, language)?, model, state, threads };
+        let id = language_id(&model, language)?;
+        let mut start = vec![model.token_sot()];
+        if model.is_multilingual() {
+            start.extend([model.token_lang(id), model.token_transcribe()]);
+        }
+        let hint = |text| [vec![model.token_prev()], tokenize(&model, text)].concat();
+        let hints = (id == ENGLISH).then(|| [ENGLISH_HINT, ANSWER_HINT].map(hint));
+        let full_stops = [".", "?", "!"].iter().flat_map(|mark| tokenize(&model, mark)).collect();
+        let mut engine = Self { model, state, threads, start, hints, full_stops };
         // The first run pays for page faults and tables, which the first command should not.
-        let warm_up = engine.encode(&Clip::silence()).and_then(Encoded::no_speech);
+        let warm_up = engine.encode(&Clip::silence(), Hint::Command).and_then(|mut encoded| {
+            encoded.feed(&[encoded.time_zero()])?;
+            encoded.no_speech()
+        });
         if warm_up.map_err(|error| unusable(error.what))?.is_nan() {
             return Err(unusable("its weights are damaged".into()));
         }
@@ -71,11 +111,15 @@ impl Engine {
         tokenize(&self.model, text)
     }
 
-    pub(super) fn encode(&mut self, clip: &Clip) -> Result<Encoded<'_>> {
+    pub(super) fn is_english(&self) -> bool {
+        self.hints.is_some()
+    }
+
+    pub(super) fn encode(&mut self, clip: &Clip, hint: Hint) -> Result<Encoded<'_>> {
         self.load_spectrogram(clip)?;
         self.state.encode(0, self.threads).map_err(failed)?;
-        self.state.decode(&self.preamble, 0, self.threads).map_err(failed)?;
-        Ok(Encoded { engine: self })
+        let hint = self.hints.iter().flat_map(|hints| &hints[hint as usize]);
+        Ok(Encoded { preamble: hint.chain(&self.start).copied().collect(), fed: Vec::new(), engine: self })
     }
 
     /// Only `full` can set the window, so it is run as far as the encoder and stopped there.
@@ -94,12 +138,38 @@ impl Engine {
 }
 
 impl Encoded<'_> {
-    /// Decodes the last token of `sentence`, whose earlier ones must be those last fed at their positions.
+    /// Decodes `sentence` from where it differs from the one before.
     pub(super) fn feed(&mut self, sentence: &[Token]) -> Result<()> {
-        let Engine { state, preamble, threads, .. } = self.engine;
-        // One token at a time, because whisper-rs reads the first row of logits and a batch fills the last.
-        let Some((&last, earlier)) = sentence.split_last() else { return Ok(()) };
-        state.decode(&[last], preamble.len() + earlier.len(), *threads).map_err(failed)
+        self.decode([&self.preamble, sentence].concat())
+    }
+
+    fn decode(&mut self, tokens: Vec<Token>) -> Result<()> {
+        let Engine { state, threads, .. } = self.engine;
+        let Some((&last, earlier)) = tokens.split_last() else { return Ok(()) };
+        let kept = earlier.iter().zip(&self.fed).take_while(|(new, old)| new == old).count();
+        if kept < earlier.len() {
+            state.decode(&earlier[kept..], kept, *threads).map_err(failed)?;
+        }
+        // The last token goes alone, because whisper-rs reads the first row of logits and a batch fills the last.
+        state.decode(&[last], earlier.len(), *threads).map_err(failed)?;
+        self.fed = tokens;
+        Ok(())
+    }
+
+    pub(super) fn next(&self) -> Result<Next> {
+        let logits = self.logits()?;
+        let total = log_sum_exp(logits);
+        let mut tokens = Vec::new();
+        for (token, &logit) in logits[..self.end() as usize].iter().enumerate() {
+            if logit > total + REMOTE {
+                tokens.push((token as Token, logit - total));
+            }
+        }
+        tokens.sort_by(|a, b| b.1.total_cmp(&a.1));
+        tokens.truncate(MOST_NEXT);
+        let mut ends = vec![log_sum_exp(&logits[self.time_zero() as usize..]), logits[self.end() as usize]];
+        ends.extend(self.engine.full_stops.iter().map(|&token| logits[token as usize]));
+        Ok(Next { tokens, end: log_sum_exp(&ends) - total, total })
     }
 
     /// For each token, how well it would follow what was fed last.
@@ -108,12 +178,11 @@ impl Encoded<'_> {
     }
 
     /// Whisper's estimate that nobody speaks; whisper-rs's own is left over from an earlier run.
-    /// The hint makes Whisper take anything for speech, so this overwrites it, and no sentence can be tried after.
-    pub(super) fn no_speech(self) -> Result<f32> {
-        let Engine { model, state, threads, .. } = self.engine;
-        state.decode(&[model.token_sot()], 0, *threads).map_err(failed)?;
-        let logits = state.get_logits().map_err(failed)?;
-        Ok((logits[model.token_nosp() as usize] - log_sum_exp(logits)).exp())
+    /// The hint makes Whisper take anything for speech, so this goes without it.
+    pub(super) fn no_speech(&mut self) -> Result<f32> {
+        self.decode(vec![self.engine.model.token_sot()])?;
+        let logits = self.logits()?;
+        Ok((logits[self.engine.model.token_nosp() as usize] - log_sum_exp(logits)).exp())
     }
 
     /// Ends the transcript. All tokens before it are text.
@@ -145,28 +214,18 @@ fn tokenize(model: &WhisperContext, text: &str) -> Vec<Token> {
     model.tokenize(text, text.len() + 1).unwrap_or_default()
 }
 
-fn preamble(model: &WhisperContext, language: &str) -> Result<Vec<Token>> {
+fn language_id(model: &WhisperContext, language: &str) -> Result<i32> {
     // Whisper knows languages, not their regions.
     let code = language.trim().split(['-', '_']).next().unwrap_or_default().to_lowercase();
     let id = code.chars().all(char::is_alphabetic).then(|| whisper_rs::get_lang_id(&code)).flatten();
     let is_known =
         |&id: &i32| id == ENGLISH || model.is_multilingual() && model.token_lang(id) < model.token_translate();
-    let id = id.filter(is_known).ok_or_else(|| {
+    id.filter(is_known).ok_or_else(|| {
         Error::usage(
             format!("this Whisper model does not know the language \"{language}\""),
             "set understand.language to a code such as en or de; a model named .en knows only English",
         )
-    })?;
-    let mut tokens = Vec::new();
-    if id == ENGLISH {
-        tokens.push(model.token_prev());
-        tokens.extend(tokenize(model, ENGLISH_HINT));
-    }
-    tokens.push(model.token_sot());
-    if model.is_multilingual() {
-        tokens.extend([model.token_lang(id), model.token_transcribe()]);
-    }
-    Ok(tokens)
+    })
 }
 
 /// The instructions that `.cargo/config.toml` has ggml built with. On Arm it uses only the baseline.

@@ -5,8 +5,10 @@ pub(crate) mod auto;
 mod clip;
 mod decode;
 mod engine;
+mod hear;
 mod names;
 mod remote;
+mod score;
 mod settings;
 #[cfg(test)]
 mod tests;
@@ -20,11 +22,14 @@ use std::time::Duration;
 
 use tokio::sync::oneshot;
 
+pub(crate) use engine::Hint;
+pub(crate) use hear::Review;
+pub(crate) use score::{Race, Scored, Scorer};
 pub(crate) use settings::Settings;
 
 use crate::error::{Error, Result};
 use crate::turn::Transcript;
-use clip::{Clip, SAMPLE_RATE};
+use clip::SAMPLE_RATE;
 use engine::Engine;
 use names::Names;
 use remote::Remote;
@@ -33,12 +38,6 @@ const LONGEST_SECONDS: usize = 30;
 const QUEUE: usize = 8;
 /// Leaves the rest of a turn some of its 30 seconds.
 const DEADLINE: Duration = Duration::from_secs(20);
-
-/// It takes both to dismiss a clip as noise: clear speech can score high on the first, and an odd name low on the second.
-const LIKELY_NO_SPEECH: f32 = 0.45;
-const UNSURE: f32 = -0.95;
-/// Words this unlikely are invented, whatever the sound was.
-const GUESSING: f32 = -1.5;
 
 #[derive(Clone)]
 pub(crate) struct Transcriber {
@@ -51,6 +50,7 @@ pub(crate) struct Transcriber {
 struct Job {
     samples: Vec<f32>,
     names: Arc<[String]>,
+    review: Option<Review>,
     answer: oneshot::Sender<Result<Option<Transcript>>>,
 }
 
@@ -73,6 +73,16 @@ impl Transcriber {
     /// The words in 16 kHz mono `samples`, or `None` if there are none. Where the sound is in doubt,
     /// `names` (the home's devices and areas) are preferred.
     pub(crate) async fn transcribe(&self, samples: Vec<f32>, names: Arc<[String]>) -> Result<Option<Transcript>> {
+        self.reviewed(samples, names, None).await
+    }
+
+    /// In English, `review` takes the place of the preference for `names`.
+    pub(crate) async fn reviewed(
+        &self,
+        samples: Vec<f32>,
+        names: Arc<[String]>,
+        review: Option<Review>,
+    ) -> Result<Option<Transcript>> {
         if samples.len() > LONGEST_SECONDS * SAMPLE_RATE {
             return Err(Error::new(
                 format!("the recording lasts {} seconds", samples.len().div_ceil(SAMPLE_RATE)),
@@ -86,7 +96,7 @@ impl Transcriber {
         }
         let stopped = || Error::new("Whisper has stopped", "restart voice-bridge");
         let (answer, answered) = oneshot::channel();
-        self.jobs.try_send(Job { samples, names, answer }).map_err(|refusal| match refusal {
+        self.jobs.try_send(Job { samples, names, review, answer }).map_err(|refusal| match refusal {
             TrySendError::Full(_) => Error::new("too many recordings are waiting for Whisper", "try again in a moment"),
             TrySendError::Disconnected(_) => stopped(),
         })?;
@@ -112,19 +122,12 @@ fn load_and_serve(mut loaded: Option<Engine>, load: impl Fn() -> Result<Engine>,
 fn serve(mut engine: Engine, jobs: impl Iterator<Item = Job>) {
     let mut names = Names::default();
     for job in jobs.filter(|job| !job.answer.is_closed()) {
-        names.update(&job.names, |name| engine.tokenize(name));
-        let hear = |clip| hear(&mut engine, clip, &names, || job.answer.is_closed()).transpose();
-        let heard: Result<Vec<_>> = Clip::cut(job.samples).iter().filter_map(hear).collect();
-        let _ = job.answer.send(heard.map(|parts| (!parts.is_empty()).then(|| Transcript { text: parts.join(" ") })));
+        if job.review.is_none() || !engine.is_english() {
+            names.update(&job.names, |name| engine.tokenize(name));
+        }
+        let heard = hear::utterance(&mut engine, job.samples, &names, job.review.as_ref(), &|| job.answer.is_closed());
+        let _ = job.answer.send(heard.map(|text| text.map(|text| Transcript { text })));
     }
-}
-
-fn hear(engine: &mut Engine, clip: &Clip, names: &Names, unwanted: impl Fn() -> bool) -> Result<Option<String>> {
-    let mut encoded = engine.encode(clip)?;
-    let decoded = decode::freely(&mut encoded, clip, names, unwanted)?;
-    let confidence = decoded.mean_log_probability;
-    let is_noise = confidence < GUESSING || confidence < UNSURE && encoded.no_speech()? > LIKELY_NO_SPEECH;
-    Ok(text::spoken(&decoded.segments).filter(|_| !is_noise))
 }
 
 /// Waits for the thread when dropped, since whisper.cpp may crash if the process exits while it works.

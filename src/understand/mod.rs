@@ -97,6 +97,10 @@ impl Understander {
         (UnderstoodBy::Rules, near_miss.unwrap_or(certain))
     }
 
+    pub(crate) fn has_pattern(&self, text: &str) -> bool {
+        self.patterns.iter().any(|pattern| pattern.read(text).is_some())
+    }
+
     pub(crate) fn rules(
         &self,
         Request { text, area, focus, chosen, .. }: Request,

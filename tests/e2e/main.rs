@@ -12,6 +12,7 @@ mod conversation;
 mod eval;
 mod examples;
 mod fetching;
+mod hearing;
 mod models;
 mod patterns;
 mod pauses;

@@ -1,10 +1,12 @@
 //! The grammar's English, as data. Phrases are written as `words::split` gives them: lower case, no apostrophes,
 //! numbers in digits.
 
+mod frames;
 mod kinds;
 mod lexicon;
 
 use crate::home::words::Word;
+pub(super) use frames::{HOUSEHOLD, PARTS, QUALIFIERS};
 pub(super) use kinds::{Kind, kind_at, kind_named};
 pub(super) use lexicon::{is_known, senses};
 

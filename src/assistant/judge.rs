@@ -1,0 +1,165 @@
+//! Whether a scored sentence should stand in for the free transcript. It does no I/O.
+//! One does only if it is nearly as likely, sounds alike, and is clearly ahead of any that would do something else.
+
+use crate::{
+    plan::{Action, Plan, Rejection},
+    rules::{self, Control, Meaning, Situation},
+    transcribe::{Race, Scored},
+};
+
+// All are differences between logarithms of probabilities.
+/// How far behind the free transcript a sentence may be, if it changes nothing and if it does.
+pub(super) const REACH: f32 = 7.0;
+const REACH_TO_ACT: f32 = 5.5;
+/// How far ahead of every other meaning a sentence must be, to change something.
+pub(super) const LEAD: f32 = 1.5;
+/// A yes opens the house.
+const REACH_TO_AGREE: f32 = 1.5;
+pub(super) const LEAD_TO_AGREE: f32 = 3.0;
+/// A search that ran out of steps must have got this far past its best sentence.
+const SEARCHED: f32 = 0.5;
+
+/// Whisper favours common phrases, so "front door" scores well for "fridge door". Each sound that differs costs this.
+const PER_SLIP: f32 = 1.3;
+const MOST_SLIPS: usize = 3;
+
+pub(super) struct Judge<'a> {
+    pub(super) situation: Situation<'a>,
+    pub(super) awaits_yes: bool,
+}
+
+#[derive(Debug, PartialEq)]
+pub(super) enum Sense {
+    Acts(Plan),
+    Yes,
+    /// It is understood, and changes nothing.
+    Harmless,
+    /// It asks for a kind of device that is not there.
+    Absent,
+    Unknown,
+}
+
+impl Judge<'_> {
+    pub(super) fn is_certain(&self, text: &str) -> bool {
+        rules::read(text, &self.situation).is_ok()
+    }
+
+    pub(super) fn sense(&self, text: &str) -> Sense {
+        let acts = |plan: &Plan| plan.steps.iter().any(|step| !matches!(step.action, Action::Query(_)));
+        match rules::read(text, &self.situation) {
+            Ok(Meaning::Do { plan, .. } | Meaning::Control(Control::Stop(Some(plan)))) if acts(&plan) => {
+                Sense::Acts(plan)
+            }
+            Ok(Meaning::Control(Control::Undo)) => Sense::Acts(Plan::default()),
+            Ok(Meaning::Control(Control::Yes)) => Sense::Yes,
+            Err(Rejection::NoneThere { .. }) => Sense::Absent,
+            Err(Rejection::NotUnderstood | Rejection::UnknownName { .. } | Rejection::WrongKind { .. }) => {
+                Sense::Unknown
+            }
+            Ok(_) | Err(_) => Sense::Harmless,
+        }
+    }
+
+    pub(super) fn winner(&self, free: &Scored, race: &Race) -> Option<String> {
+        let weigh = |own: &Scored| {
+            let slips = rules::slips(&free.text, &own.text).min(MOST_SLIPS);
+            Scored { text: own.text.clone(), score: own.score - PER_SLIP * slips as f32 }
+        };
+        let sentences = race.sentences.iter().filter(|own| is_audible(own) && !self.is_gibberish(&own.text));
+        let weighed = Race { sentences: sentences.map(weigh).collect(), rest: race.rest };
+        let best = weighed.sentences.iter().max_by(|a, b| a.score.total_cmp(&b.score))?;
+        let (reach, lead) = match self.sense(&best.text) {
+            Sense::Acts(_) => (REACH_TO_ACT, Some(LEAD)),
+            Sense::Yes if self.awaits_yes => (REACH_TO_AGREE, Some(LEAD_TO_AGREE)),
+            Sense::Harmless | Sense::Absent => (REACH, None),
+            Sense::Yes | Sense::Unknown => return None,
+        };
+        let wins = best.score >= free.score - reach
+            && race.sentences.iter().any(|own| own.score >= race.rest + SEARCHED)
+            && lead.is_none_or(|lead| !self.is_contested(best, &weighed, lead))
+            && rules::could_be(&free.text, &best.text, lead.is_some(), self.situation.home);
+        wins.then(|| best.text.clone())
+    }
+
+    pub(super) fn is_clear_yes(&self, free: &Scored, race: &Race) -> bool {
+        is_audible(free) && race.rest <= free.score - SEARCHED && !self.is_contested(free, race, LEAD_TO_AGREE)
+    }
+
+    /// Whether a sentence that means something else comes within `lead` of it.
+    pub(super) fn is_contested(&self, own: &Scored, race: &Race, lead: f32) -> bool {
+        let close = race.sentences.iter().filter(|other| other.score > own.score - lead);
+        self.any_rival(&own.text, &close.map(|other| other.text.clone()).collect::<Vec<_>>())
+    }
+
+    pub(super) fn any_rival(&self, own: &str, others: &[String]) -> bool {
+        let sense = self.sense(own);
+        others.iter().any(|other| self.sense(other) != sense && !self.is_gibberish(other))
+    }
+
+    /// Words can be put together in ways that nobody says. Naming a device that is not here is not one of them.
+    fn is_gibberish(&self, text: &str) -> bool {
+        matches!(rules::read(text, &self.situation), Err(Rejection::WrongKind { .. } | Rejection::NotUnderstood))
+    }
+}
+
+/// Where Whisper makes nothing of a sound, every sentence is about as unlikely as its free transcript.
+fn is_audible(sentence: &Scored) -> bool {
+    sentence.score > -(5.0 + 0.3 * sentence.text.len() as f32)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The free transcript comes first, and each sentence is followed by its score.
+    fn judge<T>(sentences: &str, ask: impl Fn(&Judge, &Scored, &Race) -> T) -> T {
+        let mut all = sentences.split(" | ").map(|sentence| {
+            let (text, score) = sentence.rsplit_once(' ').unwrap();
+            Scored { text: text.into(), score: score.parse().unwrap() }
+        });
+        let (free, home) = (all.next().unwrap(), crate::home::fixture::home());
+        let now = home.now();
+        let situation = Situation { home: &home, area: None, now: &now, focus: &[], chosen: &[], near_misses: false };
+        ask(&Judge { situation, awaits_yes: true }, &free, &Race { sentences: all.collect(), rest: -20.0 })
+    }
+
+    #[track_caller]
+    fn check(sentences: &str, expected: &str) {
+        let winner = judge(sentences, |judge, free, race| judge.winner(free, race));
+        assert_eq!(winner.as_deref().unwrap_or("unchanged"), expected);
+    }
+
+    #[test]
+    fn a_slip_is_mended_if_one_meaning_is_near_and_clear() {
+        check("Turn on the perch light. -1 | turn on the Porch Light -5", "turn on the Porch Light");
+        check("Turn on the perch light. -1 | turn on the Porch Light -8", "unchanged");
+        check("Turn an the perch light. -3 | turn on the Porch Light -4 | turn off the Porch Light -4", "unchanged");
+        check("Is the fat door locked? -2 | is the Front Door locked -4", "is the Front Door locked");
+    }
+
+    #[test]
+    fn an_absent_device_never_becomes_a_present_one() {
+        check("Lock the side door. -2 | lock the Front Door -1", "unchanged");
+        check("Lock the Fritz door. -2 | lock the Front Door -6", "unchanged");
+        check("Open the guide door. -4 | open the garage door -5 | open the garden door -6", "unchanged");
+    }
+
+    #[test]
+    fn what_holds_a_command_back_is_never_dropped() {
+        check("Don't turn on the perch light. -2 | turn on the Porch Light -2", "unchanged");
+        check("Turn on the perch light later. -2 | turn on the Porch Light -2", "unchanged");
+        check("Please. -2 | next please -2", "unchanged");
+        check("Turn off the perch light. -2 | turn on the Porch Light -1", "unchanged");
+    }
+
+    #[test]
+    fn a_yes_takes_stronger_evidence_than_a_no() {
+        check("Yas. -2 | yes -2.5 | no -9", "yes");
+        check("Yas. -2 | yes -4.5", "unchanged");
+        check("Nou. -2 | no -4.5", "no");
+        let is_clear = |sentences| judge(sentences, |judge, free, race| judge.is_clear_yes(free, race));
+        assert!(is_clear("Yes. -1 | yes -1 | no -5"));
+        assert!(!is_clear("Yes. -1 | yes -1 | no -3"));
+        assert!(!is_clear("Yes. -9 | yes -9"));
+    }
+}

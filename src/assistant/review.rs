@@ -1,0 +1,75 @@
+//! Hearing with the home in mind: which sentences are scored against an utterance, given its free transcript.
+//! It runs on Whisper's thread and changes nothing. A sentence that is clear and certain costs no more decoding.
+
+use super::{
+    Assistant,
+    judge::{Judge, LEAD, LEAD_TO_AGREE, REACH, Sense},
+};
+use crate::{
+    error::Result,
+    home::AreaId,
+    rules::{Focus, Proposals, Situation},
+    transcribe::Scorer,
+};
+
+/// With another meaning this close, a command is listened to again; and if one still is, it is dropped.
+const CLOSE: f32 = 2.0;
+const STILL_CLOSE: f32 = 1.0;
+/// Noise hides the end of "off", and Whisper is then surer of "on" than it should be.
+const CLOSE_ACTION: f32 = 3.5;
+
+/// What a conversation adds to an utterance.
+#[derive(Clone)]
+pub(super) struct Reviewer {
+    pub(super) assistant: Assistant,
+    pub(super) area: Option<AreaId>,
+    pub(super) focus: Vec<Focus>,
+    pub(super) awaits_yes: bool,
+}
+
+impl Reviewer {
+    /// The words to go by, or `None` if it is too unclear what was said.
+    pub(super) fn review(&self, scorer: &mut Scorer) -> Result<Option<String>> {
+        let free = scorer.free.clone();
+        if self.assistant.0.understander.has_pattern(&free.text) {
+            return Ok(Some(free.text));
+        }
+        let sense = self.with(|judge| judge.sense(&free.text));
+        if self.awaits_yes && matches!(sense, Sense::Yes | Sense::Unknown) {
+            let answers = self.with(|judge| Proposals::answers(judge.situation.home));
+            let race = scorer.race(&answers, REACH, LEAD_TO_AGREE)?;
+            if sense == Sense::Yes {
+                return Ok(self.with(|judge| judge.is_clear_yes(&free, &race)).then_some(free.text));
+            } else if let Some(answer) = self.with(|judge| judge.winner(&free, &race)) {
+                return Ok(Some(answer));
+            }
+        }
+        let near = || self.with(|judge| Proposals::near(&free.text, judge.situation.home));
+        let close = if scorer.is_second_look { STILL_CLOSE } else { CLOSE };
+        match sense {
+            Sense::Unknown | Sense::Absent => {
+                let race = scorer.race(&near(), REACH, LEAD)?;
+                Ok(self.with(|judge| judge.winner(&free, &race)).or(Some(free.text)))
+            }
+            Sense::Acts(_) if !scorer.is_second_look && self.could_do_otherwise(&sense, scorer) => Ok(None),
+            Sense::Acts(_) if self.with(|judge| judge.any_rival(&free.text, &scorer.close_calls(close))) => {
+                let race = scorer.race(&near(), close, close)?;
+                Ok((!self.with(|judge| judge.is_contested(&free, &race, close))).then_some(free.text))
+            }
+            _ => Ok(Some(free.text)),
+        }
+    }
+
+    fn could_do_otherwise(&self, sense: &Sense, scorer: &Scorer) -> bool {
+        let is_other_action = |other: Sense| matches!(other, Sense::Acts(_)) && other != *sense;
+        self.with(|judge| scorer.close_calls(CLOSE_ACTION).iter().any(|text| is_other_action(judge.sense(text))))
+    }
+
+    /// The home is held only for the judging, never while Whisper works.
+    pub(super) fn with<T>(&self, ask: impl FnOnce(&Judge) -> T) -> T {
+        let home = self.assistant.hass().home();
+        let (now, area) = (home.now(), self.area.as_ref());
+        let situation = Situation { home: &home, area, now: &now, focus: &self.focus, chosen: &[], near_misses: false };
+        ask(&Judge { situation, awaits_yes: self.awaits_yes })
+    }
+}

@@ -1,0 +1,86 @@
+//! Whether one sentence could be a mishearing of another, judged by their words alone.
+//! A word that tells devices apart, denies or delays is never taken for a slip, however alike the two sound.
+
+use super::{
+    english::{self, HOUSEHOLD, QUALIFIERS},
+    tag::Tag,
+};
+use crate::home::{
+    Home,
+    words::{self, Word},
+};
+
+/// The share of their sounds that the two must have in common.
+const ALIKE: f64 = 0.55;
+/// With more sounds than this left over, something was said that `meant` leaves out.
+const SPARE_SOUNDS: usize = 4;
+/// With more than this added, a command would be made up of half a sentence.
+const MISSED_SOUNDS: usize = 2;
+
+/// A sentence that `acts` must also keep every verb, direction and amount that was heard.
+pub(crate) fn could_be(heard: &str, meant: &str, acts: bool, home: &Home) -> bool {
+    let (heard, meant) = (words::split(heard), words::split(meant));
+    let (heard_sounds, meant_sounds) = (sounds(&heard), sounds(&meant));
+    let is_kept = |word: &Word| {
+        // "Bed room" for "bedroom" loses no word.
+        let joined = |pair: &[Word]| format!("{}{}", pair[0].text, pair[1].stem());
+        let mut pairs = heard.windows(2).filter(|pair| pair.contains(word)).map(joined);
+        meant.iter().any(|own| own.stem() == word.stem())
+            || meant.windows(2).any(|pair| joined(pair) == word.stem())
+            || pairs.any(|pair| meant.iter().any(|own| own.stem() == pair))
+    };
+    let mut lost = (0..heard.len()).filter(|&at| !is_kept(&heard[at])).map(|at| &heard[at..]);
+    strsim::normalized_levenshtein(&heard_sounds, &meant_sounds) >= ALIKE
+        && heard_sounds.len() <= meant_sounds.len() + SPARE_SOUNDS
+        && (!acts || meant_sounds.len() <= heard_sounds.len() + MISSED_SOUNDS)
+        && !lost.any(|rest| names_something(&rest[0], home) || acts && decides(rest))
+}
+
+/// How many sounds would have to be misheard.
+pub(crate) fn slips(heard: &str, meant: &str) -> usize {
+    strsim::levenshtein(&sounds(&words::split(heard)), &sounds(&words::split(meant)))
+}
+
+fn names_something(word: &Word, home: &Home) -> bool {
+    let stem = word.stem();
+    let is_own = home.names.is_whole(&stem) && !english::is_known(&word.text);
+    is_own || HOUSEHOLD.has(&word.text) || HOUSEHOLD.has(&stem) || english::kind_named(&stem).is_some()
+}
+
+fn decides(words: &[Word]) -> bool {
+    let decisive = |(tag, _)| {
+        matches!(
+            tag,
+            Tag::Verb(_)
+                | Tag::Particle(_)
+                | Tag::Not
+                | Tag::Except
+                | Tag::Colour(_)
+                | Tag::Ask(_)
+                | Tag::State(_)
+                | Tag::Be
+        )
+    };
+    // Whisper writes "to" and "for" as numbers too.
+    let is_amount = words[0].number().is_some() && !matches!(words[0].text.as_str(), "2" | "4");
+    is_amount || QUALIFIERS.has(&words[0].text) || english::senses(words).any(decisive)
+}
+
+/// One letter for each run of letters that sound alike.
+fn sounds(words: &[Word]) -> String {
+    let class = |letter| match letter {
+        'a' | 'e' | 'i' | 'o' | 'u' | 'y' => 'a',
+        'b' | 'p' => 'p',
+        'd' | 't' => 't',
+        'c' | 'g' | 'k' | 'q' => 'k',
+        'f' | 'v' => 'f',
+        's' | 'x' | 'z' => 's',
+        'm' | 'n' => 'n',
+        other => other,
+    };
+    let spelled: String =
+        words.iter().map(|word| word.text.replace("ing", "n").replace("gh", "").replace('h', "")).collect();
+    let mut sounds: Vec<_> = spelled.chars().map(class).collect();
+    sounds.dedup();
+    sounds.into_iter().collect()
+}

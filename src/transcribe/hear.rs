@@ -1,0 +1,71 @@
+//! One utterance through the local Whisper: its free transcript, and then the caller's review of it.
+//! Noise never becomes words, whatever a review would like to find in it.
+
+use super::clip::Clip;
+use super::engine::{Engine, Hint};
+use super::names::Names;
+use super::score::Scorer;
+use super::{decode, text};
+use crate::error::Result;
+use crate::home::words;
+
+/// It takes both to dismiss a clip as noise: clear speech can score high on the first, and an odd name low on the second.
+const LIKELY_NO_SPEECH: f32 = 0.45;
+const UNSURE: f32 = -0.95;
+/// Words this unlikely are invented, whatever the sound was.
+const GUESSING: f32 = -1.5;
+
+/// Runs on Whisper's thread while the clip is still encoded. It gives the words to go by, or `None` to have the
+/// clip encoded once more in a wider window.
+type Choose = dyn Fn(&mut Scorer) -> Result<Option<String>> + Send;
+
+pub(crate) struct Review {
+    pub(crate) hint: Hint,
+    pub(crate) choose: Box<Choose>,
+}
+
+pub(super) fn utterance(
+    engine: &mut Engine,
+    samples: Vec<f32>,
+    names: &Names,
+    review: Option<&Review>,
+    unwanted: &dyn Fn() -> bool,
+) -> Result<Option<String>> {
+    let clips = Clip::cut(samples);
+    let review = review.filter(|_| clips.len() == 1 && engine.is_english());
+    let parts = clips.iter().filter_map(|clip| hear(engine, clip, names, review, false, unwanted).transpose());
+    let parts: Vec<_> = parts.collect::<Result<_>>()?;
+    Ok((!parts.is_empty()).then(|| parts.join(" ")))
+}
+
+fn hear(
+    engine: &mut Engine,
+    clip: &Clip,
+    names: &Names,
+    review: Option<&Review>,
+    is_second_look: bool,
+    unwanted: &dyn Fn() -> bool,
+) -> Result<Option<String>> {
+    let hint = review.map_or(Hint::Command, |review| review.hint);
+    let mut encoded = engine.encode(clip, hint)?;
+    // A review weighs the home's names against what was heard, so that must not lean towards them already.
+    let no_names = Names::default();
+    let decoded = decode::freely(&mut encoded, clip, if review.is_some() { &no_names } else { names }, unwanted)?;
+    let Some(free) = text::spoken(&decoded.segments) else { return Ok(None) };
+    let confidence = decoded.mean_log_probability;
+    // Whisper readily takes a short sound for an answer.
+    let is_answer = matches!(hint, Hint::Answer);
+    if (confidence < UNSURE || is_answer) && encoded.no_speech()? > LIKELY_NO_SPEECH {
+        return Ok(None);
+    }
+    let words = match review.zip(Scorer::new(&mut encoded, decoded, &free, is_second_look, unwanted)) {
+        Some((review, mut scorer)) => (review.choose)(&mut scorer)?,
+        // Words that could not be scored must not settle a doubt, or be taken for a yes.
+        None if is_second_look || is_answer && words::split(&free).len() < 3 => return Ok(None),
+        None => Some(free.clone()),
+    };
+    match words {
+        None if !is_second_look && !unwanted() => hear(engine, &clip.widened(), names, review, true, unwanted),
+        words => Ok(words.filter(|words| confidence >= GUESSING || *words != free)),
+    }
+}
