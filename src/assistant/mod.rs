@@ -5,7 +5,9 @@ mod course;
 mod early;
 mod foresee;
 mod hear;
+mod judge;
 mod repair;
+mod review;
 mod schedule;
 
 use std::{sync::Arc, time::Duration};

@@ -18,6 +18,7 @@ pub(crate) use entity::{Entity, EntityId, EntityPattern, State};
 pub(crate) use layout::{Area, AreaId, Entry, Floor, Layout, Touch};
 pub(crate) use names::Names;
 pub(crate) use script::{Field, Script, Takes};
+pub(crate) use words::Spellings;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Scale {

@@ -32,7 +32,7 @@ impl CheckedPlan {
 }
 
 fn at_once(step: &Step) -> Option<&Call> {
-    step.call().filter(|_| step.delay.is_none() && step.conditions.is_empty())
+    step.call().filter(|_| step.delay.is_none() && step.conditions.is_empty() && step.after.is_empty())
 }
 
 fn is_reversible(call: &Call, device: &Entity) -> bool {

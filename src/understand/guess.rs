@@ -13,7 +13,7 @@ impl Understander {
         let Request { text, area, focus, chosen, .. } = request;
         let claude_is_first =
             (self.mode == Mode::ClaudeFirst && self.claude.is_some()) || !self.translator.language.is_english();
-        let for_the_rules = !claude_is_first && self.patterns.iter().all(|pattern| pattern.read(text).is_none());
+        let for_the_rules = !claude_is_first && !self.has_pattern(text);
         for_the_rules
             .then(|| rules::read(text, &Situation { home, area, now: &home.now(), focus, chosen, near_misses: false }))
     }

@@ -108,8 +108,12 @@ impl Understander {
     /// Whether the sentence would leave the house, if Claude were there to be asked.
     pub(crate) fn would_send(&self, request: Request) -> bool {
         self.claude.is_some()
-            && self.patterns.iter().all(|pattern| pattern.read(request.text).is_none())
+            && !self.has_pattern(request.text)
             && self.is_for_claude(request, &self.rules(request, false))
+    }
+
+    pub(crate) fn has_pattern(&self, text: &str) -> bool {
+        self.patterns.iter().any(|pattern| pattern.read(text).is_some())
     }
 
     pub(crate) fn rules(
