@@ -71,6 +71,7 @@ impl Judge<'_> {
         let (reach, lead) = match self.sense(&best.text) {
             Sense::Acts(_) => (REACH_TO_ACT, Some(LEAD)),
             Sense::Yes if self.awaits_yes => (REACH_TO_AGREE, Some(LEAD_TO_AGREE)),
+            Sense::Absent if self.sense(&free.text) == Sense::Absent => return None,
             Sense::Harmless | Sense::Absent => (REACH, None),
             Sense::Yes | Sense::Unknown => return None,
         };

@@ -86,6 +86,10 @@ pub(super) fn resolve_described<'a>(
         found = candidates(described, None, wanted, situation);
         found.0.retain(|candidate| candidate.fit.verbatim);
     }
+    // "Party Time" and "Bed Time" share a word that tells neither from the other.
+    if matches!(described.free.as_slice(), [noun] if noun.said == "time") {
+        found.0.retain(|candidate| candidate.fit.whole || !matches!(candidate.entity.domain(), "scene" | "script"));
+    }
     if found.0.is_empty() {
         return Err(if vague { Rejection::NotUnderstood } else { nothing_found(described, kind, situation) });
     }

@@ -226,6 +226,10 @@ fn sense(words: &[Word], before: Option<Tag>, situation: &Situation) -> (Tag, us
         }
         Tag::Correction if words[0].text == "rather" => !matches!(before, Some(Tag::Be | Tag::ItIs)),
         Tag::Filler if words[0].text == "back" => !after_determiner,
+        // "The whole light" is how Whisper writes "the hall light".
+        Tag::Filler if words[0].text == "whole" => {
+            words.get(1).is_none_or(|next| english::kind_named(&next.text).is_none_or(|kind| kind.plural() != "lights"))
+        }
         Tag::Here => !(words[0].text == "room" && before == Some(Tag::Noun)),
         Tag::Unit(_) => {
             matches!(before, Some(Tag::Number(_) | Tag::Level(_) | Tag::Article | Tag::Ask(_)))
