@@ -88,7 +88,7 @@ def _read(path: Path) -> Sound:
     with wave.open(str(path)) as file:
         frames = np.frombuffer(file.readframes(file.getnframes()), "<i2").reshape(-1, file.getnchannels())
         length = len(frames) * RATE // file.getframerate()
-    return np.fft.irfft(np.fft.rfft(frames.mean(axis=1) / 32768), length) * (length / len(frames))
+    return np.asarray(np.fft.irfft(np.fft.rfft(frames.mean(axis=1) / 32768), length) * (length / len(frames)))
 
 
 def _write(path: Path, sound: Sound) -> None:
