@@ -42,9 +42,18 @@ pub(super) struct Next {
     pub(super) total: f32,
 }
 
+/// ggml's threads spin while they wait for each other, so on a machine with no core to spare one alone is far faster.
+fn is_overloaded() -> bool {
+    let load = || std::fs::read_to_string("/proc/loadavg").ok()?.split(' ').next()?.parse::<f32>().ok();
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    load().is_some_and(|load| load > 1.5 * cores as f32)
+}
+
 pub(super) struct Engine {
     model: WhisperContext,
     state: WhisperState,
+    most_threads: usize,
+    /// For the clip at hand.
     threads: usize,
     /// The start token, and which language to transcribe.
     start: Vec<Token>,
@@ -95,7 +104,7 @@ impl Engine {
         let hint = |text| [vec![model.token_prev()], tokenize(&model, text)].concat();
         let hints = (id == ENGLISH).then(|| [ENGLISH_HINT, ANSWER_HINT].map(hint));
         let full_stops = [".", "?", "!"].iter().flat_map(|mark| tokenize(&model, mark)).collect();
-        let mut engine = Self { model, state, threads, start, hints, full_stops };
+        let mut engine = Self { model, state, most_threads: threads, threads, start, hints, full_stops };
         // The first run pays for page faults and tables, which the first command should not.
         let warm_up = engine.encode(&Clip::silence(), Hint::Command).and_then(|mut encoded| {
             encoded.feed(&[encoded.time_zero()])?;
@@ -116,6 +125,7 @@ impl Engine {
     }
 
     pub(super) fn encode(&mut self, clip: &Clip, hint: Hint) -> Result<Encoded<'_>> {
+        self.threads = if is_overloaded() { 1 } else { self.most_threads };
         self.load_spectrogram(clip)?;
         self.state.encode(0, self.threads).map_err(failed)?;
         let hint = self.hints.iter().flat_map(|hints| &hints[hint as usize]);

@@ -191,6 +191,7 @@ impl Clause {
             // "skip back", "return to the previous track"
             Some(Verb::Next | Verb::Dock) if verb == Verb::Previous => self.verb = Some(verb),
             Some(Verb::Previous) if verb == Verb::Dock => self.verb = Some(verb),
+            Some(Verb::Set | Verb::Turn) if verb == Verb::Start => return Err(Rejection::NotUnderstood),
             Some(Verb::Send) => self.verb = Some(verb),
             Some(earlier) if earlier.is_weak() && !(verb.is_weak() && earlier == Verb::Start) => self.verb = Some(verb),
             Some(Verb::Leave) | Some(Verb::Start) => {}
