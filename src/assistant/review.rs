@@ -8,7 +8,7 @@ use super::{
 use crate::{
     error::Result,
     home::AreaId,
-    rules::{Focus, Proposals, Situation},
+    rules::{self, Focus, Proposals, Situation},
     transcribe::Scorer,
 };
 
@@ -31,7 +31,12 @@ impl Reviewer {
     /// The words to go by, or `None` if it is too unclear what was said.
     pub(super) fn review(&self, scorer: &mut Scorer) -> Result<Option<String>> {
         let free = scorer.free.clone();
-        if self.assistant.0.understander.has_pattern(&free.text) {
+        // "Set the lamp to…" must not be finished as "set the lamp to two".
+        if self.assistant.0.understander.has_pattern(&free.text)
+            || (!self.awaits_yes
+                && rules::trails_off(&free.text)
+                && self.with(|judge| judge.sense(&free.text)) == Sense::Unknown)
+        {
             return Ok(Some(free.text));
         }
         let sense = self.with(|judge| judge.sense(&free.text));

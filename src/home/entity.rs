@@ -118,8 +118,8 @@ pub(crate) struct Entity {
     pub(crate) exposed: bool,
     pub(crate) state: State,
     /// Read once, since a scan of a large home asks for them often. A change in either rebuilds the home.
-    class: Option<String>,
-    lists_members: bool,
+    pub(super) class: Option<String>,
+    pub(super) lists_members: bool,
 }
 
 impl Entity {

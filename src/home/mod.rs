@@ -63,20 +63,26 @@ impl Home {
     /// `listed` are the entities that the settings expose, besides those exposed to Assist.
     pub(crate) fn new(
         layout: Layout,
-        states: Vec<(EntityId, State)>,
+        mut states: Vec<(EntityId, State)>,
         locale: Locale,
         listed: &[EntityPattern],
     ) -> Self {
         let unknown = Entry::default();
-        let mut entities: Vec<_> = states
+        // Sorted first, so that what a scan reads lies in memory in the order that it is read.
+        states.sort_by(|a, b| a.0.cmp(&b.0));
+        let entities: Vec<_> = states
             .into_iter()
             .map(|(id, state)| {
                 let entry = layout.entries.get(&id).unwrap_or(&unknown);
                 let exposed = entry.exposed || listed.iter().any(|pattern| pattern.matches(&id));
-                Entity::new(id, state, entry, exposed)
+                // One shared id for each area is compared by its address.
+                let area = entry
+                    .area
+                    .as_ref()
+                    .map(|id| layout.areas.get_key_value(id).map_or(id, |(shared, _)| shared).clone());
+                Entity { area, ..Entity::new(id.as_str().into(), state, entry, exposed) }
             })
             .collect();
-        entities.sort_by(|a, b| a.id.cmp(&b.id));
         let positions = entities.iter().enumerate().map(|(at, entity)| (entity.id.clone(), at)).collect();
         Self { names: Names::new(&entities, &layout), layout, locale, entities, positions }
     }

@@ -12,6 +12,8 @@ use super::{
 };
 use crate::error::{Error, Result};
 
+/// These models were seen to fire on other words at their makers' cutoff.
+const EAGER: [&str; 2] = ["alexa", "mycroft"];
 const MAX_WINDOW: usize = 100;
 /// Firing in the middle of a command throws the command away, and "the lights on" is not far from "alexa".
 const BEYOND_DOUBT: f32 = 0.98;
@@ -59,7 +61,7 @@ pub(super) struct Firing {
 }
 
 /// A word that only resembles the wake word scores high for a moment, where the word itself, even badly heard, stays
-/// high. So the makers' one cutoff becomes two: a stricter one over their window, and a laxer one over twice that.
+/// high. So beside the cutoff over the makers' window, there is a laxer one over twice that.
 pub(crate) struct WakeWord {
     features: Features,
     model: Model,
@@ -91,10 +93,11 @@ impl WakeWord {
             let help = "correct it, or remove it to use the usual thresholds";
             Error::new(format!("the .json file of the wake word {word} is wrong: {why}"), help)
         })?;
+        let is_eager = EAGER.iter().any(|eager| word.to_lowercase().contains(eager));
         Ok(Self {
             features: Features::new(),
             model,
-            sure: settings.sensitivity.cutoff(tuning.probability_cutoff.powf(2.0 / 3.0)),
+            sure: settings.sensitivity.cutoff(tuning.probability_cutoff.powf(if is_eager { 2.0 / 3.0 } else { 1.0 })),
             sustained: settings.sensitivity.cutoff(tuning.probability_cutoff.powi(2)),
             window: tuning.sliding_window_size,
             rows: Vec::new(),

@@ -192,7 +192,10 @@ impl<'a> Description<'a> {
     /// How well the entity's best name fits, or `None` if some word is left over. The kind is not judged here.
     pub(super) fn fit(&self, entity: &Entity) -> Option<Fit> {
         let said = |word: &String| self.phrase.nouns.iter().any(|noun| noun.stem == *word);
-        let inside = |place: &Place| entity.area.as_ref().is_some_and(|area| place.areas.contains(area));
+        let inside = |place: &Place| match place.areas.len() {
+            1 => entity.area.as_ref() == place.areas.first(),
+            _ => entity.area.as_ref().is_some_and(|area| place.areas.contains(area)),
+        };
         let of_class = |stem: &str| {
             entity
                 .class()
