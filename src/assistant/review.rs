@@ -34,7 +34,7 @@ impl Reviewer {
         // "Set the lamp to…" must not be finished as "set the lamp to two".
         if self.assistant.0.understander.has_pattern(&free.text)
             || (!self.awaits_yes
-                && rules::trails_off(&free.text)
+                && rules::dangles(&free.text)
                 && self.with(|judge| judge.sense(&free.text)) == Sense::Unknown)
         {
             return Ok(Some(free.text));

@@ -43,7 +43,7 @@ use crate::{
 pub(crate) use follow_up::{Focus, pick, pick_timer};
 pub(crate) use misheard::{could_be, slips};
 pub(crate) use pattern::Pattern;
-pub(crate) use pause::{Sequel, names_only_a_place, sequel, trails_off};
+pub(crate) use pause::{Sequel, dangles, names_only_a_place, sequel, trails_off};
 pub(crate) use propose::{Beginning, Proposals};
 
 /// Nobody says more than this in one breath, and it bounds the work on any text.

@@ -60,7 +60,13 @@ pub(crate) fn trails_off(text: &str) -> bool {
     let lacks_a_part = NEED_A_PARTICLE
         .strip(bare)
         .is_some_and(|rest| PARTICLES.spans(rest) || (rest.len() <= 4 && !PARTICLES.within(rest)));
-    lacks_a_part || (DANGLING.strip_end(&all).is_some() && CLOSERS.strip_end(&all).is_none())
+    lacks_a_part || dangles(text)
+}
+
+/// Whether the last word cannot end a sentence.
+pub(crate) fn dangles(text: &str) -> bool {
+    let words = words::split(text);
+    DANGLING.strip_end(&words).is_some() && CLOSERS.strip_end(&words).is_none()
 }
 
 /// Whether a device's name may be about to follow, as after "turn on the kitchen".
