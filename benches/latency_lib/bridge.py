@@ -18,6 +18,8 @@ from stage import SPEAKER_AREA, Stage, Turn, until
 CARD_RATE = 48_000
 FORMAT = ("--raw", "--format=s16le", "--channels=1", f"--rate={CARD_RATE}")
 LOUD = 300
+# Piper's "Okay Nabu" wakes that model four times in five, and Assist is not asked to hear a wake word at all.
+WAKE_WORD = "Alexa"
 TURN_SECONDS = 30
 REPLY_SECONDS = 12
 # No turn may be coming, if the wake word was missed or one ended during the speech.
@@ -53,6 +55,7 @@ class Bridge:
             "VOICE_BRIDGE_DATA_DIR": str(self._programs.folder / "data"),
             "VOICE_BRIDGE_SERVER__LISTEN": f"127.0.0.1:{free_port()}",
             "VOICE_BRIDGE_UNDERSTAND__MODE": "local",
+            "VOICE_BRIDGE_WAKE__WORD": WAKE_WORD.lower(),
             "VOICE_BRIDGE_WHISPER__THREADS": str(threads),
         }
         await self._start("sound-server", SCRIPTS / "virtual-audio", audio)

@@ -18,7 +18,7 @@ import pauses
 import report
 import sound
 from assist import Assist
-from bridge import Bridge
+from bridge import WAKE_WORD, Bridge
 from programs import SCRIPTS, Programs
 from stage import Stage, describe_home
 
@@ -88,7 +88,7 @@ async def measure(arguments: argparse.Namespace, stage: Stage, programs: Program
     files = recordings(arguments.data, arguments.only)[: arguments.clips]
     await stage.open(describe_home(arguments.data / "commands/home.yaml", arguments.entities))
     bridge, assist = (
-        Bridge(stage, programs, arguments.binary.resolve(), voice.say("Okay Nabu.")),
+        Bridge(stage, programs, arguments.binary.resolve(), voice.say(f"{WAKE_WORD}.")),
         Assist(stage, programs),
     )
     sides: list[Bridge | Assist] = []
