@@ -17,8 +17,6 @@ pub(crate) struct Heard {
     /// `None` if nobody spoke.
     pub(crate) words: Result<Option<String>>,
     pub(crate) took: Duration,
-    /// Whether the rules read the words as a whole sentence, with nothing guessed or missing.
-    pub(crate) certain: bool,
 }
 
 impl Assistant {
@@ -35,17 +33,14 @@ impl Assistant {
             focus: self.0.conversations.focus(&context.conversation),
             awaits_yes: self.0.conversations.awaits_yes(&context.conversation),
         };
-        let (hint, own) = (if reviewer.awaits_yes { Hint::Answer } else { Hint::Command }, reviewer.clone());
-        let review = Review { hint, choose: Box::new(move |scorer| own.review(scorer)) };
+        let hint = if reviewer.awaits_yes { Hint::Answer } else { Hint::Command };
+        let review = Review { hint, choose: Box::new(move |scorer| reviewer.review(scorer)) };
         let heard = transcriber.reviewed(utterance, self.names(), Some(review)).await;
-        let words = heard.map(|heard| heard.map(|heard| heard.text));
-        let certain = words.iter().flatten().any(|text| reviewer.with(|judge| judge.is_certain(text)));
-        Heard { words, took: began.elapsed(), certain }
+        Heard { words: heard.map(|heard| heard.map(|heard| heard.text)), took: began.elapsed() }
     }
 
     /// Takes the turn for what was heard.
     pub(crate) async fn answer(&self, heard: Heard, context: &Context) -> Record {
-        tracing::debug!(certain = heard.certain, "heard in {:?}", heard.took);
         let mut record = match heard.words {
             Ok(Some(text)) => return self.take_turn(&text, context, heard.took).await,
             Ok(None) => Record::unheard(context),

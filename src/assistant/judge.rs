@@ -40,10 +40,6 @@ pub(super) enum Sense {
 }
 
 impl Judge<'_> {
-    pub(super) fn is_certain(&self, text: &str) -> bool {
-        rules::read(text, &self.situation).is_ok()
-    }
-
     pub(super) fn sense(&self, text: &str) -> Sense {
         let acts = |plan: &Plan| plan.steps.iter().any(|step| !matches!(step.action, Action::Query(_)));
         match rules::read(text, &self.situation) {
@@ -95,6 +91,23 @@ impl Judge<'_> {
     pub(super) fn any_rival(&self, own: &str, others: &[String]) -> bool {
         let sense = self.sense(own);
         others.iter().any(|other| self.sense(other) != sense && !self.is_gibberish(other))
+    }
+
+    /// Whether one of them acts too, but with another verb, direction or amount.
+    pub(super) fn any_opposite(&self, own: &str, others: &[String]) -> bool {
+        let sense = self.sense(own);
+        let acts_otherwise = |other: Sense| matches!(other, Sense::Acts(_)) && other != sense;
+        others.iter().any(|other| acts_otherwise(self.sense(other)) && rules::contradicts(own, other))
+    }
+
+    /// What two looks at one clip come to. The second may settle a doubt, but not bring an action of its own against
+    /// what the first heard.
+    pub(super) fn reconcile(&self, first: &str, second: String) -> Option<String> {
+        match (self.sense(first), self.sense(&second)) {
+            (Sense::Acts(one), Sense::Acts(other)) => (one == other).then_some(second),
+            (_, Sense::Acts(_)) if rules::drops_a_limit(first, &second) => Some(first.into()),
+            _ => Some(second),
+        }
     }
 
     /// Words can be put together in ways that nobody says. Naming a device that is not here is not one of them.
@@ -151,6 +164,19 @@ mod tests {
         check("Turn on the perch light later. -2 | turn on the Porch Light -2", "unchanged");
         check("Please. -2 | next please -2", "unchanged");
         check("Turn off the perch light. -2 | turn on the Porch Light -1", "unchanged");
+    }
+
+    #[test]
+    fn a_second_look_brings_no_action_against_the_first() {
+        let check = |first, second: &str| judge("- 0", |judge, _, _| judge.reconcile(first, second.into()));
+        let porch = "Turn on the porch light.";
+        for first in ["Switch the porch light on.", "Turn, set, lock,"] {
+            assert_eq!(check(first, porch).as_deref(), Some(porch));
+        }
+        for first in ["Turn on the patio light.", "Don't burn the porch light."] {
+            assert_eq!(check(first, porch).as_deref(), Some(first));
+        }
+        assert_eq!(check("Turn off the porch light.", porch), None);
     }
 
     #[test]

@@ -16,10 +16,9 @@ use crate::{
 const CLOSE: f32 = 2.0;
 const STILL_CLOSE: f32 = 1.0;
 /// Noise hides the end of "off", and Whisper is then surer of "on" than it should be.
-const CLOSE_ACTION: f32 = 3.5;
+const CLOSE_OPPOSITE: f32 = 3.5;
 
 /// What a conversation adds to an utterance.
-#[derive(Clone)]
 pub(super) struct Reviewer {
     pub(super) assistant: Assistant,
     pub(super) area: Option<AreaId>,
@@ -30,16 +29,22 @@ pub(super) struct Reviewer {
 impl Reviewer {
     /// The words to go by, or `None` if it is too unclear what was said.
     pub(super) fn review(&self, scorer: &mut Scorer) -> Result<Option<String>> {
+        Ok(match (self.choose(scorer)?, &scorer.first_look) {
+            (Some(second), Some(first)) => self.with(|judge| judge.reconcile(first, second)),
+            (words, _) => words,
+        })
+    }
+
+    fn choose(&self, scorer: &mut Scorer) -> Result<Option<String>> {
+        let is_second_look = scorer.first_look.is_some();
         let free = scorer.free.clone();
+        let sense = self.with(|judge| judge.sense(&free.text));
         // "Set the lamp to…" must not be finished as "set the lamp to two".
         if self.assistant.0.understander.has_pattern(&free.text)
-            || (!self.awaits_yes
-                && rules::dangles(&free.text)
-                && self.with(|judge| judge.sense(&free.text)) == Sense::Unknown)
+            || (!self.awaits_yes && sense == Sense::Unknown && rules::dangles(&free.text))
         {
             return Ok(Some(free.text));
         }
-        let sense = self.with(|judge| judge.sense(&free.text));
         if self.awaits_yes && matches!(sense, Sense::Yes | Sense::Unknown) {
             let answers = self.with(|judge| Proposals::answers(judge.situation.home));
             let race = scorer.race(&answers, REACH, LEAD_TO_AGREE)?;
@@ -50,13 +55,17 @@ impl Reviewer {
             }
         }
         let near = || self.with(|judge| Proposals::near(&free.text, judge.situation.home));
-        let close = if scorer.is_second_look { STILL_CLOSE } else { CLOSE };
+        let close = if is_second_look { STILL_CLOSE } else { CLOSE };
+        let opposite = if is_second_look && !scorer.is_noisy { CLOSE } else { CLOSE_OPPOSITE };
         match sense {
             Sense::Unknown | Sense::Absent => {
                 let race = scorer.race(&near(), REACH, LEAD)?;
-                Ok(self.with(|judge| judge.winner(&free, &race)).or(Some(free.text)))
+                let winner = self.with(|judge| judge.winner(&free, &race));
+                Ok(winner.or((is_second_look || scorer.is_sure).then_some(free.text)))
             }
-            Sense::Acts(_) if !scorer.is_second_look && self.could_do_otherwise(&sense, scorer) => Ok(None),
+            Sense::Acts(_) if self.with(|judge| judge.any_opposite(&free.text, &scorer.close_calls(opposite))) => {
+                Ok(None)
+            }
             Sense::Acts(_) if self.with(|judge| judge.any_rival(&free.text, &scorer.close_calls(close))) => {
                 let race = scorer.race(&near(), close, close)?;
                 Ok((!self.with(|judge| judge.is_contested(&free, &race, close))).then_some(free.text))
@@ -65,13 +74,8 @@ impl Reviewer {
         }
     }
 
-    fn could_do_otherwise(&self, sense: &Sense, scorer: &Scorer) -> bool {
-        let is_other_action = |other: Sense| matches!(other, Sense::Acts(_)) && other != *sense;
-        self.with(|judge| scorer.close_calls(CLOSE_ACTION).iter().any(|text| is_other_action(judge.sense(text))))
-    }
-
     /// The home is held only for the judging, never while Whisper works.
-    pub(super) fn with<T>(&self, ask: impl FnOnce(&Judge) -> T) -> T {
+    fn with<T>(&self, ask: impl FnOnce(&Judge) -> T) -> T {
         let home = self.assistant.hass().home();
         let (now, area) = (home.now(), self.area.as_ref());
         let situation = Situation { home: &home, area, now: &now, focus: &self.focus, chosen: &[], near_misses: false };

@@ -12,7 +12,7 @@ use super::resample::RATES;
 use crate::error::{Error, Result};
 
 /// Shorter costs more wake-ups and risks more gaps; longer delays every turn.
-pub(super) const PERIOD: Duration = Duration::from_millis(48);
+pub(super) const PERIOD: Duration = Duration::from_millis(32);
 const MAX_LISTED: usize = 20;
 
 /// In order of preference.

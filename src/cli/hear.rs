@@ -35,10 +35,7 @@ pub(super) async fn run(files: &[PathBuf], config: &Config, flags: &Flags) -> Re
             Some(speech) => assistant.hear(transcriber, speech.to_vec(), context).await,
             None => Record::unheard(context),
         };
-        if !flags.json && !record.text.is_empty() {
-            print(format_args!("> {}", record.text));
-        }
-        turns::print(&record, flags.json);
+        turns::print_heard(&record, flags.json);
         all_well &= record.outcome.is_success();
     }
     Ok(all_well)

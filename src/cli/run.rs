@@ -8,7 +8,7 @@ use tokio::{
     sync::{broadcast, mpsc},
 };
 
-use super::{Flags, print, turns};
+use super::{Flags, turns};
 use crate::{
     audio::{self, Captured, Speaker},
     config::Config,
@@ -96,12 +96,7 @@ async fn print_turns(mut events: broadcast::Receiver<(Instant, Event)>, json: bo
     loop {
         match events.recv().await {
             Ok((_, Event::Woke { score })) => tracing::info!("woke with a score of {score:.2}"),
-            Ok((_, Event::TurnEnded(record))) => {
-                if !json && !record.text.is_empty() {
-                    print(format_args!("> {}", record.text));
-                }
-                turns::print(&record, json);
-            }
+            Ok((_, Event::TurnEnded(record))) => turns::print_heard(&record, json),
             Err(broadcast::error::RecvError::Closed) => return,
             _ => {}
         }

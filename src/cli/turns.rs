@@ -39,6 +39,14 @@ pub(super) async fn connect(config: &Config, flags: &Flags) -> Result<(Assistant
     Ok((assistant, context))
 }
 
+/// With the words that were heard, which the speaker did not type.
+pub(super) fn print_heard(record: &Record, json: bool) {
+    if !json && !record.text.is_empty() {
+        super::print(format_args!("> {}", record.text));
+    }
+    print(record, json);
+}
+
 pub(super) fn print(record: &Record, json: bool) {
     match serde_json::to_string(record) {
         Ok(line) if json => super::print(line),

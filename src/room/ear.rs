@@ -9,7 +9,7 @@ use crate::{
     listen::{Echo, Expect, Heard, Listener},
 };
 
-/// About three seconds of a local microphone.
+/// About two seconds of a local microphone.
 const SOUND_QUEUE: usize = 64;
 /// More than one utterance can cause, and a room is only busy after an utterance's end.
 const HEARD_QUEUE: usize = 64;

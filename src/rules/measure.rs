@@ -179,7 +179,7 @@ fn state_holders<'a>(asked: &Asked, described: &Description, situation: &Situati
                 || !matches!(asked.state(), Some("open" | "closed"))
                 || matches!(entity.state_word(), "open" | "closed")
         });
-        let is_garage = |entity: &&Entity| matches!(entity.class(), Some("garage" | "garage_door"));
+        let is_garage = |entity: &&Entity| super::resolve::is_garage(entity);
         if asked.ask.is_none()
             && !asked.phrase.everything
             && found.iter().any(is_garage)

@@ -21,7 +21,29 @@ const MISSED_SOUNDS: usize = 2;
 pub(crate) fn could_be(heard: &str, meant: &str, acts: bool, home: &Home) -> bool {
     let (heard, meant) = (words::split(heard), words::split(meant));
     let (heard_sounds, meant_sounds) = (sounds(&heard), sounds(&meant));
-    let is_kept = |word: &Word| {
+    strsim::normalized_levenshtein(&heard_sounds, &meant_sounds) >= ALIKE
+        && heard_sounds.len() <= meant_sounds.len() + SPARE_SOUNDS
+        && (!acts || meant_sounds.len() <= heard_sounds.len() + MISSED_SOUNDS)
+        && !lost(&heard, &meant).any(|rest| names_something(&rest[0], home) || acts && decides(rest))
+}
+
+/// Whether `other` lacks a verb, direction or amount that was heard.
+pub(crate) fn contradicts(heard: &str, other: &str) -> bool {
+    lost(&words::split(heard), &words::split(other)).any(decides)
+}
+
+/// Whether `other` lacks a word that denies, delays or tells devices apart.
+pub(crate) fn drops_a_limit(heard: &str, other: &str) -> bool {
+    let limits = |rest: &[Word]| {
+        let denies = english::senses(rest).any(|(tag, _)| matches!(tag, Tag::Not | Tag::Except));
+        denies || QUALIFIERS.has(&rest[0].text) || HOUSEHOLD.has(&rest[0].text)
+    };
+    lost(&words::split(heard), &words::split(other)).any(limits)
+}
+
+/// The rest of `heard` from each word that `meant` lacks.
+fn lost<'a>(heard: &'a [Word], meant: &'a [Word]) -> impl Iterator<Item = &'a [Word]> {
+    let is_kept = move |word: &Word| {
         // "Bed room" for "bedroom" loses no word.
         let joined = |pair: &[Word]| format!("{}{}", pair[0].text, pair[1].stem());
         let mut pairs = heard.windows(2).filter(|pair| pair.contains(word)).map(joined);
@@ -29,11 +51,7 @@ pub(crate) fn could_be(heard: &str, meant: &str, acts: bool, home: &Home) -> boo
             || meant.windows(2).any(|pair| joined(pair) == word.stem())
             || pairs.any(|pair| meant.iter().any(|own| own.stem() == pair))
     };
-    let mut lost = (0..heard.len()).filter(|&at| !is_kept(&heard[at])).map(|at| &heard[at..]);
-    strsim::normalized_levenshtein(&heard_sounds, &meant_sounds) >= ALIKE
-        && heard_sounds.len() <= meant_sounds.len() + SPARE_SOUNDS
-        && (!acts || meant_sounds.len() <= heard_sounds.len() + MISSED_SOUNDS)
-        && !lost.any(|rest| names_something(&rest[0], home) || acts && decides(rest))
+    (0..heard.len()).filter(move |&at| !is_kept(&heard[at])).map(|at| &heard[at..])
 }
 
 /// How many sounds would have to be misheard.

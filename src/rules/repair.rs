@@ -20,6 +20,8 @@ pub(super) fn mend(text: &str, words: Vec<Word>, situation: &Situation) -> Vec<W
             .or_else(|| pronoun_one(&words[..at], rest, names))
             .or_else(|| front_door(rest, names))
             .or_else(|| misspelt_no(&words[..at], rest))
+            .or_else(|| misspelt_off(&words[..at], rest))
+            .or_else(|| misheard_light(&words[..at], rest, names))
             .or_else(|| joined(rest, names))
             .or_else(|| synonym(rest, names))
             .or_else(|| split(&rest[0], names))
@@ -93,6 +95,26 @@ fn misspelt_no(before: &[Word], words: &[Word]) -> Option<(String, usize)> {
     let ([_, _, .., last], [word, next, ..]) = (before, words) else { return None };
     let has_subject = Phrases("i, you, we, they, me, us, them, to, dont, not, didnt, wanna").has(&last.text);
     (word.text == "know" && !has_subject && english::ARTICLES.has(&next.text)).then(|| ("no".into(), 1))
+}
+
+/// Whisper may write "turn the lamp off" with one f. After "all" or "half", the "of" is only unfinished.
+fn misspelt_off(before: &[Word], words: &[Word]) -> Option<(String, usize)> {
+    let ([_, _, .., last], [word]) = (before, words) else { return None };
+    let lacks_it = Phrases("turn, switch").within(before) && !Phrases("on, off, up, down, to").within(before);
+    let is_a_share = last.number().is_some() || Phrases("all, both, each, half, some, rest, most, any").has(&last.text);
+    (word.text == "of" && lacks_it && !is_a_share).then(|| ("off".into(), 1))
+}
+
+/// After the first half of a light's name, Whisper may write a rhyme. "The kitchen white" stays, as a room can be made so.
+fn misheard_light(before: &[Word], words: &[Word], names: &Names) -> Option<(String, usize)> {
+    let (last, (word, rest)) = (before.last()?.stem(), words.split_first()?);
+    let is_half = names.has_pair(&last, "light")
+        && !names.has_pair(&last, &word.stem())
+        && !names.is_whole(&last)
+        && names.place(&last).is_none();
+    let names_more = rest.first().is_some_and(|next| english::kind_named(&next.text).is_some());
+    let switches = Phrases("turn, switch").within(before) && Phrases("on, off").within(&[before, rest].concat());
+    (Phrases("white, right").has(&word.text) && is_half && switches && !names_more).then(|| ("light".into(), 1))
 }
 
 /// "The left one" has no number in it.

@@ -170,7 +170,7 @@ pub(super) fn ids(entities: &[&Entity]) -> Vec<EntityId> {
     entities.iter().map(|entity| entity.id.clone()).collect()
 }
 
-fn is_garage(entity: &Entity) -> bool {
+pub(super) fn is_garage(entity: &Entity) -> bool {
     matches!(entity.class(), Some("garage" | "garage_door"))
 }
 

@@ -12,6 +12,8 @@ const FAINT: f32 = 0.01;
 /// A frame is the speaker's, not the room's, if it has this share of the loudest and stands out from the quiet ones.
 const VOICED: f32 = 0.1;
 const OVER_THE_ROOM: f32 = 1.8;
+/// A room within 26 dB of the loudest frame hides soft consonants.
+const NOISY: f32 = 0.05;
 /// The level that the loudest frame is brought to, since Whisper's spectrogram has no gain control.
 const LOUDEST: f32 = 0.2;
 
@@ -88,11 +90,19 @@ impl Clip {
 
     /// Whether enough sound for another word comes after this frame.
     pub(super) fn goes_on_after(&self, frame: usize) -> bool {
+        let voiced = VOICED.max(self.room() * OVER_THE_ROOM);
+        self.levels.iter().skip(frame).filter(|&&level| level > voiced).count() >= WORD_FRAMES
+    }
+
+    pub(super) fn is_noisy(&self) -> bool {
+        self.room() > NOISY
+    }
+
+    /// The level between words.
+    fn room(&self) -> f32 {
         let mut heard: Vec<_> = self.levels.iter().copied().filter(|&level| level > 0.0).collect();
         heard.sort_by(f32::total_cmp);
-        let room = heard.get(heard.len() / 10).copied().unwrap_or(0.0);
-        let voiced = VOICED.max(room * OVER_THE_ROOM);
-        self.levels.iter().skip(frame).filter(|&&level| level > voiced).count() >= WORD_FRAMES
+        heard.get(heard.len() / 10).copied().unwrap_or(0.0)
     }
 }
 

@@ -31,6 +31,7 @@ const MOST_NEXT: usize = 400;
 pub(crate) enum Hint {
     Command,
     Answer,
+    Anything,
 }
 
 /// What may follow a sentence's beginning, with log-probabilities.
@@ -128,7 +129,7 @@ impl Engine {
         self.threads = if is_overloaded() { 1 } else { self.most_threads };
         self.load_spectrogram(clip)?;
         self.state.encode(0, self.threads).map_err(failed)?;
-        let hint = self.hints.iter().flat_map(|hints| &hints[hint as usize]);
+        let hint = self.hints.iter().filter_map(|hints| hints.get(hint as usize)).flatten();
         Ok(Encoded { preamble: hint.chain(&self.start).copied().collect(), fed: Vec::new(), engine: self })
     }
 

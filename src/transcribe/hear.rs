@@ -33,7 +33,7 @@ pub(super) fn utterance(
 ) -> Result<Option<String>> {
     let clips = Clip::cut(samples);
     let review = review.filter(|_| clips.len() == 1 && engine.is_english());
-    let parts = clips.iter().filter_map(|clip| hear(engine, clip, names, review, false, unwanted).transpose());
+    let parts = clips.iter().filter_map(|clip| hear(engine, clip, names, review, None, unwanted).transpose());
     let parts: Vec<_> = parts.collect::<Result<_>>()?;
     Ok((!parts.is_empty()).then(|| parts.join(" ")))
 }
@@ -43,10 +43,19 @@ fn hear(
     clip: &Clip,
     names: &Names,
     review: Option<&Review>,
-    is_second_look: bool,
+    first_look: Option<&str>,
     unwanted: &dyn Fn() -> bool,
 ) -> Result<Option<String>> {
-    let hint = review.map_or(Hint::Command, |review| review.hint);
+    let is_second_look = first_look.is_some();
+    let hint = match review.map_or(Hint::Command, |review| review.hint) {
+        // A wide window needs no hint, and what that misled the first time it would mislead again.
+        Hint::Command if is_second_look => Hint::Anything,
+        hint => hint,
+    };
+    let look_again = |engine, heard: &str| match review.is_some() && !is_second_look && !unwanted() {
+        true => hear(engine, &clip.widened(), names, review, Some(heard), unwanted),
+        false => Ok(None),
+    };
     let mut encoded = engine.encode(clip, hint)?;
     // A review weighs the home's names against what was heard, so that must not lean towards them already.
     let no_names = Names::default();
@@ -56,16 +65,16 @@ fn hear(
     // Whisper readily takes a short sound for an answer.
     let is_answer = matches!(hint, Hint::Answer);
     if (confidence < UNSURE || is_answer) && encoded.no_speech()? > LIKELY_NO_SPEECH {
-        return Ok(None);
+        return if is_answer { Ok(None) } else { look_again(engine, &free) };
     }
-    let words = match review.zip(Scorer::new(&mut encoded, decoded, &free, is_second_look, unwanted)) {
+    let words = match review.zip(Scorer::new(&mut encoded, clip, decoded, &free, first_look, unwanted)) {
         Some((review, mut scorer)) => (review.choose)(&mut scorer)?,
         // Words that could not be scored must not settle a doubt, or be taken for a yes.
         None if is_second_look || is_answer && words::split(&free).len() < 3 => return Ok(None),
         None => Some(free.clone()),
     };
     match words {
-        None if !is_second_look && !unwanted() => hear(engine, &clip.widened(), names, review, true, unwanted),
+        None => look_again(engine, &free),
         words => Ok(words.filter(|words| confidence >= GUESSING || *words != free)),
     }
 }

@@ -3,6 +3,7 @@
 
 use std::collections::{BinaryHeap, HashMap, HashSet};
 
+use super::clip::Clip;
 use super::decode::Decoded;
 use super::engine::{Encoded, Next, Token};
 use crate::error::Result;
@@ -11,6 +12,8 @@ use crate::rules::{Beginning, Proposals};
 
 /// Each takes about a thirtieth of the time of a free transcript.
 const MOST_STEPS: usize = 60;
+/// The mean log-probability of words that a wider window seldom changes.
+const SURE: f32 = -0.5;
 const MOST_CLOSE: usize = 3;
 
 /// A sentence and the logarithm of its probability.
@@ -36,8 +39,11 @@ pub(crate) struct Scorer<'a, 'e> {
     /// The free transcript.
     pub(crate) free: Scored,
     path: Vec<Token>,
-    /// Whether a review has already found the clip unclear.
-    pub(crate) is_second_look: bool,
+    /// What was heard in a narrower window, if that left a doubt.
+    pub(crate) first_look: Option<String>,
+    /// Whether Whisper had little doubt of its words.
+    pub(crate) is_sure: bool,
+    pub(crate) is_noisy: bool,
 }
 
 struct Node<'a> {
@@ -52,9 +58,10 @@ impl<'a, 'e> Scorer<'a, 'e> {
     /// `None` unless `text` is how the first segment starts, since no proposal accounts for a second.
     pub(super) fn new(
         encoded: &'a mut Encoded<'e>,
+        clip: &Clip,
         decoded: Decoded,
         text: &str,
-        is_second_look: bool,
+        first_look: Option<&str>,
         unwanted: &'a dyn Fn() -> bool,
     ) -> Option<Self> {
         let (mut tokens, mut known) = (vec![encoded.time_zero()], HashMap::new());
@@ -78,16 +85,20 @@ impl<'a, 'e> Scorer<'a, 'e> {
             unwanted,
             free: Scored { text: text.into(), score },
             path,
-            is_second_look,
+            first_look: first_look.map(String::from),
+            is_sure: decoded.mean_log_probability > SURE,
+            is_noisy: clip.is_noisy(),
         })
     }
 
-    /// The free transcript with one token changed for another that came within `margin`. This decodes nothing.
+    /// The free transcript with one token changed for a word that came within `margin`. This decodes nothing.
     pub(crate) fn close_calls(&self, margin: f32) -> Vec<String> {
         let mut others = Vec::new();
         for at in 1..self.path.len() {
             let Some(Next { tokens, .. }) = self.known.get(&self.path[..at]) else { continue };
-            let close = tokens.iter().skip(1).take(MOST_CLOSE).filter(|(_, own)| *own > tokens[0].1 - margin);
+            // A quotation mark stands before the word, not in its place.
+            let words = tokens.iter().skip(1).filter(|&&(token, _)| !letters(&self.encoded.text(&[token])).is_empty());
+            let close = words.take(MOST_CLOSE).filter(|(_, own)| *own > tokens[0].1 - margin);
             let changed = close.map(|&(token, _)| [&self.path[1..at], &[token], &self.path[at + 1..]].concat());
             others.extend(changed.map(|tokens| self.encoded.text(&tokens)));
         }
