@@ -38,7 +38,7 @@ impl Assistant {
                 let late = (late > LONG_OVERDUE).then_some(late);
                 let text = self.0.understander.wording().await.timer_finished(&timer, late);
                 executor.events.emit(if late.is_some() {
-                    Event::Announce { text }
+                    Event::Announce { text, room: None }
                 } else {
                     Event::TimerFinished { text }
                 });
@@ -91,7 +91,7 @@ impl Assistant {
         }
         record.timings_ms.total = began.elapsed();
         if !record.outcome.is_success() {
-            executor.events.emit(Event::Announce { text: record.reply.clone() });
+            executor.events.emit(Event::Announce { text: record.reply.clone(), room: None });
         }
         executor.events.emit(Event::TurnEnded(record.into()));
         executor.store.finish_job(job.id).await

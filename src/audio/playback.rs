@@ -42,13 +42,14 @@ impl Speaker {
         super::spawn("speaker", move || {
             // A sound that nobody waits for any more is too late to be of use.
             for (sound, done) in sounds.iter().filter(|(_, done)| !done.is_closed()) {
-                let _ = done.send(play(name.as_deref(), &sound));
+                let played = play(name.as_deref(), &sound, || done.is_closed());
+                let _ = done.send(played);
             }
         })?;
         Ok(Self(queue))
     }
 
-    /// Returns when the last of the sound has left the speaker.
+    /// Returns when the last of the sound has left the speaker. Dropping the future stops the sound.
     pub(crate) async fn play(&self, sound: Sound) -> Result<()> {
         let limit = sound.lasts() + 2 * GRACE;
         let (done, result) = oneshot::channel();
@@ -61,7 +62,7 @@ fn stalled() -> Error {
     Error::new("the speaker stopped taking sound", "check its cable and the sound server")
 }
 
-fn play(name: Option<&str>, sound: &Sound) -> Result<()> {
+fn play(name: Option<&str>, sound: &Sound, unwanted: impl Fn() -> bool) -> Result<()> {
     let state = Arc::new(AtomicU8::new(PLAYING));
     let _stream = Wanted { role: Role::Speaker, name, rate: sound.rate, channel: None }.open(|choice| {
         let mut resampler =
@@ -76,7 +77,8 @@ fn play(name: Option<&str>, sound: &Sound) -> Result<()> {
     let deadline = Instant::now() + sound.lasts() + GRACE;
     loop {
         match state.load(Ordering::Relaxed) {
-            PLAYING => thread::park_timeout(deadline.checked_duration_since(Instant::now()).ok_or_else(stalled)?),
+            PLAYING if unwanted() => return Ok(()),
+            PLAYING if Instant::now() < deadline => thread::park_timeout(PERIOD),
             PLAYED => return Ok(()),
             _ => return Err(stalled()),
         }

@@ -16,11 +16,14 @@ use crate::{
     hass::Voice,
     listen::{Listener, Vad},
     models::Store,
-    room::{Ear, Input, Mouth, Room},
+    room::{Ear, House, Input, Mouth, Room, Rooms},
     server,
     transcribe::Transcriber,
-    turn::{Event, Events, Health, Part},
+    turn::{Event, Events, Part},
 };
+
+/// The name of the room that has this machine's own microphone.
+const LOCAL_ROOM: &str = "local";
 
 pub(super) async fn run(config: Config, flags: &Flags) -> Result<bool> {
     let watch = |kind| {
@@ -36,24 +39,24 @@ pub(super) async fn run(config: Config, flags: &Flags) -> Result<bool> {
 }
 
 async fn serve(config: Arc<Config>, flags: &Flags) -> Result<bool> {
-    let (events, health) = (Events::default(), Health::default());
-    let (assistant, context) = turns::assemble(&config, flags, &events)?;
-    tokio::spawn(assistant.hass().clone().log_outages());
+    let (events, rooms) = (Events::default(), Rooms::default());
+    let (assistant, _) = turns::assemble(&config, flags, &events)?;
+    tokio::spawn(assistant.hass().clone().report_outages(events.clone()));
     // First, so that `/health` answers during a download.
-    server::serve(&config.server, health.clone(), assistant.hass().clone()).await?;
+    server::serve(&config.server, events.clone(), assistant.hass().clone()).await?;
     let (listener, transcriber) = load_models(config.clone()).await?;
-    health.set(Part::Models, true);
+    events.report(Part::Models, None);
+    let house =
+        House { assistant: assistant.clone(), transcriber, events: events.clone(), rooms, dry_run: flags.dry_run };
 
     let ear = Ear::start(listener)?;
-    feed(&config, ear.input.clone(), health)?;
+    feed(&config, ear.input.clone(), events.clone())?;
     let voice = Voice::new(assistant.hass().clone(), config.speech.clone());
-    let mouth = Mouth { voice, speaker: Speaker::start(&config.audio)? };
+    let mouth = Mouth { voice, speaker: Speaker::start(&config.audio)?, events: events.clone() };
     // Both subscribe before the schedule starts, which may have something to say at once.
-    let (news, turns) = (events.subscribe(), events.subscribe());
-    let early_action = config.room.early_action;
-    let room = Room { ear, mouth, assistant: assistant.clone(), transcriber, context, events, early_action };
+    let ((room, _), turns) = (Room::open(&house, LOCAL_ROOM, &config.room, ear, mouth), events.subscribe());
     tokio::select! {
-        () = room.run(news) => {}
+        () = room.run() => {}
         () = print_turns(turns, flags.json) => {}
         // A scheduled command would change the home, and a dry run must leave it for a real one.
         () = assistant.keep_schedule(), if !flags.dry_run => {}
@@ -73,21 +76,21 @@ async fn load_models(config: Arc<Config>) -> Result<(Listener, Transcriber)> {
 }
 
 /// Sends the local microphone to a room.
-fn feed(config: &Config, input: mpsc::Sender<Input>, health: Health) -> Result<()> {
+fn feed(config: &Config, input: mpsc::Sender<Input>, events: Events) -> Result<()> {
     let word = config.wake.word.clone();
     audio::capture(config.audio.clone(), move |captured| {
         let next = match captured {
             Captured::Sound(sound) => Input::Sound(sound),
             Captured::Opened(name) => {
                 tracing::info!("listening for {word} on the microphone {name}");
+                events.report(Part::Microphone, None);
                 Input::Gap
             }
             Captured::Lost(error) => {
-                tracing::warn!("{error}");
+                events.report(Part::Microphone, Some(error));
                 Input::Gap
             }
         };
-        health.set(Part::Microphone, true);
         input.blocking_send(next).is_ok()
     })
 }
@@ -95,7 +98,7 @@ fn feed(config: &Config, input: mpsc::Sender<Input>, health: Health) -> Result<(
 async fn print_turns(mut events: broadcast::Receiver<(Instant, Event)>, json: bool) {
     loop {
         match events.recv().await {
-            Ok((_, Event::Woke { score })) => tracing::info!("woke with a score of {score:.2}"),
+            Ok((_, Event::Woke { score, .. })) => tracing::info!("woke with a score of {score:.2}"),
             Ok((_, Event::TurnEnded(record))) => turns::print_heard(&record, json),
             Err(broadcast::error::RecvError::Closed) => return,
             _ => {}

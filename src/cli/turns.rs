@@ -18,7 +18,8 @@ use crate::{
 /// Fails only on bad settings; Home Assistant may be away.
 pub(super) fn assemble(config: &Config, flags: &Flags, events: &Events) -> Result<(Assistant, Context)> {
     tokio::spawn(log(events.subscribe()));
-    let context = Context { area: config.room.area.clone(), conversation: "local".into(), dry_run: flags.dry_run };
+    let context =
+        Context { area: config.room.area.clone(), conversation: "local".into(), dry_run: flags.dry_run, room: None };
     Ok((assistant(config, config.data_dir(), events)?, context))
 }
 

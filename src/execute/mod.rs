@@ -124,7 +124,7 @@ impl Executor {
                 timers::run(&self.store, action, origin, now).await.map(StepOutcome::Timer)
             }
             (Action::Announce(text), None) if self.store.owns_schedule() => {
-                self.events.emit(Event::Announce { text: text.clone() });
+                self.events.emit(Event::Announce { text: text.clone(), room: None });
                 Ok(StepOutcome::Announced)
             }
             (Action::Announce(_), None) if self.store.is_attended() => {

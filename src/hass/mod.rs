@@ -26,6 +26,7 @@ use crate::{
     error::{Error, Result},
     home::{EntityId, EntityPattern, Home},
     plan::Call,
+    turn::{Events, Part},
 };
 use rest::Rest;
 pub(crate) use settings::Settings;
@@ -99,16 +100,14 @@ impl Client {
         matches!(*self.0.status.borrow(), Status::Up { .. })
     }
 
-    /// Logs each outage once, for as long as the process lives.
-    pub(crate) async fn log_outages(self) {
-        let (mut status, mut logged) = (self.0.status.subscribe(), None);
+    /// Reports each outage and its end, for as long as the process lives.
+    pub(crate) async fn report_outages(self, events: Events) {
+        let mut status = self.0.status.subscribe();
         loop {
             match &*status.borrow_and_update() {
-                Status::Down(error) if logged.replace(error.clone()).as_ref() != Some(error) => {
-                    tracing::warn!("{error}")
-                }
-                Status::Up { .. } => logged = None,
-                _ => {}
+                Status::Down(error) => events.report(Part::HomeAssistant, Some(error.clone())),
+                Status::Up { .. } => events.report(Part::HomeAssistant, None),
+                Status::Connecting => {}
             }
             if status.changed().await.is_err() {
                 return;

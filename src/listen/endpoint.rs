@@ -15,6 +15,10 @@ const END: Duration = Duration::from_millis(704);
 const END_OF_UNFINISHED: Duration = Duration::from_millis(1_792);
 const GIVE_UP: Duration = Duration::from_secs(5);
 const LONGEST: Duration = Duration::from_secs(15);
+/// A shorter press is a tap, after which silence ends the utterance as usual.
+const TAP: Duration = Duration::from_millis(500);
+/// People let go during their last syllable.
+const AFTER_RELEASE: Duration = Duration::from_millis(160);
 /// Silero is late to notice a soft first sound.
 const LEAD: Duration = Duration::from_millis(320);
 
@@ -38,11 +42,24 @@ pub(super) struct Endpointer {
     /// What the current silence has been reported as.
     silence: Option<Boundary>,
     unfinished: bool,
+    /// While a button is held, only letting go ends the utterance.
+    held: bool,
+    let_go: Option<Duration>,
 }
 
 impl Endpointer {
     pub(super) fn with_guard(guard: Duration) -> Self {
         Self { guard, ..Self::default() }
+    }
+
+    pub(super) fn held() -> Self {
+        Self { held: true, ..Self::default() }
+    }
+
+    pub(super) fn release(&mut self) {
+        if std::mem::take(&mut self.held) && self.now >= TAP {
+            self.let_go = Some(self.now + AFTER_RELEASE);
+        }
     }
 
     /// It holds for the current silence only.
@@ -59,7 +76,7 @@ impl Endpointer {
             Some(since) => self.sound(since),
             None => self.quiet(),
         };
-        if at >= LONGEST { Some(Boundary::End) } else { boundary }
+        if at >= self.let_go.unwrap_or(LONGEST).min(LONGEST) { Some(Boundary::End) } else { boundary }
     }
 
     fn sound(&mut self, since: Duration) -> Option<Boundary> {
@@ -78,10 +95,11 @@ impl Endpointer {
             if self.now - self.last_sound >= LULL {
                 self.first_sound = None;
             }
-            return (self.now >= GIVE_UP + self.guard).then_some(Boundary::End);
+            return (!self.held && self.now >= GIVE_UP + self.guard).then_some(Boundary::End);
         };
         let (next, after) = match self.silence {
             None => (Boundary::Pause, PAUSE),
+            Some(_) if self.held => return None,
             Some(Boundary::Pause) => (Boundary::Lull, LULL),
             Some(_) => (Boundary::End, if self.unfinished { END_OF_UNFINISHED } else { END }),
         };
@@ -139,6 +157,19 @@ mod tests {
         check_waiting(0, &[0, 1000, 1500, 500], 1300, goes_on);
         let too_late = "Pause@1128 Resumed@1256 Pause@2128 Lull@2224 End@2704 0..2224";
         check_waiting(0, &[0, 1000, 160, 840], 1300, too_late);
+    }
+
+    #[test]
+    fn a_held_button_outlasts_any_silence_and_a_tap_does_not() {
+        let end = |released: u64| {
+            let mut endpointer = Endpointer::held();
+            let mut push = |at| {
+                (at == released).then(|| endpointer.release());
+                endpointer.push(f32::from(at <= 1000), Duration::from_millis(at))
+            };
+            (4..).step_by(4).find(|&at| push(at) == Some(Boundary::End)).unwrap()
+        };
+        assert_eq!([100, 900, 8_000, 60_000].map(end), [1_704, 1_056, 8_156, 15_000]);
     }
 
     #[test]

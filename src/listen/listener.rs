@@ -62,6 +62,27 @@ impl Listener {
         heard
     }
 
+    /// How much the last sound was like the wake word.
+    pub(crate) fn wake_score(&self) -> f32 {
+        self.wake_word.score()
+    }
+
+    /// A button has gone down.
+    pub(crate) fn press(&mut self) -> Heard {
+        if matches!(self.state, State::Deaf) {
+            return Heard::Hush;
+        }
+        self.vad.reset();
+        self.state = State::Listening(Utterance::after_press().into());
+        Heard::Wake { score: 1.0 }
+    }
+
+    pub(crate) fn release(&mut self) {
+        if let State::Listening(utterance) = &mut self.state {
+            utterance.release();
+        }
+    }
+
     /// The words before the current pause cannot be all.
     pub(crate) fn wait_longer(&mut self) {
         if let State::Listening(utterance) = &mut self.state {

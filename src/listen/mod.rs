@@ -26,10 +26,12 @@ pub(crate) const RATE: usize = 16_000;
 
 #[derive(PartialEq)]
 pub(crate) enum Heard {
-    /// It also comes in the middle of listening, which then starts over.
+    /// It also comes in the middle of listening, which then starts over. A button has a score of 1.
     Wake {
         score: f32,
     },
+    /// The button was pressed while the bridge was answering.
+    Hush,
     /// Speech has stopped, perhaps for good. This is the utterance so far.
     Pause(Vec<f32>),
     /// The pause has become longer than a gap between words.

@@ -54,7 +54,7 @@ fn hear(listener: &mut Listener, parts: &[Vec<f32>]) -> (String, Vec<f32>) {
                 names.push("utterance");
                 utterance = speech;
             }
-            Heard::Pause(_) | Heard::Lull | Heard::Resumed => {}
+            Heard::Pause(_) | Heard::Lull | Heard::Resumed | Heard::Hush => {}
         }
     }
     (names.join(" "), utterance)

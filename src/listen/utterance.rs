@@ -38,6 +38,14 @@ impl Utterance {
         Self { sound, judged: 0, endpointer, unchime: Some(Unchime::new()) }
     }
 
+    pub(super) fn after_press() -> Self {
+        Self { endpointer: Endpointer::held(), unchime: Some(Unchime::new()), ..Self::default() }
+    }
+
+    pub(super) fn release(&mut self) {
+        self.endpointer.release();
+    }
+
     pub(super) fn wait_longer(&mut self) {
         self.endpointer.wait_longer();
     }

@@ -137,6 +137,10 @@ impl WakeWord {
         Some(Firing { score, since_onset })
     }
 
+    pub(super) fn score(&self) -> f32 {
+        self.scores.front().copied().unwrap_or(0.0)
+    }
+
     /// Keeps up with the room's noise, and listens for nothing.
     pub(super) fn ignore(&mut self, step: &[f32; STEP]) {
         self.features.push(step);

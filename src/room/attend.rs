@@ -8,7 +8,7 @@ use super::{Input, LISTENER_WAIT, Room, pace::Pace};
 use crate::{
     assistant::{self, Acted, Foresight},
     listen::{self, Heard},
-    turn::Record,
+    turn::{Record, RoomState},
 };
 
 /// The work begun on an utterance before its end.
@@ -35,6 +35,7 @@ impl Room {
     pub(super) async fn attend(&mut self) -> Option<Record> {
         let mut ahead = Ahead::new();
         let utterance = self.follow(&mut ahead).await;
+        self.enter(RoomState::Thinking);
         let acted = ahead.acted().await;
         let Some(utterance) = utterance.filter(|_| acted.is_none() || ahead.pace.went_on()) else {
             return acted.map(|acted| acted.record);
@@ -92,7 +93,7 @@ impl Room {
                 (ahead.hearing, ahead.words) = (None, None);
                 ahead.pace.resumed();
             }
-            Heard::Pause(_) | Heard::End(_) => {}
+            Heard::Pause(_) | Heard::End(_) | Heard::Hush => {}
         }
     }
 

@@ -5,21 +5,26 @@ mod attend;
 mod ear;
 mod mouth;
 mod pace;
+mod registry;
 
 use std::time::{Duration, Instant};
 
 use serde::Deserialize;
-use tokio::sync::broadcast::{self, error::RecvError};
+use tokio::sync::{
+    broadcast::{self, error::RecvError},
+    watch,
+};
 
 use crate::{
     assistant::Assistant,
     audio::Chime,
     listen::{Echo, Expect, Heard},
     transcribe::Transcriber,
-    turn::{Context, Event, Events, Record},
+    turn::{Context, Event, Events, Record, RoomState},
 };
 pub(crate) use ear::{Ear, Input};
 pub(crate) use mouth::Mouth;
+pub(crate) use registry::{Handle, Rooms};
 
 /// Without a limit, a television could keep the bridge asking and listening for ever.
 const MOST_QUESTIONS: u32 = 3;
@@ -42,14 +47,27 @@ impl Default for Settings {
     }
 }
 
-pub(crate) struct Room {
-    pub(crate) ear: Ear,
-    pub(crate) mouth: Mouth,
+/// What all rooms share.
+#[derive(Clone)]
+pub(crate) struct House {
     pub(crate) assistant: Assistant,
     pub(crate) transcriber: Transcriber,
-    pub(crate) context: Context,
     pub(crate) events: Events,
-    pub(crate) early_action: bool,
+    pub(crate) rooms: Rooms,
+    pub(crate) dry_run: bool,
+}
+
+pub(crate) struct Room {
+    name: String,
+    ear: Ear,
+    mouth: Mouth,
+    assistant: Assistant,
+    transcriber: Transcriber,
+    context: Context,
+    events: Events,
+    news: broadcast::Receiver<(Instant, Event)>,
+    state: watch::Sender<RoomState>,
+    early_action: bool,
 }
 
 /// What came of listening.
@@ -59,9 +77,22 @@ struct Listened {
 }
 
 impl Room {
-    /// Returns only if the listener's thread has died. `news` brings what is to be said unasked.
-    pub(crate) async fn run(mut self, mut news: broadcast::Receiver<(Instant, Event)>) {
+    /// It is among the house's rooms until it is dropped, and from now on misses no announcement.
+    pub(crate) fn open(house: &House, name: &str, settings: &Settings, ear: Ear, mouth: Mouth) -> (Self, Handle) {
+        let House { assistant, transcriber, events, rooms, dry_run } = house.clone();
+        let (name, area, state) = (name.to_owned(), settings.area.clone(), watch::Sender::default());
+        let (meter, input) = (ear.meter.clone(), ear.input.downgrade());
+        let handle = Handle { name: name.clone(), area: area.clone(), meter, state: state.subscribe(), input };
+        rooms.add(handle.clone());
+        let context = Context { area, conversation: format!("room {name}"), dry_run, room: Some(name.clone()) };
+        let (news, early_action) = (events.subscribe(), settings.early_action);
+        (Self { name, ear, mouth, assistant, transcriber, context, events, news, state, early_action }, handle)
+    }
+
+    /// Returns only if the listener's thread has died.
+    pub(crate) async fn run(mut self) {
         loop {
+            self.enter(RoomState::Idle);
             tokio::select! {
                 heard = self.ear.heard.recv() => match heard {
                     Some(Heard::Wake { score }) => {
@@ -72,9 +103,11 @@ impl Room {
                     Some(_) => {}
                     None => return,
                 },
-                event = news.recv() => match event {
+                event = self.news.recv() => match event {
                     Ok((_, Event::TimerFinished { text })) => self.ring(&text).await,
-                    Ok((_, Event::Announce { text })) => self.announce(&text, Chime::Failure, Expect::WakeWord).await,
+                    Ok((_, Event::Announce { text, room })) if room.as_ref().is_none_or(|room| *room == self.name) => {
+                        self.announce(&text, Chime::Failure, Expect::WakeWord).await;
+                    }
                     Ok(_) | Err(RecvError::Lagged(_)) => {}
                     Err(RecvError::Closed) => return,
                 },
@@ -82,8 +115,15 @@ impl Room {
         }
     }
 
+    fn enter(&self, state: RoomState) {
+        if self.state.send_replace(state) != state {
+            self.events.emit(Event::Room { room: self.name.clone(), state });
+        }
+    }
+
     fn wake(&self, score: f32) {
-        self.events.emit(Event::Woke { score });
+        self.events.emit(Event::Woke { room: self.name.clone(), score });
+        self.enter(RoomState::Listening);
         self.mouth.acknowledge();
         self.assistant.expect_a_sentence();
     }
@@ -97,7 +137,7 @@ impl Room {
                     woke = true;
                     self.wake(score);
                 }
-                Heard::Pause(_) | Heard::Lull | Heard::Resumed => {}
+                Heard::Pause(_) | Heard::Lull | Heard::Resumed | Heard::Hush => {}
                 Heard::End(utterance) => return Listened { utterance, woke },
             }
         }
@@ -111,20 +151,24 @@ impl Room {
             let Some(record) = taken else { return };
             let asking = record.outcome.awaits_answer();
             let chime = if record.outcome.is_success() && !asking { Chime::Success } else { Chime::Failure };
-            let echo = self.say(&record.reply, chime).await;
+            let Some(echo) = self.say(&record.reply, chime).await else { return self.rest().await };
             if !asking || turn > MOST_QUESTIONS {
                 return self.tell(Input::Resume(echo, Expect::WakeWord)).await;
             }
             self.tell(Input::Resume(echo, Expect::Answer)).await;
+            self.enter(RoomState::Listening);
             taken = self.attend().await;
         }
     }
 
-    /// Repeats itself until "stop" or the wake word is heard in a gap. No other words count there.
+    /// Repeats itself until the button is pressed, or "stop" or the wake word is heard in a gap.
+    /// No other words count there.
     async fn ring(&mut self, text: &str) {
         let began = Instant::now();
         while began.elapsed() < LONGEST_RINGING {
-            self.announce(text, Chime::Success, Expect::Answer).await;
+            if !self.announce(text, Chime::Success, Expect::Answer).await {
+                return;
+            }
             let Listened { utterance, woke } = self.listen().await;
             if let Some(utterance) = &utterance
                 && self.assistant.hears_stop(&self.transcriber, utterance.clone()).await
@@ -140,17 +184,23 @@ impl Room {
         self.rest().await;
     }
 
-    async fn announce(&mut self, text: &str, or_else: Chime, then: Expect) {
+    /// Whether it was let finish.
+    async fn announce(&mut self, text: &str, or_else: Chime, then: Expect) -> bool {
         let echo = self.say(text, or_else).await;
-        self.tell(Input::Resume(echo, then)).await;
+        self.tell(echo.map_or(Input::Resume(Echo::Fading, Expect::WakeWord), |echo| Input::Resume(echo, then))).await;
+        echo.is_some()
     }
 
-    async fn say(&mut self, text: &str, or_else: Chime) -> Echo {
+    /// `None` if the button stopped it.
+    async fn say(&mut self, text: &str, or_else: Chime) -> Option<Echo> {
         self.tell(Input::Deafen).await;
-        let echo = self.mouth.say(text, or_else).await;
-        // A wake that came just before the listener went deaf has no utterance to follow it.
-        while self.ear.heard.try_recv().is_ok() {}
-        echo
+        self.enter(RoomState::Speaking);
+        // This also drops a wake that came just before the listener went deaf, which has no utterance to follow it.
+        let hushed = async { while self.ear.heard.recv().await.is_some_and(|heard| heard != Heard::Hush) {} };
+        tokio::select! {
+            echo = self.mouth.say(text, or_else) => Some(echo),
+            () = hushed => None,
+        }
     }
 
     async fn rest(&self) {

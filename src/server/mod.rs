@@ -10,7 +10,7 @@ use tokio::net::TcpListener;
 use crate::{
     error::{Error, Result},
     hass::Client,
-    turn::Health,
+    turn::{Events, Part},
 };
 
 #[derive(Debug, Deserialize)]
@@ -26,20 +26,22 @@ impl Default for Settings {
 }
 
 /// Binds the address, and serves in the background.
-pub(crate) async fn serve(settings: &Settings, health: Health, hass: Client) -> Result<()> {
+pub(crate) async fn serve(settings: &Settings, events: Events, hass: Client) -> Result<()> {
     let listener = TcpListener::bind(settings.listen).await.map_err(|cause| {
         Error::usage(
             format!("cannot listen on {}: {cause}", settings.listen),
             "set server.listen to a free address and port",
         )
     })?;
-    let routes = Router::new().route("/health", get(report_health)).with_state((health, hass));
+    let routes = Router::new().route("/health", get(report_health)).with_state((events, hass));
     tokio::spawn(axum::serve(listener, routes).into_future());
     Ok(())
 }
 
-async fn report_health(State((health, hass)): State<(Health, Client)>) -> (StatusCode, Json<Value>) {
-    match health.ready() && hass.synced() {
+async fn report_health(State((events, hass)): State<(Events, Client)>) -> (StatusCode, Json<Value>) {
+    let health = events.health();
+    // A missing microphone is no 503, as typed turns still work.
+    match health.get(&Part::Models) == Some(&None) && health.contains_key(&Part::Microphone) && hass.synced() {
         true => (StatusCode::OK, Json(json!({"status": "ok"}))),
         false => (StatusCode::SERVICE_UNAVAILABLE, Json(json!({"status": "unavailable"}))),
     }

@@ -1,27 +1,39 @@
 //! The one stream on which every stage reports. A slow subscriber loses events; it never holds up a turn.
 
-use std::{sync::Arc, time::Instant};
+use std::{collections::BTreeMap, sync::Arc, time::Instant};
 
-use tokio::sync::broadcast;
+use tokio::sync::{broadcast, watch};
 
-use super::Record;
-use crate::home::EntityId;
+use super::{Part, Record, RoomState};
+use crate::{error::Error, home::EntityId};
 
 const BACKLOG: usize = 256;
 
 #[derive(Debug, Clone)]
 pub(crate) enum Event {
+    /// By the wake word, the button or a request.
     Woke {
+        room: String,
         score: f32,
+    },
+    Room {
+        room: String,
+        state: RoomState,
+    },
+    /// A part has failed, or with no fault, works again.
+    Health {
+        part: Part,
+        fault: Option<Error>,
     },
     TurnEnded(Arc<Record>),
     /// A timer should ring, with these words.
     TimerFinished {
         text: String,
     },
-    /// Words to speak that answer no turn.
+    /// Words to speak that answer no turn, in one room or all.
     Announce {
         text: String,
+        room: Option<String>,
     },
     /// A device that was seen to obey has since gone back to how it was.
     WentBack {
@@ -30,22 +42,42 @@ pub(crate) enum Event {
     },
 }
 
+/// Each part that has reported, with its fault if it has one.
+pub(crate) type Health = BTreeMap<Part, Option<Error>>;
+
 #[derive(Clone)]
-pub(crate) struct Events(broadcast::Sender<(Instant, Event)>);
+pub(crate) struct Events {
+    stream: broadcast::Sender<(Instant, Event)>,
+    health: watch::Sender<Health>,
+}
 
 impl Default for Events {
     fn default() -> Self {
-        Self(broadcast::channel(BACKLOG).0)
+        Self { stream: broadcast::channel(BACKLOG).0, health: watch::Sender::default() }
     }
 }
 
 impl Events {
     pub(crate) fn emit(&self, event: Event) {
         // Having no subscriber is fine.
-        let _ = self.0.send((Instant::now(), event));
+        let _ = self.stream.send((Instant::now(), event));
     }
 
     pub(crate) fn subscribe(&self) -> broadcast::Receiver<(Instant, Event)> {
-        self.0.subscribe()
+        self.stream.subscribe()
+    }
+
+    /// Says how a part is, as often as the caller likes. Only a change is logged and emitted.
+    pub(crate) fn report(&self, part: Part, fault: Option<Error>) {
+        let mut before = None;
+        self.health.send_modify(|health| before = health.insert(part, fault.clone()));
+        if before.flatten() != fault {
+            fault.iter().for_each(|error| tracing::warn!("{error}"));
+            self.emit(Event::Health { part, fault });
+        }
+    }
+
+    pub(crate) fn health(&self) -> Health {
+        self.health.borrow().clone()
     }
 }

@@ -1,26 +1,23 @@
-//! Which parts of a running bridge are ready.
+//! The parts of a running bridge that can fail on their own, and what a room is doing.
 
-use std::sync::{
-    Arc,
-    atomic::{AtomicBool, Ordering},
-};
+use serde::Serialize;
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Part {
+    HomeAssistant,
     Models,
-    /// Ready while it is listening, and also while there is none: typed turns still work then.
     Microphone,
+    Speaker,
+    Speech,
 }
 
-#[derive(Clone, Default)]
-pub(crate) struct Health(Arc<[AtomicBool; 2]>);
-
-impl Health {
-    pub(crate) fn set(&self, part: Part, ready: bool) {
-        self.0[part as usize].store(ready, Ordering::Relaxed);
-    }
-
-    pub(crate) fn ready(&self) -> bool {
-        self.0.iter().all(|part| part.load(Ordering::Relaxed))
-    }
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum RoomState {
+    #[default]
+    Idle,
+    Listening,
+    Thinking,
+    Speaking,
 }

@@ -5,7 +5,7 @@ mod health;
 mod record;
 
 pub(crate) use event::{Event, Events};
-pub(crate) use health::{Health, Part};
+pub(crate) use health::{Part, RoomState};
 pub(crate) use record::{CallRecord, CallResult, Record, UnderstoodBy, Usage};
 
 /// Where a turn comes from.
@@ -16,6 +16,8 @@ pub(crate) struct Context {
     /// Turns with the same name here can answer each other's questions.
     pub(crate) conversation: String,
     pub(crate) dry_run: bool,
+    /// The name of the room whose microphone heard it.
+    pub(crate) room: Option<String>,
 }
 
 /// The words heard in an utterance.

@@ -1,0 +1,81 @@
+//! The rooms that are up, as the API, the buttons and the lights see them. Nothing here waits for a room.
+
+use std::sync::{
+    Arc,
+    atomic::{AtomicU32, Ordering},
+};
+
+use tokio::sync::{mpsc, watch};
+
+use super::Input;
+use crate::turn::RoomState;
+
+#[derive(Clone, Default)]
+pub(crate) struct Rooms(watch::Sender<Vec<Handle>>);
+
+#[derive(Clone)]
+pub(crate) struct Handle {
+    pub(crate) name: String,
+    pub(crate) area: Option<String>,
+    pub(crate) meter: Arc<Meter>,
+    pub(super) state: watch::Receiver<RoomState>,
+    pub(super) input: mpsc::WeakSender<Input>,
+}
+
+/// What a room's listener last heard, each from 0 to 1.
+#[derive(Default)]
+pub(crate) struct Meter {
+    level: AtomicU32,
+    wake_score: AtomicU32,
+}
+
+impl Rooms {
+    pub(crate) fn all(&self) -> Vec<Handle> {
+        self.0.borrow().iter().filter(|room| room.is_up()).cloned().collect()
+    }
+
+    /// In any letter case.
+    pub(crate) fn named(&self, name: &str) -> Option<Handle> {
+        self.all().into_iter().find(|room| room.name.to_lowercase() == name.to_lowercase())
+    }
+
+    pub(super) fn add(&self, room: Handle) {
+        self.0.send_modify(|rooms| {
+            rooms.retain(Handle::is_up);
+            rooms.push(room);
+        });
+    }
+}
+
+impl Handle {
+    pub(crate) fn state(&self) -> RoomState {
+        *self.state.borrow()
+    }
+
+    /// Whether the room took it. It does not once it is gone or far behind.
+    pub(crate) fn send(&self, input: Input) -> bool {
+        self.input.upgrade().is_some_and(|room| room.try_send(input).is_ok())
+    }
+
+    fn is_up(&self) -> bool {
+        self.state.has_changed().is_ok()
+    }
+}
+
+impl Meter {
+    pub(crate) fn level(&self) -> f32 {
+        f32::from_bits(self.level.load(Ordering::Relaxed))
+    }
+
+    pub(crate) fn wake_score(&self) -> f32 {
+        f32::from_bits(self.wake_score.load(Ordering::Relaxed))
+    }
+
+    /// Peaks fade in about a second, so that a look a few times a second misses none.
+    pub(crate) fn note(&self, sound: &[f32], wake_score: f32) {
+        let fade = (-3.0 * crate::listen::duration(sound.len()).as_secs_f32()).exp();
+        let level = sound.iter().fold(self.level() * fade, |peak, sample| sample.abs().max(peak));
+        self.level.store(level.to_bits(), Ordering::Relaxed);
+        self.wake_score.store(wake_score.max(self.wake_score() * fade).to_bits(), Ordering::Relaxed);
+    }
+}
