@@ -1,0 +1,501 @@
+# The API's description, served as JSON at /api/v1/openapi.json. The tests hold the server to it with schemathesis.
+openapi: 3.1.0
+info:
+  title: voice-bridge
+  version: "1"
+  description: Send commands to a voice bridge, follow its rooms, read its history and teach it. Answers may gain fields.
+security: [{token: []}]
+
+paths:
+  /health:
+    get:
+      operationId: health
+      summary: Whether the bridge is ready. With a token, each part's state too.
+      security: [{}, {token: []}]
+      responses:
+        "200": {description: Ready, content: {application/json: {schema: {$ref: "#/components/schemas/Health"}}}}
+        "503": {description: Not ready, content: {application/json: {schema: {$ref: "#/components/schemas/Health"}}}}
+
+  /metrics:
+    get:
+      operationId: metrics
+      summary: Prometheus metrics
+      responses:
+        "200": {description: The metrics, content: {application/openmetrics-text: {schema: {type: string}}}}
+        "401": &unauthorised {$ref: "#/components/responses/Unauthorised"}
+        "403": &crossSite {$ref: "#/components/responses/CrossSite"}
+
+  /api/v1/openapi.json:
+    get:
+      operationId: describe
+      summary: This description
+      responses:
+        "200": {description: OpenAPI 3.1, content: {application/json: {schema: {type: object}}}}
+        "401": *unauthorised
+        "403": *crossSite
+
+  /api/v1/turns:
+    post:
+      operationId: takeTurn
+      summary: Take a turn from words or a recording
+      description: The turn is stored before it is acknowledged, and runs to one outcome even if the client goes away.
+      parameters:
+        - {name: wait, in: query, schema: {type: boolean, default: true}, description: "With false, answer 202 at once"}
+        - {name: area, in: query, schema: {$ref: "#/components/schemas/Name"}, description: For a recording. A JSON body's own wins.}
+        - {name: conversation, in: query, schema: {$ref: "#/components/schemas/Name"}, description: For a recording. A JSON body's own wins.}
+        - {name: dry_run, in: query, schema: {type: boolean}, description: "For a recording. True here or in the body makes a dry run."}
+        - name: Idempotency-Key
+          in: header
+          description: A retry with the same key and request gives the first turn, and does nothing again.
+          schema: {type: string, pattern: "^[!-~]{1,200}$"}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [text]
+              properties:
+                text: {type: string, minLength: 1, maxLength: 2000, examples: [turn on the porch light]}
+                area: {$ref: "#/components/schemas/OptionalName"}
+                conversation: {$ref: "#/components/schemas/OptionalName"}
+                dry_run: {type: boolean}
+          audio/*:
+            schema: {type: string, format: binary, description: "WAV, FLAC, MP3, Ogg Vorbis or M4A, up to 30 seconds and 6 MB. Not Opus or WebM."}
+      responses:
+        "200":
+          description: The turn ended. Its `outcome` says how, and may be a failure.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Turn"}}}
+        "202":
+          description: The turn was accepted. Poll `Location`, or look for its id on the event stream.
+          headers: {Location: {required: true, schema: {type: string}}}
+          content: {application/json: {schema: {$ref: "#/components/schemas/RunningTurn"}}}
+          links: {poll: {operationId: getTurn, parameters: {id: "$response.body#/id"}}}
+        "400": &bad {$ref: "#/components/responses/Bad"}
+        "401": *unauthorised
+        "403": *crossSite
+        "408": *bad
+        "409": {description: The Idempotency-Key was used for another request, content: &problem {application/json: {schema: {$ref: "#/components/schemas/Problem"}}}}
+        "413": *bad
+        "415": *bad
+        "422": {description: The recording cannot be read, content: *problem}
+        "429": &busy {$ref: "#/components/responses/Busy"}
+        "503": &unavailable {$ref: "#/components/responses/Unavailable"}
+    get:
+      operationId: listTurns
+      summary: History, newest first
+      parameters:
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 200, default: 50}}
+        - {name: before, in: query, schema: {$ref: "#/components/schemas/TurnId"}, description: The `next` of the last page}
+      responses:
+        "200":
+          description: One page
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [turns, next]
+                properties:
+                  turns: {type: array, items: {$ref: "#/components/schemas/AnyTurn"}}
+                  next: {type: [string, "null"], description: Null on the last page}
+        "400": *bad
+        "401": *unauthorised
+        "403": *crossSite
+        "503": *unavailable
+    delete:
+      operationId: eraseTurns
+      summary: Erase all history from the files
+      responses:
+        "204": {description: Erased}
+        "401": *unauthorised
+        "403": *crossSite
+        "503": *unavailable
+
+  /api/v1/turns/{id}:
+    get:
+      operationId: getTurn
+      summary: One turn, running or ended
+      parameters: [{name: id, in: path, required: true, schema: {$ref: "#/components/schemas/TurnId"}}]
+      responses:
+        "200": {description: The turn, content: {application/json: {schema: {$ref: "#/components/schemas/AnyTurn"}}}}
+        "400": *bad
+        "401": *unauthorised
+        "403": *crossSite
+        "404": &missing {description: There is no such thing, content: *problem}
+        "503": *unavailable
+
+  /api/v1/events:
+    get:
+      operationId: followEvents
+      summary: Server-sent events
+      description: |
+        Each event's data is one JSON object. A browser reads it with `fetch`, as `EventSource` cannot send the token.
+
+        | Event | Data |
+        |---|---|
+        | `wake` | `{room, score}` |
+        | `room` | `{room, state}` |
+        | `turn` | A `Turn` that has ended |
+        | `timer` | `{text}`: a timer has finished |
+        | `announcement` | `{text, room}` |
+        | `health` | A `Part` whose state changed |
+        | `levels` | `{rooms: [Room]}`, five times a second, with `levels=true` |
+        | `lagged` | `{missed}`: this client was too slow, and lost that many events |
+      parameters: [{name: levels, in: query, schema: {type: boolean, default: false}}]
+      responses:
+        "200": {description: An endless stream, content: {text/event-stream: {schema: {type: string}}}}
+        "400": *bad
+        "401": *unauthorised
+        "403": *crossSite
+        "429": *busy
+
+  /api/v1/rooms:
+    get:
+      operationId: listRooms
+      summary: The rooms that are up
+      responses:
+        "200":
+          description: None until the models are loaded
+          content:
+            application/json:
+              schema: {type: object, required: [rooms], properties: {rooms: {type: array, items: {$ref: "#/components/schemas/Room"}}}}
+        "401": *unauthorised
+        "403": *crossSite
+
+  /api/v1/rooms/{room}/listen:
+    post:
+      operationId: listen
+      summary: Listen in a room as if its button was tapped. If it is speaking or ringing, it stops.
+      parameters: [&room {name: room, in: path, required: true, schema: {type: string, minLength: 1, examples: [local]}}]
+      responses:
+        "204": {description: The room was told}
+        "400": *bad
+        "401": *unauthorised
+        "403": *crossSite
+        "404": *missing
+        "429": *busy
+
+  /api/v1/rooms/{room}/say:
+    post:
+      operationId: say
+      summary: Speak in a room, once it is idle
+      parameters: [*room]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [text]
+              properties: {text: {type: string, minLength: 1, maxLength: 500, examples: [Dinner is ready]}}
+      responses:
+        "204": {description: The room was told}
+        "400": *bad
+        "401": *unauthorised
+        "403": *crossSite
+        "404": *missing
+        "408": *bad
+        "413": *bad
+        "415": *bad
+        "429": *busy
+
+  /api/v1/schedule:
+    get:
+      operationId: listSchedule
+      summary: Timers and delayed commands, the soonest first
+      responses:
+        "200":
+          description: What is waiting
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [timers, delayed]
+                properties:
+                  timers:
+                    type: array
+                    items:
+                      type: object
+                      required: [id, name, area, length_ms, left_ms, paused]
+                      properties:
+                        id: {type: integer}
+                        name: {type: [string, "null"]}
+                        area: {type: [string, "null"]}
+                        length_ms: {type: integer}
+                        left_ms: {type: integer}
+                        paused: {type: boolean}
+                  delayed:
+                    type: array
+                    items:
+                      type: object
+                      required: [id, due, description]
+                      properties:
+                        id: {type: integer}
+                        due: {type: string, format: date-time}
+                        description: {type: string, examples: [turn off the porch light]}
+        "401": *unauthorised
+        "403": *crossSite
+        "503": *unavailable
+
+  /api/v1/schedule/timers/{id}:
+    delete:
+      operationId: cancelTimer
+      summary: Cancel a timer
+      parameters: [&number {name: id, in: path, required: true, schema: {type: integer, format: int64}}]
+      responses: &removed
+        "204": {description: It is gone}
+        "400": *bad
+        "401": *unauthorised
+        "403": *crossSite
+        "404": *missing
+        "503": *unavailable
+
+  /api/v1/schedule/delayed/{id}:
+    delete:
+      operationId: cancelDelayed
+      summary: Cancel a delayed command
+      parameters: [*number]
+      responses: *removed
+
+  /api/v1/home:
+    get:
+      operationId: describeHome
+      summary: The home's areas, and the entities that voice may use
+      responses:
+        "200":
+          description: Sorted by name. Empty until Home Assistant has been reached.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [areas, entities]
+                properties:
+                  areas:
+                    type: array
+                    items: {type: object, required: [id, name], properties: {id: {type: string}, name: {type: string}}}
+                  entities:
+                    type: array
+                    items:
+                      type: object
+                      required: [id, name, area]
+                      properties: {id: {type: string}, name: {type: string}, area: {type: [string, "null"], description: Its name}}
+        "401": *unauthorised
+        "403": *crossSite
+
+  /api/v1/sentences:
+    get:
+      operationId: suggestSentences
+      summary: Things to say in this home, each of which the rules have read as meant
+      responses:
+        "200":
+          description: In English. A topic with no sentence is left out.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [topics]
+                properties:
+                  topics:
+                    type: array
+                    items:
+                      type: object
+                      required: [title, sentences]
+                      properties: {title: {type: string}, sentences: {type: array, minItems: 1, items: {type: string}}}
+        "401": *unauthorised
+        "403": *crossSite
+
+  /api/v1/controls:
+    get:
+      operationId: readControls
+      summary: The controls' values. They are changed in Home Assistant.
+      responses:
+        "200":
+          description: The values in force
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [enabled, learning, privacy]
+                properties:
+                  enabled: {type: boolean}
+                  learning: {type: boolean, description: Whether missed sentences are kept for teaching}
+                  privacy: {enum: [minimal, standard, enhanced]}
+        "401": *unauthorised
+        "403": *crossSite
+
+  /api/v1/missed:
+    get:
+      operationId: listMissed
+      summary: Sentences that were not understood while learning was on, newest first
+      responses:
+        "200":
+          description: The sentences
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [missed]
+                properties:
+                  missed:
+                    type: array
+                    items:
+                      type: object
+                      required: [text, at, times]
+                      properties: {text: {type: string}, at: {type: string, format: date-time}, times: {type: integer}}
+        "401": *unauthorised
+        "403": *crossSite
+        "503": *unavailable
+
+  /api/v1/lessons:
+    get:
+      operationId: listLessons
+      summary: What has been taught
+      responses:
+        "200":
+          description: The lessons
+          content:
+            application/json:
+              schema: {type: object, required: [lessons], properties: {lessons: {type: array, items: {$ref: "#/components/schemas/Lesson"}}}}
+        "401": *unauthorised
+        "403": *crossSite
+        "503": *unavailable
+    post:
+      operationId: teach
+      summary: Teach a name or a sentence, which works at once
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              oneOf:
+                - title: A name for an entity
+                  type: object
+                  additionalProperties: false
+                  required: [phrase, entity]
+                  properties: {phrase: &phrase {type: string, minLength: 1, maxLength: 200}, entity: {type: string}}
+                - title: A name for an area
+                  type: object
+                  additionalProperties: false
+                  required: [phrase, area]
+                  properties: {phrase: *phrase, area: {type: string, description: Its id}}
+                - title: A sentence that means the same as one which is understood
+                  type: object
+                  additionalProperties: false
+                  required: [phrase, means]
+                  properties: {phrase: *phrase, means: *phrase}
+      responses:
+        "201":
+          description: Learned
+          content: {application/json: {schema: {$ref: "#/components/schemas/Lesson"}}}
+          links: {forget: {operationId: forgetLesson, parameters: {id: "$response.body#/id"}}}
+        "400": *bad
+        "401": *unauthorised
+        "403": *crossSite
+        "408": *bad
+        "413": *bad
+        "415": *bad
+        "422": {description: "The lesson would not work in this home, and why", content: *problem}
+        "503": *unavailable
+
+  /api/v1/lessons/{id}:
+    delete:
+      operationId: forgetLesson
+      summary: Forget a lesson
+      parameters: [*number]
+      responses: *removed
+
+components:
+  securitySchemes:
+    token: {type: http, scheme: bearer, description: "`voice-bridge token` prints it."}
+  responses:
+    Bad: {description: "The request is malformed (400), too slow (408), too large (413) or of the wrong type (415)", content: *problem}
+    Unauthorised: {description: The token is missing or wrong, content: *problem}
+    CrossSite: {description: The request came from another site's page, content: *problem}
+    Busy:
+      description: Nothing was done. Send it again later.
+      headers: {Retry-After: {required: true, schema: {type: integer}}}
+      content: *problem
+    Unavailable: {description: The database or the speech model cannot be used, content: *problem}
+  schemas:
+    Problem:
+      type: object
+      required: [error, help]
+      properties: {error: {type: string, description: What is wrong}, help: {type: string, description: What to do}}
+    Name: {type: string, maxLength: 200}
+    OptionalName: {type: [string, "null"], maxLength: 200}
+    TurnId: {type: string, pattern: "^[0-9a-f]{24}$"}
+    Health:
+      type: object
+      required: [status]
+      properties:
+        status: {enum: [ok, unavailable]}
+        version: {type: string}
+        parts: {type: array, items: {$ref: "#/components/schemas/Part"}}
+    Part:
+      type: object
+      required: [part, state, fault, fix]
+      properties:
+        part: {type: string, examples: [home_assistant, models, microphone, speaker, speech]}
+        state: {enum: [ok, starting, failed]}
+        fault: {type: [string, "null"]}
+        fix: {type: [string, "null"]}
+    Room:
+      type: object
+      required: [name, area, state, level, wake_score]
+      properties:
+        name: {type: string}
+        area: {type: [string, "null"]}
+        state: {type: string, examples: [idle, listening, thinking, speaking]}
+        level: {type: number, description: "The microphone's recent peak, from 0 to 1"}
+        wake_score: {type: number, description: "The wake word's recent peak, from 0 to 1"}
+    AnyTurn:
+      oneOf: [{$ref: "#/components/schemas/Turn"}, {$ref: "#/components/schemas/RunningTurn"}]
+    RunningTurn:
+      type: object
+      required: [id, outcome]
+      properties: {id: {$ref: "#/components/schemas/TurnId"}, outcome: {type: "null"}}
+    Turn:
+      type: object
+      required: [id, text, area, understood_by, outcome, reply, calls, timings_ms]
+      properties:
+        id: {$ref: "#/components/schemas/TurnId"}
+        text: {type: string, description: Empty if nothing was heard or the privacy level keeps no words}
+        area: {type: [string, "null"]}
+        understood_by: {enum: [pattern, rules, cache, claude, home_assistant, null]}
+        outcome:
+          enum: [done, answered, clarify, confirm, scheduled, planned, cancelled, partial, failed, timeout, refused, not_understood]
+        reply: {type: string}
+        calls:
+          type: array
+          items:
+            type: object
+            required: [service, entities, data, result]
+            properties:
+              service: {type: string}
+              entities: {type: array, items: {type: string}}
+              data: {type: object}
+              result: {enum: [verified, already, in_progress, started, sent, skipped, unconfirmed, failed, planned]}
+        timings_ms:
+          type: object
+          required: [transcribe, understand, execute, total]
+          additionalProperties: {type: integer}
+        claude:
+          type: object
+          description: Present if Claude was asked
+          required: [requests, input_tokens, cached_tokens, output_tokens, cost_usd]
+          additionalProperties: {type: number}
+        at: {type: string, format: date-time, description: In history}
+        room: {type: [string, "null"], description: "In history: the room that heard it"}
+        plan: {type: [string, "null"], description: "In history: the plan, drawn as lines of text"}
+        sent_to_claude: {type: array, items: {type: string}, description: "In history: what each request to Claude said"}
+    Lesson:
+      type: object
+      required: [id, phrase]
+      properties:
+        id: {type: integer}
+        phrase: {type: string}
+        entity: {type: string}
+        area: {type: string}
+        means: {type: string}
