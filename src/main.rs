@@ -9,6 +9,7 @@ mod error;
 mod eval;
 mod execute;
 mod files;
+mod hardware;
 mod hass;
 mod home;
 mod listen;

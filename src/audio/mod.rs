@@ -30,6 +30,9 @@ pub(crate) struct Settings {
     output: Option<String>,
     /// The microphone's channel, counted from 0.
     channel: Option<u16>,
+    /// The ALSA cards of known microphone boards, which are tried before the system's default.
+    #[serde(skip)]
+    pub(crate) cards: Vec<&'static str>,
 }
 
 /// Mono sound at its own rate, to be played.

@@ -27,6 +27,7 @@ pub(crate) struct Config {
     pub(crate) patterns: Vec<crate::rules::Pattern>,
     pub(crate) server: crate::server::Settings,
     pub(crate) audio: crate::audio::Settings,
+    pub(crate) hardware: crate::hardware::Settings,
     pub(crate) wake: crate::listen::Settings,
     pub(crate) room: crate::room::Settings,
     pub(crate) whisper: crate::transcribe::Settings,
@@ -57,7 +58,9 @@ impl Config {
                 layers.set(flag.setting, value.into(), flag.name)?;
             }
         }
-        layers.finish()
+        let mut config = layers.finish()?;
+        config.audio.cards = config.hardware.cards();
+        Ok(config)
     }
 
     pub(crate) fn data_dir(&self) -> Result<PathBuf> {

@@ -20,6 +20,11 @@ pub(crate) enum Event {
         room: String,
         state: RoomState,
     },
+    /// A room is about to give a reply that is no question.
+    Answered {
+        room: String,
+        succeeded: bool,
+    },
     /// A part has failed, or with no fault, works again.
     Health {
         part: Part,

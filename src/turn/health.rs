@@ -10,6 +10,9 @@ pub(crate) enum Part {
     Microphone,
     Speaker,
     Speech,
+    WakeWord,
+    Button,
+    Leds,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
