@@ -1,0 +1,70 @@
+// The Health page: each part with the fix for its fault, and the controls. It only shows the controls, which belong to
+// Home Assistant.
+
+import { get, health } from "./api.js";
+import { badge, button, byId, el, loader, mark, notice, show, titled } from "./dom.js";
+import { go } from "./pages.js";
+import { counted, label, sentence } from "./words.js";
+
+/** @type {Record<string, string>} */
+const PARTS = { home_assistant: "Home Assistant", models: "Speech models", speech: "Spoken replies" };
+
+/** @type {Record<Part["state"], [string, Tone]>} */
+const STATES = { failed: ["Fault", "warn"], starting: ["Starting", "calm"], ok: ["Working", "good"] };
+
+/** @type {Record<string, string>} */
+const PRIVACY = {
+  minimal: "Keeps the words of each turn, and what was sent to Claude.",
+  standard: "Keeps the words of each turn.",
+  enhanced: "Sends nothing to Claude, and keeps no words.",
+};
+
+/** @param {Part} part */
+function drawPart({ part, state, fault, fix }) {
+  const [name, tone] = STATES[state];
+  const advice = fix && el("p", "fix", el("strong", "", "To fix it: "), fix);
+  const about = titled(PARTS[part] ?? label(part), fault && el("p", "", sentence(fault)), advice);
+  return el("li", "part", mark(tone), about, el("span", fault ? "unseen" : "quiet", name));
+}
+
+/** @param {Controls} controls @returns {[string, string, string, Tone][]} */
+const describe = ({ enabled, learning, privacy }) => [
+  ["Voice control", "While off, the bridge takes no commands.", enabled ? "On" : "Off", enabled ? "good" : "warn"],
+  ["Learning mode", "Keeps missed sentences, for teaching.", learning ? "On" : "Off", learning ? "good" : "calm"],
+  ["Privacy level", PRIVACY[privacy], label(privacy), "ask"],
+];
+
+export const refresh = loader(
+  async () => {
+    const [{ parts = [], version }, controls] = await Promise.all([health(), get("controls")]);
+    const order = Object.keys(STATES);
+    parts.sort((a, b) => order.indexOf(a.state) - order.indexOf(b.state));
+    show(byId("parts"), parts, drawPart, ["No part has reported", "The bridge may still be starting."]);
+    show(byId("controls"), describe(controls), ([title, detail, value, tone]) =>
+      el("li", "", titled(title, detail), el("span", `tag ${tone}`, value)),
+    );
+
+    const faults = parts.filter(({ state }) => state === "failed");
+    const calm = parts.every(({ state }) => state === "ok") ? "Everything is working." : "The bridge is starting.";
+    byId("verdict").textContent = faults.length
+      ? `${counted(faults.length, "part")} ${faults.length === 1 ? "needs" : "need"} attention.`
+      : calm;
+    byId("version").textContent = version ? `Version ${version}` : "";
+    badge("health", faults.length);
+
+    // Only what stops every command is worth a place above the command box.
+    const alerts = [];
+    if (faults.some(({ part }) => part === "home_assistant")) alerts.push("Home Assistant cannot be used just now.");
+    if (!controls.enabled) alerts.push("Voice control is switched off in Home Assistant.");
+    show(byId("alerts"), alerts, (text) =>
+      notice(
+        "warn",
+        text,
+        undefined,
+        button("See Health", () => go("health")),
+      ),
+    );
+  },
+  byId("parts"),
+  byId("controls"),
+);

@@ -1,0 +1,55 @@
+// Timers and delayed commands. Timers count down here between looks, so that a wrong clock on this device cannot matter.
+
+import { get, remove } from "./api.js";
+import { badge, button, byId, el, loader, mark, show, titled } from "./dom.js";
+import { capital, countdown, moment } from "./words.js";
+
+const [timerList, delayedList] = [byId("timers"), byId("delayed")];
+
+/** @type {Timer[]} */
+let timers = [];
+let fetchedAt = 0;
+
+/** @param {string} route @param {string} about */
+const cancel = (route, about) => button("Cancel", () => remove(`schedule/${route}`).then(refresh), { about });
+
+/** @param {Timer} timer */
+function drawTimer({ id, name, area, length_ms, paused }) {
+  const title = name ? capital(name) : "Timer";
+  const detail = [countdown(length_ms), area, paused && "paused"].filter(Boolean).join(" · ");
+  const bar = Object.assign(el("progress"), { max: length_ms, ariaLabel: "Time left" });
+  return el("li", "", titled(title, detail, bar), el("span", "left"), cancel(`timers/${id}`, title));
+}
+
+/** @param {Delayed} delayed */
+const drawDelayed = ({ id, due, description }) =>
+  el("li", "", mark("calm", "clock"), titled(capital(description), moment(due)), cancel(`delayed/${id}`, description));
+
+function tick() {
+  timers.forEach(({ left_ms, paused }, at) => {
+    const left = paused ? left_ms : left_ms - (Date.now() - fetchedAt);
+    const row = timerList.children[at];
+    row?.querySelector(".left")?.replaceChildren(countdown(left));
+    row?.querySelector("progress")?.setAttribute("value", String(Math.max(0, left)));
+  });
+}
+
+export const refresh = loader(
+  async () => {
+    const schedule = await get("schedule");
+    [timers, fetchedAt] = [schedule.timers, Date.now()];
+    // Without the time left, a row stays the same from one look to the next.
+    const rows = timers.map((timer) => ({ ...timer, left_ms: 0 }));
+    show(timerList, rows, drawTimer, ["No timers", "Say “set a pasta timer for ten minutes”."]);
+    show(delayedList, schedule.delayed, drawDelayed, [
+      "Nothing is waiting",
+      "Say “turn off the lights in twenty minutes”.",
+    ]);
+    badge("timers", timers.length + schedule.delayed.length);
+    tick();
+  },
+  timerList,
+  delayedList,
+);
+
+setInterval(tick, 500);

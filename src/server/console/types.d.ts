@@ -1,0 +1,101 @@
+// The API's JSON, as far as the console reads it. openapi.yaml is the authority; this file is never served.
+
+interface Call {
+  service: string;
+  entities: string[];
+  data: Record<string, unknown>;
+  result: string;
+}
+
+interface Turn {
+  id: string;
+  text: string;
+  area: string | null;
+  understood_by: string | null;
+  outcome: string;
+  reply: string;
+  calls: Call[];
+  timings_ms: Record<string, number>;
+  claude?: { requests: number; input_tokens: number; cached_tokens: number; output_tokens: number; cost_usd: number };
+  at?: string;
+  room?: string | null;
+  plan?: string | null;
+  sent_to_claude?: string[];
+}
+
+interface Room {
+  name: string;
+  area: string | null;
+  state: string;
+  level: number;
+  wake_score: number;
+}
+interface Part {
+  part: string;
+  state: "ok" | "starting" | "failed";
+  fault: string | null;
+  fix: string | null;
+}
+interface Controls {
+  enabled: boolean;
+  learning: boolean;
+  privacy: string;
+}
+interface Timer {
+  id: number;
+  name: string | null;
+  area: string | null;
+  length_ms: number;
+  left_ms: number;
+  paused: boolean;
+}
+interface Delayed {
+  id: number;
+  due: string;
+  description: string;
+}
+interface Missed {
+  text: string;
+  at: string;
+  times: number;
+}
+interface Lesson {
+  id: number;
+  phrase: string;
+  entity?: string;
+  area?: string;
+  means?: string;
+}
+interface Topic {
+  title: string;
+  sentences: string[];
+}
+
+/** What a GET of each route gives. */
+interface Routes {
+  turns: { turns: (Turn | { id: string; outcome: null })[]; next: string | null };
+  rooms: { rooms: Room[] };
+  home: { areas: { id: string; name: string }[]; entities: { id: string; name: string; area: string | null }[] };
+  sentences: { topics: Topic[] };
+  schedule: { timers: Timer[]; delayed: Delayed[] };
+  controls: Controls;
+  missed: { missed: Missed[] };
+  lessons: { lessons: Lesson[] };
+}
+
+/** The data of each event on the stream. */
+interface Events {
+  turn: Turn;
+  levels: { rooms: Room[] };
+  timer: { text: string };
+  health: Part;
+  lagged: object;
+}
+
+type Tone = "good" | "warn" | "bad" | "ask" | "calm";
+
+// An audio worklet's globals, which TypeScript's own library lacks.
+declare class AudioWorkletProcessor {
+  readonly port: MessagePort;
+}
+declare function registerProcessor(name: string, processor: new () => AudioWorkletProcessor): void;
