@@ -3,6 +3,7 @@
 mod ask;
 mod eval;
 mod hear;
+mod manual;
 mod models;
 mod run;
 mod transcribe;
@@ -77,6 +78,10 @@ enum Command {
     /// Fetch or list the models
     #[command(subcommand)]
     Models(models::Action),
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+    /// Print the manual page, in roff
+    Man,
 }
 
 pub(crate) fn main() -> ExitCode {
@@ -98,15 +103,17 @@ fn dispatch(Cli { flags, command }: Cli) -> Result<bool> {
         Flag { name: "--area", setting: "room.area", value: flags.area.as_deref() },
         Flag { name: "--wake-word", setting: "wake.word", value: flags.wake_word.as_deref() },
     ];
-    let config = Config::load(flags.config.as_deref(), &overrides)?;
+    let config = || Config::load(flags.config.as_deref(), &overrides);
     match command {
-        Command::Run => block_on(run::run(config, &flags)),
-        Command::Ask { words, show_prompt } => block_on(ask::run(&words.join(" "), show_prompt, &config, &flags)),
-        Command::Hear { files } => block_on(hear::run(&files, &config, &flags)),
-        Command::Wake { files } => wake::run(&config, &files, flags.json),
-        Command::Transcribe(arguments) => transcribe::run(&config, arguments, flags.json),
-        Command::Eval(arguments) => block_on(eval::run(arguments, &config, &flags)),
-        Command::Models(action) => models::run(&config, &action, flags.json, flags.dry_run),
+        Command::Completions { shell } => manual::completions(shell),
+        Command::Man => manual::man(),
+        Command::Run => block_on(run::run(config()?, &flags)),
+        Command::Ask { words, show_prompt } => block_on(ask::run(&words.join(" "), show_prompt, &config()?, &flags)),
+        Command::Hear { files } => block_on(hear::run(&files, &config()?, &flags)),
+        Command::Wake { files } => wake::run(&config()?, &files, flags.json),
+        Command::Transcribe(arguments) => transcribe::run(&config()?, arguments, flags.json),
+        Command::Eval(arguments) => block_on(eval::run(arguments, &config()?, &flags)),
+        Command::Models(action) => models::run(&config()?, &action, flags.json, flags.dry_run),
     }
 }
 
