@@ -1,11 +1,15 @@
 //! The command line: one file per command. Results go to standard output, and everything else to standard error.
 
 mod ask;
+mod doctor;
 mod eval;
 mod hear;
 mod manual;
 mod models;
 mod run;
+mod service;
+mod setup;
+mod terminal;
 mod transcribe;
 mod turns;
 mod wake;
@@ -53,6 +57,10 @@ struct Flags {
 enum Command {
     /// Listen for the wake word, and carry out what is said
     Run,
+    /// Ask for the settings that a new bridge needs, try each, and write the settings file
+    Setup(setup::Arguments),
+    /// Check the settings, Home Assistant, the models and the hardware, and say how to mend each fault
+    Doctor(doctor::Arguments),
     /// Take one typed turn; with -, hold a conversation on standard input
     Ask {
         #[arg(required = true, value_name = "TEXT")]
@@ -106,6 +114,8 @@ fn dispatch(Cli { flags, command }: Cli) -> Result<bool> {
     let config = || Config::load(flags.config.as_deref(), &overrides);
     match command {
         Command::Completions { shell } => manual::completions(shell),
+        Command::Setup(arguments) => setup::run(arguments, &flags),
+        Command::Doctor(arguments) => doctor::run(arguments, &flags),
         Command::Man => manual::man(),
         Command::Run => block_on(run::run(config()?, &flags)),
         Command::Ask { words, show_prompt } => block_on(ask::run(&words.join(" "), show_prompt, &config()?, &flags)),

@@ -62,7 +62,7 @@ const NEUTRAL: &[&str] = &[
 
 impl Policy {
     /// `Some` if the call on this entity opens the house, with what it opens where that can be seen.
-    pub(super) fn opens(&self, call: &Call, entity: &EntityId, home: &Home) -> Option<Option<EntityId>> {
+    pub(crate) fn opens(&self, call: &Call, entity: &EntityId, home: &Home) -> Option<Option<EntityId>> {
         let closes = call.domain() == "cover" && call.number("position") == Some(0.0);
         let service = if closes { "cover.close_cover" } else { &call.service };
         self.walk(Some(service), entity, home, &mut HashSet::new()).or_else(|| self.opens_by_value(call, entity, home))

@@ -10,6 +10,7 @@ mod names;
 mod remote;
 mod score;
 mod settings;
+pub(crate) mod speed;
 #[cfg(test)]
 mod tests;
 mod text;

@@ -6,7 +6,7 @@ mod languages;
 mod outages;
 mod plans;
 mod scripts;
-mod stand_in;
+pub mod stand_in;
 
 use serde_json::{Value, json};
 use stand_in::{KEY, Reply, StandIn};

@@ -88,9 +88,12 @@ impl SoundCard {
         wait_until("the microphone is open", || String::from_utf8_lossy(&listeners()).lines().count() >= 2);
         // A second of silence, which the wake word model needs before it can fire.
         std::thread::sleep(Duration::from_secs(1));
-        for file in files {
-            Process::run(self.client("paplay").arg("--device=microphone").arg(file));
-        }
+        files.iter().for_each(|file| self.play_now(file));
+    }
+
+    /// Plays a file into the microphone, whether or not anything listens.
+    pub fn play_now(&self, file: &Path) {
+        Process::run(self.client("paplay").arg("--device=microphone").arg(file));
     }
 
     /// Waits until the speaker has said more than a chime and fallen silent, and returns a WAV file of it all.

@@ -6,6 +6,7 @@ mod home;
 mod process;
 mod proxy;
 mod server;
+mod terminal;
 mod turn;
 
 use std::{
@@ -22,6 +23,7 @@ pub use home::{Home, over_both_transports};
 pub use process::Process;
 pub use proxy::Proxy;
 pub use server::Server;
+pub use terminal::Terminal;
 use tokio::runtime::Runtime;
 pub use turn::Turn;
 
