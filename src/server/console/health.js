@@ -7,15 +7,22 @@ import { go } from "./pages.js";
 import { counted, label, sentence } from "./words.js";
 
 /** @type {Record<string, string>} */
-const PARTS = { home_assistant: "Home Assistant", models: "Speech models", speech: "Spoken replies" };
+const PARTS = {
+  home_assistant: "Home Assistant",
+  models: "Speech models",
+  speech: "Spoken replies",
+  leds: "LEDs",
+  controls: "Controls in Home Assistant",
+  automations: "Events for automations",
+};
 
 /** @type {Record<Part["state"], [string, Tone]>} */
 const STATES = { failed: ["Fault", "warn"], starting: ["Starting", "calm"], ok: ["Working", "good"] };
 
 /** @type {Record<string, string>} */
 const PRIVACY = {
-  minimal: "Keeps the words of each turn, and what was sent to Claude.",
-  standard: "Keeps the words of each turn.",
+  minimal: "Keeps the words of each turn, and puts them in the log and in Home Assistant's events.",
+  standard: "Keeps the words of each turn in this history only.",
   enhanced: "Sends nothing to Claude, and keeps no words.",
 };
 

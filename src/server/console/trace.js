@@ -36,7 +36,7 @@ function trace(turn) {
     "dl",
     "",
     step("Heard", "transcribe", heard(turn)),
-    step("Understood", "understand", el("p", "", reader), turn.plan && el("pre", "", turn.plan)),
+    step("Understood", "understand", el("p", "", reader), plan(turn)),
     claude(turn),
     step("Called", "execute", ...calls),
     step("Time", "", ...timings(turn.timings_ms)),
@@ -62,6 +62,21 @@ function heard({ text, area, room, timings_ms }) {
   const how = room || timings_ms.transcribe ? "spoken" : "typed";
   const source = [how, area && `from ${area}`, room && room !== "local" && `(${room})`].filter(Boolean).join(" ");
   return el("p", "", text && el("q", "", text), el("span", "quiet", text ? ` · ${source}` : words.capital(source)));
+}
+
+/**
+ * The bridge draws a plan for a terminal: a heading, then a branch for each step with its call in brackets.
+ * @param {Turn} turn
+ */
+function plan({ plan, calls }) {
+  const branches = [...(plan ?? "").matchAll(/^([│ ]*)[├└]─ (.*?)(?: {2}\[(.*)\])?$/gm)];
+  if (!branches.length) return null;
+  const steps = branches.map(([, indent, intention, call]) => {
+    const item = el("li", "", intention, !calls.length && call && el("code", "", call));
+    item.style.marginLeft = `${indent.length / 3}rem`;
+    return item;
+  });
+  return el("ul", "plan", ...steps);
 }
 
 /** @param {Call} call */
