@@ -11,7 +11,6 @@ use super::{
     foresee::Harmless,
 };
 use crate::{
-    execute::Origin,
     plan::{Amendment, CheckedPlan, Ending, Outcome, Plan, Rejection},
     rules::Focus,
     turn::{CallRecord, Context, Record, UnderstoodBy},
@@ -78,7 +77,7 @@ impl Assistant {
 
 impl Turn<'_> {
     async fn execute(&mut self, plan: &CheckedPlan) -> Outcome {
-        let (began, origin) = (Instant::now(), Origin { area: self.area.clone(), confirmed: None });
+        let (began, origin) = (Instant::now(), self.origin(None));
         let outcome = self.parts.executor.run(plan, &origin, self.ends).await;
         self.record.timings_ms.execute += began.elapsed();
         outcome

@@ -44,6 +44,16 @@ impl Assistant {
         }
     }
 
+    /// Whether the rules can read these words as they stand.
+    pub(crate) fn makes_sense(&self, text: &str, context: &Context) -> bool {
+        let area = context.area.as_ref().and_then(|name| self.hass().home().area_named(name));
+        let focus = self.0.conversations.focus(&context.conversation);
+        self.0
+            .understander
+            .rules(Request { text, area: area.as_ref(), focus: &focus, ..Request::default() }, false)
+            .is_ok()
+    }
+
     /// The rules' reading, or `None` if it is not theirs that counts.
     pub(super) fn guess(
         &self,

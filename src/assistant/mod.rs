@@ -51,6 +51,7 @@ struct Turn<'a> {
     record: Record,
     conversation: Conversation,
     area: Option<AreaId>,
+    room: Option<String>,
     dry_run: bool,
     ends: Instant,
     wording: Wording,
@@ -107,6 +108,7 @@ impl Parts {
             record: Record::new(&text.chars().take(MAX_TEXT_CHARS).collect::<String>(), context.area.clone()),
             conversation: self.conversations.take(&context.conversation),
             area: None,
+            room: context.room.clone(),
             dry_run: context.dry_run,
             ends,
             wording,
@@ -189,7 +191,7 @@ impl Turn<'_> {
             executor.preview(&plan).await
         } else {
             match checked.given_yes(confirmed.as_ref()) {
-                Ok(plan) => executor.run(&plan, &Origin { area: self.area.clone(), confirmed }, self.ends).await,
+                Ok(plan) => executor.run(&plan, &self.origin(confirmed), self.ends).await,
                 Err(unconfirmed) => return Attempt::NeedsYes(unconfirmed),
             }
         };
@@ -260,6 +262,10 @@ impl Turn<'_> {
             Some(area) => self.record.area = Some(area.name.clone()),
             None => tracing::warn!("Home Assistant has no area called {name}; check --area or room.area"),
         }
+    }
+
+    fn origin(&self, confirmed: Option<EntityId>) -> Origin {
+        Origin { area: self.area.clone(), room: self.room.clone(), confirmed }
     }
 
     fn with_home<T>(&self, read: impl FnOnce(&Home) -> T) -> T {

@@ -40,7 +40,7 @@ impl Assistant {
                 executor.events.emit(if late.is_some() {
                     Event::Announce { text, room: None }
                 } else {
-                    Event::TimerFinished { text }
+                    Event::TimerFinished { text, room: timer.room, area: timer.area }
                 });
             }
             sleep(LOOK_EVERY).await;

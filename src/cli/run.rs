@@ -16,14 +16,11 @@ use crate::{
     hass::Voice,
     listen::{Listener, Vad},
     models::Store,
-    room::{Ear, House, Input, Mouth, Room, Rooms},
+    room::{Ear, House, Input, LOCAL_ROOM, Mouth, Outlet, Room, Rooms},
     server,
     transcribe::Transcriber,
     turn::{Event, Events, Part},
 };
-
-/// The name of the room that has this machine's own microphone.
-const LOCAL_ROOM: &str = "local";
 
 pub(super) async fn run(config: Config, flags: &Flags) -> Result<bool> {
     let watch = |kind| {
@@ -52,7 +49,8 @@ async fn serve(config: Arc<Config>, flags: &Flags) -> Result<bool> {
     let ear = Ear::start(listener)?;
     feed(&config, ear.input.clone(), events.clone())?;
     let voice = Voice::new(assistant.hass().clone(), config.speech.clone());
-    let mouth = Mouth { voice, speaker: Speaker::start(&config.audio)?, events: events.clone() };
+    let mouth = Mouth { voice, speaker: Outlet::Local(Speaker::start(&config.audio)?), events: events.clone() };
+    tokio::spawn(house.deliver_notices());
     // Both subscribe before the schedule starts, which may have something to say at once.
     let ((room, _), turns) = (Room::open(&house, LOCAL_ROOM, &config.room, ear, mouth), events.subscribe());
     tokio::select! {

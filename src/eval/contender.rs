@@ -94,6 +94,7 @@ impl Bridge {
         self.store.cancel_jobs(self.store.jobs().await?).await?;
         for running in &case.timers {
             let timer = Timer {
+                room: None,
                 id: 0,
                 name: running.name.clone(),
                 area: stage.area_of(&running.device).map(|(id, _)| id.to_owned().into()),
@@ -121,7 +122,9 @@ impl Bridge {
         }
         for job in self.store.jobs().await? {
             match job.plan.steps.first().map(|step| &step.action) {
-                Some(Action::Announce(text)) => add(ANNOUNCEMENT.into(), json!({"state": text})),
+                Some(Action::Announce(text) | Action::AnnounceIn(_, text)) => {
+                    add(ANNOUNCEMENT.into(), json!({"state": text}))
+                }
                 _ => {
                     let (state, left) = (self.command(&job, case, stage).await, job.due.as_second() - now.as_second());
                     add(DELAYED_COMMAND.into(), json!({"state": state, SECONDS_LEFT: left}));

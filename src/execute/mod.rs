@@ -33,6 +33,7 @@ pub(crate) struct Executor {
 /// Who asked for a plan.
 pub(crate) struct Origin {
     pub(crate) area: Option<AreaId>,
+    pub(crate) room: Option<String>,
     /// The entity that they agreed to open.
     pub(crate) confirmed: Option<EntityId>,
 }
@@ -127,10 +128,11 @@ impl Executor {
                 self.events.emit(Event::Announce { text: text.clone(), room: None });
                 Ok(StepOutcome::Announced)
             }
-            (Action::Announce(_), None) if self.store.is_attended() => {
+            (Action::AnnounceIn(areas, text), None) if self.store.owns_schedule() => Ok(self.announce_in(areas, text)),
+            (Action::Announce(_) | Action::AnnounceIn(..), None) if self.store.is_attended() => {
                 self.defer([step], now, origin).await.map(|()| StepOutcome::Announced)
             }
-            (Action::Announce(_), None) => {
+            (Action::Announce(_) | Action::AnnounceIn(..), None) => {
                 Ok(StepOutcome::Broke("No bridge is running that could announce it.".into()))
             }
         };
@@ -138,6 +140,15 @@ impl Executor {
             tracing::error!("{error}");
             StepOutcome::Broke(format!("I couldn't use my schedule: {}.", error.help))
         })
+    }
+
+    fn announce_in(&self, areas: &[AreaId], text: &str) -> StepOutcome {
+        let rooms = self.events.roster.rooms_in(areas, &self.hass.home());
+        if rooms.is_empty() {
+            return StepOutcome::Broke("I have no speaker there, so I announced nothing.".into());
+        }
+        rooms.into_iter().for_each(|room| self.events.emit(Event::Announce { text: text.into(), room: Some(room) }));
+        StepOutcome::Announced
     }
 
     /// Stores a step that waits for nothing but its time, and then those that wait for it.

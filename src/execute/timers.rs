@@ -19,6 +19,7 @@ pub(super) async fn run(store: &Store, action: &TimerAction, origin: &Origin, no
                 id: 0,
                 name: name.clone(),
                 area: origin.area.clone(),
+                room: origin.room.clone(),
                 length: *length,
                 left: *length,
                 paused: false,
@@ -45,6 +46,10 @@ pub(super) async fn run(store: &Store, action: &TimerAction, origin: &Origin, no
     };
     let mut timers = store.timers(now).await?;
     timers.retain(|timer| fits(timer, choice));
+    if origin.room.is_some() {
+        // Another room's timers are meant only where this one has none that fit.
+        prefer(&mut timers, |timer| timer.room.is_none() || timer.room == origin.room);
+    }
     if let TimerAction::Status(_) = action {
         return Ok(TimerOutcome::Status(timers));
     }

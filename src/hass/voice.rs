@@ -49,6 +49,11 @@ impl Voice {
         Self { client, settings, failures: Arc::default(), recordings: Recordings::default() }
     }
 
+    /// The same voice and recordings, for a room with another media player or none.
+    pub(crate) fn on_player(self, media_player: Option<String>) -> Self {
+        Self { settings: SpeechSettings { media_player, ..self.settings }, ..self }
+    }
+
     /// Starts to fetch words that may soon be said. Nothing is played, and only the first engine gets to see them.
     pub(crate) fn prepare(&self, text: &str) {
         let Some((engine, voice)) = self.candidates().into_iter().next() else { return };

@@ -39,6 +39,9 @@ pub(crate) struct Listener {
     /// Less than one step.
     waiting: Vec<f32>,
     recent: VecDeque<f32>,
+    streams: bool,
+    /// It goes before whatever else the last step brought.
+    more: Option<Heard>,
 }
 
 enum State {
@@ -50,13 +53,33 @@ enum State {
 
 impl Listener {
     pub(crate) fn new(wake_word: WakeWord, vad: Vad) -> Self {
-        Self { wake_word, vad, state: State::Idle, waiting: Vec::new(), recent: VecDeque::new() }
+        Self {
+            wake_word,
+            vad,
+            state: State::Idle,
+            waiting: Vec::new(),
+            recent: VecDeque::new(),
+            streams: false,
+            more: None,
+        }
+    }
+
+    /// It also gives speech as it comes, so that little is left to send to another machine at a pause.
+    pub(crate) fn streaming(self) -> Self {
+        Self { streams: true, ..self }
     }
 
     pub(crate) fn push(&mut self, sound: &[f32]) -> Vec<Heard> {
         let mut waiting = std::mem::take(&mut self.waiting);
         waiting.extend(sound);
-        let heard = waiting.as_chunks().0.iter().filter_map(|step| self.step(step)).collect();
+        let mut heard = Vec::new();
+        for step in waiting.as_chunks().0 {
+            let boundary = self.step(step);
+            heard.extend(self.more.take().into_iter().chain(boundary));
+        }
+        if let (true, State::Listening(utterance)) = (self.streams, &mut self.state) {
+            heard.extend(utterance.more());
+        }
         waiting.drain(..waiting.len() / STEP * STEP);
         self.waiting = waiting;
         heard
@@ -75,6 +98,16 @@ impl Listener {
         self.vad.reset();
         self.state = State::Listening(Utterance::after_press().into());
         Heard::Wake { score: 1.0 }
+    }
+
+    /// The wake word has been heard by another program, which sends only the sound after it.
+    pub(crate) fn woken(&mut self) -> Option<Heard> {
+        if matches!(self.state, State::Deaf) {
+            return None;
+        }
+        self.listen_for(Expect::WakeWord);
+        self.state = State::Listening(Utterance::after_wake_word(&[], Duration::ZERO).into());
+        Some(Heard::Wake { score: 1.0 })
     }
 
     pub(crate) fn release(&mut self) {
@@ -132,6 +165,7 @@ impl Listener {
             }
             State::Listening(utterance) => {
                 let heard = utterance.push(step, &mut self.vad)?;
+                self.more = self.streams.then(|| utterance.more()).flatten();
                 if let Heard::End(speech) = &heard {
                     self.state = if speech.is_some() { State::Deaf } else { State::Idle };
                 }

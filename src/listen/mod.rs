@@ -32,6 +32,11 @@ pub(crate) enum Heard {
     },
     /// The button was pressed while the bridge was answering.
     Hush,
+    /// From a [`Listener::streaming`]: the pieces that make up the utterance of the next pause or end.
+    More {
+        first: bool,
+        sound: Vec<f32>,
+    },
     /// Speech has stopped, perhaps for good. This is the utterance so far.
     Pause(Vec<f32>),
     /// The pause has become longer than a gap between words.

@@ -54,7 +54,7 @@ fn hear(listener: &mut Listener, parts: &[Vec<f32>]) -> (String, Vec<f32>) {
                 names.push("utterance");
                 utterance = speech;
             }
-            Heard::Pause(_) | Heard::Lull | Heard::Resumed | Heard::Hush => {}
+            Heard::Pause(_) | Heard::Lull | Heard::Resumed | Heard::Hush | Heard::More { .. } => {}
         }
     }
     (names.join(" "), utterance)
@@ -157,4 +157,26 @@ proptest! {
             prop_assert!(!model.run(&vec![20.0; model.input_len()]).is_nan());
         }
     }
+}
+
+#[test]
+fn streamed_speech_adds_up_to_each_pause_and_none_comes_before_the_wake_word() {
+    let mut listener = Listener::new(alexa(), vad()).streaming();
+    assert!(listener.push(&[quiet(500), say("this is private"), quiet(500)].concat()).is_empty());
+    let sound = [say("alexa"), quiet(300), say("turn on"), quiet(450), say("the kitchen light"), quiet(1_500)].concat();
+    let (mut streamed, mut compared) = (Vec::new(), 0);
+    for heard in sound.chunks(5_000).flat_map(|piece| listener.push(piece)) {
+        match heard {
+            Heard::More { first, sound } => {
+                assert_eq!(first, streamed.is_empty());
+                streamed.extend(sound);
+            }
+            Heard::Pause(speech) | Heard::End(Some(speech)) => {
+                assert!(speech == streamed);
+                compared += 1;
+            }
+            _ => {}
+        }
+    }
+    assert!(compared >= 3);
 }

@@ -25,6 +25,8 @@ pub(super) struct Utterance {
     sound: Vec<f32>,
     /// How much of the sound the endpointer has had.
     judged: usize,
+    /// How much of the speech has been given as `Heard::More`.
+    given: usize,
     endpointer: Endpointer,
     unchime: Option<Unchime>,
 }
@@ -35,7 +37,7 @@ impl Utterance {
         let recent = &recent[recent.len().saturating_sub(samples(since_onset + BEFORE_ONSET))..];
         let sound = recent[end_of_wake_word(recent)..].to_vec();
         let endpointer = Endpointer::with_guard(duration(sound.len()) + WAKE_WORD_TAIL);
-        Self { sound, judged: 0, endpointer, unchime: Some(Unchime::new()) }
+        Self { sound, judged: 0, given: 0, endpointer, unchime: Some(Unchime::new()) }
     }
 
     pub(super) fn after_press() -> Self {
@@ -48,6 +50,13 @@ impl Utterance {
 
     pub(super) fn wait_longer(&mut self) {
         self.endpointer.wait_longer();
+    }
+
+    /// The speech that has been added since the last call. Once there is any, it only grows at its end.
+    pub(super) fn more(&mut self) -> Option<Heard> {
+        let speech = self.endpointer.speech_in(&self.sound)?;
+        let sound = speech.get(self.given..).filter(|sound| !sound.is_empty())?.to_vec();
+        Some(Heard::More { first: std::mem::replace(&mut self.given, speech.len()) == 0, sound })
     }
 
     pub(super) fn push(&mut self, step: &[f32; STEP], vad: &mut Vad) -> Option<Heard> {

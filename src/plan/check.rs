@@ -131,7 +131,7 @@ fn check_step(step: Step, home: &Home) -> Result<Vec<Step>, Rejection> {
             return Ok(calls.map(like_this).collect());
         }
         Action::Query(query) => query.entities().into_iter().try_for_each(|id| exposed(id, home).map(drop))?,
-        Action::Timer(_) | Action::Announce(_) => {}
+        Action::Timer(_) | Action::Announce(_) | Action::AnnounceIn(..) => {}
     }
     Ok(vec![step])
 }

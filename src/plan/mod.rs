@@ -68,6 +68,7 @@ pub(crate) enum Action {
     Query(Query),
     Timer(TimerAction),
     Announce(String),
+    AnnounceIn(Vec<AreaId>, String),
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

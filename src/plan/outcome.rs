@@ -85,6 +85,8 @@ pub(crate) struct Timer {
     pub(crate) id: i64,
     pub(crate) name: Option<String>,
     pub(crate) area: Option<AreaId>,
+    /// The room that set it, and in which it rings.
+    pub(crate) room: Option<String>,
     pub(crate) length: Duration,
     pub(crate) left: Duration,
     pub(crate) paused: bool,

@@ -163,7 +163,7 @@ impl Foreign<'_> {
 
     fn targets(&self, step: &Step) -> String {
         match &step.action {
-            crate::plan::Action::Announce(text) => format!("\"{text}\""),
+            crate::plan::Action::Announce(text) | crate::plan::Action::AnnounceIn(_, text) => format!("\"{text}\""),
             _ => self.names(step.call().iter().flat_map(|call| &call.entities)),
         }
     }

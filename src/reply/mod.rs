@@ -90,7 +90,7 @@ fn deed(step: &Step, home: &Home) -> String {
     match &step.action {
         Action::Call(call) => calls::deed(call, &phrase::subject(&call.entities, home).text, home),
         Action::Timer(action) => schedule::deed(action),
-        Action::Announce(text) => format!("announce \"{text}\""),
+        Action::Announce(text) | Action::AnnounceIn(_, text) => format!("announce \"{text}\""),
         Action::Query(_) => "answer that".into(),
     }
 }

@@ -1,15 +1,20 @@
 //! Follows one utterance: transcribes at its pauses, acts early where that is harmless, and takes its turn.
 //! It must keep up with the listener whatever Whisper and the home are doing, and never break off a turn.
 
+use std::time::Duration;
+
 use futures_util::future::{BoxFuture, FutureExt, OptionFuture};
 use tokio::{task::JoinHandle, time::timeout};
 
-use super::{Input, LISTENER_WAIT, Room, pace::Pace};
+use super::{Input, LISTENER_WAIT, Room, Words, pace::Pace};
 use crate::{
     assistant::{self, Acted, Foresight},
     listen::{self, Heard},
     turn::{Record, RoomState},
 };
+
+/// Lets the room that heard best reach Whisper first.
+const GIVE_WAY: Duration = Duration::from_millis(200);
 
 /// The work begun on an utterance before its end.
 struct Ahead {
@@ -38,6 +43,7 @@ impl Room {
         self.enter(RoomState::Thinking);
         let acted = ahead.acted().await;
         let Some(utterance) = utterance.filter(|_| acted.is_none() || ahead.pace.went_on()) else {
+            self.bid = Default::default();
             return acted.map(|acted| acted.record);
         };
         let words = match (ahead.words, ahead.hearing) {
@@ -45,10 +51,28 @@ impl Room {
             (None, Some(hearing)) => hearing.await.0,
             (None, None) => self.assistant.recognise(&self.transcriber, utterance, &self.context).await,
         };
+        self.take_turn(words, acted).await
+    }
+
+    /// `None` if another room has the turn for these words.
+    pub(super) async fn take_turn(&mut self, words: assistant::Heard, acted: Option<Acted>) -> Option<Record> {
+        self.bid.heard(self.comparable(&words));
+        if !std::mem::take(&mut self.bid).take().await {
+            tracing::info!("{} stays quiet, as another room has the turn", self.name);
+            self.rest().await;
+            return None;
+        }
         Some(match acted {
             Some(acted) => self.assistant.go_on(acted, words, &self.context).await,
             None => self.assistant.answer(words, &self.context).await,
         })
+    }
+
+    fn comparable(&self, heard: &assistant::Heard) -> Words {
+        match &heard.words {
+            Ok(Some(text)) => Words::new(text, self.assistant.makes_sense(text, &self.context)),
+            _ => Words::default(),
+        }
     }
 
     async fn follow(&mut self, ahead: &mut Ahead) -> Option<Vec<f32>> {
@@ -68,6 +92,7 @@ impl Room {
                     if foresight.unfinished {
                         self.tell(Input::WaitLonger).await;
                     }
+                    self.bid.heard(self.comparable(&words));
                     (ahead.hearing, ahead.words) = (None, Some(words));
                     ahead.pace.guessed(foresight);
                 }
@@ -78,7 +103,7 @@ impl Room {
         }
     }
 
-    async fn note(&self, heard: Heard, ahead: &mut Ahead) {
+    async fn note(&mut self, heard: Heard, ahead: &mut Ahead) {
         match heard {
             Heard::Wake { score } => {
                 self.wake(score);
@@ -92,15 +117,20 @@ impl Room {
             Heard::Resumed => {
                 (ahead.hearing, ahead.words) = (None, None);
                 ahead.pace.resumed();
+                self.bid.resumed();
             }
-            Heard::Pause(_) | Heard::End(_) | Heard::Hush => {}
+            Heard::Pause(_) | Heard::End(_) | Heard::Hush | Heard::More { .. } => {}
         }
     }
 
     fn guess(&self, speech: Vec<f32>) -> BoxFuture<'static, (assistant::Heard, Foresight)> {
         let (assistant, transcriber, context) =
             (self.assistant.clone(), self.transcriber.clone(), self.context.clone());
+        let outdone = self.bid.is_outdone();
         let guess = async move {
+            if outdone {
+                tokio::time::sleep(GIVE_WAY).await;
+            }
             let words = assistant.recognise(&transcriber, speech, &context).await;
             let foresight = assistant.foresee(&words, &context).await;
             (words, foresight)
@@ -109,8 +139,10 @@ impl Room {
     }
 
     fn get_ahead(&self, ahead: &mut Ahead) {
-        let Some(Foresight { likely_reply, harmless, .. }) = ahead.pace.due() else { return };
-        if let Some(command) = harmless.filter(|_| self.early_action) {
+        let Some(Foresight { likely_reply, harmless, .. }) = ahead.pace.due().filter(|_| self.bid.is_clear()) else {
+            return;
+        };
+        if let Some(command) = harmless.filter(|_| self.settings.early_action && self.bid.take_now()) {
             let (assistant, context, voice) = (self.assistant.clone(), self.context.clone(), self.mouth.voice.clone());
             ahead.pace.act();
             ahead.acting = Some(tokio::spawn(async move {

@@ -3,13 +3,17 @@
 
 use std::sync::Arc;
 
-use tokio::sync::mpsc;
+use tokio::sync::{mpsc, watch};
 
-use super::registry::Meter;
+use super::{
+    Handle, Meter,
+    loudness::{Loudness, PRESSED_DB, SILENT_DB},
+};
 use crate::{
     audio,
     error::Result,
     listen::{Echo, Expect, Heard, Listener},
+    turn::RoomState,
 };
 
 /// About two seconds of a local microphone.
@@ -25,6 +29,8 @@ pub(crate) enum Input {
     /// A button, or a request to listen, which is a press and a release at once.
     Press,
     Release,
+    /// A satellite has heard its own wake word.
+    Woken,
     WaitLonger,
     /// This and `Resume` queue with the sound, so that they take effect at the right sample.
     Deafen,
@@ -33,39 +39,87 @@ pub(crate) enum Input {
 
 pub(crate) struct Ear {
     pub(crate) input: mpsc::Sender<Input>,
-    pub(super) heard: mpsc::Receiver<Heard>,
-    pub(super) meter: Arc<Meter>,
+    pub(crate) heard: mpsc::Receiver<Heard>,
+    pub(crate) meter: Arc<Meter>,
+}
+
+/// The listener's ends of an ear's channels.
+pub(crate) struct Drum {
+    pub(crate) inputs: mpsc::Receiver<Input>,
+    pub(crate) tell: mpsc::Sender<Heard>,
+    pub(crate) meter: Arc<Meter>,
+}
+
+struct Hearing {
+    listener: Listener,
+    loudness: Loudness,
+    /// The wake word's sound stayed on a satellite, so the command's stands in for it.
+    measuring: bool,
 }
 
 impl Ear {
-    pub(crate) fn start(mut listener: Listener) -> Result<Self> {
-        let (input, mut inputs) = mpsc::channel(SOUND_QUEUE);
+    /// For a listener that is somewhere else.
+    pub(crate) fn remote() -> (Self, Drum) {
+        let (input, inputs) = mpsc::channel(SOUND_QUEUE);
         let (tell, heard) = mpsc::channel(HEARD_QUEUE);
         let meter = Arc::new(Meter::default());
-        let own = meter.clone();
+        (Self { input, heard, meter: meter.clone() }, Drum { inputs, tell, meter })
+    }
+
+    pub(crate) fn start(listener: Listener) -> Result<Self> {
+        let (ear, Drum { mut inputs, tell, meter }) = Self::remote();
+        let mut hearing = Hearing { listener, loudness: Loudness::default(), measuring: false };
         audio::spawn("listener", move || {
             while let Some(input) = inputs.blocking_recv() {
-                if hear(&mut listener, &own, input).into_iter().any(|heard| tell.blocking_send(heard).is_err()) {
+                if hearing.take(input, &meter).into_iter().any(|heard| tell.blocking_send(heard).is_err()) {
                     return;
                 }
             }
         })?;
-        Ok(Self { input, heard, meter })
+        Ok(ear)
+    }
+
+    /// For the button and the lights of a node, whose room is on another machine.
+    pub(crate) fn handle(&self, name: &str, state: watch::Receiver<RoomState>) -> Handle {
+        let (meter, input, notices) = (self.meter.clone(), self.input.downgrade(), mpsc::channel(1).0);
+        Handle { name: name.into(), area: None, meter, state, input, notices }
     }
 }
 
-fn hear(listener: &mut Listener, meter: &Meter, input: Input) -> Vec<Heard> {
-    match input {
-        Input::Sound(sound) => {
-            meter.note(&sound, listener.wake_score());
-            return listener.push(&sound);
+impl Hearing {
+    fn take(&mut self, input: Input, meter: &Meter) -> Vec<Heard> {
+        let listener = &mut self.listener;
+        match input {
+            Input::Sound(sound) => return self.hear(&sound, meter),
+            Input::Press => {
+                self.measuring = false;
+                meter.woke_at(PRESSED_DB);
+                return vec![listener.press()];
+            }
+            Input::Woken => {
+                (self.loudness, self.measuring) = (Loudness::default(), true);
+                meter.woke_at(SILENT_DB);
+                return Vec::from_iter(listener.woken());
+            }
+            Input::Release => listener.release(),
+            Input::Gap => return Vec::from_iter(listener.interrupt()),
+            Input::WaitLonger => listener.wait_longer(),
+            Input::Deafen => listener.deafen(),
+            Input::Resume(echo, expect) => listener.resume(echo, expect),
         }
-        Input::Press => return vec![listener.press()],
-        Input::Release => listener.release(),
-        Input::Gap => return Vec::from_iter(listener.interrupt()),
-        Input::WaitLonger => listener.wait_longer(),
-        Input::Deafen => listener.deafen(),
-        Input::Resume(echo, expect) => listener.resume(echo, expect),
+        Vec::new()
     }
-    Vec::new()
+
+    fn hear(&mut self, sound: &[f32], meter: &Meter) -> Vec<Heard> {
+        meter.note(sound, self.listener.wake_score());
+        self.loudness.push(sound);
+        let heard = self.listener.push(sound);
+        if heard.iter().any(|heard| matches!(heard, Heard::Wake { .. })) {
+            meter.woke_at(self.loudness.decibels());
+        } else if self.measuring {
+            meter.woke_at(self.loudness.decibels().max(meter.wake_decibels()));
+        }
+        self.measuring &= !heard.iter().any(|heard| matches!(heard, Heard::Wake { .. } | Heard::End(_)));
+        heard
+    }
 }

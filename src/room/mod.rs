@@ -1,19 +1,19 @@
 //! One room's loop: wake, listen, take a turn, answer. Sound reaches it over a channel, so its microphone may be
 //! anywhere. It must never listen while it speaks.
 
+mod arbiter;
 mod attend;
 mod ear;
+mod loudness;
 mod mouth;
+mod notices;
 mod pace;
 mod registry;
+mod settings;
 
 use std::time::{Duration, Instant};
 
-use serde::Deserialize;
-use tokio::sync::{
-    broadcast::{self, error::RecvError},
-    watch,
-};
+use tokio::sync::{mpsc, watch};
 
 use crate::{
     assistant::Assistant,
@@ -22,30 +22,20 @@ use crate::{
     transcribe::Transcriber,
     turn::{Context, Event, Events, Record, RoomState},
 };
-pub(crate) use ear::{Ear, Input};
-pub(crate) use mouth::Mouth;
-pub(crate) use registry::{Handle, Rooms};
+pub(crate) use arbiter::Arbiter;
+use arbiter::{Bid, Words};
+pub(crate) use ear::{Drum, Ear, Input};
+pub(crate) use mouth::{Mouth, Outlet, Playing};
+use notices::Notice;
+pub(crate) use registry::{Handle, Meter, Rooms};
+pub(crate) use settings::{LOCAL_ROOM, Name, Named, Settings, key};
 
 /// Without a limit, a television could keep the bridge asking and listening for ever.
 const MOST_QUESTIONS: u32 = 3;
+const MOST_NOTICES: usize = 16;
 const LONGEST_RINGING: Duration = Duration::from_secs(120);
 /// The listener's own limits count samples, so they never run out while there is no microphone.
 const LISTENER_WAIT: Duration = Duration::from_secs(30);
-
-#[derive(Debug, Clone, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct Settings {
-    /// The area in which the speaker stands.
-    pub(crate) area: Option<String>,
-    /// Whether a harmless command may run before the silence that ends its utterance.
-    pub(crate) early_action: bool,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self { area: None, early_action: true }
-    }
-}
 
 /// What all rooms share.
 #[derive(Clone)]
@@ -65,9 +55,11 @@ pub(crate) struct Room {
     transcriber: Transcriber,
     context: Context,
     events: Events,
-    news: broadcast::Receiver<(Instant, Event)>,
+    notices: mpsc::Receiver<Notice>,
     state: watch::Sender<RoomState>,
-    early_action: bool,
+    settings: Settings,
+    arbiter: Arbiter,
+    bid: Bid,
 }
 
 /// What came of listening.
@@ -78,20 +70,30 @@ struct Listened {
 
 impl Room {
     /// It is among the house's rooms until it is dropped, and from now on misses no announcement.
-    pub(crate) fn open(house: &House, name: &str, settings: &Settings, ear: Ear, mouth: Mouth) -> (Self, Handle) {
+    pub(crate) fn open(house: &House, name: &str, settings: &Settings, ear: Ear, mut mouth: Mouth) -> (Self, Handle) {
         let House { assistant, transcriber, events, rooms, dry_run } = house.clone();
         let (name, area, state) = (name.to_owned(), settings.area.clone(), watch::Sender::default());
-        let (meter, input) = (ear.meter.clone(), ear.input.downgrade());
-        let handle = Handle { name: name.clone(), area: area.clone(), meter, state: state.subscribe(), input };
+        let (post, notices) = mpsc::channel(MOST_NOTICES);
+        let handle = Handle { area: area.clone(), notices: post, ..ear.handle(&name, state.subscribe()) };
         rooms.add(handle.clone());
+        events.roster.enter(&name, area.clone());
+        // `speech.media_player` is for the bridge's own room.
+        if settings.media_player.is_some() || name != LOCAL_ROOM {
+            mouth.voice = mouth.voice.on_player(settings.media_player.clone());
+        }
         let context = Context { area, conversation: format!("room {name}"), dry_run, room: Some(name.clone()) };
-        let (news, early_action) = (events.subscribe(), settings.early_action);
-        (Self { name, ear, mouth, assistant, transcriber, context, events, news, state, early_action }, handle)
+        let (transcriber, settings) = (transcriber.in_own_lane(), settings.clone());
+        let (arbiter, bid) = (rooms.arbiter, Bid::default());
+        (
+            Self { name, ear, mouth, assistant, transcriber, context, events, notices, state, settings, arbiter, bid },
+            handle,
+        )
     }
 
-    /// Returns only if the listener's thread has died.
+    /// Returns once its listener is gone, and any turn that it had begun has ended.
     pub(crate) async fn run(mut self) {
         loop {
+            self.bid = Bid::default();
             self.enter(RoomState::Idle);
             tokio::select! {
                 heard = self.ear.heard.recv() => match heard {
@@ -100,16 +102,19 @@ impl Room {
                         let turn = self.attend().await;
                         self.converse(turn).await;
                     }
+                    // Its wake was lost to an announcement, and the listener is deaf until it is told otherwise.
+                    Some(Heard::End(Some(_))) => self.rest().await,
                     Some(_) => {}
                     None => return,
                 },
-                event = self.news.recv() => match event {
-                    Ok((_, Event::TimerFinished { text })) => self.ring(&text).await,
-                    Ok((_, Event::Announce { text, room })) if room.as_ref().is_none_or(|room| *room == self.name) => {
-                        self.announce(&text, Chime::Failure, Expect::WakeWord).await;
+                Some(notice) = self.notices.recv() => match notice {
+                    Notice::Say(text) => drop(self.announce(&text, Chime::Failure, Expect::WakeWord).await),
+                    Notice::Ring(text, rung) => {
+                        self.ring(&text).await;
+                        if !self.ear.heard.is_closed() {
+                            let _ = rung.send(());
+                        }
                     }
-                    Ok(_) | Err(RecvError::Lagged(_)) => {}
-                    Err(RecvError::Closed) => return,
                 },
             }
         }
@@ -121,7 +126,8 @@ impl Room {
         }
     }
 
-    fn wake(&self, score: f32) {
+    fn wake(&mut self, score: f32) {
+        self.bid = self.arbiter.enter(&self.name, Some((self.ear.meter.clone(), self.settings.bias_db.0)));
         self.events.emit(Event::Woke { room: self.name.clone(), score });
         self.enter(RoomState::Listening);
         self.mouth.acknowledge();
@@ -137,8 +143,8 @@ impl Room {
                     woke = true;
                     self.wake(score);
                 }
-                Heard::Pause(_) | Heard::Lull | Heard::Resumed | Heard::Hush => {}
                 Heard::End(utterance) => return Listened { utterance, woke },
+                _ => {}
             }
         }
         self.rest().await;
@@ -151,6 +157,9 @@ impl Room {
             let Some(record) = taken else { return };
             let asking = record.outcome.awaits_answer();
             let chime = if record.outcome.is_success() && !asking { Chime::Success } else { Chime::Failure };
+            if !asking {
+                self.events.emit(Event::Answered { room: self.name.clone(), succeeded: chime == Chime::Success });
+            }
             let Some(echo) = self.say(&record.reply, chime).await else { return self.rest().await };
             if !asking || turn > MOST_QUESTIONS {
                 return self.tell(Input::Resume(echo, Expect::WakeWord)).await;
@@ -173,12 +182,16 @@ impl Room {
             if let Some(utterance) = &utterance
                 && self.assistant.hears_stop(&self.transcriber, utterance.clone()).await
             {
+                // So that the room next door does not take it for a turn.
+                self.bid.heard(Words::new("stop", true));
+                self.bid.take_now();
                 break;
             }
             if woke {
                 let Some(utterance) = utterance else { return };
-                let turn = self.assistant.hear(&self.transcriber, utterance, &self.context).await;
-                return self.converse(Some(turn)).await;
+                let words = self.assistant.recognise(&self.transcriber, utterance, &self.context).await;
+                let turn = self.take_turn(words, None).await;
+                return self.converse(turn).await;
             }
         }
         self.rest().await;
@@ -210,5 +223,11 @@ impl Room {
     async fn tell(&self, input: Input) {
         // A listener that has died ends `run` by closing its other channel.
         let _ = self.ear.input.send(input).await;
+    }
+}
+
+impl Drop for Room {
+    fn drop(&mut self) {
+        self.events.roster.leave(&self.name);
     }
 }

@@ -3,6 +3,8 @@
 
 use std::time::Duration;
 
+use tokio::sync::{mpsc, oneshot};
+
 use crate::{
     audio::{self, Chime, Sound, Speaker},
     error::{Error, Result},
@@ -14,16 +16,31 @@ use crate::{
 /// The room is deaf meanwhile, and a reply any later than this would be a surprise.
 const SPEECH_WAIT: Duration = Duration::from_secs(12);
 
+/// How much longer than its sound another machine may take.
+const REMOTE_GRACE: Duration = Duration::from_secs(10);
+
+/// A sound, and whom to tell when it has been played.
+pub(crate) type Playing = (Sound, oneshot::Sender<()>);
+
+#[derive(Clone)]
+pub(crate) enum Outlet {
+    Local(Speaker),
+    /// A node or a satellite, which makes its own sound at a wake.
+    Remote(mpsc::Sender<Playing>),
+}
+
 pub(crate) struct Mouth {
     pub(crate) voice: Voice,
-    pub(crate) speaker: Speaker,
+    pub(crate) speaker: Outlet,
     pub(crate) events: Events,
 }
 
 impl Mouth {
     /// Returns at once, so that a slow speaker cannot hold up a command.
     pub(super) fn acknowledge(&self) {
-        tokio::spawn(self.play(Chime::Wake.sound()));
+        if let Outlet::Local(_) = self.speaker {
+            tokio::spawn(self.play(Chime::Wake.sound()));
+        }
     }
 
     pub(super) async fn say(&self, text: &str, or_else: Chime) -> Echo {
@@ -46,7 +63,15 @@ impl Mouth {
     fn play(&self, sound: Sound) -> impl Future<Output = Echo> + use<> {
         let (speaker, events) = (self.speaker.clone(), self.events.clone());
         async move {
-            events.report(Part::Speaker, speaker.play(sound).await.err());
+            match speaker {
+                Outlet::Local(speaker) => events.report(Part::Speaker, speaker.play(sound).await.err()),
+                Outlet::Remote(sounds) => {
+                    let (limit, (done, played)) = (sound.lasts() + REMOTE_GRACE, oneshot::channel());
+                    // Whoever keeps the connection logs its faults.
+                    let _ =
+                        tokio::time::timeout(limit, async { (sounds.send((sound, done)).await, played.await) }).await;
+                }
+            }
             Echo::Fading
         }
     }

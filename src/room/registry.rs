@@ -7,11 +7,14 @@ use std::sync::{
 
 use tokio::sync::{mpsc, watch};
 
-use super::Input;
+use super::{Arbiter, Input, notices::Notice, settings::key};
 use crate::turn::RoomState;
 
 #[derive(Clone, Default)]
-pub(crate) struct Rooms(watch::Sender<Vec<Handle>>);
+pub(crate) struct Rooms {
+    handles: watch::Sender<Vec<Handle>>,
+    pub(crate) arbiter: Arbiter,
+}
 
 #[derive(Clone)]
 pub(crate) struct Handle {
@@ -20,6 +23,7 @@ pub(crate) struct Handle {
     pub(crate) meter: Arc<Meter>,
     pub(super) state: watch::Receiver<RoomState>,
     pub(super) input: mpsc::WeakSender<Input>,
+    pub(super) notices: mpsc::Sender<Notice>,
 }
 
 /// What a room's listener last heard, each from 0 to 1.
@@ -27,20 +31,32 @@ pub(crate) struct Handle {
 pub(crate) struct Meter {
     level: AtomicU32,
     wake_score: AtomicU32,
+    wake_decibels: AtomicU32,
 }
 
 impl Rooms {
     pub(crate) fn all(&self) -> Vec<Handle> {
-        self.0.borrow().iter().filter(|room| room.is_up()).cloned().collect()
+        self.handles.borrow().iter().filter(|room| room.is_up()).cloned().collect()
     }
 
     /// In any letter case.
     pub(crate) fn named(&self, name: &str) -> Option<Handle> {
-        self.all().into_iter().find(|room| room.name.to_lowercase() == name.to_lowercase())
+        self.all().into_iter().find(|room| key(&room.name) == key(name))
+    }
+
+    /// The caller sets the deadline.
+    pub(super) async fn wait_for(&self, name: &str) -> Handle {
+        let mut changes = self.handles.subscribe();
+        loop {
+            match self.named(name) {
+                Some(room) => return room,
+                None => drop(changes.changed().await),
+            }
+        }
     }
 
     pub(super) fn add(&self, room: Handle) {
-        self.0.send_modify(|rooms| {
+        self.handles.send_modify(|rooms| {
             rooms.retain(Handle::is_up);
             rooms.push(room);
         });
@@ -69,6 +85,15 @@ impl Meter {
 
     pub(crate) fn wake_score(&self) -> f32 {
         f32::from_bits(self.wake_score.load(Ordering::Relaxed))
+    }
+
+    /// How loud the last wake word was, relative to full scale.
+    pub(crate) fn wake_decibels(&self) -> f32 {
+        f32::from_bits(self.wake_decibels.load(Ordering::Relaxed))
+    }
+
+    pub(crate) fn woke_at(&self, decibels: f32) {
+        self.wake_decibels.store(decibels.to_bits(), Ordering::Relaxed);
     }
 
     /// Peaks fade in about a second, so that a look a few times a second misses none.

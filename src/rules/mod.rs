@@ -2,6 +2,7 @@
 //! against the home. A meaningful word that no part accounts for rejects the sentence; nothing is guessed.
 
 mod adjust;
+mod announce;
 mod choice;
 mod clause;
 mod command;

@@ -2,7 +2,7 @@
 //! Once a sentence has turned into a question, nothing after that point can change the home.
 
 use super::{
-    Focus, Meaning, Read, Situation, choice,
+    Focus, Meaning, Read, Situation, announce, choice,
     command::{self, Command},
     conditional, control,
     english::{self, *},
@@ -120,8 +120,8 @@ fn statement(text: &str, words: &[Word], situation: &Situation) -> Read<Command>
     if words.is_empty() {
         return Err(Rejection::NotUnderstood);
     }
-    if let Some(message) = ANNOUNCE.strip(words).filter(|message| !message.is_empty()) {
-        return Ok(single(Action::Announce(quote(text, message))));
+    if let Some(action) = announce::read(text, words, situation) {
+        return action.map(single);
     }
     // "Check milk off the list" only looks like "check if …".
     let asks = is_question(words);

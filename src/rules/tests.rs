@@ -77,6 +77,9 @@ fn show(plan: &Plan) -> String {
                     .replace("Some", "")
             }
             Action::Announce(text) => format!("announce {text}"),
+            Action::AnnounceIn(areas, text) => {
+                format!("announce [{}] {text}", Vec::from_iter(areas.iter().cloned().map(String::from)).join(" "))
+            }
         };
         let held = step.conditions.iter().map(|condition| format!(" if {}", condition.holds(&HOME).unwrap()));
         action + &held.collect::<String>() + &step.delay.map(|delay| format!(" in {delay:?}")).unwrap_or_default()

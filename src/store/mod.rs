@@ -18,7 +18,7 @@ use crate::error::{Error, Result};
 pub(crate) use claude::Outage;
 
 /// Each entry takes the schema one version further. Released ones never change.
-const MIGRATIONS: [&str; 2] = [
+const MIGRATIONS: [&str; 3] = [
     "
     CREATE TABLE timers (
         id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT, area TEXT, length_ms INTEGER NOT NULL,
@@ -35,6 +35,7 @@ const MIGRATIONS: [&str; 2] = [
     CREATE TABLE phrases (
         language TEXT NOT NULL, english TEXT NOT NULL, translated TEXT NOT NULL, PRIMARY KEY (language, english)
     );",
+    "ALTER TABLE timers ADD COLUMN room TEXT;",
 ];
 const MAX_ROWS: i64 = 200;
 

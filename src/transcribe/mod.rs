@@ -7,6 +7,7 @@ mod decode;
 mod engine;
 mod hear;
 mod names;
+mod queue;
 mod remote;
 mod score;
 mod settings;
@@ -17,7 +18,7 @@ mod text;
 
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, SyncSender, TrySendError, sync_channel};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
@@ -33,18 +34,17 @@ use crate::turn::Transcript;
 use clip::SAMPLE_RATE;
 use engine::Engine;
 use names::Names;
+use queue::{Queue, Refusal};
 use remote::Remote;
 
 const LONGEST_SECONDS: usize = 30;
-const QUEUE: usize = 8;
 /// Leaves the rest of a turn some of its 30 seconds.
 const DEADLINE: Duration = Duration::from_secs(20);
 
 #[derive(Clone)]
 pub(crate) struct Transcriber {
-    // Dropped first: closing the queue is what ends the thread.
-    jobs: SyncSender<Job>,
-    _thread: Arc<Joined>,
+    worker: Arc<Worker>,
+    lane: u64,
     remote: Option<Arc<Remote>>,
 }
 
@@ -63,12 +63,20 @@ impl Transcriber {
         let (model, threads, language) = (model.to_owned(), settings.threads.usable(), language.to_owned());
         let load = move || Engine::load(&model, threads, &language);
         let engine = remote.is_none().then(&load).transpose()?;
-        let (jobs, queue) = sync_channel(QUEUE);
-        let thread =
-            std::thread::Builder::new().name("whisper".into()).spawn(move || load_and_serve(engine, load, &queue));
+        let queue = Arc::new(Queue::default());
+        // Its own `Worker` closes the queue however the thread ends, so that nobody waits for a dead one.
+        let own = Worker { queue: queue.clone(), thread: None };
+        let work = move || load_and_serve(engine, load, &own);
+        let thread = std::thread::Builder::new().name("whisper".into()).spawn(work);
         let thread =
             thread.map_err(|e| Error::new(format!("cannot start threads: {e}"), "raise the process limits"))?;
-        Ok(Self { jobs, _thread: Arc::new(Joined(Some(thread))), remote })
+        Ok(Self { worker: Arc::new(Worker { queue, thread: Some(thread) }), lane: 0, remote })
+    }
+
+    /// The same Whisper, which serves this copy in turn with the others.
+    pub(crate) fn in_own_lane(self) -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(1);
+        Self { lane: NEXT.fetch_add(1, Ordering::Relaxed), ..self }
     }
 
     /// The words in 16 kHz mono `samples`, or `None` if there are none. Where the sound is in doubt,
@@ -97,9 +105,9 @@ impl Transcriber {
         }
         let stopped = || Error::new("Whisper has stopped", "restart voice-bridge");
         let (answer, answered) = oneshot::channel();
-        self.jobs.try_send(Job { samples, names, review, answer }).map_err(|refusal| match refusal {
-            TrySendError::Full(_) => Error::new("too many recordings are waiting for Whisper", "try again in a moment"),
-            TrySendError::Disconnected(_) => stopped(),
+        self.worker.queue.push(self.lane, Job { samples, names, review, answer }).map_err(|refusal| match refusal {
+            Refusal::Full => Error::new("too many recordings are waiting for Whisper", "try again in a moment"),
+            Refusal::Closed => stopped(),
         })?;
         let answer = tokio::time::timeout(DEADLINE, answered).await.map_err(|_| {
             Error::new(
@@ -111,10 +119,11 @@ impl Transcriber {
     }
 }
 
-fn load_and_serve(mut loaded: Option<Engine>, load: impl Fn() -> Result<Engine>, queue: &Receiver<Job>) {
-    for job in queue {
+fn load_and_serve(mut loaded: Option<Engine>, load: impl Fn() -> Result<Engine>, worker: &Worker) {
+    let jobs = || std::iter::from_fn(|| worker.queue.pop());
+    for job in jobs() {
         match loaded.take().map_or_else(&load, Ok) {
-            Ok(engine) => return serve(engine, std::iter::once(job).chain(queue)),
+            Ok(engine) => return serve(engine, std::iter::once(job).chain(jobs())),
             Err(error) => drop(job.answer.send(Err(error))),
         }
     }
@@ -132,10 +141,14 @@ fn serve(mut engine: Engine, jobs: impl Iterator<Item = Job>) {
 }
 
 /// Waits for the thread when dropped, since whisper.cpp may crash if the process exits while it works.
-struct Joined(Option<JoinHandle<()>>);
+struct Worker {
+    queue: Arc<Queue>,
+    thread: Option<JoinHandle<()>>,
+}
 
-impl Drop for Joined {
+impl Drop for Worker {
     fn drop(&mut self) {
-        let _ = self.0.take().map(JoinHandle::join);
+        self.queue.close();
+        let _ = self.thread.take().map(JoinHandle::join);
     }
 }

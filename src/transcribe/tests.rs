@@ -48,12 +48,13 @@ async fn a_long_recording_is_refused() {
 
 #[tokio::test]
 async fn a_full_queue_and_a_dead_thread_are_answered_at_once() {
-    let (jobs, queue) = sync_channel(QUEUE);
-    let stuck = Transcriber { jobs, _thread: Arc::new(Joined(None)), remote: None };
+    let stuck = Transcriber { worker: Arc::new(Worker { queue: Arc::default(), thread: None }), lane: 0, remote: None };
     let answer = || stuck.transcribe(Vec::new(), [].into()).now_or_never().map(|answer| answer.unwrap_err().what);
-    assert!((0..QUEUE).all(|_| answer().is_none()));
+    let mut waiting: Vec<_> =
+        (0..queue::MOST_IN_A_LANE).map(|_| stuck.transcribe(Vec::new(), [].into()).boxed()).collect();
+    assert!(waiting.iter_mut().all(|waiting| waiting.now_or_never().is_none()));
     assert_eq!(answer().unwrap(), "too many recordings are waiting for Whisper");
-    drop(queue);
+    stuck.worker.queue.close();
     assert_eq!(answer().unwrap(), "Whisper has stopped");
 }
 

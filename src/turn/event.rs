@@ -4,8 +4,11 @@ use std::{collections::BTreeMap, sync::Arc, time::Instant};
 
 use tokio::sync::{broadcast, watch};
 
-use super::{Part, Record, RoomState};
-use crate::{error::Error, home::EntityId};
+use super::{Part, Record, RoomState, roster::Roster};
+use crate::{
+    error::Error,
+    home::{AreaId, EntityId},
+};
 
 const BACKLOG: usize = 256;
 
@@ -31,9 +34,11 @@ pub(crate) enum Event {
         fault: Option<Error>,
     },
     TurnEnded(Arc<Record>),
-    /// A timer should ring, with these words.
+    /// A timer should ring with these words, in the room or else the area where it was set.
     TimerFinished {
         text: String,
+        room: Option<String>,
+        area: Option<AreaId>,
     },
     /// Words to speak that answer no turn, in one room or all.
     Announce {
@@ -54,11 +59,12 @@ pub(crate) type Health = BTreeMap<Part, Option<Error>>;
 pub(crate) struct Events {
     stream: broadcast::Sender<(Instant, Event)>,
     health: watch::Sender<Health>,
+    pub(crate) roster: Roster,
 }
 
 impl Default for Events {
     fn default() -> Self {
-        Self { stream: broadcast::channel(BACKLOG).0, health: watch::Sender::default() }
+        Self { stream: broadcast::channel(BACKLOG).0, health: watch::Sender::default(), roster: Roster::default() }
     }
 }
 

@@ -3,6 +3,7 @@
 mod event;
 mod health;
 mod record;
+mod roster;
 
 pub(crate) use event::{Event, Events};
 pub(crate) use health::{Part, RoomState};

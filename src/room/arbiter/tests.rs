@@ -1,0 +1,86 @@
+use futures_util::future::join_all;
+use tokio::time::{advance, sleep};
+
+use super::*;
+
+fn bid(arbiter: &Arbiter, room: &str, decibels: f32) -> Bid {
+    let meter = Arc::new(Meter::default());
+    meter.woke_at(decibels);
+    arbiter.enter(room, Some((meter, 0.0)))
+}
+
+/// Each room is louder than the one before, and has its words 100 ms later. A `?` marks words that mean nothing.
+/// Shows when each room took its turn.
+async fn check(heard: &[&str], expected: &[Option<u128>]) {
+    let (arbiter, began) = (Arbiter::default(), Instant::now());
+    let rooms = heard.iter().zip(0_u8..).map(|(text, at)| {
+        let bid = bid(&arbiter, &at.to_string(), at.into());
+        async move {
+            sleep(Duration::from_millis(100) * at.into()).await;
+            bid.heard(Words::new(text, !text.ends_with('?')));
+            bid.take().await.then(|| began.elapsed().as_millis())
+        }
+    });
+    assert_eq!(join_all(rooms.collect::<Vec<_>>()).await, expected, "{heard:?}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_loudest_room_takes_a_sentence_without_waiting() {
+    let near = "Turn on the lights.";
+    for far in [near, "turn on light", "on the lights", "turn on the lights please", "turn of the lies?", ""] {
+        check(&[far, near], &[None, Some(100)]).await;
+    }
+    check(&[near, near, near], &[None, None, Some(200)]).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn different_commands_are_all_served() {
+    for other in ["turn off the lights", "turn on the porch light", "what is the capital of Peru?"] {
+        check(&[other, "turn on the lights"], &[Some(100), Some(100)]).await;
+    }
+    check(&["set a timer for 5 minutes", "set a timer for 50 minutes"], &[Some(100), Some(100)]).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn words_beat_none_and_none_are_regretted_once() {
+    check(&["turn on the lights", ""], &[Some(100), None]).await;
+    check(&["", ""], &[None, Some(100)]).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_louder_room_that_vanishes_or_talks_on_costs_no_command_and_repeats_none() {
+    let (arbiter, words) = (Arbiter::default(), || Words::new("lock the door", true));
+    let [far, near, gone] = [("far", 0.0), ("near", 1.0), ("gone", 2.0)].map(|(room, db)| bid(&arbiter, room, db));
+    far.heard(words());
+    gone.heard(words());
+    assert!(far.is_outdone() && !far.take_now());
+    drop(gone);
+    assert!(far.take().await);
+    near.heard(words());
+    assert!(!near.take().await);
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_same_words_a_moment_later_are_a_new_command() {
+    let arbiter = Arbiter::default();
+    for room in ["hall", "kitchen"] {
+        let bid = bid(&arbiter, room, 0.0);
+        bid.heard(Words::new("lights on", true));
+        assert!(bid.take_now());
+        advance(Duration::from_secs(2)).await;
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn words_from_outside_the_rooms_act_once() {
+    let arbiter = Arbiter::default();
+    let room = bid(&arbiter, "hall", 0.0);
+    assert!(arbiter.is_first("phone", "Lights on.") && arbiter.is_first("phone", "Lights on."));
+    assert!(!arbiter.is_first("tablet", "lights on") && arbiter.is_first("tablet", "lights off"));
+    room.heard(Words::new("lights on", true));
+    assert!(!room.take().await);
+    advance(Duration::from_secs(4)).await;
+    let room = bid(&arbiter, "hall", 0.0);
+    room.heard(Words::new("lights on", true));
+    assert!(room.take_now() && !arbiter.is_first("tablet", "lights on"));
+}
