@@ -5,7 +5,7 @@ use std::{
     convert::Infallible,
     sync::{
         Arc,
-        atomic::{AtomicBool, Ordering},
+        atomic::{AtomicBool, AtomicU64, Ordering},
     },
     thread,
     time::{Duration, Instant},
@@ -29,6 +29,8 @@ const RING_SECONDS: usize = 4;
 const STALL: Duration = Duration::from_secs(3);
 const RETRY: Duration = Duration::from_millis(500);
 
+static DROPPED_MICROSECONDS: AtomicU64 = AtomicU64::new(0);
+
 pub(crate) enum Captured {
     /// Sound has begun to arrive from this device.
     Opened(String),
@@ -43,6 +45,16 @@ pub(crate) fn capture(settings: Settings, mut deliver: impl FnMut(Captured) -> b
         let mut deliver = |captured| deliver(captured).then_some(());
         let _ = supervise(&settings, &mut deliver);
     })
+}
+
+/// How much sound has found its buffer full since the last call.
+pub(crate) fn take_dropped() -> Duration {
+    Duration::from_micros(DROPPED_MICROSECONDS.swap(0, Ordering::Relaxed))
+}
+
+/// One atomic addition, so the device's callback may use it.
+pub(super) fn count_dropped(sound: Duration) {
+    DROPPED_MICROSECONDS.fetch_add(sound.as_micros() as u64, Ordering::Relaxed);
 }
 
 /// Returns only when nobody is listening any more.
@@ -146,13 +158,10 @@ fn build<T: SizedSample>(
 where
     f32: FromSample<T>,
 {
-    let channels = usize::from(choice.config.channels);
+    let (channels, rate) = (usize::from(choice.config.channels), choice.config.sample_rate);
     let (reader, same_reader) = (thread::current(), thread::current());
     let on_sound = move |data: &[T], _: &_| {
-        let samples = data.iter().skip(channel).step_by(channels).map(|&sample| level(sample));
-        if let Ok(chunk) = ring.write_chunk_uninit(samples.len().min(ring.slots())) {
-            chunk.fill_from_iter(samples);
-        }
+        fill(&mut ring, data.iter().skip(channel).step_by(channels).map(|&sample| level(sample)), rate);
         reader.unpark();
     };
     // This can be called 100,000 times a second, so it must not log.
@@ -162,6 +171,14 @@ where
         }
     };
     choice.device.build_input_stream(choice.config, on_sound, on_error, Some(STALL))
+}
+
+fn fill(ring: &mut Producer<f32>, samples: impl ExactSizeIterator<Item = f32>, rate: u32) {
+    let fitting = samples.len().min(ring.slots());
+    count_dropped(Duration::from_secs((samples.len() - fitting) as u64) / rate.max(1));
+    if let Ok(chunk) = ring.write_chunk_uninit(fitting) {
+        chunk.fill_from_iter(samples);
+    }
 }
 
 fn level<T: SizedSample>(sample: T) -> f32
@@ -176,6 +193,14 @@ where
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn sound_that_finds_the_ring_full_is_counted_once() {
+        let (mut ring, heard) = RingBuffer::new(1000);
+        fill(&mut ring, std::iter::repeat_n(0.5, 800), 16_000);
+        fill(&mut ring, std::iter::repeat_n(0.5, 1800), 16_000);
+        assert_eq!((heard.slots(), take_dropped().as_millis(), take_dropped().as_millis()), (1000, 100, 0));
+    }
 
     #[test]
     fn every_format_has_the_same_scale() {

@@ -25,6 +25,7 @@ const MAX_BYTES: u64 = 25_000_000;
 /// Silence compresses to almost nothing, so the size alone does not bound the memory.
 const MAX_FILE_MINUTES: u64 = 60;
 const MAX_REPLY_MINUTES: u64 = 5;
+const MAX_COMMAND_SECONDS: usize = 30;
 
 /// A recording as 16 kHz mono.
 pub(crate) fn read_file(path: &Path) -> Result<Vec<f32>> {
@@ -43,6 +44,18 @@ pub(crate) fn read_file(path: &Path) -> Result<Vec<f32>> {
 /// A spoken reply as mono, at its own rate.
 pub(crate) fn decode(bytes: Vec<u8>) -> Result<Sound> {
     read(bytes, None, MAX_REPLY_MINUTES).map_err(|flaw| flaw.error("the spoken reply"))
+}
+
+/// An uploaded command as 16 kHz mono.
+pub(crate) fn decode_command(bytes: Vec<u8>) -> Result<Vec<f32>> {
+    match read(bytes, Some(RATE), 1) {
+        Ok(sound) if sound.samples.len() <= MAX_COMMAND_SECONDS * RATE as usize => Ok(sound.samples),
+        Ok(_) | Err(Flaw::TooLong { .. }) => Err(Error::new(
+            format!("the recording is longer than {MAX_COMMAND_SECONDS} seconds"),
+            "cut it to one command",
+        )),
+        Err(flaw) => Err(flaw.error("the recording")),
+    }
 }
 
 #[derive(Debug, PartialEq)]

@@ -15,9 +15,9 @@ use std::time::Duration;
 use serde::Deserialize;
 
 use crate::error::{Error, Result};
-pub(crate) use capture::{Captured, capture};
+pub(crate) use capture::{Captured, capture, take_dropped};
 pub(crate) use chime::Chime;
-pub(crate) use file::{decode, read_file};
+pub(crate) use file::{decode, decode_command, read_file};
 pub(crate) use playback::Speaker;
 
 const RATE: u32 = crate::listen::RATE as u32;

@@ -21,6 +21,13 @@ pub(super) enum Notice {
     Ring(String, oneshot::Sender<()>),
 }
 
+impl Handle {
+    /// Whether the room had a place for it.
+    pub(crate) fn say(&self, text: String) -> bool {
+        self.notices.try_send(Notice::Say(text)).is_ok()
+    }
+}
+
 impl House {
     /// It misses nothing from the moment of this call.
     pub(crate) fn deliver_notices(&self) -> impl Future<Output = ()> + use<> {
@@ -42,7 +49,7 @@ impl House {
 
     fn say(&self, text: &str, rooms: impl IntoIterator<Item = Handle>) {
         for room in rooms {
-            if room.notices.try_send(Notice::Say(text.into())).is_err() {
+            if !room.say(text.into()) {
                 tracing::warn!("{} has too many announcements waiting, so it skips one", room.name);
             }
         }
