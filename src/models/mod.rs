@@ -1,6 +1,7 @@
 //! The models folder: finds a model, fetches and converts it if it is missing, and verifies it.
 //! It never hands on a damaged model, and never writes or goes online when the model is there.
 
+mod bundle;
 mod catalogue;
 mod checkpoint;
 mod convert;
@@ -29,6 +30,7 @@ use crate::error::{Error, Result};
 #[derive(Debug, Clone)]
 pub(crate) struct Store {
     dir: PathBuf,
+    bundle: Option<PathBuf>,
     catalogue: Catalogue,
     hub: Hub,
     repairs: bool,
@@ -68,7 +70,8 @@ type Found<T> = Option<Result<T>>;
 
 impl Store {
     pub(crate) fn new(dir: impl Into<PathBuf>) -> Self {
-        Self { dir: dir.into(), catalogue: Catalogue::built_in(), hub: Hub::from_environment(), repairs: false }
+        let (catalogue, hub) = (Catalogue::built_in(), Hub::from_environment());
+        Self { dir: dir.into(), bundle: bundle::folder(), catalogue, hub, repairs: false }
     }
 
     /// Fetches a damaged model afresh. Otherwise that is an error, so that a failing disk gets noticed.
