@@ -240,12 +240,19 @@ fn language_id(model: &WhisperContext, language: &str) -> Result<i32> {
 }
 
 /// The instructions that `.cargo/config.toml` has ggml built with. On Arm it uses only the baseline.
+/// `cargo install --git` ignores that file, and ggml is then built for whichever processor compiles it.
 fn require_vector_instructions() -> Result<()> {
+    if option_env!("GGML_LLAMAFILE").is_none() {
+        tracing::warn!(
+            "this build of Whisper is slower than it need be, and may not run on another machine; \
+             install it again with GGML_NATIVE=OFF GGML_LLAMAFILE=ON in the environment"
+        );
+    }
     #[cfg(target_arch = "x86_64")]
     {
         use std::arch::is_x86_feature_detected as has;
-        let built_for_any = option_env!("GGML_AVX2") == Some("OFF");
-        if !(built_for_any || has!("avx2") && has!("fma") && has!("f16c") && has!("bmi2")) {
+        let needs_them = option_env!("GGML_NATIVE") == Some("OFF") && option_env!("GGML_AVX2") != Some("OFF");
+        if needs_them && !(has!("avx2") && has!("fma") && has!("f16c") && has!("bmi2")) {
             return Err(Error::new(
                 "this processor lacks AVX2, FMA, F16C or BMI2, which this build of Whisper needs",
                 "in a virtual machine, set the CPU type to \"host\"; otherwise build without them, as docs/models.md shows",
