@@ -1,0 +1,36 @@
+# The bridge's image. Build it from the project's root: docker build --file deploy/Dockerfile .
+ARG RUST_IMAGE=docker.io/library/rust:1.95-bookworm
+ARG DEBIAN_IMAGE=docker.io/library/debian:bookworm-slim
+
+FROM ${RUST_IMAGE} AS tools
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends cmake libasound2-dev libclang-dev pkg-config python3-pip
+
+FROM tools AS build
+WORKDIR /source
+COPY . .
+# Crates and their compiled code outlive a build, so an update compiles only the bridge.
+ARG CARGO_HOME=/cache/cargo
+ARG CARGO_TARGET_DIR=/cache/target
+RUN --mount=type=cache,target=/cache \
+    cargo build --release --locked \
+    && install -D "$CARGO_TARGET_DIR/release/voice-bridge" /package/bin/voice-bridge \
+    && python3 deploy/bundle.py /package \
+    && install deploy/healthcheck /package/bin/voice-bridge-healthcheck
+
+FROM ${DEBIAN_IMAGE}
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends ca-certificates curl libasound2 \
+    && rm -rf /var/lib/apt/lists/* \
+    && useradd --uid 10001 --user-group --groups audio --no-log-init --home-dir /var/lib/voice-bridge voice-bridge \
+    && install --directory --owner voice-bridge --group voice-bridge /var/lib/voice-bridge /var/lib/voice-bridge/models
+COPY --from=build /package /usr
+# The service's layout: settings in /etc/voice-bridge, and data and models in /var/lib/voice-bridge.
+ENV XDG_CONFIG_HOME=/etc XDG_DATA_HOME=/var/lib VOICE_BRIDGE_SERVER__LISTEN=0.0.0.0:8080
+USER 10001
+VOLUME ["/var/lib/voice-bridge", "/var/lib/voice-bridge/models"]
+EXPOSE 8080
+# The first start downloads Whisper.
+HEALTHCHECK --interval=30s --timeout=10s --start-period=10m CMD ["voice-bridge-healthcheck"]
+ENTRYPOINT ["voice-bridge"]
+CMD ["run"]

@@ -1,0 +1,90 @@
+# shellcheck shell=bash
+# What the checks of the packages share: a clean Debian root, and the main job against the demo home.
+# They source this from the project's root, and it cleans up after them.
+source scripts/setup.sh
+
+scratch=$(mktemp --directory)
+clean_up() {
+    [[ ! -d $scratch/home ]] || scripts/demo-home stop --dir "$scratch/home"
+    rm -rf --one-file-system "$scratch"
+}
+trap clean_up EXIT
+
+# expect WHAT COMMAND...
+expect() {
+    "${@:2}" || fail "it is not true that $1" "see the output above"
+    echo "ok: $1"
+}
+
+need_root() {
+    ((EUID == 0)) || fail "this check needs root" "run it with sudo"
+}
+
+# A minimal Debian 12 in the folder $1. CLEAN_ROOT names a ready one to copy.
+make_clean_root() {
+    if [[ -n ${CLEAN_ROOT:-} ]]; then
+        cp --archive "$CLEAN_ROOT" "$1"
+    else
+        install_packages debootstrap
+        step "Making a clean Debian root"
+        debootstrap --variant=minbase bookworm "$1" >/dev/null
+    fi
+}
+
+# in_root FOLDER COMMAND...: with none of this shell's variables. Its /proc is unmounted when the command ends.
+in_root() {
+    unshare --mount --mount-proc="$1/proc" chroot "$1" \
+        env --ignore-environment PATH=/usr/sbin:/usr/bin DEBIAN_FRONTEND=noninteractive "${@:2}"
+}
+
+# Sets HA_URL and HA_TOKEN, and leaves the recording $scratch/command.wav.
+start_demo_home() {
+    install_packages "${DEMO_HOME_PACKAGES[@]}" curl
+    step "Starting the demo home"
+    scripts/demo-home say "Okay Nabu. Turn on the kitchen light." "$scratch/command.wav"
+    scripts/demo-home start --dir "$scratch/home" --owner $$ >/dev/null
+    # shellcheck source=/dev/null
+    source "$scratch/home/env"
+}
+
+# copy_whisper FOLDER: saves a download, where scripts/test has left the model. Else the bridge fetches it.
+copy_whisper() {
+    local model=${XDG_CACHE_HOME:-$HOME/.cache}/voice-bridge/models/ggml-base-q8_0.bin
+    mkdir -p "$1"
+    [[ ! -f $model ]] || cp "$model" "$1"
+}
+
+home_api() {
+    curl --fail --silent --noproxy '*' --max-time 30 --header "Authorization: Bearer $HA_TOKEN" "${@:2}" "$HA_URL/api/$1"
+}
+
+# prints PATTERN COMMAND...: the command succeeds, and its output matches.
+prints() {
+    local output
+    output=$("${@:2}") && [[ $output =~ $1 ]] && return
+    echo "$output" >&2
+    return 1
+}
+
+# main_job RECORDING BRIDGE...: it wakes, and Home Assistant itself shows the light going on.
+main_job() {
+    local recording=$1 bridge=("${@:2}")
+    home_api services/light/turn_off --data '{"entity_id": "light.kitchen"}' >/dev/null
+    expect "the light starts off" prints '"state":"off"' home_api states/light.kitchen
+    expect "the wake word fires" prints '"detections": ?\[[0-9]' "${bridge[@]}" wake --json "$recording"
+    expect "the spoken command is done" prints '"outcome": ?"done"' "${bridge[@]}" hear --json "$recording"
+    expect "the light is on" prints '"state":"on"' home_api states/light.kitchen
+}
+
+free_address() {
+    python3 -c 'import socket; print("%s:%d" % socket.create_server(("127.0.0.1", 0)).getsockname())'
+}
+
+# eventually COMMAND...: it succeeds within three minutes.
+eventually() {
+    local deadline=$((SECONDS + 180))
+    until "$@" &>/dev/null; do
+        ((SECONDS < deadline)) || return 1
+        sleep 1
+    done
+}
