@@ -15,10 +15,12 @@ mod home;
 mod listen;
 mod models;
 mod plan;
+mod porcupine;
 mod reply;
 mod room;
 mod rules;
 mod server;
+mod service;
 mod store;
 mod transcribe;
 mod turn;
@@ -27,7 +29,7 @@ mod wire;
 
 fn main() -> std::process::ExitCode {
     install_crypto();
-    cli::main()
+    porcupine::run_if_asked().unwrap_or_else(cli::main)
 }
 
 fn install_crypto() {

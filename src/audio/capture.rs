@@ -21,6 +21,7 @@ use super::{
     RATE, Settings,
     device::{self, Choice, Role, Wanted, with_sample_type},
     resample::Resampler,
+    vitals::{Flatline, Progress, Vitals},
 };
 use crate::error::{Error, Result};
 
@@ -40,11 +41,22 @@ pub(crate) enum Captured {
 }
 
 /// Captures until `deliver` returns false. It may block for a few seconds before any sound is lost.
-pub(crate) fn capture(settings: Settings, mut deliver: impl FnMut(Captured) -> bool + Send + 'static) -> Result<()> {
+pub(crate) fn capture(settings: Settings, deliver: impl FnMut(Captured) -> bool + Send + 'static) -> Result<()> {
+    capture_watched(settings, deliver).map(drop)
+}
+
+/// The same, for a watchdog.
+pub(crate) fn capture_watched(
+    settings: Settings,
+    mut deliver: impl FnMut(Captured) -> bool + Send + 'static,
+) -> Result<Vitals> {
+    let vitals = Vitals::new(Instant::now());
+    let own = vitals.clone();
     super::spawn("microphone", move || {
         let mut deliver = |captured| deliver(captured).then_some(());
-        let _ = supervise(&settings, &mut deliver);
-    })
+        let _ = supervise(&settings, &own, &mut deliver);
+    })?;
+    Ok(vitals)
 }
 
 /// How much sound has found its buffer full since the last call.
@@ -58,23 +70,33 @@ pub(super) fn count_dropped(sound: Duration) {
 }
 
 /// Returns only when nobody is listening any more.
-fn supervise(settings: &Settings, deliver: &mut impl FnMut(Captured) -> Option<()>) -> Option<Infallible> {
-    let name = settings.input.as_deref();
-    let wanted = Wanted { role: Role::Microphone, name, rate: RATE, channel: settings.channel };
+fn supervise(
+    settings: &Settings,
+    vitals: &Vitals,
+    deliver: &mut impl FnMut(Captured) -> Option<()>,
+) -> Option<Infallible> {
     let mut reported = false;
     loop {
-        let problem = match wanted.open(|choice| Microphone::start(choice, settings.channel.unwrap_or(0))) {
+        let problem = match Microphone::open(settings) {
             Ok(mut microphone) => {
+                let mut flatline = Flatline::default();
                 if let Some(first) = microphone.read() {
                     reported = false;
                     deliver(Captured::Opened(microphone.name.clone()))?;
                     let rest = std::iter::from_fn(|| microphone.read());
-                    std::iter::once(first).chain(rest).try_for_each(|sound| deliver(Captured::Sound(sound)))?;
+                    for sound in std::iter::once(first).chain(rest).take_while(|sound| !flatline.is_dead_after(sound)) {
+                        vitals.note(Progress::Sound, Instant::now());
+                        deliver(Captured::Sound(sound))?;
+                    }
                 }
+                vitals.note(Progress::Silent, Instant::now());
                 let what = format!("no sound is coming from the microphone {}", microphone.name);
                 Error::new(what, "check its cable and the sound server")
             }
-            Err(error) => error,
+            Err(error) => {
+                vitals.note(Progress::Absent, Instant::now());
+                error
+            }
         };
         if !std::mem::replace(&mut reported, true) {
             deliver(Captured::Lost(problem))?;
@@ -95,6 +117,17 @@ enum Source {
 }
 
 impl Microphone {
+    fn open(settings: &Settings) -> Result<Self> {
+        let (name, channel) = (settings.input.as_deref(), settings.channel.unwrap_or(0));
+        let wanted = Wanted { role: Role::Microphone, name, rate: RATE, channel: settings.channel };
+        let start = |choice: &Choice| Self::start(choice, channel);
+        // A board's channels must not be mixed: the USB array's first is cleaned up, and its last is its speaker.
+        let board = Wanted { channel: Some(channel), ..wanted };
+        // A sound server may hold the board, and then offers it as the default.
+        let on_board = name.is_none().then(|| board.open_card(&settings.cards, start)).flatten();
+        on_board.map_or_else(|| wanted.open(start), Ok)
+    }
+
     fn start(choice: &Choice, channel: u16) -> std::result::Result<Self, cpal::Error> {
         let id = device::id(&choice.device);
         let name = format!("`{id}` ({} Hz, channel {channel})", choice.config.sample_rate);

@@ -64,9 +64,7 @@ pub(super) struct Choice {
 impl Wanted<'_> {
     /// What `start` makes of the first matching device that works.
     pub(super) fn open<T>(&self, start: impl Fn(&Choice) -> std::result::Result<T, cpal::Error>) -> Result<T> {
-        silence_alsa();
-        let host = cpal::available_hosts().into_iter().find_map(|id| cpal::host_from_id(id).ok());
-        let host = host.ok_or_else(|| self.error("the sound system cannot be loaded", &[]))?;
+        let host = host().ok_or_else(|| self.error("the sound system cannot be loaded", &[]))?;
         let mut first_problem = None;
         for device in self.matches(&host) {
             match self.choose(device).and_then(|choice| start(&choice)) {
@@ -75,6 +73,18 @@ impl Wanted<'_> {
             }
         }
         Err(self.error(first_problem.as_deref().unwrap_or("no device has that name"), &self.devices(&host)))
+    }
+
+    /// What `start` makes of the first of these ALSA cards that is there and works.
+    pub(super) fn open_card<T>(
+        &self,
+        cards: &[&str],
+        start: impl Fn(&Choice) -> std::result::Result<T, cpal::Error>,
+    ) -> Option<T> {
+        let devices = self.devices(&host().filter(|_| !cards.is_empty())?);
+        let ids = cards.iter().flat_map(|card| ["hw", "plughw"].map(|plugin| format!("{plugin}:CARD={card},DEV=0")));
+        let mut present = ids.filter_map(|wanted| devices.iter().find(|device| id(device) == wanted));
+        present.find_map(|device| self.choose(device.clone()).and_then(|choice| start(&choice)).ok())
     }
 
     fn devices(&self, host: &cpal::Host) -> Vec<Device> {
@@ -151,6 +161,11 @@ impl Wanted<'_> {
         };
         Error::new(format!("cannot open the {which}: {}", why.trim_end_matches('.')), help)
     }
+}
+
+fn host() -> Option<cpal::Host> {
+    silence_alsa();
+    cpal::available_hosts().into_iter().find_map(|id| cpal::host_from_id(id).ok())
 }
 
 pub(super) fn id(device: &Device) -> String {

@@ -9,16 +9,18 @@ mod playback;
 #[cfg(target_os = "linux")]
 mod pulse;
 mod resample;
+mod vitals;
 
 use std::time::Duration;
 
 use serde::Deserialize;
 
 use crate::error::{Error, Result};
-pub(crate) use capture::{Captured, capture, take_dropped};
+pub(crate) use capture::{Captured, capture, capture_watched, take_dropped};
 pub(crate) use chime::Chime;
 pub(crate) use file::{decode, decode_command, read_file};
 pub(crate) use playback::Speaker;
+pub(crate) use vitals::Vitals;
 
 const RATE: u32 = crate::listen::RATE as u32;
 

@@ -17,7 +17,7 @@ pub(super) enum Action {
 
 pub(super) fn run(config: &Config, action: &Action, json: bool, dry_run: bool) -> Result<bool> {
     let store = Store::new(config.models_dir()?).repairing();
-    let wake_word = &config.wake.word;
+    let wake_word = config.wake.built_in_word();
     let is_pull = matches!(action, Action::Pull);
     if is_pull && !dry_run {
         // The small ones first, so that a misspelt wake word or a missing pip shows before the long download.

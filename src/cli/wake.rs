@@ -6,9 +6,20 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::{print, report};
-use crate::{audio, config::Config, error::Result, listen::WakeWord, models::Store};
+use crate::{
+    audio,
+    config::Config,
+    error::{Error, Result},
+    listen::WakeWord,
+    models::Store,
+    porcupine::Porcupine,
+    turn::{Events, Part},
+};
 
 pub(super) fn run(config: &Config, files: &[PathBuf], json: bool) -> Result<bool> {
+    if config.wake.is_off() {
+        return Err(Error::usage("wake.word is none, so there is nothing to find", "name a word with --wake-word"));
+    }
     let mut wake_word = load(config)?;
     let mut all_read = true;
     for path in files {
@@ -33,6 +44,30 @@ pub(super) fn run(config: &Config, files: &[PathBuf], json: bool) -> Result<bool
 }
 
 pub(super) fn load(config: &Config) -> Result<WakeWord> {
-    let files = Store::new(config.models_dir()?).wake_word(&config.wake.word)?;
-    WakeWord::new(&config.wake, &files.tflite, files.json.as_deref())
+    load_reporting(config, &Events::default())
+}
+
+/// If Porcupine cannot start, or stops later, the built-in engine listens and `Part::WakeWord` has the reason.
+pub(super) fn load_reporting(config: &Config, events: &Events) -> Result<WakeWord> {
+    let settings = &config.wake;
+    if settings.is_off() {
+        return Ok(WakeWord::default());
+    }
+    let (models_dir, word) = (config.models_dir()?, settings.built_in_word().to_owned());
+    let files = Store::new(&models_dir).wake_word(&word)?;
+    let built_in = WakeWord::new(settings, &files.tflite, files.json.as_deref())?;
+    let built_in = if files.is_eager { built_in.restrained() } else { built_in };
+    if !settings.wants_porcupine() {
+        return Ok(built_in);
+    }
+    events.report(Part::WakeWord, None);
+    let events = events.clone();
+    let fall_back = move |error: Error| {
+        let what = format!("the built-in engine listens for {word}, as Porcupine failed: {}", error.what);
+        events.report(Part::WakeWord, Some(Error::new(what, error.help)));
+    };
+    let Ok(mut porcupine) = Porcupine::load(settings, &models_dir, fall_back.clone()).map_err(fall_back) else {
+        return Ok(built_in);
+    };
+    Ok(built_in.behind(format!("{} with Porcupine", settings.word), Box::new(move |sound| porcupine.push(sound))))
 }

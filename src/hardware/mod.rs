@@ -2,7 +2,42 @@
 //! Nothing here may stop voice control: a part that cannot work says why, and is left out.
 
 mod board;
+mod button;
+mod debounce;
+mod lights;
+#[cfg_attr(not(target_os = "linux"), path = "no_pins.rs")]
+mod pins;
 mod settings;
+mod sign;
+#[cfg(test)]
+mod tests;
 
+use crate::turn::{Events, Part};
 pub(crate) use board::{BOARDS, Board};
+pub(crate) use button::Push;
+use lights::Lights;
 pub(crate) use settings::{Settings, Wiring};
+
+/// The LEDs go dark when this is dropped.
+#[must_use]
+pub(crate) struct Hardware {
+    _lights: Option<Lights>,
+}
+
+impl Hardware {
+    /// Passes on the button, from a thread of its own, and shows the `Room` and `Answered` events of `room`.
+    pub(crate) fn start(
+        settings: &Settings,
+        room: &str,
+        events: &Events,
+        tell: impl FnMut(Push) + Send + 'static,
+    ) -> Self {
+        let wiring = settings.wiring();
+        wiring.board.iter().for_each(|board| tracing::info!("using the preset of the {}", board.title));
+        if let Err(fault) = button::start(&wiring, events, tell) {
+            events.report(Part::Button, Some(fault));
+        }
+        let lights = Lights::start(&wiring, room, events).map_err(|fault| events.report(Part::Leds, Some(fault)));
+        Self { _lights: lights.ok().flatten() }
+    }
+}

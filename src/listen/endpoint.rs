@@ -57,8 +57,13 @@ impl Endpointer {
     }
 
     pub(super) fn release(&mut self) {
-        if std::mem::take(&mut self.held) && self.now >= TAP {
-            self.let_go = Some(self.now + AFTER_RELEASE);
+        if !std::mem::take(&mut self.held) || self.now < TAP {
+            return;
+        }
+        match self.last_word {
+            Some(_) => self.let_go = Some(self.now + AFTER_RELEASE),
+            // However slow the press, the words are still to come.
+            None => self.guard = self.now,
         }
     }
 
@@ -99,7 +104,7 @@ impl Endpointer {
         };
         let (next, after) = match self.silence {
             None => (Boundary::Pause, PAUSE),
-            Some(_) if self.held => return None,
+            Some(_) if self.held || self.let_go.is_some() => return None,
             Some(Boundary::Pause) => (Boundary::Lull, LULL),
             Some(_) => (Boundary::End, if self.unfinished { END_OF_UNFINISHED } else { END }),
         };
@@ -170,6 +175,16 @@ mod tests {
             (4..).step_by(4).find(|&at| push(at) == Some(Boundary::End)).unwrap()
         };
         assert_eq!([100, 900, 8_000, 60_000].map(end), [1_704, 1_056, 8_156, 15_000]);
+    }
+
+    #[test]
+    fn a_slow_press_with_no_words_is_a_tap() {
+        let mut endpointer = Endpointer::held();
+        let mut push = |at| {
+            (at == 6_000).then(|| endpointer.release());
+            endpointer.push(f32::from((7_000..=8_000).contains(&at)), Duration::from_millis(at))
+        };
+        assert_eq!((4..).step_by(4).find(|&at| push(at) == Some(Boundary::End)), Some(8_704));
     }
 
     #[test]

@@ -15,6 +15,8 @@ use super::{
 const RINGING: Duration = Duration::from_millis(200);
 /// How long a media player may take to fetch a reply and start it.
 const PLAYER_START: Duration = Duration::from_secs(3);
+/// A tap only stops a reply. Someone who holds the button for this long has something to say.
+const HOLD: Duration = Duration::from_millis(400);
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Expect {
@@ -42,6 +44,8 @@ pub(crate) struct Listener {
     streams: bool,
     /// It goes before whatever else the last step brought.
     more: Option<Heard>,
+    /// How long the button has been down, if it went down during a reply.
+    held_for: Option<Duration>,
 }
 
 enum State {
@@ -61,12 +65,17 @@ impl Listener {
             recent: VecDeque::new(),
             streams: false,
             more: None,
+            held_for: None,
         }
     }
 
     /// It also gives speech as it comes, so that little is left to send to another machine at a pause.
     pub(crate) fn streaming(self) -> Self {
         Self { streams: true, ..self }
+    }
+
+    pub(crate) fn wake_word(&self) -> &str {
+        self.wake_word.name()
     }
 
     pub(crate) fn push(&mut self, sound: &[f32]) -> Vec<Heard> {
@@ -92,9 +101,19 @@ impl Listener {
 
     /// A button has gone down.
     pub(crate) fn press(&mut self) -> Heard {
-        if matches!(self.state, State::Deaf) {
-            return Heard::Hush;
+        match &mut self.state {
+            State::Deaf => {}
+            // A media player cannot be stopped, and what it has left to say must not become a command.
+            State::SittingOut(sit_out, _) if sit_out.on_player => sit_out.tapped = true,
+            _ => return self.listen_to_button(),
         }
+        self.held_for = Some(Duration::ZERO);
+        Heard::Hush
+    }
+
+    fn listen_to_button(&mut self) -> Heard {
+        self.held_for = None;
+        self.wake_word.forget();
         self.vad.reset();
         self.state = State::Listening(Utterance::after_press().into());
         Heard::Wake { score: 1.0 }
@@ -111,6 +130,7 @@ impl Listener {
     }
 
     pub(crate) fn release(&mut self) {
+        self.held_for = None;
         if let State::Listening(utterance) = &mut self.state {
             utterance.release();
         }
@@ -148,6 +168,10 @@ impl Listener {
     fn step(&mut self, step: &[f32; STEP]) -> Option<Heard> {
         self.recent.extend(step);
         self.recent.drain(..self.recent.len().saturating_sub(samples(PRE_ROLL)));
+        self.held_for = self.held_for.map(|held_for| held_for + duration(STEP));
+        if self.held_for >= Some(HOLD) && !matches!(self.state, State::Deaf) {
+            return Some(self.listen_to_button());
+        }
         if matches!(self.state, State::Deaf | State::SittingOut(..)) {
             self.wake_word.ignore(step);
         } else if let Some(firing) = self.wake_word.push(step, matches!(self.state, State::Listening(_))) {
@@ -160,6 +184,11 @@ impl Listener {
             State::Idle | State::Deaf => None,
             State::SittingOut(sit_out, expect) => {
                 let expect = sit_out.is_over(step, &mut self.vad).then_some(*expect)?;
+                if sit_out.tapped && self.held_for.is_none() {
+                    let woke = self.listen_to_button();
+                    self.release();
+                    return Some(woke);
+                }
                 self.listen_for(expect);
                 None
             }
@@ -190,6 +219,9 @@ struct SitOut {
     until: Duration,
     /// The length of a reply that has not been heard to start.
     coming: Option<Duration>,
+    on_player: bool,
+    /// Listening follows, as after any tap.
+    tapped: bool,
     sound: Vec<f32>,
 }
 
@@ -199,7 +231,7 @@ impl SitOut {
             Echo::Fading => (RINGING, None),
             Echo::Coming { lasts } => (PLAYER_START.max(lasts + RINGING), Some(lasts)),
         };
-        Self { now: Duration::ZERO, until, coming, sound: Vec::new() }
+        Self { now: Duration::ZERO, until, coming, on_player: coming.is_some(), tapped: false, sound: Vec::new() }
     }
 
     fn is_over(&mut self, step: &[f32; STEP], vad: &mut Vad) -> bool {

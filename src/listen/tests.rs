@@ -17,7 +17,7 @@ fn wake_word(tflite: &[u8], json: Option<&[u8]>) -> crate::error::Result<WakeWor
 }
 
 fn alexa() -> WakeWord {
-    wake_word(&ALEXA.tflite, ALEXA.json.as_deref()).unwrap()
+    wake_word(&ALEXA.tflite, ALEXA.json.as_deref()).unwrap().restrained()
 }
 
 fn vad() -> Vad {
@@ -119,6 +119,42 @@ fn a_question_that_a_media_player_starts_late_does_not_answer_itself() {
     let (mut listener, question) = (Listener::new(alexa(), vad()), say("to unlock the door, alexa, say yes"));
     listener.resume(Echo::Coming { lasts: duration(question.len()) }, Expect::Answer);
     assert_eq!(hear(&mut listener, &[quiet(2_000), question, quiet(6_000)]).0, "nothing");
+}
+
+#[test]
+fn a_tap_only_stops_a_reply_and_a_hold_goes_on_to_listen() {
+    for (held, expected) in [(false, ""), (true, "wake utterance")] {
+        let mut listener = Listener::new(WakeWord::default(), vad());
+        listener.deafen();
+        assert!(listener.press() == Heard::Hush);
+        listener.resume(Echo::Fading, Expect::WakeWord);
+        hear(&mut listener, &[quiet(250)]);
+        (!held).then(|| listener.release());
+        let first = hear(&mut listener, &[quiet(500), say("alexa, turn on the light"), quiet(1_000)]).0;
+        listener.release();
+        assert_eq!(format!("{first} {}", hear(&mut listener, &[quiet(300)]).0).trim(), expected);
+    }
+}
+
+#[test]
+fn a_tap_does_not_make_a_command_of_a_media_players_reply() {
+    let (mut listener, reply) = (Listener::new(alexa(), vad()), say("say turn on the kitchen light, and I will"));
+    listener.resume(Echo::Coming { lasts: duration(reply.len()) }, Expect::WakeWord);
+    listener.press();
+    listener.release();
+    assert_eq!(hear(&mut listener, &[quiet(300), reply, quiet(1_500)]).0, "wake");
+    assert_eq!(hear(&mut listener, &[say("stop"), quiet(1_000)]).0, "utterance");
+}
+
+#[test]
+fn the_built_in_engine_takes_over_from_one_that_fails() {
+    let once = [quiet(1_000), say("alexa"), quiet(1_000)].concat();
+    let mut left = once.len();
+    let deaf_and_then_broken = Box::new(move |sound: &[f32]| {
+        left = left.checked_sub(sound.len())?;
+        Some(false)
+    });
+    assert_eq!(alexa().behind("other".into(), deaf_and_then_broken).find_in(&once.repeat(2)).len(), 1);
 }
 
 #[test]

@@ -1,58 +1,22 @@
-//! Spots the wake word with a microWakeWord model.
-//! One saying of it must never fire twice.
+//! The wake word, whichever engine spots it: the built-in one, another that is handed in, or none.
+//! An engine that fails must never leave the room deaf while the built-in one could listen.
 
-use std::{collections::VecDeque, time::Duration};
+mod micro;
 
-use serde::Deserialize;
+use std::time::Duration;
 
-use super::{
-    Settings,
-    features::{BANDS, Features, STEP},
-    tflite::{Model, Unusable},
-};
-use crate::error::{Error, Result};
+use super::{Settings, features::STEP};
+use crate::error::Result;
+use micro::Micro;
 
-/// These models were seen to fire on other words at their makers' cutoff.
-const EAGER: [&str; 2] = ["alexa", "mycroft"];
-const MAX_WINDOW: usize = 100;
-/// Firing in the middle of a command throws the command away, and "the lights on" is not far from "alexa".
-const BEYOND_DOUBT: f32 = 0.98;
+/// Another engine says only that it has heard the word, which it does about this long after the word's end.
+const OTHERS_DELAY: Duration = Duration::from_millis(100);
+/// As high as a model's own score goes. Only a button has 1.
+const OTHERS_SCORE: f32 = 0.99;
 
-/// The JSON file that comes with a model.
-#[derive(Default, Deserialize)]
-struct Manifest {
-    micro: Tuning,
-}
-
-#[derive(Deserialize)]
-#[serde(default)]
-struct Tuning {
-    probability_cutoff: f32,
-    sliding_window_size: usize,
-    feature_step_size: u32,
-}
-
-impl Default for Tuning {
-    fn default() -> Self {
-        Self { probability_cutoff: 0.9, sliding_window_size: 5, feature_step_size: 10 }
-    }
-}
-
-impl Tuning {
-    fn parse(json: Option<&[u8]>) -> std::result::Result<Self, String> {
-        let manifest = json.map_or_else(|| Ok(Manifest::default()), serde_json::from_slice);
-        let tuning = manifest.map_err(|cause| cause.to_string())?.micro;
-        if !(0.0..1.0).contains(&tuning.probability_cutoff) {
-            Err("probability_cutoff must be from 0 to under 1".into())
-        } else if !(1..=MAX_WINDOW).contains(&tuning.sliding_window_size) {
-            Err(format!("sliding_window_size must be from 1 to {MAX_WINDOW}"))
-        } else if tuning.feature_step_size != 10 {
-            Err("feature_step_size must be 10".into())
-        } else {
-            Ok(tuning)
-        }
-    }
-}
+/// An engine that needs I/O to be loaded, and so lives in a higher layer.
+/// It says whether the word has just been said, or `None` once it has failed for good.
+type Other = Box<dyn FnMut(&[f32]) -> Option<bool> + Send>;
 
 pub(super) struct Firing {
     pub(super) score: f32,
@@ -60,55 +24,38 @@ pub(super) struct Firing {
     pub(super) since_onset: Duration,
 }
 
-/// A word that only resembles the wake word scores high for a moment, where the word itself, even badly heard, stays
-/// high. So beside the cutoff over the makers' window, there is a laxer one over twice that.
+/// By default there is none, and only a button wakes the room.
+#[derive(Default)]
 pub(crate) struct WakeWord {
-    features: Features,
-    model: Model,
-    sure: f32,
-    sustained: f32,
-    window: usize,
-    /// Features that wait for the model's next run.
-    rows: Vec<f32>,
-    /// The newest first.
-    scores: VecDeque<f32>,
+    name: Option<String>,
+    micro: Option<Micro>,
+    other: Option<Other>,
 }
 
 impl WakeWord {
     pub(crate) fn new(settings: &Settings, tflite: &[u8], json: Option<&[u8]>) -> Result<Self> {
-        let word = &settings.word;
-        let model = Model::load(tflite).and_then(|model| match model.input_len() % BANDS {
-            0 => Ok(model),
-            _ => Err(Unusable::Form),
-        });
-        let model = model.map_err(|why| {
-            let why = match why {
-                Unusable::Form => "is damaged, or is not a microWakeWord model".into(),
-                Unusable::Operator(code) => format!("needs TensorFlow Lite operator {code}, which is not supported"),
-            };
-            let help = "use a streaming, quantised microWakeWord 2 model, or a built-in word such as okay_nabu";
-            Error::new(format!("the wake word {word} {why}"), help)
-        })?;
-        let tuning = Tuning::parse(json).map_err(|why| {
-            let help = "correct it, or remove it to use the usual thresholds";
-            Error::new(format!("the .json file of the wake word {word} is wrong: {why}"), help)
-        })?;
-        let is_eager = EAGER.iter().any(|eager| word.to_lowercase().contains(eager));
-        Ok(Self {
-            features: Features::new(),
-            model,
-            sure: settings.sensitivity.cutoff(tuning.probability_cutoff.powf(if is_eager { 2.0 / 3.0 } else { 1.0 })),
-            sustained: settings.sensitivity.cutoff(tuning.probability_cutoff.powi(2)),
-            window: tuning.sliding_window_size,
-            rows: Vec::new(),
-            scores: VecDeque::new(),
-        })
+        let word = settings.built_in_word();
+        let micro = Micro::new(settings, word, tflite, json)?;
+        Ok(Self { name: Some(word.into()), micro: Some(micro), other: None })
+    }
+
+    /// For a model that fires on other words at its makers' cutoff.
+    pub(crate) fn restrained(self) -> Self {
+        Self { micro: self.micro.map(Micro::restrained), ..self }
+    }
+
+    /// Listens with `other` for as long as that works.
+    pub(crate) fn behind(self, name: String, other: Other) -> Self {
+        Self { name: Some(name), other: Some(other), ..self }
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        self.name.as_deref().unwrap_or("the button")
     }
 
     /// The times at which it fires in a recording, heard from a fresh start and followed by a second of silence.
     pub(crate) fn find_in(&mut self, recording: &[f32]) -> Vec<Duration> {
-        self.features = Features::new();
-        self.forget();
+        self.micro.iter_mut().for_each(Micro::start_afresh);
         let (steps, rest) = recording.as_chunks();
         let ending = [rest, &[0.0; super::RATE]].concat();
         let steps = steps.iter().chain(ending.as_chunks().0).zip(1..);
@@ -116,40 +63,32 @@ impl WakeWord {
     }
 
     pub(super) fn push(&mut self, step: &[f32; STEP], mid_command: bool) -> Option<Firing> {
-        self.rows.extend(self.features.push(step)?);
-        if self.rows.len() < self.model.input_len() {
-            return None;
+        match self.ask_other(step) {
+            Some(fired) => fired.then_some(Firing { score: OTHERS_SCORE, since_onset: OTHERS_DELAY }),
+            None => self.micro.as_mut()?.push(step, mid_command),
         }
-        self.scores.truncate(2 * self.window - 1);
-        self.scores.push_front(self.model.run(&self.rows));
-        self.rows.clear();
-        let mean_above = |runs: usize, cutoff: f32| {
-            let mean = self.scores.iter().take(runs).sum::<f32>() / runs as f32;
-            (self.scores.len() >= runs && mean > cutoff).then_some(mean)
-        };
-        let score = match mid_command {
-            true => mean_above(self.window, self.sure.max(BEYOND_DOUBT)),
-            false => mean_above(self.window, self.sure).or_else(|| mean_above(2 * self.window, self.sustained)),
-        }?;
-        let runs = self.scores.iter().rposition(|&one| one >= score / 2.0).unwrap_or(0) + 1;
-        let since_onset = super::duration(runs * self.model.input_len() / BANDS * STEP);
-        self.forget();
-        Some(Firing { score, since_onset })
     }
 
     pub(super) fn score(&self) -> f32 {
-        self.scores.front().copied().unwrap_or(0.0)
+        self.micro.as_ref().map_or(0.0, Micro::score)
     }
 
     /// Keeps up with the room's noise, and listens for nothing.
     pub(super) fn ignore(&mut self, step: &[f32; STEP]) {
-        self.features.push(step);
+        // Another engine cannot be told to forget, so it hears silence in place of the bridge's own voice.
+        if self.ask_other(&[0.0; STEP]).is_none() {
+            self.micro.iter_mut().for_each(|micro| micro.ignore(step));
+        }
     }
 
     /// Forgets what has been said, but not the room's noise.
     pub(super) fn forget(&mut self) {
-        self.model.reset();
-        self.rows.clear();
-        self.scores.clear();
+        self.micro.iter_mut().for_each(Micro::forget);
+    }
+
+    fn ask_other(&mut self, step: &[f32; STEP]) -> Option<bool> {
+        let fired = self.other.as_mut()?(step);
+        self.other.take_if(|_| fired.is_none());
+        fired
     }
 }

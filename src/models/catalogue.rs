@@ -18,6 +18,9 @@ pub(super) struct Model {
     pub(super) kind: Kind,
     pub(super) licence: String,
     pub(super) source: String,
+    /// A wake word that was seen to fire on other words at its makers' cutoff.
+    #[serde(default)]
+    pub(super) eager: bool,
     pub(super) files: Vec<Pinned>,
 }
 

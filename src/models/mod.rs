@@ -41,6 +41,7 @@ pub(crate) struct Store {
 pub(crate) struct WakeFiles {
     pub(crate) tflite: Vec<u8>,
     pub(crate) json: Option<Vec<u8>>,
+    pub(crate) is_eager: bool,
 }
 
 /// One row of `models list`.

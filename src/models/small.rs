@@ -17,7 +17,11 @@ impl Store {
     pub(crate) fn wake_word(&self, name: &str) -> Result<WakeFiles> {
         if let Some(model) = self.catalogue.find(Kind::WakeWord, name) {
             let mut files = self.obtain_small(model)?.into_iter();
-            return Ok(WakeFiles { tflite: files.next().unwrap_or_default(), json: files.next() });
+            return Ok(WakeFiles {
+                tflite: files.next().unwrap_or_default(),
+                json: files.next(),
+                is_eager: model.eager,
+            });
         }
         find_own_wake_word(&self.own_wake_word_path(name)).unwrap_or_else(|| {
             Err(Error::usage(
@@ -107,6 +111,7 @@ fn find_own_wake_word(path: &Path) -> Found<WakeFiles> {
             ));
         }
         let json = path.with_extension("json");
-        Ok(WakeFiles { tflite, json: json.exists().then(|| folder::read(&json, JSON_LIMIT)).transpose()? })
+        let json = json.exists().then(|| folder::read(&json, JSON_LIMIT)).transpose()?;
+        Ok(WakeFiles { tflite, json, is_eager: false })
     })
 }

@@ -75,7 +75,7 @@ impl Rig {
         let (name, licence, source) = ("mini".into(), "MIT".into(), "test/mini".into());
         let dir = TempDir::new().unwrap();
         let mut store = Store { hub, ..Store::new(dir.path()) };
-        store.catalogue.models.push(Model { name, kind: Kind::Whisper, licence, source, files });
+        store.catalogue.models.push(Model { name, kind: Kind::Whisper, licence, source, eager: false, files });
         Self { store, dir, requests }
     }
 

@@ -156,6 +156,9 @@ impl Room {
         for turn in 1.. {
             let Some(record) = taken else { return };
             let asking = record.outcome.awaits_answer();
+            if !asking {
+                self.events.emit(Event::Answered { room: self.name.clone(), succeeded: record.outcome.is_success() });
+            }
             let chime = if record.outcome.is_success() && !asking { Chime::Success } else { Chime::Failure };
             if !asking {
                 self.events.emit(Event::Answered { room: self.name.clone(), succeeded: chime == Chime::Success });

@@ -23,4 +23,6 @@ pub(crate) enum RoomState {
     Listening,
     Thinking,
     Speaking,
+    /// Voice is switched off in Home Assistant.
+    Muted,
 }

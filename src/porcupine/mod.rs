@@ -1,0 +1,46 @@
+//! Picovoice's Porcupine, from 1.9 to 4, as a second wake engine. Its library is the user's, loaded at run time.
+//! A bad file must never bring the bridge down, and the access key must reach no log.
+
+mod files;
+mod library;
+mod trial;
+
+use std::path::Path;
+
+use crate::{
+    error::{Error, Result},
+    listen::Settings,
+};
+use files::Recipe;
+use library::Engine;
+pub(crate) use trial::run_if_asked;
+
+pub(crate) struct Porcupine {
+    engine: Engine,
+    /// Less than one of its frames.
+    waiting: Vec<i16>,
+    on_failure: Box<dyn Fn(Error) + Send>,
+}
+
+impl Porcupine {
+    /// Blocks, for seconds if a later version has to check its key. `on_failure` hears of a failure after this.
+    pub(crate) fn load(
+        settings: &Settings,
+        models_dir: &Path,
+        on_failure: impl Fn(Error) + Send + 'static,
+    ) -> Result<Self> {
+        let recipe = Recipe::find(settings, models_dir)?;
+        trial::pass(&recipe)?;
+        Ok(Self { engine: Engine::start(&recipe)?, waiting: Vec::new(), on_failure: Box::new(on_failure) })
+    }
+
+    /// Whether the keyword has just been said, or `None` if the engine has failed.
+    pub(crate) fn push(&mut self, sound: &[f32]) -> Option<bool> {
+        self.waiting.extend(sound.iter().map(|sample| (sample * 32_768.0) as i16));
+        let mut fired = false;
+        while let Some(result) = self.engine.process(&mut self.waiting) {
+            fired |= result.map_err(&self.on_failure).ok()?;
+        }
+        Some(fired)
+    }
+}

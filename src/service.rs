@@ -1,0 +1,169 @@
+//! Life as a service: readiness, status and the watchdog for systemd, and a stop that lets a turn end.
+//! It must never ask for a restart that cannot help, as for a missing microphone or Home Assistant.
+
+use std::{
+    collections::HashMap,
+    time::{Duration, Instant},
+};
+
+use sd_notify::NotifyState;
+use tokio::{
+    signal::unix::{SignalKind, signal},
+    sync::{
+        broadcast::{Receiver, error::RecvError},
+        watch,
+    },
+};
+
+use crate::{
+    audio::Vitals,
+    error::{Error, Result},
+    turn::{Event, Events, RoomState},
+};
+
+/// A timer rings for two minutes, and nothing else takes as long.
+const HUNG_ROOM: Duration = Duration::from_secs(300);
+/// The longest utterance, and then the longest turn.
+const LONGEST_STOP: Duration = Duration::from_secs(45);
+/// Enough for a reply, and not for a timer to ring on.
+const LAST_WORDS: Duration = Duration::from_secs(10);
+/// Asked for again and again while starting, which may take a download.
+const MORE_TIME: NotifyState = NotifyState::ExtendTimeoutUsec(60_000_000);
+
+#[derive(Default)]
+pub(crate) struct Service {
+    pub(crate) events: Events,
+    watched: watch::Sender<Option<Watched>>,
+}
+
+struct Watched {
+    room: String,
+    microphone: Option<Vitals>,
+}
+
+/// Each room's state, and since when.
+type States = HashMap<String, (RoomState, Instant)>;
+
+impl Service {
+    /// The start is over. From now on, the watchdog is fed only while this room and its microphone get anywhere.
+    pub(crate) fn ready(&self, room: &str, microphone: Option<Vitals>) {
+        self.watched.send_replace(Some(Watched { room: room.into(), microphone }));
+    }
+
+    /// Runs `work` until it ends, or a signal comes and no turn is left. A second signal ends it at once.
+    pub(crate) async fn run(&self, work: impl Future<Output = Result<bool>>) -> Result<bool> {
+        tokio::select! {
+            // First, so that it misses no signal and no event.
+            biased;
+            stopped = self.attend() => stopped.map(|()| true),
+            result = work => result,
+        }
+    }
+
+    async fn attend(&self) -> Result<()> {
+        let failed = |cause| Error::new(format!("cannot watch for signals: {cause}"), "raise the process limits");
+        let mut interrupt = signal(SignalKind::interrupt()).map_err(failed)?;
+        let mut terminate = signal(SignalKind::terminate()).map_err(failed)?;
+        let (mut news, mut readiness, mut states) = (self.events.subscribe(), self.watched.subscribe(), States::new());
+        let period = sd_notify::watchdog_enabled().map_or(Duration::MAX, |limit| limit / 4);
+        let mut beat = tokio::time::interval(period.clamp(Duration::from_millis(50), Duration::from_secs(20)));
+        beat.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
+        let (mut stopping, mut said) = (None, String::new());
+        loop {
+            let end = stopping.map(|asked| end_of_stop(asked, &states));
+            let (mut signalled, mut beaten) = (false, false);
+            tokio::select! {
+                _ = interrupt.recv() => signalled = true,
+                _ = terminate.recv() => signalled = true,
+                _ = beat.tick() => beaten = true,
+                _ = readiness.changed() => notify(&[NotifyState::Ready]),
+                Ok((at, event)) = next(&mut news) => if let Event::Room { room, state } = event {
+                    states.retain(|_, (state, _)| *state != RoomState::Idle);
+                    states.insert(room, (state, at));
+                },
+                () = tokio::time::sleep_until(end.unwrap_or_else(Instant::now).into()), if end.is_some() => return Ok(()),
+            }
+            if signalled {
+                if stopping.replace(Instant::now()).is_some() {
+                    return Ok(());
+                }
+                notify(&[NotifyState::Stopping, MORE_TIME]);
+            }
+            let (is_ready, fault) = (self.watched.borrow().is_some(), self.fault(&states));
+            let status = self.status(is_ready, stopping.is_some(), fault.as_ref());
+            if status != said {
+                fault.iter().for_each(|fault| tracing::error!("{fault}"));
+                notify(&[NotifyState::Status(&status)]);
+                said = status;
+            }
+            if beaten && fault.is_none() {
+                notify(&[if is_ready { NotifyState::Watchdog } else { MORE_TIME }]);
+            }
+        }
+    }
+
+    fn fault(&self, states: &States) -> Option<Error> {
+        let watched = self.watched.borrow();
+        let Watched { room, microphone } = watched.as_ref()?;
+        let hung = states.get(room).filter(|(state, since)| is_busy(*state) && since.elapsed() > HUNG_ROOM);
+        let hung = hung.map(|_| Error::new("a turn has hung", "report this with the log"));
+        hung.or_else(|| microphone.as_ref()?.fault(Instant::now()))
+    }
+
+    fn status(&self, is_ready: bool, is_stopping: bool, fault: Option<&Error>) -> String {
+        let faults = fault.cloned().into_iter().chain(self.events.health().into_values().flatten());
+        // A line break would begin another of the protocol's commands.
+        let faults: Vec<_> = faults.map(|fault| fault.what.replace(char::is_control, " ")).collect();
+        match (is_ready, is_stopping) {
+            (_, true) => "Stopping".into(),
+            (false, _) => "Loading the models".into(),
+            _ if faults.is_empty() => "Running".into(),
+            _ => format!("Running, but {}", faults.join("; ")).chars().take(500).collect(),
+        }
+    }
+}
+
+/// The next event, however many were missed.
+async fn next(news: &mut Receiver<(Instant, Event)>) -> std::result::Result<(Instant, Event), RecvError> {
+    match news.recv().await {
+        Err(RecvError::Lagged(_)) => news.recv().await,
+        next => next,
+    }
+}
+
+fn is_busy(state: RoomState) -> bool {
+    matches!(state, RoomState::Listening | RoomState::Thinking | RoomState::Speaking)
+}
+
+/// When to exit, unless a room's state changes first.
+fn end_of_stop(asked: Instant, states: &States) -> Instant {
+    let busy = states.values().filter(|(state, _)| is_busy(*state));
+    let ends = busy.map(|&(state, since)| since + if state == RoomState::Speaking { LAST_WORDS } else { LONGEST_STOP });
+    ends.fold(asked, Instant::max).min(asked + LONGEST_STOP)
+}
+
+/// Does nothing unless systemd has asked for it.
+fn notify(states: &[NotifyState]) {
+    static WARNED: std::sync::Once = std::sync::Once::new();
+    if let Err(cause) = sd_notify::notify(states) {
+        WARNED.call_once(|| tracing::warn!("cannot write to NOTIFY_SOCKET: {cause}; check the unit's restrictions"));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stop_waits_for_a_turn_and_its_reply_but_not_for_ever() {
+        let start = Instant::now();
+        let at = |seconds| start + Duration::from_secs(seconds);
+        let waits =
+            |state, since| (end_of_stop(at(100), &[(String::new(), (state, at(since)))].into()) - at(100)).as_secs();
+        assert_eq!(
+            [waits(RoomState::Idle, 99), waits(RoomState::Thinking, 99), waits(RoomState::Speaking, 102)],
+            [0, 44, 12]
+        );
+        assert_eq!([waits(RoomState::Speaking, 60), waits(RoomState::Listening, 140)], [0, 45]);
+    }
+}
