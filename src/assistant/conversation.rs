@@ -164,6 +164,14 @@ impl Conversation {
         self.undo.clone().unwrap_or(Err(Rejection::Because("There is nothing to undo.")))
     }
 
+    /// An open question still needs the sentence that it is about.
+    pub(super) fn forget_words(&mut self) {
+        self.earlier.clear();
+        if self.pending.is_none() {
+            self.sentence.clear();
+        }
+    }
+
     pub(super) fn remember(&mut self, record: &Record) {
         let reply = self.discreet_reply.take().unwrap_or(&record.reply);
         self.earlier.push((record.text.clone(), reply.into()));
@@ -199,6 +207,15 @@ impl Conversations {
         let all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let pending = all.get(name).and_then(|(_, conversation)| conversation.pending.as_ref());
         pending.is_some_and(|(until, _)| Instant::now() <= *until)
+    }
+
+    pub(super) fn forget(&self) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).clear();
+    }
+
+    pub(super) fn forget_words(&self) {
+        let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        all.values_mut().for_each(|(_, conversation)| conversation.forget_words());
     }
 
     pub(super) fn put(&self, name: &str, conversation: Conversation) {

@@ -78,6 +78,7 @@ impl Assistant {
 impl Turn<'_> {
     async fn execute(&mut self, plan: &CheckedPlan) -> Outcome {
         let (began, origin) = (Instant::now(), self.origin(None));
+        self.plans.push(plan.plan().clone());
         let outcome = self.parts.executor.run(plan, &origin, self.ends).await;
         self.record.timings_ms.execute += began.elapsed();
         outcome

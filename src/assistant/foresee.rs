@@ -37,7 +37,12 @@ impl Assistant {
         let asking = self.0.conversations.is_asking(&context.conversation);
         match &heard.words {
             // Over REST, `ready` is what brings the states up to date.
-            Ok(Some(text)) if !asking && self.hass().synced() && self.hass().ready().await.is_ok() => {
+            Ok(Some(text))
+                if !asking
+                    && self.hass().synced()
+                    && self.hass().ready().await.is_ok()
+                    && self.hass().controls().enabled =>
+            {
                 self.read_ahead(text, heard.took, context)
             }
             _ => Foresight::default(),

@@ -4,12 +4,12 @@ use std::{sync::Arc, time::Duration};
 
 use tokio::time::Instant;
 
-use super::{Assistant, review::Reviewer};
+use super::{Assistant, SWITCHED_OFF, review::Reviewer};
 use crate::{
     error::Result,
     plan::Ending,
     transcribe::{Hint, Review, Transcriber},
-    turn::{Context, Event, Record},
+    turn::{Context, Record},
 };
 
 /// What an utterance was recognised as.
@@ -17,6 +17,12 @@ pub(crate) struct Heard {
     /// `None` if nobody spoke.
     pub(crate) words: Result<Option<String>>,
     pub(crate) took: Duration,
+}
+
+impl Heard {
+    pub(crate) fn nothing() -> Self {
+        Self { words: Ok(None), took: Duration::ZERO }
+    }
 }
 
 impl Assistant {
@@ -27,6 +33,9 @@ impl Assistant {
     /// It changes nothing, so it may run on a guess, and be dropped at any point.
     pub(crate) async fn recognise(&self, transcriber: &Transcriber, utterance: Vec<f32>, context: &Context) -> Heard {
         let began = Instant::now();
+        if !self.hass().controls().enabled {
+            return Heard::nothing();
+        }
         let reviewer = Reviewer {
             assistant: self.clone(),
             area: context.area.as_ref().and_then(|name| self.hass().home().area_named(name)),
@@ -43,6 +52,9 @@ impl Assistant {
     pub(crate) async fn answer(&self, heard: Heard, context: &Context) -> Record {
         let mut record = match heard.words {
             Ok(Some(text)) => return self.take_turn(&text, context, heard.took).await,
+            Ok(None) if !self.hass().controls().enabled => {
+                Record { outcome: Ending::Refused, reply: SWITCHED_OFF.into(), ..Record::unheard(context) }
+            }
             Ok(None) => Record::unheard(context),
             Err(error) => {
                 tracing::error!("{error}");
@@ -53,8 +65,7 @@ impl Assistant {
         };
         record.reply = self.0.understander.wording().await.fixed(&record.reply).into();
         (record.timings_ms.transcribe, record.timings_ms.total) = (heard.took, heard.took);
-        self.0.executor.events.emit(Event::TurnEnded(record.clone().into()));
-        record
+        self.end_unheard(record).await
     }
 
     /// Whether the utterance tells a ringing timer to stop. It is no turn, and changes nothing.

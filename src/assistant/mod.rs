@@ -5,10 +5,12 @@ mod course;
 mod early;
 mod foresee;
 mod hear;
+mod history;
 mod judge;
 mod repair;
 mod review;
 mod schedule;
+mod teach;
 
 use std::{sync::Arc, time::Duration};
 
@@ -18,10 +20,11 @@ use crate::{
     claude::Brief,
     execute::{Executor, Origin},
     home::{AreaId, EntityId, Home},
-    plan::{Ending, Outcome, Plan, Policy, Rejection, Unconfirmed},
+    plan::{CONTROLS_REFUSAL, Ending, Outcome, Plan, Policy, Rejection, Unconfirmed},
     reply::{self, Wording},
     rules::{Control, Focus, Meaning},
-    turn::{CallRecord, CallResult, Context, Event, Record, UnderstoodBy},
+    store::Traced,
+    turn::{CallRecord, CallResult, Context, Record, UnderstoodBy},
     understand::{Inquiry, Request, Understander},
 };
 use conversation::{Conversation, Conversations, Pending};
@@ -35,6 +38,8 @@ const TURN_WAIT: Duration = Duration::from_secs(27);
 /// Of a turn's time, this much is kept from Claude for carrying out its plan.
 const TIME_TO_ACT: Duration = Duration::from_secs(4);
 
+const SWITCHED_OFF: &str = "Voice control is switched off in Home Assistant.";
+
 #[derive(Clone)]
 pub(crate) struct Assistant(Arc<Parts>);
 
@@ -43,6 +48,8 @@ struct Parts {
     policy: Policy,
     executor: Executor,
     conversations: Conversations,
+    /// Held while lessons are changed or put in force, so that an older list never replaces a newer.
+    teaching: tokio::sync::Mutex<()>,
 }
 
 /// A turn while it runs.
@@ -56,6 +63,8 @@ struct Turn<'a> {
     ends: Instant,
     wording: Wording,
     inquiry: Inquiry,
+    /// Those that passed their check, for history.
+    plans: Vec<Plan>,
 }
 
 /// What came of a plan.
@@ -68,7 +77,8 @@ enum Attempt {
 
 impl Assistant {
     pub(crate) fn new(understander: Understander, policy: Policy, executor: Executor) -> Self {
-        Self(Arc::new(Parts { understander, policy, executor, conversations: Conversations::default() }))
+        let (conversations, teaching) = Default::default();
+        Self(Arc::new(Parts { understander, policy, executor, conversations, teaching }))
     }
 
     pub(crate) fn hass(&self) -> &crate::hass::Client {
@@ -105,7 +115,7 @@ impl Parts {
         let wording = self.understander.wording().await;
         Turn {
             parts: self,
-            record: Record::new(&text.chars().take(MAX_TEXT_CHARS).collect::<String>(), context.area.clone()),
+            record: Record::of(&text.chars().take(MAX_TEXT_CHARS).collect::<String>(), context),
             conversation: self.conversations.take(&context.conversation),
             area: None,
             room: context.room.clone(),
@@ -113,21 +123,33 @@ impl Parts {
             ends,
             wording,
             inquiry: self.understander.inquiry(ends - TIME_TO_ACT),
+            plans: Vec::new(),
         }
     }
 }
 
 impl Turn<'_> {
     async fn finish(self, context: &Context, heard_in: Duration, began: Instant) -> Record {
-        let Turn { parts, mut record, mut conversation, wording, inquiry, .. } = self;
+        let (plan, sent_to_claude) = (self.drawn(), self.inquiry.sent_to_claude());
+        let Turn { parts, mut record, mut conversation, wording, inquiry, ends, .. } = self;
         record.reply = wording.fixed(&record.reply).into();
         record.claude = parts.understander.settle(inquiry, record.outcome).await;
         conversation.remember(&record);
-        parts.conversations.put(&context.conversation, conversation);
+        if !parts.keeps_words() {
+            conversation.forget_words();
+        }
+        match parts.executor.store.was_erased_since(record.at()) {
+            true => parts.understander.forget(),
+            false => parts.conversations.put(&context.conversation, conversation),
+        }
         record.timings_ms.transcribe = heard_in;
         record.timings_ms.total = heard_in + began.elapsed();
-        parts.executor.events.emit(Event::TurnEnded(record.clone().into()));
-        record
+        parts.close(Traced { plan, sent_to_claude, ..parts.untraced(record) }, ends).await
+    }
+
+    fn drawn(&self) -> Option<String> {
+        let trees = self.plans.iter().map(|plan| self.with_home(|home| reply::tree(plan, home)));
+        trees.reduce(|all, next| format!("{all}\n{next}"))
     }
 
     async fn run(&mut self, text: &str) {
@@ -139,6 +161,9 @@ impl Turn<'_> {
         if let Err(error) = self.parts.executor.hass.ready().await {
             tracing::warn!("{error}");
             return self.record.end(Ending::Failed, "I can't reach Home Assistant, so I did nothing.");
+        }
+        if !self.parts.executor.hass.controls().enabled {
+            return self.record.end(Ending::Refused, SWITCHED_OFF);
         }
         self.locate();
 
@@ -186,6 +211,7 @@ impl Turn<'_> {
             Err(rejection) => return Attempt::Rejected(rejection),
         };
         let (plan, began) = (checked.plan().clone(), Instant::now());
+        self.plans.push(plan.clone());
         let outcome = if self.dry_run {
             self.record.tree = plan.has_effect().then(|| self.with_home(|home| reply::tree(&plan, home)));
             executor.preview(&plan).await
@@ -244,6 +270,9 @@ impl Turn<'_> {
     }
 
     fn reject(&mut self, rejection: Rejection) {
+        // Exposing one would not help.
+        let is_control = matches!(&rejection, Rejection::NotExposed { entity } if entity.is_control());
+        let rejection = if is_control { CONTROLS_REFUSAL } else { rejection };
         self.record.end(rejection.ending(), self.with_home(|home| self.wording.rejection(&rejection, home)));
         match rejection {
             Rejection::Ambiguous { choices } => self.conversation.wait_for(Pending::Choice(choices)),

@@ -11,6 +11,7 @@ use crate::{
     error::Result,
     plan::{Ending, Job},
     reply,
+    store::Traced,
     turn::{Context, Event, UnderstoodBy},
 };
 
@@ -85,7 +86,7 @@ impl Assistant {
             Some(excuse) => turn.record.end(Ending::Failed, format!("{excuse} {purpose}.")),
             None => turn.carry_out(job.plan.clone(), job.confirmed.clone(), None).await,
         }
-        let mut record = turn.record;
+        let (plan, mut record) = (turn.drawn(), turn.record);
         if record.outcome == Ending::Confirm {
             record.end(Ending::Refused, format!("I didn't {purpose}, because that would now open the house."));
         }
@@ -93,7 +94,7 @@ impl Assistant {
         if !record.outcome.is_success() {
             executor.events.emit(Event::Announce { text: record.reply.clone(), room: None });
         }
-        executor.events.emit(Event::TurnEnded(record.into()));
+        self.0.close(Traced { plan, ..self.0.untraced(record) }, began + TURN_WAIT).await;
         executor.store.finish_job(job.id).await
     }
 }

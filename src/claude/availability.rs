@@ -13,13 +13,18 @@ use super::{
     breaker::{self, Gate},
     client::{Client, Fault},
 };
-use crate::store::{Outage, Store};
+use crate::{
+    error::Error,
+    store::{Outage, Store},
+    turn::{Events, Part},
+};
 
 const PROBE_WAIT: Duration = Duration::from_millis(1500);
 const WARM_WAIT: Duration = Duration::from_secs(5);
 
 pub(super) struct Availability {
     store: Store,
+    events: Events,
     model: String,
     daily_cap: f64,
     known: Mutex<Known>,
@@ -31,13 +36,12 @@ struct Known {
     outage: Option<Outage>,
     day: Date,
     spent: f64,
-    /// The last problem that was logged, which is not logged again.
-    reported: String,
 }
 
 impl Availability {
-    pub(super) fn new(store: Store, model: &str, daily_cap: f64) -> Self {
-        Self { store, model: model.into(), daily_cap, known: Mutex::default() }
+    pub(super) fn new(store: Store, events: Events, model: &str, daily_cap: f64) -> Self {
+        events.report(Part::Claude, None);
+        Self { store, events, model: model.into(), daily_cap, known: Mutex::default() }
     }
 
     /// `unsettled` is what this turn has cost so far.
@@ -45,9 +49,8 @@ impl Availability {
         let stored = self.store.spent(today).await.unwrap_or(0.0);
         if self.update_spent(today, |spent| spent.max(stored)) + unsettled >= self.daily_cap {
             let cap = self.daily_cap;
-            self.report(format!(
-                "Claude has cost ${cap} on {today}, so the rules carry on alone; raise claude.daily_cap_usd"
-            ));
+            let what = format!("Claude has cost ${cap} on {today}, so the rules carry on alone");
+            self.events.report(Part::Claude, Some(Error::new(what, "raise claude.daily_cap_usd")));
             return false;
         }
         match breaker::gate(&self.outage(client).await, Timestamp::now()) {
@@ -83,15 +86,15 @@ impl Availability {
     }
 
     pub(super) async fn succeeded(&self, client: &Client) {
+        self.events.report(Part::Claude, None);
         if self.outage(client).await != Outage::default() {
             tracing::info!("Claude is back");
-            self.known().reported.clear();
             self.set_outage(client, Outage::default(), true).await;
         }
     }
 
     pub(super) async fn failed(&self, client: &Client, fault: Fault) {
-        self.report(fault.error.to_string());
+        self.events.report(Part::Claude, Some(fault.error));
         let told = if fault.lasting { Some(breaker::LASTING_REST) } else { fault.wait };
         let outage = breaker::after_failure(&self.outage(client).await, Timestamp::now(), told);
         // A mended key must work at once after a restart.
@@ -101,7 +104,7 @@ impl Availability {
     pub(super) async fn spend(&self, today: Date, dollars: f64) {
         self.update_spent(today, |spent| spent + dollars);
         if let Err(error) = self.store.spend(today, dollars).await {
-            self.report(format!("Claude's cost will be forgotten at a restart: {error}"));
+            tracing::warn!("Claude's cost will be forgotten at a restart: {error}");
         }
     }
 
@@ -130,14 +133,6 @@ impl Availability {
     fn endpoint(&self, client: &Client) -> Vec<u8> {
         use sha2::Digest;
         sha2::Sha256::digest(format!("{} {}", client.base, self.model)).to_vec()
-    }
-
-    fn report(&self, problem: String) {
-        let mut known = self.known();
-        if known.reported != problem {
-            tracing::warn!("{problem}");
-            known.reported = problem;
-        }
     }
 
     fn known(&self) -> MutexGuard<'_, Known> {

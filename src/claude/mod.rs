@@ -15,7 +15,11 @@ use std::{sync::Arc, time::Duration};
 use jiff::civil::Date;
 use tokio::time::Instant;
 
-use crate::{error::Result, store::Store, turn::Usage};
+use crate::{
+    error::Result,
+    store::Store,
+    turn::{Events, Usage},
+};
 pub(crate) use answer::Answer;
 use availability::Availability;
 use client::{Client, Fault};
@@ -42,26 +46,35 @@ pub(crate) struct Account {
     /// In the home's time zone.
     pub(crate) today: Date,
     pub(crate) usage: Usage,
+    /// The body of each request.
+    sent: Vec<String>,
 }
 
 impl Account {
     pub(crate) fn new(ends: Instant, today: Date) -> Self {
-        Self { left: TURN_WAIT, ends, today, usage: Usage::default() }
+        Self { left: TURN_WAIT, ends, today, usage: Usage::default(), sent: Vec::new() }
     }
 
     /// Takes over the account of a request that ran at the same time.
     pub(crate) fn merge(&mut self, beside: &Self) {
         self.left = self.left.min(beside.left);
         self.usage.add(&beside.usage);
+        self.sent.extend_from_slice(&beside.sent);
+    }
+
+    /// What each request said, without the instructions and the list of the home that all of them share.
+    pub(crate) fn messages(&self) -> Vec<String> {
+        let bodies = self.sent.iter().filter_map(|body| body.parse::<serde_json::Value>().ok());
+        bodies.filter_map(|body| body["messages"][0]["content"].as_str().map(str::to_owned)).collect()
     }
 }
 
 impl Claude {
     /// `None` without a key.
-    pub(crate) fn new(settings: &Settings, language: &str, store: Store) -> Result<Option<Self>> {
+    pub(crate) fn new(settings: &Settings, language: &str, store: Store, events: Events) -> Result<Option<Self>> {
         let Some(key) = &settings.api_key else { return Ok(None) };
         let brief = settings.brief(language);
-        let availability = Availability::new(store, &brief.model.name, settings.daily_cap_usd.0);
+        let availability = Availability::new(store, events, &brief.model.name, settings.daily_cap_usd.0);
         Ok(Some(Self(Arc::new(Parts { client: Client::new(&settings.base_url.0, key)?, brief, availability }))))
     }
 
@@ -113,7 +126,9 @@ impl Claude {
         {
             return None;
         }
-        let message = client.create(&request(brief), deadline).await;
+        let body = request(brief);
+        let message = client.create(&body, deadline).await;
+        account.sent.push(body);
         account.left = account.left.saturating_sub(began.elapsed());
         account.usage.add(
             &message.as_ref().map_or(Usage { requests: 1, ..Usage::default() }, |message| usage(&message.usage, brief)),

@@ -13,7 +13,7 @@ use crate::{
     audio::{self, Captured, Speaker},
     config::Config,
     error::{Error, Result},
-    hass::Voice,
+    hass::{Client, Voice},
     listen::{Listener, Vad},
     models::Store,
     room::{Ear, House, Input, LOCAL_ROOM, Mouth, Outlet, Room, Rooms},
@@ -39,6 +39,7 @@ async fn serve(config: Arc<Config>, flags: &Flags) -> Result<bool> {
     let (events, rooms) = (Events::default(), Rooms::default());
     let (assistant, _) = turns::assemble(&config, flags, &events)?;
     tokio::spawn(assistant.hass().clone().report_outages(events.clone()));
+    assistant.open_house(flags.dry_run).await;
     // First, so that `/health` answers during a download.
     server::serve(&config.server, events.clone(), assistant.hass().clone()).await?;
     let (listener, transcriber) = load_models(config.clone()).await?;
@@ -55,7 +56,7 @@ async fn serve(config: Arc<Config>, flags: &Flags) -> Result<bool> {
     let ((room, _), turns) = (Room::open(&house, LOCAL_ROOM, &config.room, ear, mouth), events.subscribe());
     tokio::select! {
         () = room.run() => {}
-        () = print_turns(turns, flags.json) => {}
+        () = print_turns(turns, flags.json, assistant.hass()) => {}
         // A scheduled command would change the home, and a dry run must leave it for a real one.
         () = assistant.keep_schedule(), if !flags.dry_run => {}
     }
@@ -93,11 +94,11 @@ fn feed(config: &Config, input: mpsc::Sender<Input>, events: Events) -> Result<(
     })
 }
 
-async fn print_turns(mut events: broadcast::Receiver<(Instant, Event)>, json: bool) {
+async fn print_turns(mut events: broadcast::Receiver<(Instant, Event)>, json: bool, hass: &Client) {
     loop {
         match events.recv().await {
             Ok((_, Event::Woke { score, .. })) => tracing::info!("woke with a score of {score:.2}"),
-            Ok((_, Event::TurnEnded(record))) => turns::print_heard(&record, json),
+            Ok((_, Event::TurnEnded(record))) => turns::print_served(&record, json, hass.controls().privacy),
             Err(broadcast::error::RecvError::Closed) => return,
             _ => {}
         }

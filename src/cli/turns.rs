@@ -1,6 +1,9 @@
 //! What the commands that take turns share: putting an assistant together, and printing a turn.
 
-use std::path::PathBuf;
+use std::{
+    io::IsTerminal,
+    path::{Path, PathBuf},
+};
 
 use super::Flags;
 use crate::{
@@ -10,6 +13,7 @@ use crate::{
     error::Result,
     execute::Executor,
     hass::Client,
+    home::Privacy,
     store::Store,
     turn::{Context, Event, Events, Record},
     understand::Understander,
@@ -18,15 +22,19 @@ use crate::{
 /// Fails only on bad settings; Home Assistant may be away.
 pub(super) fn assemble(config: &Config, flags: &Flags, events: &Events) -> Result<(Assistant, Context)> {
     tokio::spawn(log(events.subscribe()));
-    let context =
-        Context { area: config.room.area.clone(), conversation: "local".into(), dry_run: flags.dry_run, room: None };
+    let context = Context {
+        area: config.room.area.clone(),
+        conversation: "local".into(),
+        dry_run: flags.dry_run,
+        ..Context::default()
+    };
     Ok((assistant(config, config.data_dir(), events)?, context))
 }
 
 pub(super) fn assistant(config: &Config, data_dir: Result<PathBuf>, events: &Events) -> Result<Assistant> {
     let hass = Client::start(&config.home_assistant, data_dir.clone().ok())?;
-    let store = Store::new(data_dir);
-    let claude = Claude::new(&config.claude, &config.understand.language.0, store.clone())?;
+    let store = Store::with(data_dir, config.history, events.clone());
+    let claude = Claude::new(&config.claude, &config.understand.language.0, store.clone(), events.clone())?;
     let understander =
         Understander::new(hass.clone(), &config.understand, config.patterns.clone(), claude, store.clone());
     let executor = Executor { hass, store, events: events.clone() };
@@ -37,6 +45,7 @@ pub(super) fn assistant(config: &Config, data_dir: Result<PathBuf>, events: &Eve
 pub(super) async fn connect(config: &Config, flags: &Flags) -> Result<(Assistant, Context)> {
     let (assistant, context) = assemble(config, flags, &Events::default())?;
     assistant.hass().ready().await?;
+    assistant.keep_house().await;
     Ok((assistant, context))
 }
 
@@ -46,6 +55,18 @@ pub(super) fn print_heard(record: &Record, json: bool) {
         super::print(format_args!("> {}", record.text));
     }
     print(record, json);
+}
+
+/// For `run`, whose output a service manager or a container keeps as a log that no erase can reach.
+pub(super) fn print_served(record: &Record, json: bool, privacy: Privacy) {
+    let in_container = || ["/.dockerenv", "/run/.containerenv"].iter().any(|file| Path::new(file).exists());
+    let watched = || privacy == Privacy::Standard && std::io::stdout().is_terminal() && !in_container();
+    if json || privacy == Privacy::Minimal || watched() {
+        return print_heard(record, json);
+    }
+    let services: String = record.calls.iter().map(|call| format!(" {}", call.service)).collect();
+    let (outcome, took) = (serde_json::json!(record.outcome), record.timings_ms.total.as_millis());
+    super::print(format_args!("turn {}: {} in {took} ms{services}", record.id, outcome.as_str().unwrap_or_default()));
 }
 
 pub(super) fn print(record: &Record, json: bool) {

@@ -97,7 +97,11 @@ async fn act(hass: &Client, call: &Call, before: &States, verdicts: &mut [Option
         Ok(_) | Err(Fault::NoAnswer) => (Verdict::Unconfirmed, CHANGE_WAIT),
         Err(Fault::NotSent(_)) => (Verdict::Failed(Failure::Offline), Duration::ZERO),
         Err(fault) => {
-            tracing::warn!("{} failed: {fault:?}", call.service);
+            // Home Assistant's message may quote the call's text, which is what someone said.
+            match call.data.values().any(|value| value.is_string()) {
+                true => tracing::warn!("{} failed; Home Assistant's log says why", call.service),
+                false => tracing::warn!("{} failed: {fault:?}", call.service),
+            }
             (Verdict::Failed(Failure::Error), CHANGE_WAIT_AFTER_ERROR)
         }
     };

@@ -6,7 +6,7 @@ use futures_util::{StreamExt, stream};
 use serde_json::{Map, Value, json};
 
 use super::{Shared, Socket};
-use crate::home::{AreaId, Entity, EntityId, Home, Touch};
+use crate::home::{AreaId, Entity, EntityId, Home, Touch, controls};
 
 const AT_ONCE: usize = 16;
 
@@ -125,6 +125,11 @@ fn call_touches(step: &Value, name: &str, home: &Home) -> Vec<Touch> {
     let service = (!is_template(name)).then(|| name.to_owned());
     let places = [step, &step["target"], &step["data"], &step["data_template"]];
     let mut entities: Vec<_> = places.into_iter().flat_map(|place| targets(place, home)).collect();
+    // Which others `all` covers is left open, but it is certain to cover the bridge's own controls.
+    if places.iter().any(|place| place["entity_id"].as_str().is_some_and(|id| id.eq_ignore_ascii_case("all"))) {
+        let reached = |id: &EntityId| name.split('.').next() == Some(id.domain());
+        entities.extend(controls::ALL.into_iter().map(EntityId::from).filter(reached).map(Some));
+    }
     match name.split_once('.') {
         Some(("scene", "apply" | "create")) => {
             return step["data"]["entities"]

@@ -29,13 +29,11 @@ fn token_hash(shared: &Shared) -> String {
 pub(super) async fn save(shared: &Shared) {
     let Some(path) = shared.copy.clone() else { return };
     let (token_hash, url) = (token_hash(shared), shared.rest.base.clone());
-    let Ok(bytes) = serde_json::to_vec(&Stored {
-        version: VERSION,
-        token_hash,
-        url,
-        admin: shared.rest.may_be_admin(),
-        layout: &shared.home.borrow().layout,
-    }) else {
+    let mut layout = shared.home.borrow().layout.clone();
+    layout.teach(Vec::new());
+    let Ok(bytes) =
+        serde_json::to_vec(&Stored { version: VERSION, token_hash, url, admin: shared.rest.may_be_admin(), layout })
+    else {
         return;
     };
     // An SD card is spared a write that would change nothing.

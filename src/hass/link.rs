@@ -9,7 +9,7 @@ use tokio::{
     time::{Instant, sleep, timeout},
 };
 
-use super::{Fault, Shared, Socket, Status, Transport, states, sync};
+use super::{Fault, Shared, Socket, Status, Transport, controls, states, sync};
 
 const FIRST_RETRY: Duration = Duration::from_millis(500);
 const LONGEST_RETRY: Duration = Duration::from_secs(5);
@@ -97,6 +97,7 @@ fn on_event(shared: Arc<Shared>, outdated: Arc<Notify>) -> impl FnMut(Value) {
         let mut reshaped = event.get("event_type").is_some();
         if !reshaped {
             shared.home.send_modify(|home| reshaped = states::apply(event, home));
+            controls::note(&shared);
         }
         if reshaped {
             shared.status.send_modify(|status| {

@@ -1,7 +1,9 @@
 //! Home Assistant: keeps `Home` current, calls services and fetches speech, over WebSocket or REST.
 //! It reconnects by itself, and never sends a call twice.
 
+mod automations;
 mod contents;
+mod controls;
 mod copy;
 mod demo;
 mod link;
@@ -24,7 +26,7 @@ use tokio::{
 
 use crate::{
     error::{Error, Result},
-    home::{EntityId, EntityPattern, Home},
+    home::{Controls, EntityId, EntityPattern, Home, Lesson},
     plan::Call,
     turn::{Events, Part},
 };
@@ -67,6 +69,9 @@ struct Shared {
     listed: Vec<EntityPattern>,
     copy: Option<PathBuf>,
     home: watch::Sender<Home>,
+    controls: watch::Sender<Controls>,
+    /// The names that the owner has taught.
+    taught: watch::Sender<Vec<Lesson>>,
     status: watch::Sender<Status>,
     /// Asks the link to try again now.
     wanted: Notify,
@@ -78,11 +83,14 @@ pub(crate) struct Client(Arc<Shared>);
 impl Client {
     /// Fails only on bad settings. `data_dir` keeps the last synced copy of the registries.
     pub(crate) fn start(settings: &Settings, data_dir: Option<PathBuf>) -> Result<Self> {
+        let copy = data_dir.map(|dir| dir.join("home.json"));
         let shared = Arc::new(Shared {
             rest: Rest::new(settings)?,
             transport: settings.transport,
             listed: settings.expose.clone(),
-            copy: data_dir.map(|dir| dir.join("home.json")),
+            controls: watch::Sender::new(controls::load(copy.as_deref())),
+            copy,
+            taught: watch::Sender::default(),
             home: watch::Sender::default(),
             status: watch::Sender::new(Status::Connecting),
             wanted: Notify::new(),
@@ -94,6 +102,15 @@ impl Client {
     /// The home as last seen. Hold it briefly: updates wait meanwhile.
     pub(crate) fn home(&self) -> watch::Ref<'_, Home> {
         self.0.home.borrow()
+    }
+
+    /// Makes these the home's taught names, now and after each sync.
+    pub(crate) fn teach(&self, names: Vec<Lesson>) {
+        let in_force = self.home().layout.taught == names;
+        self.0.taught.send_replace(names);
+        if !in_force {
+            sync::reindex(&self.0);
+        }
     }
 
     pub(crate) fn synced(&self) -> bool {

@@ -7,7 +7,7 @@ use jiff::tz::TimeZone;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Fault, Shared, Socket, contents, copy, rest::REQUEST_WAIT, scripts, states};
+use super::{Fault, Shared, Socket, contents, controls, copy, rest::REQUEST_WAIT, scripts, states};
 use crate::home::{Area, AreaId, EntityId, Entry, Floor, Home, Layout, Locale, Scale, State};
 
 const ALIAS_BATCH: usize = 1000;
@@ -24,17 +24,19 @@ pub(super) async fn over_socket(
     let mut layout = registries(socket, shared.rest.may_be_admin()).await?;
     let states = states::whole(socket.ask("get_states").await?)?;
     layout.contents.clone_from(&shared.home.borrow().layout.contents);
-    let home = Home::new(layout, states, locale(&config), &shared.listed);
+    let home = build(layout, states, locale(&config), shared);
 
     // Some exposed entities have no state yet while Home Assistant starts.
     let mut watched: BTreeSet<_> =
         home.layout.entries.iter().filter(|(_, e)| e.exposed).map(|(id, _)| id.clone()).collect();
+    watched.extend(crate::home::controls::ALL.map(EntityId::from));
     let mut programs = Vec::new();
     for entity in home.entities().iter().filter(|entity| entity.exposed) {
         watched.extend(home.devices(&entity.id).into_iter().chain(entity.members()).chain([entity.id.clone()]));
         programs.extend((entity.domain() == "script").then(|| entity.id.clone()));
     }
     shared.home.send_replace(home);
+    controls::note(shared);
 
     if let Some(id) = subscription.take() {
         socket.request(json!({"type": "unsubscribe_events", "subscription": id})).await?;
@@ -105,7 +107,7 @@ async fn registries(socket: &Socket, admin: bool) -> Result<Layout, Fault> {
             entries.entry(id.as_str().into()).or_default().exposed = assistants["conversation"] == true;
         }
     }
-    Ok(Layout { floors, areas, entries, contents: BTreeMap::new(), scripts })
+    Ok(Layout { floors, areas, entries, scripts, ..Layout::default() })
 }
 
 pub(super) async fn over_rest(shared: &Shared) -> Result<(), Fault> {
@@ -115,13 +117,14 @@ pub(super) async fn over_rest(shared: &Shared) -> Result<(), Fault> {
         Some(layout) => layout,
         None => areas_by_template(shared).await.unwrap_or_default(),
     };
-    let home = Home::new(layout, states, locale(&config), &shared.listed);
+    let home = build(layout, states, locale(&config), shared);
     if !home.entities().iter().any(|entity| entity.exposed) {
         tracing::warn!(
             "REST cannot read what is exposed; list entities in home_assistant.expose, or connect once over WebSocket"
         );
     }
     shared.home.send_replace(home);
+    controls::note(shared);
     Ok(())
 }
 
@@ -153,6 +156,7 @@ pub(super) async fn states_over_rest(shared: &Shared) -> Result<(), Fault> {
             rebuild(home, states, shared);
         }
     });
+    controls::note(shared);
     Ok(())
 }
 
@@ -168,15 +172,24 @@ pub(super) async fn some_states_over_rest(shared: &Shared, entities: &[EntityId]
         shared.home.send_modify(|home| reshaped |= states::update(home, &id, |state| *state = fresh));
     }
     if reshaped {
-        shared.home.send_modify(|home| {
-            let states = home.entities().iter().map(|entity| (entity.id.clone(), entity.state.clone())).collect();
-            rebuild(home, states, shared);
-        });
+        reindex(shared);
     }
 }
 
+pub(super) fn reindex(shared: &Shared) {
+    shared.home.send_modify(|home| {
+        let states = home.entities().iter().map(|entity| (entity.id.clone(), entity.state.clone())).collect();
+        rebuild(home, states, shared);
+    });
+}
+
+fn build(mut layout: Layout, states: Vec<(EntityId, State)>, locale: Locale, shared: &Shared) -> Home {
+    layout.teach(shared.taught.borrow().clone());
+    Home::new(layout, states, locale, &shared.listed)
+}
+
 fn rebuild(home: &mut Home, states: Vec<(EntityId, State)>, shared: &Shared) {
-    *home = Home::new(std::mem::take(&mut home.layout), states, home.locale.clone(), &shared.listed);
+    *home = build(std::mem::take(&mut home.layout), states, home.locale.clone(), shared);
 }
 
 fn locale(config: &Value) -> Locale {

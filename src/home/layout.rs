@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
-use super::{EntityId, Script};
+use super::{EntityId, Lesson, Script};
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(from = "String", into = "String")]
@@ -33,6 +33,9 @@ pub(crate) struct Layout {
     pub(crate) contents: BTreeMap<EntityId, Vec<Touch>>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) scripts: BTreeMap<EntityId, Script>,
+    /// The lessons whose names are among the aliases.
+    #[serde(skip)]
+    pub(crate) taught: Vec<Lesson>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -1,10 +1,12 @@
 //! What the home is now: floors, areas, entities, their states, and an index of the names that people say.
 //! It does no I/O; `hass` keeps it current.
 
+pub(crate) mod controls;
 mod entity;
 #[cfg(test)]
 pub(crate) mod fixture;
 mod layout;
+mod lesson;
 mod names;
 mod script;
 pub(crate) mod words;
@@ -14,8 +16,10 @@ use std::collections::HashMap;
 use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use controls::{Controls, Privacy};
 pub(crate) use entity::{Entity, EntityId, EntityPattern, State};
 pub(crate) use layout::{Area, AreaId, Entry, Floor, Layout, Touch};
+pub(crate) use lesson::{Lesson, Teaches};
 pub(crate) use names::Names;
 pub(crate) use script::{Field, Script, Takes};
 pub(crate) use words::Spellings;
@@ -74,7 +78,7 @@ impl Home {
             .into_iter()
             .map(|(id, state)| {
                 let entry = layout.entries.get(&id).unwrap_or(&unknown);
-                let exposed = entry.exposed || listed.iter().any(|pattern| pattern.matches(&id));
+                let exposed = (entry.exposed || listed.iter().any(|pattern| pattern.matches(&id))) && !id.is_control();
                 // One shared id for each area is compared by its address.
                 let area = entry
                     .area

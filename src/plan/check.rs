@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use super::{Action, Call, Plan, Policy, Rejection, Step, TimerAction, services, values};
+use super::{Action, Call, Plan, Policy, Rejection, Step, TimerAction, controls, services, values};
 use crate::home::{Entity, EntityId, Home};
 
 const MAX_STEPS: usize = 100;
@@ -154,6 +154,9 @@ fn check_call(call: &Call, home: &Home) -> Result<Vec<Call>, Rejection> {
         for entity in targets {
             let alone =
                 Call { service: call.service.clone(), entities: vec![entity.id.clone()], data: call.data.clone() };
+            if controls::are_touched(&alone, home) {
+                return Err(controls::REFUSAL);
+            }
             if values::is_script_start(&alone) {
                 values::admit_fields(&alone, entity, home)?;
                 calls.push(alone);

@@ -4,6 +4,7 @@
 mod check;
 pub(crate) mod colour;
 mod condition;
+mod controls;
 mod early;
 mod expect;
 mod order;
@@ -27,6 +28,7 @@ use crate::home::{AreaId, EntityId};
 pub(crate) use check::Checked;
 pub(crate) use check::{CheckedPlan, Unconfirmed};
 pub(crate) use condition::{Condition, Quantifier, Reading, Test};
+pub(crate) use controls::REFUSAL as CONTROLS_REFUSAL;
 pub(crate) use early::Amendment;
 pub(crate) use expect::Progress;
 pub(crate) use order::{Awaited, Link};

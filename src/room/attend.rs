@@ -80,6 +80,7 @@ impl Room {
             tokio::select! {
                 // The listener first, so that nothing is done on words that more speech has overtaken.
                 biased;
+                () = self.until_switched(false) => return None,
                 heard = timeout(LISTENER_WAIT, self.ear.heard.recv()) => match heard {
                     Ok(Some(Heard::End(utterance))) => return utterance,
                     Ok(Some(heard)) => self.note(heard, ahead).await,

@@ -6,6 +6,7 @@ mod attend;
 mod ear;
 mod loudness;
 mod mouth;
+mod muted;
 mod notices;
 mod pace;
 mod registry;
@@ -81,7 +82,8 @@ impl Room {
         if settings.media_player.is_some() || name != LOCAL_ROOM {
             mouth.voice = mouth.voice.on_player(settings.media_player.clone());
         }
-        let context = Context { area, conversation: format!("room {name}"), dry_run, room: Some(name.clone()) };
+        let context =
+            Context { area, conversation: format!("room {name}"), dry_run, room: Some(name.clone()), id: None };
         let (transcriber, settings) = (transcriber.in_own_lane(), settings.clone());
         let (arbiter, bid) = (rooms.arbiter, Bid::default());
         (
@@ -94,8 +96,12 @@ impl Room {
     pub(crate) async fn run(mut self) {
         loop {
             self.bid = Bid::default();
+            if !self.is_enabled() {
+                self.stay_muted().await;
+            }
             self.enter(RoomState::Idle);
             tokio::select! {
+                () = self.until_switched(false), if !self.ear.heard.is_closed() => {}
                 heard = self.ear.heard.recv() => match heard {
                     Some(Heard::Wake { score }) => {
                         self.wake(score);
@@ -139,6 +145,7 @@ impl Room {
         let mut woke = false;
         while let Ok(Some(heard)) = tokio::time::timeout(LISTENER_WAIT, self.ear.heard.recv()).await {
             match heard {
+                _ if !self.is_enabled() => break,
                 Heard::Wake { score } => {
                     woke = true;
                     self.wake(score);
@@ -177,7 +184,7 @@ impl Room {
     /// No other words count there.
     async fn ring(&mut self, text: &str) {
         let began = Instant::now();
-        while began.elapsed() < LONGEST_RINGING {
+        while began.elapsed() < LONGEST_RINGING && self.is_enabled() {
             if !self.announce(text, Chime::Success, Expect::Answer).await {
                 return;
             }

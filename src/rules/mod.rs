@@ -103,6 +103,11 @@ pub(crate) fn read(text: &str, situation: &Situation) -> Read<Meaning> {
     sentence::read(text, &repair::mend(text, words, situation), situation)
 }
 
+/// The sentence's words without its politeness, in which two ways to write or hear it are the same.
+pub(crate) fn plain(text: &str) -> String {
+    sentence::trim(&words::split(text)).iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ")
+}
+
 /// Whether the text is only a way to say "stop".
 pub(crate) fn is_stop(text: &str) -> bool {
     let words = words::split(text);

@@ -108,13 +108,4 @@ mod tests {
         assert_eq!(plan.steps[0].conditions[0].test, crate::plan::Test::Above(20.0));
         assert_eq!(plan.steps[1].action, Action::Announce("Dinner".into()));
     }
-
-    #[tokio::test]
-    async fn a_damaged_file_is_named_and_kept() {
-        let dir = tempfile::tempdir().unwrap();
-        let path = dir.path().join(super::super::FILE);
-        std::fs::write(&path, [7; 4096]).unwrap();
-        assert!(Store::new(Ok(dir.path().into())).jobs().await.unwrap_err().help.contains("damaged"));
-        assert_eq!(std::fs::read(path).unwrap(), [7; 4096]);
-    }
 }

@@ -1,24 +1,35 @@
-//! SQLite: timers, delayed commands and what Claude has cost. The file is opened only when it is first needed,
-//! so a full disk or a damaged file never stops a command that does not use it.
+//! SQLite: history, lessons, timers, delayed commands and what Claude has cost.
+//! A full disk or a damaged file is reported, and never stops a command that can do without it.
 
 mod claude;
+mod database;
+mod erase;
+mod history;
 mod jobs;
+mod lessons;
+#[cfg(test)]
+mod tests;
 mod timers;
 
 use std::{
     fs::{File, TryLockError},
-    path::{Path, PathBuf},
-    sync::{Arc, Mutex, OnceLock, PoisonError},
-    time::Duration,
+    path::PathBuf,
+    sync::{Arc, OnceLock, atomic::AtomicI64},
 };
 
-use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior};
+use rusqlite::{Connection, Transaction, TransactionBehavior};
+use tokio::sync::Mutex;
 
-use crate::error::{Error, Result};
+use crate::{
+    error::{Error, Result},
+    turn::{Events, Part},
+};
 pub(crate) use claude::Outage;
+use database::Database;
+pub(crate) use history::{Admission, Idempotency, Settings, Traced};
 
 /// Each entry takes the schema one version further. Released ones never change.
-const MIGRATIONS: [&str; 3] = [
+const MIGRATIONS: [&str; 4] = [
     "
     CREATE TABLE timers (
         id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT, area TEXT, length_ms INTEGER NOT NULL,
@@ -36,6 +47,18 @@ const MIGRATIONS: [&str; 3] = [
         language TEXT NOT NULL, english TEXT NOT NULL, translated TEXT NOT NULL, PRIMARY KEY (language, english)
     );",
     "ALTER TABLE timers ADD COLUMN room TEXT;",
+    "
+    CREATE TABLE turns (
+        seq INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, at_ms INTEGER NOT NULL,
+        running INTEGER NOT NULL, key BLOB, request BLOB, turn TEXT NOT NULL
+    );
+    CREATE INDEX turns_by_age ON turns (at_ms);
+    CREATE INDEX running_turns ON turns (running) WHERE running;
+    CREATE UNIQUE INDEX turns_by_key ON turns (key) WHERE key IS NOT NULL;
+    CREATE TABLE missed (words TEXT PRIMARY KEY, text TEXT NOT NULL, at_ms INTEGER NOT NULL, times INTEGER NOT NULL);
+    CREATE TABLE lessons (id INTEGER PRIMARY KEY AUTOINCREMENT, phrase TEXT NOT NULL, teaches TEXT NOT NULL);
+    -- Has a row while deleted words may still be in the files.
+    CREATE TABLE scrub_owed (id INTEGER PRIMARY KEY AUTOINCREMENT);",
 ];
 const MAX_ROWS: i64 = 200;
 
@@ -44,14 +67,24 @@ pub(crate) struct Store(Arc<Inner>);
 
 struct Inner {
     dir: Result<PathBuf>,
-    connection: Mutex<Option<Connection>>,
+    settings: Settings,
+    events: Events,
+    database: Arc<Mutex<Database>>,
+    /// When this process last began to erase.
+    erased_ms: AtomicI64,
     /// Held by the one `run` that owns the schedule. The system drops it when that process ends, however it ends.
     ownership: OnceLock<File>,
 }
 
 impl Store {
     pub(crate) fn new(dir: Result<PathBuf>) -> Self {
-        Self(Arc::new(Inner { dir, connection: Mutex::default(), ownership: OnceLock::new() }))
+        Self::with(dir, Settings::default(), Events::default())
+    }
+
+    /// Its faults are reported to `events`.
+    pub(crate) fn with(dir: Result<PathBuf>, settings: Settings, events: Events) -> Self {
+        let (database, erased_ms, ownership) = Default::default();
+        Self(Arc::new(Inner { dir, settings, events, database, erased_ms, ownership }))
     }
 
     /// Tries to become the process that rings timers and runs delayed commands.
@@ -93,19 +126,24 @@ impl Store {
         &self,
         work: impl FnOnce(&Transaction) -> rusqlite::Result<T> + Send + 'static,
     ) -> Result<T> {
-        let store = self.clone();
+        self.connected(|connection| {
+            let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            let result = work(&transaction)?;
+            transaction.commit().map(|()| result)
+        })
+        .await
+    }
+
+    async fn connected<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Connection) -> rusqlite::Result<T> + Send + 'static,
+    ) -> Result<T> {
+        // Waited for here, so that a queue for the disk takes up no threads, and is served in order.
+        let (mut database, store) = (self.0.database.clone().lock_owned().await, self.clone());
         let blocking = move || {
-            let mut slot = store.0.connection.lock().unwrap_or_else(PoisonError::into_inner);
-            let mut connection = slot.take().map_or_else(|| open(&store.path(FILE)?), Ok)?;
-            let run = || {
-                let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-                let result = work(&transaction)?;
-                transaction.commit().map(|()| result)
-            };
-            // After an error the connection is dropped, so that a repaired file is opened afresh.
-            let result = run().map_err(|cause| explain(&store.path(FILE).unwrap_or_default(), &cause))?;
-            *slot = Some(connection);
-            Ok(result)
+            let result = database.with(store.path(database::FILE), work);
+            store.0.events.report(Part::Storage, database.fault());
+            result
         };
         tokio::task::spawn_blocking(blocking).await.map_err(|_| Error::new("the database stopped", "try again"))?
     }
@@ -131,35 +169,4 @@ impl Store {
         }
         Ok(())
     }
-}
-
-const FILE: &str = "voice-bridge.db";
-
-fn open(path: &Path) -> Result<Connection> {
-    let prepare = || {
-        let mut connection = Connection::open(path)?;
-        connection.busy_timeout(Duration::from_secs(3))?;
-        connection.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON;")?;
-        let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-        let version: u32 = transaction.query_row("PRAGMA user_version", [], |row| row.get(0))?;
-        for (done, migration) in MIGRATIONS.iter().enumerate().skip(version as usize) {
-            transaction.execute_batch(&format!("{migration} PRAGMA user_version = {};", done + 1))?;
-        }
-        transaction.commit()?;
-        Ok((connection, version))
-    };
-    match prepare().map_err(|cause| explain(path, &cause))? {
-        (connection, version) if version as usize <= MIGRATIONS.len() => Ok(connection),
-        _ => Err(Error::new(format!("{} was written by a newer voice-bridge", path.display()), "upgrade voice-bridge")),
-    }
-}
-
-fn explain(path: &Path, cause: &rusqlite::Error) -> Error {
-    let help = match cause.sqlite_error_code() {
-        Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure) => "the disk is full or failing, so free some space",
-        Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => "the database is damaged, so move it away",
-        Some(ErrorCode::DatabaseBusy) => "it is busy, so try again",
-        _ => "check that the data folder can be written",
-    };
-    Error::new(format!("cannot use {}: {cause}", path.display()), help)
 }

@@ -78,7 +78,7 @@ fn millis(duration: Duration) -> i64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::store::{FILE, MIGRATIONS};
+    use crate::store::{MIGRATIONS, database::FILE};
 
     #[tokio::test]
     async fn a_timer_from_before_there_were_rooms_still_runs_out() {

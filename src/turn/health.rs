@@ -13,6 +13,12 @@ pub(crate) enum Part {
     WakeWord,
     Button,
     Leds,
+    Claude,
+    Storage,
+    /// The four helpers in Home Assistant.
+    Controls,
+    /// The events that are fired in Home Assistant.
+    Automations,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]

@@ -19,6 +19,8 @@ pub(crate) struct Context {
     pub(crate) dry_run: bool,
     /// The name of the room whose microphone heard it.
     pub(crate) room: Option<String>,
+    /// The turn's id, if it was given one beforehand. Such a context serves one turn only.
+    pub(crate) id: Option<String>,
 }
 
 /// The words heard in an utterance.

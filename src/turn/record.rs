@@ -25,6 +25,8 @@ pub(crate) struct Record {
     /// A dry run's plan, drawn for a person to read.
     #[serde(skip)]
     pub(crate) tree: Option<String>,
+    #[serde(skip)]
+    pub(crate) room: Option<String>,
 }
 
 /// What was asked of Claude.
@@ -114,12 +116,31 @@ impl Record {
             timings_ms: Timings::default(),
             claude: None,
             tree: None,
+            room: None,
         }
+    }
+
+    /// The same, for a turn that comes from `context`.
+    pub(crate) fn of(text: &str, context: &super::Context) -> Self {
+        let record = Self::new(text, context.area.clone());
+        Self { id: context.id.clone().unwrap_or(record.id), room: context.room.clone(), ..record }
+    }
+
+    /// When it began, which is the first half of its id.
+    pub(crate) fn at(&self) -> jiff::Timestamp {
+        let milliseconds = self.id.get(..12).and_then(|hex| i64::from_str_radix(hex, 16).ok());
+        milliseconds.and_then(|ms| jiff::Timestamp::from_millisecond(ms).ok()).unwrap_or_default()
+    }
+
+    /// A reply and a call's data may both repeat what was said.
+    pub(crate) fn without_words(&self) -> Self {
+        let calls = self.calls.iter().map(|call| CallRecord { data: Map::new(), ..call.clone() }).collect();
+        Self { text: String::new(), reply: String::new(), calls, tree: None, ..self.clone() }
     }
 
     /// A turn in which no words were heard.
     pub(crate) fn unheard(context: &super::Context) -> Self {
-        Self { reply: "I didn't catch that.".into(), ..Self::new("", context.area.clone()) }
+        Self { reply: "I didn't catch that.".into(), ..Self::of("", context) }
     }
 
     pub(crate) fn end(&mut self, outcome: Ending, reply: impl Into<String>) {

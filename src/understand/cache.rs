@@ -69,6 +69,10 @@ impl Cache {
         }
     }
 
+    pub(crate) fn clear(&self) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).clear();
+    }
+
     pub(crate) fn remove(&self, key: &Key) {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).retain(|(own, ..)| own != key);
     }

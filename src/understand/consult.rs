@@ -27,6 +27,12 @@ pub(crate) struct Inquiry {
     reusable: Option<Plan>,
 }
 
+impl Inquiry {
+    pub(crate) fn sent_to_claude(&self) -> Vec<String> {
+        self.account.messages()
+    }
+}
+
 impl Understander {
     /// Claude is not waited for past `ends`.
     pub(crate) fn inquiry(&self, ends: Instant) -> Inquiry {
@@ -36,7 +42,7 @@ impl Understander {
 
     /// `None` if neither the cache nor Claude has anything to say.
     pub(super) async fn consult(&self, request: Request<'_>, inquiry: &mut Inquiry) -> Option<Understanding> {
-        let claude = self.claude.as_ref()?;
+        let claude = self.claude()?;
         inquiry.account.today = self.hass.home().now().date();
         inquiry.key = (!request.answers_claude).then(|| Key::new(request.text, request.area, &self.hass.home()));
         if let Some(plan) = inquiry.key.as_ref().and_then(|key| self.cache.get(key)) {
@@ -95,11 +101,10 @@ impl Understander {
     }
 
     async fn ask(&self, request: Request<'_>, note: Option<&Note>, inquiry: &mut Inquiry) -> Option<Answer> {
-        let claude = self.claude.as_ref()?;
         let said = request.earlier.iter().fold(request.text.to_owned(), |all, (said, _)| all + " " + said);
         loop {
             let body = |brief: &Brief| self.body(brief, request, &inquiry.search, note);
-            let (answer, written) = claude.ask(body, &said, &mut inquiry.account).await?;
+            let (answer, written) = self.claude()?.ask(body, &said, &mut inquiry.account).await?;
             inquiry.written = written;
             match &answer {
                 Answer::More(search) if inquiry.search.is_empty() && note.is_none() => {

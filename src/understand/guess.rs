@@ -12,7 +12,7 @@ impl Understander {
     pub(crate) fn guess(&self, request: Request, home: &Home) -> Option<Result<Meaning, Rejection>> {
         let Request { text, area, focus, chosen, .. } = request;
         let claude_is_first =
-            (self.mode == Mode::ClaudeFirst && self.claude.is_some()) || !self.translator.language.is_english();
+            (self.mode == Mode::ClaudeFirst && self.claude().is_some()) || !self.translator.language.is_english();
         let for_the_rules = !claude_is_first && !self.has_pattern(text);
         for_the_rules
             .then(|| rules::read(text, &Situation { home, area, now: &home.now(), focus, chosen, near_misses: false }))

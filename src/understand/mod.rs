@@ -4,16 +4,20 @@ mod cache;
 mod consult;
 mod language;
 mod mood;
+mod taught;
 mod translator;
 
 mod guess;
 
+use std::collections::HashMap;
+
 use serde::Deserialize;
+use tokio::sync::watch;
 
 use crate::{
     claude::Claude,
     hass::Client,
-    home::{AreaId, EntityId},
+    home::{AreaId, EntityId, Privacy},
     plan::Rejection,
     reply::Wording,
     rules::{self, Control, Focus, Meaning, Pattern, Situation},
@@ -46,6 +50,8 @@ pub(crate) struct Understander {
     hass: Client,
     mode: Mode,
     patterns: Vec<Pattern>,
+    /// Each taught sentence, in plain form, with the command that it means.
+    sentences: watch::Sender<HashMap<String, String>>,
     claude: Option<Claude>,
     cache: Cache,
     translator: Translator,
@@ -76,12 +82,23 @@ impl Understander {
     ) -> Self {
         let claude = claude.filter(|_| settings.mode != Mode::Local);
         let translator = Translator::new(settings.language.clone(), store);
-        Self { hass, mode: settings.mode, patterns, claude, cache: Cache::default(), translator }
+        Self {
+            hass,
+            mode: settings.mode,
+            patterns,
+            sentences: watch::Sender::default(),
+            claude,
+            cache: Cache::default(),
+            translator,
+        }
     }
 
     pub(crate) async fn understand(&self, request: Request<'_>, inquiry: &mut Inquiry) -> Understanding {
         if let Some(meaning) = self.patterns.iter().find_map(|pattern| pattern.read(request.text)) {
             return (UnderstoodBy::Pattern, Ok(meaning));
+        }
+        if let Some(meaning) = self.taught(request) {
+            return (UnderstoodBy::Pattern, meaning);
         }
         let certain = self.rules(request, false);
         if self.is_for_claude(request, &certain)
@@ -107,13 +124,13 @@ impl Understander {
 
     /// Whether the sentence would leave the house, if Claude were there to be asked.
     pub(crate) fn would_send(&self, request: Request) -> bool {
-        self.claude.is_some()
+        self.claude().is_some()
             && !self.has_pattern(request.text)
             && self.is_for_claude(request, &self.rules(request, false))
     }
 
     pub(crate) fn has_pattern(&self, text: &str) -> bool {
-        self.patterns.iter().any(|pattern| pattern.read(text).is_some())
+        self.patterns.iter().any(|pattern| pattern.read(text).is_some()) || self.taught_command(text).is_some()
     }
 
     pub(crate) fn rules(
@@ -146,6 +163,17 @@ impl Understander {
 
     /// Someone has begun to speak, so a connection to Claude is worth opening.
     pub(crate) fn expect_a_sentence(&self) {
-        self.claude.iter().for_each(Claude::warm);
+        // Until Home Assistant has been heard from, the privacy level is only the last one known.
+        self.claude().filter(|_| self.hass.synced()).into_iter().for_each(Claude::warm);
+    }
+
+    /// Drops the plans that are kept by their words.
+    pub(crate) fn forget(&self) {
+        self.cache.clear();
+    }
+
+    /// Claude, if it may be sent anything now.
+    fn claude(&self) -> Option<&Claude> {
+        self.claude.as_ref().filter(|_| self.hass.controls().privacy != Privacy::Enhanced)
     }
 }

@@ -1,0 +1,128 @@
+//! Stores each turn before it is acknowledged, and forgets: on request, at the button, and with age.
+//! A turn that cannot be stored still gets its outcome.
+
+use std::time::Duration;
+
+use jiff::Timestamp;
+use tokio::time::{Instant, timeout, timeout_at};
+
+use super::{Assistant, MAX_TEXT_CHARS, Parts};
+use crate::{
+    error::Result,
+    home::Privacy,
+    plan::Ending,
+    store::{Admission, Idempotency, Store, Traced},
+    turn::{Context, Event, Record},
+};
+
+/// How long past a turn's own time a stalled disk may hold up its reply.
+const STORE_WAIT: Duration = Duration::from_secs(2);
+/// Other processes teach and take turns too, so the store is looked at rather than waited on.
+const LOOK_EVERY: Duration = Duration::from_secs(30);
+
+impl Assistant {
+    /// For reading: `turn`, `turns`, `missed` and `lessons`.
+    pub(crate) fn store(&self) -> &Store {
+        &self.0.executor.store
+    }
+
+    /// Gives a turn its id in `context`, and stores it as running. If it is `New`, take it with that context.
+    /// `text` is empty for a recording.
+    pub(crate) async fn admit(
+        &self,
+        text: &str,
+        context: &mut Context,
+        retry: Option<Idempotency>,
+    ) -> Result<Admission> {
+        let record = Record::of(&text.chars().take(MAX_TEXT_CHARS).collect::<String>(), context);
+        context.id = Some(record.id.clone());
+        self.store().begin_turn(self.0.untraced(record), retry).await
+    }
+
+    /// Ends a turn that never came to words.
+    pub(super) async fn end_unheard(&self, record: Record) -> Record {
+        self.0.close(self.0.untraced(record), Instant::now() + STORE_WAIT).await
+    }
+
+    /// Erases all history, from the files and from memory.
+    pub(crate) async fn erase(&self) -> Result<()> {
+        self.0.forget();
+        let erased = self.store().erase().await;
+        // Again, for the turns that ended meanwhile.
+        self.0.forget();
+        erased
+    }
+
+    /// Starts what only `run` does. With `dry_run`, nothing is created or fired in Home Assistant.
+    pub(crate) async fn open_house(&self, dry_run: bool) {
+        let (hass, events) = (self.hass(), &self.0.executor.events);
+        tokio::spawn(hass.clone().keep_controls(events.clone(), !dry_run));
+        if !dry_run {
+            tokio::spawn(hass.clone().fire_events(events.clone(), events.subscribe()));
+        }
+        // The store reports its own faults.
+        let _ = self.store().end_interrupted_turns().await;
+        self.keep_house().await;
+    }
+
+    /// Returns once the lessons are in force and the button is obeyed, and keeps it so in the background.
+    pub(crate) async fn keep_house(&self) {
+        let (assistant, mut controls, mut obeyed) = (self.clone(), self.hass().follow_controls(), 0);
+        self.tidy(&mut obeyed).await;
+        tokio::spawn(async move {
+            loop {
+                let _ = timeout(LOOK_EVERY, controls.changed()).await;
+                assistant.tidy(&mut obeyed).await;
+            }
+        });
+    }
+
+    /// `obeyed` is the last press of the button that this process has dealt with.
+    async fn tidy(&self, obeyed: &mut i64) {
+        let controls = self.hass().controls();
+        if controls.privacy == Privacy::Enhanced {
+            self.0.understander.forget();
+            self.0.conversations.forget_words();
+        }
+        if controls.cleared_ms != *obeyed {
+            let erased = self.store().erase_for_press(controls.cleared_ms).await;
+            self.0.forget();
+            match erased {
+                Ok(()) => *obeyed = controls.cleared_ms,
+                Err(error) => tracing::warn!("history is not erased yet: {error}"),
+            }
+        }
+        if self.recall_lessons().await.is_ok()
+            && let Err(error) = self.store().expire(Timestamp::now()).await
+        {
+            tracing::warn!("old history is not erased yet: {error}");
+        }
+    }
+}
+
+impl Parts {
+    pub(super) fn untraced(&self, record: Record) -> Traced {
+        Traced { record, plan: None, sent_to_claude: Vec::new(), keeps_words: self.keeps_words() }
+    }
+
+    pub(super) fn keeps_words(&self) -> bool {
+        self.executor.hass.controls().privacy != Privacy::Enhanced
+    }
+
+    /// The one way in which a turn ends. `ends` is when its time is up.
+    pub(super) async fn close(&self, turn: Traced, ends: Instant) -> Record {
+        let (record, store) = (turn.record.clone(), self.executor.store.clone());
+        let missed = record.outcome == Ending::NotUnderstood
+            && self.executor.hass.controls().learning
+            && self.understander.could_be_taught(&record.text);
+        // On a task of its own, so that it is stored even if the wait runs out. The store reports its own faults.
+        let _ = timeout_at(ends + STORE_WAIT, tokio::spawn(async move { store.keep_turn(turn, missed).await })).await;
+        self.executor.events.emit(Event::TurnEnded(record.clone().into()));
+        record
+    }
+
+    pub(super) fn forget(&self) {
+        self.understander.forget();
+        self.conversations.forget();
+    }
+}

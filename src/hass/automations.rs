@@ -1,0 +1,93 @@
+//! Fires events in Home Assistant for automations. Its recorder keeps them beyond the bridge's reach, so a turn's
+//! words go only at the `minimal` level. No turn waits for this, and an event that would come late is dropped.
+
+use std::{
+    collections::BTreeMap,
+    time::{Duration, Instant},
+};
+
+use serde_json::{Value, json};
+use tokio::sync::broadcast::{Receiver, error::RecvError};
+
+use super::{Client, rest::REQUEST_WAIT};
+use crate::{
+    error::Error,
+    home::Privacy,
+    turn::{Event, Events, Part},
+};
+
+const TOO_LATE: Duration = Duration::from_secs(10);
+/// Home Assistant's recorder refuses data over 32 KB.
+const MOST_ENTITIES: usize = 100;
+
+impl Client {
+    /// Never returns.
+    pub(crate) async fn fire_events(self, events: Events, mut stream: Receiver<(Instant, Event)>) {
+        let (mut status, mut told) = (self.0.status.subscribe(), BTreeMap::new());
+        loop {
+            // From the whole health, so that a fault from before the link was up is told too.
+            if self.synced() {
+                let health = events.health();
+                told.retain(|part, fault| health.get(part) == Some(fault));
+                for (part, fault) in health.into_iter().filter(|(part, _)| *part != Part::HomeAssistant) {
+                    if let Some(Error { what, help, .. }) = &fault
+                        && told.insert(part, fault.clone()).is_none()
+                    {
+                        self.fire("unhealthy", json!({"part": part, "fault": what, "fix": help})).await;
+                    }
+                }
+                events.report(Part::Automations, (!self.0.rest.may_be_admin()).then(not_allowed));
+            }
+            tokio::select! {
+                _ = status.changed() => {}
+                next = stream.recv() => match next {
+                    Ok((at, event)) if at.elapsed() < TOO_LATE && self.synced() => {
+                        if let Some((name, data)) = describe(&event, self.controls().privacy) {
+                            self.fire(name, data).await;
+                        }
+                    }
+                    Ok(_) | Err(RecvError::Lagged(_)) => {}
+                    Err(RecvError::Closed) => return,
+                },
+            }
+        }
+    }
+
+    /// It is never sent again, as an automation would then run twice.
+    async fn fire(&self, name: &str, data: Value) {
+        let (rest, name) = (&self.0.rest, format!("voice_bridge_{name}"));
+        let request = async {
+            match self.socket() {
+                Some(socket) => {
+                    socket.request(json!({"type": "fire_event", "event_type": name, "event_data": data})).await
+                }
+                None => rest.post(&format!("/api/events/{name}"), &data, REQUEST_WAIT).await,
+            }
+        };
+        rest.as_admin(request).await;
+    }
+}
+
+fn not_allowed() -> Error {
+    Error::new(
+        "only an admin's token can fire events, so automations get none from the bridge",
+        "if you want them, set HA_TOKEN to an admin's token",
+    )
+}
+
+fn describe(event: &Event, privacy: Privacy) -> Option<(&'static str, Value)> {
+    Some(match event {
+        Event::Woke { room, score, .. } => ("wake", json!({"room": room, "score": score})),
+        Event::TurnEnded(turn) => {
+            let entities: Vec<_> = turn.calls.iter().flat_map(|call| &call.entities).take(MOST_ENTITIES).collect();
+            let (text, reply) = (privacy == Privacy::Minimal).then_some((&turn.text, &turn.reply)).unzip();
+            let data = json!({"id": turn.id, "room": turn.room, "area": turn.area, "outcome": turn.outcome,
+                "understood_by": turn.understood_by, "entities": entities, "text": text, "reply": reply});
+            ("turn_ended", data)
+        }
+        Event::TimerFinished { text, room, .. } => {
+            ("timer_finished", json!({"room": room, "text": (privacy != Privacy::Enhanced).then_some(text)}))
+        }
+        _ => return None,
+    })
+}

@@ -1,0 +1,40 @@
+//! A room while voice is switched off in Home Assistant. Its listener is deaf, so nothing wakes it or is transcribed.
+//! It still says what it is given, but never listens for an answer.
+
+use super::{Input, Notice, Room};
+use crate::{audio::Chime, turn::RoomState};
+
+impl Room {
+    pub(super) fn is_enabled(&self) -> bool {
+        self.assistant.hass().controls().enabled
+    }
+
+    /// Returns once voice is switched on, or off.
+    pub(super) fn until_switched(&self, on: bool) -> impl Future<Output = ()> + use<> {
+        let mut controls = self.assistant.hass().follow_controls();
+        async move { drop(controls.wait_for(|controls| controls.enabled == on).await) }
+    }
+
+    /// Returns once voice is switched on again, or the listener is gone.
+    pub(super) async fn stay_muted(&mut self) {
+        self.tell(Input::Deafen).await;
+        tracing::info!("voice is switched off in Home Assistant, so {} does not listen", self.name);
+        loop {
+            self.enter(RoomState::Muted);
+            tokio::select! {
+                () = self.until_switched(true) => break,
+                heard = self.ear.heard.recv() => if heard.is_none() { return },
+                Some(notice) = self.notices.recv() => match notice {
+                    Notice::Say(text) => drop(self.say(&text, Chime::Failure).await),
+                    // Only once, as "stop" could not be heard.
+                    Notice::Ring(text, rung) => {
+                        self.say(&text, Chime::Success).await;
+                        let _ = rung.send(());
+                    }
+                },
+            }
+        }
+        self.rest().await;
+        tracing::info!("voice is switched on again in {}", self.name);
+    }
+}
