@@ -3,57 +3,53 @@
 
 use std::{sync::Arc, time::Instant};
 
-use tokio::{
-    signal::unix::{SignalKind, signal},
-    sync::{broadcast, mpsc},
-};
+use tokio::sync::{broadcast, mpsc};
 
 use super::{Flags, turns};
 use crate::{
-    audio::{self, Captured, Speaker},
+    audio::{self, Captured, Speaker, Vitals},
     config::Config,
     error::{Error, Result},
+    hardware::{Hardware, Push},
     hass::{Client, Voice},
     listen::{Listener, Vad},
     models::Store,
     room::{Ear, House, Input, LOCAL_ROOM, Mouth, Outlet, Room, Rooms},
     server,
+    service::Service,
     transcribe::Transcriber,
     turn::{Event, Events, Part},
 };
 
 pub(super) async fn run(config: Config, flags: &Flags) -> Result<bool> {
-    let watch = |kind| {
-        signal(kind)
-            .map_err(|cause| Error::new(format!("cannot watch for signals: {cause}"), "raise the process limits"))
-    };
-    let (mut interrupt, mut terminate) = (watch(SignalKind::interrupt())?, watch(SignalKind::terminate())?);
-    tokio::select! {
-        result = serve(config.into(), flags) => result,
-        _ = interrupt.recv() => Ok(true),
-        _ = terminate.recv() => Ok(true),
-    }
+    let service = Service::default();
+    service.run(serve(config.into(), flags, &service)).await
 }
 
-async fn serve(config: Arc<Config>, flags: &Flags) -> Result<bool> {
-    let (events, rooms) = (Events::default(), Rooms::default());
+async fn serve(config: Arc<Config>, flags: &Flags, service: &Service) -> Result<bool> {
+    let (events, rooms) = (service.events.clone(), Rooms::default());
     let (assistant, _) = turns::assemble(&config, flags, &events)?;
     tokio::spawn(assistant.hass().clone().report_outages(events.clone()));
     assistant.open_house(flags.dry_run).await;
     // First, so that `/health` answers during a download.
     server::serve(&config.server, events.clone(), assistant.hass().clone()).await?;
-    let (listener, transcriber) = load_models(config.clone()).await?;
+    let (listener, transcriber) = load_models(config.clone(), events.clone()).await?;
     events.report(Part::Models, None);
     let house =
         House { assistant: assistant.clone(), transcriber, events: events.clone(), rooms, dry_run: flags.dry_run };
 
+    let word = listener.wake_word().to_owned();
     let ear = Ear::start(listener)?;
-    feed(&config, ear.input.clone(), events.clone())?;
+    let vitals = feed(&config, word, ear.input.clone(), events.clone())?;
     let voice = Voice::new(assistant.hass().clone(), config.speech.clone());
     let mouth = Mouth { voice, speaker: Outlet::Local(Speaker::start(&config.audio)?), events: events.clone() };
     tokio::spawn(house.deliver_notices());
     // Both subscribe before the schedule starts, which may have something to say at once.
-    let ((room, _), turns) = (Room::open(&house, LOCAL_ROOM, &config.room, ear, mouth), events.subscribe());
+    let ((room, handle), turns) = (Room::open(&house, LOCAL_ROOM, &config.room, ear, mouth), events.subscribe());
+    let _hardware = Hardware::start(&config.hardware, LOCAL_ROOM, &events, move |push| {
+        handle.send(if push == Push::Press { Input::Press } else { Input::Release });
+    });
+    service.ready(LOCAL_ROOM, Some(vitals));
     tokio::select! {
         () = room.run() => {}
         () = print_turns(turns, flags.json, assistant.hass()) => {}
@@ -64,9 +60,12 @@ async fn serve(config: Arc<Config>, flags: &Flags) -> Result<bool> {
 }
 
 /// On another thread, so that a signal is obeyed meanwhile.
-async fn load_models(config: Arc<Config>) -> Result<(Listener, Transcriber)> {
+async fn load_models(config: Arc<Config>, events: Events) -> Result<(Listener, Transcriber)> {
     let loading = tokio::task::spawn_blocking(move || {
-        let listener = Listener::new(super::wake::load(&config)?, Vad::new(Store::new(config.models_dir()?).vad()?)?);
+        let listener = Listener::new(
+            super::wake::load_reporting(&config, &events)?,
+            Vad::new(Store::new(config.models_dir()?).vad()?)?,
+        );
         Ok((listener, super::transcribe::load(&config)?))
     });
     loading
@@ -75,9 +74,8 @@ async fn load_models(config: Arc<Config>) -> Result<(Listener, Transcriber)> {
 }
 
 /// Sends the local microphone to a room.
-fn feed(config: &Config, input: mpsc::Sender<Input>, events: Events) -> Result<()> {
-    let word = config.wake.word.clone();
-    audio::capture(config.audio.clone(), move |captured| {
+fn feed(config: &Config, word: String, input: mpsc::Sender<Input>, events: Events) -> Result<Vitals> {
+    audio::capture_watched(config.audio.clone(), move |captured| {
         let next = match captured {
             Captured::Sound(sound) => Input::Sound(sound),
             Captured::Opened(name) => {
