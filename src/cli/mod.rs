@@ -10,6 +10,7 @@ mod run;
 mod service;
 mod setup;
 mod terminal;
+mod token;
 mod transcribe;
 mod turns;
 mod wake;
@@ -86,6 +87,8 @@ enum Command {
     /// Fetch or list the models
     #[command(subcommand)]
     Models(models::Action),
+    /// Print the token for the console and the API
+    Token,
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
     /// Print the manual page, in roff
@@ -117,6 +120,7 @@ fn dispatch(Cli { flags, command }: Cli) -> Result<bool> {
         Command::Setup(arguments) => setup::run(arguments, &flags),
         Command::Doctor(arguments) => doctor::run(arguments, &flags),
         Command::Man => manual::man(),
+        Command::Token => token::run(&config()?, flags.json),
         Command::Run => block_on(run::run(config()?, &flags)),
         Command::Ask { words, show_prompt } => block_on(ask::run(&words.join(" "), show_prompt, &config()?, &flags)),
         Command::Hear { files } => block_on(hear::run(&files, &config()?, &flags)),

@@ -32,7 +32,10 @@ async fn serve(config: Arc<Config>, flags: &Flags, service: &Service) -> Result<
     tokio::spawn(assistant.hass().clone().report_outages(events.clone()));
     assistant.open_house(flags.dry_run).await;
     // First, so that `/health` answers during a download.
-    server::serve(&config.server, events.clone(), assistant.hass().clone()).await?;
+    let (policy, dry_run) = (config.safety.clone(), flags.dry_run);
+    let bridge =
+        server::Bridge { assistant: assistant.clone(), events: events.clone(), rooms: rooms.clone(), policy, dry_run };
+    let recordings = server::serve(&config.server, config.server.token(config.data_dir()), bridge).await?;
     let (listener, transcriber) = load_models(config.clone(), events.clone()).await?;
     events.report(Part::Models, None);
     let house =
@@ -52,6 +55,7 @@ async fn serve(config: Arc<Config>, flags: &Flags, service: &Service) -> Result<
     service.ready(LOCAL_ROOM, Some(vitals));
     tokio::select! {
         () = room.run() => {}
+        () = recordings.transcribe(&house) => {}
         () = print_turns(turns, flags.json, assistant.hass()) => {}
         // A scheduled command would change the home, and a dry run must leave it for a real one.
         () = assistant.keep_schedule(), if !flags.dry_run => {}

@@ -8,7 +8,7 @@ use crate::error::Result;
 pub(super) type Variables = BTreeMap<String, String>;
 
 /// Short names, weakest first. `VOICE_BRIDGE_<SECTION>__<KEY>` wins over all of them.
-const SHORT_NAMES: [(&str, &str); 15] = [
+const SHORT_NAMES: [(&str, &str); 17] = [
     ("HA_URL", "home_assistant.url"),
     ("HA_LONG_LIVED_TOKEN_FILE", "home_assistant.token_file"),
     ("HA_LONG_LIVED_TOKEN", "home_assistant.token"),
@@ -22,6 +22,8 @@ const SHORT_NAMES: [(&str, &str); 15] = [
     ("PORCUPINE_ACCESS_KEY_FILE", "wake.porcupine_key_file"),
     ("PORCUPINE_ACCESS_KEY", "wake.porcupine_key"),
     ("WHISPER_URL", "whisper.url"),
+    ("VOICE_BRIDGE_API_TOKEN_FILE", "server.token_file"),
+    ("VOICE_BRIDGE_API_TOKEN", "server.token"),
     ("VOICE_BRIDGE_DATA_DIR", "data_dir"),
     ("VOICE_BRIDGE_MODELS_DIR", "models_dir"),
 ];

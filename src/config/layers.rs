@@ -10,7 +10,7 @@ use super::{Config, file};
 use crate::error::{Error, Result};
 
 /// Settings that may also be given as `<name>_file`.
-const SECRETS: [&str; 3] = ["home_assistant.token", "claude.api_key", "wake.porcupine_key"];
+const SECRETS: [&str; 4] = ["home_assistant.token", "claude.api_key", "server.token", "wake.porcupine_key"];
 
 #[derive(Default)]
 pub(super) struct Layers(Table);

@@ -57,7 +57,7 @@ paths:
               additionalProperties: false
               required: [text]
               properties:
-                text: {type: string, minLength: 1, maxLength: 2000, examples: [turn on the porch light]}
+                text: {type: string, pattern: &notBlank '[^\s\x00-\x1f\x7f-\x9f]', maxLength: 2000, examples: [turn on the porch light]}
                 area: {$ref: "#/components/schemas/OptionalName"}
                 conversation: {$ref: "#/components/schemas/OptionalName"}
                 dry_run: {type: boolean}
@@ -79,7 +79,7 @@ paths:
         "409": {description: The Idempotency-Key was used for another request, content: &problem {application/json: {schema: {$ref: "#/components/schemas/Problem"}}}}
         "413": *bad
         "415": *bad
-        "422": {description: The recording cannot be read, content: *problem}
+        "422": {description: "The recording cannot be read, or the home has no such area", content: *problem}
         "429": &busy {$ref: "#/components/responses/Busy"}
         "503": &unavailable {$ref: "#/components/responses/Unavailable"}
     get:
@@ -189,7 +189,7 @@ paths:
               type: object
               additionalProperties: false
               required: [text]
-              properties: {text: {type: string, minLength: 1, maxLength: 500, examples: [Dinner is ready]}}
+              properties: {text: {type: string, pattern: *notBlank, maxLength: 500, examples: [Dinner is ready]}}
       responses:
         "204": {description: The room was told}
         "400": *bad

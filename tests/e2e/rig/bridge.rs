@@ -13,7 +13,7 @@ use super::{Process, SoundCard, Turn, free_address, process::Ended, status_of, w
 
 pub struct Bridge {
     folder: TempDir,
-    address: String,
+    pub(super) address: String,
     settings: Table,
     appended: String,
     variables: Vec<(&'static str, OsString)>,

@@ -2,6 +2,7 @@
 
 mod audio;
 mod bridge;
+mod client;
 mod home;
 mod process;
 mod proxy;
@@ -19,6 +20,7 @@ use std::{
 
 pub use audio::{SoundCard, StereoMicrophone, speech, wav};
 pub use bridge::{Bridge, models_dir};
+pub use client::{Client, Reply};
 pub use home::{Home, over_both_transports};
 pub use process::Process;
 pub use proxy::Proxy;

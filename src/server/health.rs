@@ -1,0 +1,35 @@
+//! `/health`. Anyone may learn whether the bridge is ready, but only the token's holder learns why not.
+
+use axum::{
+    Json,
+    extract::{Request, State},
+    http::StatusCode,
+};
+use serde_json::{Value, json};
+
+use super::Api;
+use crate::{error::Error, turn::Part};
+
+/// The bridge is not ready until these have reported.
+const AWAITED: [Part; 3] = [Part::HomeAssistant, Part::Models, Part::Microphone];
+
+pub(super) async fn report(State(api): State<Api>, request: Request) -> (StatusCode, Json<Value>) {
+    let health = api.events.health();
+    // A missing microphone is no 503, as typed turns still work.
+    let ready = health.get(&Part::Models) == Some(&None)
+        && health.contains_key(&Part::Microphone)
+        && api.assistant.hass().synced();
+    let (status, word) = if ready { (StatusCode::OK, "ok") } else { (StatusCode::SERVICE_UNAVAILABLE, "unavailable") };
+    if api.access.admit(&request).is_err() {
+        return (status, Json(json!({"status": word})));
+    }
+    let starting = AWAITED.into_iter().filter(|part| !health.contains_key(part));
+    let starting = starting.map(|part| json!({"part": part, "state": "starting", "fault": null, "fix": null}));
+    let parts: Vec<_> = health.iter().map(|(part, fault)| describe(*part, fault.as_ref())).chain(starting).collect();
+    (status, Json(json!({"status": word, "version": env!("CARGO_PKG_VERSION"), "parts": parts})))
+}
+
+pub(super) fn describe(part: Part, fault: Option<&Error>) -> Value {
+    let state = if fault.is_some() { "failed" } else { "ok" };
+    json!({"part": part, "state": state, "fault": fault.map(|it| &it.what), "fix": fault.map(|it| &it.help)})
+}
