@@ -12,13 +12,15 @@ use crate::error::{Error, Result};
 /// Settings that may also be given as `<name>_file`.
 const SECRETS: [&str; 4] = ["home_assistant.token", "claude.api_key", "server.token", "wake.porcupine_key"];
 
+pub(super) const NO_SUCH_SETTING: &str = "there is no setting";
+
 #[derive(Default)]
 pub(super) struct Layers(Table);
 
 impl Layers {
     /// `setting` is `section.key`; `origin` is the line, variable or flag that gave it.
     pub(super) fn set(&mut self, setting: &str, value: Value, origin: &str) -> Result<()> {
-        let setting = setting.to_lowercase().replace('-', "_");
+        let setting = normal(setting);
         if let Some(secret) = setting.strip_suffix("_file").filter(|name| SECRETS.contains(name))
             && let Value::String(path) = &value
         {
@@ -47,9 +49,23 @@ impl Layers {
         Err(explain(&setting, origin, &first_problem.unwrap_or_default()))
     }
 
+    pub(super) fn text(&self, setting: &str) -> Option<String> {
+        let (section, key) = setting.split_once('.')?;
+        self.0.get(section)?.get(key)?.as_str().map(String::from)
+    }
+
+    pub(super) fn secrets(&self) -> impl Iterator<Item = String> {
+        SECRETS.iter().filter_map(|secret| self.text(secret))
+    }
+
     pub(super) fn finish(self) -> Result<Config> {
         Config::deserialize(self.0).map_err(|error| Error::usage(error.message(), "see docs/settings.md"))
     }
+}
+
+/// A name, however it is written.
+pub(super) fn normal(name: &str) -> String {
+    name.to_lowercase().replace('-', "_")
 }
 
 /// What a written value may mean, most literal first: variables and flags have no types, and people vary the case.
@@ -83,18 +99,34 @@ fn insert(table: &mut Table, setting: &str, value: Value) {
     }
 }
 
+/// The sections that have this key. serde lists the names that it knows when it meets one that it does not.
+fn sections_with(key: &str) -> Vec<String> {
+    let known = |stranger: &str| {
+        let mut table = Table::new();
+        insert(&mut table, stranger, true.into());
+        let problem = Config::deserialize(table).err().map(|error| error.message().to_owned()).unwrap_or_default();
+        let names = problem.split('`').skip(3).step_by(2).filter(|_| problem.starts_with("unknown field"));
+        names.map(String::from).collect::<Vec<_>>()
+    };
+    let has_key = |section: &String| known(&format!("{section}.?")).iter().any(|name| name == key);
+    known("?").into_iter().filter(has_key).collect()
+}
+
 fn explain(setting: &str, origin: &str, problem: &str) -> Error {
     // serde lists the names in backticks: first the unknown one, then those it knows.
     if problem.starts_with("unknown field") {
         let mut names = problem.split('`').skip(1).step_by(2);
         let unknown = names.next().unwrap_or_default();
         let known: Vec<_> = names.collect();
-        let nearest = known.iter().map(|name| (strsim::jaro_winkler(name, unknown), name));
+        let nearest = known.iter().map(|name| (strsim::jaro_winkler(name, &normal(unknown)), name));
+        let homes = if setting.rsplit('.').next() == Some(unknown) { sections_with(unknown) } else { Vec::new() };
         let help = match nearest.max_by(|a, b| a.0.total_cmp(&b.0)) {
+            _ if !homes.is_empty() => format!("`{unknown}` belongs under [{}]", homes.join("] or [")),
             Some((likeness, name)) if likeness > 0.8 => format!("did you mean `{name}` in place of `{unknown}`?"),
             _ => format!("in place of `{unknown}`, use one of: {}", known.join(", ")),
         };
-        return Error::usage(format!("{origin}: there is no setting `{setting}`"), help);
+        let inner = if setting.split('.').any(|part| part == unknown) { String::new() } else { format!(".{unknown}") };
+        return Error::usage(format!("{origin}: {NO_SUCH_SETTING} `{setting}{inner}`"), help);
     }
     let problem =
         if SECRETS.contains(&setting) && problem.starts_with("invalid") { "it must be text" } else { problem };

@@ -1,9 +1,11 @@
 //! Gathers each module's own settings and checks them once: the file, then the environment, then flags.
 //! An unknown key is an error, never ignored.
 
+mod draft;
 mod env;
 mod file;
 mod layers;
+mod statements;
 #[cfg(test)]
 mod tests;
 
@@ -12,6 +14,8 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use crate::error::{Error, Result};
+pub(crate) use draft::Draft;
+pub(crate) use file::{read, read_text};
 use layers::Layers;
 
 #[derive(Debug, Default, Deserialize)]
@@ -43,9 +47,7 @@ pub(crate) struct Flag<'a> {
 
 impl Config {
     pub(crate) fn load(path: Option<&Path>, flags: &[Flag]) -> Result<Self> {
-        let default = xdg("XDG_CONFIG_HOME", ".config").map(|dir| dir.join("config.toml")).filter(|p| p.exists());
-        let variables = std::env::vars_os().filter_map(|(k, v)| Some((k.into_string().ok()?, v.into_string().ok()?)));
-        Self::gather(path.or(default.as_deref()), variables.collect(), flags)
+        Self::gather(path.or(usual_path().filter(|path| path.exists()).as_deref()), variables(), flags)
     }
 
     fn gather(path: Option<&Path>, variables: env::Variables, flags: &[Flag]) -> Result<Self> {
@@ -59,6 +61,10 @@ impl Config {
                 layers.set(flag.setting, value.into(), flag.name)?;
             }
         }
+        Self::of(layers)
+    }
+
+    fn of(layers: Layers) -> Result<Self> {
         let mut config = layers.finish()?;
         config.audio.cards = config.hardware.cards();
         Ok(config)
@@ -76,6 +82,17 @@ impl Config {
             None => Ok(self.data_dir()?.join("models")),
         }
     }
+}
+
+/// Where a user's settings are, whether or not there are any.
+pub(crate) fn usual_path() -> Option<PathBuf> {
+    xdg("XDG_CONFIG_HOME", ".config").map(|dir| dir.join("config.toml"))
+}
+
+pub(crate) fn variables() -> env::Variables {
+    std::env::vars_os()
+        .filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)))
+        .collect()
 }
 
 fn xdg(variable: &str, under_home: &str) -> Option<PathBuf> {

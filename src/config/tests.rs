@@ -40,6 +40,11 @@ fn an_error_names_its_line_and_never_a_secret() {
         );
     };
     check("[wake]\n\nsensitivty = 1", &["line 3", "did you mean `sensitivity`"]);
+    check("[wake]\narea = 'Hall'", &["line 2", "`area` belongs under [room]"]);
+    check("[[patterns]]\nregex = 'a'\n\nrepyl = 'b'", &["line 4", "`patterns.repyl`", "did you mean `reply`"]);
+    check("[wake]\nword\u{a0}= 'alexa'", &["line 2", "no-break"]);
+    check("[wake]\nword = “alexa”", &["line 2", "straight quotes"]);
+    check("```toml\n[wake]\n```", &["line 1", "backticks"]);
     check("[wake]\nsensitivity = 2", &["line 2", "from 0 to 1"]);
     check("[home_assistant]\ntoken = abc12345", &["line 2"]);
     check("[home_assistant]\ntoken = 12345", &["line 2", "must be text"]);
