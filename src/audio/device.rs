@@ -172,6 +172,29 @@ pub(super) fn id(device: &Device) -> String {
     device.id().map(|id| id.id().to_owned()).unwrap_or_default()
 }
 
+/// The id and label of each microphone that is worth offering to a person.
+pub(crate) fn microphones() -> Vec<(String, String)> {
+    offered(Role::Microphone, "hw")
+}
+
+pub(crate) fn speakers() -> Vec<(String, String)> {
+    offered(Role::Speaker, "sysdefault")
+}
+
+/// ALSA lists each card under many plugins, and once more by a number that can change at the next boot.
+fn offered(role: Role, plugin: &str) -> Vec<(String, String)> {
+    const NO_DEVICES: [&str; 10] =
+        ["default", "sysdefault", "jack", "lavrate", "oss", "samplerate", "speex", "speexrate", "upmix", "vdownmix"];
+    let is_offered = |id: &str| match id.split_once(":CARD=") {
+        Some((own, card)) => own == plugin && !card.starts_with(|c: char| c.is_ascii_digit()),
+        None => !NO_DEVICES.contains(&id),
+    };
+    silence_alsa();
+    let hosts = cpal::available_hosts().into_iter().filter_map(|id| cpal::host_from_id(id).ok()).take(1);
+    let devices = hosts.flat_map(|host| Wanted { role, name: None, rate: 0, channel: None }.devices(&host));
+    devices.map(|device| (id(&device), label(&device))).filter(|(id, _)| is_offered(id)).collect()
+}
+
 fn label(device: &Device) -> String {
     let id = id(device);
     match device.description() {

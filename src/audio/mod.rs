@@ -18,6 +18,7 @@ use serde::Deserialize;
 use crate::error::{Error, Result};
 pub(crate) use capture::{Captured, capture, capture_watched, take_dropped};
 pub(crate) use chime::Chime;
+pub(crate) use device::{microphones, speakers};
 pub(crate) use file::{decode, decode_command, read_file};
 pub(crate) use playback::Speaker;
 pub(crate) use vitals::Vitals;

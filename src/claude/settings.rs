@@ -1,13 +1,18 @@
 //! The `[claude]` settings, each checked as it is read.
 
+use std::time::Duration;
+
 use secrecy::SecretString;
 use serde::Deserialize;
 use url::Url;
 
 use super::{
+    client::Client,
     model::Model,
     prompt::{Brief, MAX_PREFERENCES_BYTES},
 };
+
+const PROBE_WAIT: Duration = Duration::from_secs(10);
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -20,6 +25,14 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
+    /// The model's name if the key may use it, or `None` without a key. Asking costs nothing.
+    pub(crate) async fn probe(&self) -> crate::error::Result<Option<&str>> {
+        let Some(key) = &self.api_key else { return Ok(None) };
+        let deadline = tokio::time::Instant::now() + PROBE_WAIT;
+        Client::new(&self.base_url.0, key)?.probe(&self.model.name, deadline).await.map_err(|fault| fault.error)?;
+        Ok(Some(&self.model.name))
+    }
+
     pub(crate) fn brief(&self, language: &str) -> Brief {
         Brief { model: self.model.clone(), language: language.into(), preferences: self.preferences.0.clone() }
     }

@@ -16,19 +16,24 @@ pub(super) enum Action {
 }
 
 pub(super) fn run(config: &Config, action: &Action, json: bool, dry_run: bool) -> Result<bool> {
-    let store = Store::new(config.models_dir()?).repairing();
+    let store = Store::new(config.models_dir()?);
     let wake_word = config.wake.built_in_word();
     let is_pull = matches!(action, Action::Pull);
     if is_pull && !dry_run {
-        // The small ones first, so that a misspelt wake word or a missing pip shows before the long download.
-        store.wake_word(wake_word)?;
-        store.vad()?;
-        store.whisper(whisper::choose_afresh(config, &store)?)?;
+        pull(config)?;
     }
     for model in store.list(whisper::expected(config), wake_word).iter().filter(|model| model.selected || !is_pull) {
         print(if json { serde_json::to_string(model).unwrap_or_default() } else { row(model) });
     }
     Ok(true)
+}
+
+pub(super) fn pull(config: &Config) -> Result<()> {
+    let store = Store::new(config.models_dir()?).repairing();
+    // The small ones first, so that a misspelt wake word or a missing pip shows before the long download.
+    store.wake_word(config.wake.built_in_word())?;
+    store.vad()?;
+    store.whisper(whisper::choose_afresh(config, &store)?).map(drop)
 }
 
 fn row(model: &Listing) -> String {

@@ -17,7 +17,7 @@ use rustls::{
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::Value;
 
-use super::{Fault, Settings};
+use super::{Client, Fault, Settings, Transport};
 use crate::error::{Error, Result, root_cause};
 
 pub(super) const REQUEST_WAIT: Duration = Duration::from_secs(10);
@@ -41,12 +41,7 @@ impl Rest {
                 "set HA_URL, for example to http://homeassistant.local:8123",
             )
         })?;
-        let token =
-            settings.token.as_ref().ok_or_else(|| Error::usage("Home Assistant's token is not set", TOKEN_HELP))?;
-        let token = token.expose_secret().trim_start_matches("Bearer ");
-        if !token.bytes().all(|byte| byte.is_ascii_graphic()) {
-            return Err(Error::usage("Home Assistant's token has spaces or other stray characters in it", TOKEN_HELP));
-        }
+        let token = token(settings)?;
         let tls = tls(settings.ca_file.as_deref())?;
         let http = reqwest::Client::builder()
             .tls_backend_preconfigured(tls.clone())
@@ -139,7 +134,50 @@ impl Rest {
     }
 }
 
+impl Settings {
+    /// The address as it is used, if Home Assistant answers there. The token is not sent, so no ban is risked.
+    pub(crate) async fn reach(&self) -> Result<String> {
+        let (url, ca_file) = (self.url.clone(), self.ca_file.clone());
+        let rest = Rest::new(&Settings { url, ca_file, token: Some("none".into()), ..Settings::default() })?;
+        // The login page's own request, which anyone may make.
+        match rest.get("/auth/providers").await {
+            Ok(answer) if answer["providers"].is_array() => Ok(rest.base),
+            Ok(_) | Err(Fault::Unauthorized) => Err(rest.explain(Fault::Rejected("it offers no way to log in".into()))),
+            Err(fault) => Err(rest.explain(fault)),
+        }
+    }
+
+    pub(crate) fn check_token(&self) -> Result<()> {
+        token(self).map(drop)
+    }
+}
+
+impl Client {
+    pub(crate) fn address(&self) -> &str {
+        &self.0.rest.base
+    }
+
+    /// `None` over REST, where finding out would cost a refusal.
+    pub(crate) fn is_admin(&self) -> Option<bool> {
+        self.socket().map(|_| self.0.rest.may_be_admin())
+    }
+
+    /// Whether REST is used only because WebSocket failed.
+    pub(crate) fn has_fallen_back(&self) -> bool {
+        self.socket().is_none() && self.0.transport == Transport::Auto
+    }
+}
+
 const TOKEN_HELP: &str = "create one under Profile > Security > Long-lived access tokens, then set HA_TOKEN";
+
+pub(super) fn token(settings: &Settings) -> Result<&str> {
+    let token = settings.token.as_ref().ok_or_else(|| Error::usage("Home Assistant's token is not set", TOKEN_HELP))?;
+    let token = token.expose_secret().trim_start_matches("Bearer ");
+    if !token.bytes().all(|byte| byte.is_ascii_graphic()) {
+        return Err(Error::usage("Home Assistant's token has spaces or other stray characters in it", TOKEN_HELP));
+    }
+    Ok(token)
+}
 
 fn parse(body: &[u8]) -> std::result::Result<Value, Fault> {
     serde_json::from_slice(body).map_err(|_| Fault::Rejected("its reply is not JSON".into()))

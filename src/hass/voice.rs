@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use super::{Client, Fault, recordings::Recordings, rest::REQUEST_WAIT};
 use crate::{
     error::{Error, Result},
-    home::EntityId,
+    home::{Entity, EntityId, Home},
     plan::Call,
 };
 
@@ -79,12 +79,26 @@ impl Voice {
             }
         }
         tried.dedup();
-        let what = if tried.is_empty() {
-            "Home Assistant has no TTS engine".into()
-        } else {
-            format!("no speech from {}", tried.join(", "))
-        };
-        Err(Error::new(what, "add or start one, such as Piper, under Settings > Devices & services"))
+        Err(no_speech(&tried))
+    }
+
+    /// The name of the first engine, if it speaks. No other is tried, and nothing is played.
+    pub(crate) async fn try_first_engine(&self) -> Result<String> {
+        let (engine, voice) = self.candidates().into_iter().next().ok_or_else(|| no_speech(&[]))?;
+        // Home Assistant would answer from its cache for words that it has spoken before.
+        let text = format!("This is test {}.", fastrand::u16(..));
+        let request = json!({"engine_id": engine, "message": text, "options": options(voice), "cache": false});
+        if self.download(&request).await.is_ok() {
+            return Ok(engine);
+        }
+        let error = no_speech(&[engine + &voice.map_or(String::new(), |voice| format!(" as {voice}"))]);
+        Err(Error::new(error.what, format!("check speech.engine and speech.voice, or {}", error.help)))
+    }
+
+    pub(crate) fn player_named<'a>(home: &'a Home, name: &str) -> Option<&'a Entity> {
+        home.in_domain("media_player").iter().find(|entity| {
+            [entity.id.as_str(), entity.id.object(), &entity.name].iter().any(|own| own.eq_ignore_ascii_case(name))
+        })
     }
 
     /// The chosen engine, then Piper, which keeps the words at home, then the rest. A voice belongs to the first.
@@ -122,17 +136,7 @@ impl Voice {
     /// Falls back on the local speaker, since `tts.speak` succeeds even for a player that is not there.
     async fn deliver(&self, audio: Vec<u8>, engine: &str, text: &str, options: Value) -> Spoken {
         let Some(player) = &self.settings.media_player else { return Spoken::Audio(audio) };
-        let by_name = |name: &str| {
-            let home = self.client.home();
-            home.in_domain("media_player")
-                .iter()
-                .find(|entity| {
-                    [entity.id.as_str(), entity.id.object(), &entity.name]
-                        .iter()
-                        .any(|own| own.eq_ignore_ascii_case(name))
-                })
-                .map(|entity| entity.id.clone())
-        };
+        let by_name = |name| Self::player_named(&self.client.home(), name).map(|entity| entity.id.clone());
         let speak = async {
             let player = by_name(player)?;
             let state = self.client.0.rest.get(&format!("/api/states/{player}")).await.ok()?;
@@ -146,6 +150,14 @@ impl Voice {
         }
         Spoken::OnPlayer { lasts: wav_length(&audio).unwrap_or_default() }
     }
+}
+
+fn no_speech(tried: &[String]) -> Error {
+    let what = match tried {
+        [] => "Home Assistant has no TTS engine".into(),
+        _ => format!("no speech from {}", tried.join(", ")),
+    };
+    Error::new(what, "add or start one, such as Piper, under Settings > Devices & services")
 }
 
 fn options(voice: Option<&str>) -> Value {

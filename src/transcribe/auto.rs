@@ -2,11 +2,9 @@
 //! Only `base` is ever timed, so nothing larger is fetched just to be turned down.
 
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::Settings;
-use super::clip::Clip;
-use super::engine::Engine;
 use crate::error::Result;
 
 pub(crate) const TIMED: &str = "base";
@@ -16,18 +14,10 @@ const SMALLEST: &str = "tiny";
 const LARGER: [(&str, u32); 3] = [("large-v3-turbo", 32), ("small", 4), (TIMED, 1)];
 /// For encoding a short command, which leaves the rest of half a second to hearing the pause and decoding.
 const BUDGET: Duration = Duration::from_millis(200);
-const TRIES: usize = 5;
 
 /// Takes the path of the model `TIMED`. This blocks.
 pub(crate) fn measure(timed: &Path, settings: &Settings) -> Result<&'static str> {
-    let mut engine = Engine::load(timed, settings.threads.usable(), "en")?;
-    // The fastest, since the others also measure what else was running.
-    let mut fastest = Duration::MAX;
-    for _ in 0..TRIES {
-        let began = Instant::now();
-        engine.encode(&Clip::silence(), super::Hint::Command)?.no_speech()?;
-        fastest = fastest.min(began.elapsed());
-    }
+    let fastest = super::speed::local(timed, settings)?;
     let model = pick(fastest);
     tracing::info!("Whisper {TIMED} encodes a command in {} ms here, so `auto` is {model}", fastest.as_millis());
     Ok(model)

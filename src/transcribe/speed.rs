@@ -1,2 +1,39 @@
 //! How long Whisper takes over a short command on this machine, or on the remote one.
 //! It hears only made-up sound.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use super::clip::{Clip, SAMPLE_RATE};
+use super::engine::Engine;
+use super::remote::Remote;
+use super::{Hint, Settings};
+use crate::error::{Error, Result};
+
+const TRIES: usize = 5;
+
+/// The time to encode, which is most of a transcription. This blocks.
+pub(crate) fn local(model: &Path, settings: &Settings) -> Result<Duration> {
+    let mut engine = Engine::load(model, settings.threads.usable(), "en")?;
+    // The fastest, since the others also measure what else was running.
+    let mut fastest = Duration::MAX;
+    for _ in 0..TRIES {
+        let began = Instant::now();
+        engine.encode(&Clip::silence(), Hint::Command)?.no_speech()?;
+        fastest = fastest.min(began.elapsed());
+    }
+    Ok(fastest)
+}
+
+/// `None` if no remote engine is set.
+pub(crate) async fn remote(settings: &Settings, language: &str) -> Option<Result<Duration>> {
+    let address = settings.url.clone()?;
+    let failed = Error::new(
+        format!("the remote Whisper at {address} gave no transcript, for the reason logged above"),
+        "start it, or correct or remove whisper.url",
+    );
+    // Silence would not be sent.
+    let hum: Vec<_> = (0..SAMPLE_RATE).map(|n| 0.1 * (n as f32 / 10.0).sin()).collect();
+    let began = Instant::now();
+    Some(Remote::new(address, language).transcribe(&hum).await.map(|_| began.elapsed()).map_err(|_| failed))
+}

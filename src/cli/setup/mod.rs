@@ -1,12 +1,174 @@
 //! `setup`: asks for each setting that a new bridge needs, tries it, and writes the settings file.
 //! Nothing is written before the last answer, and the file's other settings and comments stay as they are.
 
-use super::Flags;
-use crate::{config::Config, error::Result};
+mod questions;
+mod save;
+
+use std::path::PathBuf;
+
+use super::{
+    Flags, block_on,
+    doctor::{self, Exam, Finding, Status},
+    models, terminal,
+};
+use crate::{
+    config::{self, Draft},
+    error::{Error, Result},
+};
+use questions::{QUESTIONS, Question};
 
 #[derive(clap::Args)]
-pub(super) struct Arguments {}
+pub(super) struct Arguments {
+    /// Home Assistant's address, as in the browser [default: HA_URL]
+    #[arg(long, value_name = "ADDRESS")]
+    url: Option<String>,
+    /// A file that holds a long-lived access token [default: HA_TOKEN or HA_TOKEN_FILE]
+    #[arg(long, value_name = "FILE")]
+    token_file: Option<PathBuf>,
+    /// A sound device, or part of its name
+    #[arg(long, value_name = "NAME")]
+    microphone: Option<String>,
+    /// A sound device, or part of its name
+    #[arg(long, value_name = "NAME")]
+    speaker: Option<String>,
+    /// A file that holds a Claude API key [default: CLAUDE_API_KEY or CLAUDE_API_KEY_FILE]
+    #[arg(long, value_name = "FILE")]
+    claude_key_file: Option<PathBuf>,
+    /// Ask nothing, even at a terminal
+    #[arg(long)]
+    no_questions: bool,
+    /// Write the settings without trying them, as when preparing another machine's
+    #[arg(long)]
+    no_checks: bool,
+}
 
-pub(super) fn run(_: Arguments, flags: &Flags) -> Result<bool> {
-    Config::load(flags.config.as_deref(), &[]).map(|_| true)
+pub(super) fn run(arguments: Arguments, flags: &Flags) -> Result<bool> {
+    // Read first, as the service's user may not be allowed to.
+    let given = given(&arguments, flags)?;
+    let mut exam = Exam::open(flags, arguments.no_questions)?;
+    exam.original.as_ref().map_err(Error::clone)?;
+    if !flags.dry_run {
+        save::check_place(&exam)?;
+    }
+    block_on(async {
+        if exam.attended {
+            terminal::say(&format!("This writes {} after the last question.", exam.draft.path.display()));
+            terminal::say("Enter takes the answer in brackets. Ctrl-C leaves the settings as they were.");
+        }
+        for problem in &exam.draft.problems {
+            let fix =
+                format!("{} It is not used; in the file it becomes a comment marked `broken`", sentence(&problem.help));
+            Finding::warning(&problem.what, fix).print("settings", flags.json);
+        }
+        let mut all_well = true;
+        for (question, given) in QUESTIONS.iter().zip(given) {
+            all_well &= settle(question, given, &mut exam, !arguments.no_checks, flags.json)?;
+        }
+        if !all_well {
+            return Err(Error::new("nothing was written", "mend what failed, or add --no-checks to write it anyway"));
+        }
+        heading(&exam, "Saving");
+        save::write(&exam, flags)?;
+        if exam.attended && !flags.dry_run && !arguments.no_checks {
+            offer_models(&exam)?;
+        }
+        if flags.dry_run { Ok(true) } else { save::start(&exam, flags.json) }
+    })
+}
+
+/// For each of `QUESTIONS`, what a flag or else the environment says.
+fn given(arguments: &Arguments, flags: &Flags) -> Result<Vec<Option<String>>> {
+    let environment = Draft::new("".as_ref(), None, config::variables());
+    if let Some(problem) = environment.problems.first() {
+        return Err(problem.clone());
+    }
+    let secret = |file: &Option<PathBuf>| file.as_deref().map(config::read_text).transpose();
+    let by_flag = |setting| match setting {
+        "home_assistant.url" => Ok(arguments.url.clone()),
+        "home_assistant.token" => secret(&arguments.token_file),
+        "room.area" => Ok(flags.area.clone()),
+        "audio.input" => Ok(arguments.microphone.clone()),
+        "audio.output" => Ok(arguments.speaker.clone()),
+        "claude.api_key" => secret(&arguments.claude_key_file),
+        _ => Ok(None),
+    };
+    QUESTIONS.iter().map(|question| Ok(by_flag(question.setting)?.or(environment.variable(question.setting)))).collect()
+}
+
+/// Asks and tries until the answer works or the person lets it be. Returns whether it may be written.
+fn settle(question: &Question, given: Option<String>, exam: &mut Exam, tries: bool, json: bool) -> Result<bool> {
+    heading(exam, question.title);
+    let (was_given, mut answer) = (given.is_some(), given);
+    if was_given && exam.attended {
+        terminal::say("Taken from the command line or the environment.");
+    }
+    loop {
+        let before = exam.draft.value(question.setting);
+        if exam.attended && answer.is_none() {
+            answer = Some((question.ask)(exam, before.as_deref().unwrap_or_default())?);
+        }
+        // An answer that changes nothing leaves its line alone, so a secret that is in a file of its own stays there.
+        let news = answer.take().filter(|answer| was_given || Some(answer) != before.as_ref());
+        if let Some(value) = news.or_else(|| before.is_none().then(String::new)) {
+            match exam.set(question.setting, &value, question.comment) {
+                Err(error) if exam.attended => {
+                    Finding::failed(error.what, "type it again").print(question.check, json);
+                    continue;
+                }
+                result => result?,
+            }
+        }
+        if question.needed && !exam.attended && exam.draft.value(question.setting).is_none() {
+            let help = "run this at a terminal, or give --url and --token-file, or set HA_URL and HA_TOKEN";
+            return Err(Error::usage(format!("setup was not given the {}", question.check), help));
+        }
+        let mut findings: Vec<_> =
+            question.tries.iter().filter(|_| tries).flat_map(|check| doctor::findings(*check, exam)).collect();
+        for finding in &mut findings {
+            // A machine with no sound card still serves typed turns and other rooms.
+            if finding.has_failed() && !exam.attended && !question.needed && !was_given {
+                finding.status = Status::Warning;
+            }
+            finding.fix = finding.fix.as_deref().map(for_setup);
+            finding.print(question.check, json);
+        }
+        let works = !findings.iter().any(Finding::has_failed);
+        if works || !exam.attended {
+            return Ok(works);
+        }
+        if !terminal::agrees("Try again? No keeps this answer and goes on.")? {
+            return Ok(true);
+        }
+        exam.disconnect();
+    }
+}
+
+/// The usual advice names the variables that `setup` is there to spare people.
+fn for_setup(fix: &str) -> String {
+    [(", then set HA_TOKEN", ""), (", then set CLAUDE_API_KEY", ""), ("HA_URL", "this"), ("CLAUDE_API_KEY", "setup")]
+        .iter()
+        .fold(fix.into(), |fix, (variable, words)| fix.replace(variable, words))
+}
+
+fn sentence(help: &str) -> String {
+    format!("{help}{}", if help.ends_with('?') { "" } else { "." })
+}
+
+fn heading(exam: &Exam, title: &str) {
+    if exam.attended {
+        terminal::heading(title);
+    }
+}
+
+/// A failure is no reason to stop, since `run` tries again by itself.
+fn offer_models(exam: &Exam) -> Result<()> {
+    let findings = || doctor::findings(doctor::machine::models, exam);
+    if findings().iter().any(Finding::has_failed)
+        && terminal::agrees("Fetch the speech models now (usually about 300 MB)?")?
+    {
+        let found = tokio::task::block_in_place(|| models::pull(&exam.config));
+        let found = found.map_or_else(|error| vec![error.into()], |()| findings());
+        found.iter().for_each(|finding| finding.print("models", false));
+    }
+    Ok(())
 }

@@ -1,0 +1,96 @@
+//! Whether the wake word fires for each member of the family, from recordings or from the microphone.
+//! Nobody's voice is kept.
+
+use std::path::Path;
+
+use super::{Exam, Finding, counted, machine, sound};
+use crate::{
+    audio,
+    cli::{terminal, wake},
+    error::Result,
+    listen::{RATE, WakeWord},
+    models::{Kind, State},
+    turn::{Events, Part},
+};
+
+const TRIES: usize = 3;
+const TRY_SECONDS: usize = 3;
+const ADVICE: &str = "say it as one phrase; raise wake.sensitivity by 0.1 at a time, or try another wake.word";
+
+pub(super) fn wake_word(exam: &Exam) -> Result<Vec<Finding>> {
+    if exam.config.wake.is_off() {
+        return Ok(vec![Finding::skipped("wake.word is none")]);
+    }
+    if machine::needed(exam)?.iter().any(|model| model.kind == Kind::WakeWord && model.state != State::Ready) {
+        return Ok(vec![Finding::skipped("needs the wake word's model")]);
+    }
+    let events = Events::default();
+    let mut detector = wake::load_reporting(&exam.config, &events)?;
+    // If Porcupine could not start, the built-in engine listens for a word of its own.
+    let fault = events.health().get(&Part::WakeWord).cloned().flatten();
+    let name = as_said(if fault.is_some() { exam.config.wake.built_in_word() } else { &exam.config.wake.word });
+    let mut findings = Vec::from_iter(fault.map(Finding::from));
+    for path in &exam.recordings {
+        let file = path.display().to_string();
+        findings.push(match exam.as_caller(|| audio::read_file(path)) {
+            Ok(samples) => match fires(&mut detector, &samples) {
+                0 => missed(&file, &samples, format!("\"{name}\" is not heard in {file}")),
+                times => Finding::ok(format!("\"{name}\" is heard {} in {file}", counted(times, "time"))),
+            },
+            Err(error) => error.into(),
+        });
+    }
+    if exam.attended && exam.recordings.is_empty() {
+        if let Err(error) = sound::record(exam, 0, || ()) {
+            findings.push(sound::held(exam, &error).unwrap_or_else(|| Finding::skipped("needs the microphone")));
+            return Ok(findings);
+        }
+        while let person = terminal::ask("Who will try the wake word? Type a name, or Enter to finish", "")?
+            && !person.is_empty()
+        {
+            findings.push(try_out(exam, &mut detector, &person, &name).unwrap_or_else(Finding::from));
+        }
+    }
+    if findings.is_empty() {
+        findings.push(Finding::skipped(format!(
+            "\"{name}\" is loaded, but nobody tried it; do so at a terminal, or give recordings with --voice"
+        )));
+    }
+    Ok(findings)
+}
+
+/// A wake word's name or file, as one would say it.
+pub(in crate::cli) fn as_said(word: &str) -> String {
+    Path::new(word).file_stem().unwrap_or_default().to_string_lossy().replace('_', " ")
+}
+
+fn try_out(exam: &Exam, detector: &mut WakeWord, person: &str, name: &str) -> Result<Finding> {
+    let (mut heard, mut all) = (0, Vec::new());
+    for number in 1..=TRIES {
+        let prompt = || terminal::say(&format!("{person}, say \"{name}\" now ({number} of {TRIES})…"));
+        let (_, samples) = sound::record(exam, TRY_SECONDS, prompt)?;
+        let fired = fires(detector, &samples) > 0;
+        terminal::say(if fired { "  heard" } else { "  missed" });
+        heard += usize::from(fired);
+        all.extend(samples);
+    }
+    let message = format!("{person} was heard {heard} of {TRIES} times");
+    Ok(match heard {
+        0 => missed("the microphone", &all, message),
+        TRIES => Finding::ok(message),
+        _ => Finding::warning(message, ADVICE),
+    })
+}
+
+/// A model needs a second of sound before it can fire, which a live one has always had.
+fn fires(detector: &mut WakeWord, samples: &[f32]) -> usize {
+    detector.find_in(&[&[0.0; RATE], samples].concat()).len()
+}
+
+/// A bad level is the likelier cause, and has its own fix.
+fn missed(source: &str, samples: &[f32], message: String) -> Finding {
+    match sound::judge(source, samples, true) {
+        Finding { message: level, fix: Some(fix), .. } => Finding::failed(format!("{message}; {level}"), fix),
+        _ => Finding::failed(message, ADVICE),
+    }
+}
