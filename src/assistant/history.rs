@@ -85,6 +85,7 @@ impl Assistant {
             self.0.conversations.forget_words();
         }
         if controls.cleared_ms != *obeyed {
+            self.0.forget();
             let erased = self.store().erase_for_press(controls.cleared_ms).await;
             self.0.forget();
             match erased {

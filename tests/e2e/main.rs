@@ -17,6 +17,7 @@ mod hearing;
 mod models;
 mod patterns;
 mod pauses;
+mod privacy;
 mod recovery;
 mod registry;
 mod remote;

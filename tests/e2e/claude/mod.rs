@@ -5,6 +5,7 @@ mod guards;
 mod languages;
 mod outages;
 mod plans;
+mod privacy;
 mod scripts;
 pub mod stand_in;
 

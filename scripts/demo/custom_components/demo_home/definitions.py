@@ -1,5 +1,6 @@
 """Scenes, scripts, groups and helpers: Home Assistant's own, defined the way a user defines them."""
 
+import inspect
 import json
 from collections.abc import Callable
 from pathlib import Path
@@ -44,3 +45,13 @@ async def define(hass: HomeAssistant, domain: str, specs: list[Spec]) -> None:
     text = json.dumps(list(by_id.values()) if domain == "scene" else by_id, ensure_ascii=False)
     await hass.async_add_executor_job(Path(hass.config.path(f"{domain}s.yaml")).write_text, text, "utf-8")
     await hass.services.async_call(domain, "reload", blocking=True)
+
+
+async def delete_helpers(hass: HomeAssistant) -> None:
+    """Delete the helpers that were made through the API, as the bridge makes its controls."""
+    for domain in ("input_boolean", "input_button", "input_select"):
+        # Home Assistant keeps such a collection nowhere but behind its WebSocket commands.
+        handler, _ = hass.data["websocket_api"][f"{domain}/list"]
+        collection = inspect.unwrap(handler).__self__.storage_collection
+        for helper in collection.async_items():
+            await collection.async_delete_item(helper["id"])

@@ -59,6 +59,7 @@ class Home:
         self.devices.clear()
         while self._defined:
             await definitions.define(self._hass, self._defined.pop(), [])
+        await definitions.delete_helpers(self._hass)
         registry = er.async_get(self._hass)
         for entry in list(registry.entities.values()):
             if entry.platform in OUR_PLATFORMS and entry.domain != "conversation":
