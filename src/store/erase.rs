@@ -30,7 +30,10 @@ impl Store {
 
     async fn erase_rows(&self) -> Result<()> {
         let last = self.transact(|db| {
-            db.execute_batch("DELETE FROM missed; UPDATE turns SET turn = json_set(turn, '$.text', '') WHERE running")?;
+            db.execute_batch(
+                r#"DELETE FROM missed;
+                UPDATE turns SET turn = json_patch(turn, '{"text": "", "plan": null, "sent_to_claude": []}') WHERE running"#,
+            )?;
             db.query_row("SELECT coalesce(max(seq), 0) FROM turns", [], |row| row.get(0))
         });
         self.delete_turns("seq <= ? AND NOT running", last.await?).await
