@@ -222,8 +222,12 @@ impl Conversations {
         let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         all.insert(name.into(), (Instant::now(), conversation));
         if all.len() > MOST_CONVERSATIONS {
-            let oldest = all.values().map(|(last, _)| *last).min();
-            all.retain(|_, (last, _)| Some(*last) != oldest);
+            // However many the API's clients begin, a room keeps its own, and an open question outlasts the rest.
+            let least =
+                all.iter().min_by_key(|(name, (last, it))| (name.starts_with("room "), it.pending.is_some(), *last));
+            if let Some(name) = least.map(|(name, _)| name.clone()) {
+                all.remove(&name);
+            }
         }
     }
 }
@@ -249,6 +253,20 @@ mod tests {
         ask();
         tokio::time::advance(Duration::from_secs(16)).await;
         assert!(all.take("hall").take_pending().is_none());
+    }
+
+    #[test]
+    fn a_crowd_pushes_out_no_room_and_no_open_question() {
+        let all = Conversations::default();
+        let asking =
+            || Conversation { pending: Some((Instant::now() + ANSWER_WAIT, Pending::Rest)), ..Default::default() };
+        all.put("room hall", asking());
+        all.put("api phone", asking());
+        (0..1000).for_each(|number| all.put(&number.to_string(), Conversation::default()));
+        assert!(all.is_asking("api phone"));
+        (0..1000).for_each(|number| all.put(&number.to_string(), asking()));
+        assert!(all.is_asking("room hall"));
+        assert_eq!(all.0.lock().unwrap().len(), MOST_CONVERSATIONS);
     }
 
     #[tokio::test(start_paused = true)]

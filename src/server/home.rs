@@ -126,6 +126,7 @@ fn sentence(domain: &str, form: &str, turn: usize, home: &Home, policy: &Policy)
     entities.into_iter().take(MOST_TRIES).find_map(|entity| {
         let text = match form.contains("{area}") {
             true => form.replace("{area}", area_of(entity, home)?),
+            false if entity.name.ends_with('s') => form.replace("Is the", "Are the").replace("{}", &entity.name),
             false => form.replace("{}", &entity.name),
         };
         let is_about_it = plan(&text, home, policy)?.steps.iter().all(|step| match &step.action {
