@@ -4,6 +4,7 @@
 // A failed step in the rig should fail the test that took it.
 #![allow(clippy::unwrap_used)]
 
+mod api;
 mod bad_input;
 mod claude;
 mod commands;
