@@ -1,7 +1,7 @@
 // The command box: sends what was typed or spoken, and shows the reply. It never sends a command twice by itself.
 
 import { takeTurn } from "./api.js";
-import { button, byId, failure, notice, offer } from "./dom.js";
+import { button, byId, el, failure, notice, offer } from "./dom.js";
 import { home } from "./home.js";
 import { go } from "./pages.js";
 import { outcome } from "./words.js";
@@ -37,7 +37,7 @@ export async function send(said) {
     if (mine !== latest) return;
     const answers = turn.outcome === "confirm" ? ["Yes", "No"].map((word) => button(word, () => run(word))) : [];
     const [name, tone] = outcome(turn.outcome);
-    tell(notice(tone, turn.reply || name, undefined, ...answers));
+    tell(notice(tone, turn.reply || name, undefined, answers.length > 0 && el("span", "actions", ...answers)));
   } catch (error) {
     tell(failure(error));
     if (typeof said === "string") command.value ||= said;

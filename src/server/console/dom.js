@@ -42,6 +42,9 @@ export function icon(name) {
   return svg;
 }
 
+/** The bridge's errors put commands and settings between backticks. @param {string} text */
+export const coded = (text) => text.split(/`([^`]+)`/).map((part, at) => (at % 2 ? el("code", "", part) : part));
+
 /** @param {Tone} tone @param {string} [shape] */
 export const mark = (tone, shape = tone) => el("span", `mark ${tone}`, icon(shape));
 
@@ -79,7 +82,12 @@ export async function attempt(action) {
 
 /** @param {Tone} tone @param {string} title @param {string} [detail] @param {Child[]} actions */
 export const notice = (tone, title, detail, ...actions) =>
-  el("div", `notice ${tone}`, el("div", "", el("strong", "", title), detail && el("p", "", detail)), ...actions);
+  el(
+    "div",
+    `notice ${tone}`,
+    el("div", "", el("strong", "", title), detail && el("p", "", ...coded(detail))),
+    ...actions,
+  );
 
 /** @param {unknown} error @returns {[string, string]} What is wrong, and what to do. */
 function explain(error) {

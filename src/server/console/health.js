@@ -2,7 +2,7 @@
 // Home Assistant.
 
 import { get, health } from "./api.js";
-import { badge, button, byId, el, loader, mark, notice, show, titled } from "./dom.js";
+import { badge, button, byId, coded, el, loader, mark, notice, show, titled } from "./dom.js";
 import { go } from "./pages.js";
 import { counted, label, sentence } from "./words.js";
 
@@ -29,8 +29,8 @@ const PRIVACY = {
 /** @param {Part} part */
 function drawPart({ part, state, fault, fix }) {
   const [name, tone] = STATES[state];
-  const advice = fix && el("p", "fix", el("strong", "", "To fix it: "), fix);
-  const about = titled(PARTS[part] ?? label(part), fault && el("p", "", sentence(fault)), advice);
+  const advice = fix && el("p", "fix", el("strong", "", "To fix it: "), ...coded(fix));
+  const about = titled(PARTS[part] ?? label(part), fault && el("p", "", ...coded(sentence(fault))), advice);
   return el("li", "part", mark(tone), about, el("span", fault ? "unseen" : "quiet", name));
 }
 

@@ -1,6 +1,6 @@
 // The list of turns, newest first. It mirrors what the bridge has stored, so what is erased there goes from here too.
 
-import { get } from "./api.js";
+import { Problem, get } from "./api.js";
 import { attempt, byId, el, failure, loader, show } from "./dom.js";
 import { drawTurn } from "./trace.js";
 
@@ -26,8 +26,11 @@ const ended = (page) => page.turns.filter((turn) => turn.outcome !== null);
 const withTurn = (some, turn) =>
   [turn, ...some.filter(({ id }) => id !== turn.id)].sort((a, b) => (a.id < b.id ? 1 : -1));
 
+/** @param {Turn} turn */
+const isOwn = ({ id }) => id === own?.id;
+
 function draw() {
-  const stored = turns.find(({ id }) => id === own?.id);
+  const stored = turns.find(isOwn);
   const shown = own && !stored?.text ? withTurn(turns, { ...stored, ...own }) : turns;
   // The day is part of each item, so that yesterday's times gain their date.
   const day = new Date().toDateString();
@@ -56,12 +59,16 @@ export const refresh = loader(async () => {
     const joint = page.next ? turns.findIndex(({ id }) => id === last) : -1;
     const rest = joint < 0 ? [] : turns.slice(joint + 1);
     if (!rest.length) next = page.next;
+    const ownWasStored = turns.some(isOwn);
     turns = [...ended(page), ...rest];
+    if (ownWasStored && !turns.some(isOwn)) own = null;
     if (first && turns.length) opened.add(turns[0].id);
     first = false;
     byId("history-note").replaceChildren();
   } catch (error) {
-    if (!list.closest(".stale")) byId("history-note").replaceChildren(failure(error));
+    // A bridge that is out of reach has its own notice.
+    if (error instanceof Problem && !error.status) return;
+    byId("history-note").replaceChildren(failure(error));
   }
   draw();
 });
@@ -72,14 +79,14 @@ export function add(turn) {
   refresh();
 }
 
-/** Shows a turn that was taken here, open and alone so. @param {Turn} turn */
+/** Opens a turn that was taken here, and closes the others. @param {Turn} turn */
 export function addOwn(turn) {
   own = turn;
   for (const details of list.querySelectorAll("details")) details.open = false;
   opened.clear();
   opened.add(turn.id);
   // The event stream may have brought it first.
-  list.children[turns.findIndex(({ id }) => id === turn.id)]?.remove();
+  list.children[turns.findIndex(isOwn)]?.remove();
   draw();
   refresh();
 }

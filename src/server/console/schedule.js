@@ -2,7 +2,7 @@
 
 import { get, remove } from "./api.js";
 import { badge, button, byId, el, loader, mark, show, titled } from "./dom.js";
-import { capital, countdown, moment } from "./words.js";
+import { capital, countdown, moment, span } from "./words.js";
 
 const [timerList, delayedList] = [byId("timers"), byId("delayed")];
 
@@ -16,7 +16,7 @@ const cancel = (route, about) => button("Cancel", () => remove(`schedule/${route
 /** @param {Timer} timer */
 function drawTimer({ id, name, area, length_ms, paused }) {
   const title = name ? capital(name) : "Timer";
-  const detail = [countdown(length_ms), area, paused && "paused"].filter(Boolean).join(" · ");
+  const detail = [span(length_ms), area, paused && "paused"].filter(Boolean).join(" · ");
   const bar = Object.assign(el("progress"), { max: length_ms, ariaLabel: "Time left" });
   return el("li", "", titled(title, detail, bar), el("span", "left"), cancel(`timers/${id}`, title));
 }

@@ -73,6 +73,15 @@ export function countdown(ms) {
   return `${hours ? `${hours}:${two(minutes)}` : minutes}:${two(seconds % 60)}`;
 }
 
+/** @param {number} ms */
+export function span(ms) {
+  const seconds = Math.round(ms / 1000);
+  const parts = { hour: Math.floor(seconds / 3600), minute: Math.floor(seconds / 60) % 60, second: seconds % 60 };
+  return Object.entries(parts)
+    .flatMap(([unit, count]) => (count ? [counted(count, unit)] : []))
+    .join(" ");
+}
+
 /** The time of day, with the date unless it is today's. @param {string} at */
 export function moment(at) {
   const date = new Date(at);
