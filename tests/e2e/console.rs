@@ -1,0 +1,61 @@
+//! The console in real Chromium. The steps are in `tests/browser/`; these set the stage and start them.
+
+use std::{path::Path, process::Command};
+
+use serde_json::json;
+
+use crate::rig::{Bridge, Client, Home, Process, SoundCard, speech};
+
+const MARKUP: &str = "<img src=x onerror=alert(1)><b>bold</b>";
+
+/// A script of `tests/browser/`, and the running bridge that it looks at.
+pub struct Browser {
+    script: Process,
+    _running: Process,
+    _bridge: Bridge,
+}
+
+impl Browser {
+    pub fn start(script: &str, home: &Home, bridge: Bridge, variables: &[(&str, &str)]) -> Self {
+        let running = bridge.run();
+        let Client { address, token } = Client::of(&bridge);
+        let mut node = Command::new("node");
+        node.arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/browser").join(script));
+        node.envs([("HA_URL", home.url()), ("HA_TOKEN", home.token()), ("BRIDGE_TOKEN", &token)]);
+        node.env("BRIDGE_URL", format!("http://{address}/")).envs(variables.iter().copied());
+        Self { script: Process::start(&mut node), _running: running, _bridge: bridge }
+    }
+
+    #[track_caller]
+    fn reaches(&self, step: &str) {
+        self.script.logged(&format!("step: {step}"));
+    }
+
+    #[track_caller]
+    pub fn passes(self) {
+        self.reaches("passed");
+        assert_eq!(self.script.finish().status, Some(0));
+    }
+}
+
+#[test]
+fn an_owner_signs_in_types_speaks_reads_traces_and_teaches() {
+    let mut home = Home::demo();
+    home.put(json!({"id": "light.marked_up", "name": format!("{MARKUP} Lamp"), "state": "off", "area": "bedroom"}));
+    home.fault("lock.back_door", "jammed");
+    let speech = speech("Turn on the kitchen light.");
+    let variables = [("MARKUP", MARKUP), ("SPEECH", speech.to_str().unwrap())];
+    Browser::start("owner.js", &home, home.bridge(), &variables).passes();
+    home.has("light.marked_up", "on");
+}
+
+#[test]
+fn rooms_timers_and_faults_are_live_on_a_phone_behind_a_path_prefix() {
+    let (home, mut card) = (Home::demo(), SoundCard::new());
+    let browser = Browser::start("watching.js", &home, home.bridge().with_sound(&card), &[]);
+    browser.reaches("watching the room");
+    card.command("Turn on the kitchen light.");
+    browser.reaches("waiting for a fault");
+    card.stop();
+    browser.passes();
+}
