@@ -26,6 +26,7 @@ mod transcribe;
 mod turn;
 mod understand;
 mod wire;
+mod wyoming;
 
 fn main() -> std::process::ExitCode {
     install_crypto();

@@ -3,10 +3,12 @@
 
 use std::io;
 
+use futures_util::FutureExt;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncReadExt};
 
+const NOT_WYOMING: &str = "it does not speak the Wyoming protocol";
 const MOST_JSON_BYTES: u64 = 1 << 20;
 const MOST_PAYLOAD_BYTES: u64 = 4 << 20;
 
@@ -38,6 +40,12 @@ impl Frame {
         [format!("{header}\n{data}").as_bytes(), &self.payload].concat()
     }
 
+    /// For a message that must hold exactly one.
+    pub(crate) fn from_bytes(mut bytes: &[u8]) -> io::Result<Self> {
+        let frame = Self::read(&mut bytes).now_or_never().transpose()?.flatten();
+        frame.filter(|_| bytes.is_empty()).ok_or_else(|| invalid("a message does not hold exactly one Wyoming event"))
+    }
+
     /// `None` if the stream ends between frames. The caller sets the deadline.
     pub(crate) async fn read(from: &mut (impl AsyncBufRead + Unpin)) -> io::Result<Option<Self>> {
         let mut line = Vec::new();
@@ -47,7 +55,8 @@ impl Frame {
         if !line.ends_with(b"\n") {
             return Err(invalid("a Wyoming header is cut short or too long"));
         }
-        let header: Header = parse(&line)?;
+        // By way of a map, because serde would also take a list of the fields for a header.
+        let header = Header::deserialize(parse::<Map<_, _>>(&line)?).map_err(|_| invalid(NOT_WYOMING))?;
         let mut data = header.data.unwrap_or_default();
         let more = exactly(from, header.data_length, MOST_JSON_BYTES).await?;
         if !more.is_empty() {
@@ -69,7 +78,7 @@ async fn exactly(from: &mut (impl AsyncBufRead + Unpin), length: Option<u64>, mo
 }
 
 fn parse<T: serde::de::DeserializeOwned>(json: &[u8]) -> io::Result<T> {
-    serde_json::from_slice(json).map_err(|_| invalid("it does not speak the Wyoming protocol"))
+    serde_json::from_slice(json).map_err(|_| invalid(NOT_WYOMING))
 }
 
 fn invalid(what: &str) -> io::Error {
@@ -95,6 +104,12 @@ mod tests {
         assert_eq!(Frame::read(&mut &bytes[..]).await.unwrap().unwrap().data, json!({"x": 1, "y": 2}));
     }
 
+    #[test]
+    fn a_message_holds_one_frame() {
+        let bytes = Frame::new("ping", json!({})).to_bytes();
+        assert_eq!([0, 1, 2].map(|count| Frame::from_bytes(&bytes.repeat(count)).is_ok()), [false, true, false]);
+    }
+
     #[tokio::test]
     async fn bad_input_is_an_error_and_not_the_end() {
         let endless = " ".repeat(2 << 20);
@@ -105,6 +120,7 @@ mod tests {
             "{\"type\":\"a\",\"payload_length\":9}\nshort",
             "{\"type\":\"a\",\"payload_length\":-1}\n",
             "{\"type\":\"a\",\"payload_length\":18446744073709551615}\n",
+            "[\"a\",null,null,null]\n",
             &endless,
         ] {
             assert!(Frame::read(&mut bad.as_bytes()).await.is_err(), "{bad:.60}");

@@ -21,6 +21,7 @@ pub(crate) use chime::Chime;
 pub(crate) use device::{microphones, speakers};
 pub(crate) use file::{decode, decode_command, read_file};
 pub(crate) use playback::Speaker;
+pub(crate) use resample::Resampler;
 pub(crate) use vitals::Vitals;
 
 const RATE: u32 = crate::listen::RATE as u32;

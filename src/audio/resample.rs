@@ -8,7 +8,7 @@ use rubato::{Fft, FixedSync, Resampler as _, audioadapter_buffers::direct::Inter
 /// Outside these, a rate is a corrupt header, and its filter could take gigabytes.
 pub(super) const RATES: RangeInclusive<u32> = 4_000..=384_000;
 
-pub(super) struct Resampler {
+pub(crate) struct Resampler {
     /// `None` when the rates are equal.
     filter: Option<Fft<f32>>,
     waiting: Vec<f32>,
@@ -20,7 +20,7 @@ pub(super) struct Resampler {
 
 impl Resampler {
     /// `None` if either rate is outside [`RATES`].
-    pub(super) fn new(from: u32, to: u32) -> Option<Self> {
+    pub(crate) fn new(from: u32, to: u32) -> Option<Self> {
         if !RATES.contains(&from) || !RATES.contains(&to) {
             return None;
         }
@@ -32,7 +32,7 @@ impl Resampler {
     }
 
     /// Appends to `output` as much as `input` completes.
-    pub(super) fn push(&mut self, input: &[f32], output: &mut Vec<f32>) {
+    pub(crate) fn push(&mut self, input: &[f32], output: &mut Vec<f32>) {
         let Some(filter) = &mut self.filter else { return output.extend_from_slice(input) };
         self.taken += input.len();
         self.waiting.extend_from_slice(input);

@@ -6,6 +6,7 @@ mod eval;
 mod hear;
 mod manual;
 mod models;
+mod node;
 mod run;
 mod service;
 mod setup;
@@ -58,6 +59,8 @@ struct Flags {
 enum Command {
     /// Listen for the wake word, and carry out what is said
     Run,
+    /// Be a microphone, speaker, button and LEDs for another bridge
+    Node(node::Arguments),
     /// Ask for the settings that a new bridge needs, try each, and write the settings file
     Setup(setup::Arguments),
     /// Check the settings, Home Assistant, the models and the hardware, and say how to mend each fault
@@ -122,6 +125,7 @@ fn dispatch(Cli { flags, command }: Cli) -> Result<bool> {
         Command::Man => manual::man(),
         Command::Token => token::run(&config()?, flags.json),
         Command::Run => block_on(run::run(config()?, &flags)),
+        Command::Node(arguments) => block_on(node::run(arguments, config()?)),
         Command::Ask { words, show_prompt } => block_on(ask::run(&words.join(" "), show_prompt, &config()?, &flags)),
         Command::Hear { files } => block_on(hear::run(&files, &config()?, &flags)),
         Command::Wake { files } => wake::run(&config()?, &files, flags.json),

@@ -19,6 +19,7 @@ use crate::{
     service::Service,
     transcribe::Transcriber,
     turn::{Event, Events, Part},
+    wyoming::{Door, Host},
 };
 
 pub(super) async fn run(config: Config, flags: &Flags) -> Result<bool> {
@@ -33,18 +34,30 @@ async fn serve(config: Arc<Config>, flags: &Flags, service: &Service) -> Result<
     assistant.open_house(flags.dry_run).await;
     // First, so that `/health` answers during a download.
     let (policy, dry_run) = (config.safety.clone(), flags.dry_run);
-    let bridge =
-        server::Bridge { assistant: assistant.clone(), events: events.clone(), rooms: rooms.clone(), policy, dry_run };
-    let recordings = server::serve(&config.server, config.server.token(config.data_dir()), bridge).await?;
+    let token = config.server.token(config.data_dir());
+    let door = Door::new(token.iter().chain(&config.node.token));
+    let bridge = server::Bridge {
+        assistant: assistant.clone(),
+        events: events.clone(),
+        rooms: rooms.clone(),
+        policy,
+        dry_run,
+        own_routes: door.routes(),
+    };
+    let recordings = server::serve(&config.server, token, bridge).await?;
     let (listener, transcriber) = load_models(config.clone(), events.clone()).await?;
     events.report(Part::Models, None);
     let house =
         House { assistant: assistant.clone(), transcriber, events: events.clone(), rooms, dry_run: flags.dry_run };
 
+    let voice = Voice::new(assistant.hass().clone(), config.speech.clone());
+    let (host, own) = (Host::new(house.clone(), voice.clone(), config.rooms.clone()), config.clone());
+    host.dial(&config.satellites, move || load_listener(&own, &Events::default()));
+    door.open(host);
+
     let word = listener.wake_word().to_owned();
     let ear = Ear::start(listener)?;
     let vitals = feed(&config, word, ear.input.clone(), events.clone())?;
-    let voice = Voice::new(assistant.hass().clone(), config.speech.clone());
     let mouth = Mouth { voice, speaker: Outlet::Local(Speaker::start(&config.audio)?), events: events.clone() };
     tokio::spawn(house.deliver_notices());
     // Both subscribe before the schedule starts, which may have something to say at once.
@@ -65,20 +78,19 @@ async fn serve(config: Arc<Config>, flags: &Flags, service: &Service) -> Result<
 
 /// On another thread, so that a signal is obeyed meanwhile.
 async fn load_models(config: Arc<Config>, events: Events) -> Result<(Listener, Transcriber)> {
-    let loading = tokio::task::spawn_blocking(move || {
-        let listener = Listener::new(
-            super::wake::load_reporting(&config, &events)?,
-            Vad::new(Store::new(config.models_dir()?).vad()?)?,
-        );
-        Ok((listener, super::transcribe::load(&config)?))
-    });
+    let loading =
+        tokio::task::spawn_blocking(move || Ok((load_listener(&config, &events)?, super::transcribe::load(&config)?)));
     loading
         .await
         .map_err(|cause| Error::new(format!("cannot load the models: {cause}"), "run `voice-bridge models pull`"))?
 }
 
+pub(super) fn load_listener(config: &Config, events: &Events) -> Result<Listener> {
+    Ok(Listener::new(super::wake::load_reporting(config, events)?, Vad::new(Store::new(config.models_dir()?).vad()?)?))
+}
+
 /// Sends the local microphone to a room.
-fn feed(config: &Config, word: String, input: mpsc::Sender<Input>, events: Events) -> Result<Vitals> {
+pub(super) fn feed(config: &Config, word: String, input: mpsc::Sender<Input>, events: Events) -> Result<Vitals> {
     audio::capture_watched(config.audio.clone(), move |captured| {
         let next = match captured {
             Captured::Sound(sound) => Input::Sound(sound),
@@ -99,7 +111,7 @@ fn feed(config: &Config, word: String, input: mpsc::Sender<Input>, events: Event
 async fn print_turns(mut events: broadcast::Receiver<(Instant, Event)>, json: bool, hass: &Client) {
     loop {
         match events.recv().await {
-            Ok((_, Event::Woke { score, .. })) => tracing::info!("woke with a score of {score:.2}"),
+            Ok((_, Event::Woke { score, room })) => tracing::info!("woke with a score of {score:.2} in {room}"),
             Ok((_, Event::TurnEnded(record))) => turns::print_served(&record, json, hass.controls().privacy),
             Err(broadcast::error::RecvError::Closed) => return,
             _ => {}

@@ -10,7 +10,8 @@ use super::{Config, file};
 use crate::error::{Error, Result};
 
 /// Settings that may also be given as `<name>_file`.
-const SECRETS: [&str; 4] = ["home_assistant.token", "claude.api_key", "server.token", "wake.porcupine_key"];
+const SECRETS: [&str; 5] =
+    ["home_assistant.token", "claude.api_key", "server.token", "node.token", "wake.porcupine_key"];
 
 pub(super) const NO_SUCH_SETTING: &str = "there is no setting";
 
@@ -27,6 +28,9 @@ impl Layers {
             let text = file::read_text(Path::new(unquote(path)))
                 .map_err(|error| Error::usage(format!("{origin}: {}", error.what), error.help))?;
             return self.set(secret, text.into(), origin);
+        }
+        if let (Some(("rooms", crate::room::LOCAL_ROOM)), Value::Table(keys)) = (setting.split_once('.'), &value) {
+            return keys.iter().try_for_each(|(key, value)| self.set(&format!("room.{key}"), value.clone(), origin));
         }
         let mut first_problem = None;
         for reading in readings(value) {

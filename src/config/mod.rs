@@ -35,6 +35,9 @@ pub(crate) struct Config {
     pub(crate) hardware: crate::hardware::Settings,
     pub(crate) wake: crate::listen::Settings,
     pub(crate) room: crate::room::Settings,
+    pub(crate) rooms: crate::room::Named,
+    pub(crate) node: crate::wyoming::NodeSettings,
+    pub(crate) satellites: Vec<crate::wyoming::Satellite>,
     pub(crate) whisper: crate::transcribe::Settings,
 }
 

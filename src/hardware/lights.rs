@@ -22,7 +22,7 @@ const FRAME: Duration = Duration::from_millis(40);
 /// Green or red lasts as long as the reply, and at least this long.
 const VERDICT: Duration = Duration::from_millis(1_500);
 /// Without one of these, no command can work.
-const VITAL: [Part; 2] = [Part::HomeAssistant, Part::Microphone];
+const VITAL: [Part; 3] = [Part::HomeAssistant, Part::Bridge, Part::Microphone];
 
 /// The LEDs go dark when this is dropped, which cannot be left to a task: it may never run again.
 pub(super) struct Lights(Display);

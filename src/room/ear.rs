@@ -3,17 +3,16 @@
 
 use std::sync::Arc;
 
-use tokio::sync::{mpsc, watch};
+use tokio::sync::mpsc;
 
 use super::{
-    Handle, Meter,
+    Meter,
     loudness::{Loudness, PRESSED_DB, SILENT_DB},
 };
 use crate::{
     audio,
     error::Result,
     listen::{Echo, Expect, Heard, Listener},
-    turn::RoomState,
 };
 
 /// About two seconds of a local microphone.
@@ -35,6 +34,8 @@ pub(crate) enum Input {
     /// This and `Resume` queue with the sound, so that they take effect at the right sample.
     Deafen,
     Resume(Echo, Expect),
+    /// No more sound will come, so the room ends.
+    Close,
 }
 
 pub(crate) struct Ear {
@@ -70,19 +71,13 @@ impl Ear {
         let (ear, Drum { mut inputs, tell, meter }) = Self::remote();
         let mut hearing = Hearing { listener, loudness: Loudness::default(), measuring: false };
         audio::spawn("listener", move || {
-            while let Some(input) = inputs.blocking_recv() {
+            while let Some(input) = inputs.blocking_recv().filter(|input| !matches!(input, Input::Close)) {
                 if hearing.take(input, &meter).into_iter().any(|heard| tell.blocking_send(heard).is_err()) {
                     return;
                 }
             }
         })?;
         Ok(ear)
-    }
-
-    /// For the button and the lights of a node, whose room is on another machine.
-    pub(crate) fn handle(&self, name: &str, state: watch::Receiver<RoomState>) -> Handle {
-        let (meter, input, notices) = (self.meter.clone(), self.input.downgrade(), mpsc::channel(1).0);
-        Handle { name: name.into(), area: None, meter, state, input, notices }
     }
 }
 
@@ -106,6 +101,7 @@ impl Hearing {
             Input::WaitLonger => listener.wait_longer(),
             Input::Deafen => listener.deafen(),
             Input::Resume(echo, expect) => listener.resume(echo, expect),
+            Input::Close => {}
         }
         Vec::new()
     }

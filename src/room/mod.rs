@@ -75,7 +75,9 @@ impl Room {
         let House { assistant, transcriber, events, rooms, dry_run } = house.clone();
         let (name, area, state) = (name.to_owned(), settings.area.clone(), watch::Sender::default());
         let (post, notices) = mpsc::channel(MOST_NOTICES);
-        let handle = Handle { area: area.clone(), notices: post, ..ear.handle(&name, state.subscribe()) };
+        let (meter, input) = (ear.meter.clone(), ear.input.downgrade());
+        let handle =
+            Handle { name: name.clone(), area: area.clone(), meter, state: state.subscribe(), input, notices: post };
         rooms.add(handle.clone());
         events.roster.enter(&name, area.clone());
         // `speech.media_player` is for the bridge's own room.
@@ -167,9 +169,6 @@ impl Room {
                 self.events.emit(Event::Answered { room: self.name.clone(), succeeded: record.outcome.is_success() });
             }
             let chime = if record.outcome.is_success() && !asking { Chime::Success } else { Chime::Failure };
-            if !asking {
-                self.events.emit(Event::Answered { room: self.name.clone(), succeeded: chime == Chime::Success });
-            }
             let Some(echo) = self.say(&record.reply, chime).await else { return self.rest().await };
             if !asking || turn > MOST_QUESTIONS {
                 return self.tell(Input::Resume(echo, Expect::WakeWord)).await;

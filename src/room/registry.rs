@@ -68,6 +68,11 @@ impl Handle {
         *self.state.borrow()
     }
 
+    /// It is closed once the room has gone.
+    pub(crate) fn states(&self) -> watch::Receiver<RoomState> {
+        self.state.clone()
+    }
+
     /// Whether the room took it. It does not once it is gone or far behind.
     pub(crate) fn send(&self, input: Input) -> bool {
         self.input.upgrade().is_some_and(|room| room.try_send(input).is_ok())

@@ -68,6 +68,8 @@ pub(crate) struct Bridge {
     pub(crate) policy: Policy,
     /// Makes every turn a dry run.
     pub(crate) dry_run: bool,
+    /// Routes that have their own authentication.
+    pub(crate) own_routes: Router,
 }
 
 /// What the handlers share.
@@ -96,15 +98,15 @@ pub(crate) async fn serve(settings: &Settings, token: Result<SecretString>, brid
         Ok(_) => tracing::info!("the console is at http://{address}, and `voice-bridge token` prints its token"),
         Err(error) => tracing::warn!("the API has no token, so it refuses everyone until a restart: {error}"),
     }
-    let Bridge { assistant, events, rooms, policy, dry_run } = bridge;
+    let Bridge { assistant, events, rooms, policy, dry_run, own_routes } = bridge;
     let (access, metrics) = (Access::new(token.ok().as_ref()), Metrics::start(&events));
     let (inbox, recordings) = recordings::channel();
     let api = Api { assistant, events, rooms, policy: policy.into(), dry_run, access, metrics, recordings: inbox };
-    tokio::spawn(connections::accept(listener, routes(api)));
+    tokio::spawn(connections::accept(listener, routes(api, own_routes)));
     Ok(recordings)
 }
 
-fn routes(api: Api) -> Router {
+fn routes(api: Api, own_routes: Router) -> Router {
     let wrong_method =
         async || Problem::new(StatusCode::METHOD_NOT_ALLOWED, "this route does not take that method", SEE_DESCRIPTION);
     let guarded = Router::new()
@@ -129,7 +131,8 @@ fn routes(api: Api) -> Router {
         .fallback(async || Problem::missing("there is no such route", SEE_DESCRIPTION))
         .layer(from_fn_with_state(api.access.clone(), access::require));
     // These need no API token. A route that has its own authentication is merged here.
-    let open = Router::new().route("/health", get(health::report)).merge(console::routes());
+    let open =
+        Router::new().route("/health", get(health::report)).merge(console::routes()).merge(own_routes.with_state(()));
     let all = open.method_not_allowed_fallback(wrong_method).merge(guarded);
     all.layer(map_response(problem::as_json)).layer(map_response(access::protect)).with_state(api)
 }

@@ -26,6 +26,7 @@ use tokio::sync::oneshot;
 
 pub(crate) use engine::Hint;
 pub(crate) use hear::Review;
+pub(crate) use remote::only_local;
 pub(crate) use score::{Race, Scored, Scorer};
 pub(crate) use settings::Settings;
 

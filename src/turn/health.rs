@@ -1,6 +1,6 @@
 //! The parts of a running bridge that can fail on their own, and what a room is doing.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -19,9 +19,11 @@ pub(crate) enum Part {
     Controls,
     /// The events that are fired in Home Assistant.
     Automations,
+    /// A node's connection to its bridge.
+    Bridge,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum RoomState {
     #[default]

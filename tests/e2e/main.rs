@@ -23,6 +23,7 @@ mod recovery;
 mod registry;
 mod remote;
 mod rig;
+mod rooms;
 mod safety;
 mod schedule;
 mod setup;

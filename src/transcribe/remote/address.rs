@@ -65,7 +65,7 @@ impl fmt::Display for Address {
 }
 
 /// A machine at home often has a global IPv6 address too, so one outside does not spoil the others.
-fn only_local(found: impl Iterator<Item = SocketAddr>) -> Result<Vec<SocketAddr>, String> {
+pub(crate) fn only_local(found: impl Iterator<Item = SocketAddr>) -> Result<Vec<SocketAddr>, String> {
     let local: Vec<_> = found.filter(|address| is_local(address.ip())).collect();
     if local.is_empty() { Err(OUTSIDE.into()) } else { Ok(local) }
 }

@@ -12,6 +12,7 @@ use tokio::time::{Instant, timeout};
 
 pub(super) use address::Address;
 use address::Protocol;
+pub(crate) use address::only_local;
 
 use super::clip::Clip;
 use super::text;

@@ -31,6 +31,22 @@ pub fn speech(text: &str) -> PathBuf {
     file
 }
 
+/// Says the wake word and a command into each microphone at the same time, at that many decibels.
+pub fn together(commands: &[(&SoundCard, &str, i32)]) {
+    for (card, text, decibels) in commands {
+        let graph = format!("concat=v=0:a=1,adelay=1s,volume={decibels}dB");
+        let mut mix = Command::new("ffmpeg");
+        mix.arg("-y").arg("-i").arg(speech(WAKE_WORD)).arg("-i").arg(speech(text));
+        Process::run(mix.args(["-v", "error", "-filter_complex", &graph]).arg(card.path("together.wav")));
+        card.wait_for_listener();
+    }
+    let play = |card: &SoundCard| {
+        Process::start(card.client("paplay").arg("--device=microphone").arg(card.path("together.wav")))
+    };
+    let players: Vec<_> = commands.iter().map(|(card, ..)| play(card)).collect();
+    players.into_iter().for_each(|player| drop(player.finish()));
+}
+
 pub struct SoundCard {
     /// The recorder of the speaker, and the server.
     processes: Vec<Process>,
@@ -82,10 +98,14 @@ impl SoundCard {
         self.play(sentences.iter().map(|sentence| speech(sentence)).collect());
     }
 
-    fn play(&self, files: Vec<PathBuf>) {
+    fn wait_for_listener(&self) {
         let listeners = || self.client("pactl").args(["list", "short", "source-outputs"]).output().unwrap().stdout;
         // The recorder of the speaker is one of the two.
         wait_until("the microphone is open", || String::from_utf8_lossy(&listeners()).lines().count() >= 2);
+    }
+
+    fn play(&self, files: Vec<PathBuf>) {
+        self.wait_for_listener();
         // A second of silence, which the wake word model needs before it can fire.
         std::thread::sleep(Duration::from_secs(1));
         files.iter().for_each(|file| self.play_now(file));
@@ -99,13 +119,17 @@ impl SoundCard {
     /// Waits until the speaker has said more than a chime and fallen silent, and returns a WAV file of it all.
     pub fn spoken_reply(&self) -> PathBuf {
         wait_until("a reply has been spoken", || {
-            let loud: Vec<_> = self.speaker().chunks(WINDOW).map(is_loud).collect();
-            loud.iter().filter(|&&loud| loud).count() >= 22 && !loud.iter().rev().take(25).any(|&loud| loud)
+            self.has_spoken() && !self.speaker().chunks(WINDOW).rev().take(25).any(is_loud)
         });
         let samples = self.speaker();
         let windows: Vec<_> = samples.chunks(WINDOW).skip_while(|window| !is_loud(window)).collect();
         std::fs::write(self.path("reply.wav"), wav(&windows.concat())).unwrap();
         self.path("reply.wav")
+    }
+
+    /// Whether the speaker has said more than a chime.
+    pub fn has_spoken(&self) -> bool {
+        self.speaker().chunks(WINDOW).filter(|window| is_loud(window)).count() >= 22
     }
 
     /// Whether the speaker has played a pure note of this pitch.
@@ -163,7 +187,7 @@ impl StereoMicrophone {
 }
 
 /// A file's samples, without the silence at either end.
-fn audible(file: &Path) -> Vec<i16> {
+pub fn audible(file: &Path) -> Vec<i16> {
     let mut convert = Command::new("ffmpeg");
     convert.args(["-nostdin", "-i"]).arg(file).args(["-f", "s16le", "-ac", "1", "-ar", &RATE.to_string(), "-"]);
     let samples: Vec<_> =

@@ -61,6 +61,10 @@ impl Bridge {
         self.env("PULSE_SERVER", card.server()).env("ALSA_CONFIG_PATH", card.alsa_config())
     }
 
+    pub fn url(&self) -> String {
+        format!("http://{}", self.address)
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
     }

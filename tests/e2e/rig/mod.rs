@@ -18,7 +18,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-pub use audio::{SoundCard, StereoMicrophone, speech, wav};
+pub use audio::{SoundCard, StereoMicrophone, audible, speech, together, wav};
 pub use bridge::{Bridge, models_dir};
 pub use client::{Client, Reply};
 pub use home::{Home, over_both_transports};

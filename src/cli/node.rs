@@ -1,0 +1,62 @@
+//! `node`: a microphone, speaker, button and LEDs for another bridge. It must never load Whisper or need Home Assistant.
+
+use std::sync::Arc;
+
+use clap::Args;
+
+use super::run::{feed, load_listener};
+use crate::{
+    audio::Speaker,
+    config::Config,
+    error::{Error, Result},
+    hardware::{Hardware, Push},
+    room::{Ear, Input, Name},
+    service::Service,
+    wyoming::Node,
+};
+
+#[derive(Args)]
+pub(super) struct Arguments {
+    /// The bridge's address, such as pi.local:8080 [default: node.bridge]
+    bridge: Option<String>,
+    /// The name of this room [default: node.name, its area, or this machine's name]
+    #[arg(long)]
+    name: Option<String>,
+}
+
+pub(super) async fn run(arguments: Arguments, config: Config) -> Result<bool> {
+    let service = Service::default();
+    service.run(serve(arguments, config.into(), &service)).await
+}
+
+async fn serve(arguments: Arguments, config: Arc<Config>, service: &Service) -> Result<bool> {
+    let (settings, area) = (&config.node, config.room.area.clone());
+    let bridge = arguments.bridge.map(TryInto::try_into).or_else(|| settings.bridge.clone().map(Ok));
+    let bridge = bridge.unwrap_or(Err("none is given")).map_err(|why| {
+        Error::usage(
+            format!("cannot tell which bridge to join: {why}"),
+            "run `voice-bridge node ADDRESS`, or set node.bridge",
+        )
+    })?;
+    let token = settings.token.clone().ok_or_else(|| {
+        Error::usage("the node has no token", "set node.token to the same secret here and on the bridge")
+    })?;
+    let name = arguments.name.or_else(|| Some(settings.name.clone()?.0)).or_else(|| area.clone());
+    let name = name.or_else(|| std::fs::read_to_string("/proc/sys/kernel/hostname").ok()).unwrap_or_default();
+    let Name(name) = Name::try_from(name).map_err(|why| Error::usage(why, "give it one with --name"))?;
+
+    let (events, own) = (service.events.clone(), (config.clone(), service.events.clone()));
+    let loading = tokio::task::spawn_blocking(move || load_listener(&own.0, &own.1)).await;
+    let stopped = || Error::new("the node stopped listening", "start it again, and report this with the log");
+    let listener = loading.map_err(|_| stopped())??.streaming();
+    let word = listener.wake_word().to_owned();
+    let ear = Ear::start(listener)?;
+    let vitals = feed(&config, word, ear.input.clone(), events.clone())?;
+    let input = ear.input.clone();
+    let _hardware = Hardware::start(&config.hardware, &name, &events, move |push| {
+        let _ = input.try_send(if push == Push::Press { Input::Press } else { Input::Release });
+    });
+    service.ready(&name, Some(vitals));
+    Node { bridge, token, name, area, speaker: Speaker::start(&config.audio)?, events }.run(ear).await;
+    Err(stopped())
+}

@@ -1,0 +1,59 @@
+//! Makes a room of each node and satellite that is connected. Two must never share a name, and with it a conversation.
+
+use std::{
+    collections::HashSet,
+    io,
+    sync::{Arc, Mutex, PoisonError},
+};
+
+use tokio::sync::mpsc;
+
+use super::link::fault;
+use crate::{
+    hass::Voice,
+    room::{self, Ear, Handle, House, Mouth, Name, Named, Outlet, Playing, Room},
+};
+
+const MOST_ROOMS: usize = 128;
+
+#[derive(Clone)]
+pub(crate) struct Host {
+    pub(super) house: House,
+    voice: Voice,
+    settings: Arc<Named>,
+    taken: Arc<Mutex<HashSet<String>>>,
+}
+
+impl Host {
+    pub(crate) fn new(house: House, voice: Voice, settings: Named) -> Self {
+        Self { house, voice, settings: settings.into(), taken: Arc::default() }
+    }
+
+    /// The room runs apart from its connection, so that a turn is never broken off. It ends after its listener.
+    pub(super) fn open(
+        &self,
+        Name(name): Name,
+        area: Option<String>,
+        ear: Ear,
+    ) -> io::Result<(Handle, mpsc::Receiver<Playing>)> {
+        let (key, mut taken) = (room::key(&name), self.taken.lock().unwrap_or_else(PoisonError::into_inner));
+        if taken.len() >= MOST_ROOMS {
+            return Err(fault(format!("the bridge has {MOST_ROOMS} rooms already")));
+        }
+        if !taken.insert(key.clone()) {
+            return Err(fault(format!("there is a room called {name} already, so give each a name of its own")));
+        }
+        let mut settings = self.settings.of(&name);
+        settings.area = settings.area.or(area);
+        let (speaker, sounds) = mpsc::channel(1);
+        let (voice, events) = (self.voice.clone(), self.house.events.clone());
+        let mouth = Mouth { voice, speaker: Outlet::Remote(speaker), events };
+        let ((room, handle), taken) = (Room::open(&self.house, &name, &settings, ear, mouth), self.taken.clone());
+        tokio::spawn(async move {
+            // The inner task keeps even a panic from holding the name for ever.
+            let _ = tokio::spawn(room.run()).await;
+            taken.lock().unwrap_or_else(PoisonError::into_inner).remove(&key);
+        });
+        Ok((handle, sounds))
+    }
+}

@@ -1,0 +1,212 @@
+//! A node's end of its connection to a bridge, which it keeps up for as long as it runs.
+//! It sends only what its listener gives it, and never keeps anything to send later, so nothing can run twice.
+
+use std::{convert::Infallible, io, pin::pin, time::Duration};
+
+use futures_util::future::{BoxFuture, FutureExt, OptionFuture};
+use secrecy::{ExposeSecret, SecretString};
+use serde_json::json;
+use tokio::sync::mpsc;
+use tokio_tungstenite::{
+    client_async_tls_with_config,
+    tungstenite::{self, ClientRequestBuilder, Message, protocol::WebSocketConfig},
+};
+
+use super::{
+    NODE_PATH, dialect,
+    link::{Link, MOST_MESSAGE_BYTES, READ_BUFFER_BYTES, fault, quoted},
+    pcm,
+    settings::BridgeAddress,
+};
+use crate::{
+    audio::{Chime, Sound, Speaker},
+    error::Error,
+    listen::{Echo, Expect, Heard},
+    room::{Ear, Input},
+    turn::{Event, Events, Part, RoomState},
+    wire::Frame,
+};
+
+const JOIN_WAIT: Duration = Duration::from_secs(15);
+const FIRST_RETRY: Duration = Duration::from_millis(250);
+const SLOWEST_RETRY: Duration = Duration::from_secs(3);
+const REFUSED_RETRY: Duration = Duration::from_secs(30);
+/// Five minutes of the usual voices.
+const MOST_REPLY_SAMPLES: usize = 300 * 24_000;
+const MOST_ORDERS: usize = 64;
+
+pub(crate) struct Node {
+    pub(crate) bridge: BridgeAddress,
+    pub(crate) token: SecretString,
+    pub(crate) name: String,
+    pub(crate) area: Option<String>,
+    pub(crate) speaker: Speaker,
+    /// It gets the events of this node's room, for the lights.
+    pub(crate) events: Events,
+}
+
+impl Node {
+    /// The listener must be a streaming one. Returns only if its thread has died.
+    pub(crate) async fn run(self, mut ear: Ear) -> Option<Infallible> {
+        // The listener may be waiting for this task, so another one waits for the listener.
+        let (orders, mut queue) = mpsc::channel(MOST_ORDERS);
+        let input = ear.input.clone();
+        tokio::spawn(async move {
+            while let Some(order) = queue.recv().await {
+                let _ = input.send(order).await;
+            }
+        });
+        let mut wait = Duration::ZERO;
+        loop {
+            let joining = async {
+                // Unevenly, so that a houseful of nodes does not come back at one moment.
+                tokio::time::sleep(wait.mul_f32(0.5 + fastrand::f32() / 2.0)).await;
+                tokio::time::timeout(JOIN_WAIT, self.join()).await?
+            };
+            let reason = match self.alone(&mut ear, &orders, joining).await? {
+                Ok(link) => {
+                    tracing::info!("joined the bridge at {} as {}", self.bridge.place, self.name);
+                    self.events.report(Part::Bridge, None);
+                    wait = Duration::ZERO;
+                    self.serve(link, &mut ear, &orders).await
+                }
+                Err(reason) => reason,
+            };
+            let refused = reason.kind() == io::ErrorKind::PermissionDenied;
+            wait = if refused { REFUSED_RETRY } else { (2 * wait).clamp(FIRST_RETRY, SLOWEST_RETRY) };
+            let help = match refused {
+                true => "set node.token to the same value here and on the bridge",
+                false => {
+                    "check that it runs, and that its server.listen is open to this machine; the node keeps trying"
+                }
+            };
+            let what = format!("no connection to the bridge at {}: {reason}", self.bridge.place);
+            self.events.report(Part::Bridge, Some(Error::new(what, help)));
+        }
+    }
+
+    /// Until `work` is done, a wake gets the chime of failure, and nothing is listened to.
+    async fn alone<T>(&self, ear: &mut Ear, orders: &mpsc::Sender<Input>, work: impl Future<Output = T>) -> Option<T> {
+        let mut work = pin!(work);
+        loop {
+            tokio::select! {
+                done = &mut work => return Some(done),
+                heard = ear.heard.recv() => match heard? {
+                    Heard::Wake { .. } => self.give_up(orders, true),
+                    Heard::End(Some(_)) | Heard::Hush => self.give_up(orders, false),
+                    _ => {}
+                },
+            }
+        }
+    }
+
+    fn give_up(&self, orders: &mpsc::Sender<Input>, audibly: bool) {
+        let _ = orders.try_send(Input::Resume(Echo::Fading, Expect::WakeWord));
+        if audibly {
+            tokio::spawn(self.play(Chime::Failure.sound()));
+        }
+    }
+
+    async fn join(&self) -> io::Result<Link> {
+        let BridgeAddress { place, secure } = &self.bridge;
+        let url = format!("{}://{place}{NODE_PATH}", if *secure { "wss" } else { "ws" });
+        let request = ClientRequestBuilder::new(url.parse().map_err(io::Error::other)?)
+            .with_header("Authorization", format!("Bearer {}", self.token.expose_secret()));
+        let limits = WebSocketConfig::default().read_buffer_size(READ_BUFFER_BYTES);
+        let limits = limits.max_message_size(Some(MOST_MESSAGE_BYTES)).max_frame_size(Some(MOST_MESSAGE_BYTES));
+        let opened = client_async_tls_with_config(request, place.dial().await?, Some(limits), None).await;
+        let (socket, _) = opened.map_err(|cause| match cause {
+            tungstenite::Error::Http(answer) if answer.status() == 401 => {
+                io::Error::new(io::ErrorKind::PermissionDenied, "it refused the token")
+            }
+            cause => fault(cause.to_string()),
+        })?;
+        let mut link =
+            Link::over_websocket(socket, |message: Message| message.is_binary().then(|| message.into_data()));
+        link.send(Frame::new("info", json!({"satellite": {"name": self.name, "area": self.area}}))).await?;
+        while unless_error(link.next().await?)?.kind != "run-satellite" {}
+        Ok(link)
+    }
+
+    /// Gives the reason why it ended.
+    async fn serve(&self, link: Link, ear: &mut Ear, orders: &mpsc::Sender<Input>) -> io::Error {
+        let mut state = RoomState::Idle;
+        let Err(reason) = self.relay(link, ear, orders, &mut state).await;
+        self.give_up(orders, !matches!(state, RoomState::Idle | RoomState::Muted));
+        self.events.emit(Event::Room { room: self.name.clone(), state: RoomState::Idle });
+        reason
+    }
+
+    async fn relay(
+        &self,
+        mut link: Link,
+        ear: &mut Ear,
+        orders: &mpsc::Sender<Input>,
+        state: &mut RoomState,
+    ) -> io::Result<Infallible> {
+        let (mut reply, mut playing) = (None::<Sound>, None::<BoxFuture<()>>);
+        let room = || self.name.clone();
+        loop {
+            let frame = tokio::select! {
+                heard = ear.heard.recv() => {
+                    let heard = heard.ok_or_else(|| fault("the listener has stopped"))?;
+                    if let Heard::Wake { score } = heard {
+                        tracing::info!("woke with a score of {score:.2}");
+                        tokio::spawn(self.play(Chime::Wake.sound()));
+                    }
+                    for frame in dialect::from_heard(&heard, &ear.meter) {
+                        link.send(frame).await?;
+                    }
+                    continue;
+                }
+                Some(()) = OptionFuture::from(playing.as_mut()) => {
+                    playing = None;
+                    link.signal("played").await?;
+                    continue;
+                }
+                frame = link.next() => unless_error(frame?)?,
+            };
+            if let Some(order) = dialect::to_input(&frame) {
+                // The room has moved on, as it does when the button stops a reply.
+                drop(playing.take_if(|_| matches!(order, Input::Resume(..))));
+                orders.try_send(order).map_err(|_| fault("it sends far more events than a room does"))?;
+            }
+            match frame.kind.as_str() {
+                "ping" => link.signal("pong").await?,
+                "audio-start" => reply = None,
+                "audio-chunk" => append(&mut reply, pcm::read(&frame)?)?,
+                "audio-stop" => match reply.take() {
+                    Some(reply) => playing = Some(self.play(reply).boxed()),
+                    None => link.signal("played").await?,
+                },
+                "room-state" => {
+                    *state = serde_json::from_value(frame.data["state"].clone()).unwrap_or_default();
+                    self.events.emit(Event::Room { room: room(), state: *state });
+                }
+                "handled" => self.events.emit(Event::Answered { room: room(), succeeded: true }),
+                "not-handled" => self.events.emit(Event::Answered { room: room(), succeeded: false }),
+                _ => {}
+            }
+        }
+    }
+
+    fn play(&self, sound: Sound) -> impl Future<Output = ()> + use<> {
+        let (speaker, events) = (self.speaker.clone(), self.events.clone());
+        async move { events.report(Part::Speaker, speaker.play(sound).await.err()) }
+    }
+}
+
+fn unless_error(frame: Frame) -> io::Result<Frame> {
+    match frame.kind.as_str() {
+        "error" => {
+            Err(fault(format!("it dropped this node: {}", quoted(frame.data["text"].as_str().unwrap_or_default()))))
+        }
+        _ => Ok(frame),
+    }
+}
+
+fn append(reply: &mut Option<Sound>, more: Sound) -> io::Result<()> {
+    let reply = reply.get_or_insert(Sound { samples: Vec::new(), rate: more.rate });
+    reply.samples.extend(more.samples);
+    if reply.samples.len() > MOST_REPLY_SAMPLES { Err(fault("its reply never ends")) } else { Ok(()) }
+}

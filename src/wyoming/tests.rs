@@ -1,0 +1,129 @@
+//! The events of nodes and satellites, whole and mangled.
+
+use std::time::Duration;
+
+use serde_json::json;
+
+use super::{
+    dialect::{self, Gatherer},
+    pcm,
+};
+use crate::{
+    listen::{Echo, Expect, Heard},
+    room::{Input, Meter},
+    wire::Frame,
+};
+
+fn utterance() -> Vec<Heard> {
+    let more = |first, sound: &[f32]| Heard::More { first, sound: sound.into() };
+    vec![
+        Heard::Wake { score: 0.5 },
+        more(true, &[0.25, -1.0]),
+        Heard::Pause(vec![0.25, -1.0]),
+        Heard::Lull,
+        Heard::Resumed,
+        more(false, &[0.5]),
+        Heard::End(Some(vec![0.25, -1.0, 0.5])),
+        Heard::Hush,
+        more(true, &[0.125]),
+        Heard::End(None),
+    ]
+}
+
+#[test]
+fn the_bridge_hears_what_the_node_heard() {
+    let (mut heard, mut gatherer, [there, here]) =
+        (utterance(), Gatherer::default(), [(); 2].map(|()| Meter::default()));
+    there.woke_at(-31.5);
+    let frames = heard.iter().flat_map(|heard| dialect::from_heard(heard, &there));
+    let told: Vec<_> = frames.filter_map(|frame| gatherer.take(&frame, &here).unwrap()).collect();
+    heard.retain(|heard| !matches!(heard, Heard::More { .. }));
+    assert!(told == heard && here.wake_decibels() == -31.5);
+}
+
+#[test]
+fn the_node_sits_out_a_reply_on_a_media_player() {
+    let echo = Echo::Coming { lasts: Duration::from_millis(1_500) };
+    let told = dialect::to_input(&dialect::from_input(&Input::Resume(echo, Expect::Answer)).unwrap());
+    assert!(matches!(told, Some(Input::Resume(told, Expect::Answer)) if told == echo));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_node_that_answers_pings_cannot_listen_for_ever() {
+    let mut gatherer = Gatherer::default();
+    gatherer.take(&Frame::new("detection", json!({})), &Meter::default()).unwrap();
+    tokio::time::advance(Duration::from_secs(20)).await;
+    assert!(gatherer.check_time().is_ok());
+    tokio::time::advance(Duration::from_secs(6)).await;
+    assert!(gatherer.check_time().is_err());
+}
+
+#[test]
+fn sound_of_any_width_is_mixed_to_mono_and_nonsense_is_refused() {
+    let read = |rate: u64, width: u64, channels: u64, payload: &[u8]| {
+        let format = json!({"rate": rate, "width": width, "channels": channels});
+        pcm::read(&Frame { payload: payload.into(), ..Frame::new("audio-chunk", format) })
+            .map(|sound| sound.samples)
+            .ok()
+    };
+    assert_eq!(read(44_100, 2, 2, &[0, 0x40, 0, 0]), Some(vec![0.25]));
+    assert_eq!(read(16_000, 3, 1, &[0, 0, 0x80]), Some(vec![-1.0]));
+    for (rate, width, channels) in [(0, 2, 1), (95_999, 2, 1), (16_000, 0, 1), (16_000, 2, 0), (16_000, 3, 1)] {
+        assert_eq!(read(rate, width, channels, &[0; 4]), None);
+    }
+    assert_eq!(read(16_000, (1 << 32) + 2, 1, &[0; 4]), None);
+}
+
+/// Pieces that lead a parser astray, of which one is put in at random.
+const SPLINTERS: &str = "\n|{|}|[|]|\"|,|:|null|-1|0|1e999|0.1e-320|4194305|18446744073709551615|\\u0000|\\ud800|\u{feff}|\
+    \"data\":{},|\"data\":[],|\"type\":\"a\",|\"data_length\":2,|\"payload_length\":1,|[\"a\",null,null,null]\n";
+
+fn mangle(bytes: &mut Vec<u8>, random: &mut fastrand::Rng) {
+    let from = random.usize(..=bytes.len());
+    let span = from..bytes.len().min(from + random.usize(..24));
+    let with: Vec<u8> = match random.u8(..5) {
+        0 => Vec::new(),
+        1 => vec![random.u8(..)],
+        2 => bytes[span.clone()].repeat(random.usize(2..200)),
+        _ => random.choice(SPLINTERS.split('|').collect::<Vec<_>>()).unwrap().into(),
+    };
+    bytes.splice(if random.bool() { span } else { from..from }, with);
+}
+
+/// `FUZZ_ROUNDS` makes a long run of it.
+#[tokio::test]
+async fn mangled_events_are_refused_or_read_for_what_they_are() {
+    let meter = Meter::default();
+    let frames = utterance().iter().flat_map(|heard| dialect::from_heard(heard, &meter)).collect::<Vec<_>>();
+    let mut seeds: Vec<_> = frames.windows(2).map(|pair| pair.iter().flat_map(Frame::to_bytes).collect()).collect();
+    seeds.push(
+        b"{\"type\":\"audio-chunk\",\"data\":{\"rate\":16000,\"width\":2,\"channels\":1},\"payload_length\":2}\nab"
+            .to_vec(),
+    );
+    seeds.push(b"{\"type\":\"detection\",\"data\":{\"score\":0.5,\"decibels\":-20}}\n{\"type\":\"detect\",\"data\":{\"echo_ms\":1}}\n".into());
+    let rounds = std::env::var("FUZZ_ROUNDS").map_or(20_000, |rounds| rounds.parse().unwrap());
+    let (mut random, mut read) = (fastrand::Rng::with_seed(1), 0);
+    for _ in 0..rounds {
+        let mut bytes: Vec<u8> = random.choice(&seeds).unwrap().clone();
+        (0..random.u8(1..4)).for_each(|_| mangle(&mut bytes, &mut random));
+        let (mut rest, mut gatherer, shown) = (&bytes[..], Gatherer::default(), || bytes.escape_ascii());
+        loop {
+            let start = rest;
+            let Ok(frame) = Frame::read(&mut rest).await else { break };
+            let Some(frame) = frame else {
+                assert!(start.is_empty(), "bad input was taken for the end: {}", shown());
+                break;
+            };
+            read += 1;
+            assert!(start.trim_ascii_start().starts_with(b"{") && frame.data.is_object(), "{}", shown());
+            let again = Frame::from_bytes(&frame.to_bytes()).unwrap_or_else(|error| panic!("{error}: {}", shown()));
+            assert_eq!((&again.kind, &again.payload), (&frame.kind, &frame.payload), "{}", shown());
+            dialect::to_input(&frame);
+            if let Ok(Some(Heard::Pause(speech) | Heard::End(Some(speech)))) = gatherer.take(&frame, &meter) {
+                assert!(speech.iter().all(|sample| sample.abs() <= 1.0), "{}", shown());
+            }
+            assert!(meter.wake_decibels().is_finite(), "{}", shown());
+        }
+    }
+    assert!(read > rounds / 4, "too few events were whole enough to be read");
+}
