@@ -9,6 +9,7 @@ mod bad_input;
 mod claude;
 mod commands;
 mod connection;
+mod console;
 mod conversation;
 mod doctor;
 mod eval;

@@ -1,6 +1,7 @@
 //! What the rules cannot read goes to Claude, here a stand-in, whose plans are checked like any other.
 
 mod api;
+mod console;
 mod guards;
 mod languages;
 mod outages;
