@@ -104,7 +104,10 @@ class House:
         def went_well(area: str) -> bool:
             own = [record for record in self._records if record["area"] == area]
             did = [(record["outcome"], [call["entities"] for call in record["calls"]]) for record in own]
-            return did == [("done", [[f"light.{area.lower()}"]])] and cards[area].loud_at["speaker"] > ended
+            right, replied = did == [("done", [[f"light.{area.lower()}"]])], cards[area].loud_at["speaker"] > ended
+            if not (right and replied):
+                print(f"{area} went wrong, {'with' if replied else 'without'} a reply: {own}", file=sys.stderr)
+            return right and replied
 
         turn = Turn()
         self._stage.note_calls(turn, max(card.loud_at["microphone"] for card in cards.values()))
@@ -148,6 +151,7 @@ async def measure(arguments: argparse.Namespace, stage: Stage, programs: Program
         print(f"From the last word to the call, on {side}: {median(times):.0f} ms, the median of {len(times)}")
     here, there = map(median, delays.values())
     print(f"A node adds {there / here - 1:+.1%}, and has had at most {megabytes(node, 'VmHWM'):.1f} MB resident")
+    print(f"Of what it has now, {megabytes(node, 'RssFile'):.1f} MB is the program and its libraries")
 
     before = megabytes(bridge, "VmRSS")
     await asyncio.gather(*(house.start_node(f"idle-{number}", None) for number in range(arguments.idle)))
@@ -159,6 +163,8 @@ async def measure(arguments: argparse.Namespace, stage: Stage, programs: Program
     print(
         f"With {len(cards)} speaking at once, {correct} of {turns} turns ended correctly; {dropped} nodes were dropped"
     )
+    if correct < turns:
+        print(programs.log("bridge")[-4000:], file=sys.stderr)
     return bool(correct == turns and not dropped)
 
 

@@ -1,7 +1,9 @@
 //! Several rooms on one bridge: real nodes, the real wyoming-satellite, and scripted peers for what those never do.
 
+mod bad_input;
 mod nodes;
 mod satellites;
+mod scripted;
 
 use crate::rig::{Bridge, Home, Process, SoundCard};
 

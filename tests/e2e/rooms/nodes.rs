@@ -1,7 +1,14 @@
 //! `node`, each with a virtual microphone and speaker of its own; and what each room keeps to itself.
 
-use super::{bridge, node};
-use crate::rig::{Home, SoundCard, speech, together};
+use serde_json::json;
+
+use super::{bridge, node, scripted::Scripted};
+use crate::rig::{Home, SoundCard, speech, together, wait_until};
+
+/// The calls, but for asking a slow device for its state.
+fn changes(home: &Home) -> Vec<String> {
+    home.calls().into_iter().filter(|service| service != "homeassistant.update_entity").collect()
+}
 
 #[test]
 fn the_nearer_node_answers_one_command_and_each_answers_its_own() {
@@ -28,4 +35,77 @@ fn the_nearer_node_answers_one_command_and_each_answers_its_own() {
     kitchen.say(&[yes]);
     running.next_turn().done("verified");
     assert_eq!(home.calls(), ["light.turn_on", "light.turn_off", "lock.unlock"]);
+}
+
+#[test]
+fn a_restart_of_either_side_in_mid_turn_needs_no_help_and_repeats_nothing() {
+    let (mut home, card) = (Home::demo(), SoundCard::new());
+    for door in ["lock.front_door", "lock.back_door"] {
+        home.put(json!({"id": door, "state": "unlocked", "travel_seconds": 3}));
+    }
+    let bridge = bridge(&home);
+    let running = bridge.run();
+    let (node, listening) = node(&bridge, &card, "Kitchen");
+
+    card.command("Lock the back door.");
+    wait_until("the bridge is waiting for the lock", || changes(&home).len() == 1);
+    drop(running);
+    listening.logged("no connection to the bridge");
+    let running = bridge.run();
+    listening.logged("joined the bridge");
+
+    card.command("Lock the front door.");
+    wait_until("the bridge is waiting for the other lock", || changes(&home).len() > 1);
+    drop(listening);
+    running.logged("dropped the node Kitchen");
+    let listening = node.start(&["node", &bridge.url(), "--area", "Kitchen"]);
+    running.next_turn().heard("front door");
+    listening.logged("joined the bridge");
+
+    card.command("Turn on the lights.");
+    running.next_turn().done("verified");
+    assert_eq!(changes(home.has("light.kitchen", "on")), ["lock.lock", "lock.lock", "light.turn_on"]);
+}
+
+#[test]
+fn each_room_has_its_own_questions_timers_announcements_and_player() {
+    let home = Home::demo();
+    let bridge = bridge(&home).append("[rooms.hall]\nmedia_player = 'media_player.living_room_speaker'\n");
+    let running = bridge.run();
+    let [kitchen, bedroom] = ["Kitchen", "Bedroom"].map(|name| Scripted::join(&bridge, name));
+
+    kitchen.command("Unlock the front door.");
+    running.next_turn().is("confirm");
+    bedroom.command("Yes, please.");
+    running.next_turn().says("nothing is waiting");
+    home.is_untouched();
+    kitchen.gets(1, "transcribe");
+    kitchen.finish("No, thank you.");
+    running.next_turn().is("cancelled");
+
+    bedroom.gets(1, "detect");
+    bedroom.command("Announce in the kitchen that dinner is ready.");
+    running.next_turn().is("done");
+    kitchen.gets(3, "audio-stop");
+    bedroom.gets(2, "detect");
+    bedroom.command("Announce in the office that dinner is ready.");
+    running.next_turn().says("no speaker there");
+    bedroom.gets(3, "detect");
+
+    // A ringing timer is followed by a `transcribe`, which listens for "stop".
+    bedroom.command("Set a timer for two seconds.");
+    running.next_turn().is("scheduled");
+    bedroom.gets(1, "transcribe");
+    assert_eq!((bedroom.count("audio-stop"), kitchen.count("audio-stop")), (5, 3));
+    drop(bedroom);
+
+    let hall = Scripted::join(&bridge, "Hall");
+    hall.command("What time is it?");
+    running.next_turn().is("answered");
+    hall.gets(1, "detect");
+    assert!(hall.count("audio-stop") == 0 && home.calls().contains(&"media_player.play_media".into()));
+    drop(hall);
+
+    // Nobody stopped the timer, and its room has gone.
+    kitchen.gets(2, "transcribe");
 }
