@@ -49,6 +49,10 @@ class Card:
             raise self._programs.failure("sound-server")
         self._watchers = [asyncio.create_task(self._watch(sink)) for sink in self.loud_at]
 
+    def has_replied(self) -> bool:
+        """The wake chime is over long before the command is."""
+        return self.loud_at["speaker"] > self.loud_at["microphone"]
+
     async def say(self, samples: sound.Samples) -> None:
         file = self._folder / "take.raw"
         file.write_bytes(sound.pcm(sound.resample(samples, sound.RATE, CARD_RATE)))
@@ -97,14 +101,13 @@ class House:
         self._records.clear()
         await asyncio.gather(*(card.say(self._takes[area]) for area, card in cards.items()))
         await until(lambda: len(self._records) >= len(cards), TURN_SECONDS)
-        ended = time.time()
-        await until(lambda: all(card.loud_at["speaker"] > ended for card in cards.values()), TURN_SECONDS)
+        await until(lambda: all(card.has_replied() for card in cards.values()), TURN_SECONDS)
         await until(lambda: all(time.time() > card.loud_at["speaker"] + REST_SECONDS for card in cards.values()), 60)
 
         def went_well(area: str) -> bool:
             own = [record for record in self._records if record["area"] == area]
             did = [(record["outcome"], [call["entities"] for call in record["calls"]]) for record in own]
-            right, replied = did == [("done", [[f"light.{area.lower()}"]])], cards[area].loud_at["speaker"] > ended
+            right, replied = did == [("done", [[f"light.{area.lower()}"]])], cards[area].has_replied()
             if not (right and replied):
                 print(f"{area} went wrong, {'with' if replied else 'without'} a reply: {own}", file=sys.stderr)
             return right and replied
