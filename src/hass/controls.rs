@@ -149,7 +149,10 @@ async fn create(socket: &Socket, id: &EntityId, fields: &Value, initial: Value) 
     // With `initial` left in, each restart of Home Assistant would undo the family's choice.
     let mut lasting = fields.clone();
     lasting[key] = made;
-    send("update", lasting).await.map(drop)
+    send("update", lasting).await?;
+    // Home Assistant saves states every 15 minutes. After a crash before that, a new toggle would come back off.
+    let save = json!({"type": "call_service", "domain": "homeassistant", "service": "save_persistent_states"});
+    socket.request(save).await.map(drop)
 }
 
 fn fault(home: &Home, may_create: bool) -> Option<Error> {

@@ -63,7 +63,8 @@ async def async_setup_entry(hass: HomeAssistant, entry: ConfigEntry) -> bool:
 
     @callback
     def record(event: Event) -> None:
-        if event.data["domain"] != DOMAIN:
+        # Saving states changes nothing in the home.
+        if event.data["domain"] != DOMAIN and event.data["service"] != "save_persistent_states":
             service = f"{event.data['domain']}.{event.data['service']}"
             calls.append({"service": service, "data": event.data["service_data"]})
 
