@@ -66,8 +66,8 @@ pub(super) fn load_reporting(config: &Config, events: &Events) -> Result<WakeWor
         let what = format!("the built-in engine listens for {word}, as Porcupine failed: {}", error.what);
         events.report(Part::WakeWord, Some(Error::new(what, error.help)));
     };
-    let Ok(mut porcupine) = Porcupine::load(settings, &models_dir, fall_back.clone()).map_err(fall_back) else {
-        return Ok(built_in);
-    };
-    Ok(built_in.behind(format!("{} with Porcupine", settings.word), Box::new(move |sound| porcupine.push(sound))))
+    Ok(match Porcupine::load(settings, &models_dir, fall_back.clone()).map_err(fall_back) {
+        Ok(porcupine) => built_in.behind(format!("{} with Porcupine", settings.word), porcupine),
+        Err(()) => built_in,
+    })
 }

@@ -19,7 +19,7 @@ pub(crate) use listener::{Echo, Expect, Listener};
 pub(crate) use settings::Settings;
 pub(crate) use unchime::WAKE_NOTES;
 pub(crate) use vad::Vad;
-pub(crate) use wake::WakeWord;
+pub(crate) use wake::{Spotter, WakeWord};
 
 /// Samples a second, of all sound that passes between modules.
 pub(crate) const RATE: usize = 16_000;

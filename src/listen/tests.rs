@@ -148,13 +148,19 @@ fn a_tap_does_not_make_a_command_of_a_media_players_reply() {
 
 #[test]
 fn the_built_in_engine_takes_over_from_one_that_fails() {
+    struct FailsAfter(usize);
+    impl Spotter for FailsAfter {
+        fn push(&mut self, sound: &[f32]) -> Option<bool> {
+            self.0 = self.0.checked_sub(sound.len())?;
+            Some(false)
+        }
+
+        fn start_afresh(&mut self) -> Option<()> {
+            Some(())
+        }
+    }
     let once = [quiet(1_000), say("alexa"), quiet(1_000)].concat();
-    let mut left = once.len();
-    let deaf_and_then_broken = Box::new(move |sound: &[f32]| {
-        left = left.checked_sub(sound.len())?;
-        Some(false)
-    });
-    assert_eq!(alexa().behind("other".into(), deaf_and_then_broken).find_in(&once.repeat(2)).len(), 1);
+    assert_eq!(alexa().behind("other".into(), FailsAfter(once.len())).find_in(&once.repeat(2)).len(), 1);
 }
 
 #[test]

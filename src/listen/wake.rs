@@ -15,8 +15,12 @@ const OTHERS_DELAY: Duration = Duration::from_millis(100);
 const OTHERS_SCORE: f32 = 0.99;
 
 /// An engine that needs I/O to be loaded, and so lives in a higher layer.
-/// It says whether the word has just been said, or `None` once it has failed for good.
-type Other = Box<dyn FnMut(&[f32]) -> Option<bool> + Send>;
+pub(crate) trait Spotter: Send {
+    /// Whether the word has just been said, or `None` once the engine has failed for good.
+    fn push(&mut self, sound: &[f32]) -> Option<bool>;
+    /// As if it had heard nothing yet. This may be slow.
+    fn start_afresh(&mut self) -> Option<()>;
+}
 
 pub(super) struct Firing {
     pub(super) score: f32,
@@ -29,7 +33,7 @@ pub(super) struct Firing {
 pub(crate) struct WakeWord {
     name: Option<String>,
     micro: Option<Micro>,
-    other: Option<Other>,
+    other: Option<Box<dyn Spotter>>,
 }
 
 impl WakeWord {
@@ -45,8 +49,8 @@ impl WakeWord {
     }
 
     /// Listens with `other` for as long as that works.
-    pub(crate) fn behind(self, name: String, other: Other) -> Self {
-        Self { name: Some(name), other: Some(other), ..self }
+    pub(crate) fn behind(self, name: String, other: impl Spotter + 'static) -> Self {
+        Self { name: Some(name), other: Some(Box::new(other)), ..self }
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -56,6 +60,7 @@ impl WakeWord {
     /// The times at which it fires in a recording, heard from a fresh start and followed by a second of silence.
     pub(crate) fn find_in(&mut self, recording: &[f32]) -> Vec<Duration> {
         self.micro.iter_mut().for_each(Micro::start_afresh);
+        self.other.take_if(|other| other.start_afresh().is_none());
         let (steps, rest) = recording.as_chunks();
         let ending = [rest, &[0.0; super::RATE]].concat();
         let steps = steps.iter().chain(ending.as_chunks().0).zip(1..);
@@ -87,7 +92,7 @@ impl WakeWord {
     }
 
     fn ask_other(&mut self, step: &[f32; STEP]) -> Option<bool> {
-        let fired = self.other.as_mut()?(step);
+        let fired = self.other.as_mut()?.push(step);
         self.other.take_if(|_| fired.is_none());
         fired
     }

@@ -9,7 +9,7 @@ use std::path::Path;
 
 use crate::{
     error::{Error, Result},
-    listen::Settings,
+    listen::{Settings, Spotter},
 };
 use files::Recipe;
 use library::Engine;
@@ -17,6 +17,7 @@ pub(crate) use trial::run_if_asked;
 
 pub(crate) struct Porcupine {
     engine: Engine,
+    recipe: Recipe,
     /// Less than one of its frames.
     waiting: Vec<i16>,
     on_failure: Box<dyn Fn(Error) + Send>,
@@ -31,11 +32,17 @@ impl Porcupine {
     ) -> Result<Self> {
         let recipe = Recipe::find(settings, models_dir)?;
         trial::pass(&recipe)?;
-        Ok(Self { engine: Engine::start(&recipe)?, waiting: Vec::new(), on_failure: Box::new(on_failure) })
+        Ok(Self { engine: Engine::start(&recipe)?, recipe, waiting: Vec::new(), on_failure: Box::new(on_failure) })
+    }
+}
+
+impl Spotter for Porcupine {
+    fn start_afresh(&mut self) -> Option<()> {
+        self.waiting.clear();
+        Engine::start(&self.recipe).map(|engine| self.engine = engine).map_err(&self.on_failure).ok()
     }
 
-    /// Whether the keyword has just been said, or `None` if the engine has failed.
-    pub(crate) fn push(&mut self, sound: &[f32]) -> Option<bool> {
+    fn push(&mut self, sound: &[f32]) -> Option<bool> {
         self.waiting.extend(sound.iter().map(|sample| (sample * 32_768.0) as i16));
         let mut fired = false;
         while let Some(result) = self.engine.process(&mut self.waiting) {
