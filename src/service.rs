@@ -27,6 +27,8 @@ const HUNG_ROOM: Duration = Duration::from_secs(300);
 const LONGEST_STOP: Duration = Duration::from_secs(45);
 /// Enough for a reply, and not for a timer to ring on.
 const LAST_WORDS: Duration = Duration::from_secs(10);
+/// For the last turn's record and response to be written.
+const LAST_BYTES: Duration = Duration::from_millis(100);
 /// Asked for again and again while starting, which may take a download.
 const MORE_TIME: NotifyState = NotifyState::ExtendTimeoutUsec(60_000_000);
 
@@ -34,6 +36,7 @@ const MORE_TIME: NotifyState = NotifyState::ExtendTimeoutUsec(60_000_000);
 pub(crate) struct Service {
     pub(crate) events: Events,
     watched: watch::Sender<Option<Watched>>,
+    has_other_turns: Option<fn() -> bool>,
 }
 
 struct Watched {
@@ -45,6 +48,11 @@ struct Watched {
 type States = HashMap<String, (RoomState, Instant)>;
 
 impl Service {
+    /// A stop also waits for turns that belong to no room.
+    pub(crate) fn waiting_for(has_other_turns: fn() -> bool) -> Self {
+        Self { has_other_turns: Some(has_other_turns), ..Self::default() }
+    }
+
     /// The start is over. From now on, the watchdog is fed only while this room and its microphone get anywhere.
     pub(crate) fn ready(&self, room: &str, microphone: Option<Vitals>) {
         self.watched.send_replace(Some(Watched { room: room.into(), microphone }));
@@ -68,9 +76,14 @@ impl Service {
         let period = sd_notify::watchdog_enabled().map_or(Duration::MAX, |limit| limit / 4);
         let mut beat = tokio::time::interval(period.clamp(Duration::from_millis(50), Duration::from_secs(20)));
         beat.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
-        let (mut stopping, mut said) = (None, String::new());
+        let (mut stopping, mut said, mut not_before) = (None::<Instant>, String::new(), Instant::now());
+        let mut has_other_turns = false;
         loop {
-            let end = stopping.map(|asked| end_of_stop(asked, &states));
+            let had = std::mem::replace(&mut has_other_turns, self.has_other_turns.is_some_and(|has| has()));
+            if had || has_other_turns || stopping.is_none() {
+                not_before = Instant::now() + LAST_BYTES;
+            }
+            let end = stopping.map(|asked| end_of_stop(asked, &states).max(not_before).min(asked + LONGEST_STOP));
             let (mut signalled, mut beaten) = (false, false);
             tokio::select! {
                 _ = interrupt.recv() => signalled = true,
@@ -81,7 +94,11 @@ impl Service {
                     states.retain(|_, (state, _)| *state != RoomState::Idle);
                     states.insert(room, (state, at));
                 },
-                () = tokio::time::sleep_until(end.unwrap_or_else(Instant::now).into()), if end.is_some() => return Ok(()),
+                () = tokio::time::sleep_until(end.unwrap_or_else(Instant::now).into()), if end.is_some() => {
+                    if !has_other_turns || stopping.is_some_and(|asked| asked.elapsed() >= LONGEST_STOP) {
+                        return Ok(());
+                    }
+                }
             }
             if signalled {
                 if stopping.replace(Instant::now()).is_some() {

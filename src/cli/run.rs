@@ -23,7 +23,7 @@ use crate::{
 };
 
 pub(super) async fn run(config: Config, flags: &Flags) -> Result<bool> {
-    let service = Service::default();
+    let service = Service::waiting_for(server::has_turns);
     service.run(serve(config.into(), flags, &service)).await
 }
 

@@ -16,7 +16,7 @@ use crate::turn::{Events, Part};
 pub(crate) use board::{BOARDS, Board};
 pub(crate) use button::Push;
 use lights::Lights;
-pub(crate) use settings::{Settings, Wiring};
+pub(crate) use settings::Settings;
 
 /// The LEDs go dark when this is dropped.
 #[must_use]

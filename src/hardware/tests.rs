@@ -1,6 +1,6 @@
 //! Which wiring comes of which cards and settings, and which pins are refused.
 
-use super::{Settings, Wiring};
+use super::settings::{Settings, Wiring};
 
 fn wiring(cards: &[&str], settings: &str) -> Wiring {
     let folder = tempfile::tempdir().unwrap();

@@ -45,6 +45,7 @@ use crate::{
 use access::Access;
 use metrics::Metrics;
 use problem::{Answer, Problem, SEE_DESCRIPTION};
+pub(crate) use queue::has_turns;
 pub(crate) use recordings::Recordings;
 
 #[derive(Debug, Deserialize)]

@@ -15,14 +15,19 @@ pub(super) static TYPED: Queue = Queue::new(8, 32);
 /// Whisper takes them one at a time.
 pub(super) static RECORDED: Queue = Queue::new(4, 4);
 
+pub(crate) fn has_turns() -> bool {
+    [&TYPED, &RECORDED].iter().any(|queue| queue.running.available_permits() < queue.places)
+}
+
 pub(super) struct Queue {
     running: Semaphore,
     waiting: Semaphore,
+    places: usize,
 }
 
 impl Queue {
     const fn new(running: usize, waiting: usize) -> Self {
-        Self { running: Semaphore::const_new(running), waiting: Semaphore::const_new(waiting) }
+        Self { running: Semaphore::const_new(running), waiting: Semaphore::const_new(waiting), places: running }
     }
 
     /// First come, first served.
