@@ -4,7 +4,17 @@ import json
 from pathlib import Path
 
 # The demo_home component rewrites these files and reloads them.
-DEFINED_IN_FILES = ("scene", "script", "group", "input_boolean", "input_button", "input_number", "input_select")
+DEFINED_IN_FILES = (
+    "scene",
+    "script",
+    "group",
+    "input_boolean",
+    "input_button",
+    "input_number",
+    "input_select",
+    "automation",
+    "intent_script",
+)
 
 CONFIGURATION = """\
 homeassistant:
@@ -25,7 +35,7 @@ def write(folder: Path, port: int) -> None:
     includes = "".join(f"{domain}: !include {domain}s.yaml\n" for domain in DEFINED_IN_FILES)
     (folder / "configuration.yaml").write_text(CONFIGURATION.format(port=port) + includes)
     for domain in DEFINED_IN_FILES:
-        (folder / f"{domain}s.yaml").write_text("[]" if domain == "scene" else "{}")
+        (folder / f"{domain}s.yaml").write_text("[]" if domain in ("scene", "automation") else "{}")
 
     components = folder / "custom_components"
     components.unlink(missing_ok=True)

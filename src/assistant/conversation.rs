@@ -61,6 +61,7 @@ pub(super) struct Conversation {
     sentence: String,
     chosen: Vec<EntityId>,
     answers_claude: bool,
+    answering: bool,
     /// What Claude is told in place of this turn's reply.
     pub(super) discreet_reply: Option<&'static str>,
     undo: Option<Undo>,
@@ -77,7 +78,8 @@ impl Conversation {
         inquiry: &mut Inquiry,
     ) -> Understanding {
         self.answers_claude = matches!(pending, Some(Pending::ForClaude));
-        let picked = |choices| rules::pick(text, choices, &parts.executor.hass.home());
+        self.answering = pending.is_some();
+        let picked = |choices| parts.understander.pick(text, choices);
         let mut answered = false;
         match pending {
             Some(Pending::Choice(choices)) => {
@@ -139,6 +141,7 @@ impl Conversation {
             chosen: &self.chosen,
             earlier: &self.earlier,
             answers_claude: self.answers_claude,
+            answering: self.answering,
         }
     }
 

@@ -42,9 +42,11 @@ impl Assistant {
     pub(crate) async fn go_on(&self, acted: Acted, whole: Heard, context: &Context) -> Record {
         let words = whole.words.inspect_err(|error| tracing::error!("{error}"));
         let (Ok(Some(text)), began) = (words, Instant::now()) else { return acted.record };
+        let is_own = self.is_own(&text, context).await;
         let home = self.hass().home().clone();
         let read = |text: &str, home: &_| self.guess(text, &acted.earlier, home, context);
         let course = match course((&acted.record.text, &acted.outcome), &text, home, &self.0.policy, read) {
+            _ if is_own => Course::StartOver,
             Course::Stand => return acted.record,
             Course::Add(rest) => {
                 let record = self.take_turn(&rest, context, whole.took).await;

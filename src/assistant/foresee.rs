@@ -43,7 +43,9 @@ impl Assistant {
                     && self.hass().ready().await.is_ok()
                     && self.hass().controls().enabled =>
             {
-                self.read_ahead(text, heard.took, context)
+                let foresight = self.read_ahead(text, heard.took, context);
+                // Asking now also leaves the answer in Home Assistant's cache, for when the turn asks.
+                if self.is_own(text, context).await { Foresight::default() } else { foresight }
             }
             _ => Foresight::default(),
         }
@@ -69,6 +71,12 @@ impl Assistant {
     ) -> Option<Result<Meaning, Rejection>> {
         let area = context.area.as_ref().and_then(|name| home.area_named(name));
         self.0.understander.guess(Request { text, area: area.as_ref(), focus, ..Request::default() }, home)
+    }
+
+    /// Whether the words are one of the user's own Home Assistant sentences.
+    pub(super) async fn is_own(&self, text: &str, context: &Context) -> bool {
+        let area = context.area.as_ref().and_then(|name| self.hass().home().area_named(name));
+        self.0.understander.is_own(Request { text, area: area.as_ref(), ..Request::default() }).await
     }
 
     fn read_ahead(&self, text: &str, heard_in: Duration, context: &Context) -> Foresight {

@@ -63,7 +63,7 @@ impl Assistant {
                 record
             }
         };
-        record.reply = self.0.understander.wording().await.fixed(&record.reply).into();
+        record.translate(&self.0.understander.wording().await);
         (record.timings_ms.transcribe, record.timings_ms.total) = (heard.took, heard.took);
         self.end_unheard(record).await
     }

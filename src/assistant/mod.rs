@@ -24,7 +24,7 @@ use crate::{
     reply::{self, Wording},
     rules::{Control, Focus, Meaning},
     store::Traced,
-    turn::{CallRecord, CallResult, Context, Record, UnderstoodBy},
+    turn::{CallRecord, CallResult, Context, Record, Tongue, UnderstoodBy},
     understand::{Inquiry, Request, Understander},
 };
 use conversation::{Conversation, Conversations, Pending};
@@ -132,7 +132,7 @@ impl Turn<'_> {
     async fn finish(self, context: &Context, heard_in: Duration, began: Instant) -> Record {
         let (plan, sent_to_claude) = (self.drawn(), self.inquiry.sent_to_claude());
         let Turn { parts, mut record, mut conversation, wording, inquiry, ends, .. } = self;
-        record.reply = wording.fixed(&record.reply).into();
+        record.translate(&wording);
         record.claude = parts.understander.settle(inquiry, record.outcome).await;
         conversation.remember(&record);
         if !parts.keeps_words() {
@@ -232,7 +232,7 @@ impl Turn<'_> {
             Attempt::NeedsYes(unconfirmed) => {
                 let (plan, subject) = (unconfirmed.plan().clone(), unconfirmed.subject().cloned());
                 self.record.calls = plan.calls().map(|call| CallRecord::new(call, CallResult::Planned)).collect();
-                self.record.end(Ending::Confirm, self.with_home(|home| self.wording.confirmation(&unconfirmed, home)));
+                self.say(Ending::Confirm, self.with_home(|home| self.wording.confirmation(&unconfirmed, home)));
                 self.conversation.wait_for(Pending::Yes { plan, subject, own_reply });
             }
         }
@@ -243,7 +243,11 @@ impl Turn<'_> {
         let ending = outcome.ending();
         // The user's own wording may claim anything, so it is kept for when all went well.
         let own_reply = own_reply.filter(|_| ending == Ending::Done);
-        self.record.end(ending, own_reply.unwrap_or_else(|| self.wording.outcome(outcome, &home)));
+        let is_own = own_reply.is_some() || outcome.has_own_reply();
+        self.say(ending, own_reply.unwrap_or_else(|| self.wording.outcome(outcome, &home)));
+        if is_own {
+            self.record.tongue = Tongue::Listeners;
+        }
         self.record.calls = CallRecord::all(outcome);
         self.conversation.can_undo(outcome.undo(&home));
         if let Some(pending) = Pending::after(outcome) {
@@ -273,13 +277,18 @@ impl Turn<'_> {
         // Exposing one would not help.
         let is_control = matches!(&rejection, Rejection::NotExposed { entity } if entity.is_control());
         let rejection = if is_control { CONTROLS_REFUSAL } else { rejection };
-        self.record.end(rejection.ending(), self.with_home(|home| self.wording.rejection(&rejection, home)));
+        self.say(rejection.ending(), self.with_home(|home| self.wording.rejection(&rejection, home)));
         match rejection {
             Rejection::Ambiguous { choices } => self.conversation.wait_for(Pending::Choice(choices)),
             Rejection::NotExposed { .. } => self.conversation.discreet_reply = Some("That device is not listed."),
             Rejection::Missing(_) => self.conversation.wait_for(Pending::Rest),
             _ => {}
         }
+    }
+
+    /// Ends the turn with words from its wording.
+    fn say(&mut self, ending: Ending, reply: String) {
+        self.record.end_in(&self.wording, ending, reply);
     }
 
     /// Finds the speaker's area, and gives it the name that Home Assistant has for it.

@@ -37,9 +37,10 @@ impl Turn<'_> {
                 "Before I do anything:"
             }
             (Ending::Answered, Mood::Unsure) => "I haven't changed anything.",
+            (Ending::Answered, _) => return self.say(ending, words),
             _ => return self.record.end(ending, words),
         };
-        self.record.end(ending, format!("{} {words}", self.wording.fixed(lead)));
+        self.say(ending, format!("{} {words}", self.wording.fixed(lead)));
     }
 
     fn mood(&self) -> Mood {

@@ -10,6 +10,7 @@ use crate::{
     home::AreaId,
     rules::{self, Focus, Proposals, Situation},
     transcribe::Scorer,
+    understand::Request,
 };
 
 /// With another meaning this close, a command is listened to again; and if one still is, it is dropped.
@@ -29,10 +30,16 @@ pub(super) struct Reviewer {
 impl Reviewer {
     /// The words to go by, or `None` if it is too unclear what was said.
     pub(super) fn review(&self, scorer: &mut Scorer) -> Result<Option<String>> {
-        Ok(match (self.choose(scorer)?, &scorer.first_look) {
+        let words = match (self.choose(scorer)?, &scorer.first_look) {
             (Some(second), Some(first)) => self.with(|judge| judge.reconcile(first, second)),
             (words, _) => words,
-        })
+        };
+        // An answer to "should I unlock it?" must stand its test, whatever sentences the user has.
+        let free = Request { text: &scorer.free.text, area: self.area.as_ref(), ..Request::default() };
+        let is_kept = words.as_deref() != Some(free.text)
+            && !self.awaits_yes
+            && self.assistant.0.understander.blocking_is_own(free);
+        Ok(if is_kept { Some(free.text.into()) } else { words })
     }
 
     fn choose(&self, scorer: &mut Scorer) -> Result<Option<String>> {

@@ -86,13 +86,18 @@ impl Assistant {
             Some(excuse) => turn.record.end(Ending::Failed, format!("{excuse} {purpose}.")),
             None => turn.carry_out(job.plan.clone(), job.confirmed.clone(), None).await,
         }
-        let (plan, mut record) = (turn.drawn(), turn.record);
+        let (plan, mut record, wording) = (turn.drawn(), turn.record, turn.wording);
         if record.outcome == Ending::Confirm {
             record.end(Ending::Refused, format!("I didn't {purpose}, because that would now open the house."));
         }
         record.timings_ms.total = began.elapsed();
+        record.translate(&wording);
         if !record.outcome.is_success() {
-            executor.events.emit(Event::Announce { text: record.reply.clone(), room: None });
+            let text = match record.spoken() {
+                "" => wording.missed(&job.plan, &self.hass().home()),
+                words => words.into(),
+            };
+            executor.events.emit(Event::Announce { text, room: None });
         }
         self.0.close(Traced { plan, ..self.0.untraced(record) }, began + TURN_WAIT).await;
         executor.store.finish_job(job.id).await

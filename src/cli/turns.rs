@@ -35,8 +35,14 @@ pub(super) fn assistant(config: &Config, data_dir: Result<PathBuf>, events: &Eve
     let hass = Client::start(&config.home_assistant, data_dir.clone().ok())?;
     let store = Store::with(data_dir, config.history, events.clone());
     let claude = Claude::new(&config.claude, &config.understand.language.0, store.clone(), events.clone())?;
-    let understander =
-        Understander::new(hass.clone(), &config.understand, config.patterns.clone(), claude, store.clone());
+    let understander = Understander::new(
+        hass.clone(),
+        &config.understand,
+        config.patterns.clone(),
+        claude,
+        store.clone(),
+        events.clone(),
+    );
     let executor = Executor { hass, store, events: events.clone() };
     Ok(Assistant::new(understander, config.safety.clone(), executor))
 }

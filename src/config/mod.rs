@@ -70,6 +70,7 @@ impl Config {
     fn of(layers: Layers) -> Result<Self> {
         let mut config = layers.finish()?;
         config.audio.cards = config.hardware.cards();
+        config.speech.language = config.understand.language.unless_english();
         Ok(config)
     }
 

@@ -1,6 +1,7 @@
 //! Runs a `CheckedPlan`, and finds out what really happened. Nothing else in the program changes a device.
 
 mod call;
+mod hand_over;
 mod query;
 mod script;
 mod timers;
@@ -121,6 +122,7 @@ impl Executor {
             }
             (Action::Call(call), None) => return StepOutcome::Called(call::run(self, call, deadline).await),
             (Action::Query(query), None) => return query::answer(&self.hass, query).await,
+            (Action::HandOver(sentence), None) => return hand_over::run(&self.hass, sentence, origin, deadline).await,
             (Action::Timer(action), None) => {
                 timers::run(&self.store, action, origin, now).await.map(StepOutcome::Timer)
             }

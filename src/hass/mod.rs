@@ -1,6 +1,7 @@
 //! Home Assistant: keeps `Home` current, calls services and fetches speech, over WebSocket or REST.
 //! It reconnects by itself, and never sends a call twice.
 
+mod accent;
 mod automations;
 mod contents;
 mod controls;
@@ -10,6 +11,7 @@ mod link;
 mod recordings;
 mod rest;
 mod scripts;
+mod sentences;
 mod settings;
 mod socket;
 mod states;
@@ -31,6 +33,7 @@ use crate::{
     turn::{Events, Part},
 };
 use rest::Rest;
+pub(crate) use sentences::{RECOGNITION_WAIT, Recognised};
 pub(crate) use settings::Settings;
 use settings::Transport;
 use socket::Socket;

@@ -7,7 +7,7 @@ use jiff::tz::TimeZone;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Fault, Shared, Socket, contents, controls, copy, rest::REQUEST_WAIT, scripts, states};
+use super::{Fault, Shared, Socket, contents, controls, copy, rest::REQUEST_WAIT, scripts, sentences, states};
 use crate::home::{Area, AreaId, EntityId, Entry, Floor, Home, Layout, Locale, Scale, State};
 
 const ALIAS_BATCH: usize = 1000;
@@ -107,7 +107,9 @@ async fn registries(socket: &Socket, admin: bool) -> Result<Layout, Fault> {
             entries.entry(id.as_str().into()).or_default().exposed = assistants["conversation"] == true;
         }
     }
-    Ok(Layout { floors, areas, entries, scripts, ..Layout::default() })
+    let mut layout = Layout { floors, areas, entries, scripts, ..Layout::default() };
+    sentences::lend_devices(&mut layout, devices.keys().filter_map(|id| Some((id.clone(), area_of(id)?.into()))));
+    Ok(layout)
 }
 
 pub(super) async fn over_rest(shared: &Shared) -> Result<(), Fault> {

@@ -9,7 +9,7 @@ use std::{
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Client, Fault, recordings::Recordings, rest::REQUEST_WAIT};
+use super::{Client, Fault, accent::Accent, recordings::Recordings, rest::REQUEST_WAIT};
 use crate::{
     error::{Error, Result},
     home::{Entity, EntityId, Home},
@@ -25,6 +25,9 @@ pub(crate) struct SpeechSettings {
     engine: Option<String>,
     voice: Option<String>,
     media_player: Option<String>,
+    /// The language that is heard, if it is not English.
+    #[serde(skip)]
+    pub(crate) language: Option<String>,
 }
 
 pub(crate) enum Spoken {
@@ -56,21 +59,22 @@ impl Voice {
 
     /// Starts to fetch words that may soon be said. Nothing is played, and only the first engine gets to see them.
     pub(crate) fn prepare(&self, text: &str) {
-        let Some((engine, voice)) = self.candidates().into_iter().next() else { return };
-        let (this, text, options) = (self.clone(), text.to_owned(), options(voice));
-        tokio::spawn(async move { this.fetch(&engine, &text, &options).await.map(drop) });
+        let (this, text) = (self.clone(), text.to_owned());
+        tokio::spawn(async move {
+            let (engine, accent) = this.attempts().await.into_iter().next().filter(|_| !text.is_empty())?;
+            this.fetch(&engine, &text, &accent).await.ok().map(drop)
+        });
     }
 
     pub(crate) async fn say(&self, text: &str) -> Result<Spoken> {
         let mut tried = Vec::new();
-        for (engine, voice) in self.candidates().into_iter().take(MOST_TRIES) {
-            let options = options(voice);
-            match self.fetch(&engine, text, &options).await {
-                Ok(audio) => return Ok(self.deliver(audio, &engine, text, options).await),
+        for (engine, accent) in self.attempts().await.into_iter().take(MOST_TRIES) {
+            match self.fetch(&engine, text, &accent).await {
+                Ok(audio) => return Ok(self.deliver(audio, &engine, text, &accent).await),
                 Err(fault) => {
                     tracing::warn!(
                         "{engine} could not speak{}: {fault:?}",
-                        voice.map_or(String::new(), |v| format!(" as {v}"))
+                        accent.voice.map_or(String::new(), |v| format!(" as {v}"))
                     );
                     let mut failures = self.failures.lock().unwrap_or_else(PoisonError::into_inner);
                     failures.insert(engine.clone(), std::time::Instant::now());
@@ -101,6 +105,23 @@ impl Voice {
         })
     }
 
+    /// Each engine is asked in the language if it has that, and then as it speaks by default.
+    async fn attempts(&self) -> Vec<(String, Accent)> {
+        let mut attempts = Vec::new();
+        for (engine, voice) in self.candidates().into_iter().take(MOST_TRIES) {
+            let native = match &self.settings.language {
+                Some(language) => self.client.accent(&engine, language).await,
+                None => None,
+            };
+            let accents = match voice {
+                Some(voice) => vec![Accent { voice: Some(voice.into()), ..native.unwrap_or_default() }],
+                None => native.into_iter().chain([Accent::default()]).collect(),
+            };
+            attempts.extend(accents.into_iter().map(|accent| (engine.clone(), accent)));
+        }
+        attempts
+    }
+
     /// The chosen engine, then Piper, which keeps the words at home, then the rest. A voice belongs to the first.
     fn candidates(&self) -> Vec<(String, Option<&str>)> {
         let home = self.client.home();
@@ -120,8 +141,9 @@ impl Voice {
         candidates
     }
 
-    async fn fetch(&self, engine: &str, text: &str, options: &Value) -> std::result::Result<Vec<u8>, Fault> {
-        let request = json!({"engine_id": engine, "message": text, "options": options});
+    async fn fetch(&self, engine: &str, text: &str, accent: &Accent) -> std::result::Result<Vec<u8>, Fault> {
+        let options = options(accent.voice.as_deref());
+        let request = json!({"engine_id": engine, "message": text, "language": accent.language, "options": options});
         self.recordings.get(request.to_string(), self.download(&request)).await
     }
 
@@ -134,7 +156,7 @@ impl Voice {
     }
 
     /// Falls back on the local speaker, since `tts.speak` succeeds even for a player that is not there.
-    async fn deliver(&self, audio: Vec<u8>, engine: &str, text: &str, options: Value) -> Spoken {
+    async fn deliver(&self, audio: Vec<u8>, engine: &str, text: &str, accent: &Accent) -> Spoken {
         let Some(player) = &self.settings.media_player else { return Spoken::Audio(audio) };
         let by_name = |name| Self::player_named(&self.client.home(), name).map(|entity| entity.id.clone());
         let speak = async {
@@ -142,7 +164,15 @@ impl Voice {
             let state = self.client.0.rest.get(&format!("/api/states/{player}")).await.ok()?;
             (state["state"] != "unavailable").then_some(())?;
             let call = Call::on(&EntityId::from(engine), "speak").with("media_player_entity_id", player.as_str());
-            self.client.call(&call.with("message", text).with("options", options), false, REQUEST_WAIT).await.ok()
+            let call = accent.language.iter().fold(call, |call, language| call.with("language", language.as_str()));
+            self.client
+                .call(
+                    &call.with("message", text).with("options", options(accent.voice.as_deref())),
+                    false,
+                    REQUEST_WAIT,
+                )
+                .await
+                .ok()
         };
         if speak.await.is_none() {
             tracing::warn!("{player} is missing or unavailable, so the reply plays here; check speech.media_player");

@@ -54,6 +54,9 @@ pub(crate) struct Area {
     pub(crate) floor_id: Option<String>,
     pub(crate) temperature_entity_id: Option<EntityId>,
     pub(crate) humidity_entity_id: Option<EntityId>,
+    /// One of its devices, by which Home Assistant can be told that a speaker stands here.
+    #[serde(skip)]
+    pub(crate) device: Option<String>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use super::{Action, Call, Plan, Policy, Rejection, Step, TimerAction, controls, services, values};
+use super::{Action, Call, HandOver, Plan, Policy, Rejection, Step, TimerAction, controls, services, values};
 use crate::home::{Entity, EntityId, Home};
 
 const MAX_STEPS: usize = 100;
@@ -131,7 +131,14 @@ fn check_step(step: Step, home: &Home) -> Result<Vec<Step>, Rejection> {
             return Ok(calls.map(like_this).collect());
         }
         Action::Query(query) => query.entities().into_iter().try_for_each(|id| exposed(id, home).map(drop))?,
-        Action::Timer(_) | Action::Announce(_) | Action::AnnounceIn(..) => {}
+        // By then the words may be a built-in intent's.
+        Action::HandOver(_) if step.delay.is_some() || !step.after.is_empty() => {
+            return Err(Rejection::Because("I can only run one of your own sentences straight away."));
+        }
+        Action::HandOver(sentence) if sentence.text.chars().count() > HandOver::MAX_CHARS => {
+            return Err(Rejection::TooLarge);
+        }
+        Action::Timer(_) | Action::Announce(_) | Action::AnnounceIn(..) | Action::HandOver(_) => {}
     }
     Ok(vec![step])
 }

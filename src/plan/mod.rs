@@ -1,6 +1,7 @@
 //! A `Plan` says what a sentence asks for, whoever understood it. Only its check can make one runnable.
 //! Delayed plans are stored as JSON, so these shapes must keep opening in later releases.
 
+mod abroad;
 mod check;
 pub(crate) mod colour;
 mod condition;
@@ -71,6 +72,19 @@ pub(crate) enum Action {
     Timer(TimerAction),
     Announce(String),
     AnnounceIn(Vec<AreaId>, String),
+    HandOver(HandOver),
+}
+
+/// One of the user's own Home Assistant sentences, for Home Assistant to run. What it does cannot be seen.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct HandOver {
+    pub(crate) text: String,
+    pub(crate) language: String,
+}
+
+impl HandOver {
+    /// Home Assistant's matching slows down with the length of the text.
+    pub(crate) const MAX_CHARS: usize = 500;
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -19,6 +19,11 @@ pub(crate) enum StepOutcome {
     Answered(Query, Answer),
     Timer(TimerOutcome),
     Announced,
+    /// With Home Assistant's reply, if it gave one.
+    HandedOver {
+        verdict: Verdict,
+        reply: Option<String>,
+    },
     Scheduled {
         step: Step,
         due: Timestamp,
@@ -150,6 +155,11 @@ impl Verdict {
 }
 
 impl Outcome {
+    /// Whether the reply is Home Assistant's, to one of the user's own sentences.
+    pub(crate) fn has_own_reply(&self) -> bool {
+        matches!(self.steps[..], [StepOutcome::HandedOver { reply: Some(_), .. }])
+    }
+
     pub(crate) fn ending(&self) -> Ending {
         let parts: Vec<_> = self.steps.iter().flat_map(StepOutcome::endings).collect();
         let has = |ending| parts.contains(&ending);
@@ -164,13 +174,14 @@ impl Outcome {
 
 impl StepOutcome {
     pub(super) fn endings(&self) -> Vec<Ending> {
-        let of_device = |(_, verdict): &(EntityId, Verdict)| match verdict {
+        let of_verdict = |verdict: &Verdict| match verdict {
             Verdict::Failed(_) => Ending::Failed,
             Verdict::Unconfirmed => Ending::Timeout,
             _ => Ending::Done,
         };
         vec![match self {
-            Self::Called(outcome) => return outcome.devices.iter().map(of_device).collect(),
+            Self::Called(outcome) => return outcome.devices.iter().map(|(_, verdict)| of_verdict(verdict)).collect(),
+            Self::HandedOver { verdict, .. } => of_verdict(verdict),
             Self::Answered(..) | Self::Skipped(_) => Ending::Answered,
             Self::Timer(TimerOutcome::Status(_) | TimerOutcome::Delayed(_)) => Ending::Answered,
             Self::Timer(TimerOutcome::WhichTimer(_) | TimerOutcome::WhichDelayed(_)) => Ending::Clarify,

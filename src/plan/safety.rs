@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use serde::Deserialize;
 
-use super::{Call, values};
+use super::{Call, abroad, values};
 use crate::home::{Entity, EntityId, EntityPattern, Home, Touch};
 
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -157,7 +157,7 @@ fn is_way_in(entity: &Entity) -> bool {
         ("lock" | "alarm_control_panel", _) | ("cover", Some("garage" | "gate" | "door")) => true,
         // "Patio Door Blinds" are blinds, but "Screen Door" and "Garage Shutter" are ways in.
         ("cover", None) => {
-            !says(SHADES)
+            !(says(SHADES) || entity.spoken.iter().any(|name| abroad::names_a_shade(name)))
                 || entity.spoken.iter().any(|name| names_an_opener(name))
                 || (says(&["garage", "gate"]) && says(&["shutter"]))
         }
@@ -177,7 +177,7 @@ fn names_an_opener(name: &[String]) -> bool {
         && (has(&["open"]) || name.iter().rfind(|word| !is_filler(word)).is_some_and(|word| word == "garage"));
     let last = |words: &[&str]| name.iter().rposition(|word| words.contains(&word.as_str()));
     let is_other = last(BESIDE_DOORS).max(last(SHADES)) > last(WAYS_IN) || has(&["child"]);
-    (has(WAYS_IN) || is_garage) && !is_other
+    ((has(WAYS_IN) || is_garage) && !is_other) || abroad::names_an_opener(name)
 }
 
 #[cfg(test)]

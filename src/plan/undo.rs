@@ -33,6 +33,7 @@ impl Outcome {
                     others.push(TimerAction::CancelDelayed { entities, all: false });
                 }
                 StepOutcome::Timer(TimerOutcome::Changed(_) | TimerOutcome::DelayedCancelled(_))
+                | StepOutcome::HandedOver { .. }
                 | StepOutcome::Announced => {
                     obstacle = Some(Rejection::Because("I can't undo that kind of command."));
                 }

@@ -8,12 +8,12 @@ use super::{phrase::number, phrasebook::*};
 use crate::{
     home::{EntityId, Home},
     plan::{
-        Answer, Call, CallOutcome, Failure, Job, Outcome, Query, Reading, Rejection, Step, StepOutcome, Timer,
-        TimerOutcome, Unconfirmed, Verdict,
+        Call, CallOutcome, Failure, Job, Outcome, Plan, Rejection, Step, StepOutcome, Timer, TimerOutcome, Unconfirmed,
+        Verdict,
     },
 };
 
-const MOST: usize = 4;
+pub(super) const MOST: usize = 4;
 
 pub(super) struct Foreign<'a> {
     pub(super) book: &'a HashMap<String, String>,
@@ -43,15 +43,23 @@ impl Foreign<'_> {
         match rejection {
             Rejection::NotUnderstood | Rejection::Missing(_) => self.plain(NOT_UNDERSTOOD),
             Rejection::UnknownName { .. } | Rejection::NoneThere { .. } => self.plain(NOT_FOUND),
-            Rejection::Ambiguous { .. } => self.plain(WHICH),
+            Rejection::Ambiguous { choices } => self.choices(choices),
+            Rejection::NotExposed { entity } => about(NOT_EXPOSED, entity),
             Rejection::Unavailable { entity } => about(UNAVAILABLE, entity),
             Rejection::Unsupported { entity, .. } | Rejection::WrongKind { entity, .. } => about(CANNOT, entity),
-            Rejection::OutOfRange { entity, min, max, .. } => {
-                self.say(OUT_OF_RANGE, &self.names([entity]), &number(*min)).replace("{limit}", &number(*max))
-            }
+            Rejection::OutOfRange { entity, min, max, .. } => self
+                .say(OUT_OF_RANGE, &self.names([entity]), &self.amount(*min, ""))
+                .replace("{limit}", &self.amount(*max, "")),
             Rejection::SeveralOpenings => self.plain(ONE_AT_A_TIME),
             Rejection::Because(why) if self.book.contains_key(*why) => self.plain(why),
             _ => self.plain(REFUSED),
+        }
+    }
+
+    pub(super) fn missed(&self, plan: &Plan) -> String {
+        match plan.calls().next() {
+            Some(_) => self.say(FAILED, &self.names(plan.calls().flat_map(|call| &call.entities)), ""),
+            None => self.plain(BROKE),
         }
     }
 
@@ -67,64 +75,50 @@ impl Foreign<'_> {
             StepOutcome::Timer(timer) => self.timer(timer),
             StepOutcome::Announced => self.plain(ANNOUNCED),
             StepOutcome::Planned(_) => self.plain(PLANNED),
-            StepOutcome::Broke(_) => self.plain(BROKE),
+            StepOutcome::HandedOver { reply: Some(reply), .. } => reply.clone(),
+            StepOutcome::HandedOver { verdict: Verdict::Unconfirmed, .. } => self.plain(UNANSWERED),
+            StepOutcome::HandedOver { .. } | StepOutcome::Broke(_) => self.plain(BROKE),
         }]
     }
 
     fn called(&self, CallOutcome { call, devices, .. }: &CallOutcome) -> Vec<String> {
-        let value = setting(call);
-        let mut groups: Vec<(&str, Vec<&EntityId>)> = Vec::new();
-        for (id, verdict) in devices {
-            let phrase = match verdict {
-                Verdict::Verified | Verdict::Already => achieved(call, value.is_some()),
-                Verdict::InProgress => MOVING,
-                Verdict::Started => STARTED,
-                Verdict::Sent => SENT,
-                Verdict::Unconfirmed => UNCONFIRMED,
-                Verdict::Failed(Failure::Unavailable) => UNAVAILABLE,
-                Verdict::Failed(Failure::Jammed) => JAMMED,
-                Verdict::Failed(_) => FAILED,
+        let value = self.setting(call);
+        let phrase = |verdict: &Verdict| match verdict {
+            Verdict::Verified | Verdict::Already => achieved(call, value.is_some()),
+            Verdict::InProgress if call.name().starts_with("open") => OPENING,
+            Verdict::InProgress if call.name().starts_with("close") => CLOSING,
+            Verdict::InProgress => MOVING,
+            Verdict::Started => STARTED,
+            Verdict::Sent => SENT,
+            Verdict::Unconfirmed => UNCONFIRMED,
+            Verdict::Failed(Failure::Unavailable) => UNAVAILABLE,
+            Verdict::Failed(Failure::Jammed) => JAMMED,
+            Verdict::Failed(_) => FAILED,
+        };
+        let groups = grouped(devices.iter().map(|(id, verdict)| (phrase(verdict), id)));
+        groups.iter().map(|(phrase, ids)| self.about(phrase, ids, value.as_deref().unwrap_or(""))).collect()
+    }
+
+    /// Only what needs no translating: numbers, and the user's own words.
+    fn setting(&self, call: &Call) -> Option<String> {
+        let part = |(key, value): (&String, &serde_json::Value)| {
+            let value = match key.as_str() {
+                "item" | "option" | "source" => return value.as_str().map(str::to_owned),
+                "brightness" => (value.as_f64()? / 2.55).round(),
+                "volume_level" => value.as_f64()? * 100.0,
+                _ => value.as_f64()?,
             };
-            match groups.iter_mut().find(|(same, _)| *same == phrase) {
-                Some((_, ids)) => ids.push(id),
-                None => groups.push((phrase, vec![id])),
-            }
-        }
-        groups
-            .into_iter()
-            .map(|(phrase, ids)| self.say(phrase, &self.names(ids), value.as_deref().unwrap_or("")))
-            .collect()
+            Some(self.amount(value, unit(key)))
+        };
+        Some(call.data.iter().filter_map(part).collect::<Vec<_>>().join(", ")).filter(|text| !text.is_empty())
     }
 
-    fn answer(&self, query: &Query, answer: &Answer) -> String {
-        let listed = |items: Vec<String>| if items.is_empty() { self.plain(EMPTY) } else { self.list(items) + "." };
-        match (query, answer) {
-            (Query::Read(readings), _) => {
-                readings.iter().take(2 * MOST).map(|one| self.reading(one)).collect::<Vec<_>>().join(" ")
-            }
-            (_, Answer::Items(items)) => listed(items.clone()),
-            (_, Answer::Events(events)) => listed(events.iter().map(|(title, ..)| title.clone()).collect()),
-            (_, Answer::Forecast { high, low, .. }) => {
-                listed([low, high].into_iter().flatten().map(|degrees| number(*degrees) + "°").collect())
-            }
-            // Only the English rules ask anything else.
-            _ => super::answers::answer(query, answer, self.home, &self.home.now()),
+    pub(super) fn amount(&self, value: f64, unit: &str) -> String {
+        let count = if self.plain(A_HALF).contains(',') { number(value).replace('.', ",") } else { number(value) };
+        match unit {
+            "°" | "°C" | "°F" => self.fill(DEGREES, value != 1.0, "", &count),
+            _ => format!("{count} {unit}").trim_end().into(),
         }
-    }
-
-    fn reading(&self, reading: &Reading) -> String {
-        let Some(entity) = self.home.entity(&reading.entity) else { return self.plain(NOT_FOUND) };
-        let unit = match reading.attribute.as_deref() {
-            Some(attribute) => unit(attribute),
-            None => entity.state.text("unit_of_measurement").unwrap_or_default(),
-        };
-        let value = reading.number(self.home).map(|value| format!("{} {unit}", number(value)));
-        let value = value.or_else(|| entity.state.text(reading.attribute.as_ref()?).map(str::to_owned));
-        let phrase = match entity.state_word() {
-            "unavailable" | "unknown" => UNAVAILABLE,
-            word => value.as_ref().map_or(state_phrase(word), |_| "{name}: {value}."),
-        };
-        self.say(phrase, &entity.name, value.as_deref().unwrap_or(entity.state_word()).trim_end())
     }
 
     fn timer(&self, outcome: &TimerOutcome) -> String {
@@ -157,7 +151,7 @@ impl Foreign<'_> {
         let said = parts
             .iter()
             .filter(|(_, count)| *count > 0)
-            .map(|(phrase, count)| self.say(phrase, "", &count.to_string()));
+            .map(|(phrase, count)| self.fill(phrase, *count != 1, "", &count.to_string()));
         said.collect::<Vec<_>>().join(" ")
     }
 
@@ -168,34 +162,71 @@ impl Foreign<'_> {
         }
     }
 
-    fn names<'a>(&self, ids: impl IntoIterator<Item = &'a EntityId>) -> String {
+    pub(super) fn names<'a>(&self, ids: impl IntoIterator<Item = &'a EntityId>) -> String {
         let name = |id: &EntityId| {
             self.home.entity(id).map_or_else(|| id.object().replace('_', " "), |entity| entity.name.clone())
         };
         self.list(ids.into_iter().map(name).collect())
     }
 
-    fn list(&self, items: Vec<String>) -> String {
-        match items.split_at_checked(MOST) {
-            Some((named, rest)) if rest.len() > 1 => self.say(MORE, &named.join(", "), &rest.len().to_string()),
-            _ => items.join(", "),
+    /// By name, or by room where the names do not tell them apart.
+    fn choices(&self, ids: &[EntityId]) -> String {
+        let entities = || ids.iter().filter_map(|id| self.home.entity(id));
+        let names = grouped(entities().map(|entity| (&entity.name, &entity.id)));
+        let rooms = grouped(entities().filter_map(|own| Some((&self.home.area(own.area.as_ref()?)?.name, &own.id))));
+        let by_room = rooms.len() > 1 && (names.len() < ids.len() || names.len() > MOST);
+        let choices: Vec<_> = if by_room { rooms } else { names }.into_iter().map(|(name, _)| name.as_str()).collect();
+        match choices.len() {
+            2..=MOST => format!("{} {}?", self.plain(WHICH), choices.join(", ")),
+            _ => self.plain(WHICH),
         }
     }
 
-    fn plain(&self, phrase: &str) -> String {
+    pub(super) fn list(&self, items: Vec<String>) -> String {
+        match (items.split_at_checked(MOST), &items[..]) {
+            (Some((named, rest)), _) if rest.len() > 1 => self.say(MORE, &named.join(", "), &rest.len().to_string()),
+            (_, [first @ .., last]) if !first.is_empty() => self.say(AND, &first.join(", "), last),
+            _ => items.concat(),
+        }
+    }
+
+    pub(super) fn plain(&self, phrase: &str) -> String {
         self.say(phrase, "", "")
     }
 
-    fn say(&self, phrase: &str, name: &str, value: &str) -> String {
-        let pieces = self.book.get(phrase).map_or(phrase, String::as_str).split("{name}");
-        pieces.map(|piece| piece.replace("{value}", value)).collect::<Vec<_>>().join(name)
+    pub(super) fn about(&self, phrase: &str, ids: &[&EntityId], value: &str) -> String {
+        self.fill(phrase, ids.len() > 1, &self.names(ids.iter().copied()), value)
     }
+
+    pub(super) fn say(&self, phrase: &str, name: &str, value: &str) -> String {
+        self.fill(phrase, false, name, value)
+    }
+
+    /// A translation may have a plural after a bar.
+    fn fill(&self, phrase: &str, is_plural: bool, name: &str, value: &str) -> String {
+        let text = self.book.get(phrase).map_or(phrase, String::as_str);
+        let text = text.split_once(" | ").map_or(text, |(one, many)| if is_plural { many } else { one });
+        text.split("{name}").map(|piece| piece.replace("{value}", value)).collect::<Vec<_>>().join(name)
+    }
+}
+
+/// In the order in which each key first comes.
+pub(super) fn grouped<'a, K: PartialEq>(pairs: impl Iterator<Item = (K, &'a EntityId)>) -> Vec<(K, Vec<&'a EntityId>)> {
+    let mut groups: Vec<(K, Vec<_>)> = Vec::new();
+    for (key, id) in pairs {
+        match groups.iter_mut().find(|(same, _)| *same == key) {
+            Some((_, ids)) => ids.push(id),
+            None => groups.push((key, vec![id])),
+        }
+    }
+    groups
 }
 
 fn achieved(call: &Call, has_value: bool) -> &'static str {
     match call.name() {
         "add_item" => ADDED,
         _ if has_value && call.domain() != "todo" => SET_TO,
+        "turn_on" if call.data.contains_key("rgb_color") => OBEYED,
         "turn_on" => ON,
         "turn_off" => OFF,
         "open" | "open_cover" | "open_valve" => OPEN,
@@ -203,46 +234,16 @@ fn achieved(call: &Call, has_value: bool) -> &'static str {
         "lock" => LOCKED,
         "unlock" => UNLOCKED,
         "media_play" | "search_media" => PLAYING,
+        "media_pause" | "pause" => PAUSED,
+        "start" | "clean_area" => CLEANING,
+        "return_to_base" | "dock" => DOCKED,
         "alarm_disarm" => DISARMED,
         name if name.starts_with("alarm_arm") => ARMED,
         _ => OBEYED,
     }
 }
 
-fn state_phrase(word: &str) -> &'static str {
-    match word {
-        "on" => ON,
-        "off" => OFF,
-        "open" => OPEN,
-        "closed" => CLOSED,
-        "locked" => LOCKED,
-        "unlocked" => UNLOCKED,
-        "playing" => PLAYING,
-        "paused" => PAUSED,
-        "home" => AT_HOME,
-        "away" => AWAY,
-        "jammed" => JAMMED,
-        "disarmed" => DISARMED,
-        _ if word.starts_with("armed") => ARMED,
-        _ => "{name}: {value}.",
-    }
-}
-
-/// Only what reads the same in every language: numbers, and the user's own words.
-fn setting(call: &Call) -> Option<String> {
-    let part = |(key, value): (&String, &serde_json::Value)| {
-        let value = match key.as_str() {
-            "item" | "option" | "source" => return value.as_str().map(str::to_owned),
-            "brightness" => (value.as_f64()? / 2.55).round(),
-            "volume_level" => value.as_f64()? * 100.0,
-            _ => value.as_f64()?,
-        };
-        Some(format!("{} {}", number(value), unit(key)).trim_end().to_owned())
-    };
-    Some(call.data.iter().filter_map(part).collect::<Vec<_>>().join(", ")).filter(|text| !text.is_empty())
-}
-
-fn unit(key: &str) -> &'static str {
+pub(super) fn unit(key: &str) -> &'static str {
     match key {
         "color_temp_kelvin" => "K",
         "value" | "wind_speed" => "",

@@ -3,6 +3,8 @@
 mod answers;
 mod calls;
 mod foreign;
+mod foreign_answers;
+mod pack;
 mod phrase;
 mod phrasebook;
 mod refusals;
@@ -14,8 +16,9 @@ use jiff::ZonedDateTime;
 
 use crate::{
     home::Home,
-    plan::{Action, Outcome, Plan, Step, StepOutcome, Unconfirmed},
+    plan::{Action, Outcome, Plan, Step, StepOutcome, Unconfirmed, Verdict},
 };
+pub(crate) use pack::Pack;
 pub(crate) use phrase::name;
 use phrase::{list, sentence};
 pub(crate) use phrasebook::{PHRASES, phrasebook};
@@ -42,6 +45,9 @@ pub(crate) fn outcome(outcome: &Outcome, home: &Home, now: &ZonedDateTime) -> St
             }
             StepOutcome::Answered(query, answer) => answers::answer(query, answer, home, now),
             StepOutcome::Timer(timer) => schedule::report(timer, home, now),
+            StepOutcome::HandedOver { reply: Some(reply), .. } => reply.clone(),
+            StepOutcome::HandedOver { verdict: Verdict::Unconfirmed, .. } => phrasebook::UNANSWERED.into(),
+            StepOutcome::HandedOver { .. } => "Home Assistant couldn't run that.".into(),
             StepOutcome::Announced => "I'm announcing it.".into(),
             StepOutcome::Scheduled { step, due } => format!("I'll {} {}.", deed(step, home), phrase::when(*due, now)),
             StepOutcome::Skipped(step) => {
@@ -92,5 +98,6 @@ fn deed(step: &Step, home: &Home) -> String {
         Action::Timer(action) => schedule::deed(action),
         Action::Announce(text) | Action::AnnounceIn(_, text) => format!("announce \"{text}\""),
         Action::Query(_) => "answer that".into(),
+        Action::HandOver(_) => "hand that over to Home Assistant".into(),
     }
 }

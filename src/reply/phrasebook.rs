@@ -17,12 +17,19 @@ phrases! {
     OFF = "{name} is off.";
     OPEN = "{name} is open.";
     CLOSED = "{name} is closed.";
+    OPENING = "{name} is opening.";
+    CLOSING = "{name} is closing.";
     LOCKED = "{name} is locked.";
     UNLOCKED = "{name} is unlocked.";
     ARMED = "{name} is armed.";
     DISARMED = "{name} is disarmed.";
     PLAYING = "{name} is playing.";
     PAUSED = "{name} is paused.";
+    IDLE = "{name} is idle.";
+    CLEANING = "{name} is cleaning.";
+    DOCKED = "{name} is at its dock.";
+    HEATING = "{name} is set to heat.";
+    COOLING = "{name} is set to cool.";
     AT_HOME = "{name} is at home.";
     AWAY = "{name} is away.";
     JAMMED = "{name} is jammed.";
@@ -35,16 +42,33 @@ phrases! {
     SENT = "I sent the command to {name}, but I can't check it.";
     UNCONFIRMED = "I sent the command to {name}, but I saw no change.";
     FAILED = "The command for {name} failed.";
+    UNANSWERED = "I passed that to Home Assistant, and it has not answered yet.";
     SKIPPED = "I left {name} alone, because a condition was not met.";
     SCHEDULED = "The command for {name} is scheduled. It is due in {value}.";
     PLANNED = "This is a dry run, so I changed nothing.";
     ANNOUNCED = "I'm announcing it.";
     BROKE = "Part of that failed.";
     EMPTY = "There is nothing on it.";
+    AND = "{name} and {value}";
     MORE = "{name} and {value} more";
     HOURS = "{value} hours";
     MINUTES = "{value} minutes";
     SECONDS = "{value} seconds";
+    DEGREES = "{value} degrees";
+    A_HALF = "0.5";
+    TIME = "The time is {value}.";
+    DATE = "Today is day {value} of the month of {name}.";
+    MONTHS = "January, February, March, April, May, June, July, August, September, October, November, December";
+    CLEAR = "The sky is clear.";
+    PARTLY_CLOUDY = "It is partly cloudy.";
+    CLOUDY = "It is cloudy.";
+    FOG = "It is foggy.";
+    RAIN = "It is raining.";
+    SNOW = "It is snowing.";
+    HAIL = "It is hailing.";
+    THUNDER = "There is a thunderstorm.";
+    WIND = "It is windy.";
+    ODD_WEATHER = "The weather is unusual.";
     TIMER_SET = "The timer is set for {value}.";
     TIMER_LEFT = "The timer has {value} left.";
     TIMER_PAUSED = "The timer is paused with {value} left.";
@@ -59,6 +83,7 @@ phrases! {
     LATER = "This would happen in {value}.";
     NOT_UNDERSTOOD = "Sorry, I didn't understand that.";
     NOT_FOUND = "I can't find that device or room.";
+    NOT_EXPOSED = "{name} is not exposed to Assist in Home Assistant.";
     CANNOT = "{name} can't do that.";
     OUT_OF_RANGE = "{name} can only be set between {value} and {limit}.";
     ONE_AT_A_TIME = "To keep the house safe, I unlock or open only one thing at a time.";
@@ -73,23 +98,26 @@ phrases! {
     "The result is:";
     "Nothing is waiting for a yes. Please say the command again.";
     "There is nothing to undo.";
+    "Nothing is playing.";
+    "Voice control is switched off in Home Assistant.";
     "That was not a question, and I haven't changed anything.";
     "I can't reach Home Assistant, so I did nothing.";
 }
 
 /// Pairs each phrase with its translation, or with itself if that is unfit.
 pub(crate) fn phrasebook(translations: Vec<String>) -> HashMap<String, String> {
-    let fit = |english: &str, text: &str| {
-        (1..=MAX_PHRASE_CHARS).contains(&text.chars().count())
-            && !text.contains(char::is_control)
-            && ["{", "{name}", "{value}", "{limit}"]
-                .iter()
-                .all(|mark| english.matches(mark).count() == text.matches(mark).count())
-    };
     let pair = |(&english, text): (&&str, String)| {
-        (english.to_owned(), if fit(english, &text) { text } else { english.into() })
+        (english.to_owned(), if text.split(" | ").all(|form| is_fit(english, form)) { text } else { english.into() })
     };
     PHRASES.iter().zip(translations).map(pair).collect()
+}
+
+pub(super) fn is_fit(english: &str, text: &str) -> bool {
+    (1..=MAX_PHRASE_CHARS).contains(&text.chars().count())
+        && !text.contains(char::is_control)
+        && ["{", "{name}", "{value}", "{limit}"]
+            .iter()
+            .all(|mark| english.matches(mark).count() == text.matches(mark).count())
 }
 
 #[cfg(test)]

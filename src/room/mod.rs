@@ -169,7 +169,7 @@ impl Room {
                 self.events.emit(Event::Answered { room: self.name.clone(), succeeded: record.outcome.is_success() });
             }
             let chime = if record.outcome.is_success() && !asking { Chime::Success } else { Chime::Failure };
-            let Some(echo) = self.say(&record.reply, chime).await else { return self.rest().await };
+            let Some(echo) = self.say(record.spoken(), chime).await else { return self.rest().await };
             if !asking || turn > MOST_QUESTIONS {
                 return self.tell(Input::Resume(echo, Expect::WakeWord)).await;
             }

@@ -44,6 +44,9 @@ impl Mouth {
     }
 
     pub(super) async fn say(&self, text: &str, or_else: Chime) -> Echo {
+        if text.is_empty() {
+            return self.play(or_else.sound()).await;
+        }
         let spoken = self.speak(text).await;
         self.events.report(Part::Speech, spoken.as_ref().err().cloned());
         match spoken {

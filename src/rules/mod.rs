@@ -11,6 +11,7 @@ mod control;
 mod description;
 mod english;
 mod follow_up;
+mod intent;
 mod lists;
 mod measure;
 mod media;
@@ -42,6 +43,7 @@ use crate::{
     plan::{Ending, Plan, Rejection},
 };
 pub(crate) use follow_up::{Focus, pick, pick_timer};
+pub(crate) use intent::Intent;
 pub(crate) use misheard::{contradicts, could_be, drops_a_limit, slips};
 pub(crate) use pattern::Pattern;
 pub(crate) use pause::{Sequel, dangles, names_only_a_place, sequel, trails_off};

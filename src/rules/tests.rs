@@ -76,6 +76,7 @@ fn show(plan: &Plan) -> String {
                     .replace(" all: false", "")
                     .replace("Some", "")
             }
+            Action::HandOver(sentence) => format!("hand over {}", sentence.text),
             Action::Announce(text) => format!("announce {text}"),
             Action::AnnounceIn(areas, text) => {
                 format!("announce [{}] {text}", Vec::from_iter(areas.iter().cloned().map(String::from)).join(" "))

@@ -10,6 +10,8 @@ pub(crate) enum Part {
     Microphone,
     Speaker,
     Speech,
+    /// Home Assistant's, for the user's own sentences and for other languages.
+    Recognition,
     WakeWord,
     Button,
     Leds,

@@ -7,7 +7,7 @@ mod roster;
 
 pub(crate) use event::{Event, Events};
 pub(crate) use health::{Part, RoomState};
-pub(crate) use record::{CallRecord, CallResult, Record, UnderstoodBy, Usage};
+pub(crate) use record::{CallRecord, CallResult, Record, Tongue, UnderstoodBy, Usage};
 
 /// Where a turn comes from.
 #[derive(Debug, Clone, Default)]

@@ -7,7 +7,8 @@ use serde_json::{Map, Value};
 
 use crate::{
     home::EntityId,
-    plan::{Call, CallOutcome, Ending, Outcome, StepOutcome, Verdict},
+    plan::{Action, Call, CallOutcome, Ending, Outcome, Step, StepOutcome, Verdict},
+    reply::Wording,
 };
 
 #[derive(Debug, Clone, Serialize)]
@@ -26,7 +27,20 @@ pub(crate) struct Record {
     #[serde(skip)]
     pub(crate) tree: Option<String>,
     #[serde(skip)]
+    pub(crate) tongue: Tongue,
+    #[serde(skip)]
     pub(crate) room: Option<String>,
+}
+
+/// Which language a reply is in.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(crate) enum Tongue {
+    /// English, until it has been looked up in the phrase book.
+    #[default]
+    Unchecked,
+    Listeners,
+    /// English, for a listener who speaks another language.
+    Other,
 }
 
 /// What was asked of Claude.
@@ -62,6 +76,7 @@ pub(crate) enum UnderstoodBy {
     Rules,
     Cache,
     Claude,
+    HomeAssistant,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -115,6 +130,7 @@ impl Record {
             calls: Vec::new(),
             timings_ms: Timings::default(),
             claude: None,
+            tongue: Tongue::Unchecked,
             tree: None,
             room: None,
         }
@@ -144,7 +160,42 @@ impl Record {
     }
 
     pub(crate) fn end(&mut self, outcome: Ending, reply: impl Into<String>) {
-        (self.outcome, self.reply) = (outcome, reply.into());
+        (self.outcome, self.reply, self.tongue) = (outcome, reply.into(), Tongue::Unchecked);
+    }
+
+    /// For a reply that `wording` has made.
+    pub(crate) fn end_in(&mut self, wording: &Wording, outcome: Ending, reply: String) {
+        self.end(outcome, reply);
+        self.tongue = if wording.is_missing() { Tongue::Other } else { Tongue::Listeners };
+    }
+
+    /// Translates a fixed reply, if it can be.
+    pub(crate) fn translate(&mut self, wording: &Wording) {
+        if self.tongue == Tongue::Unchecked {
+            match wording.translation(&self.reply).map(str::to_owned) {
+                Some(reply) => (self.reply, self.tongue) = (reply, Tongue::Listeners),
+                None => self.tongue = Tongue::Other,
+            }
+        }
+    }
+
+    /// What to say aloud. If it is empty, a chime is the reply.
+    pub(crate) fn spoken(&self) -> &str {
+        if self.tongue == Tongue::Other { "" } else { &self.reply }
+    }
+}
+
+impl From<&Verdict> for CallResult {
+    fn from(verdict: &Verdict) -> Self {
+        match verdict {
+            Verdict::Verified => Self::Verified,
+            Verdict::Already => Self::Already,
+            Verdict::InProgress => Self::InProgress,
+            Verdict::Started => Self::Started,
+            Verdict::Sent => Self::Sent,
+            Verdict::Unconfirmed => Self::Unconfirmed,
+            Verdict::Failed(_) => Self::Failed,
+        }
     }
 }
 
@@ -156,6 +207,10 @@ impl CallRecord {
     pub(crate) fn all(outcome: &Outcome) -> Vec<Self> {
         let of_step = |step: &StepOutcome| match step {
             StepOutcome::Called(called) => Self::by_result(called),
+            StepOutcome::HandedOver { verdict, .. } => vec![Self::hand_over(verdict.into())],
+            StepOutcome::Planned(Step { action: Action::HandOver(_), .. }) => {
+                vec![Self::hand_over(CallResult::Planned)]
+            }
             StepOutcome::Skipped(step) => {
                 step.call().map(|call| Self::new(call, CallResult::Skipped)).into_iter().collect()
             }
@@ -167,20 +222,16 @@ impl CallRecord {
         outcome.steps.iter().flat_map(of_step).collect()
     }
 
+    fn hand_over(result: CallResult) -> Self {
+        Self { service: "conversation.process".into(), entities: Vec::new(), data: Map::new(), result }
+    }
+
     /// One record, unless the devices fared differently; then each result lists its own.
     fn by_result(CallOutcome { call, devices, .. }: &CallOutcome) -> Vec<Self> {
         let changed = devices.iter().any(|(_, verdict)| *verdict == Verdict::Verified);
         let mut records: Vec<Self> = Vec::new();
         for (id, verdict) in devices {
-            let result = match verdict {
-                Verdict::Already if !changed => CallResult::Already,
-                Verdict::Verified | Verdict::Already => CallResult::Verified,
-                Verdict::InProgress => CallResult::InProgress,
-                Verdict::Started => CallResult::Started,
-                Verdict::Sent => CallResult::Sent,
-                Verdict::Unconfirmed => CallResult::Unconfirmed,
-                Verdict::Failed(_) => CallResult::Failed,
-            };
+            let result = if changed && *verdict == Verdict::Already { CallResult::Verified } else { verdict.into() };
             match records.iter_mut().find(|record| record.result == result) {
                 Some(record) => record.entities.push(id.clone()),
                 None => records.push(Self { entities: vec![id.clone()], ..Self::new(call, result) }),

@@ -55,6 +55,14 @@ impl Understander {
         Some((UnderstoodBy::Claude, self.meaning(answer?, request)))
     }
 
+    /// Has Claude translate the phrases, in a turn that needs nothing else of it.
+    pub(super) async fn learn_wording(&self, inquiry: &mut Inquiry) {
+        if let Some(claude) = self.claude() {
+            inquiry.account.today = self.hass.home().now().date();
+            self.translator.learn_once(claude, &mut inquiry.account).await;
+        }
+    }
+
     /// What Claude makes of the sentence once it knows why its plan did not do.
     pub(crate) async fn repair(
         &self,

@@ -1,20 +1,22 @@
-//! The language that is heard, and its yes and no. A yes comes only from the list here, never from Claude.
+//! The language that is heard, and its small words. A yes comes only from the lists here, never from Claude.
 
 use serde::Deserialize;
 
-use crate::rules::Control;
+use crate::{reply::Pack, rules::Control};
 
-/// A line for each language: its code, its ways to say yes, and its ways to say no or stop.
+/// A line for each language with no file of its own: its code, and its ways to say yes, no or stop, and "not".
 const YES_AND_NO: &str = include_str!("yes_and_no.txt");
+/// These put no space around a negation.
+const UNSPACED: [&str; 4] = ["ja", "ko", "th", "zh"];
 
-/// A language code such as `en`; a region after it is dropped.
+/// A language code such as `en`, and the same with its region if it was given one.
 #[derive(Debug, Clone, Deserialize)]
 #[serde(try_from = "String")]
-pub(crate) struct Language(pub(crate) String);
+pub(crate) struct Language(pub(crate) String, pub(crate) String);
 
 impl Default for Language {
     fn default() -> Self {
-        Self("en".into())
+        Self("en".into(), "en".into())
     }
 }
 
@@ -22,9 +24,16 @@ impl TryFrom<String> for Language {
     type Error = &'static str;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
-        let code = text.split(['-', '_']).next().unwrap_or_default().to_lowercase();
-        let valid = matches!(code.len(), 2 | 3) && code.bytes().all(|byte| byte.is_ascii_lowercase());
-        valid.then_some(Self(code)).ok_or("it is not a language code such as en")
+        let mut parts = text.split(['-', '_', '.']);
+        let code = parts.next().unwrap_or_default().to_lowercase();
+        let is_code = |part: &str, lengths: [usize; 2]| {
+            lengths.contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_alphabetic())
+        };
+        let tag = match parts.next().filter(|region| is_code(region, [2, 4])) {
+            Some(region) => format!("{code}-{region}"),
+            None => code.clone(),
+        };
+        is_code(&code, [2, 3]).then_some(Self(code, tag)).ok_or("it is not a language code such as en")
     }
 }
 
@@ -33,25 +42,86 @@ impl Language {
         self.0 == "en"
     }
 
-    /// The whole text must be the word. A language that is not listed takes the English ones.
-    pub(super) fn yes_or_no(&self, text: &str) -> Option<Control> {
-        let own = YES_AND_NO.lines().find_map(|line| line.strip_prefix(&self.0)?.strip_prefix(" | "));
-        let (yes, no) = own.unwrap_or("yes | no, stop").split_once(" | ")?;
-        let text = text.to_lowercase();
-        let words = text.split(|c: char| c.is_whitespace() || ".,!?¡¿'’。、，！？،؟।".contains(c));
-        let said = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
-        let among = |phrases: &str| phrases.split(", ").any(|phrase| phrase == said);
-        if among(yes) { Some(Control::Yes) } else { among(no).then_some(Control::No) }
+    /// With its region.
+    pub(crate) fn unless_english(&self) -> Option<String> {
+        (!self.is_english()).then(|| self.1.clone())
     }
+
+    pub(super) fn pack(&self) -> Option<&'static Pack> {
+        Pack::of(&self.0)
+    }
+
+    /// The whole text must be the word. A language that is not listed takes the English ones.
+    pub(super) fn control(&self, text: &str) -> Option<Control> {
+        let ([yes, no, _], said) = (self.lists(), plain(text));
+        let undo = self.pack().map_or("", |pack| &pack.undo);
+        let controls = [(yes, Control::Yes), (no, Control::No), (undo, Control::Undo)];
+        controls.into_iter().find(|(list, _)| has(list, &said)).map(|(_, control)| control)
+    }
+
+    /// Whether it says "not" anywhere but in one of `names`.
+    pub(super) fn is_negated(&self, text: &str, names: &[&str]) -> bool {
+        let ([.., negations], rest) = (self.lists(), without(text, names));
+        match UNSPACED.contains(&self.0.as_str()) {
+            true => negations.split(", ").any(|word| !word.is_empty() && rest.contains(word)),
+            false => rest.split(' ').any(|word| has(negations, word)),
+        }
+    }
+
+    /// "Licht an?" asks, where "Licht an" and "Machst du das Licht an?" order.
+    pub(super) fn is_bare_question(&self, text: &str, names: &[&str]) -> bool {
+        let Some(pack) = self.pack().filter(|_| text.trim_end().ends_with('?')) else { return false };
+        let rest = without(text, names);
+        match rest.split_whitespace().filter(|word| !has(&pack.fillers, word)).collect::<Vec<_>>()[..] {
+            [state] => has(&pack.states, state),
+            [kind, state] => has(&pack.states, state) && has(&pack.kinds, kind),
+            _ => false,
+        }
+    }
+
+    /// An answer to "which one?" without the articles and prepositions that lead it.
+    pub(super) fn bare(&self, text: &str) -> Option<String> {
+        let (fillers, said) = (&self.pack()?.fillers, plain(text));
+        Some(said.split(' ').skip_while(|word| has(fillers, word)).collect::<Vec<_>>().join(" "))
+    }
+
+    /// Its ways to say yes, no and "not".
+    fn lists(&self) -> [&'static str; 3] {
+        if let Some(pack) = self.pack() {
+            return [&pack.yes, &pack.no, &pack.negations].map(String::as_str);
+        }
+        let own = YES_AND_NO.lines().find_map(|line| line.strip_prefix(&self.0)?.strip_prefix(" | "));
+        let mut lists = own.unwrap_or("yes | no, stop").split(" | ");
+        [(); 3].map(|()| lists.next().unwrap_or_default())
+    }
+}
+
+fn has(list: &str, phrase: &str) -> bool {
+    !phrase.is_empty() && list.split(", ").any(|own| own == phrase)
+}
+
+/// In lower case, with one space between words and no punctuation.
+fn plain(text: &str) -> String {
+    let text = text.to_lowercase();
+    let words = text.split(|c: char| c.is_whitespace() || ".,!?¡¿'’\"„“”«»…:;-。、，！？،؟।".contains(c));
+    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+fn without(text: &str, names: &[&str]) -> String {
+    names.iter().fold(format!(" {} ", plain(text)), |rest, name| rest.replacen(&format!(" {} ", plain(name)), " ", 1))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn language(code: &str) -> Language {
+        code.to_owned().try_into().unwrap()
+    }
+
     #[test]
     fn only_a_whole_yes_of_the_language_is_one() {
-        let is_yes = |code: &str, text| matches!(Language(code.into()).yes_or_no(text), Some(Control::Yes));
+        let is_yes = |code: &str, text| matches!(language(code).control(text), Some(Control::Yes));
         for (code, text) in
             [("de", "Ja, bitte!"), ("fr", "Oui, s'il te plaît."), ("ja", "はい。"), ("hi", "हाँ।"), ("yo", "yes")]
         {
@@ -62,5 +132,31 @@ mod tests {
         {
             assert!(!is_yes(code, text), "{code}: {text}");
         }
+    }
+
+    #[test]
+    fn a_negation_counts_outside_names() {
+        for (code, text) in
+            [("de", "Spiel keine Musik"), ("fr", "N'ajoute rien"), ("pl", "graj nie"), ("zh", "播放不要")]
+        {
+            assert!(language(code).is_negated(text, &[]), "{code}: {text}");
+        }
+        assert!(!language("de").is_negated("Schalte Nicht stören ein", &["Nicht Stören"]));
+        assert!(language("de").is_negated("Schalte Nicht stören nicht ein", &["Nicht Stören"]));
+        assert!(!language("pt-BR").is_negated("liga a luz no quarto", &[]));
+    }
+
+    #[test]
+    fn a_question_mark_makes_no_question_of_an_order() {
+        let asks = |text| language("de").is_bare_question(text, &["Haustür"]);
+        assert_eq!(
+            ["Die Haustür zu?", "Licht an?", "Haustür zu.", "Mach die Haustür zu?"].map(asks),
+            [true, true, false, false]
+        );
+    }
+
+    #[test]
+    fn a_region_is_kept_for_home_assistant() {
+        assert_eq!(["PT_BR", "de_CH.UTF-8", "nl"].map(|code| language(code).1), ["pt-BR", "de-CH", "nl"]);
     }
 }

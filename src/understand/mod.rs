@@ -4,12 +4,15 @@ mod cache;
 mod consult;
 mod language;
 mod mood;
+mod recognised;
+mod recogniser;
 mod taught;
+mod tidy;
 mod translator;
 
 mod guess;
 
-use std::collections::HashMap;
+use std::{collections::HashMap, time::Duration};
 
 use serde::Deserialize;
 use tokio::sync::watch;
@@ -22,19 +25,43 @@ use crate::{
     reply::Wording,
     rules::{self, Control, Focus, Meaning, Pattern, Situation},
     store::Store,
-    turn::UnderstoodBy,
+    turn::{Events, UnderstoodBy},
 };
 use cache::Cache;
 pub(crate) use consult::Inquiry;
 pub(crate) use language::Language;
 pub(crate) use mood::Mood;
+use recogniser::Recogniser;
 use translator::Translator;
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Settings {
     mode: Mode,
     pub(crate) language: Language,
+    sentences_wait_ms: Wait,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            mode: Mode::default(),
+            language: Language::default(),
+            sentences_wait_ms: Wait(Duration::from_millis(150)),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(try_from = "i64")]
+struct Wait(Duration);
+
+impl TryFrom<i64> for Wait {
+    type Error = &'static str;
+
+    fn try_from(ms: i64) -> Result<Self, Self::Error> {
+        (1..=8000).contains(&ms).then(|| Self(Duration::from_millis(ms as u64))).ok_or("must be from 1 to 8000")
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
@@ -55,6 +82,7 @@ pub(crate) struct Understander {
     claude: Option<Claude>,
     cache: Cache,
     translator: Translator,
+    recogniser: Recogniser,
 }
 
 /// A sentence, and what the conversation adds to it.
@@ -68,6 +96,8 @@ pub(crate) struct Request<'a> {
     pub(crate) earlier: &'a [(String, String)],
     /// The last reply was a question of Claude's.
     pub(crate) answers_claude: bool,
+    /// The last reply was a question, so a yes or a no is its answer and nothing else.
+    pub(crate) answering: bool,
 }
 
 pub(crate) type Understanding = (UnderstoodBy, Result<Meaning, Rejection>);
@@ -79,10 +109,12 @@ impl Understander {
         patterns: Vec<Pattern>,
         claude: Option<Claude>,
         store: Store,
+        events: Events,
     ) -> Self {
         let claude = claude.filter(|_| settings.mode != Mode::Local);
         let translator = Translator::new(settings.language.clone(), store);
         Self {
+            recogniser: Recogniser::start(hass.clone(), events, &settings.language.1, settings.sentences_wait_ms.0),
             hass,
             mode: settings.mode,
             patterns,
@@ -100,7 +132,13 @@ impl Understander {
         if let Some(meaning) = self.taught(request) {
             return (UnderstoodBy::Pattern, meaning);
         }
+        if !self.translator.language.is_english() {
+            return self.understand_foreign(request, inquiry).await;
+        }
         let certain = self.rules(request, false);
+        if let Some(meaning) = self.own(request, &certain).await {
+            return (UnderstoodBy::HomeAssistant, meaning);
+        }
         if self.is_for_claude(request, &certain)
             && let Some(understanding) = self.consult(request, inquiry).await
         {
@@ -133,36 +171,42 @@ impl Understander {
         self.patterns.iter().any(|pattern| pattern.read(text).is_some()) || self.taught_command(text).is_some()
     }
 
-    pub(crate) fn rules(
-        &self,
-        Request { text, area, focus, chosen, .. }: Request,
-        near_misses: bool,
-    ) -> Result<Meaning, Rejection> {
+    pub(crate) fn rules(&self, request: Request, near_misses: bool) -> Result<Meaning, Rejection> {
         let foreign = Some(&self.translator.language).filter(|language| !language.is_english());
-        if let Some(control) = foreign.and_then(|language| language.yes_or_no(text)) {
+        if let Some(control) = foreign.and_then(|language| language.control(request.text)) {
             return Ok(Meaning::Control(control));
         }
-        let home = self.hass.home();
-        let now = home.now();
-        match rules::read(text, &Situation { home: &home, area, now: &now, focus, chosen, near_misses }) {
+        match self.in_situation(request, near_misses, |situation| rules::read(request.text, situation)) {
             // An English yes may mean something else in another language.
             Ok(Meaning::Control(Control::Yes)) if foreign.is_some() => Err(Rejection::NotUnderstood),
             read => read,
         }
     }
 
+    fn in_situation<T>(&self, request: Request, near_misses: bool, read: impl FnOnce(&Situation) -> T) -> T {
+        let (Request { area, focus, chosen, .. }, home) = (request, self.hass.home());
+        read(&Situation { home: &home, area, now: &home.now(), focus, chosen, near_misses })
+    }
+
+    /// What an answer to "which one?" picks.
+    pub(crate) fn pick(&self, text: &str, choices: &[EntityId]) -> Option<Vec<EntityId>> {
+        let pick = |text: &str| rules::pick(text, choices, &self.hass.home());
+        pick(text).or_else(|| pick(&self.translator.language.bare(text)?))
+    }
+
     /// Whether the text is only a way to say "stop".
     pub(crate) fn is_stop(&self, text: &str) -> bool {
         let language = &self.translator.language;
-        rules::is_stop(text) || (!language.is_english() && matches!(language.yes_or_no(text), Some(Control::No)))
+        rules::is_stop(text) || (!language.is_english() && matches!(language.control(text), Some(Control::No)))
     }
 
     pub(crate) async fn wording(&self) -> Wording {
         self.translator.wording().await
     }
 
-    /// Someone has begun to speak, so a connection to Claude is worth opening.
+    /// Someone has begun to speak, so Home Assistant's recognition and a connection to Claude are worth warming.
     pub(crate) fn expect_a_sentence(&self) {
+        self.recogniser.expect_a_sentence();
         // Until Home Assistant has been heard from, the privacy level is only the last one known.
         self.claude().filter(|_| self.hass.synced()).into_iter().for_each(Claude::warm);
     }

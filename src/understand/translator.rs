@@ -1,5 +1,7 @@
-//! Keeps the phrase book of a language other than English. Claude is asked for it once, and it is then stored.
-//! Until there is one, replies are in English.
+//! Keeps the phrase book of a language other than English: the one that is built in, or else Claude's, which is asked
+//! for once and then stored. Until there is one, replies are chimes.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use tokio::sync::OnceCell;
 
@@ -14,12 +16,14 @@ pub(super) struct Translator {
     pub(super) language: Language,
     store: Store,
     wording: OnceCell<Wording>,
+    was_asked: AtomicBool,
 }
 
 impl Translator {
     pub(super) fn new(language: Language, store: Store) -> Self {
-        let wording = OnceCell::new_with(language.is_english().then(Wording::default));
-        Self { language, store, wording }
+        let built_in = language.pack().map(|pack| Wording::translated(pack.phrases.clone()));
+        let wording = OnceCell::new_with(built_in.or_else(|| language.is_english().then(Wording::default)));
+        Self { language, store, wording, was_asked: AtomicBool::new(false) }
     }
 
     pub(super) async fn wording(&self) -> Wording {
@@ -27,7 +31,14 @@ impl Translator {
             let book = self.store.phrases(self.language.0.clone()).await.map_err(drop)?;
             PHRASES.iter().all(|phrase| book.contains_key(*phrase)).then(|| Wording::translated(book)).ok_or(())
         };
-        self.wording.get_or_try_init(stored).await.cloned().unwrap_or_default()
+        self.wording.get_or_try_init(stored).await.cloned().unwrap_or(Wording::Missing)
+    }
+
+    /// For a turn that has no other need of Claude. Only the first is held up for it.
+    pub(super) async fn learn_once(&self, claude: &Claude, account: &mut Account) {
+        if !self.was_asked.swap(true, Relaxed) {
+            self.learn(claude, account).await;
+        }
     }
 
     pub(super) async fn learn(&self, claude: &Claude, account: &mut Account) {

@@ -86,6 +86,12 @@ impl Home {
         self
     }
 
+    /// Replaces the whole home.
+    pub fn describe(&mut self, description: Value) {
+        self.description = description;
+        self.load();
+    }
+
     pub fn fault(&self, entity: &str, kind: &str) -> &Self {
         self.call("demo_home.fault", json!({"entity_id": entity, "kind": kind}));
         self

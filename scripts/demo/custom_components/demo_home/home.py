@@ -17,6 +17,7 @@ from . import definitions, places
 from .const import DOMAIN, Description
 from .devices import SIMULATED
 from .devices.base import Simulated
+from .sentences import Sentences
 from .spec import Spec
 
 LOGGER = logging.getLogger(__name__)
@@ -32,6 +33,7 @@ class Home:
         self._entry = entry
         self._platforms: dict[tuple[str, str], EntityPlatform] = {}
         self._defined: set[str] = set()
+        self._sentences = Sentences(hass)
         self._lock = asyncio.Lock()
 
     async def replace(self, description: Description) -> dict[str, Any]:
@@ -46,6 +48,7 @@ class Home:
                 if spec.registered and spec.domain != "group":
                     self._register(spec, areas, devices)
             await self._add(specs)
+            await self._sentences.replace(description)
             self.entity_ids, self.device_ids = [spec.id for spec in specs], devices
             for spec in specs:
                 self._expose(spec, description.get("expose_all", False))

@@ -15,7 +15,7 @@ from homeassistant.components.media_player.const import (
     MediaType,
     RepeatMode,
 )
-from homeassistant.components.tts import TextToSpeechEntity, TtsAudioType
+from homeassistant.components.tts import TextToSpeechEntity, TtsAudioType, Voice
 from homeassistant.core import HomeAssistant
 
 from .base import Simulated, Values
@@ -111,12 +111,17 @@ class MediaPlayer(Simulated, MediaPlayerEntity):
 
 
 class Speech(Simulated, TextToSpeechEntity):
-    """Says everything as a second of one tone."""
+    """Says everything as a second of one tone. Each language has a voice, named after it."""
 
-    defaults = {"default_language": "en", "supported_languages": ["en"]}
+    defaults = {"default_language": "en", "supported_languages": ["en"], "supported_options": ["voice"]}
+
+    def async_get_supported_voices(self, language: str) -> list[Voice]:
+        return [Voice(f"{language}-tone", "Tone")]
 
     async def async_get_tts_audio(self, message: str, language: str, options: dict[str, Any]) -> TtsAudioType:
         await self.change()
+        self._attr_extra_state_attributes["last_said"] = f"{language} {options.get('voice')}: {message}"
+        self.async_write_ha_state()
         rate = 16000
         samples = array("h", (int(8000 * math.sin(math.tau * 600 * index / rate)) for index in range(rate)))
         file = io.BytesIO()

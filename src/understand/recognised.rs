@@ -1,0 +1,116 @@
+//! What comes of Home Assistant's recognition: the user's own sentences in any language, and outside English, the
+//! parsing itself. Only the user's own are ever handed over.
+
+use super::{Inquiry, Mode, Request, Understander, Understanding, recogniser::Need, tidy};
+use crate::{
+    hass::Recognised,
+    plan::Rejection,
+    rules::{Intent, Meaning},
+    turn::UnderstoodBy,
+};
+
+type Reading = Result<Meaning, Rejection>;
+
+impl Understander {
+    /// Whether Home Assistant has these words as a sentence of the user's own.
+    pub(crate) async fn is_own(&self, request: Request<'_>) -> bool {
+        self.recogniser.is_own(request.text, request.area, self.need(request)).await
+    }
+
+    /// As `is_own`, for Whisper's thread.
+    pub(crate) fn blocking_is_own(&self, request: Request) -> bool {
+        self.recogniser.blocking_is_own(request.text, request.area, self.need(request))
+    }
+
+    fn need(&self, request: Request) -> Need {
+        need(&self.rules(request, false))
+    }
+
+    /// The meaning of an English sentence, if it is the user's own. `by_rules` is what it would mean otherwise.
+    pub(super) async fn own(&self, request: Request<'_>, by_rules: &Reading) -> Option<Reading> {
+        if request.answering && matches!(by_rules, Ok(Meaning::Control(_))) {
+            return None;
+        }
+        match self.recogniser.recognise(request.text, request.area, need(by_rules)).await {
+            Recognised::Own => Some(Ok(Meaning::handing_over(self.recogniser.hand_over(request.text)))),
+            Recognised::Extended(intent) => Some(self.read(&intent, request).await),
+            Recognised::BuiltIn(_) | Recognised::Nothing => None,
+        }
+    }
+
+    pub(super) async fn understand_foreign(&self, request: Request<'_>, inquiry: &mut Inquiry) -> Understanding {
+        let by_rules = self.rules(request, false);
+        let is_control = matches!(by_rules, Ok(Meaning::Control(_)));
+        let (text, recognised) = match is_control && request.answering {
+            true => Default::default(),
+            false => self.recognise_any_spelling(request).await,
+        };
+        let (is_own, reading) = match recognised {
+            Recognised::Own => (true, Some(Ok(Meaning::handing_over(self.recogniser.hand_over(&text))))),
+            Recognised::Extended(intent) => (true, Some(self.read(&intent, request).await)),
+            Recognised::BuiltIn(intent) => {
+                (false, Some(self.read_built_in(intent, request).await).filter(|read| !is_control || read.is_ok()))
+            }
+            Recognised::Nothing => (false, None),
+        };
+        let is_certain = reading.as_ref().is_some_and(|read| !read.as_ref().is_err_and(Rejection::is_doubt));
+        let settled = is_own || (is_certain && self.mode != Mode::ClaudeFirst && !request.answers_claude);
+        if settled || !self.is_for_claude(request, &by_rules) {
+            self.learn_wording(inquiry).await;
+        } else if let Some(understanding) = self.consult(request, inquiry).await {
+            return understanding;
+        }
+        match (reading, by_rules) {
+            (Some(reading), _) => (UnderstoodBy::HomeAssistant, reading),
+            // The rules' own words are English.
+            (None, Ok(Meaning::Say(..))) => (UnderstoodBy::Rules, Err(Rejection::NotUnderstood)),
+            (None, by_rules) => (UnderstoodBy::Rules, by_rules),
+        }
+    }
+
+    /// With the spelling that was recognised.
+    async fn recognise_any_spelling(&self, Request { text, area, .. }: Request<'_>) -> (String, Recognised) {
+        let spellings = tidy::spellings(text, self.translator.language.pack(), &self.hass.home());
+        let mut best = (text.to_owned(), self.recogniser.recognise(text, area, Need::Great).await);
+        for (at, spelling) in spellings.into_iter().enumerate() {
+            // A wildcard may have swallowed what was only misspelt, so the tidiest spelling is tried even after a match.
+            let is_open = matches!((&best.1, at), (Recognised::Nothing, _) | (Recognised::BuiltIn(_), 0));
+            if is_open && spelling != text {
+                match self.recogniser.recognise(&spelling, area, Need::Some).await {
+                    Recognised::Nothing => {}
+                    recognised => best = (spelling, recognised),
+                }
+            }
+        }
+        best
+    }
+
+    /// Home Assistant ignores a question mark, and lets a negation through in a wildcard.
+    async fn read_built_in(&self, intent: Intent, request: Request<'_>) -> Reading {
+        let language = &self.translator.language;
+        let names: Vec<_> = ["name", "area", "floor"].iter().filter_map(|slot| intent.text(slot)).collect();
+        // An announcement is the speaker's words, whatever they are.
+        let quoted = [names.as_slice(), intent.text("message").as_slice()].concat();
+        match () {
+            () if intent.changes_nothing() => self.read(&intent, request).await,
+            () if language.is_negated(request.text, &quoted) => Err(Rejection::NotUnderstood),
+            () if language.is_bare_question(request.text, &names) => self.read(&intent.as_question(), request).await,
+            () => self.read(&intent, request).await,
+        }
+    }
+
+    async fn read(&self, intent: &Intent, request: Request<'_>) -> Reading {
+        let later = match intent.delayed_words() {
+            Some(words) => match self.recogniser.recognise(words, request.area, Need::Some).await {
+                Recognised::BuiltIn(later) | Recognised::Extended(later) => Some(later),
+                Recognised::Own | Recognised::Nothing => None,
+            },
+            None => None,
+        };
+        self.in_situation(request, false, |situation| intent.read(later.as_ref(), situation))
+    }
+}
+
+fn need(by_rules: &Reading) -> Need {
+    if by_rules.is_ok() { Need::Slight } else { Need::Some }
+}
