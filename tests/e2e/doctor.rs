@@ -67,7 +67,9 @@ fn a_sound_set_up_passes_and_is_told_what_needs_a_yes() {
     for entity in ["lock.front_door", "cover.garage_door", "switch.side_gate", "scene.welcome"] {
         report.has("needs_a_yes", "ok", entity);
     }
-    assert!(report.0.iter().any(|it| it["check"] == "speed" && it["message"].as_str().unwrap().contains(" ms")));
+    for timed in ["speed", "sentences"] {
+        assert!(report.0.iter().any(|it| it["check"] == timed && it["message"].as_str().unwrap().contains(" ms")));
+    }
     assert_eq!((claude.probes(), claude.requests().len(), card.played(988.0)), (1, 0, true));
     home.is_untouched();
 }
@@ -119,6 +121,14 @@ fn every_fault_is_found_in_one_run() {
         .has("address", "failed", "does not answer as Home Assistant")
         .has("token", "skipped", "");
     Report::of(&Bridge::alone(), &link).has("address", "failed", "setup").has("token", "failed", "not set");
+    Report::of(&home.bridge().set("understand.language", "la"), &["doctor", "sentences"]).has(
+        "sentences",
+        "failed",
+        "understand.language",
+    );
+    Report::of(&home.bridge().set("home_assistant.transport", "rest"), &["doctor", "token", "sentences"])
+        .has("token", "ok", "REST")
+        .has("sentences", "warning", "only over WebSocket");
     home.configure("entities", json!([{"id": "light.hidden", "name": "Hidden", "exposed": false}]));
     Report::of(&home.bridge(), &link).has("exposure", "failed", "nothing is exposed");
 }

@@ -121,6 +121,19 @@ fn player(home: &Home, name: &str) -> Finding {
     }
 }
 
+pub(super) fn sentences(exam: &Exam) -> Result<Vec<Finding>> {
+    exam.with_home(|client| {
+        Ok(vec![match wait(client.check_recognition(&exam.config.understand.language.0)) {
+            Ok(took) => Finding::ok(format!("Home Assistant recognises one in {} ms", took.as_millis())),
+            // REST may be the owner's choice, and one slow answer may be a busy moment.
+            Err(error) if !client.recognises() || error.what.contains("slow") => {
+                Finding::warning(error.what, error.help)
+            }
+            Err(error) => error.into(),
+        }])
+    })
+}
+
 pub(in crate::cli) fn claude(exam: &Exam) -> Result<Vec<Finding>> {
     let finding = match wait(exam.config.claude.probe())? {
         Some(model) => Finding::ok(format!("the key is accepted for {model}")),

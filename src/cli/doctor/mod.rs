@@ -27,6 +27,7 @@ const CHECKS: &[(&str, Check)] = &[
     ("exposure", home::exposure),
     ("room", home::room),
     ("speech", home::speech),
+    ("sentences", home::sentences),
     ("needs_a_yes", openers::confirmed),
     ("needs_no_yes", openers::unconfirmed),
     ("claude", home::claude),
