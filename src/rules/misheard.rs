@@ -21,10 +21,17 @@ const MISSED_SOUNDS: usize = 2;
 pub(crate) fn could_be(heard: &str, meant: &str, acts: bool, home: &Home) -> bool {
     let (heard, meant) = (words::split(heard), words::split(meant));
     let (heard_sounds, meant_sounds) = (sounds(&heard), sounds(&meant));
+    // Whisper breaks a name that it did not catch into words: "off option" for "office on".
+    let begins_a_name = |word: &Word| {
+        let is_new_name =
+            |own: &&Word| home.names.has_word(&own.stem()) && heard.iter().all(|said| said.text != own.text);
+        word.text.len() > 2 && meant.iter().filter(is_new_name).any(|own| own.text.starts_with(&word.text))
+    };
     strsim::normalized_levenshtein(&heard_sounds, &meant_sounds) >= ALIKE
         && heard_sounds.len() <= meant_sounds.len() + SPARE_SOUNDS
         && (!acts || meant_sounds.len() <= heard_sounds.len() + MISSED_SOUNDS)
-        && !lost(&heard, &meant).any(|rest| names_something(&rest[0], home) || acts && decides(rest))
+        && !lost(&heard, &meant)
+            .any(|rest| names_something(&rest[0], home) || acts && decides(rest) && !begins_a_name(&rest[0]))
 }
 
 /// Whether `other` lacks a verb, direction or amount that was heard.
@@ -101,4 +108,14 @@ fn sounds(words: &[Word]) -> String {
     let mut sounds: Vec<_> = spelled.chars().map(class).collect();
     sounds.dedup();
     sounds.into_iter().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_verb_may_be_the_start_of_a_name_but_is_otherwise_kept() {
+        let check = |heard| super::could_be(heard, "turn on the water heater", true, &crate::home::fixture::home());
+        assert!(check("turn on the water heat her"));
+        assert!(!check("turn on the water close her"));
+    }
 }
