@@ -1,5 +1,6 @@
 //! Voice control for Home Assistant. `docs/architecture.md` has the layers; `assistant` shows a whole turn.
 
+mod apps;
 mod assistant;
 mod audio;
 mod claude;

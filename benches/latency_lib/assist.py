@@ -33,15 +33,17 @@ class Assist:
         )
         if not await until(lambda: "Ready" in self._programs.log("faster-whisper"), START_SECONDS):
             raise self._programs.failure("faster-whisper")
+        await self._create_pipeline(port, "stt.faster_whisper", "conversation.home_assistant")
+
+    async def _create_pipeline(self, port: int, ears: str, agent: str) -> None:
         flows, token = f"{self._stage.url}/api/config/config_entries/flow", self._stage.token
         flow = await api.post(flows, token, json={"handler": "wyoming"})
         await api.post(f"{flows}/{flow['flow_id']}", token, json={"host": "127.0.0.1", "port": port})
-        engines = await self._stage.command("stt/engine/list")
         pipeline = await self._stage.command(
             "assist_pipeline/pipeline/create",
-            name="Benchmark",
-            conversation_engine="conversation.home_assistant",
-            stt_engine=engines["providers"][0]["engine_id"],
+            name=self.name,
+            conversation_engine=agent,
+            stt_engine=ears,
             tts_engine="tts.piper",
             tts_language="en_US",
             **dict.fromkeys(("language", "conversation_language", "stt_language"), "en"),
@@ -57,7 +59,7 @@ class Assist:
         events = await self._run("stt", "tts", {"sample_rate": sound.RATE})
         last_word = await self._stream(take, events)
         ended = await _ended(events)
-        if "Traceback" in self._programs.log("faster-whisper"):
+        if type(self) is Assist and "Traceback" in self._programs.log("faster-whisper"):
             raise self._programs.failure("faster-whisper")
         turn = self._turn(ended, last_word)
         for name, kind in (("silence", "stt-vad-end"), ("words", "stt-end")):
@@ -103,6 +105,15 @@ class Assist:
             turn.succeeded = response["response_type"] != "error"
         self._stage.note_calls(turn, last_word)
         return turn
+
+
+class Piped(Assist):
+    """The same pipeline, with the bridge as its speech-to-text and its agent."""
+
+    name = "Pipeline"
+
+    async def join(self, port: int) -> None:
+        await self._create_pipeline(port, "stt.voice_bridge", "conversation.voice_bridge")
 
 
 async def _ended(events: list[Any]) -> dict[str, Any]:

@@ -36,6 +36,7 @@ class Bridge:
     def __init__(self, stage: Stage, programs: Programs, binary: Path, wake_word: sound.Samples) -> None:
         self._stage, self._programs, self._wake_word = stage, programs, wake_word
         self._command = (str(binary), "--config", "/dev/null", "--json", "--area", SPEAKER_AREA)
+        self.wyoming_port = free_port()
         self._records: list[tuple[float, Any]] = []
         self._sounds: list[float] = []
         self._microphone = b""
@@ -56,6 +57,7 @@ class Bridge:
             "VOICE_BRIDGE_SERVER__LISTEN": f"127.0.0.1:{free_port()}",
             "VOICE_BRIDGE_UNDERSTAND__MODE": "local",
             "VOICE_BRIDGE_WAKE__WORD": WAKE_WORD.lower(),
+            "VOICE_BRIDGE_WYOMING__LISTEN": f"127.0.0.1:{self.wyoming_port}",
             "VOICE_BRIDGE_WHISPER__THREADS": str(threads),
         }
         await self._start("sound-server", SCRIPTS / "virtual-audio", audio)

@@ -17,7 +17,7 @@ import api
 import pauses
 import report
 import sound
-from assist import Assist
+from assist import Assist, Piped
 from bridge import WAKE_WORD, Bridge
 from programs import SCRIPTS, Programs
 from stage import Stage, describe_home
@@ -36,6 +36,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--pauses", type=int, default=12, metavar="N", help="commands with a pause, up to 84 (default: 12)")
     add("--only", default="", metavar="TEXT", help="only the recordings and paused commands that hold this text")
     add("--side", choices=("bridge", "assist"), help="only this side")
+    add("--pipeline", action="store_true", help="reach the bridge through an Assist pipeline, not its microphone")
     add("--condition", choices=("clean", "noise"), help="only this condition")
     add("--entities", type=int, default=0, metavar="N", help="fill the home up to this many, at most 5,000")
     add("--threads", type=int, default=min(4, os.process_cpu_count() or 1), metavar="N", help="for both Whispers")
@@ -67,7 +68,7 @@ async def compare(sides: list[Bridge | Assist], file: Path, conditions: list[str
             trials.append(report.Trial(side.name, condition, file.stem, heard, reference))
             say(trials[-1])
             # The bridge's reply may play while Assist listens, but not while it works.
-            if side is not sides[-1]:
+            if isinstance(side, Bridge) and side is not sides[-1]:
                 await asyncio.sleep(len(heard.reply) / SPOKEN_LETTERS_A_SECOND - take.seconds_of_speech)
     return trials
 
@@ -94,7 +95,10 @@ async def measure(arguments: argparse.Namespace, stage: Stage, programs: Program
     sides: list[Bridge | Assist] = []
     if arguments.side != "assist":
         await bridge.start(arguments.threads)
-        sides.append(bridge)
+        if arguments.pipeline:
+            piped = Piped(stage, programs)
+            await piped.join(bridge.wyoming_port)
+        sides.append(piped if arguments.pipeline else bridge)
     if arguments.side != "bridge" and files:
         await assist.start(cache / "faster-whisper", arguments.threads)
         sides.append(assist)

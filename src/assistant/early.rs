@@ -44,8 +44,9 @@ impl Assistant {
         let (Ok(Some(text)), began) = (words, Instant::now()) else { return acted.record };
         let is_own = self.is_own(&text, context).await;
         let home = self.hass().home().clone();
+        let policy = self.0.policy(context, &home);
         let read = |text: &str, home: &_| self.guess(text, &acted.earlier, home, context);
-        let course = match course((&acted.record.text, &acted.outcome), &text, home, &self.0.policy, read) {
+        let course = match course((&acted.record.text, &acted.outcome), &text, home, &policy, read) {
             _ if is_own => Course::StartOver,
             Course::Stand => return acted.record,
             Course::Add(rest) => {
@@ -88,7 +89,7 @@ impl Turn<'_> {
 
     /// `None` if it is refused, or needs a yes.
     fn ready(&self, plan: Plan) -> Option<CheckedPlan> {
-        self.with_home(|home| plan.check(home, &self.parts.policy)).ok()?.given_yes(None).ok()
+        self.with_home(|home| plan.check(home, &self.parts.policy(&self.context, home))).ok()?.given_yes(None).ok()
     }
 
     /// `None` if something was changed that may no longer be touched.

@@ -90,7 +90,7 @@ impl Assistant {
             Some(Err(Rejection::Missing(_))) => return Foresight { unfinished: true, ..Foresight::default() },
             _ => return Foresight { unfinished: rules::trails_off(text), ..Foresight::default() },
         };
-        let checked = plan.check(&home, &self.0.policy).ok().filter(|_| !context.dry_run);
+        let checked = plan.check(&home, &self.0.policy(context, &home)).ok().filter(|_| !context.dry_run);
         let plan = match checked.map(|checked| checked.given_yes(None)) {
             Some(Ok(plan)) => plan,
             Some(Err(unconfirmed)) => {

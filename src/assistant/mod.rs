@@ -58,8 +58,7 @@ struct Turn<'a> {
     record: Record,
     conversation: Conversation,
     area: Option<AreaId>,
-    room: Option<String>,
-    dry_run: bool,
+    context: Context,
     ends: Instant,
     wording: Wording,
     inquiry: Inquiry,
@@ -79,6 +78,10 @@ impl Assistant {
     pub(crate) fn new(understander: Understander, policy: Policy, executor: Executor) -> Self {
         let (conversations, teaching) = Default::default();
         Self(Arc::new(Parts { understander, policy, executor, conversations, teaching }))
+    }
+
+    pub(crate) fn executor(&self) -> &Executor {
+        &self.0.executor
     }
 
     pub(crate) fn hass(&self) -> &crate::hass::Client {
@@ -111,6 +114,11 @@ impl Assistant {
 }
 
 impl Parts {
+    /// With the limits of the room that asks.
+    fn policy(&self, context: &Context, home: &Home) -> Policy {
+        self.policy.in_room(context.access.clone(), context.area.as_ref().and_then(|name| home.area_named(name)))
+    }
+
     async fn turn(&self, text: &str, context: &Context, ends: Instant) -> Turn<'_> {
         let wording = self.understander.wording().await;
         Turn {
@@ -118,8 +126,7 @@ impl Parts {
             record: Record::of(&text.chars().take(MAX_TEXT_CHARS).collect::<String>(), context),
             conversation: self.conversations.take(&context.conversation),
             area: None,
-            room: context.room.clone(),
-            dry_run: context.dry_run,
+            context: context.clone(),
             ends,
             wording,
             inquiry: self.understander.inquiry(ends - TIME_TO_ACT),
@@ -172,6 +179,14 @@ impl Turn<'_> {
             .conversation
             .understand(text, pending.as_ref(), self.area.as_ref(), self.parts, &mut self.inquiry)
             .await;
+        let (by, meaning) = match (&meaning, &self.context.default_player) {
+            (Err(Rejection::Ambiguous { choices }), Some(player)) if choices.contains(player) => {
+                let request =
+                    Request { chosen: std::slice::from_ref(player), ..self.conversation.current(self.area.as_ref()) };
+                self.parts.understander.understand(request, &mut self.inquiry).await
+            }
+            _ => (by, meaning),
+        };
         self.wording = self.parts.understander.wording().await;
         let by_claude = matches!(by, UnderstoodBy::Claude | UnderstoodBy::Cache);
         self.record.timings_ms.understand = began.elapsed();
@@ -204,15 +219,15 @@ impl Turn<'_> {
     }
 
     async fn attempt(&mut self, plan: Plan, confirmed: Option<EntityId>) -> Attempt {
-        let Parts { executor, policy, .. } = self.parts;
+        let executor = &self.parts.executor;
         executor.hass.inspect(plan.named()).await;
-        let checked = match self.with_home(|home| plan.check(home, policy)) {
+        let checked = match self.with_home(|home| plan.check(home, &self.parts.policy(&self.context, home))) {
             Ok(checked) => checked,
             Err(rejection) => return Attempt::Rejected(rejection),
         };
         let (plan, began) = (checked.plan().clone(), Instant::now());
         self.plans.push(plan.clone());
-        let outcome = if self.dry_run {
+        let outcome = if self.context.dry_run {
             self.record.tree = plan.has_effect().then(|| self.with_home(|home| reply::tree(&plan, home)));
             executor.preview(&plan).await
         } else {
@@ -303,7 +318,12 @@ impl Turn<'_> {
     }
 
     fn origin(&self, confirmed: Option<EntityId>) -> Origin {
-        Origin { area: self.area.clone(), room: self.room.clone(), confirmed }
+        Origin {
+            area: self.area.clone(),
+            room: self.context.room.clone(),
+            device: self.context.device.clone(),
+            confirmed,
+        }
     }
 
     fn with_home<T>(&self, read: impl FnOnce(&Home) -> T) -> T {

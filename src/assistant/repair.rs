@@ -22,7 +22,7 @@ impl Turn<'_> {
             // Asked again, Claude would only pick one of them.
             Attempt::Rejected(Rejection::SeveralOpenings) => self.reject(Rejection::SeveralOpenings),
             Attempt::Rejected(rejection) => self.replan(rejection).await,
-            Attempt::Ran(plan, outcome) if !self.dry_run && plan.has_unforeseen_failure(&outcome) => {
+            Attempt::Ran(plan, outcome) if !self.context.dry_run && plan.has_unforeseen_failure(&outcome) => {
                 self.repair(&plan, outcome).await;
             }
             attempt => self.conclude_with_answer(attempt).await,

@@ -47,6 +47,11 @@ pub(crate) struct Sound {
 }
 
 impl Sound {
+    pub(crate) fn times(mut self, gain: f32) -> Self {
+        self.samples.iter_mut().for_each(|sample| *sample *= gain);
+        self
+    }
+
     pub(crate) fn lasts(&self) -> Duration {
         Duration::from_secs_f64(self.samples.len() as f64 / f64::from(self.rate.max(1)))
     }

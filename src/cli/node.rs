@@ -6,6 +6,7 @@ use clap::Args;
 
 use super::run::{feed, load_listener};
 use crate::{
+    apps::Desktop,
     audio::Speaker,
     config::Config,
     error::{Error, Result},
@@ -57,6 +58,18 @@ async fn serve(arguments: Arguments, config: Arc<Config>, service: &Service) -> 
         let _ = input.try_send(if push == Push::Press { Input::Press } else { Input::Release });
     });
     service.ready(&name, Some(vitals));
-    Node { bridge, token, name, area, speaker: Speaker::start(&config.audio)?, events }.run(ear).await;
+    let desktop = Desktop::find(&config.apps)?;
+    Node {
+        bridge,
+        token,
+        name,
+        area,
+        desktop,
+        gain: Default::default(),
+        speaker: Speaker::start(&config.audio)?,
+        events,
+    }
+    .run(ear)
+    .await;
     Err(stopped())
 }

@@ -19,7 +19,7 @@ use crate::{
     service::Service,
     transcribe::Transcriber,
     turn::{Event, Events, Part},
-    wyoming::{Door, Host},
+    wyoming::{self, Door, Host},
 };
 
 pub(super) async fn run(config: Config, flags: &Flags) -> Result<bool> {
@@ -53,6 +53,8 @@ async fn serve(config: Arc<Config>, flags: &Flags, service: &Service) -> Result<
     let voice = Voice::new(assistant.hass().clone(), config.speech.clone());
     let (host, own) = (Host::new(house.clone(), voice.clone(), config.rooms.clone()), config.clone());
     host.dial(&config.satellites, move || load_listener(&own, &Events::default()));
+    let vad = || Store::new(config.models_dir()?).vad();
+    wyoming::Service::start(&config.wyoming, &host, &config.understand.language.0, vad).await?;
     door.open(host);
 
     let word = listener.wake_word().to_owned();
@@ -60,6 +62,7 @@ async fn serve(config: Arc<Config>, flags: &Flags, service: &Service) -> Result<
     let vitals = feed(&config, word, ear.input.clone(), events.clone())?;
     let mouth = Mouth { voice, speaker: Outlet::Local(Speaker::start(&config.audio)?), events: events.clone() };
     tokio::spawn(house.deliver_notices());
+    house.follow_rooms();
     // Both subscribe before the schedule starts, which may have something to say at once.
     let ((room, handle), turns) = (Room::open(&house, LOCAL_ROOM, &config.room, ear, mouth), events.subscribe());
     let _hardware = Hardware::start(&config.hardware, LOCAL_ROOM, &events, move |push| {

@@ -7,6 +7,7 @@ use std::{
 
 use super::Flags;
 use crate::{
+    apps::Desktop,
     assistant::Assistant,
     claude::Claude,
     config::Config,
@@ -14,6 +15,7 @@ use crate::{
     execute::Executor,
     hass::Client,
     home::Privacy,
+    room::LOCAL_ROOM,
     store::Store,
     turn::{Context, Event, Events, Record},
     understand::Understander,
@@ -22,13 +24,12 @@ use crate::{
 /// Fails only on bad settings; Home Assistant may be away.
 pub(super) fn assemble(config: &Config, flags: &Flags, events: &Events) -> Result<(Assistant, Context)> {
     tokio::spawn(log(events.subscribe()));
-    let context = Context {
-        area: config.room.area.clone(),
-        conversation: "local".into(),
-        dry_run: flags.dry_run,
-        ..Context::default()
-    };
-    Ok((assistant(config, config.data_dir(), events)?, context))
+    let context = Context { conversation: "local".into(), dry_run: flags.dry_run, ..config.room.context() };
+    let assistant = assistant(config, config.data_dir(), events)?;
+    if let Some(desktop) = Desktop::find(&config.apps)? {
+        assistant.executor().offer_own(desktop, LOCAL_ROOM, context.area.clone());
+    }
+    Ok((assistant, context))
 }
 
 pub(super) fn assistant(config: &Config, data_dir: Result<PathBuf>, events: &Events) -> Result<Assistant> {
@@ -43,7 +44,7 @@ pub(super) fn assistant(config: &Config, data_dir: Result<PathBuf>, events: &Eve
         store.clone(),
         events.clone(),
     );
-    let executor = Executor { hass, store, events: events.clone() };
+    let executor = Executor::new(hass, store, events.clone());
     Ok(Assistant::new(understander, config.safety.clone(), executor))
 }
 

@@ -38,6 +38,8 @@ pub(crate) struct Config {
     pub(crate) rooms: crate::room::Named,
     pub(crate) node: crate::wyoming::NodeSettings,
     pub(crate) satellites: Vec<crate::wyoming::Satellite>,
+    pub(crate) apps: crate::apps::Settings,
+    pub(crate) wyoming: crate::wyoming::ServiceSettings,
     pub(crate) whisper: crate::transcribe::Settings,
 }
 

@@ -1,10 +1,14 @@
 //! Runs a `CheckedPlan`, and finds out what really happened. Nothing else in the program changes a device.
 
 mod call;
+mod desks;
 mod hand_over;
+mod music;
 mod query;
 mod script;
+mod timer_list;
 mod timers;
+mod volume;
 
 use std::{collections::HashMap, time::Duration};
 
@@ -21,6 +25,8 @@ use crate::{
     turn::{Event, Events},
 };
 
+pub(crate) use desks::Offer;
+
 /// With the time for hearing and for Claude, this keeps a turn under 30 seconds.
 const PLAN_WAIT: Duration = Duration::from_secs(15);
 
@@ -29,20 +35,30 @@ pub(crate) struct Executor {
     pub(crate) hass: Client,
     pub(crate) store: Store,
     pub(crate) events: Events,
+    desks: desks::Desks,
+    music: music::Music,
+    volumes: volume::Volumes,
 }
 
 /// Who asked for a plan.
 pub(crate) struct Origin {
     pub(crate) area: Option<AreaId>,
     pub(crate) room: Option<String>,
+    pub(crate) device: Option<String>,
     /// The entity that they agreed to open.
     pub(crate) confirmed: Option<EntityId>,
 }
 
 impl Executor {
+    pub(crate) fn new(hass: Client, store: Store, events: Events) -> Self {
+        let (desks, music, volumes) = Default::default();
+        Self { hass, store, events, desks, music, volumes }
+    }
+
     pub(crate) async fn run(&self, plan: &CheckedPlan, origin: &Origin, turn_ends: Instant) -> Outcome {
         let (plan, now) = (plan.plan(), Timestamp::now());
         let steps = &plan.steps;
+        self.make_way_for(plan).await;
         let deadline = turn_ends.min(Instant::now() + PLAN_WAIT);
         let mut outcomes: Vec<Option<StepOutcome>> = vec![None; steps.len()];
         // Conditions speak of the home as it was when they were said, so all are judged before anything changes,
@@ -123,9 +139,11 @@ impl Executor {
             (Action::Call(call), None) => return StepOutcome::Called(call::run(self, call, deadline).await),
             (Action::Query(query), None) => return query::answer(&self.hass, query).await,
             (Action::HandOver(sentence), None) => return hand_over::run(&self.hass, sentence, origin, deadline).await,
-            (Action::Timer(action), None) => {
-                timers::run(&self.store, action, origin, now).await.map(StepOutcome::Timer)
+            (Action::Application(asked), None) => {
+                return StepOutcome::Application(asked.clone(), self.desks.run(asked, deadline).await);
             }
+            (Action::Volume(change), None) => return self.change_volume(*change, origin).await,
+            (Action::Timer(action), None) => timers::run(self, action, origin, now).await.map(StepOutcome::Timer),
             (Action::Announce(text), None) if self.store.owns_schedule() => {
                 self.events.emit(Event::Announce { text: text.clone(), room: None });
                 Ok(StepOutcome::Announced)

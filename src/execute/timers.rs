@@ -4,15 +4,20 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 
-use super::Origin;
+use super::{Executor, Origin, timer_list::TimerList};
 use crate::{
     error::Result,
     home::words,
     plan::{Job, Timer, TimerAction, TimerChoice, TimerOutcome},
-    store::Store,
 };
 
-pub(super) async fn run(store: &Store, action: &TimerAction, origin: &Origin, now: Timestamp) -> Result<TimerOutcome> {
+pub(super) async fn run(
+    executor: &Executor,
+    action: &TimerAction,
+    origin: &Origin,
+    now: Timestamp,
+) -> Result<TimerOutcome> {
+    let (store, mut on_device) = (&executor.store, TimerList::of(&executor.hass, origin));
     let choice = match action {
         TimerAction::Start { length, name } => {
             let timer = Timer {
@@ -24,7 +29,10 @@ pub(super) async fn run(store: &Store, action: &TimerAction, origin: &Origin, no
                 left: *length,
                 paused: false,
             };
-            store.add_timer(timer.clone(), now).await?;
+            match &on_device {
+                Some(list) => list.start(&timer).await?,
+                None => store.add_timer(timer.clone(), now).await?,
+            }
             return Ok(TimerOutcome::Started(timer));
         }
         TimerAction::ListDelayed => return Ok(TimerOutcome::Delayed(store.jobs().await?)),
@@ -44,7 +52,10 @@ pub(super) async fn run(store: &Store, action: &TimerAction, origin: &Origin, no
         | TimerAction::Subtract(choice, _)
         | TimerAction::Status(choice) => choice,
     };
-    let mut timers = store.timers(now).await?;
+    let mut timers = match &mut on_device {
+        Some(list) => list.timers(origin).await?,
+        None => store.timers(now).await?,
+    };
     timers.retain(|timer| fits(timer, choice));
     if origin.room.is_some() {
         // Another room's timers are meant only where this one has none that fit.
@@ -66,16 +77,22 @@ pub(super) async fn run(store: &Store, action: &TimerAction, origin: &Origin, no
         2.. if !choice.all => return Ok(TimerOutcome::WhichTimer(timers)),
         _ => {}
     }
+    if let Some(list) = &on_device {
+        list.change(&timers, action).await?;
+    }
     for timer in &mut timers {
         match action {
             TimerAction::Pause(_) => timer.paused = true,
             TimerAction::Resume(_) => timer.paused = false,
             TimerAction::Add(_, more) => timer.left += *more,
             TimerAction::Subtract(_, less) => timer.left = timer.left.saturating_sub(*less).max(Duration::from_secs(1)),
+            _ if on_device.is_some() => return Ok(TimerOutcome::Cancelled(timers)),
             _ => return Ok(TimerOutcome::Cancelled(store.remove_timers(timers).await?)),
         }
     }
-    store.update_timers(timers.clone(), now).await?;
+    if on_device.is_none() {
+        store.update_timers(timers.clone(), now).await?;
+    }
     Ok(TimerOutcome::Changed(timers))
 }
 

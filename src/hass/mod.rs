@@ -10,6 +10,7 @@ mod demo;
 mod link;
 mod recordings;
 mod rest;
+mod rooms;
 mod scripts;
 mod sentences;
 mod settings;
@@ -18,7 +19,7 @@ mod states;
 mod sync;
 mod voice;
 
-use std::{path::PathBuf, sync::Arc, time::Duration};
+use std::{collections::BTreeMap, path::PathBuf, sync::Arc, time::Duration};
 
 use serde_json::{Map, Value, json};
 use tokio::{
@@ -28,7 +29,7 @@ use tokio::{
 
 use crate::{
     error::{Error, Result},
-    home::{Controls, EntityId, EntityPattern, Home, Lesson},
+    home::{Controls, Desk, EntityId, EntityPattern, Home, Lesson, Lowered},
     plan::Call,
     turn::{Events, Part},
 };
@@ -75,6 +76,8 @@ struct Shared {
     controls: watch::Sender<Controls>,
     /// The names that the owner has taught.
     taught: watch::Sender<Vec<Lesson>>,
+    desks: watch::Sender<Vec<Desk>>,
+    lowered: watch::Sender<BTreeMap<EntityId, Lowered>>,
     status: watch::Sender<Status>,
     /// Asks the link to try again now.
     wanted: Notify,
@@ -94,6 +97,8 @@ impl Client {
             controls: watch::Sender::new(controls::load(copy.as_deref())),
             copy,
             taught: watch::Sender::default(),
+            desks: watch::Sender::default(),
+            lowered: watch::Sender::default(),
             home: watch::Sender::default(),
             status: watch::Sender::new(Status::Connecting),
             wanted: Notify::new(),
@@ -114,6 +119,17 @@ impl Client {
         if !in_force {
             sync::reindex(&self.0);
         }
+    }
+
+    /// These two hold after each sync too.
+    pub(crate) fn set_desks(&self, desks: Vec<Desk>) {
+        self.0.desks.send_replace(desks.clone());
+        self.0.home.send_modify(|home| home.desks = desks);
+    }
+
+    pub(crate) fn set_lowered(&self, lowered: BTreeMap<EntityId, Lowered>) {
+        self.0.lowered.send_replace(lowered.clone());
+        self.0.home.send_modify(|home| home.lowered = lowered);
     }
 
     pub(crate) fn synced(&self) -> bool {

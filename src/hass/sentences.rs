@@ -163,13 +163,13 @@ impl Client {
 }
 
 /// Home Assistant learns a speaker's area only from a device, so each area lends one: a satellite or a player if it can.
-pub(super) fn lend_devices(layout: &mut Layout, devices: impl Iterator<Item = (String, AreaId)>) {
+pub(super) fn lend_devices(layout: &mut Layout) {
     let owners = |domain: &str| -> Vec<_> {
         let entries = layout.entries.iter().filter(|(id, _)| id.domain() == domain);
         entries.filter_map(|(_, entry)| entry.device.clone()).collect()
     };
     let (satellites, players) = (owners("assist_satellite"), owners("media_player"));
-    let mut devices: Vec<_> = devices.collect();
+    let mut devices: Vec<_> = layout.devices.clone().into_iter().collect();
     devices.sort_by_cached_key(|(id, _)| (!satellites.contains(id), !players.contains(id), id.clone()));
     for (device, area) in devices {
         if let Some(area) = layout.areas.get_mut(&area) {

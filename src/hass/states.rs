@@ -85,10 +85,12 @@ pub(super) fn apply(event: Value, home: &mut Home) -> bool {
 
 /// Returns whether the home's shape changed.
 pub(super) fn update(home: &mut Home, id: &EntityId, change: impl FnOnce(&mut State)) -> bool {
+    let lowered = home.lowered.get(id).copied();
     let Some(state) = home.state_mut(id) else { return true };
     let shape = |state: &State| SHAPE.map(|key| state.attributes.get(key).cloned());
     let before = shape(state);
     change(state);
+    lowered.into_iter().for_each(|lowered| lowered.hide_in(state));
     before != shape(state)
 }
 

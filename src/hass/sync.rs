@@ -108,7 +108,8 @@ async fn registries(socket: &Socket, admin: bool) -> Result<Layout, Fault> {
         }
     }
     let mut layout = Layout { floors, areas, entries, scripts, ..Layout::default() };
-    sentences::lend_devices(&mut layout, devices.keys().filter_map(|id| Some((id.clone(), area_of(id)?.into()))));
+    layout.devices = devices.keys().filter_map(|id| Some((id.clone(), area_of(id)?.into()))).collect();
+    sentences::lend_devices(&mut layout);
     Ok(layout)
 }
 
@@ -187,7 +188,12 @@ pub(super) fn reindex(shared: &Shared) {
 
 fn build(mut layout: Layout, states: Vec<(EntityId, State)>, locale: Locale, shared: &Shared) -> Home {
     layout.teach(shared.taught.borrow().clone());
-    Home::new(layout, states, locale, &shared.listed)
+    let mut home = Home::new(layout, states, locale, &shared.listed);
+    (home.desks, home.lowered) = (shared.desks.borrow().clone(), shared.lowered.borrow().clone());
+    for id in home.lowered.clone().keys() {
+        states::update(&mut home, id, |_| {});
+    }
+    home
 }
 
 fn rebuild(home: &mut Home, states: Vec<(EntityId, State)>, shared: &Shared) {

@@ -17,6 +17,8 @@ use crate::{
 };
 
 const ENGINE_WAIT: Duration = Duration::from_secs(5);
+/// A media player's `MEDIA_ANNOUNCE` feature.
+const ANNOUNCES: u64 = 1 << 20;
 const MOST_TRIES: usize = 4;
 
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -162,7 +164,9 @@ impl Voice {
         let speak = async {
             let player = by_name(player)?;
             let state = self.client.0.rest.get(&format!("/api/states/{player}")).await.ok()?;
-            (state["state"] != "unavailable").then_some(())?;
+            let announces = state["attributes"]["supported_features"].as_u64().is_some_and(|all| all & ANNOUNCES != 0);
+            // On a player that cannot announce, speech would end the music.
+            (state["state"] != "unavailable" && (announces || state["state"] != "playing")).then_some(())?;
             let call = Call::on(&EntityId::from(engine), "speak").with("media_player_entity_id", player.as_str());
             let call = accent.language.iter().fold(call, |call, language| call.with("language", language.as_str()));
             self.client
@@ -175,7 +179,9 @@ impl Voice {
                 .ok()
         };
         if speak.await.is_none() {
-            tracing::warn!("{player} is missing or unavailable, so the reply plays here; check speech.media_player");
+            tracing::warn!(
+                "{player} is missing, unavailable or busy, so the reply plays here; check speech.media_player"
+            );
             return Spoken::Audio(audio);
         }
         Spoken::OnPlayer { lasts: wav_length(&audio).unwrap_or_default() }

@@ -29,6 +29,9 @@ pub(crate) struct Layout {
     pub(crate) floors: BTreeMap<String, Floor>,
     pub(crate) areas: BTreeMap<AreaId, Area>,
     pub(crate) entries: BTreeMap<EntityId, Entry>,
+    /// The area of each device that has one.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) devices: BTreeMap<String, AreaId>,
     /// What each scene and script does, for those that could be read.
     pub(crate) contents: BTreeMap<EntityId, Vec<Touch>>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]

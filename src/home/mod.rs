@@ -1,25 +1,29 @@
 //! What the home is now: floors, areas, entities, their states, and an index of the names that people say.
 //! It does no I/O; `hass` keeps it current.
 
+mod application;
 pub(crate) mod controls;
 mod entity;
 #[cfg(test)]
 pub(crate) mod fixture;
 mod layout;
 mod lesson;
+mod lowered;
 mod names;
 mod script;
 pub(crate) mod words;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use application::{Application, Desk};
 pub(crate) use controls::{Controls, Privacy};
 pub(crate) use entity::{Entity, EntityId, EntityPattern, State};
 pub(crate) use layout::{Area, AreaId, Entry, Floor, Layout, Touch};
 pub(crate) use lesson::{Lesson, Teaches};
+pub(crate) use lowered::Lowered;
 pub(crate) use names::Names;
 pub(crate) use script::{Field, Script, Takes};
 pub(crate) use words::Spellings;
@@ -58,6 +62,9 @@ pub(crate) struct Home {
     pub(crate) layout: Layout,
     pub(crate) locale: Locale,
     pub(crate) names: Names,
+    /// These two are the bridge's own knowledge, not Home Assistant's.
+    pub(crate) desks: Vec<Desk>,
+    pub(crate) lowered: BTreeMap<EntityId, Lowered>,
     /// Sorted by id, so that each domain is one slice.
     entities: Vec<Entity>,
     positions: HashMap<EntityId, usize>,
@@ -88,7 +95,7 @@ impl Home {
             })
             .collect();
         let positions = entities.iter().enumerate().map(|(at, entity)| (entity.id.clone(), at)).collect();
-        Self { names: Names::new(&entities, &layout), layout, locale, entities, positions }
+        Self { names: Names::new(&entities, &layout), layout, locale, entities, positions, ..Self::default() }
     }
 
     pub(crate) fn now(&self) -> jiff::ZonedDateTime {

@@ -1,6 +1,7 @@
 //! Turns a microphone's sound into a wake, pauses, and an utterance.
 //! It does no I/O and reads no clock: models arrive as bytes, and time is the count of samples.
 
+mod dictation;
 mod endpoint;
 mod features;
 mod listener;
@@ -15,6 +16,7 @@ mod wake;
 
 use std::time::Duration;
 
+pub(crate) use dictation::Dictation;
 pub(crate) use listener::{Echo, Expect, Listener};
 pub(crate) use settings::Settings;
 pub(crate) use unchime::WAKE_NOTES;

@@ -69,6 +69,7 @@ impl Plan {
         if self.steps.len() > MAX_STEPS {
             return Err(Rejection::TooLarge);
         }
+        policy.bounds(home).check(&self)?;
         let mut steps = Vec::new();
         for step in self.steps {
             steps.extend(check_step(step, home)?);
@@ -138,7 +139,8 @@ fn check_step(step: Step, home: &Home) -> Result<Vec<Step>, Rejection> {
         Action::HandOver(sentence) if sentence.text.chars().count() > HandOver::MAX_CHARS => {
             return Err(Rejection::TooLarge);
         }
-        Action::Timer(_) | Action::Announce(_) | Action::AnnounceIn(..) | Action::HandOver(_) => {}
+        Action::Timer(_) | Action::Announce(_) | Action::AnnounceIn(..) | Action::HandOver(_) | Action::Volume(_) => {}
+        Action::Application(step) => step.check(home)?,
     }
     Ok(vec![step])
 }

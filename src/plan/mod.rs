@@ -2,6 +2,8 @@
 //! Delayed plans are stored as JSON, so these shapes must keep opening in later releases.
 
 mod abroad;
+mod access;
+mod application;
 mod check;
 pub(crate) mod colour;
 mod condition;
@@ -25,6 +27,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::home::{AreaId, EntityId};
+pub(crate) use access::Access;
+pub(crate) use application::{AppSeen, AppStep, AppVerb};
 #[cfg(test)]
 pub(crate) use check::Checked;
 pub(crate) use check::{CheckedPlan, Unconfirmed};
@@ -73,6 +77,18 @@ pub(crate) enum Action {
     Announce(String),
     AnnounceIn(Vec<AreaId>, String),
     HandOver(HandOver),
+    Application(AppStep),
+    Volume(Volume),
+}
+
+/// How loudly the speaker's room is to be spoken to.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Volume {
+    /// In percent.
+    To(u8),
+    Up,
+    Down,
 }
 
 /// One of the user's own Home Assistant sentences, for Home Assistant to run. What it does cannot be seen.

@@ -5,7 +5,7 @@ use std::time::Duration;
 use jiff::{Timestamp, ZonedDateTime};
 use serde::Serialize;
 
-use super::{Call, Plan, Query, Step};
+use super::{AppSeen, AppStep, Call, Plan, Query, Step};
 use crate::home::{AreaId, EntityId, State};
 
 #[derive(Debug, Clone, Default)]
@@ -19,6 +19,9 @@ pub(crate) enum StepOutcome {
     Answered(Query, Answer),
     Timer(TimerOutcome),
     Announced,
+    Application(AppStep, AppSeen),
+    /// The room's volume now, in percent.
+    Volume(u8),
     /// With Home Assistant's reply, if it gave one.
     HandedOver {
         verdict: Verdict,
@@ -181,6 +184,8 @@ impl StepOutcome {
         };
         vec![match self {
             Self::Called(outcome) => return outcome.devices.iter().map(|(_, verdict)| of_verdict(verdict)).collect(),
+            Self::Application(step, seen) => step.ending(*seen),
+            Self::Volume(_) => Ending::Done,
             Self::HandedOver { verdict, .. } => of_verdict(verdict),
             Self::Answered(..) | Self::Skipped(_) => Ending::Answered,
             Self::Timer(TimerOutcome::Status(_) | TimerOutcome::Delayed(_)) => Ending::Answered,

@@ -1,12 +1,12 @@
 //! Which calls open the house. The test is by effect, through groups, scenes, scripts and wrapped relays.
 //! What cannot be seen to be harmless is never assumed to be.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, sync::Arc};
 
 use serde::Deserialize;
 
-use super::{Call, abroad, values};
-use crate::home::{Entity, EntityId, EntityPattern, Home, Touch};
+use super::{Access, Call, abroad, access::Bounds, values};
+use crate::home::{AreaId, Entity, EntityId, EntityPattern, Home, Touch};
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -15,6 +15,9 @@ pub(crate) struct Policy {
     confirm: Vec<EntityPattern>,
     /// Entities that never need one.
     exempt: Vec<EntityPattern>,
+    /// Of the room that asks, and where that is.
+    #[serde(skip)]
+    room: (Arc<Access>, Option<AreaId>),
 }
 
 const WAYS_IN: &[&str] =
@@ -61,6 +64,18 @@ const NEUTRAL: &[&str] = &[
 ];
 
 impl Policy {
+    pub(crate) fn in_room(&self, access: Arc<Access>, area: Option<AreaId>) -> Self {
+        Self {
+            confirm: [&self.confirm[..], &access.confirm].concat(),
+            exempt: self.exempt.clone(),
+            room: (access, area),
+        }
+    }
+
+    pub(super) fn bounds<'a>(&'a self, home: &'a Home) -> Bounds<'a> {
+        Bounds { access: &self.room.0, area: self.room.1.as_ref(), home }
+    }
+
     /// `Some` if the call on this entity opens the house, with what it opens where that can be seen.
     pub(crate) fn opens(&self, call: &Call, entity: &EntityId, home: &Home) -> Option<Option<EntityId>> {
         let closes = call.domain() == "cover" && call.number("position") == Some(0.0);

@@ -1,7 +1,8 @@
 //! The plan that puts back what a turn changed. It is an ordinary plan, so it is checked and confirmed like any other.
 
 use super::{
-    Action, Call, CallOutcome, Outcome, Plan, Rejection, StepOutcome, TimerAction, TimerChoice, TimerOutcome, Verdict,
+    Action, AppSeen, Call, CallOutcome, Outcome, Plan, Rejection, StepOutcome, TimerAction, TimerChoice, TimerOutcome,
+    Verdict,
     services::{self, feature},
 };
 use crate::home::{Entity, Home, State};
@@ -34,6 +35,11 @@ impl Outcome {
                 }
                 StepOutcome::Timer(TimerOutcome::Changed(_) | TimerOutcome::DelayedCancelled(_))
                 | StepOutcome::HandedOver { .. }
+                | StepOutcome::Application(
+                    _,
+                    AppSeen::Opened | AppSeen::Started | AppSeen::Closed | AppSeen::Unknown,
+                )
+                | StepOutcome::Volume(_)
                 | StepOutcome::Announced => {
                     obstacle = Some(Rejection::Because("I can't undo that kind of command."));
                 }

@@ -75,6 +75,9 @@ impl Foreign<'_> {
             StepOutcome::Timer(timer) => self.timer(timer),
             StepOutcome::Announced => self.plain(ANNOUNCED),
             StepOutcome::Planned(_) => self.plain(PLANNED),
+            // These can be asked for in English only.
+            StepOutcome::Application(step, seen) => super::applications::report(step, *seen),
+            StepOutcome::Volume(percent) => format!("{percent}%"),
             StepOutcome::HandedOver { reply: Some(reply), .. } => reply.clone(),
             StepOutcome::HandedOver { verdict: Verdict::Unconfirmed, .. } => self.plain(UNANSWERED),
             StepOutcome::HandedOver { .. } | StepOutcome::Broke(_) => self.plain(BROKE),

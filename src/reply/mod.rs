@@ -1,6 +1,7 @@
 //! An `Outcome` as a sentence fit to be spoken. It names what it is about, and claims only what was seen.
 
 mod answers;
+mod applications;
 mod calls;
 mod foreign;
 mod foreign_answers;
@@ -48,6 +49,8 @@ pub(crate) fn outcome(outcome: &Outcome, home: &Home, now: &ZonedDateTime) -> St
             StepOutcome::HandedOver { reply: Some(reply), .. } => reply.clone(),
             StepOutcome::HandedOver { verdict: Verdict::Unconfirmed, .. } => phrasebook::UNANSWERED.into(),
             StepOutcome::HandedOver { .. } => "Home Assistant couldn't run that.".into(),
+            StepOutcome::Application(step, seen) => applications::report(step, *seen),
+            StepOutcome::Volume(percent) => format!("My volume is {percent} percent."),
             StepOutcome::Announced => "I'm announcing it.".into(),
             StepOutcome::Scheduled { step, due } => format!("I'll {} {}.", deed(step, home), phrase::when(*due, now)),
             StepOutcome::Skipped(step) => {
@@ -98,6 +101,8 @@ fn deed(step: &Step, home: &Home) -> String {
         Action::Timer(action) => schedule::deed(action),
         Action::Announce(text) | Action::AnnounceIn(_, text) => format!("announce \"{text}\""),
         Action::Query(_) => "answer that".into(),
+        Action::Application(step) => applications::deed(step),
+        Action::Volume(_) => "change my volume".into(),
         Action::HandOver(_) => "hand that over to Home Assistant".into(),
     }
 }

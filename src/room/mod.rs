@@ -9,8 +9,10 @@ mod mouth;
 mod muted;
 mod notices;
 mod pace;
+mod quiet;
 mod registry;
 mod settings;
+mod surroundings;
 
 use std::time::{Duration, Instant};
 
@@ -28,6 +30,7 @@ use arbiter::{Bid, Words};
 pub(crate) use ear::{Drum, Ear, Input};
 pub(crate) use mouth::{Mouth, Outlet, Playing};
 use notices::Notice;
+pub(crate) use pace::Pace;
 pub(crate) use registry::{Handle, Meter, Rooms};
 pub(crate) use settings::{LOCAL_ROOM, Name, Named, Settings, key};
 
@@ -61,6 +64,8 @@ pub(crate) struct Room {
     settings: Settings,
     arbiter: Arbiter,
     bid: Bid,
+    house: House,
+    own: Handle,
 }
 
 /// What came of listening.
@@ -76,8 +81,15 @@ impl Room {
         let (name, area, state) = (name.to_owned(), settings.area.clone(), watch::Sender::default());
         let (post, notices) = mpsc::channel(MOST_NOTICES);
         let (meter, input) = (ear.meter.clone(), ear.input.downgrade());
-        let handle =
-            Handle { name: name.clone(), area: area.clone(), meter, state: state.subscribe(), input, notices: post };
+        let handle = Handle {
+            name: name.clone(),
+            area: area.clone(),
+            meter,
+            state: state.subscribe(),
+            input,
+            notices: post,
+            settings: settings.clone().into(),
+        };
         rooms.add(handle.clone());
         events.roster.enter(&name, area.clone());
         // `speech.media_player` is for the bridge's own room.
@@ -85,11 +97,26 @@ impl Room {
             mouth.voice = mouth.voice.on_player(settings.media_player.clone());
         }
         let context =
-            Context { area, conversation: format!("room {name}"), dry_run, room: Some(name.clone()), id: None };
+            Context { conversation: format!("room {name}"), dry_run, room: Some(name.clone()), ..settings.context() };
         let (transcriber, settings) = (transcriber.in_own_lane(), settings.clone());
         let (arbiter, bid) = (rooms.arbiter, Bid::default());
         (
-            Self { name, ear, mouth, assistant, transcriber, context, events, notices, state, settings, arbiter, bid },
+            Self {
+                name,
+                ear,
+                mouth,
+                assistant,
+                transcriber,
+                context,
+                events,
+                notices,
+                state,
+                settings,
+                arbiter,
+                bid,
+                house: house.clone(),
+                own: handle.clone(),
+            },
             handle,
         )
     }
@@ -138,8 +165,14 @@ impl Room {
         self.bid = self.arbiter.enter(&self.name, Some((self.ear.meter.clone(), self.settings.bias_db.0)));
         self.events.emit(Event::Woke { room: self.name.clone(), score });
         self.enter(RoomState::Listening);
-        self.mouth.acknowledge();
+        self.mouth.acknowledge(self.house.gain(&self.own, false));
+        tokio::spawn(self.refresh_volume());
         self.assistant.expect_a_sentence();
+    }
+
+    fn refresh_volume(&self) -> impl Future<Output = ()> + use<> {
+        let (assistant, name) = (self.assistant.clone(), self.name.clone());
+        async move { assistant.executor().refresh_volume(&name).await }
     }
 
     /// Only gathers the utterance, for when its words may not be a command.
@@ -169,7 +202,9 @@ impl Room {
                 self.events.emit(Event::Answered { room: self.name.clone(), succeeded: record.outcome.is_success() });
             }
             let chime = if record.outcome.is_success() && !asking { Chime::Success } else { Chime::Failure };
-            let Some(echo) = self.say(record.spoken(), chime).await else { return self.rest().await };
+            let words =
+                if self.settings.only_chimes(&record, &self.assistant.hass().home()) { "" } else { record.spoken() };
+            let Some(echo) = self.say(words, chime, false).await else { return self.rest().await };
             if !asking || turn > MOST_QUESTIONS {
                 return self.tell(Input::Resume(echo, Expect::WakeWord)).await;
             }
@@ -208,19 +243,22 @@ impl Room {
 
     /// Whether it was let finish.
     async fn announce(&mut self, text: &str, or_else: Chime, then: Expect) -> bool {
-        let echo = self.say(text, or_else).await;
+        self.refresh_volume().await;
+        // Only a timer listens for an answer to what it says unasked.
+        let echo = self.say(text, or_else, then == Expect::Answer).await;
         self.tell(echo.map_or(Input::Resume(Echo::Fading, Expect::WakeWord), |echo| Input::Resume(echo, then))).await;
         echo.is_some()
     }
 
     /// `None` if the button stopped it.
-    async fn say(&mut self, text: &str, or_else: Chime) -> Option<Echo> {
+    async fn say(&mut self, text: &str, or_else: Chime, is_timer: bool) -> Option<Echo> {
+        let gain = self.house.gain(&self.own, is_timer);
         self.tell(Input::Deafen).await;
         self.enter(RoomState::Speaking);
         // This also drops a wake that came just before the listener went deaf, which has no utterance to follow it.
         let hushed = async { while self.ear.heard.recv().await.is_some_and(|heard| heard != Heard::Hush) {} };
         tokio::select! {
-            echo = self.mouth.say(text, or_else) => Some(echo),
+            echo = self.mouth.say(text, or_else, gain) => Some(echo),
             () = hushed => None,
         }
     }

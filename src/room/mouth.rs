@@ -37,33 +37,34 @@ pub(crate) struct Mouth {
 
 impl Mouth {
     /// Returns at once, so that a slow speaker cannot hold up a command.
-    pub(super) fn acknowledge(&self) {
+    pub(super) fn acknowledge(&self, gain: f32) {
         if let Outlet::Local(_) = self.speaker {
-            tokio::spawn(self.play(Chime::Wake.sound()));
+            tokio::spawn(self.play(Chime::Wake.sound(), gain));
         }
     }
 
-    pub(super) async fn say(&self, text: &str, or_else: Chime) -> Echo {
+    pub(super) async fn say(&self, text: &str, or_else: Chime, gain: f32) -> Echo {
         if text.is_empty() {
-            return self.play(or_else.sound()).await;
+            return self.play(or_else.sound(), gain).await;
         }
-        let spoken = self.speak(text).await;
+        let spoken = self.speak(text, gain).await;
         self.events.report(Part::Speech, spoken.as_ref().err().cloned());
         match spoken {
             Ok(echo) => echo,
-            Err(_) => self.play(or_else.sound()).await,
+            Err(_) => self.play(or_else.sound(), gain).await,
         }
     }
 
-    async fn speak(&self, text: &str) -> Result<Echo> {
+    async fn speak(&self, text: &str, gain: f32) -> Result<Echo> {
         let late = |_| Error::new("Home Assistant's speech did not come in time", "check its TTS engine");
         match tokio::time::timeout(SPEECH_WAIT, self.voice.say(text)).await.map_err(late)?? {
-            Spoken::Audio(file) => Ok(self.play(audio::decode(file)?).await),
+            Spoken::Audio(file) => Ok(self.play(audio::decode(file)?, gain).await),
             Spoken::OnPlayer { lasts } => Ok(Echo::Coming { lasts }),
         }
     }
 
-    fn play(&self, sound: Sound) -> impl Future<Output = Echo> + use<> {
+    fn play(&self, sound: Sound, gain: f32) -> impl Future<Output = Echo> + use<> {
+        let sound = sound.times(gain);
         let (speaker, events) = (self.speaker.clone(), self.events.clone());
         async move {
             match speaker {

@@ -25,10 +25,10 @@ impl Room {
                 () = self.until_switched(true) => break,
                 heard = self.ear.heard.recv() => if heard.is_none() { return },
                 Some(notice) = self.notices.recv() => match notice {
-                    Notice::Say(text) => drop(self.say(&text, Chime::Failure).await),
+                    Notice::Say(text) => drop(self.say(&text, Chime::Failure, false).await),
                     // Only once, as "stop" could not be heard.
                     Notice::Ring(text, rung) => {
-                        self.say(&text, Chime::Success).await;
+                        self.say(&text, Chime::Success, true).await;
                         let _ = rung.send(());
                     }
                 },

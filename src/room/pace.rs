@@ -8,7 +8,7 @@ const MOST_GUESSES: u32 = 6;
 const LONGEST_GUESS: Duration = Duration::from_secs(8);
 
 /// `T` is what has been made of the words before the current pause.
-pub(super) struct Pace<T> {
+pub(crate) struct Pace<T> {
     guesses: u32,
     guess: Option<T>,
     lull: bool,
@@ -17,12 +17,12 @@ pub(super) struct Pace<T> {
 }
 
 impl<T> Pace<T> {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self { guesses: 0, guess: None, lull: false, acted: false, went_on: false }
     }
 
     /// Whether to transcribe at a pause that follows this much speech.
-    pub(super) fn pause(&mut self, spoken: Duration) -> bool {
+    pub(crate) fn pause(&mut self, spoken: Duration) -> bool {
         self.guesses += 1;
         self.guesses <= MOST_GUESSES && spoken <= LONGEST_GUESS
     }

@@ -7,7 +7,7 @@ use std::sync::{
 
 use tokio::sync::{mpsc, watch};
 
-use super::{Arbiter, Input, notices::Notice, settings::key};
+use super::{Arbiter, Input, Settings, notices::Notice, settings::key};
 use crate::turn::RoomState;
 
 #[derive(Clone, Default)]
@@ -21,6 +21,7 @@ pub(crate) struct Handle {
     pub(crate) name: String,
     pub(crate) area: Option<String>,
     pub(crate) meter: Arc<Meter>,
+    pub(super) settings: Arc<Settings>,
     pub(super) state: watch::Receiver<RoomState>,
     pub(super) input: mpsc::WeakSender<Input>,
     pub(super) notices: mpsc::Sender<Notice>,

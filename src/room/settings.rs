@@ -1,8 +1,11 @@
 //! What can be set for a room: `[room]` for this machine's own, and `[rooms.NAME]` for a node or a satellite.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use serde::Deserialize;
+
+use super::quiet::{Hours, Percent, Style};
+use crate::{home::EntityId, plan::Access, turn::Context};
 
 /// The name of the room that has this machine's own microphone.
 pub(crate) const LOCAL_ROOM: &str = "local";
@@ -18,11 +21,39 @@ pub(crate) struct Settings {
     /// Plays the replies in place of the room's own speaker.
     pub(crate) media_player: Option<String>,
     pub(super) bias_db: Bias,
+    default_player: Option<EntityId>,
+    access: Access,
+    /// How much of its volume music keeps while someone speaks.
+    pub(super) music_volume: Percent,
+    pub(super) quiet_hours: Option<Hours>,
+    pub(super) quiet_volume: Percent,
+    pub(super) timer_volume: Option<Percent>,
+    pub(super) style: Style,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { area: None, early_action: true, media_player: None, bias_db: Bias(0.0) }
+        Self {
+            area: None,
+            early_action: true,
+            media_player: None,
+            bias_db: Bias(0.0),
+            default_player: None,
+            access: Access::default(),
+            music_volume: Percent(25),
+            quiet_hours: None,
+            quiet_volume: Percent(40),
+            timer_volume: None,
+            style: Style::Full,
+        }
+    }
+}
+
+impl Settings {
+    /// The part of a turn's context that these settings decide.
+    pub(crate) fn context(&self) -> Context {
+        let (area, default_player) = (self.area.clone(), self.default_player.clone());
+        Context { area, default_player, access: Arc::new(self.access.clone()), ..Context::default() }
     }
 }
 

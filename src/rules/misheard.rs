@@ -114,8 +114,8 @@ fn sounds(words: &[Word]) -> String {
 mod tests {
     #[test]
     fn a_verb_may_be_the_start_of_a_name_but_is_otherwise_kept() {
-        let check = |heard| super::could_be(heard, "turn on the water heater", true, &crate::home::fixture::home());
-        assert!(check("turn on the water heat her"));
-        assert!(!check("turn on the water close her"));
+        let check = |heard| super::could_be(heard, "close the garage door opener", true, &crate::home::fixture::home());
+        assert!(check("close the garage door open her"));
+        assert!(!check("close the garage door stop her"));
     }
 }

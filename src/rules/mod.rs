@@ -3,6 +3,7 @@
 
 mod adjust;
 mod announce;
+mod applications;
 mod choice;
 mod clause;
 mod command;
@@ -17,6 +18,7 @@ mod measure;
 mod media;
 mod misheard;
 mod operate;
+mod own_volume;
 mod pattern;
 mod pause;
 mod presence;

@@ -2,12 +2,12 @@
 //! Once a sentence has turned into a question, nothing after that point can change the home.
 
 use super::{
-    Focus, Meaning, Read, Situation, announce, choice,
+    Focus, Meaning, Read, Situation, announce, applications, choice,
     command::{self, Command},
     conditional, control,
     english::{self, *},
     follow_up::Gist,
-    lists, media, question, remark,
+    lists, media, own_volume, question, remark,
     tag::Tag,
     timers, topics,
 };
@@ -53,7 +53,16 @@ pub(super) fn read(text: &str, all: &[Word], situation: &Situation) -> Read<Mean
     if let Some(control) = control::read(all, words, situation) {
         return Ok(Meaning::Control(control));
     }
-    let Command { steps, focus } = statements(text, words, situation).or_else(|rejection| {
+    if let Some(volume) = own_volume::read(words) {
+        return Ok(Meaning::plan(Plan::of([Action::Volume(volume)])));
+    }
+    let about_devices = statements(text, words, situation);
+    if about_devices.as_ref().is_err_and(Rejection::is_doubt)
+        && let Some(meaning) = applications::read(text, words, situation)
+    {
+        return meaning;
+    }
+    let Command { steps, focus } = about_devices.or_else(|rejection| {
         let last_resort = situation.near_misses && rejection.is_doubt() && !is_question(words);
         // An answer does no harm, so a misheard first word is passed over: "watch the weather".
         let weather =

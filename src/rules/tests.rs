@@ -66,6 +66,7 @@ fn show(plan: &Plan) -> String {
                 &HOME,
                 &NOW,
             ),
+            other @ (Action::Application(_) | Action::Volume(_)) => format!("{other:?}"),
             Action::Timer(action) => {
                 let text = format!("{action:?}")
                     .replace("TimerChoice ", "")

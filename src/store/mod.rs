@@ -7,6 +7,7 @@ mod erase;
 mod history;
 mod jobs;
 mod lessons;
+mod small;
 #[cfg(test)]
 mod tests;
 mod timers;

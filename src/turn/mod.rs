@@ -19,6 +19,11 @@ pub(crate) struct Context {
     pub(crate) dry_run: bool,
     /// The name of the room whose microphone heard it.
     pub(crate) room: Option<String>,
+    /// Home Assistant's id for the device that heard it, if that was one of its own.
+    pub(crate) device: Option<String>,
+    pub(crate) access: std::sync::Arc<crate::plan::Access>,
+    /// The player that is meant where several fit.
+    pub(crate) default_player: Option<crate::home::EntityId>,
     /// The turn's id, if it was given one beforehand. Such a context serves one turn only.
     pub(crate) id: Option<String>,
 }

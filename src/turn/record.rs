@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use crate::{
     home::EntityId,
-    plan::{Action, Call, CallOutcome, Ending, Outcome, Step, StepOutcome, Verdict},
+    plan::{Action, AppSeen, AppStep, AppVerb, Call, CallOutcome, Ending, Outcome, Step, StepOutcome, Verdict},
     reply::Wording,
 };
 
@@ -207,6 +207,10 @@ impl CallRecord {
     pub(crate) fn all(outcome: &Outcome) -> Vec<Self> {
         let of_step = |step: &StepOutcome| match step {
             StepOutcome::Called(called) => Self::by_result(called),
+            StepOutcome::Application(step, seen) => Vec::from_iter(Self::application(step, Some(*seen))),
+            StepOutcome::Planned(Step { action: Action::Application(step), .. }) => {
+                Vec::from_iter(Self::application(step, None))
+            }
             StepOutcome::HandedOver { verdict, .. } => vec![Self::hand_over(verdict.into())],
             StepOutcome::Planned(Step { action: Action::HandOver(_), .. }) => {
                 vec![Self::hand_over(CallResult::Planned)]
@@ -224,6 +228,24 @@ impl CallRecord {
 
     fn hand_over(result: CallResult) -> Self {
         Self { service: "conversation.process".into(), entities: Vec::new(), data: Map::new(), result }
+    }
+
+    /// With nothing `seen`, it is only planned.
+    fn application(step: &AppStep, seen: Option<AppSeen>) -> Option<Self> {
+        let service = match step.verb {
+            AppVerb::Open => "application.open",
+            AppVerb::Close => "application.close",
+            AppVerb::Check => return None,
+        };
+        let result = seen.map_or(CallResult::Planned, |seen| match seen {
+            AppSeen::Opened | AppSeen::Closed => CallResult::Verified,
+            AppSeen::Running | AppSeen::NotRunning => CallResult::Already,
+            AppSeen::Started => CallResult::Started,
+            AppSeen::Failed => CallResult::Failed,
+            AppSeen::Unknown => CallResult::Unconfirmed,
+        });
+        let data = Map::from_iter([("name".into(), step.name.clone().into())]);
+        Some(Self { service: service.into(), entities: Vec::new(), data, result })
     }
 
     /// One record, unless the devices fared differently; then each result lists its own.

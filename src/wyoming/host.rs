@@ -20,7 +20,7 @@ const MOST_ROOMS: usize = 128;
 pub(crate) struct Host {
     pub(super) house: House,
     voice: Voice,
-    settings: Arc<Named>,
+    pub(super) settings: Arc<Named>,
     taken: Arc<Mutex<HashSet<String>>>,
 }
 

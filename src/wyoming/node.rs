@@ -6,7 +6,7 @@ use std::{convert::Infallible, io, pin::pin, time::Duration};
 use futures_util::future::{BoxFuture, FutureExt, OptionFuture};
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::json;
-use tokio::sync::mpsc;
+use tokio::sync::{mpsc, watch};
 use tokio_tungstenite::{
     client_async_tls_with_config,
     tungstenite::{self, ClientRequestBuilder, Message, protocol::WebSocketConfig},
@@ -14,11 +14,13 @@ use tokio_tungstenite::{
 
 use super::{
     NODE_PATH, dialect,
+    errands::Runner,
     link::{Link, MOST_MESSAGE_BYTES, READ_BUFFER_BYTES, fault, quoted},
     pcm,
     settings::BridgeAddress,
 };
 use crate::{
+    apps::Desktop,
     audio::{Chime, Sound, Speaker},
     error::Error,
     listen::{Echo, Expect, Heard},
@@ -41,6 +43,9 @@ pub(crate) struct Node {
     pub(crate) name: String,
     pub(crate) area: Option<String>,
     pub(crate) speaker: Speaker,
+    pub(crate) desktop: Option<Desktop>,
+    /// For its chimes, as the bridge last gave it.
+    pub(crate) gain: watch::Sender<Option<f32>>,
     /// It gets the events of this node's room, for the lights.
     pub(crate) events: Events,
 }
@@ -103,7 +108,7 @@ impl Node {
     fn give_up(&self, orders: &mpsc::Sender<Input>, audibly: bool) {
         let _ = orders.try_send(Input::Resume(Echo::Fading, Expect::WakeWord));
         if audibly {
-            tokio::spawn(self.play(Chime::Failure.sound()));
+            self.chime(Chime::Failure);
         }
     }
 
@@ -146,13 +151,17 @@ impl Node {
     ) -> io::Result<Infallible> {
         let (mut reply, mut playing) = (None::<Sound>, None::<BoxFuture<()>>);
         let room = || self.name.clone();
+        let mut errands = Runner::new(self.desktop.clone());
+        if let Some(list) = errands.list() {
+            link.send(list).await?;
+        }
         loop {
             let frame = tokio::select! {
                 heard = ear.heard.recv() => {
                     let heard = heard.ok_or_else(|| fault("the listener has stopped"))?;
                     if let Heard::Wake { score } = heard {
                         tracing::info!("woke with a score of {score:.2}");
-                        tokio::spawn(self.play(Chime::Wake.sound()));
+                        self.chime(Chime::Wake);
                     }
                     for frame in dialect::from_heard(&heard, &ear.meter) {
                         link.send(frame).await?;
@@ -164,6 +173,10 @@ impl Node {
                     link.signal("played").await?;
                     continue;
                 }
+                Some(seen) = errands.next() => {
+                    link.send(seen).await?;
+                    continue;
+                }
                 frame = link.next() => unless_error(frame?)?,
             };
             if let Some(order) = dialect::to_input(&frame) {
@@ -172,7 +185,11 @@ impl Node {
                 orders.try_send(order).map_err(|_| fault("it sends far more events than a room does"))?;
             }
             match frame.kind.as_str() {
-                "ping" => link.signal("pong").await?,
+                "ping" => {
+                    self.gain.send_replace(frame.data["gain"].as_f64().map(|gain| gain.clamp(0.0, 1.0) as f32));
+                    link.signal("pong").await?;
+                }
+                "application" => errands.take(&frame),
                 "audio-start" => reply = None,
                 "audio-chunk" => append(&mut reply, pcm::read(&frame)?)?,
                 "audio-stop" => match reply.take() {
@@ -188,6 +205,10 @@ impl Node {
                 _ => {}
             }
         }
+    }
+
+    fn chime(&self, chime: Chime) {
+        tokio::spawn(self.play(chime.sound().times(self.gain.borrow().unwrap_or(1.0))));
     }
 
     fn play(&self, sound: Sound) -> impl Future<Output = ()> + use<> {

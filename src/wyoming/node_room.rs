@@ -9,6 +9,7 @@ use tokio::sync::broadcast::error::RecvError;
 use super::{
     Host,
     dialect::{self, Gatherer},
+    errands,
     link::{HEARTBEAT, Link, every, fault},
 };
 use crate::{
@@ -34,6 +35,7 @@ async fn attend(host: &Host, link: &mut Link, title: &mut String) -> io::Result<
     link.signal("run-satellite").await?;
 
     let (mut gatherer, mut heartbeat, mut playing) = (Gatherer::default(), every(HEARTBEAT), None);
+    let mut errands = errands::Sender::default();
     let state = |state| Frame::new("room-state", json!({"state": state}));
     loop {
         tokio::select! {
@@ -61,12 +63,15 @@ async fn attend(host: &Host, link: &mut Link, title: &mut String) -> io::Result<
                     playing = Some(done);
                 }
             }
+            Some(request) = errands.next() => link.send(request).await?,
             _ = heartbeat.tick() => {
                 gatherer.check_time()?;
-                link.signal("ping").await?;
+                // For the sounds that a node makes by itself.
+                link.send(Frame::new("ping", json!({"gain": host.house.gain(&own, false)}))).await?;
             }
             frame = link.next() => {
                 let frame = frame?;
+                errands.take(&frame, &own, &host.house.assistant)?;
                 if let Some(done) = playing.take_if(|_| frame.kind == "played") {
                     let _ = done.send(());
                 } else if let Some(heard) = gatherer.take(&frame, &meter)? {

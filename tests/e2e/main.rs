@@ -6,6 +6,8 @@
 
 mod api;
 mod appliance;
+mod applications;
+mod assist;
 mod bad_input;
 mod claude;
 mod commands;
@@ -15,6 +17,7 @@ mod conversation;
 mod doctor;
 mod eval;
 mod examples;
+mod family;
 mod fetching;
 mod hearing;
 mod languages;

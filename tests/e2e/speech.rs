@@ -62,10 +62,20 @@ fn the_reply_can_come_from_a_media_player() {
 }
 
 #[test]
-fn with_the_media_player_unavailable_the_reply_is_local() {
+fn with_the_media_player_unavailable_or_unable_to_announce_over_its_music_the_reply_is_local() {
+    for state in ["unavailable", "playing"] {
+        let mut home = Home::demo();
+        home.put(json!({"id": SPEAKER, "name": "Cast", "state": state, "attributes": {"supported_features": ["PLAY_MEDIA"]}}));
+        after_command(home.bridge().set("speech.media_player", SPEAKER), "done", |card, bridge| {
+            bridge.turn(&["--dry-run", "hear", card.spoken_reply().to_str().unwrap()]).heard("kitchen light");
+        });
+    }
+}
+
+#[test]
+fn in_the_brief_style_a_change_in_the_same_room_is_a_chime() {
     let home = Home::demo();
-    home.fault(SPEAKER, "unavailable");
-    after_command(home.bridge().set("speech.media_player", SPEAKER), "done", |card, bridge| {
-        bridge.turn(&["--dry-run", "hear", card.spoken_reply().to_str().unwrap()]).heard("kitchen light");
+    after_command(home.bridge().set("room.area", "Kitchen").set("room.style", "brief"), "done", |card, _| {
+        wait_until("the chime is heard", || card.played(SUCCESS));
     });
 }

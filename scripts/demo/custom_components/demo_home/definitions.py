@@ -49,7 +49,7 @@ async def define(hass: HomeAssistant, domain: str, specs: list[Spec]) -> None:
 
 async def delete_helpers(hass: HomeAssistant) -> None:
     """Delete the helpers that were made through the API, as the bridge makes its controls."""
-    for domain in ("input_boolean", "input_button", "input_select"):
+    for domain in ("input_boolean", "input_button", "input_number", "input_select"):
         # Home Assistant keeps such a collection nowhere but behind its WebSocket commands.
         handler, _ = hass.data["websocket_api"][f"{domain}/list"]
         collection = inspect.unwrap(handler).__self__.storage_collection

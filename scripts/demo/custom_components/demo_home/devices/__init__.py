@@ -9,6 +9,7 @@ from .media import MediaPlayer, Speech
 from .openings import AlarmPanel, Cover, Lock, Valve
 from .robots import LawnMower, Vacuum
 from .sensors import BinarySensor, Person, Sensor, Weather
+from .timers import TimerList
 
 SIMULATED: dict[str, type[Simulated]] = {
     "alarm_control_panel": AlarmPanel,
@@ -28,6 +29,7 @@ SIMULATED: dict[str, type[Simulated]] = {
     "select": Select,
     "sensor": Sensor,
     "switch": Switch,
+    "timer_list": TimerList,
     "todo": TodoList,
     "tts": Speech,
     "vacuum": Vacuum,

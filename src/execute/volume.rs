@@ -1,0 +1,68 @@
+//! How loudly each room speaks, in percent. Its helper in Home Assistant decides where there is one, and a file
+//! holds the last value for when there is not.
+
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, Mutex, PoisonError},
+};
+
+use super::{Executor, Origin};
+use crate::plan::{StepOutcome, Volume};
+
+const FILE: &str = "volumes.json";
+/// Any lower, and nobody would hear that it can be turned up again.
+const QUIETEST: u8 = 10;
+const STEP: u8 = 15;
+
+#[derive(Clone, Default)]
+pub(crate) struct Volumes(Arc<Mutex<Option<BTreeMap<String, u8>>>>);
+
+impl Executor {
+    pub(crate) fn volume(&self, room: &str) -> u8 {
+        self.with_volumes(|all| all.get(room).map_or(100, |&percent| percent.min(100)))
+    }
+
+    /// Takes on what has been set in Home Assistant.
+    pub(crate) async fn refresh_volume(&self, room: &str) {
+        if let Some(percent) = self.hass.room_volume(room).await.filter(|&percent| percent != self.volume(room)) {
+            self.keep_volume(room, percent).await;
+        }
+    }
+
+    pub(super) async fn change_volume(&self, change: Volume, origin: &Origin) -> StepOutcome {
+        let Some(room) = &origin.room else {
+            return StepOutcome::Broke("I have no speaker of my own here.".into());
+        };
+        let percent = match change {
+            Volume::To(percent) => percent,
+            Volume::Up => self.volume(room) + STEP,
+            Volume::Down => self.volume(room).saturating_sub(STEP),
+        };
+        let percent = percent.clamp(QUIETEST, 100);
+        if !self.hass.set_room_volume(room, percent).await {
+            return StepOutcome::Broke("I couldn't change my volume.".into());
+        }
+        self.keep_volume(room, percent).await;
+        StepOutcome::Volume(percent)
+    }
+
+    async fn keep_volume(&self, room: &str, percent: u8) {
+        let all = self.with_volumes(|all| {
+            all.insert(room.into(), percent);
+            all.clone()
+        });
+        if let Err(error) = self.store.remember(FILE, &all).await {
+            tracing::warn!("the volume will be forgotten at a restart: {error}");
+        }
+    }
+
+    fn with_volumes<T>(&self, work: impl FnOnce(&mut BTreeMap<String, u8>) -> T) -> T {
+        work(
+            self.volumes
+                .0
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .get_or_insert_with(|| self.store.recall(FILE)),
+        )
+    }
+}

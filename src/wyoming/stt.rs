@@ -1,0 +1,85 @@
+//! One utterance from a pipeline of Home Assistant's, which the bridge ends itself. It changes nothing in the home,
+//! since the words may be for another agent.
+
+use std::{io, time::Duration};
+
+use futures_util::future::{BoxFuture, FutureExt, OptionFuture};
+
+use super::{
+    Service,
+    link::{Link, fault},
+    pcm,
+};
+use crate::{
+    assistant::{self, Foresight},
+    listen::{self, Dictation, Heard, RATE},
+    room::Pace,
+    wire::Frame,
+};
+
+/// After a pause has begun. Nothing is heard once the words are sent, so this is longer than a room waits to act.
+const EARLY_END: Duration = Duration::from_millis(352);
+/// Longer than the listener waits for a first word.
+const CLOSING_SILENCE: usize = 6 * RATE;
+
+pub(super) async fn hear(service: &Service, link: &mut Link) -> io::Result<String> {
+    let (assistant, context) = (&service.house.assistant, &service.likely_context());
+    let transcriber = &service.house.transcriber.clone().in_own_lane();
+    assistant.expect_a_sentence();
+    let (mut dictation, mut pace) = (Dictation::new(service.vad().await?), Pace::<()>::new());
+    // All of the current pause only.
+    let (mut hearing, mut words) = (None::<BoxFuture<(assistant::Heard, Foresight)>>, None);
+    let (mut quiet_for, mut is_harmless) = (Duration::ZERO, false);
+    let utterance = 'listening: loop {
+        tokio::select! {
+            // The sound first, so that no words are sent that more speech has overtaken.
+            biased;
+            frame = link.next() => {
+                let sound = sound_in(&frame?)?;
+                quiet_for += listen::duration(sound.len());
+                for heard in dictation.push(&sound) {
+                    match heard {
+                        Heard::Pause(speech) if pace.pause(listen::duration(speech.len())) => {
+                            quiet_for = Duration::ZERO;
+                            hearing = Some(async move {
+                                let words = assistant.recognise(transcriber, speech, context).await;
+                                let foresight = assistant.foresee(&words, context).await;
+                                (words, foresight)
+                            }.boxed());
+                        }
+                        Heard::Resumed => (hearing, words, is_harmless) = (None, None, false),
+                        Heard::End(utterance) => break 'listening utterance,
+                        _ => {}
+                    }
+                }
+            }
+            Some((heard, foresight)) = OptionFuture::from(hearing.as_mut()) => {
+                if foresight.unfinished {
+                    dictation.wait_longer();
+                }
+                (hearing, words, is_harmless) = (None, Some(heard), foresight.harmless.is_some());
+            }
+        }
+        if is_harmless && service.settings.early_end && quiet_for >= EARLY_END {
+            break None;
+        }
+    };
+    let heard = match (words, hearing, utterance) {
+        (Some(words), ..) => words,
+        (None, Some(hearing), _) => hearing.await.0,
+        (None, None, Some(utterance)) => assistant.recognise(transcriber, utterance, context).await,
+        (None, None, None) => assistant::Heard::nothing(),
+    };
+    heard.words.map(Option::unwrap_or_default).map_err(io::Error::other)
+}
+
+fn sound_in(frame: &Frame) -> io::Result<Vec<f32>> {
+    match frame.kind.as_str() {
+        "audio-chunk" => Some(pcm::read(frame)?)
+            .filter(|sound| sound.rate as usize == RATE)
+            .map(|sound| sound.samples)
+            .ok_or_else(|| fault("its sound is not at 16,000 Hz")),
+        "audio-stop" => Ok(vec![0.0; CLOSING_SILENCE]),
+        _ => Ok(Vec::new()),
+    }
+}
