@@ -43,13 +43,6 @@ pub(super) struct Next {
     pub(super) total: f32,
 }
 
-/// ggml's threads spin while they wait for each other, so on a machine with no core to spare one alone is far faster.
-fn is_overloaded() -> bool {
-    let load = || std::fs::read_to_string("/proc/loadavg").ok()?.split(' ').next()?.parse::<f32>().ok();
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    load().is_some_and(|load| load > 1.5 * cores as f32)
-}
-
 pub(super) struct Engine {
     model: WhisperContext,
     state: WhisperState,
@@ -126,7 +119,7 @@ impl Engine {
     }
 
     pub(super) fn encode(&mut self, clip: &Clip, hint: Hint) -> Result<Encoded<'_>> {
-        self.threads = if is_overloaded() { 1 } else { self.most_threads };
+        self.threads = super::cores::free(self.most_threads);
         self.load_spectrogram(clip)?;
         self.state.encode(0, self.threads).map_err(failed)?;
         let hint = self.hints.iter().filter_map(|hints| hints.get(hint as usize)).flatten();

@@ -3,6 +3,7 @@
 
 pub(crate) mod auto;
 mod clip;
+mod cores;
 mod decode;
 mod engine;
 mod hear;
