@@ -1,6 +1,8 @@
 # The bridge's image. Build it from the project's root: docker build --file deploy/Dockerfile .
 ARG RUST_IMAGE=docker.io/library/rust:1.95-bookworm
 ARG DEBIAN_IMAGE=docker.io/library/debian:bookworm-slim
+# Only Home Assistant's Supervisor sets this.
+ARG BUILD_ARCH=
 
 FROM ${RUST_IMAGE} AS tools
 RUN apt-get update \
@@ -18,7 +20,7 @@ RUN --mount=type=cache,target=/cache \
     && python3 deploy/bundle.py /package \
     && install deploy/healthcheck /package/bin/voice-bridge-healthcheck
 
-FROM ${DEBIAN_IMAGE}
+FROM ${DEBIAN_IMAGE} AS bridge
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends ca-certificates curl libasound2 \
     && rm -rf /var/lib/apt/lists/* \
@@ -34,3 +36,16 @@ EXPOSE 8080
 HEALTHCHECK --interval=30s --timeout=10s --start-period=10m CMD ["voice-bridge-healthcheck"]
 ENTRYPOINT ["voice-bridge"]
 CMD ["run"]
+
+FROM bridge AS bridge-app
+# The Supervisor makes /data, and the options in it, for root alone.
+USER root
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends libasound2-plugins \
+    && rm -rf /var/lib/apt/lists/*
+COPY deploy/app/asound.conf /etc/asound.conf
+# The Supervisor would hold up its start for a check that passes only once Home Assistant is up.
+HEALTHCHECK NONE
+CMD ["app"]
+
+FROM bridge${BUILD_ARCH:+-app}

@@ -1,5 +1,6 @@
 //! The command line: one file per command. Results go to standard output, and everything else to standard error.
 
+mod app;
 mod ask;
 mod doctor;
 mod eval;
@@ -59,6 +60,8 @@ struct Flags {
 enum Command {
     /// Listen for the wake word, and carry out what is said
     Run,
+    /// Run as a Home Assistant OS app; its Supervisor starts this
+    App(app::Arguments),
     /// Be a microphone, speaker, button and LEDs for another bridge
     Node(node::Arguments),
     /// Ask for the settings that a new bridge needs, try each, and write the settings file
@@ -125,6 +128,7 @@ fn dispatch(Cli { flags, command }: Cli) -> Result<bool> {
         Command::Man => manual::man(),
         Command::Token => token::run(&config()?, flags.json),
         Command::Run => block_on(run::run(config()?, &flags)),
+        Command::App(arguments) => block_on(run::run(app::config(arguments, &flags, &overrides)?, &flags)),
         Command::Node(arguments) => block_on(node::run(arguments, config()?)),
         Command::Ask { words, show_prompt } => block_on(ask::run(&words.join(" "), show_prompt, &config()?, &flags)),
         Command::Hear { files } => block_on(hear::run(&files, &config()?, &flags)),

@@ -55,6 +55,7 @@ async fn serve(config: Arc<Config>, flags: &Flags, service: &Service) -> Result<
     host.dial(&config.satellites, move || load_listener(&own, &Events::default()));
     let vad = || Store::new(config.models_dir()?).vad();
     wyoming::Service::start(&config.wyoming, &host, &config.understand.language.0, vad).await?;
+    config.home_assistant.announce_wyoming(config.wyoming.listen)?;
     door.open(host);
 
     let word = listener.wake_word().to_owned();

@@ -1,6 +1,7 @@
 //! Gathers each module's own settings and checks them once: the file, then the environment, then flags.
 //! An unknown key is an error, never ignored.
 
+mod app;
 mod draft;
 mod env;
 mod file;
@@ -60,6 +61,10 @@ impl Config {
         if let Some(path) = path {
             file::apply(path, &mut layers)?;
         }
+        Self::overridden(layers, variables, flags)
+    }
+
+    fn overridden(mut layers: Layers, variables: env::Variables, flags: &[Flag]) -> Result<Self> {
         env::apply(variables, &mut layers)?;
         for flag in flags {
             if let Some(value) = flag.value {

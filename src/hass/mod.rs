@@ -16,6 +16,7 @@ mod sentences;
 mod settings;
 mod socket;
 mod states;
+mod supervisor;
 mod sync;
 mod voice;
 
@@ -38,6 +39,7 @@ pub(crate) use sentences::{RECOGNITION_WAIT, Recognised};
 pub(crate) use settings::Settings;
 use settings::Transport;
 use socket::Socket;
+pub(crate) use supervisor::Supervisor;
 pub(crate) use voice::{SpeechSettings, Spoken, Voice};
 
 const CONNECT_WAIT: Duration = Duration::from_secs(12);

@@ -6,6 +6,7 @@ use secrecy::SecretString;
 use serde::Deserialize;
 use url::{Host, Url};
 
+use super::Supervisor;
 use crate::home::EntityPattern;
 
 #[derive(Debug, Default, Deserialize)]
@@ -18,6 +19,9 @@ pub(crate) struct Settings {
     pub(super) ca_file: Option<PathBuf>,
     /// Entities to use although they are not exposed to Assist.
     pub(super) expose: Vec<EntityPattern>,
+    /// In an app.
+    #[serde(skip)]
+    pub(super) supervisor: Option<Supervisor>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
@@ -29,7 +33,7 @@ pub(super) enum Transport {
     Rest,
 }
 
-/// Scheme, host and port, with no trailing slash and no credentials.
+/// Scheme, host and port, with no trailing slash and no credentials. Only the way through the Supervisor has a path.
 #[derive(Debug, Clone, Deserialize)]
 #[serde(try_from = "String")]
 pub(super) struct Address(pub(super) String);

@@ -19,6 +19,7 @@ use tokio_tungstenite::{
 use super::{
     Fault,
     rest::{MAX_BYTES, REQUEST_WAIT, Rest},
+    supervisor::socket_path,
 };
 use crate::error::root_cause;
 
@@ -65,7 +66,7 @@ impl Socket {
 }
 
 async fn handshake(rest: &Rest) -> Result<Stream, Fault> {
-    let url = format!("ws{}/api/websocket", rest.base.trim_start_matches("http"));
+    let url = format!("ws{}{}", rest.base.trim_start_matches("http"), socket_path(&rest.base));
     let limits = WebSocketConfig::default().max_frame_size(Some(MAX_BYTES)).max_message_size(Some(MAX_BYTES));
     let tls = Connector::Rustls(rest.tls.clone());
     let (mut stream, _) =

@@ -1,7 +1,9 @@
 //! Who may use the API. `Access::admit` is the one place that decides; no handler looks at credentials.
 
+use std::net::{IpAddr, SocketAddr};
+
 use axum::{
-    extract::{Request, State},
+    extract::{ConnectInfo, Request, State},
     http::{HeaderMap, HeaderValue, StatusCode, header},
     middleware::Next,
     response::Response,
@@ -28,28 +30,42 @@ const PROTECTIONS: [(&str, &str); 5] = [
 pub(super) struct Access {
     /// Digests are compared, so that not even the token's length shows in the time taken. With none, nobody gets in.
     digest: Option<[u8; 32]>,
+    /// In an app, the Supervisor, whose ingress has signed the user in already.
+    ingress: Option<IpAddr>,
 }
 
 impl Access {
-    pub(super) fn new(token: Option<&SecretString>) -> Self {
-        Self { digest: token.map(|token| Sha256::digest(token.expose_secret()).into()) }
+    pub(super) fn new(token: Option<&SecretString>, ingress: Option<IpAddr>) -> Self {
+        Self { digest: token.map(|token| Sha256::digest(token.expose_secret()).into()), ingress }
     }
 
-    /// The request's extensions have the peer's address, as a `ConnectInfo<SocketAddr>`.
     pub(super) fn admit(&self, request: &Request) -> Answer<()> {
-        let refuse = |what| {
-            let help = "send `Authorization: Bearer TOKEN`; `voice-bridge token` prints the token";
-            Problem::new(StatusCode::UNAUTHORIZED, what, help)
-        };
-        let offered = Sha256::digest(bearer(request.headers()).ok_or_else(|| refuse("this needs the API token"))?);
-        if !self.digest.is_some_and(|digest| digest[..].ct_eq(&offered[..]).into()) {
-            return Err(refuse("that is not the API token"));
+        if !self.is_ingress(request) {
+            self.check_token(request.headers())?;
         }
         if is_cross_site(request.headers()) {
             let what = "another site's page may not use this API";
             return Err(Problem::new(StatusCode::FORBIDDEN, what, "use the console, or a program that is no browser"));
         }
         request.extensions().get::<Standing>().into_iter().for_each(Standing::trust);
+        Ok(())
+    }
+
+    /// By the connection alone, since anyone can send the headers that ingress adds.
+    fn is_ingress(&self, request: &Request) -> bool {
+        let peer = request.extensions().get::<ConnectInfo<SocketAddr>>();
+        peer.is_some_and(|peer| Some(peer.ip().to_canonical()) == self.ingress)
+    }
+
+    fn check_token(&self, headers: &HeaderMap) -> Answer<()> {
+        let refuse = |what| {
+            let help = "send `Authorization: Bearer TOKEN`; `voice-bridge token` prints the token";
+            Problem::new(StatusCode::UNAUTHORIZED, what, help)
+        };
+        let offered = Sha256::digest(bearer(headers).ok_or_else(|| refuse("this needs the API token"))?);
+        if !self.digest.is_some_and(|digest| digest[..].ct_eq(&offered[..]).into()) {
+            return Err(refuse("that is not the API token"));
+        }
         Ok(())
     }
 }
@@ -92,7 +108,7 @@ mod tests {
     fn check(token: Option<&str>, headers: &[(&str, &str)], expected: u16) {
         let request = Request::builder().header("host", "pi.local:8080");
         let request = headers.iter().fold(request, |request, (name, value)| request.header(*name, *value));
-        let access = Access::new(token.map(SecretString::from).as_ref());
+        let access = Access::new(token.map(SecretString::from).as_ref(), None);
         let admitted = access.admit(&request.body(Default::default()).unwrap());
         assert_eq!(admitted.map_or_else(|problem| problem.0.as_u16(), |()| 200), expected);
     }

@@ -20,7 +20,7 @@ mod token;
 mod turns;
 
 use std::{
-    net::{Ipv4Addr, SocketAddr},
+    net::{IpAddr, Ipv4Addr, SocketAddr},
     sync::Arc,
 };
 
@@ -53,11 +53,14 @@ pub(crate) use recordings::Recordings;
 pub(crate) struct Settings {
     pub(crate) listen: SocketAddr,
     token: Option<SecretString>,
+    /// The Supervisor's address, in an app.
+    #[serde(skip)]
+    pub(crate) ingress: Option<IpAddr>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { listen: (Ipv4Addr::LOCALHOST, 8080).into(), token: None }
+        Self { listen: (Ipv4Addr::LOCALHOST, 8080).into(), token: None, ingress: None }
     }
 }
 
@@ -100,7 +103,7 @@ pub(crate) async fn serve(settings: &Settings, token: Result<SecretString>, brid
         Err(error) => tracing::warn!("the API has no token, so it refuses everyone until a restart: {error}"),
     }
     let Bridge { assistant, events, rooms, policy, dry_run, own_routes } = bridge;
-    let (access, metrics) = (Access::new(token.ok().as_ref()), Metrics::start(&events));
+    let (access, metrics) = (Access::new(token.ok().as_ref(), settings.ingress), Metrics::start(&events));
     let (inbox, recordings) = recordings::channel();
     let api = Api { assistant, events, rooms, policy: policy.into(), dry_run, access, metrics, recordings: inbox };
     tokio::spawn(connections::accept(listener, routes(api, own_routes)));

@@ -18,6 +18,10 @@ pub struct Browser {
 impl Browser {
     pub fn start(script: &str, home: &Home, bridge: Bridge, variables: &[(&str, &str)]) -> Self {
         let running = bridge.run();
+        Self::open(script, home, bridge, running, variables)
+    }
+
+    pub fn open(script: &str, home: &Home, bridge: Bridge, running: Process, variables: &[(&str, &str)]) -> Self {
         let Client { address, token } = Client::of(&bridge);
         let mut node = Command::new("node");
         node.arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/browser").join(script));

@@ -5,6 +5,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod api;
+mod app;
 mod appliance;
 mod applications;
 mod assist;

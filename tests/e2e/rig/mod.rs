@@ -8,6 +8,7 @@ mod pipeline;
 mod process;
 mod proxy;
 mod server;
+mod supervisor;
 mod terminal;
 mod turn;
 
@@ -27,6 +28,7 @@ pub use pipeline::Pipeline;
 pub use process::Process;
 pub use proxy::Proxy;
 pub use server::Server;
+pub use supervisor::Supervisor;
 pub use terminal::Terminal;
 use tokio::runtime::Runtime;
 pub use turn::Turn;

@@ -1,0 +1,79 @@
+//! The settings of the Home Assistant app: its options, and what the Supervisor's network decides.
+//! No setting can send the Supervisor's token elsewhere, or choose whose connections are trusted.
+
+use std::path::Path;
+
+use serde_json::{Map, Value};
+
+use super::{Config, Flag, file, layers::Layers, variables};
+use crate::{
+    error::{Error, Result},
+    hass::Supervisor,
+};
+
+/// Each is in the schema of `deploy/app/manifest.yaml`.
+const OPTIONS: [(&str, &str); 11] = [
+    ("claude_api_key", "claude.api_key"),
+    ("language", "understand.language"),
+    ("area", "room.area"),
+    ("wake_word", "wake.word"),
+    ("wake_sensitivity", "wake.sensitivity"),
+    ("whisper_model", "whisper.model"),
+    ("whisper_url", "whisper.url"),
+    ("understand_mode", "understand.mode"),
+    ("media_player", "speech.media_player"),
+    ("api_token", "server.token"),
+    ("node_token", "node.token"),
+];
+
+/// Core is on the host's network, so it reaches an app from the gateway of the Supervisor's.
+const NETWORK: [(&str, &str); 3] =
+    [("server.listen", "0.0.0.0:8080"), ("wyoming.listen", "0.0.0.0:10300"), ("wyoming.allow", "172.30.32.1")];
+
+/// In the folder that the Supervisor shares with the owner.
+const SETTINGS_FILE: &str = "/config/config.toml";
+
+impl Config {
+    /// The settings file, then the options, then the environment and flags. Data is kept beside the options.
+    pub(crate) fn of_app(options: &Path, supervisor: Supervisor, path: Option<&Path>, flags: &[Flag]) -> Result<Self> {
+        let mut layers = Layers::default();
+        if let Some(path) = path.or(Some(Path::new(SETTINGS_FILE)).filter(|path| path.exists())) {
+            file::apply(path, &mut layers)?;
+        }
+        apply_options(options, &mut layers)?;
+        let folders = [("data_dir", options.with_file_name("")), ("models_dir", options.with_file_name("models"))];
+        for (setting, folder) in folders {
+            layers.set(setting, folder.display().to_string().into(), "--options")?;
+        }
+        for (setting, value) in NETWORK {
+            layers.set(setting, value.into(), "the app")?;
+        }
+        let mut config = Self::overridden(layers, variables(), flags)?;
+        config.server.ingress = Some(supervisor.peer);
+        config.home_assistant.go_through(supervisor);
+        Ok(config)
+    }
+}
+
+fn apply_options(path: &Path, layers: &mut Layers) -> Result<()> {
+    const HELP: &str = "correct it on the app's Configuration tab, and save";
+    // The parser's own message may quote a secret.
+    let options: Map<String, Value> = serde_json::from_str(&file::read_text(path)?).map_err(|cause| {
+        Error::usage(format!("{} line {} is not a JSON object", path.display(), cause.line()), HELP)
+    })?;
+    for (name, value) in options {
+        let Some((_, setting)) = OPTIONS.iter().find(|(known, _)| *known == name) else {
+            let known = OPTIONS.map(|(known, _)| known).join(", ");
+            return Err(Error::usage(format!("there is no option `{name}`"), format!("use one of: {known}")));
+        };
+        let text = match value {
+            Value::Null => continue,
+            Value::String(text) if text.trim().is_empty() => continue,
+            Value::String(text) => text,
+            Value::Number(number) => number.to_string(),
+            _ => return Err(Error::usage(format!("the option `{name}` is neither text nor a number"), HELP)),
+        };
+        layers.set(setting, text.into(), &format!("the option `{name}`"))?;
+    }
+    Ok(())
+}
