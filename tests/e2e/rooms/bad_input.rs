@@ -85,8 +85,8 @@ fn a_peer_that_misbehaves_is_dropped_with_a_reason_and_disturbs_no_other_room() 
     wait_until("the good room has had its reply", || good.count("audio-stop") == 1);
     assert_eq!(home.has("light.kitchen", "on").calls(), ["light.turn_on"]);
 
-    let stranger = Bridge::alone().set("node.token", "wrong").start(&["node", &bridge.url()]);
-    stranger.logged("it refused the token");
+    let stranger = Bridge::alone().set("node.token", "wrong");
+    stranger.start(&["node", &bridge.url()]).logged("it refused the token");
     Bridge::alone().exec(&["node"]).fails(2, "which bridge");
     Bridge::alone().exec(&["node", &bridge.url()]).fails(2, "node.token");
 }
