@@ -24,8 +24,10 @@ const ANSWER_WAIT: Duration = Duration::from_secs(10);
 
 pub(crate) type Errand = (AppStep, oneshot::Sender<AppSeen>);
 
+type Reachable = (Desk, mpsc::Sender<Errand>);
+
 #[derive(Clone, Default)]
-pub(crate) struct Desks(Arc<Mutex<BTreeMap<String, (Desk, mpsc::Sender<Errand>)>>>);
+pub(crate) struct Desks(Arc<Mutex<BTreeMap<String, Reachable>>>);
 
 /// A machine's applications are part of the home until this is dropped.
 pub(crate) struct Offer {
@@ -51,7 +53,7 @@ impl Executor {
         });
     }
 
-    fn publish(&self, new: Option<(Desk, mpsc::Sender<Errand>)>) {
+    fn publish(&self, new: Option<Reachable>) {
         let mut desks = self.desks.0.lock().unwrap_or_else(PoisonError::into_inner);
         desks.retain(|_, (_, post)| !post.is_closed());
         desks.extend(new.map(|new| (new.0.room.clone(), new)));
