@@ -83,7 +83,9 @@ impl Bounds<'_> {
         };
         let read = self.home.layout.contents.get(id);
         let members = holder.members();
-        let is_unread = read.is_none() && (id.domain() == "script" || members.is_empty());
+        // A script with no target acts by other means, such as a message to a broker.
+        let shows_nothing = read.is_none_or(|touches| touches.is_empty() && self.is_fenced());
+        let is_unread = shows_nothing && (id.domain() == "script" || members.is_empty());
         let touched = read.into_iter().flatten().map(|touch| touch.entity.clone());
         let mut held = members.into_iter().map(Some).chain(touched).chain(is_unread.then_some(None));
         held.all(|held| held.map_or(vouched, |held| self.may_change(&held, vouched, seen)))
@@ -111,7 +113,7 @@ mod tests {
     #[test]
     fn a_room_limited_to_its_area_reaches_nothing_beyond_it() {
         check("own_area_only = true", "light.red_lamp fan.bedroom", "runs");
-        check("own_area_only = true", "light.porch_light scene.movie cover.everything", "refused");
+        check("own_area_only = true", "light.porch_light scene.movie cover.everything script.night", "refused");
         check(
             "own_area_only = true\nallow = ['scene.movie', 'light.porch_*']",
             "light.porch_light scene.movie light.zoe",
