@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::{Attempt, Pending, Turn};
 use crate::{
-    plan::{Answer, Ending, Outcome, Plan, Rejection, StepOutcome},
+    plan::{ACCESS_REFUSAL, Answer, Ending, Outcome, Plan, Rejection, StepOutcome},
     reply,
     rules::Meaning,
     turn::{CallRecord, UnderstoodBy},
@@ -54,7 +54,10 @@ impl Turn<'_> {
             Rejection::NotExposed { entity } => format!("{entity} is not listed."),
             other => self.with_home(|home| reply::rejection(other, home)),
         };
-        let attempt = match self.ask_again(format!("Nothing was done. {problem}")).await {
+        // Asked again, Claude would do only part of it, or switch something else that is within the room's limits.
+        let is_final = rejection == ACCESS_REFUSAL;
+        let again = if is_final { None } else { self.ask_again(format!("Nothing was done. {problem}")).await };
+        let attempt = match again {
             Some(Ok(Meaning::Do { plan, .. })) => self.attempt(plan, None).await,
             Some(Ok(Meaning::Say(ending @ (Ending::Answered | Ending::Clarify), words))) => {
                 return self.relay(ending, words);

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::{Action, Call, Plan, Rejection, TimerAction, values};
 use crate::home::{AreaId, EntityId, EntityPattern, Home};
 
-const REFUSAL: Rejection = Rejection::Because("I can't do that from this room.");
+pub(crate) const REFUSAL: Rejection = Rejection::Because("I can't do that from this room.");
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]

@@ -27,7 +27,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::home::{AreaId, EntityId};
-pub(crate) use access::Access;
+pub(crate) use access::{Access, REFUSAL as ACCESS_REFUSAL};
 pub(crate) use application::{AppSeen, AppStep, AppVerb};
 #[cfg(test)]
 pub(crate) use check::Checked;

@@ -114,8 +114,10 @@ fn its_word_that_all_is_done_is_never_spoken() {
 #[test]
 fn a_room_limited_to_its_area_holds_claude_to_it() {
     let home = Home::demo();
-    let claude =
-        StandIn::replying([plan([step("light.turn_on", "light.kitchen"), step("light.turn_on", "light.bedroom")])]);
+    let claude = StandIn::replying([
+        plan([step("light.turn_on", "light.kitchen"), step("light.turn_on", "light.bedroom")]),
+        kitchen_light(),
+    ]);
     let bridge = claude.bridge(&home).set("room.area", "Kitchen").append("[room.access]\nown_area_only = true");
     bridge.ask(BEYOND_THE_RULES).by("claude").is("refused").says("from this room");
     home.is_untouched();
