@@ -104,7 +104,8 @@ impl Policy {
         seen: &mut HashSet<(Option<String>, EntityId)>,
     ) -> Option<Option<EntityId>> {
         let listed = |patterns: &[EntityPattern]| patterns.iter().any(|pattern| pattern.matches(id));
-        if !seen.insert((service.map(str::to_owned), id.clone())) || listed(&self.exempt) || secures(service, id) {
+        let is_exempt = listed(&self.exempt) && !listed(&self.room.0.confirm);
+        if !seen.insert((service.map(str::to_owned), id.clone())) || is_exempt || secures(service, id) {
             return None;
         }
         let Some(entity) = home.entity(id) else {
@@ -198,6 +199,15 @@ fn names_an_opener(name: &[String]) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_room_may_ask_for_what_is_exempt_elsewhere() {
+        let policy: Policy = toml::from_str("exempt = ['lock.front']").unwrap();
+        let porch = policy.in_room(Arc::new(toml::from_str::<Access>("confirm = ['lock.*']").unwrap()), None);
+        let (id, home) = (EntityId::from("lock.front"), crate::home::fixture::home());
+        let asks = |policy: &Policy| policy.opens(&Call::on(&id, "unlock"), &id, &home).is_some();
+        assert!(!asks(&policy) && asks(&porch));
+    }
 
     #[test]
     fn an_opener_is_known_by_its_name() {
