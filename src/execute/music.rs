@@ -88,12 +88,14 @@ impl Executor {
         !ledger.is_empty()
     }
 
-    /// So that no volume that a plan sets is taken back afterwards.
+    /// So that no volume that a plan sets is taken back afterwards. A player that is off may refuse a volume, and one
+    /// that is muted may be unmuted by it.
     pub(super) async fn make_way_for(&self, plan: &Plan) {
         let may_set_volume = |step: &Step| match &step.action {
             Action::Call(call) => {
                 matches!(call.domain(), "scene" | "script")
-                    || matches!(call.name(), "volume_set" | "volume_up" | "volume_down")
+                    || matches!(call.name(), "volume_set" | "volume_up" | "volume_down" | "volume_mute")
+                    || call.service == "media_player.turn_off"
             }
             action => matches!(action, Action::HandOver(_)),
         };
