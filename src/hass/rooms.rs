@@ -43,7 +43,8 @@ impl Client {
     /// `false` if there is a helper, and it would undo the change.
     pub(crate) async fn set_room_volume(&self, room: &str, percent: u8) -> bool {
         let call = Call::on(&helper(room), "set_value").with("value", percent);
-        self.room_volume(room).await.is_none() || self.call(&call, false, REQUEST_WAIT).await.is_ok()
+        let has_helper = self.home().entity(&helper(room)).is_some();
+        !has_helper || self.call(&call, false, REQUEST_WAIT).await.is_ok()
     }
 }
 
