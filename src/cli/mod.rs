@@ -126,7 +126,7 @@ fn dispatch(Cli { flags, command }: Cli) -> Result<bool> {
         Command::Setup(arguments) => setup::run(arguments, &flags),
         Command::Doctor(arguments) => doctor::run(arguments, &flags),
         Command::Man => manual::man(),
-        Command::Token => token::run(&config()?, flags.json),
+        Command::Token => token::run(&flags, config),
         Command::Run => block_on(run::run(config()?, &flags)),
         Command::App(arguments) => block_on(run::run(app::config(arguments, &flags, &overrides)?, &flags)),
         Command::Node(arguments) => block_on(node::run(arguments, config()?)),

@@ -3,11 +3,18 @@
 use secrecy::ExposeSecret;
 use serde_json::json;
 
+use super::{Flags, doctor::Exam, service::Service};
 use crate::{config::Config, error::Result};
 
-pub(super) fn run(config: &Config, json: bool) -> Result<bool> {
+/// Where `setup` would act for the packaged service, the token is the service's, and `own` settings are not read.
+pub(super) fn run(flags: &Flags, own: impl FnOnce() -> Result<Config>) -> Result<bool> {
+    let exam = Service::installed().map(|_| Exam::open(flags, true)).transpose()?;
+    let config = match exam {
+        Some(exam) if exam.service.is_some() => exam.config,
+        _ => own()?,
+    };
     let token = config.server.token(config.data_dir())?;
-    match json {
+    match flags.json {
         true => super::print(json!({"token": token.expose_secret()})),
         false => super::print(token.expose_secret()),
     }
