@@ -70,6 +70,9 @@ impl Database {
     }
 
     fn connect(&mut self, path: &Path) -> Result<Connection> {
+        // Another process may have found the damage, or this one before a restart.
+        let mut copies = damaged_copies(path).into_iter().map(|(_, copy)| copy);
+        self.damaged = copies.rfind(|copy| !copy.to_string_lossy().ends_with("-wal"));
         let file = inode(path);
         let opened = match open(path) {
             Err(cause) if is_damage(&cause) => self.set_aside(path, file).map(|()| open(path))?,

@@ -136,6 +136,10 @@ async fn a_damaged_file_is_reported_and_kept_and_a_fresh_one_takes_the_turn() {
         assert_eq!(store.turns(None, 9).await.unwrap().turns.len(), 1);
         let fault = events.health()[&Part::Storage].clone().unwrap().what;
         assert!(std::fs::read(fault.rsplit_once("kept as ").unwrap().1).unwrap() == bytes, "{fault}");
+
+        let restarted = Events::default();
+        Store::with(Ok(dir.path().into()), Settings::default(), restarted.clone()).lessons().await.unwrap();
+        assert_eq!(restarted.health()[&Part::Storage].clone().unwrap().what, fault);
     }
 }
 

@@ -12,6 +12,7 @@ use crate::{
     error::{Error, Result},
     models::{Kind, Listing, State, Store},
     transcribe::speed,
+    turn::{Events, Part},
 };
 
 const MOST_LINES_NAMED: usize = 10;
@@ -65,7 +66,13 @@ pub(super) fn data_folder(exam: &Exam) -> Result<Vec<Finding>> {
             give_back,
         ));
     }
-    wait(crate::store::Store::new(Ok(folder.clone())).spent(jiff::civil::Date::default()))?;
+    let events = Events::default();
+    let store = crate::store::Store::with(Ok(folder.clone()), exam.config.history, events.clone());
+    wait(store.spent(jiff::civil::Date::default()))?;
+    // A damaged database opens too, as a fresh one.
+    if let Some(fault) = events.health().get(&Part::Storage).cloned().flatten() {
+        return Err(fault);
+    }
     Ok(vec![match free_megabytes(&folder) {
         Some(free @ ..LOW_SPACE_MB) => {
             Finding::warning(format!("{} has only {free} MB free", folder.display()), "free some space")
