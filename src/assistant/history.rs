@@ -60,8 +60,10 @@ impl Assistant {
         if !dry_run {
             tokio::spawn(hass.clone().fire_events(events.clone(), events.subscribe()));
         }
-        // The store reports its own faults.
-        let _ = self.store().end_interrupted_turns().await;
+        // While another `run` is up, the running turns are its own. The store reports its own faults.
+        if !self.store().is_attended() {
+            let _ = self.store().end_interrupted_turns().await;
+        }
         self.keep_house().await;
     }
 
