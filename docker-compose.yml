@@ -23,6 +23,7 @@ services:
     # Home Assistant is usually on the host's network too, so the two can meet on loopback.
     network_mode: host
     init: true
+    stop_grace_period: 50s # A stop waits for the turn that is under way.
     read_only: true
     tmpfs: [/tmp]
     cap_drop: [ALL]
