@@ -44,6 +44,9 @@ pub(super) fn write(exam: &Exam, flags: &Flags) -> Result<()> {
         let owner = owner.or(present.map(|file| (file.uid(), file.gid())));
         let put = |path: &Path, bytes: &[u8]| {
             files::replace(path, bytes)?;
+            // A Pi is often unplugged next, to be carried to its shelf.
+            let synced = std::fs::File::open(path).and_then(|file| file.sync_all());
+            synced.map_err(|cause| Error::file("write", path, &cause))?;
             let given = owner.map_or(Ok(()), |(user, group)| chown(path, Some(user), Some(group)));
             given.map_err(|cause| Error::file("give away", path, &cause))
         };
