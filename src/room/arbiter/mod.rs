@@ -174,7 +174,8 @@ impl Entry {
         self.source != other.source
             && match self.meter.is_some() && other.meter.is_some() {
                 true => self.began.max(other.began) - self.began.min(other.began) <= TOGETHER,
-                false => other.granted.is_some_and(|at| at.elapsed() <= AT_ONCE),
+                // A room may wait for Whisper for longer than that, so whatever ran since its wake counts too.
+                false => other.granted.is_some_and(|at| at.elapsed() <= AT_ONCE || at >= self.began),
             }
     }
 

@@ -84,3 +84,14 @@ async fn words_from_outside_the_rooms_act_once() {
     room.heard(Words::new("lights on", true));
     assert!(room.take_now() && !arbiter.is_first("tablet", "lights on"));
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_room_whose_words_come_late_does_not_repeat_those_from_outside() {
+    let arbiter = Arbiter::default();
+    let room = bid(&arbiter, "hall", 0.0);
+    advance(Duration::from_secs(2)).await;
+    assert!(arbiter.is_first("phone", "Brighter."));
+    advance(Duration::from_secs(5)).await;
+    room.heard(Words::new("brighter", true));
+    assert!(!room.take().await);
+}
