@@ -4,6 +4,9 @@ use std::{os::unix::fs::MetadataExt, path::Path};
 
 use rustix::process::{Pid, getpid, getuid};
 
+/// The kernel cuts a process's title off here.
+const TITLE_BYTES: usize = 15;
+
 pub(super) fn running(command: &[String]) -> Vec<Pid> {
     // `env A=1 program` becomes the program.
     let is_preamble = |word: &&String| name(word) == "env" || word.contains('=');
@@ -25,8 +28,8 @@ pub(super) fn running(command: &[String]) -> Vec<Pid> {
 fn is_started_by(command: &[String], line: &[&str], title: &str) -> bool {
     let Some((program, arguments)) = command.split_first() else { return false };
     let is_program = |word: &&str| name(word) == name(program);
-    let is_script =
-        line.first().is_some_and(|first| !name(first).starts_with(title)) && name(program).starts_with(title);
+    let is_titled = name(program) == title || title.len() >= TITLE_BYTES && name(program).starts_with(title);
+    let is_script = is_titled && line.first().is_some_and(|first| !name(first).starts_with(title));
     let runs_it = line.first().is_some_and(is_program) || is_script && line.iter().skip(1).take(2).any(is_program);
     runs_it && arguments.iter().all(|argument| line.contains(&argument.as_str()))
 }
@@ -49,5 +52,7 @@ mod tests {
         assert!(!check("kodi", "vim kodi", "vim") && !check("kodi", "kodi-send", "kodi-send"));
         assert!(!check("python3 clock.py", "python3 backup.py", "python3"));
         assert!(!check("kodi", "", "kodi"));
+        assert!(!check("pipewire", "python3 /usr/bin/pip pipewire", "pip"));
+        assert!(check("kitchen-dashboard", "python3 /usr/bin/kitchen-dashboard", "kitchen-dashboa"));
     }
 }
