@@ -53,7 +53,7 @@ impl Desktop {
 
     pub(crate) async fn obey(&self, verb: AppVerb, id: &str) -> AppSeen {
         let Some(slot) = self.0.iter().find(|slot| slot.program.application.id == id) else { return AppSeen::Failed };
-        let mut app = Watched { program: &slot.program, started: &mut *slot.started.lock().await };
+        let mut app = Watched { program: &slot.program, started: &mut *slot.started.lock().await, wrapped: Vec::new() };
         match (verb, app.is_running().await) {
             (AppVerb::Open, false) => app.open().await,
             (AppVerb::Close, true) => app.close().await,
@@ -66,13 +66,22 @@ impl Desktop {
 struct Watched<'a> {
     program: &'a Program,
     started: &'a mut Option<tokio::process::Child>,
+    /// What its start script runs, which may outlive that script.
+    wrapped: Vec<Pid>,
 }
 
 impl Watched<'_> {
     fn processes(&mut self) -> Vec<Pid> {
         let alive = self.started.as_mut().and_then(|child| child.try_wait().ok()?.is_none().then(|| child.id())?);
         let started = alive.and_then(|id| Pid::from_raw(id.try_into().ok()?));
-        processes::running(&self.program.command).into_iter().chain(started).collect()
+        let own: Vec<Pid> = processes::running(&self.program.command).into_iter().chain(started).collect();
+        self.wrapped.retain(|&pid| processes::is_alive(pid));
+        for pid in own.iter().copied().flat_map(processes::wrapped_by) {
+            if !self.wrapped.contains(&pid) {
+                self.wrapped.push(pid);
+            }
+        }
+        own.into_iter().chain(self.wrapped.iter().copied()).collect()
     }
 
     async fn is_running(&mut self) -> bool {

@@ -6,6 +6,7 @@ use rustix::process::{Pid, getpid, getuid};
 
 /// The kernel cuts a process's title off here.
 const TITLE_BYTES: usize = 15;
+const SHELLS: [&str; 3] = ["sh", "bash", "dash"];
 
 pub(super) fn running(command: &[String]) -> Vec<Pid> {
     // `env A=1 program` becomes the program.
@@ -22,6 +23,26 @@ pub(super) fn running(command: &[String]) -> Vec<Pid> {
             .then_some(pid)
     });
     found.collect()
+}
+
+/// What this process is waiting for, if it is a shell. Many applications start through a script that stays.
+pub(super) fn wrapped_by(pid: Pid) -> Vec<Pid> {
+    if !SHELLS.contains(&name(about(pid, "cmdline").split('\0').next().unwrap_or_default())) {
+        return Vec::new();
+    }
+    let children = about(pid, &format!("task/{}/children", pid.as_raw_nonzero()));
+    let children = children.split_whitespace().filter_map(|id| Pid::from_raw(id.parse().ok()?));
+    children.filter(|&child| child != getpid()).collect()
+}
+
+/// One that has ended has no command line, even before its parent has noticed.
+pub(super) fn is_alive(pid: Pid) -> bool {
+    !about(pid, "cmdline").is_empty()
+}
+
+fn about(pid: Pid, file: &str) -> String {
+    let bytes = std::fs::read(format!("/proc/{}/{file}", pid.as_raw_nonzero())).unwrap_or_default();
+    String::from_utf8_lossy(&bytes).into_owned()
 }
 
 /// `title` is the start of the name of the file that was run, which for a script is not its interpreter's.
@@ -43,6 +64,22 @@ mod tests {
     fn check(command: &str, line: &str, title: &str) -> bool {
         let command: Vec<_> = command.split(' ').map(String::from).collect();
         super::is_started_by(&command, &line.split(' ').collect::<Vec<_>>(), title)
+    }
+
+    #[test]
+    fn a_shell_wraps_the_program_that_it_waits_for() {
+        use std::{
+            io::{Read, Write},
+            process::{Command, Stdio},
+        };
+        let mut shell =
+            Command::new("sh").args(["-c", "cat; true"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        shell.stdin.as_mut().unwrap().write_all(b"x").unwrap();
+        shell.stdout.as_mut().unwrap().read_exact(&mut [0; 1]).unwrap();
+        let wrapped = super::wrapped_by(super::Pid::from_raw(shell.id() as i32).unwrap());
+        assert!(wrapped.len() == 1 && super::is_alive(wrapped[0]));
+        shell.wait().unwrap();
+        assert!(!super::is_alive(wrapped[0]));
     }
 
     #[test]
