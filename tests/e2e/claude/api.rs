@@ -8,8 +8,8 @@ fn the_stand_in_and_our_requests_satisfy_the_official_sdk() {
     let (home, claude) =
         (Home::demo(), StandIn::replying([plan([step("light.turn_on", "light.invented")]), kitchen_light()]));
     claude.bridge(&home).ask(BEYOND_THE_RULES).is("done");
-    let other = claude.bridge(&home).set("claude.model", "claude-sonnet-5-6").set("understand.language", "de");
-    other.ask("Ich will backen").is("done");
+    let other = claude.bridge(&home).set("claude.model", "claude-sonnet-5-6").set("understand.language", "sv");
+    other.ask("Jag vill baka").is("done");
     let requests: Vec<Value> = claude.requests().iter().map(|body| serde_json::from_str(body).unwrap()).collect();
     assert_eq!(requests.len(), 4, "a plan, a repair, a translation and another model's plan");
     assert!(requests[0]["thinking"]["type"] == "disabled" && requests[3].get("thinking").is_none());

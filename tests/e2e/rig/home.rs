@@ -1,9 +1,10 @@
-//! The one real Home Assistant. Tests take turns with it, and each gets a freshly loaded home.
+//! Two real Home Assistants, since most tests only wait for sound to play. Tests take turns with them,
+//! and each gets a freshly loaded home.
 
 use std::{
     collections::HashMap,
     path::PathBuf,
-    sync::{LazyLock, Mutex, MutexGuard, PoisonError},
+    sync::{LazyLock, Mutex, MutexGuard, PoisonError, TryLockError},
 };
 
 use futures_util::{SinkExt, StreamExt};
@@ -14,7 +15,7 @@ use super::{Bridge, DEADLINE, HTTP, Process, RUNTIME, Turn, script, wait_until};
 
 const DEMO_HOME: &str = include_str!("../../../scripts/demo/home.json");
 
-static INSTANCE: LazyLock<Mutex<Instance>> = LazyLock::new(|| Mutex::new(Instance::create()));
+static INSTANCES: LazyLock<[Mutex<Instance>; 2]> = LazyLock::new(|| [(); 2].map(|()| Mutex::new(Instance::create())));
 
 struct Instance {
     folder: PathBuf,
@@ -61,7 +62,12 @@ pub fn over_both_transports(test: impl Fn(&mut Home)) {
 impl Home {
     /// The home of `scripts/demo/home.json`.
     pub fn demo() -> Self {
-        let mut instance = INSTANCE.lock().unwrap_or_else(PoisonError::into_inner);
+        let free = INSTANCES.iter().find_map(|instance| match instance.try_lock() {
+            Err(TryLockError::Poisoned(failed)) => Some(failed.into_inner()),
+            tried => tried.ok(),
+        });
+        let mut instance =
+            free.unwrap_or_else(|| INSTANCES[fastrand::usize(..2)].lock().unwrap_or_else(PoisonError::into_inner));
         instance.start();
         let home = Self { instance, description: serde_json::from_str(DEMO_HOME).unwrap(), over_rest: false };
         home.load();
