@@ -99,6 +99,11 @@ impl Assistant {
         (self.0.understander.prompt(brief, request), self.0.understander.would_send(request))
     }
 
+    /// Whether the next words in this conversation are the answer to a question.
+    pub(crate) fn is_asking(&self, context: &Context) -> bool {
+        self.0.conversations.is_asking(&context.conversation)
+    }
+
     /// Someone has begun to speak.
     pub(crate) fn expect_a_sentence(&self) {
         self.0.understander.expect_a_sentence();
@@ -322,6 +327,7 @@ impl Turn<'_> {
             area: self.area.clone(),
             room: self.context.room.clone(),
             device: self.context.device.clone(),
+            own_area_only: self.context.access.own_area_only,
             confirmed,
         }
     }

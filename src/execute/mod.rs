@@ -45,6 +45,8 @@ pub(crate) struct Origin {
     pub(crate) area: Option<AreaId>,
     pub(crate) room: Option<String>,
     pub(crate) device: Option<String>,
+    /// Other areas' timers and delayed commands are then not theirs to change.
+    pub(crate) own_area_only: bool,
     /// The entity that they agreed to open.
     pub(crate) confirmed: Option<EntityId>,
 }

@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use super::{Executor, Origin, timer_list::TimerList};
 use crate::{
     error::Result,
-    home::words,
+    home::{EntityId, words},
     plan::{Job, Timer, TimerAction, TimerChoice, TimerOutcome},
 };
 
@@ -39,7 +39,13 @@ pub(super) async fn run(
         TimerAction::CancelDelayed { entities, all } => {
             let touches = |job: &Job| job.plan.calls().flat_map(|call| &call.entities).any(|id| entities.contains(id));
             let mut jobs = store.jobs().await?;
+            let is_here =
+                |id: &EntityId| executor.hass.home().entity(id).is_some_and(|entity| entity.area == origin.area);
             jobs.retain(|job| entities.is_empty() || touches(job));
+            let stays = |job: &Job| {
+                job.plan.calls().flat_map(|call| call.entities.clone()).all(|id| entities.contains(&id) || is_here(&id))
+            };
+            jobs.retain(|job| !origin.own_area_only || stays(job));
             if jobs.len() > 1 && entities.is_empty() && !all {
                 return Ok(TimerOutcome::WhichDelayed(jobs));
             }
@@ -56,7 +62,7 @@ pub(super) async fn run(
         Some(list) => list.timers(origin).await?,
         None => store.timers(now).await?,
     };
-    timers.retain(|timer| fits(timer, choice));
+    timers.retain(|timer| fits(timer, choice) && (!origin.own_area_only || timer.area == origin.area));
     if origin.room.is_some() {
         // Another room's timers are meant only where this one has none that fit.
         prefer(&mut timers, |timer| timer.room.is_none() || timer.room == origin.room);

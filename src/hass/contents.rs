@@ -139,6 +139,10 @@ fn call_touches(step: &Value, name: &str, home: &Home) -> Vec<Touch> {
         Some(("script", script)) if !["turn_on", "turn_off", "toggle", "reload"].contains(&script) => {
             entities.push(service.as_deref().map(EntityId::from));
         }
+        // A message to a broker or a shell command acts on something that cannot be seen.
+        Some((domain, _)) if entities.is_empty() && !matches!(domain, "homeassistant" | "script" | "scene") => {
+            entities.push(None)
+        }
         _ if service.is_none() && entities.is_empty() => entities.push(None),
         _ => {}
     }

@@ -17,7 +17,7 @@ pub(crate) struct Access {
     allow: Vec<EntityPattern>,
     pub(super) confirm: Vec<EntityPattern>,
     deny: Vec<EntityPattern>,
-    own_area_only: bool,
+    pub(crate) own_area_only: bool,
     /// Lets a limited room run the user's own sentences, whose effects cannot be seen.
     own_sentences: bool,
 }
@@ -44,7 +44,14 @@ impl Bounds<'_> {
         let is_own = |area: &AreaId| !self.access.own_area_only || self.area == Some(area);
         let may_change = |id: &EntityId| self.may_change(id, false, &mut HashSet::new());
         match action {
-            Action::Call(call) => call.entities.iter().all(may_change) && self.may_hand(call),
+            Action::Call(call) => {
+                let cleaned = call
+                    .data
+                    .get("cleaning_area_id")
+                    .map(|ids| ids.as_array().map_or(std::slice::from_ref(ids), Vec::as_slice));
+                let stays = cleaned.into_iter().flatten().all(|id| is_own(&id.as_str().unwrap_or_default().into()));
+                stays && call.entities.iter().all(may_change) && self.may_hand(call)
+            }
             Action::HandOver(_) => self.access.own_sentences,
             Action::Timer(TimerAction::CancelDelayed { entities, .. }) => {
                 !entities.is_empty() && entities.iter().all(may_change)

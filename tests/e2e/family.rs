@@ -74,7 +74,9 @@ fn a_room_limited_to_its_area_changes_no_other() {
     ] {
         talk.say(beyond).is("refused").says("from this room");
     }
+    bridge.turn(&["--area", "Bedroom", "ask", "set a timer for an hour"]).is("scheduled");
     talk.say("undo").is("refused");
+    talk.say("cancel all timers").is("failed");
     talk.say("is the bedroom light on").is("answered");
     home.is_untouched();
     talk.say("activate supper").is("done");
