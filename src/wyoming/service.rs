@@ -183,7 +183,8 @@ impl Service {
         // The area may have been set a moment ago.
         let _ = assistant.hass().ready().await;
         let (text, context) = (request["text"].as_str().unwrap_or_default(), self.context(&request["context"]));
-        if !rooms.arbiter.is_first(&context.conversation, text) {
+        // Two people may each say yes to a question of their own.
+        if !assistant.is_asking(&context) && !rooms.arbiter.is_first(&context.conversation, text) {
             return Frame::new("handled", json!({"text": ""}));
         }
         let record = assistant.ask(text, &context).await;

@@ -36,7 +36,7 @@ fn a_pipeline_hears_acts_confirms_and_keeps_timers_on_its_device() {
     assert!(pipeline.type_on("Near", "unlock the front door").1);
     assert!(pipeline.type_on("Far", "yes").0.contains("Nothing is waiting"));
     home.has("lock.front_door", "locked");
-    assert!(pipeline.type_on("Near", "go ahead").0.contains("unlocked"));
+    assert!(pipeline.type_on("Near", "yes").0.contains("unlocked"));
     home.has("lock.front_door", "unlocked");
 
     let timers = || {
