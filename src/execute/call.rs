@@ -98,7 +98,7 @@ async fn act(hass: &Client, call: &Call, before: &States, verdicts: &mut [Option
         Err(Fault::NotSent(_)) => (Verdict::Failed(Failure::Offline), Duration::ZERO),
         Err(fault) => {
             // Home Assistant's message may quote the call's text, which is what someone said.
-            match call.data.values().any(|value| value.is_string()) {
+            match call.data.values().any(|value| value.to_string().contains('"')) {
                 true => tracing::warn!("{} failed; Home Assistant's log says why", call.service),
                 false => tracing::warn!("{} failed: {fault:?}", call.service),
             }

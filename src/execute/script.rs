@@ -17,8 +17,9 @@ pub(super) async fn run(hass: &Client, call: &Call, deadline: Instant) -> CallOu
         Ok(_) => Verdict::Started,
         Err(Fault::NoAnswer) => Verdict::Unconfirmed,
         Err(Fault::NotSent(_)) => Verdict::Failed(Failure::Offline),
-        Err(fault) => {
-            tracing::warn!("a script failed: {fault:?}");
+        Err(_) => {
+            // Home Assistant's message may quote a field, which is what someone said.
+            tracing::warn!("a script failed; Home Assistant's log says why");
             Verdict::Failed(Failure::Error)
         }
     };
