@@ -37,11 +37,14 @@ in_root() {
         env --ignore-environment PATH=/usr/sbin:/usr/bin DEBIAN_FRONTEND=noninteractive "${@:2}"
 }
 
-# Sets HA_URL and HA_TOKEN, and leaves the recording $scratch/command.wav.
+# Sets HA_URL and HA_TOKEN, and leaves two recordings in $scratch/speech.
 start_demo_home() {
     install_packages "${DEMO_HOME_PACKAGES[@]}" curl
     step "Starting the demo home"
-    scripts/demo-home say "Okay Nabu. Turn on the kitchen light." "$scratch/command.wav"
+    mkdir "$scratch/speech"
+    scripts/demo-home say "Okay Nabu." "$scratch/speech/wake.wav"
+    scripts/demo-home say "Turn on the kitchen light." "$scratch/speech/command.wav"
+    chmod --recursive a+rX "$scratch/speech"
     scripts/demo-home start --dir "$scratch/home" --owner $$ >/dev/null
     # shellcheck source=/dev/null
     source "$scratch/home/env"
@@ -66,13 +69,13 @@ prints() {
     return 1
 }
 
-# main_job RECORDING BRIDGE...: it wakes, and Home Assistant itself shows the light going on.
+# main_job RECORDINGS BRIDGE...: it wakes, and Home Assistant itself shows the light going on.
 main_job() {
-    local recording=$1 bridge=("${@:2}")
+    local recordings=$1 bridge=("${@:2}")
     home_api services/light/turn_off --data '{"entity_id": "light.kitchen"}' >/dev/null
     expect "the light starts off" prints '"state":"off"' home_api states/light.kitchen
-    expect "the wake word fires" prints '"detections": ?\[[0-9]' "${bridge[@]}" wake --json "$recording"
-    expect "the spoken command is done" prints '"outcome": ?"done"' "${bridge[@]}" hear --json "$recording"
+    expect "the wake word fires" prints '"detections": ?\[[0-9]' "${bridge[@]}" wake --json "$recordings/wake.wav"
+    expect "the spoken command is done" prints '"outcome": ?"done"' "${bridge[@]}" hear --json "$recordings/command.wav"
     expect "the light is on" prints '"state":"on"' home_api states/light.kitchen
 }
 
