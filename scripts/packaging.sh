@@ -50,9 +50,9 @@ start_demo_home() {
     source "$scratch/home/env"
 }
 
-# copy_whisper FOLDER: saves a download, where scripts/test has left the model. Else the bridge fetches it.
+# copy_whisper FOLDER [NAME]: saves a download, if the model is where scripts/test keeps them. Else the bridge fetches it.
 copy_whisper() {
-    local model=${XDG_CACHE_HOME:-$HOME/.cache}/voice-bridge/models/ggml-base-q8_0.bin
+    local model=${XDG_CACHE_HOME:-$HOME/.cache}/voice-bridge/models/ggml-${2:-base}-q8_0.bin
     mkdir -p "$1"
     [[ ! -f $model ]] || cp "$model" "$1"
 }
