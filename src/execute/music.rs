@@ -106,12 +106,14 @@ impl Executor {
 
     /// Whether nothing more is owed.
     async fn put_back(&self, id: &EntityId, owed: &mut Owed) -> bool {
-        match self.hass.home().entity(id).map(|player| &player.state) {
+        let state = self.hass.home().entity(id).map(|player| player.state.clone());
+        let sent = match state {
             Some(state) if state.is_unavailable() => return false,
-            Some(state) if !owed.volume.is_overruled(state) => {}
-            _ => return true,
-        }
-        let sent = self.hass.call(&set(id, owed.volume.from), false, WAIT).await;
+            Some(state) if owed.volume.is_overruled(&state) => return true,
+            Some(_) => self.hass.call(&set(id, owed.volume.from), false, WAIT).await,
+            // Home Assistant may still be starting.
+            None => Err(Fault::Rejected("there is no such player".into())),
+        };
         owed.refusals += u8::from(matches!(sent, Err(Fault::Rejected(_))));
         if owed.refusals >= MOST_REFUSALS {
             tracing::warn!("{id} refuses to go back to its volume, so turn it up by hand");

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use super::State;
 
 const VOLUME: &str = "volume_level";
-/// Players round to steps of their own.
-const STEP: f64 = 0.04;
+/// Players round to steps of their own, which may be as coarse as tenths.
+const STEP: f64 = 0.06;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Lowered {

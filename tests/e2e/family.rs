@@ -46,7 +46,7 @@ fn music_makes_way_and_always_comes_back() {
     let running = bridge.run();
     settles(0.6);
 
-    card.command("Turn the radio down by ten percent.");
+    card.command("Lower the volume by ten percent.");
     running.next_turn().done("verified");
     settles(0.5);
 

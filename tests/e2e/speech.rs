@@ -63,9 +63,9 @@ fn the_reply_can_come_from_a_media_player() {
 
 #[test]
 fn with_the_media_player_unavailable_or_unable_to_announce_over_its_music_the_reply_is_local() {
-    for state in ["unavailable", "playing"] {
+    for (state, fault) in [("idle", "unavailable"), ("playing", "none")] {
         let mut home = Home::demo();
-        home.put(json!({"id": SPEAKER, "name": "Cast", "state": state, "attributes": {"supported_features": ["PLAY_MEDIA"]}}));
+        home.put(json!({"id": SPEAKER, "name": "Cast", "state": state, "fault": fault, "attributes": {"supported_features": ["PLAY_MEDIA"]}}));
         after_command(home.bridge().set("speech.media_player", SPEAKER), "done", |card, bridge| {
             bridge.turn(&["--dry-run", "hear", card.spoken_reply().to_str().unwrap()]).heard("kitchen light");
         });
