@@ -63,16 +63,18 @@ impl Reviewer {
         }
         let near = || self.with(|judge| Proposals::near(&free.text, judge.situation.home));
         let close = if is_second_look { STILL_CLOSE } else { CLOSE };
-        let opposite = if is_second_look && !scorer.is_noisy { CLOSE } else { CLOSE_OPPOSITE };
+        let opposites = || {
+            let mut far = scorer.close_calls(CLOSE_OPPOSITE);
+            far.retain(|other| !is_second_look || scorer.is_noisy && rules::brings_an_off(&free.text, other));
+            [scorer.close_calls(CLOSE), far].concat()
+        };
         match sense {
             Sense::Unknown | Sense::Absent => {
                 let race = scorer.race(&near(), REACH, LEAD)?;
                 let winner = self.with(|judge| judge.winner(&free, &race));
                 Ok(winner.or((is_second_look || scorer.is_sure).then_some(free.text)))
             }
-            Sense::Acts(_) if self.with(|judge| judge.any_opposite(&free.text, &scorer.close_calls(opposite))) => {
-                Ok(None)
-            }
+            Sense::Acts(_) if self.with(|judge| judge.any_opposite(&free.text, &opposites())) => Ok(None),
             Sense::Acts(_) if self.with(|judge| judge.any_rival(&free.text, &scorer.close_calls(close))) => {
                 let race = scorer.race(&near(), close, close)?;
                 Ok((!self.with(|judge| judge.is_contested(&free, &race, close))).then_some(free.text))

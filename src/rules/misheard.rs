@@ -39,6 +39,12 @@ pub(crate) fn contradicts(heard: &str, other: &str) -> bool {
     lost(&words::split(heard), &words::split(other)).any(decides)
 }
 
+/// Whether `other` has an "off", however it is spelt, that was not heard.
+pub(crate) fn brings_an_off(heard: &str, other: &str) -> bool {
+    let count = |text| words::split(text).iter().filter(|word| matches!(word.text.as_str(), "off" | "of")).count();
+    count(other) > count(heard)
+}
+
 /// Whether `other` lacks a word that denies, delays or tells devices apart.
 pub(crate) fn drops_a_limit(heard: &str, other: &str) -> bool {
     let limits = |rest: &[Word]| {

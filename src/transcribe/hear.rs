@@ -4,7 +4,7 @@
 use super::clip::Clip;
 use super::engine::{Engine, Hint};
 use super::names::Names;
-use super::score::Scorer;
+use super::score::{Look, Scorer};
 use super::{decode, text};
 use crate::error::Result;
 use crate::home::words;
@@ -12,6 +12,8 @@ use crate::home::words;
 /// It takes both to dismiss a clip as noise: clear speech can score high on the first, and an odd name low on the second.
 const LIKELY_NO_SPEECH: f32 = 0.45;
 const UNSURE: f32 = -0.95;
+/// A wider window seldom changes words this likely.
+const SURE: f32 = -0.5;
 /// Words this unlikely are invented, whatever the sound was.
 const GUESSING: f32 = -1.5;
 
@@ -43,18 +45,14 @@ fn hear(
     clip: &Clip,
     names: &Names,
     review: Option<&Review>,
-    first_look: Option<&str>,
+    first_look: Option<Look>,
     unwanted: &dyn Fn() -> bool,
 ) -> Result<Option<String>> {
     let is_second_look = first_look.is_some();
     let hint = match review.map_or(Hint::Command, |review| review.hint) {
-        // A wide window needs no hint, and what that misled the first time it would mislead again.
-        Hint::Command if is_second_look => Hint::Anything,
+        // The hint may be what misled it, and a wide window can do without.
+        Hint::Command if first_look.is_some_and(|first| !first.is_sure) => Hint::Anything,
         hint => hint,
-    };
-    let look_again = |engine, heard: &str| match review.is_some() && !is_second_look && !unwanted() {
-        true => hear(engine, &clip.widened(), names, review, Some(heard), unwanted),
-        false => Ok(None),
     };
     let mut encoded = engine.encode(clip, hint)?;
     // A review weighs the home's names against what was heard, so that must not lean towards them already.
@@ -62,19 +60,24 @@ fn hear(
     let decoded = decode::freely(&mut encoded, clip, if review.is_some() { &no_names } else { names }, unwanted)?;
     let Some(free) = text::spoken(&decoded.segments) else { return Ok(None) };
     let confidence = decoded.mean_log_probability;
+    let look = Look { text: &free, is_sure: confidence > SURE };
+    let look_again = |engine| match review.is_some() && !is_second_look && !unwanted() {
+        true => hear(engine, &clip.widened(), names, review, Some(look), unwanted),
+        false => Ok(None),
+    };
     // Whisper readily takes a short sound for an answer.
     let is_answer = matches!(hint, Hint::Answer);
     if (confidence < UNSURE || is_answer) && encoded.no_speech()? > LIKELY_NO_SPEECH {
-        return if is_answer { Ok(None) } else { look_again(engine, &free) };
+        return if is_answer { Ok(None) } else { look_again(engine) };
     }
-    let words = match review.zip(Scorer::new(&mut encoded, clip, decoded, &free, first_look, unwanted)) {
+    let words = match review.zip(Scorer::new(&mut encoded, clip, decoded, look, first_look, unwanted)) {
         Some((review, mut scorer)) => (review.choose)(&mut scorer)?,
         // Words that could not be scored must not settle a doubt, or be taken for a yes.
         None if is_second_look || is_answer && words::split(&free).len() < 3 => return Ok(None),
         None => Some(free.clone()),
     };
     match words {
-        None => look_again(engine, &free),
+        None => look_again(engine),
         words => Ok(words.filter(|words| confidence >= GUESSING || *words != free)),
     }
 }

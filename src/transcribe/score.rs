@@ -12,8 +12,6 @@ use crate::rules::{Beginning, Proposals};
 
 /// Each takes about a thirtieth of the time of a free transcript.
 const MOST_STEPS: usize = 60;
-/// The mean log-probability of words that a wider window seldom changes.
-const SURE: f32 = -0.5;
 const MOST_CLOSE: usize = 3;
 
 /// A sentence and the logarithm of its probability.
@@ -21,6 +19,13 @@ const MOST_CLOSE: usize = 3;
 pub(crate) struct Scored {
     pub(crate) text: String,
     pub(crate) score: f32,
+}
+
+/// What came of decoding a clip freely.
+#[derive(Clone, Copy)]
+pub(super) struct Look<'a> {
+    pub(super) text: &'a str,
+    pub(super) is_sure: bool,
 }
 
 #[derive(Debug, Default)]
@@ -60,8 +65,8 @@ impl<'a, 'e> Scorer<'a, 'e> {
         encoded: &'a mut Encoded<'e>,
         clip: &Clip,
         decoded: Decoded,
-        text: &str,
-        first_look: Option<&str>,
+        Look { text, is_sure }: Look,
+        first_look: Option<Look>,
         unwanted: &'a dyn Fn() -> bool,
     ) -> Option<Self> {
         let (mut tokens, mut known) = (vec![encoded.time_zero()], HashMap::new());
@@ -85,8 +90,8 @@ impl<'a, 'e> Scorer<'a, 'e> {
             unwanted,
             free: Scored { text: text.into(), score },
             path,
-            first_look: first_look.map(String::from),
-            is_sure: decoded.mean_log_probability > SURE,
+            first_look: first_look.map(|first| first.text.into()),
+            is_sure,
             is_noisy: clip.is_noisy(),
         })
     }
