@@ -13,6 +13,8 @@ use crate::error::{Error, Result};
 
 /// Shorter costs more wake-ups and risks more gaps; longer delays every turn.
 pub(super) const PERIOD: Duration = Duration::from_millis(32);
+/// A speaker has only two periods in hand, and a gap in a reply is heard.
+pub(super) const SPEAKER_PERIOD: Duration = Duration::from_millis(48);
 const MAX_LISTED: usize = 20;
 
 /// In order of preference.
@@ -137,7 +139,8 @@ impl Wanted<'_> {
             RATES.contains(&rate).then_some((rank, rate, offer))
         });
         let (_, sample_rate, offer) = ranked.min_by_key(|&(rank, ..)| rank)?;
-        let period = sample_rate * PERIOD.subsec_millis() / 1_000;
+        let period = if matches!(self.role, Role::Speaker) { SPEAKER_PERIOD } else { PERIOD };
+        let period = sample_rate * period.subsec_millis() / 1_000;
         let buffer_size = match *offer.buffer_size() {
             SupportedBufferSize::Range { min, max } => BufferSize::Fixed(period.max(min).min(max)),
             SupportedBufferSize::Unknown => BufferSize::Default,

@@ -19,7 +19,7 @@ use tokio::sync::oneshot;
 
 use super::{
     Settings, Sound,
-    device::{Choice, PERIOD, Role, Wanted, with_sample_type},
+    device::{Choice, Role, SPEAKER_PERIOD, Wanted, with_sample_type},
     resample::Resampler,
 };
 use crate::error::{Error, Result};
@@ -78,7 +78,7 @@ fn play(name: Option<&str>, sound: &Sound, unwanted: impl Fn() -> bool) -> Resul
     loop {
         match state.load(Ordering::Relaxed) {
             PLAYING if unwanted() => return Ok(()),
-            PLAYING if Instant::now() < deadline => thread::park_timeout(PERIOD),
+            PLAYING if Instant::now() < deadline => thread::park_timeout(SPEAKER_PERIOD),
             PLAYED => return Ok(()),
             _ => return Err(stalled()),
         }
@@ -100,7 +100,7 @@ fn build<T: SizedSample + FromSample<f32>>(
     let (fail, mut given) = (finish.clone(), 0_usize);
     let on_room = move |data: &mut [T], info: &OutputCallbackInfo| {
         // Closing a device drops what it still holds, so silence follows the sound until that has all been played.
-        let held = info.timestamp().playback.duration_since(info.timestamp().callback) + PERIOD;
+        let held = info.timestamp().playback.duration_since(info.timestamp().callback) + SPEAKER_PERIOD;
         if given.saturating_sub(samples.len()) as f64 >= held.as_secs_f64() * rate {
             finish(PLAYED);
         }

@@ -32,7 +32,7 @@ fn the_chosen_engine_speaks() {
 
 #[test]
 fn when_an_engine_fails_the_next_speaks() {
-    let mut home = Home::demo();
+    let mut home = Home::undisturbed();
     home.put(json!({"id": "tts.broken", "name": "Broken", "fault": "failing"}));
     after_command(home.bridge().set("speech.engine", "tts.broken"), "done", |card, bridge| {
         bridge.turn(&["--dry-run", "hear", card.spoken_reply().to_str().unwrap()]).heard("kitchen light");
@@ -64,7 +64,7 @@ fn the_reply_can_come_from_a_media_player() {
 #[test]
 fn with_the_media_player_unavailable_or_unable_to_announce_over_its_music_the_reply_is_local() {
     for (state, fault) in [("idle", "unavailable"), ("playing", "none")] {
-        let mut home = Home::demo();
+        let mut home = Home::undisturbed();
         home.put(json!({"id": SPEAKER, "name": "Cast", "state": state, "fault": fault, "attributes": {"supported_features": ["PLAY_MEDIA"]}}));
         after_command(home.bridge().set("speech.media_player", SPEAKER), "done", |card, bridge| {
             bridge.turn(&["--dry-run", "hear", card.spoken_reply().to_str().unwrap()]).heard("kitchen light");

@@ -4,7 +4,7 @@ use crate::rig::{Home, SoundCard, StereoMicrophone, speech, wav};
 
 #[test]
 fn a_spoken_command_changes_a_light_and_is_answered_aloud() {
-    let (home, card) = (Home::demo(), SoundCard::new());
+    let (home, card) = (Home::undisturbed(), SoundCard::new());
     let bridge = home.bridge().with_sound(&card);
     let running = bridge.run();
     card.command("Turn on the kitchen light.");

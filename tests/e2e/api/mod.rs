@@ -70,7 +70,7 @@ fn turns_are_awaited_polled_followed_retried_and_counted() {
 fn a_room_listens_and_speaks_on_request_and_no_client_can_say_yes_for_it() {
     let question = "Unlock the front door.";
     speech(question);
-    let (home, card) = (Home::demo(), SoundCard::new());
+    let (home, card) = (Home::undisturbed(), SoundCard::new());
     let bridge = home.bridge().with_sound(&card).env("VOICE_BRIDGE_API_TOKEN", "sesame");
     let (_running, api) = (bridge.run(), Client::of(&bridge));
     assert_eq!(api.token, "sesame");
