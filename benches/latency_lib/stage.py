@@ -122,7 +122,7 @@ class Stage:
     def corrected(self) -> bool:
         """Whether two calls have changed the same entity since the home was restored."""
         changes = {(event["data"]["entity_id"], event["context"]["id"]) for event in self._changes}
-        entities = [entity for entity, _ in changes if not entity.startswith("tts.")]
+        entities = [entity for entity, _ in changes if not entity.startswith(("tts.", "sensor.voice_"))]
         return len(entities) > len(set(entities))
 
     async def _demo(self, service: str, data: dict[str, Any]) -> Any:
