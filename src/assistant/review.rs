@@ -72,7 +72,8 @@ impl Reviewer {
             Sense::Unknown | Sense::Absent => {
                 let race = scorer.race(&near(), REACH, LEAD)?;
                 let winner = self.with(|judge| judge.winner(&free, &race));
-                Ok(winner.or((is_second_look || scorer.is_sure).then_some(free.text)))
+                // Another look must not be another chance for a sound to become a yes.
+                Ok(winner.or((is_second_look || scorer.is_sure || self.awaits_yes).then_some(free.text)))
             }
             Sense::Acts(_) if self.with(|judge| judge.any_opposite(&free.text, &opposites())) => Ok(None),
             Sense::Acts(_) if self.with(|judge| judge.any_rival(&free.text, &scorer.close_calls(close))) => {
