@@ -30,11 +30,11 @@ fn timers_are_listed_changed_and_cancelled_across_processes() {
 
 #[test]
 fn a_timer_set_by_ask_rings_in_the_running_bridge() {
-    let (home, card) = (Home::undisturbed(), SoundCard::new());
+    let (home, card) = (Home::demo(), SoundCard::new());
     let bridge = home.bridge().with_sound(&card);
     let _running = bridge.run();
     bridge.ask("set a pasta timer for 2 seconds").is("scheduled");
-    bridge.turn(&["--dry-run", "hear", card.spoken_reply().to_str().unwrap()]).heard("timer is done");
+    assert!(card.said("The pasta timer is done."));
 }
 
 #[test]
@@ -107,10 +107,10 @@ fn a_delayed_command_is_checked_again_when_it_is_due() {
 
 #[test]
 fn a_broadcast_is_spoken_by_the_running_bridge_and_fails_without_one() {
-    let (home, card) = (Home::undisturbed(), SoundCard::new());
+    let (home, card) = (Home::demo(), SoundCard::new());
     let bridge = home.bridge().with_sound(&card);
     bridge.ask("announce that dinner is ready").is("failed").says("no bridge is running");
     let _running = bridge.run();
     bridge.ask("announce that dinner is ready").is("done");
-    bridge.turn(&["--dry-run", "hear", card.spoken_reply().to_str().unwrap()]).heard("dinner is ready");
+    assert!(card.said("Dinner is ready."));
 }

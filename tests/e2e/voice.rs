@@ -4,13 +4,14 @@ use crate::rig::{Home, SoundCard, StereoMicrophone, speech, wav};
 
 #[test]
 fn a_spoken_command_changes_a_light_and_is_answered_aloud() {
-    let (home, card) = (Home::undisturbed(), SoundCard::new());
+    let (home, card) = (Home::demo(), SoundCard::new());
     let bridge = home.bridge().with_sound(&card);
     let running = bridge.run();
     card.command("Turn on the kitchen light.");
     running.next_turn().heard("turn on the kitchen light").done("verified");
     home.has("light.kitchen", "on");
-    bridge.turn(&["--dry-run", "hear", card.spoken_reply().to_str().unwrap()]).heard("kitchen light");
+    assert!(card.said("The kitchen light is on."));
+    assert!(!card.said("The bedroom fan is off."));
 
     running.signal("TERM");
     let ended = running.finish();

@@ -70,7 +70,7 @@ fn turns_are_awaited_polled_followed_retried_and_counted() {
 fn a_room_listens_and_speaks_on_request_and_no_client_can_say_yes_for_it() {
     let question = "Unlock the front door.";
     speech(question);
-    let (home, card) = (Home::undisturbed(), SoundCard::new());
+    let (home, card) = (Home::demo(), SoundCard::new());
     let bridge = home.bridge().with_sound(&card).env("VOICE_BRIDGE_API_TOKEN", "sesame");
     let (_running, api) = (bridge.run(), Client::of(&bridge));
     assert_eq!(api.token, "sesame");
@@ -78,7 +78,7 @@ fn a_room_listens_and_speaks_on_request_and_no_client_can_say_yes_for_it() {
     let mut events = api.follow("?levels=true");
     api.call("POST rooms/attic/listen").refuses(404, "no room called attic");
     api.post("rooms/living room/say", json!({"text": "Dinner is ready in the kitchen, everyone."})).is(204);
-    bridge.turn(&["--dry-run", "hear", card.spoken_reply().to_str().unwrap()]).heard("ready");
+    assert!(card.said("Dinner is ready in the kitchen, everyone."));
     wait_until("the room is idle", || api.get("rooms")["rooms"][0]["state"] == "idle");
 
     api.call("POST rooms/local/listen").is(204);

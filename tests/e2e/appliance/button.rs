@@ -72,6 +72,8 @@ fn the_button_takes_turns_and_stops_replies_and_timers_while_the_leds_follow() {
     switch("input_boolean.turn_off");
     pi.shows("violet");
     pi.tap();
+    // A button that has not yet settled would still be held when the room listens again.
+    sleep(Duration::from_secs(1));
     switch("input_boolean.turn_on");
     pi.shows("dark");
     assert!(pi.signs().ends_with(&["violet", "dark"]), "a muted room ignores the button");

@@ -116,15 +116,24 @@ impl SoundCard {
         Process::run(self.client("paplay").arg("--device=microphone").arg(file));
     }
 
-    /// Waits until the speaker has said more than a chime and fallen silent, and returns a WAV file of it all.
-    pub fn spoken_reply(&self) -> PathBuf {
+    /// Waits until the speaker has said more than a chime, and fallen silent.
+    pub fn spoken_reply(&self) {
         wait_until("a reply has been spoken", || {
             self.has_spoken() && !self.speaker().chunks(WINDOW).rev().take(25).any(is_loud)
         });
-        let samples = self.speaker();
-        let windows: Vec<_> = samples.chunks(WINDOW).skip_while(|window| !is_loud(window)).collect();
-        std::fs::write(self.path("reply.wav"), wav(&windows.concat())).unwrap();
-        self.path("reply.wav")
+    }
+
+    /// Waits for a reply, and tells whether it has the very waveform of Piper saying this.
+    /// Whisper would be a judge that errs. It goes piece by piece, since a busy machine leaves gaps in the sound.
+    pub fn said(&self, text: &str) -> bool {
+        let expected = audible(&speech(text));
+        self.spoken_reply();
+        let mut heard = self.speaker();
+        heard.dedup_by(|next, sample| *next == 0 && *sample == 0);
+        let is_voiced = |piece: &&[i16]| piece.chunks(WINDOW / 2).all(|part| part.iter().any(|&sample| sample > 3_000));
+        let pieces: Vec<_> = expected.chunks_exact(2 * WINDOW).filter(is_voiced).collect();
+        let is_heard = |piece: &[i16]| heard.windows(piece.len()).step_by(2).any(|part| likeness(piece, part) > 0.9);
+        3 * pieces.iter().filter(|piece| is_heard(piece)).count() > 2 * pieces.len()
     }
 
     /// Whether the speaker has said more than a chime.
@@ -198,6 +207,16 @@ pub fn audible(file: &Path) -> Vec<i16> {
 
 fn is_loud(window: &[i16]) -> bool {
     window.iter().any(|sample| sample.unsigned_abs() > 500)
+}
+
+/// The correlation of two sounds, from a sample of them.
+fn likeness(one: &[i16], other: &[i16]) -> f32 {
+    let (mut both, mut first, mut second, mut at) = (0.0, 0.0, 0.0, 0);
+    while at < one.len() {
+        let (one, other) = (f32::from(one[at]), f32::from(other[at]));
+        (both, first, second, at) = (both + one * other, first + one * one, second + other * other, at + 17);
+    }
+    both / (first * second).sqrt()
 }
 
 /// The share of a window's energy that is at one pitch.

@@ -47,7 +47,6 @@ impl Instance {
 
 pub struct Home {
     instance: MutexGuard<'static, Instance>,
-    _other: Option<MutexGuard<'static, Instance>>,
     description: Value,
     over_rest: bool,
 }
@@ -67,22 +66,10 @@ impl Home {
             Err(TryLockError::Poisoned(failed)) => Some(failed.into_inner()),
             tried => tried.ok(),
         });
-        let instance =
+        let mut instance =
             free.unwrap_or_else(|| INSTANCES[fastrand::usize(..2)].lock().unwrap_or_else(PoisonError::into_inner));
-        Self::on(instance, None)
-    }
-
-    /// The same, with no test running beside it, since a busy machine leaves gaps in what the speaker plays.
-    pub fn undisturbed() -> Self {
-        let [first, other] =
-            INSTANCES.each_ref().map(|instance| instance.lock().unwrap_or_else(PoisonError::into_inner));
-        Self::on(first, Some(other))
-    }
-
-    fn on(mut instance: MutexGuard<'static, Instance>, other: Option<MutexGuard<'static, Instance>>) -> Self {
         instance.start();
-        let home =
-            Self { instance, _other: other, description: serde_json::from_str(DEMO_HOME).unwrap(), over_rest: false };
+        let home = Self { instance, description: serde_json::from_str(DEMO_HOME).unwrap(), over_rest: false };
         home.load();
         home
     }
