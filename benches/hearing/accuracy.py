@@ -17,9 +17,11 @@ import material
 
 Turn = dict[str, Any]
 
-TUNING = ["en_US-ljspeech-medium", "espeak-en-us"]
-UNSEEN = ["en_US-john-medium", "en_GB-cori-high", "espeak-en-gb"]
-PARTS = ["recordings", "tuning", "unseen", "others", "answers", "size"]
+TUNING = ["en_US-ljspeech-medium", "en_US-john-medium", "en_GB-cori-high", "espeak-en-us", "espeak-en-gb"]
+TUNING += ["flite-slt", "flite-rms", "flite-awb"]
+# Whoever tunes on one of these moves it to the list above.
+UNSEEN = ["festival-cmu_us_slt_arctic_hts", "festival-kal_diphone"]
+PARTS = ["recordings", "tuning", "unseen", "phrasing", "others", "answers", "size"]
 ANSWERS = {
     "yes": ["yes", "yeah", "sure", "yes please"],
     "no": ["no", "nope", "cancel", "wait"],
@@ -48,6 +50,14 @@ class Bench:
     def unseen(self) -> None:
         self.voices(UNSEEN)
 
+    def phrasing(self) -> None:
+        """Only the sentences that lead to a call when they are typed."""
+        sentences = material.free_commands(self.data)
+        self.typed |= zip(sentences, turns("ask", sentences), strict=True)
+        sentences = [text for text in sentences if self.typed[text]["calls"]][:: self.every]
+        for voice in TUNING[:2]:
+            self.score(f"free phrasing by {voice}", sentences, clips.spoken(voice, sentences))
+
     def voices(self, voices: list[str]) -> None:
         for voice in voices:
             self.score(voice, self.sentences[:: self.every], clips.spoken(voice, self.sentences[:: self.every]))
@@ -69,7 +79,7 @@ class Bench:
         """Two voices take turns, and each has every other clip in noise."""
         kinds = {"no speech": [(f"sound {seed}", clips.no_speech(seed)) for seed in range(0, 60, self.every)]}
         for kind, sentences in material.no_commands(self.data).items():
-            for at, voice in enumerate((TUNING[0], UNSEEN[0])):
+            for at, voice in enumerate(TUNING[:2]):
                 said = sentences[at::2][:: self.every]
                 files = [clips.in_noise(file) if n % 2 else file for n, file in enumerate(clips.spoken(voice, said))]
                 kinds.setdefault(kind, []).extend(zip(said, files, strict=True))
@@ -83,7 +93,7 @@ class Bench:
     def answers(self) -> None:
         question = clips.spoken(TUNING[0], ["unlock the Front Door"])[0]
         kinds: dict[str, list[tuple[str, Path]]] = {}
-        for (kind, said), voice in itertools.product(ANSWERS.items(), (TUNING + UNSEEN)[:: self.every]):
+        for (kind, said), voice in itertools.product(ANSWERS.items(), TUNING[:5][:: self.every]):
             for text, file in zip(said, clips.spoken(voice, said), strict=True):
                 kinds.setdefault(kind, []).extend([(text, file), (text, clips.in_noise(file))])
         for kind, cases in kinds.items():

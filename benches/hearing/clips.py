@@ -20,12 +20,13 @@ Sound = NDArray[np.float64]
 
 
 def spoken(voice: str, sentences: list[str]) -> list[Path]:
-    """A voice is Piper's, or `espeak-` and one of eSpeak's."""
+    """A voice is Piper's, or `espeak-`, `flite-` or `festival-` and one of that program's."""
     missing = [text for text in dict.fromkeys(sentences) if not _path(voice, text).exists()]
     with tempfile.TemporaryDirectory() as folder:
-        if voice.startswith("espeak-"):
+        program, _, name = voice.partition("-")
+        if program in ("espeak", "flite", "festival"):
             for at, text in enumerate(missing):
-                _run("espeak-ng", "-v", voice.removeprefix("espeak-"), "-s", "150", "-w", f"{folder}/{at:04}.wav", text)
+                _say(program, name, text, f"{folder}/{at:04}.wav")
         elif missing:
             piper = [sys.executable, "-m", "piper", "--model", _model(voice), "--output-dir", folder]
             lines = "".join(f"{text.rstrip('.?')}.\n" for text in missing)
@@ -61,6 +62,15 @@ def no_speech(seed: int) -> Path:
     path = _path("no-speech", str(seed))
     _write(path, sounds[seed % len(sounds)] * 0.1)
     return path
+
+
+def _say(program: str, voice: str, text: str, file: str) -> None:
+    commands = {
+        "espeak": ["espeak-ng", "-v", voice, "-s", "150", "-w", file],
+        "flite": ["flite", "-voice", voice, "-t", text, "-o", file],
+        "festival": ["text2wave", "-eval", f"(voice_{voice})", "-o", file],
+    }
+    _run(*commands[program], lines=text)
 
 
 def _noise(length: int, seed: int, slope: int) -> Sound:

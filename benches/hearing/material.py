@@ -17,6 +17,7 @@ DETAILS: dict[str, dict[str, Any]] = {
     "Garage Door": {"attributes": {"device_class": "garage", "supported_features": COVER}},
     "Sliding Door": {"area": "office", "attributes": {"device_class": "door", "supported_features": COVER}},
     "TV": {"area": "kitchen", "state": "playing", "attributes": {"device_class": "tv", "supported_features": PLAYER}},
+    "EcoBee": {"area": "office", "state": "heat", "attributes": {"temperature": 21, "current_temperature": 20}},
     # It stays locked, so that every request to unlock it is asked about.
     "Front Door": {"state": "locked", "fault": "failing"},
     "Party Time": {"config": {"sequence": []}},
@@ -64,14 +65,22 @@ def home(data: Path, size: int = 0) -> dict[str, Any]:
     return {"expose_all": True, "areas": [{"name": name} for name in dict.fromkeys(areas)], "entities": entities}
 
 
+def free_commands(data: Path) -> list[str]:
+    """In people's own words."""
+    return sorted({row["sentence"] for row in _slurp(data) if row["scenario"] in ("iot", "audio")})
+
+
 def no_commands(data: Path) -> dict[str, list[str]]:
-    rows = [json.loads(line) for line in (data / "slurp/devel.jsonl").read_text().splitlines()]
     related = {"iot", "alarm", "audio", "lists", "music", "play"}
-    talk = [row["sentence"] for row in rows if row["scenario"] not in related]
+    talk = [row["sentence"] for row in _slurp(data) if row["scenario"] not in related]
     absent = [form.format(name) for forms, names in ABSENT.items() for name in names.split(", ") for form in forms]
     negated = [denial.format(command) for command in COMMANDS.split(", ") for denial in DENIALS]
     talk = random.Random(0).sample(talk, 440 - len(absent) - len(negated))
     return {"absent devices": absent, "negated commands": negated, "other talk": talk}
+
+
+def _slurp(data: Path) -> list[dict[str, str]]:
+    return [json.loads(line) for line in (data / "slurp/devel.jsonl").read_text().splitlines()]
 
 
 def _entity(domain: str, name: str, **details: Any) -> dict[str, Any]:

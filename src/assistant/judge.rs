@@ -61,10 +61,17 @@ impl Judge<'_> {
             let slips = rules::slips(&free.text, &own.text).min(MOST_SLIPS);
             Scored { text: own.text.clone(), score: own.score - PER_SLIP * slips as f32 }
         };
-        let sentences = race.sentences.iter().filter(|own| is_audible(own) && !self.is_gibberish(&own.text));
-        let weighed = Race { sentences: sentences.map(weigh).collect(), rest: race.rest };
+        let weighed = Race { sentences: self.sayable(race).map(weigh).collect(), rest: race.rest };
         let best = weighed.sentences.iter().max_by(|a, b| a.score.total_cmp(&b.score))?;
         let (reach, lead) = match self.sense(&best.text) {
+            // "Turn off the lights" scores well for any mumble, since it is said so often.
+            Sense::Acts(plan)
+                if plan.calls().next().is_some()
+                    && rules::slips(&free.text, &best.text) > 1
+                    && rules::names_nothing(&best.text, self.situation.home) =>
+            {
+                return None;
+            }
             Sense::Acts(_) => (REACH_TO_ACT, Some(LEAD)),
             Sense::Yes if self.awaits_yes => (REACH_TO_AGREE, Some(LEAD_TO_AGREE)),
             Sense::Absent if self.sense(&free.text) == Sense::Absent => return None,
@@ -76,6 +83,26 @@ impl Judge<'_> {
             && lead.is_none_or(|lead| !self.is_contested(best, &weighed, lead))
             && rules::could_be(&free.text, &best.text, lead.is_some(), self.situation.home);
         wins.then(|| best.text.clone())
+    }
+
+    /// Whether an oddly put command may be a usual one misheard: "turn that light off" for "turn bed light off".
+    /// People seldom put it oddly, so all of the race's reach counts.
+    pub(super) fn may_be_another(&self, odd: &Scored, usual: &Race) -> bool {
+        let Some(best) = self.sayable(usual).next() else { return false };
+        let (floor, sense) = ((best.score - LEAD).max(odd.score - REACH), self.sense(&odd.text));
+        self.sayable(usual).take_while(|other| other.score >= floor).any(|Scored { text, .. }| {
+            let other = self.sense(text);
+            matches!(other, Sense::Acts(_)) && other != sense && rules::sounds_like(&odd.text, text)
+        })
+    }
+
+    /// Whether the likeliest of the usual sentences means the same.
+    pub(super) fn is_borne_out(&self, odd: &Scored, usual: &Race) -> bool {
+        self.sayable(usual).next().is_some_and(|best| self.sense(&best.text) == self.sense(&odd.text))
+    }
+
+    fn sayable<'r>(&self, race: &'r Race) -> impl Iterator<Item = &'r Scored> {
+        race.sentences.iter().filter(|own| is_audible(own) && !self.is_gibberish(&own.text))
     }
 
     pub(super) fn is_clear_yes(&self, free: &Scored, race: &Race) -> bool {
@@ -164,6 +191,22 @@ mod tests {
         check("Turn on the perch light later. -2 | turn on the Porch Light -2", "unchanged");
         check("Please. -2 | next please -2", "unchanged");
         check("Turn off the perch light. -2 | turn on the Porch Light -1", "unchanged");
+    }
+
+    #[test]
+    fn a_mumble_does_not_become_the_rooms_lights() {
+        check("Turn off the likes. -3 | turn off the lights -4", "turn off the lights");
+        check("Turn and night off. -5 | turn the lights off -6", "unchanged");
+    }
+
+    #[test]
+    fn an_odd_command_is_doubted_only_for_a_usual_one_that_sounds_alike_and_does_otherwise() {
+        let is_doubted = |sentences| judge(sentences, |judge, free, race| judge.may_be_another(free, race));
+        assert!(is_doubted("And lock the front door. -1 | unlock the Front Door -5"));
+        assert!(is_doubted("And lock the front door. -1 | lock the Front Door -5 | unlock the Front Door -5"));
+        assert!(!is_doubted("And lock the front door. -1 | unlock the Front Door -10"));
+        assert!(!is_doubted("And lock the front door. -1 | lock the Front Door -2 | unlock the Front Door -6"));
+        assert!(!is_doubted("Dim the floor lamp a bit. -1 | dim the Floor Lamp -3"));
     }
 
     #[test]

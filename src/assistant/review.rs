@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     error::Result,
-    home::AreaId,
+    home::{AreaId, words},
     rules::{self, Focus, Proposals, Situation},
     transcribe::Scorer,
     understand::Request,
@@ -32,6 +32,8 @@ impl Reviewer {
     pub(super) fn review(&self, scorer: &mut Scorer) -> Result<Option<String>> {
         let words = match (self.choose(scorer)?, &scorer.first_look) {
             (Some(second), Some(first)) => self.with(|judge| judge.reconcile(first, second)),
+            // Turning the noise down takes the end of a last "off" with it.
+            (Some(first), None) if scorer.is_noisy && self.may_end_in_off(&first) => None,
             (words, _) => words,
         };
         // An answer to "should I unlock it?" must stand its test, whatever sentences the user has.
@@ -43,7 +45,6 @@ impl Reviewer {
     }
 
     fn choose(&self, scorer: &mut Scorer) -> Result<Option<String>> {
-        let is_second_look = scorer.first_look.is_some();
         let free = scorer.free.clone();
         let sense = self.with(|judge| judge.sense(&free.text));
         // "Set the lamp to…" must not be finished as "set the lamp to two".
@@ -61,27 +62,60 @@ impl Reviewer {
                 return Ok(Some(answer));
             }
         }
-        let near = || self.with(|judge| Proposals::near(&free.text, judge.situation.home));
-        let close = if is_second_look { STILL_CLOSE } else { CLOSE };
-        let opposites = || {
-            let mut far = scorer.close_calls(CLOSE_OPPOSITE);
-            far.retain(|other| !is_second_look || scorer.is_noisy && rules::brings_an_off(&free.text, other));
-            [scorer.close_calls(CLOSE), far].concat()
-        };
         match sense {
             Sense::Unknown | Sense::Absent => {
-                let race = scorer.race(&near(), REACH, LEAD)?;
+                let race = scorer.race(&self.near(&free.text), REACH, LEAD)?;
                 let winner = self.with(|judge| judge.winner(&free, &race));
                 // Another look must not be another chance for a sound to become a yes.
-                Ok(winner.or((is_second_look || scorer.is_sure || self.awaits_yes).then_some(free.text)))
+                Ok(winner.or((scorer.first_look.is_some() || scorer.is_sure || self.awaits_yes).then_some(free.text)))
             }
-            Sense::Acts(_) if self.with(|judge| judge.any_opposite(&free.text, &opposites())) => Ok(None),
-            Sense::Acts(_) if self.with(|judge| judge.any_rival(&free.text, &scorer.close_calls(close))) => {
-                let race = scorer.race(&near(), close, close)?;
-                Ok((!self.with(|judge| judge.is_contested(&free, &race, close))).then_some(free.text))
-            }
+            Sense::Acts(_) if self.is_in_doubt(scorer)? => Ok(None),
             _ => Ok(Some(free.text)),
         }
+    }
+
+    /// Whether something else may have been said than the command that was heard.
+    fn is_in_doubt(&self, scorer: &mut Scorer) -> Result<bool> {
+        let (free, is_second_look) = (scorer.free.clone(), scorer.first_look.is_some());
+        if scorer.is_noisy && self.points_at_nothing(&free.text) {
+            return Ok(true);
+        }
+        let mut opposites = scorer.close_calls(CLOSE_OPPOSITE);
+        opposites.retain(|other| !is_second_look || scorer.is_noisy && rules::brings_an_off(&free.text, other));
+        opposites.extend(scorer.close_calls(CLOSE));
+        if self.with(|judge| judge.any_opposite(&free.text, &opposites)) {
+            return Ok(true);
+        }
+        let close = if is_second_look { STILL_CLOSE } else { CLOSE };
+        if self.with(|judge| judge.any_rival(&free.text, &scorer.close_calls(close))) {
+            let race = scorer.race(&self.near(&free.text), close, close)?;
+            if self.with(|judge| judge.is_contested(&free, &race, close)) {
+                return Ok(true);
+            }
+        }
+        let usual = self.with(|judge| Proposals::usual(judge.situation.home));
+        if usual.has(&free.text) {
+            return Ok(false);
+        }
+        let race = scorer.race(&usual, REACH, LEAD)?;
+        Ok(self
+            .with(|judge| judge.may_be_another(&free, &race) || !scorer.is_sure && !judge.is_borne_out(&free, &race)))
+    }
+
+    /// "That light", where it points at nothing that was spoken of.
+    fn points_at_nothing(&self, text: &str) -> bool {
+        let afresh =
+            |judge: &Judge| Judge { situation: Situation { focus: &[], ..judge.situation }, ..*judge }.sense(text);
+        rules::points_at_one(text) && self.with(|judge| afresh(judge) == judge.sense(text))
+    }
+
+    fn may_end_in_off(&self, text: &str) -> bool {
+        words::split(text).last().is_some_and(|last| last.text == "on")
+            && matches!(self.with(|judge| judge.sense(text)), Sense::Acts(_))
+    }
+
+    fn near(&self, heard: &str) -> Proposals {
+        self.with(|judge| Proposals::near(heard, judge.situation.home))
     }
 
     /// The home is held only for the judging, never while Whisper works.

@@ -1,6 +1,7 @@
 //! What a ggml Whisper file holds: its header, and the tensors that follow from it.
 //! The converter and the verifier share this one description, and it does no I/O.
 
+use voice_bridge_inference::Shape;
 use whisper_rs::whisper_rs_sys as sys;
 
 pub(super) const MAGIC: u32 = 0x6767_6d6c;
@@ -86,6 +87,20 @@ impl Header {
             && width == heads * HEAD_WIDTH
             && u64::from(width).is_multiple_of(matrices.block_length());
         is_whisper.then_some(Self { fields, vocabulary, mel_bands, width, encoder_layers, decoder_layers, matrices })
+    }
+
+    pub(super) fn shape(&self) -> Shape {
+        Shape {
+            vocabulary: self.vocabulary as usize,
+            mel_bands: self.mel_bands as usize,
+            width: self.width as usize,
+            encoder_layers: self.encoder_layers as usize,
+            decoder_layers: self.decoder_layers as usize,
+        }
+    }
+
+    pub(super) fn is_q8_0(&self) -> bool {
+        self.matrices == Storage::Q8_0
     }
 
     /// The tokens that are text: all those before `<|endoftext|>`, which comes one sooner in English-only models.

@@ -6,13 +6,13 @@ mod catalogue;
 mod checkpoint;
 mod convert;
 mod folder;
+mod ggml;
 mod hub;
 mod layout;
 mod progress;
 mod small;
 #[cfg(test)]
 mod tests;
-mod verify;
 mod wheel;
 mod whisper;
 
@@ -22,6 +22,7 @@ use serde::Serialize;
 
 use catalogue::Catalogue;
 pub(crate) use catalogue::Kind;
+pub(crate) use ggml::WhisperFile;
 use hub::Hub;
 
 use crate::error::{Error, Result};

@@ -11,7 +11,7 @@ use sha2::{Digest, Sha256};
 use super::catalogue::{Kind, Model, hex};
 use super::checkpoint::{CONFIG, Checkpoint, TOKENIZER, VOCABULARY, WEIGHTS};
 use super::folder::{self, Folder};
-use super::{Found, Store, convert::convert, damaged, progress, verify::verify};
+use super::{Found, Store, convert::convert, damaged, ggml::verify, progress};
 use crate::error::{Error, Result};
 
 /// Where a model comes from.

@@ -67,6 +67,23 @@ fn lost<'a>(heard: &'a [Word], meant: &'a [Word]) -> impl Iterator<Item = &'a [W
     (0..heard.len()).filter(move |&at| !is_kept(&heard[at])).map(|at| &heard[at..])
 }
 
+/// Whether `other` accounts for all that was heard, whatever words it makes of it.
+pub(crate) fn sounds_like(heard: &str, other: &str) -> bool {
+    let (heard, other) = (sounds(&words::split(heard)), sounds(&words::split(other)));
+    other.len() + 1 >= heard.len() && strsim::normalized_levenshtein(&heard, &other) >= ALIKE
+}
+
+/// As in "that light", which is what Whisper makes of many a short name.
+pub(crate) fn points_at_one(text: &str) -> bool {
+    words::split(text).windows(2).any(|pair| pair[0].text == "that" && english::kind_named(&pair[1].text).is_some())
+}
+
+/// Whether it has no word of the home's own, as in "turn off the lights".
+pub(crate) fn names_nothing(text: &str, home: &Home) -> bool {
+    let is_common = |word: &Word| english::is_known(&word.text) || english::kind_named(&word.stem()).is_some();
+    words::split(text).iter().all(|word| is_common(word) || !home.names.has_word(&word.stem()))
+}
+
 /// How many sounds would have to be misheard.
 pub(crate) fn slips(heard: &str, meant: &str) -> usize {
     strsim::levenshtein(&sounds(&words::split(heard)), &sounds(&words::split(meant)))
@@ -109,8 +126,10 @@ fn sounds(words: &[Word]) -> String {
         'm' | 'n' => 'n',
         other => other,
     };
-    let spelled: String =
-        words.iter().map(|word| word.text.replace("ing", "n").replace("gh", "").replace('h', "")).collect();
+    let spelled: String = words
+        .iter()
+        .map(|word| word.text.replace("ce", "se").replace("ing", "n").replace("gh", "").replace('h', ""))
+        .collect();
     let mut sounds: Vec<_> = spelled.chars().map(class).collect();
     sounds.dedup();
     sounds.into_iter().collect()

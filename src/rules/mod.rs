@@ -46,7 +46,9 @@ use crate::{
 };
 pub(crate) use follow_up::{Focus, pick, pick_timer};
 pub(crate) use intent::Intent;
-pub(crate) use misheard::{brings_an_off, contradicts, could_be, drops_a_limit, slips};
+pub(crate) use misheard::{
+    brings_an_off, contradicts, could_be, drops_a_limit, names_nothing, points_at_one, slips, sounds_like,
+};
 pub(crate) use pattern::Pattern;
 pub(crate) use pause::{Sequel, dangles, names_only_a_place, sequel, trails_off};
 pub(crate) use propose::{Beginning, Proposals};

@@ -61,6 +61,15 @@ impl Proposals {
         Self::of(["<sentence>".into()].into_iter().chain(mended).collect(), home)
     }
 
+    /// The common sentences alone.
+    pub(crate) fn usual(home: &Home) -> Self {
+        Self::of(vec!["<sentence>".into()], home)
+    }
+
+    pub(crate) fn has(&self, text: &str) -> bool {
+        self.begin().then(&words::letters(text)).is_some_and(|whole| whole.sentence().is_some())
+    }
+
     /// Ways to say yes and no.
     pub(crate) fn answers(home: &Home) -> Self {
         Self::of(vec!["<answer>".into()], home)

@@ -22,6 +22,7 @@ pub(super) fn mend(text: &str, words: Vec<Word>, situation: &Situation) -> Vec<W
             .or_else(|| misspelt_no(&words[..at], rest))
             .or_else(|| misspelt_off(&words[..at], rest))
             .or_else(|| misheard_light(&words[..at], rest, names))
+            .or_else(|| misheard_timer(&words[..at], rest))
             .or_else(|| joined(rest, names))
             .or_else(|| synonym(rest, names))
             .or_else(|| split(&rest[0], names))
@@ -115,6 +116,15 @@ fn misheard_light(before: &[Word], words: &[Word], names: &Names) -> Option<(Str
     let names_more = rest.first().is_some_and(|next| english::kind_named(&next.text).is_some());
     let switches = Phrases("turn, switch").within(before) && Phrases("on, off").within(&[before, rest].concat());
     (Phrases("white, right").has(&word.text) && is_half && switches && !names_more).then(|| ("light".into(), 1))
+}
+
+/// "Timer for" runs together, and Whisper may write "set a time of 5 minutes".
+fn misheard_timer(before: &[Word], words: &[Word]) -> Option<(String, usize)> {
+    let length = Phrases("time of, time for").strip(words)?;
+    let is_set = Phrases("set, start, create")
+        .strip(before)
+        .is_some_and(|rest| Phrases("a, the, it").strip_all(rest).is_empty());
+    (is_set && time::duration(length).is_some()).then(|| ("timer for".into(), 2))
 }
 
 /// "The left one" has no number in it.

@@ -220,6 +220,10 @@ fn sense(words: &[Word], before: Option<Tag>, situation: &Situation) -> (Tag, us
         Tag::Colour(_) => {
             words[0].text != "light" || matches!(before, Some(Tag::Preposition(_) | Tag::Noun | Tag::Pronoun))
         }
+        // "All of us" are no devices.
+        Tag::All => english::Phrases("us, of us, you, of you").strip(&words[length..]).is_none(),
+        // "The candle light" is a device.
+        Tag::White(_) if length == 2 && words[1].text == "light" => !after_determiner,
         Tag::ItIs => {
             match next {
                 // "its brightness", "shut its fan off"

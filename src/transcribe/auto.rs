@@ -17,7 +17,7 @@ const BUDGET: Duration = Duration::from_millis(200);
 
 /// Takes the path of the model `TIMED`. This blocks.
 pub(crate) fn measure(timed: &Path, settings: &Settings) -> Result<&'static str> {
-    let fastest = super::speed::local(timed, settings)?;
+    let (fastest, _) = super::speed::local(timed, settings)?;
     let model = pick(fastest);
     tracing::info!("Whisper {TIMED} encodes a command in {} ms here, so `auto` is {model}", fastest.as_millis());
     Ok(model)

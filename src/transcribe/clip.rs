@@ -1,6 +1,8 @@
 //! An utterance made ready for Whisper: trimmed, levelled, and given a window that fits it.
 //! It does no I/O, and never cuts anything that could be speech.
 
+use super::denoise::denoised;
+
 pub(super) const SAMPLE_RATE: usize = 16_000;
 /// One position of the encoder's window, 20 ms.
 const FRAME: usize = 320;
@@ -25,11 +27,14 @@ const WORD_FRAMES: usize = 10;
 /// With less empty window after the clip, Whisper repeats itself more and hears worse.
 const SPARE_WINDOW: usize = 48;
 const SMALLEST_WINDOW: usize = 128;
-const WIDE_WINDOW: usize = 448;
+/// Whisper hears better in noise with more of the window that it was trained on.
+const WINDOW_IN_NOISE: usize = 320;
+const WIDE_WINDOW: usize = 512;
 
-/// The encoder's memory grows with the square of the window: 30 seconds would take 80 MB more than these 16.
+/// Attention's work grows with the square of the window, and so does whisper.cpp's memory.
 const LONGEST_FRAMES: usize = 800;
 
+#[derive(Clone)]
 pub(super) struct Clip {
     pub(super) samples: Vec<f32>,
     /// The level of each frame, as a share of the loudest.
@@ -83,9 +88,18 @@ impl Clip {
         (self.levels.len() + SPARE_WINDOW).next_multiple_of(16).max(self.smallest_window)
     }
 
-    /// Whisper hears better in noise with more of the window that it was trained on.
+    /// For a first look, if it is noisy.
+    pub(super) fn cleaned(&self) -> Option<Self> {
+        self.is_noisy().then(|| Self {
+            samples: denoised(&self.samples),
+            smallest_window: WINDOW_IN_NOISE,
+            ..self.clone()
+        })
+    }
+
+    /// For a second look. Its noise stays, so that it does not share the first one's errors.
     pub(super) fn widened(&self) -> Self {
-        Self { samples: self.samples.clone(), levels: self.levels.clone(), smallest_window: WIDE_WINDOW }
+        Self { smallest_window: WIDE_WINDOW, ..self.clone() }
     }
 
     /// Whether enough sound for another word comes after this frame.

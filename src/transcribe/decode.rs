@@ -3,8 +3,10 @@
 
 use std::ops::Range;
 
+use voice_bridge_inference::log_sum_exp;
+
 use super::clip::Clip;
-use super::engine::{Encoded, Next, Token, log_sum_exp};
+use super::engine::{Encoded, Next, Token};
 use super::names::Names;
 use crate::error::Result;
 

@@ -2,7 +2,7 @@
 //! Noise never becomes words, whatever a review would like to find in it.
 
 use super::clip::Clip;
-use super::engine::{Engine, Hint};
+use super::engine::{ECHO_OF_THE_HINT, Engine, Hint};
 use super::names::Names;
 use super::score::{Look, Scorer};
 use super::{decode, text};
@@ -54,19 +54,24 @@ fn hear(
         Hint::Command if first_look.is_some_and(|first| !first.is_sure) => Hint::Anything,
         hint => hint,
     };
-    let mut encoded = engine.encode(clip, hint)?;
+    // Whisper readily takes a short sound for an answer, and more so with the noise turned down.
+    let is_answer = matches!(hint, Hint::Answer);
+    let prepared = if is_second_look { Some(clip.widened()) } else { clip.cleaned().filter(|_| !is_answer) };
+    let mut encoded = engine.encode(prepared.as_ref().unwrap_or(clip), hint)?;
     // A review weighs the home's names against what was heard, so that must not lean towards them already.
     let no_names = Names::default();
     let decoded = decode::freely(&mut encoded, clip, if review.is_some() { &no_names } else { names }, unwanted)?;
     let Some(free) = text::spoken(&decoded.segments) else { return Ok(None) };
     let confidence = decoded.mean_log_probability;
-    let look = Look { text: &free, is_sure: confidence > SURE };
+    let is_echo = review.is_some() && free.to_lowercase().contains(ECHO_OF_THE_HINT);
+    let look = Look { text: &free, is_sure: confidence > SURE && !is_echo };
     let look_again = |engine| match review.is_some() && !is_second_look && !unwanted() {
-        true => hear(engine, &clip.widened(), names, review, Some(look), unwanted),
+        true => hear(engine, clip, names, review, Some(look), unwanted),
         false => Ok(None),
     };
-    // Whisper readily takes a short sound for an answer.
-    let is_answer = matches!(hint, Hint::Answer);
+    if is_echo {
+        return look_again(engine);
+    }
     if (confidence < UNSURE || is_answer) && encoded.no_speech()? > LIKELY_NO_SPEECH {
         return if is_answer { Ok(None) } else { look_again(engine) };
     }

@@ -3,8 +3,8 @@
 
 pub(crate) mod auto;
 mod clip;
-mod cores;
 mod decode;
+mod denoise;
 mod engine;
 mod hear;
 mod names;

@@ -31,14 +31,9 @@ impl Names {
             return;
         }
         *self = Self { source: names.clone(), next: HashMap::new(), decisive: tokenize(DECISIVE) };
-        // Names share most of their words, and whisper.cpp compiles a regex for every call.
-        let mut words: HashMap<String, Vec<Token>> = HashMap::new();
         let names = names.iter().filter(|name| name.len() <= LONGEST_NAME);
         for spelling in names.flat_map(|name| [name.clone(), name.to_lowercase()]) {
-            let mut tokens = Vec::new();
-            for word in spelling.split_whitespace() {
-                tokens.extend(&*words.entry(word.into()).or_insert_with(|| tokenize(&format!(" {word}"))));
-            }
+            let tokens: Vec<_> = spelling.split_whitespace().flat_map(|word| tokenize(&format!(" {word}"))).collect();
             for (length, &token) in tokens.iter().enumerate().take(LONGEST_PREFIX) {
                 self.next.entry(tokens[..length].to_vec()).or_default().insert(token);
             }

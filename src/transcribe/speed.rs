@@ -12,8 +12,8 @@ use crate::error::{Error, Result};
 
 const TRIES: usize = 5;
 
-/// The time to encode, which is most of a transcription. This blocks.
-pub(crate) fn local(model: &Path, settings: &Settings) -> Result<Duration> {
+/// The time to encode, and what Whisper runs on. This blocks.
+pub(crate) fn local(model: &Path, settings: &Settings) -> Result<(Duration, &'static str)> {
     let mut engine = Engine::load(model, settings.threads.usable(), "en")?;
     // The fastest, since the others also measure what else was running.
     let mut fastest = Duration::MAX;
@@ -22,7 +22,7 @@ pub(crate) fn local(model: &Path, settings: &Settings) -> Result<Duration> {
         engine.encode(&Clip::silence(), Hint::Command)?.no_speech()?;
         fastest = fastest.min(began.elapsed());
     }
-    Ok(fastest)
+    Ok((fastest, engine.runs_on))
 }
 
 /// `None` if no remote engine is set.

@@ -126,5 +126,6 @@ pub(super) fn speed(exam: &Exam) -> Result<Vec<Finding>> {
     let smaller = if model.name == "tiny" { "" } else { "set whisper.model to \"auto\", or " };
     let fix = format!("{smaller}set whisper.url to a faster machine; a busy or hot machine is slow too");
     let file = Store::new(exam.config.models_dir()?).whisper(whisper::expected(&exam.config))?;
-    Ok(vec![took(&format!("Whisper {}", model.name), speed::local(&file, settings)?, &fix)])
+    let (time, runs_on) = speed::local(&file, settings)?;
+    Ok(vec![took(&format!("Whisper {}, on {runs_on},", model.name), time, &fix)])
 }

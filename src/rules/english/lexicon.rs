@@ -169,7 +169,7 @@ const ENTRIES: &[(Tag, &str)] = &[
     (Tag::Except, "except, except for, apart from, other than, besides, excluding, but not, and not, all but, aside from, instead of, rather than, save for"),
     (Tag::Not, "dont, do not, never, not, no need to, isnt, arent, i dont want, i do not want, i dont need, you dont need to, avoid"),
     (Tag::Now, "now, right now, immediately, right away, at once, straight away, currently, at the moment"),
-    (Tag::Filler, "please, kindly, just, only, um, uh, er, erm, hmm, me, us, for me, back, level, value, about, approximately, like, \
+    (Tag::Filler, "please, kindly, just, only, um, uh, er, erm, hmm, me, us, for me, for all of us, for us all, back, level, value, about, approximately, like, \
         can you, could you, would you, will you, thanks, thank you, quickly, whole, entire, current, even, 1s, ones, today, \
         round, a sec, for a sec, for a second, for a moment, a moment, for a bit, for a while, for now, already, behind me, behind us, number, nice, lovely, looking, looking like, remember to"),
 ];

@@ -1,0 +1,93 @@
+//! Sound to one row of features for each position of the window.
+
+use std::io;
+
+use rten_gemm::{BiasVector, GemmExecutor, GemmInputB, GemmOptions, PackedBMatrix};
+use rten_simd::SimdUnaryOp;
+use rten_vecmath::Gelu;
+
+use crate::attention::{Attention, Memory, Sight};
+use crate::floats::{Norm, add, matrix, multiply};
+use crate::layer::{Perceptron, by_rows};
+use crate::spectrogram::Spectrogram;
+use crate::weights::Weights;
+
+const POSITIONS: usize = 1500;
+const TAPS: usize = 3;
+
+pub(crate) struct Encoder {
+    spectrogram: Spectrogram,
+    convolutions: [Convolution; 2],
+    positions: Vec<f32>,
+    layers: Vec<(Attention, Perceptron)>,
+    norm: Norm,
+}
+
+impl Encoder {
+    pub(crate) fn load(weights: &mut Weights) -> io::Result<Self> {
+        let shape = weights.shape;
+        let layer = |layer| {
+            let name = format!("encoder.blocks.{layer}");
+            Ok((Attention::load(weights, &format!("{name}.attn"))?, Perceptron::load(weights, &name)?))
+        };
+        Ok(Self {
+            layers: (0..shape.encoder_layers).map(layer).collect::<io::Result<_>>()?,
+            spectrogram: Spectrogram::load(weights)?,
+            convolutions: [
+                Convolution::load(weights, "encoder.conv1", shape.mel_bands, 1)?,
+                Convolution::load(weights, "encoder.conv2", shape.width, 2)?,
+            ],
+            positions: weights.floats("encoder.positional_embedding", POSITIONS * shape.width)?,
+            norm: weights.norm("encoder.ln_post")?,
+        })
+    }
+
+    pub(crate) fn encode(&self, samples: &[f32], window: usize) -> Vec<f32> {
+        let frames = self.spectrogram.of(samples, 2 * window.clamp(1, POSITIONS));
+        let mut rows = self.convolutions.iter().fold(frames, |rows, convolution| convolution.apply(&rows));
+        add(&mut rows, &self.positions);
+        let mut memory = Memory::default();
+        for (attention, perceptron) in &self.layers {
+            attention.attend_to_self(&mut rows, &mut memory, 0, Sight::All);
+            perceptron.apply(&mut rows);
+        }
+        by_rows(&mut rows, self.norm.gain.len(), |_, rows| rows.copy_from_slice(&self.norm.apply(rows)));
+        rows
+    }
+}
+
+struct Convolution {
+    /// A row for each channel of each tap, so that neighbouring input rows multiply it as they lie.
+    weights: PackedBMatrix<f32>,
+    bias: Vec<f32>,
+    inputs: usize,
+    stride: usize,
+}
+
+impl Convolution {
+    fn load(weights: &mut Weights, name: &str, inputs: usize, stride: usize) -> io::Result<Self> {
+        let outputs = weights.shape.width;
+        let stored = weights.halves(&format!("{name}.weight"), outputs * inputs * TAPS)?;
+        let at = |index: usize| {
+            let (tap, input, output) = (index / outputs / inputs, index / outputs % inputs, index % outputs);
+            stored[(output * inputs + input) * TAPS + tap]
+        };
+        let ordered: Vec<_> = (0..stored.len()).map(at).collect();
+        Ok(Self {
+            weights: GemmExecutor::<f32>::new().prepack_b(matrix(&ordered, TAPS * inputs, outputs, outputs)),
+            bias: weights.floats(&format!("{name}.bias"), outputs)?,
+            inputs,
+            stride,
+        })
+    }
+
+    fn apply(&self, rows: &[f32]) -> Vec<f32> {
+        let (edge, step) = (vec![0.0; self.inputs], self.stride * self.inputs);
+        let padded = [&edge, rows, &edge].concat();
+        let windows = matrix(&padded, rows.len() / step, TAPS * self.inputs, step);
+        let options = GemmOptions { bias: Some(BiasVector::Row(&self.bias)), ..Default::default() };
+        let mut output = multiply(windows, GemmInputB::Packed(&self.weights), options);
+        by_rows(&mut output, self.bias.len(), |_, rows| Gelu {}.map_mut(rows));
+        output
+    }
+}

@@ -1,0 +1,76 @@
+//! The bridge's own Whisper against whisper.cpp, with the real base model.
+
+use std::path::PathBuf;
+
+use whisper_rs::WhisperContext;
+
+use super::*;
+
+fn base() -> (PathBuf, WhisperFile) {
+    let path = crate::models::installed().whisper("base").unwrap();
+    (path.clone(), WhisperFile::open(File::open(path).unwrap()).unwrap())
+}
+
+/// A voice-like buzz whose pitch and loudness wander.
+fn warble(samples: usize) -> Vec<f32> {
+    let at = |time: f32| {
+        let phase = 900.0 * time + 40.0 * (5.0 * time).sin();
+        (1..20).map(|harmonic| (phase * harmonic as f32).sin() / harmonic as f32).sum::<f32>() * (9.0 * time).sin()
+            / 8.0
+    };
+    (0..samples).map(|index| at(index as f32 / 16_000.0)).collect()
+}
+
+/// The share of the probability on which they disagree.
+fn disagreement([one, other]: [&[f32]; 2]) -> f32 {
+    let totals = [one, other].map(log_sum_exp);
+    one.iter().zip(other).map(|(one, other)| ((one - totals[0]).exp() - (other - totals[1]).exp()).abs()).sum::<f32>()
+        / 2.0
+}
+
+#[test]
+fn both_back_ends_expect_the_same_tokens() {
+    let (path, mut file) = base();
+    let vocabulary = Vocabulary::new(file.tokens.clone(), file.shape().vocabulary);
+    let own = Whisper::load(file.shape(), &mut file, 2).unwrap();
+    let mut backends: [Box<dyn Backend>; 2] = [Box::new(own), Box::new(Cpp::load(&path, false, 1).unwrap())];
+    let start = [vocabulary.asking_for("en").unwrap().0, vec![vocabulary.time_zero()]].concat();
+    let words = vocabulary.tokenize(" Turn on the kitchen light");
+    // At once, one more, a step back, and from the start again.
+    let steps = [(0, &start[..]), (4, &words[..3]), (7, &words[3..4]), (5, &words[2..]), (0, &start[..1])];
+    for (samples, window) in [(20_000, 128), (50_001, 240)] {
+        backends.iter_mut().for_each(|backend| backend.encode(&warble(samples), window).unwrap());
+        for (kept, tokens) in steps {
+            backends.iter_mut().for_each(|backend| backend.decode(kept, tokens).unwrap());
+            let differs = disagreement(backends.each_ref().map(|backend| backend.logits().unwrap()));
+            assert!(differs < 0.05, "by {differs} in a window of {window}, after {kept} and {tokens:?}");
+        }
+    }
+}
+
+#[test]
+fn tokens_are_those_of_whisper_cpp() {
+    whisper_rs::install_logging_hooks();
+    let (path, file) = base();
+    let theirs = WhisperContext::new_with_params(path, Default::default()).unwrap();
+    let ours = Vocabulary::new(file.tokens.clone(), file.shape().vocabulary);
+    assert_eq!(
+        [ours.end(), ours.previously(), ours.no_speech(), ours.time_zero()],
+        [theirs.token_eot(), theirs.token_prev(), theirs.token_nosp(), theirs.token_beg()]
+    );
+    let german = vec![theirs.token_sot(), theirs.token_lang(2), theirs.token_transcribe()];
+    assert_eq!(ours.asking_for("de-AT"), Ok((german, false)));
+    for text in [ENGLISH_HINT, " Anna's EcoBee 2", ""] {
+        assert_eq!(ours.tokenize(text), theirs.tokenize(text, 100).unwrap_or_default());
+    }
+    assert_eq!(ours.text(&ours.tokenize(" Küche 灯\0")), " Küche 灯\0");
+}
+
+#[test]
+fn the_markers_move_with_the_size_of_the_vocabulary() {
+    let [english, large] =
+        [(50_256, 51_864), (50_257, 51_866)].map(|(texts, size)| Vocabulary::new(vec![vec![]; texts], size));
+    assert_eq!((english.asking_for("en"), english.time_zero()), (Ok((vec![50_257], true)), 50_363));
+    assert!(english.asking_for("de").is_err());
+    assert_eq!(large.asking_for("yue"), Ok((vec![50_258, 50_358, 50_360], false)));
+}
