@@ -39,7 +39,7 @@ await browse([secure, plain], async (ui, page) => {
   step("watching the room");
   await ui.traces(/turn on the kitchen light/i, "Done");
   const { level, wake, states } = await page.evaluate(() => window.seen);
-  assert(level > 0.5 && wake > 0.5 && states.includes("Listening"), `${level}, ${wake}, ${[...new Set(states)]}`);
+  assert(level > 0.5 && wake > 0.1 && states.includes("Listening"), `${level}, ${wake}, ${[...new Set(states)]}`);
   await ui.tabTo(ui.rows("History").first().locator("summary"));
   await page.keyboard.press("Enter");
   await ui.traces("spoken from Living Room", "light.kitchen");

@@ -63,7 +63,7 @@ fn the_app_starts_from_its_options_announces_itself_and_trusts_only_the_supervis
     assert!(BufReader::new(service).lines().next().unwrap().unwrap().contains("\"info\""));
 
     bridge.wait_for_health(200);
-    card.say(&["Alexa, lock the back door."]);
+    card.say(&["Alexa.", "Lock the back door."]);
     let turn = running.next_turn();
     assert_eq!(turn.0["area"], "Kitchen", "an option overrides the settings file");
     turn.heard("lock the back door").done("verified");

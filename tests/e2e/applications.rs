@@ -11,7 +11,7 @@ struct Screen {
 
 impl Screen {
     fn new() -> Self {
-        let server = Process::start(Command::new("Xvfb").args(["-displayfd", "2", "-nolisten", "tcp"]));
+        let server = Process::start(Command::new("Xvfb").args(["-displayfd", "2", "-nolisten", "tcp", "-noreset"]));
         let number = std::iter::repeat_with(|| server.logged("")).find(|line| line.parse::<u32>().is_ok()).unwrap();
         let display = format!(":{number}");
         let manager = Process::start(Command::new("openbox").env("DISPLAY", &display));

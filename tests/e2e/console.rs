@@ -4,7 +4,7 @@ use std::{path::Path, process::Command};
 
 use serde_json::json;
 
-use crate::rig::{Bridge, Client, Home, Process, SoundCard, speech};
+use crate::rig::{Bridge, Client, Home, Process, SoundCard, audible, speech, wav};
 
 const MARKUP: &str = "<img src=x onerror=alert(1)><b>bold</b>";
 
@@ -47,9 +47,10 @@ fn an_owner_signs_in_types_speaks_reads_traces_and_teaches() {
     let mut home = Home::demo();
     home.put(json!({"id": "light.marked_up", "name": format!("{MARKUP} Lamp"), "state": "off", "area": "bedroom"}));
     home.fault("lock.back_door", "jammed");
-    let speech = speech("Turn on the kitchen light.");
-    let variables = [("MARKUP", MARKUP), ("SPEECH", speech.to_str().unwrap())];
-    Browser::start("owner.js", &home, home.bridge(), &variables).passes();
+    // Chromium starts the file before the page has begun to record.
+    let (bridge, late) = (home.bridge(), [vec![0; 8_000], audible(&speech("Turn on the kitchen light."))].concat());
+    let speech = bridge.file("speech.wav", &wav(&late));
+    Browser::start("owner.js", &home, bridge, &[("MARKUP", MARKUP), ("SPEECH", &speech)]).passes();
     home.has("light.marked_up", "on");
 }
 

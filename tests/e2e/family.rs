@@ -26,9 +26,10 @@ fn music_makes_way_and_always_comes_back() {
     };
     home.fault("switch.coffee_maker", "failing");
     for (command, outcome) in [("Turn on the kitchen light.", "done"), ("Turn on the coffee maker.", "failed")] {
+        let command = speech(command);
         card.say(&["Okay Nabu."]);
         is_lowered();
-        card.play_now(&speech(command));
+        card.play_now(&command);
         running.next_turn().is(outcome);
         settles(0.6);
     }

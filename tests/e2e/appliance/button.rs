@@ -25,7 +25,7 @@ fn seconds_spoken(card: &SoundCard) -> usize {
 fn the_button_takes_turns_and_stops_replies_and_timers_while_the_leds_follow() {
     let _ = [KITCHEN_ON, BEDROOM_ON, STORY].map(speech);
     let (home, mut card, pi) = (Home::demo(), SoundCard::new(), Pi::with("seeed2micvoicec", 3));
-    let story = "Once upon a time there was a small lamp that lived on a shelf and waited for the evening. ".repeat(3);
+    let story = "Once upon a time there was a small lamp that lived on a shelf and waited for the evening. ".repeat(2);
     let pattern = format!("[[patterns]]\nregex = 'tell me (a|the) story'\nreply = '{story}'");
     let bridge = pi.under(home.bridge().with_sound(&card)).set("wake.word", "none").append(&pattern);
     let running = bridge.run();
@@ -55,7 +55,7 @@ fn the_button_takes_turns_and_stops_replies_and_timers_while_the_leds_follow() {
     home.fault("light.bedroom", "failing");
     pi.button(true);
     pi.shows("blue");
-    assert!(seconds_spoken(&card) < before + 10, "the story takes 15 seconds");
+    assert!(seconds_spoken(&card) < before + 7, "the story takes 10 seconds");
     card.say(&[BEDROOM_ON]);
     pi.button(false);
     running.next_turn().is("failed");

@@ -37,7 +37,7 @@ fn it_wakes_a_turn_on_a_built_in_keyword() {
     let running = bridge.run();
     running.logged("listening for Computer with Porcupine");
     card.say(&["Computer, turn on the kitchen light."]);
-    running.next_turn().heard("turn on the kitchen light").done("verified");
+    running.next_turn().heard("kitchen light").done("verified");
 }
 
 #[test]

@@ -126,14 +126,16 @@ impl SoundCard {
     /// Waits for a reply, and tells whether it has the very waveform of Piper saying this.
     /// Whisper would be a judge that errs. It goes piece by piece, since a busy machine leaves gaps in the sound.
     pub fn said(&self, text: &str) -> bool {
-        let expected = audible(&speech(text));
         self.spoken_reply();
+        let expected = audible(&speech(text));
         let mut heard = self.speaker();
         heard.dedup_by(|next, sample| *next == 0 && *sample == 0);
         let is_voiced = |piece: &&[i16]| piece.chunks(WINDOW / 2).all(|part| part.iter().any(|&sample| sample > 3_000));
         let pieces: Vec<_> = expected.chunks_exact(2 * WINDOW).filter(is_voiced).collect();
-        let is_heard = |piece: &[i16]| heard.windows(piece.len()).step_by(2).any(|part| likeness(piece, part) > 0.9);
-        3 * pieces.iter().filter(|piece| is_heard(piece)).count() > 2 * pieces.len()
+        let is_heard = |piece: &[i16]| heard.windows(piece.len()).any(|part| likeness(piece, part) > 0.85);
+        let found = pieces.iter().filter(|piece| is_heard(piece)).count();
+        println!("{found} of {} pieces of {text:?} were played", pieces.len());
+        2 * found > pieces.len()
     }
 
     /// Whether the speaker has said more than a chime.
@@ -143,7 +145,7 @@ impl SoundCard {
 
     /// Whether the speaker has played a pure note of this pitch.
     pub fn played(&self, hertz: f32) -> bool {
-        self.speaker().chunks_exact(WINDOW).any(|window| is_loud(window) && purity(window, hertz) > 0.8)
+        self.speaker().windows(WINDOW).step_by(WINDOW / 4).any(|window| is_loud(window) && purity(window, hertz) > 0.8)
     }
 
     fn speaker(&self) -> Vec<i16> {

@@ -16,7 +16,10 @@ use std::{
     net::TcpListener,
     path::Path,
     process::Command,
-    sync::LazyLock,
+    sync::{
+        LazyLock,
+        atomic::{AtomicU16, Ordering},
+    },
     time::{Duration, Instant},
 };
 
@@ -61,9 +64,11 @@ pub fn script(name: &str) -> Command {
     Command::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("scripts").join(name))
 }
 
-/// An address on loopback at which nothing listens.
+/// An address on loopback at which nothing listens. It is below the ports that the system hands out, so it stays free.
 pub fn free_address() -> String {
-    TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().to_string()
+    static NEXT: LazyLock<AtomicU16> = LazyLock::new(|| fastrand::u16(10_000..28_000).into());
+    let next = || format!("127.0.0.1:{}", NEXT.fetch_add(1, Ordering::Relaxed));
+    std::iter::repeat_with(next).find(|address| TcpListener::bind(address).is_ok()).unwrap()
 }
 
 /// The status of a GET, or `None` if nothing answers.
