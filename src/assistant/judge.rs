@@ -56,6 +56,11 @@ impl Judge<'_> {
         }
     }
 
+    /// Whether it calls a service, which a timer or an announcement does not.
+    pub(super) fn calls(&self, text: &str) -> bool {
+        matches!(self.sense(text), Sense::Acts(plan) if plan.calls().next().is_some())
+    }
+
     pub(super) fn winner(&self, free: &Scored, race: &Race) -> Option<String> {
         let weigh = |own: &Scored| {
             let slips = rules::slips(&free.text, &own.text).min(MOST_SLIPS);
@@ -65,8 +70,8 @@ impl Judge<'_> {
         let best = weighed.sentences.iter().max_by(|a, b| a.score.total_cmp(&b.score))?;
         let (reach, lead) = match self.sense(&best.text) {
             // "Turn off the lights" scores well for any mumble, since it is said so often.
-            Sense::Acts(plan)
-                if plan.calls().next().is_some()
+            Sense::Acts(_)
+                if self.calls(&best.text)
                     && rules::slips(&free.text, &best.text) > 1
                     && rules::names_nothing(&best.text, self.situation.home) =>
             {
@@ -132,6 +137,7 @@ impl Judge<'_> {
     pub(super) fn reconcile(&self, first: &str, second: String) -> Option<String> {
         match (self.sense(first), self.sense(&second)) {
             (Sense::Acts(one), Sense::Acts(other)) => (one == other).then_some(second),
+            (first, Sense::Yes) if first != Sense::Yes => None,
             (_, Sense::Acts(_)) if rules::drops_a_limit(first, &second) => Some(first.into()),
             _ => Some(second),
         }
@@ -220,6 +226,7 @@ mod tests {
             assert_eq!(check(first, porch).as_deref(), Some(first));
         }
         assert_eq!(check("Turn off the porch light.", porch), None);
+        assert_eq!(check(porch, "Yes."), None);
     }
 
     #[test]

@@ -1,5 +1,5 @@
 //! Hearing with the home in mind: which sentences are scored against an utterance, given its free transcript.
-//! It runs on Whisper's thread and changes nothing. A sentence that is clear and certain costs no more decoding.
+//! It runs on Whisper's thread and changes nothing. A clear command in the usual words costs no more decoding.
 
 use super::{
     Assistant,
@@ -77,7 +77,7 @@ impl Reviewer {
     /// Whether something else may have been said than the command that was heard.
     fn is_in_doubt(&self, scorer: &mut Scorer) -> Result<bool> {
         let (free, is_second_look) = (scorer.free.clone(), scorer.first_look.is_some());
-        if scorer.is_noisy && self.points_at_nothing(&free.text) {
+        if scorer.is_noisy && rules::points_at_one(&free.text) && self.with(|judge| judge.calls(&free.text)) {
             return Ok(true);
         }
         let mut opposites = scorer.close_calls(CLOSE_OPPOSITE);
@@ -98,20 +98,17 @@ impl Reviewer {
             return Ok(false);
         }
         let race = scorer.race(&usual, REACH, LEAD)?;
-        Ok(self
-            .with(|judge| judge.may_be_another(&free, &race) || !scorer.is_sure && !judge.is_borne_out(&free, &race)))
-    }
-
-    /// "That light", where it points at nothing that was spoken of.
-    fn points_at_nothing(&self, text: &str) -> bool {
-        let afresh =
-            |judge: &Judge| Judge { situation: Situation { focus: &[], ..judge.situation }, ..*judge }.sense(text);
-        rules::points_at_one(text) && self.with(|judge| afresh(judge) == judge.sense(text))
+        // Many an odd command has no usual form, so two looks that agree will do, if it names its target.
+        let is_vague =
+            |judge: &Judge| judge.calls(&free.text) && rules::names_nothing(&free.text, judge.situation.home);
+        let needs_support = !scorer.is_sure && (!is_second_look || self.with(is_vague));
+        Ok(self.with(|judge| judge.may_be_another(&free, &race) || needs_support && !judge.is_borne_out(&free, &race)))
     }
 
     fn may_end_in_off(&self, text: &str) -> bool {
         words::split(text).last().is_some_and(|last| last.text == "on")
-            && matches!(self.with(|judge| judge.sense(text)), Sense::Acts(_))
+            && self.with(|judge| judge.calls(text))
+            && !self.assistant.0.understander.has_pattern(text)
     }
 
     fn near(&self, heard: &str) -> Proposals {

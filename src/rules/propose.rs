@@ -61,9 +61,9 @@ impl Proposals {
         Self::of(["<sentence>".into()].into_iter().chain(mended).collect(), home)
     }
 
-    /// The common sentences alone.
+    /// The common sentences, and those about what was just spoken of.
     pub(crate) fn usual(home: &Home) -> Self {
-        Self::of(vec!["<sentence>".into()], home)
+        Self::of(vec!["<sentence>".into(), "<follow-up>".into()], home)
     }
 
     pub(crate) fn has(&self, text: &str) -> bool {

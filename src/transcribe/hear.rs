@@ -56,12 +56,14 @@ fn hear(
     };
     // Whisper readily takes a short sound for an answer, and more so with the noise turned down.
     let is_answer = matches!(hint, Hint::Answer);
-    let prepared = if is_second_look { Some(clip.widened()) } else { clip.cleaned().filter(|_| !is_answer) };
+    // Turning it down makes errors of its own, which only a review can catch.
+    let may_clean = review.is_some() && !is_answer;
+    let prepared = if is_second_look { Some(clip.widened()) } else { may_clean.then(|| clip.cleaned()).flatten() };
     let mut encoded = engine.encode(prepared.as_ref().unwrap_or(clip), hint)?;
     // A review weighs the home's names against what was heard, so that must not lean towards them already.
     let no_names = Names::default();
     let decoded = decode::freely(&mut encoded, clip, if review.is_some() { &no_names } else { names }, unwanted)?;
-    let Some(free) = text::spoken(&decoded.segments) else { return Ok(None) };
+    let free = text::spoken(&decoded.segments).unwrap_or_default();
     let confidence = decoded.mean_log_probability;
     let is_echo = review.is_some() && free.to_lowercase().contains(ECHO_OF_THE_HINT);
     let look = Look { text: &free, is_sure: confidence > SURE && !is_echo };
@@ -69,7 +71,9 @@ fn hear(
         true => hear(engine, clip, names, review, Some(look), unwanted),
         false => Ok(None),
     };
-    if is_echo {
+    if free.is_empty() && prepared.is_none() {
+        return Ok(None);
+    } else if free.is_empty() || is_echo {
         return look_again(engine);
     }
     if (confidence < UNSURE || is_answer) && encoded.no_speech()? > LIKELY_NO_SPEECH {
@@ -79,6 +83,7 @@ fn hear(
         Some((review, mut scorer)) => (review.choose)(&mut scorer)?,
         // Words that could not be scored must not settle a doubt, or be taken for a yes.
         None if is_second_look || is_answer && words::split(&free).len() < 3 => return Ok(None),
+        None if prepared.is_some() => None,
         None => Some(free.clone()),
     };
     match words {

@@ -9,6 +9,8 @@ use super::Phrases;
 pub(in crate::rules) const PARTS: &[(&str, &str)] = &[
     ("<sentence>", "<opener>? <command> please?, <opener>? <timing>, <question>, <dismissal>"),
     ("<opener>", "please, can/could you please?, please? don't/never, please? do not, did you, i didn't"),
+    ("<follow-up>", "<opener>? turn/switch it/them/that back? on/off/up/down please?, \
+        <opener>? open/close/lock/unlock/pause/stop/dim it/them please?, <opener>? set it/them to <value> please?"),
     ("<dismissal>", "never mind, stop, cancel, undo that?"),
     ("<answer>", "yes/yeah/yep/sure/okay/confirm please?, no/nope thanks?, cancel/stop/wait/don't, never mind"),
 

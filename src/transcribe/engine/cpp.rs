@@ -26,8 +26,9 @@ pub(super) fn has_gpu() -> bool {
         sys::ggml_backend_dev_type_GGML_BACKEND_DEVICE_TYPE_GPU,
         sys::ggml_backend_dev_type_GGML_BACKEND_DEVICE_TYPE_IGPU,
     ];
-    // SAFETY: a look-up in ggml's list of devices, which it makes on first use.
+    // SAFETY: a look-up in ggml's list of devices, which it makes on first use with its vector instructions.
     cfg!(any(feature = "cuda", feature = "vulkan"))
+        && require_vector_instructions().is_ok()
         && kinds.into_iter().any(|kind| !unsafe { sys::ggml_backend_dev_by_type(kind) }.is_null())
 }
 
