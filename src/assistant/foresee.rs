@@ -53,7 +53,7 @@ impl Assistant {
 
     /// Whether the rules can read these words as they stand.
     pub(crate) fn makes_sense(&self, text: &str, context: &Context) -> bool {
-        let area = context.area.as_ref().and_then(|name| self.hass().home().area_named(name));
+        let area = context.area_in(&self.hass().home());
         let focus = self.0.conversations.focus(&context.conversation);
         self.0
             .understander
@@ -69,13 +69,13 @@ impl Assistant {
         home: &Home,
         context: &Context,
     ) -> Option<Result<Meaning, Rejection>> {
-        let area = context.area.as_ref().and_then(|name| home.area_named(name));
+        let area = context.area_in(home);
         self.0.understander.guess(Request { text, area: area.as_ref(), focus, ..Request::default() }, home)
     }
 
     /// Whether the words are one of the user's own Home Assistant sentences.
     pub(super) async fn is_own(&self, text: &str, context: &Context) -> bool {
-        let area = context.area.as_ref().and_then(|name| self.hass().home().area_named(name));
+        let area = context.area_in(&self.hass().home());
         self.0.understander.is_own(Request { text, area: area.as_ref(), ..Request::default() }).await
     }
 

@@ -38,7 +38,7 @@ impl Assistant {
         }
         let reviewer = Reviewer {
             assistant: self.clone(),
-            area: context.area.as_ref().and_then(|name| self.hass().home().area_named(name)),
+            area: context.area_in(&self.hass().home()),
             focus: self.0.conversations.focus(&context.conversation),
             awaits_yes: self.0.conversations.awaits_yes(&context.conversation),
         };

@@ -94,7 +94,7 @@ impl Assistant {
 
     /// The request that Claude would get for this sentence, and whether it would be asked. Nothing is sent.
     pub(crate) fn prompt(&self, brief: &Brief, text: &str, context: &Context) -> (String, bool) {
-        let area = context.area.as_ref().and_then(|name| self.hass().home().area_named(name));
+        let area = context.area_in(&self.hass().home());
         let request = Request { text, area: area.as_ref(), ..Request::default() };
         (self.0.understander.prompt(brief, request), self.0.understander.would_send(request))
     }
@@ -121,7 +121,7 @@ impl Assistant {
 impl Parts {
     /// With the limits of the room that asks.
     fn policy(&self, context: &Context, home: &Home) -> Policy {
-        self.policy.in_room(context.access.clone(), context.area.as_ref().and_then(|name| home.area_named(name)))
+        self.policy.in_room(context.access.clone(), context.area_in(home))
     }
 
     async fn turn(&self, text: &str, context: &Context, ends: Instant) -> Turn<'_> {

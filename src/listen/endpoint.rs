@@ -8,7 +8,7 @@ pub(super) const STARTS: f32 = 0.5;
 const STOPS: f32 = 0.35;
 /// Anything shorter is a click or a knock.
 const SHORTEST_WORD: Duration = Duration::from_millis(96);
-/// Transcribing takes about as long as from here to the lull, so the words are there when they may be acted on.
+/// A fast machine transcribes between here and the lull, so the words are there when they may be acted on.
 const PAUSE: Duration = Duration::from_millis(128);
 const LULL: Duration = Duration::from_millis(224);
 const END: Duration = Duration::from_millis(704);

@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::home::words::letters;
 use crate::rules::{Beginning, Proposals};
 
-/// Each takes about a thirtieth of the time of a free transcript.
+/// Each takes about a twentieth of the time of a free transcript.
 const MOST_STEPS: usize = 60;
 const MOST_CLOSE: usize = 3;
 

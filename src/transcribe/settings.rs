@@ -30,7 +30,7 @@ impl Default for Settings {
 pub(super) struct Threads(usize);
 
 impl Threads {
-    /// ggml's threads spin while they wait for each other, so more of them than cores is many times slower.
+    /// More threads than cores gain nothing, and whisper.cpp's then spin and are many times slower.
     pub(super) fn usable(self) -> usize {
         self.0.min(std::thread::available_parallelism().map_or(1, usize::from))
     }

@@ -10,7 +10,7 @@ use super::*;
 static MODEL: LazyLock<std::path::PathBuf> = LazyLock::new(|| crate::models::installed().whisper("base").unwrap());
 
 fn start(language: &str) -> Result<Transcriber> {
-    // Tests run side by side, and ggml's threads are slow on busy cores.
+    // Tests run side by side.
     Transcriber::start(&MODEL, &Settings { threads: 1.try_into().unwrap(), ..Settings::default() }, language)
 }
 

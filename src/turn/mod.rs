@@ -28,6 +28,12 @@ pub(crate) struct Context {
     pub(crate) id: Option<String>,
 }
 
+impl Context {
+    pub(crate) fn area_in(&self, home: &crate::home::Home) -> Option<crate::home::AreaId> {
+        home.area_named(self.area.as_ref()?)
+    }
+}
+
 /// The words heard in an utterance.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Transcript {

@@ -1,4 +1,4 @@
-//! How many threads Whisper can use at this moment. ggml's threads spin while they wait for each other, so one that
+//! How many threads whisper.cpp can use at this moment. ggml's threads spin while they wait for each other, so one that
 //! shares a core with another program makes them all slower than a single thread.
 
 use std::{fs::read_to_string, sync::LazyLock, time::Duration};
