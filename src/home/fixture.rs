@@ -54,6 +54,7 @@ const ENTITIES: &[(&str, &str, &str, &str, &[&str])] = &[
     ("todo.chores", "Chores", "", "0", &[r#""supported_features": 7"#]),
     ("calendar.family", "Family", "", "off", &[]),
     ("weather.home", "Forecast Home", "", "rainy", &[r#""supported_features": 1, "temperature": 8, "humidity": 90"#]),
+    ("sun.sun", "!Sun", "", "above_horizon", &[r#""next_setting": "2026-03-06T18:40:00.25+00:00", "next_rising": "2026-03-07T06:10:00+00:00""#]),
     ("person.ada", "Ada", "", "home", &[]),
     ("person.ben", "Ben", "", "Work", &[]),
     ("sensor.bedroom_temperature", "Bedroom Temperature", "bedroom", "18.2", &[r#""device_class": "temperature", "unit_of_measurement": "°C""#]),

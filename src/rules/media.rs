@@ -54,7 +54,7 @@ pub(super) fn read(text: &str, words: &[Word], situation: &Situation) -> Option<
         .iter()
         .flat_map(|domain| situation.home.in_domain(domain))
         .any(|entity| entity.spoken.iter().any(|name| name.join(" ") == said));
-    let timed = (0..rest.len()).any(|at| time::tag(&rest[at..], situation.now).is_some());
+    let timed = (0..rest.len()).any(|at| time::tag(&rest[at..], situation).is_some());
     let has_kind = query
         .last()
         .and_then(|word| english::kind_named(&word.text))

@@ -60,7 +60,7 @@ fn is_remark(words: &[Word], leads: bool, situation: &Situation) -> bool {
         || OCCASIONS.is(words)
         || ((leads || reason.is_some()) && COPULAS.within(words));
     let timed = (time::DAY_WORDS.within(words) && !OCCASIONS.is(words))
-        || (0..words.len()).any(|at| time::tag(&words[at..], situation.now).is_some());
+        || (0..words.len()).any(|at| time::tag(&words[at..], situation).is_some());
     let orders = (1..words.len())
         .any(|at| matches!(english::senses(&words[at..]).next(), Some((Tag::Verb(Verb::Turn | Verb::Set), _))));
     let matters = timed || orders || BARS.within(words) || (leads && is_open_ended(words));

@@ -180,7 +180,7 @@ pub(super) fn tag<'a>(words: &'a [Word], names: &[Range<usize>], situation: &Sit
 }
 
 fn sense(words: &[Word], before: Option<Tag>, situation: &Situation) -> (Tag, usize) {
-    if let Some(found) = time::tag(words, situation.now) {
+    if let Some(found) = time::tag(words, situation) {
         return found;
     }
     if let (None, Some((number, length))) = (english::senses(words).next(), time::number(words)) {

@@ -37,7 +37,13 @@ pub(super) fn targets<'a>(
     let home = situation.home;
     // "In there" is the room of what was spoken of last.
     let there = situation.focus.first().and_then(|focus| home.entity(focus.entities.first()?)?.area.as_ref());
-    let situation = &Situation { area: there.filter(|_| clause.says("there")).or(situation.area), ..*situation };
+    let area = there.filter(|_| clause.says("there")).or(situation.area);
+    // "That light" is the one that was spoken of last, if it was a light.
+    let is_bare_kind = described.free.is_empty() && described.places.is_empty() && !clause.phrase.here;
+    let points = clause.phrase.pronoun && is_bare_kind && (clause.says("that") || clause.says("those"));
+    let pointed_at = situation.focus.first().filter(|_| points && situation.chosen.is_empty());
+    let situation =
+        &Situation { area, chosen: pointed_at.map_or(situation.chosen, |last| &last.entities), ..*situation };
 
     // "Send it to the kitchen" may be about anything, and nobody can do anything about "it's cold outside".
     let sends_anything =

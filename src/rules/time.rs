@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use jiff::{ToSpan, ZonedDateTime, civil::Weekday};
+use jiff::{Timestamp, ToSpan, ZonedDateTime, civil::Weekday};
 
 use super::{
+    Situation,
     english::{self, Phrases},
     tag::Tag,
 };
@@ -29,6 +30,14 @@ const MORNING: Phrases = Phrases("am, in the morning, this morning, morning");
 const EVENING: Phrases = Phrases(
     "pm, in the evening, in the afternoon, at night, this evening, this afternoon, tonight, evening, night, afternoon",
 );
+/// With the attribute of `sun.sun` that says when each comes next.
+const SUN: [(Phrases, &str); 4] = [
+    (Phrases("sunset, sun set, sundown, the sun sets, the sun goes down"), "next_setting"),
+    (Phrases("sunrise, sun rise, the sun rises, the sun comes up"), "next_rising"),
+    (Phrases("dusk, nightfall"), "next_dusk"),
+    (Phrases("dawn, daybreak"), "next_dawn"),
+];
+const TIMES_OF_DAY: Phrases = Phrases("morning, evening, afternoon, night");
 const WEEKDAYS: [&str; 7] = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
 
 /// The number with which `words` start, and its length.
@@ -66,7 +75,8 @@ fn part(words: &[Word]) -> Option<(f64, f64, &[Word])> {
 }
 
 /// A `Delay` or a `Span` with which `words` start.
-pub(super) fn tag(words: &[Word], now: &ZonedDateTime) -> Option<(Tag, usize)> {
+pub(super) fn tag(words: &[Word], situation: &Situation) -> Option<(Tag, usize)> {
+    let now = situation.now;
     let found = |tag, rest: &[Word]| Some((tag, words.len() - rest.len()));
     let after = |starts: &'static str| {
         Phrases(starts)
@@ -84,13 +94,32 @@ pub(super) fn tag(words: &[Word], now: &ZonedDateTime) -> Option<(Tag, usize)> {
     {
         return found(Tag::Delay(length, None), rest);
     }
-    if let Some((wait, _, rest)) = after("until, till").and_then(|rest| clock(rest, &[], now)) {
+    if let Some(rest) = after("until, till") {
+        let (wait, rest) =
+            sun(rest, situation).or_else(|| clock(rest, &[], now).map(|(wait, _, rest)| (wait, rest)))?;
         return found(Tag::Span(wait), rest);
     }
+    if let Some((wait, rest)) = after("at, when").and_then(|rest| sun(rest, situation)) {
+        return found(Tag::Delay(wait, None), rest);
+    }
     let day = Phrases("tomorrow, today, tonight, this evening, this afternoon, this morning").strip(words);
-    let at = day.map_or(words, |rest| Phrases("morning, evening, afternoon, night").strip_all(rest));
+    let at = day.or_else(|| weekday(words)).map_or(words, |rest| TIMES_OF_DAY.strip_all(rest));
     let (wait, bare, rest) = clock(Phrases("at").strip(at)?, &words[..words.len() - at.len()], now)?;
     found(Tag::Delay(wait, bare), rest)
+}
+
+/// The wait until the sunset or the like with which `words` start, and what follows.
+fn sun<'a>(words: &'a [Word], situation: &Situation) -> Option<(Duration, &'a [Word])> {
+    let (attribute, rest) = SUN.iter().find_map(|(names, attribute)| Some((attribute, names.strip(words)?)))?;
+    let next: Timestamp = situation.home.entity(&"sun.sun".into())?.state.text(attribute)?.parse().ok()?;
+    let seconds = next.duration_since(situation.now.timestamp()).as_secs();
+    Some((Duration::from_secs(seconds.try_into().ok()?), rest))
+}
+
+/// What follows the "on Monday" with which `words` start. "Next Monday" is not read, as people differ on which it is.
+fn weekday(words: &[Word]) -> Option<&[Word]> {
+    let (day, rest) = Phrases("on, this").strip(words).unwrap_or(words).split_first()?;
+    WEEKDAYS.contains(&day.text.as_str()).then_some(rest)
 }
 
 /// The wait until the next such time of day; the number, if nothing but "at" marks it as a time; and what follows.
@@ -101,26 +130,38 @@ fn clock<'a>(words: &'a [Word], before: &[Word], now: &ZonedDateTime) -> Option<
     }
     let extras = [MORNING, EVENING, Phrases("oclock, o clock, tomorrow, today")];
     let mut end = rest;
-    while let Some(after) = extras.iter().find_map(|phrases| phrases.strip(end)) {
+    while let Some(after) = extras.iter().find_map(|phrases| phrases.strip(end)).or_else(|| weekday(end)) {
         end = after;
     }
-    let says = |phrases: Phrases| phrases.within(before) || phrases.within(&rest[..rest.len() - end.len()]);
+    let around = [before, &rest[..rest.len() - end.len()]].concat();
+    let says = |phrases: Phrases| phrases.within(&around);
     let bare = !marked && before.is_empty() && end.len() == rest.len();
     if minute > 59 || hour > if bare { 12 } else { 23 } || (bare && hour == 0) {
         return None;
     }
-    let tomorrow = says(Phrases("tomorrow"));
+    let named = days_until_weekday(&around, now).map(i32::from);
+    let days = match named {
+        // A weekday whose time has passed is the one of next week.
+        Some(ahead) => vec![ahead, ahead + 7],
+        None if says(Phrases("tomorrow")) => vec![1],
+        None => vec![0, 1],
+    };
+    let another_day = days[0] > 0 || named.is_some();
+    // People differ on which day such a midnight is.
+    if named.is_some() && (hour == 0 || says(Phrases("night")) && !(6..12).contains(&hour) && hour < 18) {
+        return None;
+    }
     let hours = match hour {
         0 | 13.. => vec![hour],
         12 if says(Phrases("tonight, at night")) => vec![0],
         _ if Phrases("noon, midday").is(&words[..1]) => vec![12],
         _ if says(MORNING) => vec![hour % 12],
         _ if says(EVENING) => vec![hour % 12 + 12],
-        5..12 if tomorrow => vec![hour],
-        _ if tomorrow => vec![hour % 12 + 12],
+        5..12 if another_day => vec![hour],
+        _ if another_day => vec![hour % 12 + 12],
         _ => vec![hour % 12, hour % 12 + 12],
     };
-    let dates = [0, 1].into_iter().skip(tomorrow.into()).filter_map(|ahead| now.date().checked_add(ahead.days()).ok());
+    let dates = days.into_iter().filter_map(|ahead| now.date().checked_add(ahead.days()).ok());
     let mut times = dates.flat_map(|date| {
         hours
             .iter()
@@ -169,11 +210,16 @@ pub(super) const DAY_WORDS: Phrases = Phrases(
 
 /// How many days ahead is the day that these words name.
 pub(super) fn day(words: &[Word], now: &ZonedDateTime) -> Option<u8> {
-    let weekday =
-        |word: &Word| WEEKDAYS.iter().position(|day| *day == word.text).or((word.text == "weekend").then_some(5));
-    if let Some(day) = words.iter().find_map(weekday) {
-        return Some(now.weekday().until(Weekday::from_monday_zero_offset(day as i8).ok()?) as u8);
+    if let Some(ahead) = days_until_weekday(words, now) {
+        return Some(ahead);
     }
     let named = [(Phrases("day after tomorrow"), 2), (Phrases("tomorrow, tomorrows"), 1), (DAY_WORDS, 0)];
     named.into_iter().find(|(phrases, _)| phrases.within(words)).map(|(_, ahead)| ahead)
+}
+
+fn days_until_weekday(words: &[Word], now: &ZonedDateTime) -> Option<u8> {
+    let weekday =
+        |word: &Word| WEEKDAYS.iter().position(|day| *day == word.text).or((word.text == "weekend").then_some(5));
+    let day = Weekday::from_monday_zero_offset(words.iter().find_map(weekday)? as i8).ok()?;
+    Some(now.weekday().until(day) as u8)
 }
