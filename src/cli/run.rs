@@ -7,6 +7,7 @@ use tokio::sync::{broadcast, mpsc};
 
 use super::{Flags, turns};
 use crate::{
+    assistant::Assistant,
     audio::{self, Captured, Speaker, Vitals},
     config::Config,
     error::{Error, Result},
@@ -24,12 +25,14 @@ use crate::{
 
 pub(super) async fn run(config: Config, flags: &Flags) -> Result<bool> {
     let service = Service::waiting_for(server::has_turns);
-    service.run(serve(config.into(), flags, &service)).await
+    let (assistant, _) = turns::assemble(&config, flags, &service.events)?;
+    let ended = service.run(serve(config.into(), flags, &assistant, &service)).await;
+    assistant.executor().restore_music(&[]).await;
+    ended
 }
 
-async fn serve(config: Arc<Config>, flags: &Flags, service: &Service) -> Result<bool> {
+async fn serve(config: Arc<Config>, flags: &Flags, assistant: &Assistant, service: &Service) -> Result<bool> {
     let (events, rooms) = (service.events.clone(), Rooms::default());
-    let (assistant, _) = turns::assemble(&config, flags, &events)?;
     tokio::spawn(assistant.hass().clone().report_outages(events.clone()));
     assistant.open_house(flags.dry_run).await;
     // First, so that `/health` answers during a download.

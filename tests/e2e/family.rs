@@ -54,6 +54,15 @@ fn music_makes_way_and_always_comes_back() {
     card.command("Speak more quietly.");
     running.next_turn().is("done").says("85 percent");
     home.has("input_number.voice_volume_local", "85.0");
+
+    // The second signal ends it in the middle of the turn.
+    settles(0.5);
+    card.say(&["Okay Nabu."]);
+    wait_until("it is lowered", || volume(&home) < 0.2);
+    running.signal("TERM");
+    running.signal("INT");
+    running.finish();
+    is_at(0.5);
 }
 
 #[test]
