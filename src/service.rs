@@ -9,10 +9,7 @@ use std::{
 use sd_notify::NotifyState;
 use tokio::{
     signal::unix::{SignalKind, signal},
-    sync::{
-        broadcast::{Receiver, error::RecvError},
-        watch,
-    },
+    sync::watch,
 };
 
 use crate::{
@@ -90,9 +87,14 @@ impl Service {
                 _ = terminate.recv() => signalled = true,
                 _ = beat.tick() => beaten = true,
                 _ = readiness.changed() => notify(&[NotifyState::Ready]),
-                Ok((at, event)) = next(&mut news) => if let Event::Room { room, state } = event {
-                    states.retain(|_, (state, _)| *state != RoomState::Idle);
-                    states.insert(room, (state, at));
+                news = news.recv() => match news {
+                    Ok((at, Event::Room { room, state })) => {
+                        states.retain(|_, (state, _)| *state != RoomState::Idle);
+                        states.insert(room, (state, at));
+                    }
+                    Ok(_) => {}
+                    // The end of a turn may be among the events that were missed, and it must not count as hung.
+                    Err(_) => states.clear(),
                 },
                 () = tokio::time::sleep_until(end.unwrap_or_else(Instant::now).into()), if end.is_some() => {
                     if !has_other_turns || stopping.is_some_and(|asked| asked.elapsed() >= LONGEST_STOP) {
@@ -137,14 +139,6 @@ impl Service {
             _ if faults.is_empty() => "Running".into(),
             _ => format!("Running, but {}", faults.join("; ")).chars().take(500).collect(),
         }
-    }
-}
-
-/// The next event, however many were missed.
-async fn next(news: &mut Receiver<(Instant, Event)>) -> std::result::Result<(Instant, Event), RecvError> {
-    match news.recv().await {
-        Err(RecvError::Lagged(_)) => news.recv().await,
-        next => next,
     }
 }
 
