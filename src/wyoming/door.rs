@@ -2,8 +2,7 @@
 
 use std::{
     net::SocketAddr,
-    sync::{Arc, Mutex, OnceLock, PoisonError},
-    time::{Duration, Instant},
+    sync::{Arc, OnceLock},
 };
 
 use axum::{
@@ -24,10 +23,8 @@ use super::{
     Host, NODE_PATH,
     link::{Link, MOST_MESSAGE_BYTES, READ_BUFFER_BYTES},
     node_room,
+    refusals::Refusals,
 };
-
-/// So that a stranger cannot fill the log.
-const REFUSALS_LOGGED_EVERY: Duration = Duration::from_secs(1);
 
 #[derive(Clone)]
 pub(crate) struct Door(Arc<Inner>);
@@ -35,7 +32,7 @@ pub(crate) struct Door(Arc<Inner>);
 struct Inner {
     digests: Vec<[u8; 32]>,
     host: OnceLock<Host>,
-    last_refusal: Mutex<Option<Instant>>,
+    refusals: Refusals,
 }
 
 impl Door {
@@ -43,7 +40,7 @@ impl Door {
     pub(crate) fn new<'a>(tokens: impl IntoIterator<Item = &'a SecretString>) -> Self {
         let tokens = tokens.into_iter().map(ExposeSecret::expose_secret).filter(|token| !token.is_empty());
         let digests = tokens.map(|token| Sha256::digest(token).into()).collect();
-        Self(Arc::new(Inner { digests, host: OnceLock::new(), last_refusal: Mutex::default() }))
+        Self(Arc::new(Inner { digests, host: OnceLock::new(), refusals: Refusals::default() }))
     }
 
     pub(crate) fn routes(&self) -> Router {
@@ -69,11 +66,7 @@ async fn knock(
     let peer = request.extensions.get::<ConnectInfo<SocketAddr>>();
     let peer = peer.map_or("an unknown address".into(), |peer| peer.ip().to_string());
     if !door.admits(&request) {
-        let mut last = door.0.last_refusal.lock().unwrap_or_else(PoisonError::into_inner);
-        if last.is_none_or(|last| last.elapsed() >= REFUSALS_LOGGED_EVERY) {
-            *last = Some(Instant::now());
-            tracing::warn!("refused a node at {peer}: it has the wrong token; give it this bridge's node.token");
-        }
+        door.0.refusals.log(format_args!("a node at {peer}: it has the wrong token; give it this bridge's node.token"));
         return (StatusCode::UNAUTHORIZED, "this needs the bridge's node.token").into_response();
     }
     match (upgrade, door.0.host.get().cloned()) {

@@ -9,6 +9,7 @@ mod link;
 mod node;
 mod node_room;
 mod pcm;
+mod refusals;
 mod satellite;
 mod service;
 mod settings;

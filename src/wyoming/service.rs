@@ -20,6 +20,7 @@ use tokio::{
 use super::{
     Host,
     link::{Link, fault, quoted},
+    refusals::Refusals,
     stt,
 };
 use crate::{
@@ -114,7 +115,7 @@ impl Service {
     }
 
     async fn accept(self: Arc<Self>, listener: TcpListener) {
-        let places = Arc::new(Semaphore::new(MOST_CONNECTIONS));
+        let (places, refusals) = (Arc::new(Semaphore::new(MOST_CONNECTIONS)), Refusals::default());
         loop {
             let Ok((stream, peer)) = listener.accept().await else {
                 sleep(Duration::from_millis(200)).await;
@@ -122,11 +123,11 @@ impl Service {
             };
             let peer = peer.ip();
             if !self.settings.admits(peer) {
-                tracing::warn!("refused Wyoming to {peer}; if that is Home Assistant, add it to wyoming.allow");
+                refusals.log(format_args!("Wyoming to {peer}; if that is Home Assistant, add it to wyoming.allow"));
                 continue;
             }
             let Ok(place) = places.clone().try_acquire_owned() else {
-                tracing::warn!("refused Wyoming to {peer}, as {MOST_CONNECTIONS} connections are open");
+                refusals.log(format_args!("Wyoming to {peer}, as {MOST_CONNECTIONS} connections are open"));
                 continue;
             };
             let _ = stream.set_nodelay(true);
