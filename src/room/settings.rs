@@ -78,6 +78,12 @@ impl Named {
     pub(crate) fn of(&self, name: &str) -> Settings {
         self.0.iter().find(|(own, _)| key(own) == key(name)).map(|(_, settings)| settings.clone()).unwrap_or_default()
     }
+
+    /// The names that have settings, and are none of these.
+    pub(crate) fn besides<'a>(&self, names: impl Iterator<Item = &'a str>) -> impl Iterator<Item = &String> {
+        let keys: Vec<_> = names.map(key).collect();
+        self.0.keys().filter(move |own| !keys.contains(&key(own)))
+    }
 }
 
 /// The name of a node or a satellite. It is fit for a log line and for a part of a URL's path.

@@ -136,17 +136,16 @@ fn every_fault_is_found_in_one_run() {
 #[test]
 fn a_running_bridge_shows_its_rooms_and_its_faults() {
     let (home, mut card) = (Home::demo(), SoundCard::new());
-    let bridge = home.bridge().with_sound(&card);
+    let bridge = home.bridge().with_sound(&card).append("[rooms.nursry]\naccess.own_area_only = true");
     let running = bridge.run();
     // A sound server shares its microphone, so the doctor is given none, as with a card that is in use.
     let no_cards = bridge.path("asound.conf");
     let bridge = bridge.env("ALSA_CONFIG_PATH", no_cards);
     let checks = ["doctor", "running_bridge", "microphone"];
-    Report::of(&bridge, &checks).has("running_bridge", "ok", "room local, in Living Room, is idle").has(
-        "microphone",
-        "skipped",
-        "the running bridge is listening",
-    );
+    Report::of(&bridge, &checks)
+        .has("running_bridge", "ok", "room local, in Living Room, is idle")
+        .has("running_bridge", "warning", "[rooms.nursry] applies to nothing")
+        .has("microphone", "skipped", "the running bridge is listening");
     Report::of(&bridge, &["setup", "--microphone", "absent"]).has("microphone", "failed", "no device has that name");
     card.stop();
     running.logged("no sound is coming");

@@ -10,7 +10,10 @@ use secrecy::{ExposeSecret, SecretString};
 use serde_json::Value;
 
 use super::{Exam, Finding, wait};
-use crate::error::{Error, Result, root_cause};
+use crate::{
+    error::{Error, Result, root_cause},
+    room::LOCAL_ROOM,
+};
 
 const DEADLINE: Duration = Duration::from_secs(10);
 const MAX_BYTES: usize = 1 << 20;
@@ -38,7 +41,25 @@ pub(super) fn bridge(exam: &Exam) -> Result<Vec<Finding>> {
     }
     let rooms = wait(get(address, "/api/v1/rooms", Some(&token)))?.unwrap_or_default();
     findings.extend(rows(&rooms["rooms"]).map(|room| self::room(exam, room)));
+    findings.extend(absent_rooms(exam, rows(&rooms["rooms"]).map(|room| text(&room["name"]))));
     Ok(findings)
+}
+
+/// A room whose name is misspelt in the settings would go without its limits.
+fn absent_rooms<'a>(exam: &Exam, connected: impl Iterator<Item = &'a str>) -> Vec<Finding> {
+    // Home Assistant's own satellites go by their areas.
+    let areas = match exam.connect() {
+        Ok(client) if exam.config.wyoming.listen.is_some() => super::home::areas(&client.home()),
+        _ => Vec::new(),
+    };
+    let names: Vec<_> = connected.filter(|name| *name != LOCAL_ROOM).map(String::from).chain(areas).collect();
+    let absent = |name| {
+        Finding::warning(
+            format!("[rooms.{name}] applies to nothing, as no node or satellite of that name is connected"),
+            "start it, or correct the name; the bridge's own microphone is set under [room]",
+        )
+    };
+    exam.config.rooms.besides(names.iter().map(String::as_str)).map(absent).collect()
 }
 
 fn room(exam: &Exam, room: &Value) -> Finding {
