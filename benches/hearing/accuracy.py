@@ -18,9 +18,9 @@ import material
 Turn = dict[str, Any]
 
 TUNING = ["en_US-ljspeech-medium", "en_US-john-medium", "en_GB-cori-high", "espeak-en-us", "espeak-en-gb"]
-TUNING += ["flite-slt", "flite-rms", "flite-awb"]
+TUNING += ["flite-slt", "flite-rms", "flite-awb", "festival-cmu_us_slt_arctic_hts", "festival-kal_diphone"]
 # Whoever tunes on one of these moves it to the list above.
-UNSEEN = ["festival-cmu_us_slt_arctic_hts", "festival-kal_diphone"]
+UNSEEN = ["en_US-kristin-medium", "en_US-norman-medium"]
 PARTS = ["recordings", "tuning", "unseen", "phrasing", "others", "answers", "size"]
 ANSWERS = {
     "yes": ["yes", "yeah", "sure", "yes please"],
