@@ -12,9 +12,13 @@ use super::{
     steps::{merge, steps},
     tag::{self, Property, Tag, Token, Verb},
     targets::{DEVICES, spared, targets},
+    time,
 };
 use crate::{
-    home::{Entity, words::Word},
+    home::{
+        Entity,
+        words::{self, Word},
+    },
     plan::{Missing, Rejection, Step},
 };
 
@@ -28,10 +32,20 @@ pub(super) struct Command {
 }
 
 pub(super) fn read(words: &[Word], situation: &Situation) -> Read<Command> {
-    if let Some(command) = choice::read(words, situation) {
-        return command;
+    let command = choice::read(words, situation).unwrap_or_else(|| {
+        tag::try_readings(words, situation, |tokens| build(&corrected_parts(tokens, situation)?, situation))
+    });
+    let repeats = Rejection::Because("I can't repeat a command. That needs an automation in Home Assistant.");
+    match command {
+        // "Every Monday at 7" also reads as "all of them, on Monday at 7".
+        Ok(Command { steps, .. }) if steps.iter().any(|step| step.delay.is_some()) && time::weekly(words) => {
+            Err(repeats)
+        }
+        Err(Rejection::UnknownName { heard }) if time::ends_in_a_time(&words::split(&heard)) => {
+            Err(if time::repeats(words) { repeats } else { Rejection::NotUnderstood })
+        }
+        command => command,
     }
-    tag::try_readings(words, situation, |tokens| build(&corrected_parts(tokens, situation)?, situation))
 }
 
 fn corrected_parts(tokens: &[Token], situation: &Situation) -> Read<Vec<Part>> {

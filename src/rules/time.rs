@@ -38,6 +38,8 @@ const SUN: [(Phrases, &str); 4] = [
     (Phrases("dawn, daybreak"), "next_dawn"),
 ];
 const TIMES_OF_DAY: Phrases = Phrases("morning, evening, afternoon, night");
+const PERIODS: Phrases = Phrases("hour, day, morning, afternoon, evening, night, week, weekday, weekend");
+const REGULARLY: Phrases = Phrases("hourly, daily, nightly, weekly, everyday, weekdays, weekends");
 const WEEKDAYS: [&str; 7] = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
 
 /// The number with which `words` start, and its length.
@@ -120,6 +122,32 @@ fn sun<'a>(words: &'a [Word], situation: &Situation) -> Option<(Duration, &'a [W
 fn weekday(words: &[Word]) -> Option<&[Word]> {
     let (day, rest) = Phrases("on, this").strip(words).unwrap_or(words).split_first()?;
     WEEKDAYS.contains(&day.text.as_str()).then_some(rest)
+}
+
+/// What follows each "every" in `words`.
+fn after_every(words: &[Word]) -> impl Iterator<Item = &[Word]> {
+    Phrases("every, each").splits(words).map(|(_, rest)| Phrases("other, single").strip_all(rest))
+}
+
+/// "Every Monday"
+pub(super) fn weekly(words: &[Word]) -> bool {
+    after_every(words).any(|rest| weekday(rest).is_some())
+}
+
+/// "Every Monday", "each morning" or "on weekdays".
+pub(super) fn repeats(words: &[Word]) -> bool {
+    let plural = |word: &Word| word.text.strip_suffix('s').is_some_and(|day| WEEKDAYS.contains(&day));
+    weekly(words)
+        || after_every(words).any(|rest| PERIODS.strip(rest).is_some())
+        || REGULARLY.within(words)
+        || words.iter().any(plural)
+}
+
+/// Whether what was taken for a name ends in a word of time, and so is more likely a time that was not read.
+pub(super) fn ends_in_a_time(name: &[Word]) -> bool {
+    let last = &name[name.len().saturating_sub(1)..];
+    repeats(last)
+        || [DAY_WORDS, PERIODS].iter().chain(SUN.iter().map(|(names, _)| names)).any(|phrases| phrases.is(last))
 }
 
 /// The wait until the next such time of day; the number, if nothing but "at" marks it as a time; and what follows.
