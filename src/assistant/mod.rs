@@ -1,5 +1,6 @@
 //! One turn, from an utterance or typed words to its reply. Every way in joins here, and ends in one outcome.
 
+mod away;
 mod conversation;
 mod course;
 mod early;
@@ -7,6 +8,7 @@ mod foresee;
 mod hear;
 mod history;
 mod judge;
+mod origin;
 mod repair;
 mod review;
 mod schedule;
@@ -18,7 +20,7 @@ use tokio::time::Instant;
 
 use crate::{
     claude::Brief,
-    execute::{Executor, Origin},
+    execute::Executor,
     home::{AreaId, EntityId, Home},
     plan::{CONTROLS_REFUSAL, Ending, Outcome, Plan, Policy, Rejection, Unconfirmed},
     reply::{self, Wording},
@@ -170,8 +172,7 @@ impl Turn<'_> {
         if text.chars().nth(MAX_TEXT_CHARS).is_some() {
             return self.record.end(Ending::Refused, "That is too long. Keep it under 2,000 characters.");
         }
-        if let Err(error) = self.parts.executor.hass.ready().await {
-            tracing::warn!("{error}");
+        if !self.has_what_it_needs(text, pending.as_ref()).await {
             return self.record.end(Ending::Failed, "I can't reach Home Assistant, so I did nothing.");
         }
         if !self.parts.executor.hass.controls().enabled {
@@ -319,16 +320,6 @@ impl Turn<'_> {
         match self.area.as_ref().and_then(|id| home.area(id)) {
             Some(area) => self.record.area = Some(area.name.clone()),
             None => tracing::warn!("Home Assistant has no area called {name}; check --area or room.area"),
-        }
-    }
-
-    fn origin(&self, confirmed: Option<EntityId>) -> Origin {
-        Origin {
-            area: self.area.clone(),
-            room: self.context.room.clone(),
-            device: self.context.device.clone(),
-            own_area_only: self.context.access.own_area_only,
-            confirmed,
         }
     }
 

@@ -1,0 +1,1 @@
+//! Only a yes that was really said opens the house.
