@@ -437,7 +437,7 @@ components:
       type: object
       required: [part, state, fault, fix]
       properties:
-        part: {type: string, examples: [home_assistant, models, microphone, speaker, speech]}
+        part: {type: string, examples: [home_assistant, models, microphone, speaker, speech, schedule, safety]}
         state: {enum: [ok, starting, failed]}
         fault: {type: [string, "null"]}
         fix: {type: [string, "null"]}

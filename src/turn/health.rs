@@ -17,6 +17,12 @@ pub(crate) enum Part {
     Leds,
     Claude,
     Storage,
+    /// Timers and delayed commands.
+    #[allow(dead_code)]
+    Schedule,
+    /// The settings that say what opens the house.
+    #[allow(dead_code)]
+    Safety,
     /// The four helpers in Home Assistant.
     Controls,
     /// The events that are fired in Home Assistant.

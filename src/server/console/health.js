@@ -12,6 +12,8 @@ const PARTS = {
   models: "Speech models",
   speech: "Spoken replies",
   leds: "LEDs",
+  schedule: "Timers and delayed commands",
+  safety: "Safety settings",
   controls: "Controls in Home Assistant",
   automations: "Events for automations",
 };
