@@ -102,6 +102,11 @@ phrases! {
     "Voice control is switched off in Home Assistant.";
     "That was not a question, and I haven't changed anything.";
     "I can't reach Home Assistant, so I did nothing.";
+    "That went back to how it was.";
+    "That set off and never arrived.";
+    "I have no speaker there, so nothing would be heard.";
+    "That was due earlier, and I couldn't do it.";
+    "That timer ran out a while ago.";
 }
 
 /// Pairs each phrase with its translation, or with itself if that is unfit.
