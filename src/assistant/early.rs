@@ -1,14 +1,13 @@
 //! A turn taken at a pause, and the turn that puts it right if the speaker goes on.
 //! Each ends in an outcome of its own, and only the last is answered aloud.
 
-use std::time::Duration;
-
 use tokio::time::Instant;
 
 use super::{
-    Assistant, Heard, TURN_WAIT, Turn,
+    Assistant, Heard, Turn,
     course::{Course, course},
     foresee::Harmless,
+    slot::in_time,
 };
 use crate::{
     plan::{Amendment, CheckedPlan, Ending, Outcome, Plan, Rejection},
@@ -27,51 +26,48 @@ pub(crate) struct Acted {
 impl Assistant {
     pub(crate) async fn act_early(
         &self,
-        Harmless { text, heard_in, plan, focus }: Harmless,
+        Harmless { text, heard_in, last_word, plan, focus }: Harmless,
         context: &Context,
     ) -> Acted {
         let (began, earlier) = (Instant::now(), self.0.conversations.focus(&context.conversation));
-        let mut turn = self.resumed_turn(&text, context, heard_in).await;
+        let slot = self.0.slots.enter(&context.conversation, last_word).await;
+        let mut turn = self.resumed_turn(&text, context, slot.ends).await;
         turn.conversation.attend_to(focus);
-        let outcome = turn.execute(&plan).await;
-        turn.report(&outcome, None);
-        Acted { record: turn.finish(context, heard_in, began).await, outcome, earlier }
+        let outcome = in_time(slot.ends, turn.execute(&plan)).await;
+        match &outcome {
+            Some(outcome) => turn.report(outcome, None),
+            None => turn.time_out(),
+        }
+        Acted { record: turn.finish(context, heard_in, began).await, outcome: outcome.unwrap_or_default(), earlier }
     }
 
     /// `whole` is the utterance from its start. Returns the turn to answer, with all that is still to be said.
     pub(crate) async fn go_on(&self, acted: Acted, whole: Heard, context: &Context) -> Record {
-        let words = whole.words.inspect_err(|error| tracing::error!("{error}"));
+        let words = whole.words.as_ref().inspect_err(|error| tracing::error!("{error}"));
         let (Ok(Some(text)), began) = (words, Instant::now()) else { return acted.record };
-        let is_own = self.is_own(&text, context).await;
+        let is_own = self.may_be_own(text, context).await;
         let home = self.hass().home().clone();
         let policy = self.0.policy(context, &home);
         let read = |text: &str, home: &_| self.guess(text, &acted.earlier, home, context);
-        let course = match course((&acted.record.text, &acted.outcome), &text, home, &policy, read) {
+        let course = match course((&acted.record.text, &acted.outcome), text, home, &policy, read) {
             _ if is_own => Course::StartOver,
             Course::Stand => return acted.record,
             Course::Add(rest) => {
-                let record = self.take_turn(&rest, context, whole.took).await;
+                let record = self.answer(Heard { words: Ok(Some(rest)), ..whole }, context).await;
                 return Record { reply: format!("{} {}", acted.record.reply, record.reply), ..record };
             }
             course => course,
         };
-        let mut turn = self.resumed_turn(&text, context, whole.took).await;
-        let wrong = if let Course::Amend(amendment, _) = &course { &amendment.contradicted } else { &acted.outcome };
-        let undone = turn.take_back(wrong).await;
-        match course {
-            Course::Amend(amendment, focus) => {
-                turn.conversation.attend_to(focus);
-                turn.complete(amendment, &acted.outcome).await;
-            }
-            Course::TakeBack => turn.record.end(Ending::Cancelled, "Okay."),
-            _ => turn.run(&text).await,
+        let slot = self.0.slots.enter(&context.conversation, whole.last_word).await;
+        let mut turn = self.resumed_turn(text, context, slot.ends).await;
+        if in_time(slot.ends, turn.put_right(course, &acted.outcome, text)).await.is_none() {
+            turn.time_out();
         }
-        turn.own_up(undone);
         turn.finish(context, whole.took, began).await
     }
 
-    async fn resumed_turn(&self, text: &str, context: &Context, heard_in: Duration) -> Turn<'_> {
-        let mut turn = self.0.turn(text, context, Instant::now() + TURN_WAIT.saturating_sub(heard_in)).await;
+    async fn resumed_turn(&self, text: &str, context: &Context, ends: Instant) -> Turn<'_> {
+        let mut turn = self.0.turn(text, context, ends).await;
         turn.record.understood_by = Some(UnderstoodBy::Rules);
         turn.locate();
         turn
@@ -79,6 +75,21 @@ impl Assistant {
 }
 
 impl Turn<'_> {
+    /// `early` is what came of the words before the pause.
+    async fn put_right(&mut self, course: Course, early: &Outcome, whole: &str) {
+        let wrong = if let Course::Amend(amendment, _) = &course { &amendment.contradicted } else { early };
+        let undone = self.take_back(wrong).await;
+        match course {
+            Course::Amend(amendment, focus) => {
+                self.conversation.attend_to(focus);
+                self.complete(amendment, early).await;
+            }
+            Course::TakeBack => self.record.end(Ending::Cancelled, "Okay."),
+            _ => self.run(whole).await,
+        }
+        self.own_up(undone);
+    }
+
     async fn execute(&mut self, plan: &CheckedPlan) -> Outcome {
         let (began, origin) = (Instant::now(), self.origin(None));
         self.plans.push(plan.plan().clone());

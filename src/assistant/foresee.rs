@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use tokio::time::Instant;
+
 use super::{Assistant, Heard};
 use crate::{
     home::{EntityId, Home},
@@ -28,6 +30,7 @@ pub(crate) struct Foresight {
 pub(crate) struct Harmless {
     pub(super) text: String,
     pub(super) heard_in: Duration,
+    pub(super) last_word: Instant,
     pub(super) plan: CheckedPlan,
     pub(super) focus: Option<Focus>,
 }
@@ -43,9 +46,18 @@ impl Assistant {
                     && self.hass().ready().await.is_ok()
                     && self.hass().controls().enabled =>
             {
-                let foresight = self.read_ahead(text, heard.took, context);
+                let foresight = self.read_ahead(text, heard, context);
+                let (area, focus) =
+                    (context.area_in(&self.hass().home()), self.0.conversations.focus(&context.conversation));
+                let request = Request { text, area: area.as_ref(), focus: &focus, ..Request::default() };
                 // Asking now also leaves the answer in Home Assistant's cache, for when the turn asks.
-                if self.is_own(text, context).await { Foresight::default() } else { foresight }
+                if !self.0.understander.is_soon_ruled_out_as_own(request).await {
+                    return Foresight::default();
+                }
+                if !foresight.unfinished {
+                    self.0.understander.warm_claude_for(request);
+                }
+                foresight
             }
             _ => Foresight::default(),
         }
@@ -73,13 +85,13 @@ impl Assistant {
         self.0.understander.guess(Request { text, area: area.as_ref(), focus, ..Request::default() }, home)
     }
 
-    /// Whether the words are one of the user's own Home Assistant sentences.
-    pub(super) async fn is_own(&self, text: &str, context: &Context) -> bool {
+    /// Whether the words are one of the user's own Home Assistant sentences, or it did not say.
+    pub(super) async fn may_be_own(&self, text: &str, context: &Context) -> bool {
         let area = context.area_in(&self.hass().home());
-        self.0.understander.is_own(Request { text, area: area.as_ref(), ..Request::default() }).await
+        self.0.understander.may_be_own(Request { text, area: area.as_ref(), ..Request::default() }).await
     }
 
-    fn read_ahead(&self, text: &str, heard_in: Duration, context: &Context) -> Foresight {
+    fn read_ahead(&self, text: &str, heard: &Heard, context: &Context) -> Foresight {
         let earlier = self.0.conversations.focus(&context.conversation);
         let home = self.hass().home();
         let (plan, focus) = match self.guess(text, &earlier, &home, context) {
@@ -103,7 +115,8 @@ impl Assistant {
         };
         let likely_reply = hoped_for(plan.plan(), &home).map(|outcome| reply::outcome(&outcome, &home, &home.now()));
         let at_once = plan.is_harmless(&home) && !rules::names_only_a_place(text, &home);
-        let harmless = at_once.then(|| Harmless { text: text.into(), heard_in, plan, focus });
+        let (heard_in, last_word) = (heard.took, heard.last_word);
+        let harmless = at_once.then(|| Harmless { text: text.into(), heard_in, last_word, plan, focus });
         Foresight { unfinished: false, likely_reply, harmless }
     }
 }

@@ -4,10 +4,15 @@ use std::{sync::Arc, time::Duration};
 
 use tokio::time::Instant;
 
-use super::{Assistant, SWITCHED_OFF, review::Reviewer};
+use super::{
+    Assistant, SWITCHED_OFF,
+    review::Reviewer,
+    slot::{Slot, in_time},
+};
 use crate::{
-    error::Result,
+    error::{Error, Result},
     plan::Ending,
+    reply::Wording,
     transcribe::{Hint, Review, Transcriber},
     turn::{Context, Record},
 };
@@ -17,17 +22,30 @@ pub(crate) struct Heard {
     /// `None` if nobody spoke.
     pub(crate) words: Result<Option<String>>,
     pub(crate) took: Duration,
+    /// A turn's deadline counts from here.
+    pub(crate) last_word: Instant,
 }
 
 impl Heard {
     pub(crate) fn nothing() -> Self {
-        Self { words: Ok(None), took: Duration::ZERO }
+        Self { words: Ok(None), took: Duration::ZERO, last_word: Instant::now() }
+    }
+
+    /// For an utterance that has waited for Whisper `since` then.
+    pub(crate) fn too_late(since: Instant) -> Self {
+        let error = Error::new("Whisper did not get to the recording in time", "send it again");
+        Self { words: Err(error), took: since.elapsed(), last_word: since }
     }
 }
 
 impl Assistant {
-    pub(crate) async fn hear(&self, transcriber: &Transcriber, utterance: Vec<f32>, context: &Context) -> Record {
-        self.answer(self.recognise(transcriber, utterance, context).await, context).await
+    /// Takes the turn for a recording. `recognition` starts once the conversation's earlier turns have ended,
+    /// since one of them may ask the question that it answers.
+    pub(crate) async fn hear(&self, recognition: impl Future<Output = Heard>, context: &Context) -> Record {
+        let arrived = Instant::now();
+        let slot = self.0.slots.enter(&context.conversation, arrived).await;
+        let heard = in_time(slot.ends, recognition).await.unwrap_or_else(|| Heard::too_late(arrived));
+        self.answer_in(slot, heard, context).await
     }
 
     /// It changes nothing, so it may run on a guess, and be dropped at any point.
@@ -45,13 +63,17 @@ impl Assistant {
         let hint = if reviewer.awaits_yes { Hint::Answer } else { Hint::Command };
         let review = Review { hint, choose: Box::new(move |scorer| reviewer.review(scorer)) };
         let heard = transcriber.reviewed(utterance, self.names(), Some(review)).await;
-        Heard { words: heard.map(|heard| heard.map(|heard| heard.text)), took: began.elapsed() }
+        Heard { words: heard.map(|heard| heard.map(|heard| heard.text)), took: began.elapsed(), last_word: began }
     }
 
     /// Takes the turn for what was heard.
     pub(crate) async fn answer(&self, heard: Heard, context: &Context) -> Record {
+        self.answer_in(self.0.slots.enter(&context.conversation, heard.last_word).await, heard, context).await
+    }
+
+    async fn answer_in(&self, slot: Slot, heard: Heard, context: &Context) -> Record {
         let mut record = match heard.words {
-            Ok(Some(text)) => return self.take_turn(&text, context, heard.took).await,
+            Ok(Some(text)) => return self.take_turn(&text, context, slot, heard.took, Instant::now()).await,
             Ok(None) if !self.hass().controls().enabled => {
                 Record { outcome: Ending::Refused, reply: SWITCHED_OFF.into(), ..Record::unheard(context) }
             }
@@ -63,9 +85,9 @@ impl Assistant {
                 record
             }
         };
-        record.translate(&self.0.understander.wording().await);
+        record.translate(&in_time(slot.ends, self.0.understander.wording()).await.unwrap_or(Wording::Missing));
         (record.timings_ms.transcribe, record.timings_ms.total) = (heard.took, heard.took);
-        self.end_unheard(record).await
+        self.end_unheard(record, slot.ends).await
     }
 
     /// Whether the utterance tells a ringing timer to stop. It is no turn, and changes nothing.

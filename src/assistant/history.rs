@@ -40,8 +40,8 @@ impl Assistant {
     }
 
     /// Ends a turn that never came to words.
-    pub(super) async fn end_unheard(&self, record: Record) -> Record {
-        self.0.close(self.0.untraced(record), Instant::now() + STORE_WAIT).await
+    pub(super) async fn end_unheard(&self, record: Record, ends: Instant) -> Record {
+        self.0.close(self.0.untraced(record), ends.min(Instant::now() + STORE_WAIT)).await
     }
 
     /// Erases all history, from the files and from memory.

@@ -12,6 +12,7 @@ mod origin;
 mod repair;
 mod review;
 mod schedule;
+mod slot;
 mod teach;
 
 use std::{sync::Arc, time::Duration};
@@ -33,6 +34,7 @@ use conversation::{Conversation, Conversations, Pending};
 pub(crate) use early::Acted;
 pub(crate) use foresee::Foresight;
 pub(crate) use hear::Heard;
+use slot::{Slot, Slots};
 
 pub(crate) const MAX_TEXT_CHARS: usize = 2000;
 /// Leaves time to speak within 30 seconds of the last word.
@@ -50,6 +52,7 @@ struct Parts {
     policy: Policy,
     executor: Executor,
     conversations: Conversations,
+    slots: Slots,
     /// Held while lessons are changed or put in force, so that an older list never replaces a newer.
     teaching: tokio::sync::Mutex<()>,
 }
@@ -78,8 +81,8 @@ enum Attempt {
 
 impl Assistant {
     pub(crate) fn new(understander: Understander, policy: Policy, executor: Executor) -> Self {
-        let (conversations, teaching) = Default::default();
-        Self(Arc::new(Parts { understander, policy, executor, conversations, teaching }))
+        let (conversations, slots, teaching) = Default::default();
+        Self(Arc::new(Parts { understander, policy, executor, conversations, slots, teaching }))
     }
 
     pub(crate) fn executor(&self) -> &Executor {
@@ -91,7 +94,9 @@ impl Assistant {
     }
 
     pub(crate) async fn ask(&self, text: &str, context: &Context) -> Record {
-        self.take_turn(text, context, Duration::ZERO).await
+        let began = Instant::now();
+        self.take_turn(text, context, self.0.slots.enter(&context.conversation, began).await, Duration::ZERO, began)
+            .await
     }
 
     /// The request that Claude would get for this sentence, and whether it would be asked. Nothing is sent.
@@ -112,10 +117,11 @@ impl Assistant {
     }
 
     /// `heard_in` is how long it took to turn the utterance into these words.
-    async fn take_turn(&self, text: &str, context: &Context, heard_in: Duration) -> Record {
-        let began = Instant::now();
-        let mut turn = self.0.turn(text, context, began + TURN_WAIT.saturating_sub(heard_in)).await;
-        turn.run(text).await;
+    async fn take_turn(&self, text: &str, context: &Context, slot: Slot, heard_in: Duration, began: Instant) -> Record {
+        let mut turn = self.0.turn(text, context, slot.ends).await;
+        if slot::in_time(slot.ends, turn.run(text)).await.is_none() {
+            turn.time_out();
+        }
         turn.finish(context, heard_in, began).await
     }
 }
@@ -127,7 +133,7 @@ impl Parts {
     }
 
     async fn turn(&self, text: &str, context: &Context, ends: Instant) -> Turn<'_> {
-        let wording = self.understander.wording().await;
+        let wording = slot::in_time(ends, self.understander.wording()).await.unwrap_or(Wording::Missing);
         Turn {
             parts: self,
             record: Record::of(&text.chars().take(MAX_TEXT_CHARS).collect::<String>(), context),
@@ -159,6 +165,15 @@ impl Turn<'_> {
         record.timings_ms.transcribe = heard_in;
         record.timings_ms.total = heard_in + began.elapsed();
         parts.close(Traced { plan, sent_to_claude, ..parts.untraced(record) }, ends).await
+    }
+
+    fn time_out(&mut self) {
+        let begun = if self.context.dry_run { &[] } else { self.plans.as_slice() };
+        slot::time_out(&mut self.record, begun);
+        // Otherwise "undo" would take back the command before this one.
+        if begun.iter().any(Plan::has_effect) {
+            self.conversation.can_undo(Some(Err(Rejection::Because("There is nothing to undo."))));
+        }
     }
 
     fn drawn(&self) -> Option<String> {

@@ -40,7 +40,7 @@ impl Reviewer {
         let free = Request { text: &scorer.free.text, area: self.area.as_ref(), ..Request::default() };
         let is_kept = words.as_deref() != Some(free.text)
             && !self.awaits_yes
-            && self.assistant.0.understander.blocking_is_own(free);
+            && self.assistant.0.understander.blocking_may_be_own(free);
         Ok(if is_kept { Some(free.text.into()) } else { words })
     }
 

@@ -32,7 +32,7 @@ pub(super) async fn run(files: &[PathBuf], config: &Config, flags: &Flags) -> Re
             )),
         };
         let record = match block_in_place(|| vad.speech_in(&recording)) {
-            Some(speech) => assistant.hear(transcriber, speech.to_vec(), context).await,
+            Some(speech) => assistant.hear(assistant.recognise(transcriber, speech.to_vec(), context), context).await,
             None => assistant.answer(Heard::nothing(), context).await,
         };
         turns::print_heard(&record, flags.json);

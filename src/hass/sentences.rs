@@ -32,6 +32,23 @@ pub(crate) enum Recognised {
     /// A custom sentence for a built-in intent.
     Extended(Intent),
     BuiltIn(Intent),
+    /// Home Assistant did not answer, so the sentence may be anyone's.
+    Unknown,
+}
+
+impl Recognised {
+    pub(crate) fn may_be_own(&self) -> bool {
+        matches!(self, Self::Own | Self::Extended(_) | Self::Unknown)
+    }
+
+    /// The fault to report, if Home Assistant did not answer.
+    pub(crate) fn answered(&self) -> Result<()> {
+        let help = "check Home Assistant's log and load; until it answers, commands are not carried out";
+        match self {
+            Self::Unknown => Err(Error::new("Home Assistant's sentence recognition does not answer", help)),
+            _ => Ok(()),
+        }
+    }
 }
 
 /// What Home Assistant said to a hand-over.
@@ -88,7 +105,7 @@ impl Client {
                 Some(recognised) => return Ok(recognised),
                 None => "has changed shape",
             },
-            Err(Fault::NoAnswer | Fault::NotSent(_)) => "does not answer",
+            Err(Fault::NoAnswer | Fault::NotSent(_)) => return Ok(Recognised::Unknown),
             Err(Fault::Rejected(_) | Fault::Unauthorized) => "reports an error",
         };
         let help = format!("check Home Assistant's log and custom_sentences, or update voice-bridge; {MEANWHILE}");
@@ -97,7 +114,7 @@ impl Client {
 
     /// Has Home Assistant load what it needs, so that the next sentence is quick.
     pub(crate) async fn warm_recognition(&self, language: &str) -> Result<()> {
-        self.recognise(PROBE, language, None).await.map(drop)
+        self.recognise(PROBE, language, None).await?.answered()
     }
 
     /// How long a new sentence takes once all is loaded, or what is wrong. It changes nothing.
@@ -113,12 +130,12 @@ impl Client {
         }
         let began = Instant::now();
         // Home Assistant remembers its last answers.
-        self.recognise(&format!("{PROBE} {}", fastrand::u32(..)), language, None).await?;
+        self.recognise(&format!("{PROBE} {}", fastrand::u32(..)), language, None).await?.answered()?;
         match began.elapsed() {
             took if took <= SLOW => Ok(took),
             took => Err(Error::new(
                 format!("Home Assistant's sentence recognition is slow: it took {} ms", took.as_millis()),
-                "expose fewer entities to Assist, or raise understand.sentences_wait_ms so that your own sentences still come first",
+                "every command waits for it, so expose fewer entities to Assist",
             )),
         }
     }

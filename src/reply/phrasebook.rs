@@ -107,6 +107,9 @@ phrases! {
     "I have no speaker there, so nothing would be heard.";
     "That was due earlier, and I couldn't do it.";
     "That timer ran out a while ago.";
+    "I ran out of time, so I did nothing.";
+    "I ran out of time, and can't tell whether that was done.";
+    "Home Assistant is not answering, so I did nothing.";
 }
 
 /// Pairs each phrase with its translation, or with itself if that is unfit.

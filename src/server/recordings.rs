@@ -9,7 +9,6 @@ use tokio::{
 
 use crate::{
     assistant::Heard,
-    error::Error,
     room::{House, Rooms},
     turn::{Context, RoomState},
 };
@@ -44,11 +43,10 @@ impl Inbox {
             self.0.send(Recording { samples, context: context.clone(), answer }).await.ok()?;
             answered.await.ok()
         };
-        let words = match timeout(DEADLINE, heard).await {
-            Ok(Some(heard)) => heard.words,
-            _ => Err(Error::new("Whisper did not get to the recording in time", "send it again")),
-        };
-        Heard { words, took: began.elapsed() }
+        match timeout(DEADLINE, heard).await {
+            Ok(Some(heard)) => Heard { took: began.elapsed(), last_word: began, ..heard },
+            _ => Heard::too_late(began),
+        }
     }
 }
 

@@ -116,9 +116,7 @@ async fn carry_out(api: &Api, Order { said, mut context, retry, wait }: Order, t
     let turn = async {
         match said {
             Said::Words(text) => api.assistant.ask(&text, &context).await,
-            Said::Recording(samples) => {
-                api.assistant.answer(api.recordings.recognise(samples, &context).await, &context).await
-            }
+            Said::Recording(samples) => api.assistant.hear(api.recordings.recognise(samples, &context), &context).await,
         }
     };
     if wait {

@@ -40,7 +40,7 @@ use queue::{Queue, Refusal};
 use remote::Remote;
 
 const LONGEST_SECONDS: usize = 30;
-/// Leaves the rest of a turn some of its 30 seconds.
+/// For a remote engine and the local one together. It leaves the rest of a turn some of its 30 seconds.
 const DEADLINE: Duration = Duration::from_secs(20);
 
 #[derive(Clone)]
@@ -100,6 +100,7 @@ impl Transcriber {
                 format!("cut it to one command of at most {LONGEST_SECONDS} seconds"),
             ));
         }
+        let deadline = tokio::time::Instant::now() + DEADLINE;
         if let Some(remote) = &self.remote
             && let Ok(heard) = remote.transcribe(&samples).await
         {
@@ -111,7 +112,7 @@ impl Transcriber {
             Refusal::Full => Error::new("too many recordings are waiting for Whisper", "try again in a moment"),
             Refusal::Closed => stopped(),
         })?;
-        let answer = tokio::time::timeout(DEADLINE, answered).await.map_err(|_| {
+        let answer = tokio::time::timeout_at(deadline, answered).await.map_err(|_| {
             Error::new(
                 format!("Whisper did not finish within {} seconds", DEADLINE.as_secs()),
                 "set whisper.model to a smaller one, or lower whisper.threads if other programs keep the cores busy",

@@ -1,7 +1,9 @@
 //! One turn's questions to Claude: the plan, once more with more devices, once to repair it, and once to put results
 //! into words. What Claude says is weighed here against what the speaker said.
 
-use tokio::time::Instant;
+use std::time::Duration;
+
+use tokio::time::{Instant, timeout};
 
 use super::{
     Request, Understander, Understanding,
@@ -14,6 +16,9 @@ use crate::{
     rules::{Control, Focus, Meaning},
     turn::{UnderstoodBy, Usage},
 };
+
+/// A stalled disk must not hold up the reply. The cost is counted in memory either way.
+const SETTLE_WAIT: Duration = Duration::from_secs(1);
 
 /// What a turn has had to do with Claude so far.
 pub(crate) struct Inquiry {
@@ -88,7 +93,7 @@ impl Understander {
         if let (Some(key), Some(plan), Ending::Done) = (inquiry.key, inquiry.reusable, ending) {
             self.cache.put(key, plan);
         }
-        self.claude.as_ref()?.settle(&inquiry.account).await;
+        let _ = timeout(SETTLE_WAIT, self.claude.as_ref()?.settle(&inquiry.account)).await;
         Some(inquiry.account.usage).filter(|usage| usage.requests > 0)
     }
 

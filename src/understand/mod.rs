@@ -114,7 +114,7 @@ impl Understander {
         let claude = claude.filter(|_| settings.mode != Mode::Local);
         let translator = Translator::new(settings.language.clone(), store);
         Self {
-            recogniser: Recogniser::start(hass.clone(), events, &settings.language.1, settings.sentences_wait_ms.0),
+            recogniser: Recogniser::start(hass.clone(), events, &settings.language, settings.sentences_wait_ms.0),
             hass,
             mode: settings.mode,
             patterns,
@@ -204,11 +204,15 @@ impl Understander {
         self.translator.wording().await
     }
 
-    /// Someone has begun to speak, so Home Assistant's recognition and a connection to Claude are worth warming.
+    /// Someone has begun to speak, so Home Assistant's recognition is worth warming.
     pub(crate) fn expect_a_sentence(&self) {
         self.recogniser.expect_a_sentence();
-        // Until Home Assistant has been heard from, the privacy level is only the last one known.
-        self.claude().filter(|_| self.hass.synced()).into_iter().for_each(Claude::warm);
+    }
+
+    /// Opens a connection to Claude if the words so far would go there. Outside English only the turn can tell.
+    pub(crate) fn warm_claude_for(&self, request: Request) {
+        let is_needed = self.translator.language.is_english() && self.would_send(request);
+        self.claude().filter(|_| is_needed).into_iter().for_each(Claude::warm);
     }
 
     /// Drops the plans that are kept by their words.

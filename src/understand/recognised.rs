@@ -1,10 +1,10 @@
 //! What comes of Home Assistant's recognition: the user's own sentences in any language, and outside English, the
 //! parsing itself. Only the user's own are ever handed over.
 
-use super::{Inquiry, Mode, Request, Understander, Understanding, recogniser::Need, tidy};
+use super::{Inquiry, Mode, Request, Understander, Understanding, tidy};
 use crate::{
     hass::Recognised,
-    plan::Rejection,
+    plan::{Ending, Rejection},
     rules::{Intent, Meaning},
     turn::UnderstoodBy,
 };
@@ -12,29 +12,33 @@ use crate::{
 type Reading = Result<Meaning, Rejection>;
 
 impl Understander {
-    /// Whether Home Assistant has these words as a sentence of the user's own.
-    pub(crate) async fn is_own(&self, request: Request<'_>) -> bool {
-        self.recogniser.is_own(request.text, request.area, self.need(request)).await
+    /// Whether Home Assistant has these words as a sentence of the user's own, or does not say.
+    pub(crate) async fn may_be_own(&self, request: Request<'_>) -> bool {
+        self.recogniser.recognise(request.text, request.area).await.may_be_own()
     }
 
-    /// As `is_own`, for Whisper's thread.
-    pub(crate) fn blocking_is_own(&self, request: Request) -> bool {
-        self.recogniser.blocking_is_own(request.text, request.area, self.need(request))
+    /// As `may_be_own`, for Whisper's thread.
+    pub(crate) fn blocking_may_be_own(&self, request: Request) -> bool {
+        self.recogniser.blocking_may_be_own(request.text, request.area)
     }
 
-    fn need(&self, request: Request) -> Need {
-        need(&self.rules(request, false))
+    /// The opposite of `may_be_own`, for a pause, at which a slow answer is not waited for.
+    pub(crate) async fn is_soon_ruled_out_as_own(&self, request: Request<'_>) -> bool {
+        self.recogniser.is_soon_ruled_out_as_own(request.text, request.area).await
     }
 
     /// The meaning of an English sentence, if it is the user's own. `by_rules` is what it would mean otherwise.
     pub(super) async fn own(&self, request: Request<'_>, by_rules: &Reading) -> Option<Reading> {
-        if request.answering && matches!(by_rules, Ok(Meaning::Control(_))) {
+        let is_control = matches!(by_rules, Ok(Meaning::Control(_)));
+        if request.answering && is_control {
             return None;
         }
-        match self.recogniser.recognise(request.text, request.area, need(by_rules)).await {
+        match self.recogniser.recognise(request.text, request.area).await {
             Recognised::Own => Some(Ok(Meaning::handing_over(self.recogniser.hand_over(request.text)))),
             Recognised::Extended(intent) => Some(self.read(&intent, request).await),
-            Recognised::BuiltIn(_) | Recognised::Nothing => None,
+            // "Stop" must work whatever else does not.
+            Recognised::Unknown if !is_control => Some(unanswered()),
+            Recognised::BuiltIn(_) | Recognised::Nothing | Recognised::Unknown => None,
         }
     }
 
@@ -51,7 +55,8 @@ impl Understander {
             Recognised::BuiltIn(intent) => {
                 (false, Some(self.read_built_in(intent, request).await).filter(|read| !is_control || read.is_ok()))
             }
-            Recognised::Nothing => (false, None),
+            Recognised::Unknown if !is_control => (true, Some(unanswered())),
+            Recognised::Nothing | Recognised::Unknown => (false, None),
         };
         let is_certain = reading.as_ref().is_some_and(|read| !read.as_ref().is_err_and(Rejection::is_doubt));
         let settled = is_own || (is_certain && self.mode != Mode::ClaudeFirst && !request.answers_claude);
@@ -71,12 +76,12 @@ impl Understander {
     /// With the spelling that was recognised.
     async fn recognise_any_spelling(&self, Request { text, area, .. }: Request<'_>) -> (String, Recognised) {
         let spellings = tidy::spellings(text, self.translator.language.pack(), &self.hass.home());
-        let mut best = (text.to_owned(), self.recogniser.recognise(text, area, Need::Great).await);
+        let mut best = (text.to_owned(), self.recogniser.recognise(text, area).await);
         for (at, spelling) in spellings.into_iter().enumerate() {
             // A wildcard may have swallowed what was only misspelt, so the tidiest spelling is tried even after a match.
             let is_open = matches!((&best.1, at), (Recognised::Nothing, _) | (Recognised::BuiltIn(_), 0));
             if is_open && spelling != text {
-                match self.recogniser.recognise(&spelling, area, Need::Some).await {
+                match self.recogniser.recognise(&spelling, area).await {
                     Recognised::Nothing => {}
                     recognised => best = (spelling, recognised),
                 }
@@ -101,9 +106,9 @@ impl Understander {
 
     async fn read(&self, intent: &Intent, request: Request<'_>) -> Reading {
         let later = match intent.delayed_words() {
-            Some(words) => match self.recogniser.recognise(words, request.area, Need::Some).await {
+            Some(words) => match self.recogniser.recognise(words, request.area).await {
                 Recognised::BuiltIn(later) | Recognised::Extended(later) => Some(later),
-                Recognised::Own | Recognised::Nothing => None,
+                Recognised::Own | Recognised::Nothing | Recognised::Unknown => None,
             },
             None => None,
         };
@@ -111,6 +116,6 @@ impl Understander {
     }
 }
 
-fn need(by_rules: &Reading) -> Need {
-    if by_rules.is_ok() { Need::Slight } else { Need::Some }
+fn unanswered() -> Reading {
+    Ok(Meaning::Say(Ending::Failed, "Home Assistant is not answering, so I did nothing.".into()))
 }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::rig::Home;
+use crate::rig::{Client, Home};
 
 #[test]
 fn undo_restores_brightness_and_colour() {
@@ -22,6 +22,20 @@ fn undo_restores_brightness_and_colour() {
     talk.say("what time is it").is("answered");
     talk.say("undo").done("verified");
     assert_eq!([lamp("brightness"), lamp("rgb_color")], [json!(77), json!([255, 0, 0])]);
+}
+
+#[test]
+fn a_slow_turn_is_not_overtaken_by_the_next_in_its_conversation() {
+    let home = Home::demo();
+    let bridge = home.bridge();
+    let (_running, api) = (bridge.run(), Client::of(&bridge));
+    let said = |path, text| api.post(path, json!({"text": text, "conversation": "phone"}));
+    home.fault("light.bedroom", "slow");
+    let slow = said("turns?wait=false", "turn on the bedroom light").is(202);
+    said("turns", "turn on the kitchen light").turn().done("verified");
+    api.ended(&slow.body["id"]).done("verified");
+    said("turns", "turn it off").turn().done("verified");
+    home.has("light.kitchen", "off").has("light.bedroom", "on");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::rig::{Bridge, Home, SoundCard, speech};
+use crate::rig::{Home, SoundCard, speech};
 
 const NOTE: &str = "Make a note that the milk is gone.";
 const PARTY: &str = "Let the party begin.";
@@ -43,11 +43,6 @@ fn home_with_sentences() -> Home {
     home
 }
 
-/// On a busy machine, Home Assistant may need longer than the bridge normally waits.
-fn patient(home: &Home) -> Bridge {
-    home.bridge().set("understand.sentences_wait_ms", 8000)
-}
-
 fn toggles(home: &Home) -> usize {
     home.calls().iter().filter(|service| *service == "homeassistant.toggle").count()
 }
@@ -55,7 +50,7 @@ fn toggles(home: &Home) -> usize {
 #[test]
 fn they_run_once_typed_and_spoken_and_nothing_else_is_handed_over() {
     let home = home_with_sentences();
-    let bridge = patient(&home).env("HA_TOKEN", home.non_admin_token());
+    let bridge = home.bridge().env("HA_TOKEN", home.non_admin_token());
     bridge.turn(&["--dry-run", "ask", NOTE]).is("planned").by("home_assistant");
     bridge.ask("don't turn off the lamp");
     bridge.ask("don't turn off the desk lamp");
@@ -86,7 +81,8 @@ fn they_run_once_typed_and_spoken_and_nothing_else_is_handed_over() {
 #[test]
 fn they_come_before_an_early_action_and_a_mended_word() {
     let (home, card) = (home_with_sentences(), SoundCard::new());
-    let bridge = patient(&home).with_sound(&card);
+    // On a busy machine, a pause would otherwise pass before Home Assistant has answered.
+    let bridge = home.bridge().set("understand.sentences_wait_ms", 8000).with_sound(&card);
     let running = bridge.run();
     card.command("Turn on the kitchen light.");
     running.next_turn().says("Garage instead");
@@ -108,15 +104,22 @@ fn they_come_before_an_early_action_and_a_mended_word() {
 }
 
 #[test]
-fn a_turn_goes_on_when_recognition_hangs_or_changes_shape() {
-    let mut home = Home::demo();
-    for (fault, logged, wait) in [("hanging", "took over 150 ms", 150), ("reshaped", "changed shape", 8000)] {
-        home.configure("recognition", fault);
-        let bridge = home.bridge().set("understand.sentences_wait_ms", wait);
-        let mut talk = bridge.converse();
-        talk.say("turn on the kitchen light").done("verified").by("rules");
-        talk.logged(logged);
-    }
+fn slow_recognition_never_lets_the_rules_overrule_them_and_a_changed_one_stops_nothing() {
+    let mut home = home_with_sentences();
+    let bridge = home.bridge();
+    home.configure("recognition", "slow");
+    bridge.ask("turn on the kitchen light").says("Garage instead");
+
+    home.configure("recognition", "hanging");
+    let mut talk = bridge.converse();
+    talk.say("turn on the kitchen light").is("failed").says("did nothing");
+    talk.logged("recognition does not answer");
+    home.is_untouched();
+
+    home.configure("recognition", "reshaped");
+    let mut talk = bridge.converse();
+    talk.say("turn on the kitchen light").done("verified").by("rules");
+    talk.logged("changed shape");
     home.bridge().set("understand.language", "de").ask("Schalte alle Lichter aus").is("not_understood");
     assert_eq!(home.calls(), ["light.turn_on"]);
 }

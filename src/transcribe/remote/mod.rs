@@ -18,7 +18,7 @@ use super::clip::Clip;
 use super::text;
 use crate::turn::Transcript;
 
-/// With the local engine's own deadline after it, a turn still ends within its 30 seconds.
+/// Leaves the local engine time to stand in.
 const DEADLINE: Duration = Duration::from_secs(8);
 const CONNECT_DEADLINE: Duration = Duration::from_secs(1);
 /// How long an engine that failed is left alone, so that not every command waits for it.

@@ -3,7 +3,7 @@
 use super::*;
 use crate::{
     privacy::{ENABLED, choose, home_with_controls, last_stored, on_disk, press_clear, wait_for_control},
-    rig::{SoundCard, wait_until},
+    rig::{Home, SoundCard, wait_until},
 };
 
 #[test]
@@ -41,4 +41,18 @@ fn enhanced_sends_nothing_and_an_erase_empties_the_cache() {
     wait_for_control(&bridge, "privacy", "standard");
     talk.say(BEYOND_THE_RULES).by("claude");
     assert!(!claude.requests().last().unwrap().contains("marzipan"));
+}
+
+#[test]
+fn anthropic_is_contacted_only_for_words_that_are_not_settled_here() {
+    let (home, card, claude) = (Home::demo(), SoundCard::new(), StandIn::replying([kitchen_light()]));
+    let bridge = claude.bridge(&home).with_sound(&card).set("understand.sentences_wait_ms", 8000);
+    let running = bridge.run();
+    card.command("Turn on the kitchen light.");
+    running.next_turn().by("rules").is("done");
+    card.spoken_reply();
+    assert_eq!((claude.requests().len(), claude.probes()), (0, 0));
+    card.command("I feel like baking some bread.");
+    running.next_turn().by("claude");
+    wait_until("the connection was opened at the pause", || claude.probes() > 0);
 }

@@ -32,10 +32,17 @@ class Sentences:
 
     def _set_fault(self, fault: str | None) -> None:
         """Only recognition without acting is broken, so that a sentence handed over by mistake would still run."""
-        replaced = vars(get_agent_manager(self._hass).default_agent)
+        agent: Any = get_agent_manager(self._hass).default_agent
+        replaced = vars(agent)
         replaced.pop("async_debug_recognize", None)
+        recognize = agent.async_debug_recognize
+
+        async def slowly(sentence: object) -> object:
+            await asyncio.sleep(2.5)
+            return await recognize(sentence)
+
         if fault is not None:
-            replaced["async_debug_recognize"] = {"hanging": _hang, "reshaped": _reshape}[fault]
+            replaced["async_debug_recognize"] = {"slow": slowly, "hanging": _hang, "reshaped": _reshape}[fault]
 
 
 async def _hang(_sentence: object) -> None:
