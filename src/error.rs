@@ -1,7 +1,9 @@
 //! The one error that reaches a person: what went wrong, and what to do about it.
-//! Its text is printed and logged, so it must never hold a secret.
+//! Its text is printed, logged and served, so secrets are taken out of it as it is made.
 
 use std::{fmt, io, path::Path};
+
+use crate::secrets::redact;
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
@@ -21,7 +23,7 @@ enum Kind {
 impl Error {
     /// Something did not work. Exit status 1.
     pub(crate) fn new(what: impl Into<String>, help: impl Into<String>) -> Self {
-        Self { what: what.into(), help: help.into(), kind: Kind::Failed }
+        Self { what: redact(&what.into()), help: redact(&help.into()), kind: Kind::Failed }
     }
 
     /// The command line or the settings are wrong. Exit status 2.

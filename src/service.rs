@@ -15,7 +15,10 @@ use tokio::{
 use crate::{
     audio::Vitals,
     error::{Error, Result},
-    turn::{Event, Events, RoomState},
+    output,
+    room::Rooms,
+    tasks,
+    turn::{Event, Events, Part, RoomState},
 };
 
 /// A timer rings for two minutes, and nothing else takes as long.
@@ -26,12 +29,14 @@ const LONGEST_STOP: Duration = Duration::from_secs(45);
 const LAST_WORDS: Duration = Duration::from_secs(10);
 /// For the last turn's record and response to be written.
 const LAST_BYTES: Duration = Duration::from_millis(100);
+const LOOK_EVERY: Duration = Duration::from_secs(1);
 /// Asked for again and again while starting, which may take a download.
 const MORE_TIME: NotifyState = NotifyState::ExtendTimeoutUsec(60_000_000);
 
 #[derive(Default)]
 pub(crate) struct Service {
     pub(crate) events: Events,
+    pub(crate) rooms: Rooms,
     watched: watch::Sender<Option<Watched>>,
     has_other_turns: Option<fn() -> bool>,
 }
@@ -50,7 +55,7 @@ impl Service {
         Self { has_other_turns: Some(has_other_turns), ..Self::default() }
     }
 
-    /// The start is over. From now on, the watchdog is fed only while this room and its microphone get anywhere.
+    /// The start is over. From now on, the watchdog is fed only while the rooms, this microphone and every task get anywhere.
     pub(crate) fn ready(&self, room: &str, microphone: Option<Vitals>) {
         self.watched.send_replace(Some(Watched { room: room.into(), microphone }));
     }
@@ -86,6 +91,7 @@ impl Service {
                 _ = interrupt.recv() => signalled = true,
                 _ = terminate.recv() => signalled = true,
                 _ = beat.tick() => beaten = true,
+                () = tokio::time::sleep(LOOK_EVERY) => {}
                 _ = readiness.changed() => notify(&[NotifyState::Ready]),
                 news = news.recv() => match news {
                     Ok((at, Event::Room { room, state })) => {
@@ -109,9 +115,10 @@ impl Service {
                 notify(&[NotifyState::Stopping, MORE_TIME]);
             }
             let (is_ready, fault) = (self.watched.borrow().is_some(), self.fault(&states));
-            let status = self.status(is_ready, stopping.is_some(), fault.as_ref());
+            self.events.report(Part::Tasks, fault.clone());
+            self.events.report(Part::Output, output::fault());
+            let status = self.status(is_ready, stopping.is_some());
             if status != said {
-                fault.iter().for_each(|fault| tracing::error!("{fault}"));
                 notify(&[NotifyState::Status(&status)]);
                 said = status;
             }
@@ -124,13 +131,17 @@ impl Service {
     fn fault(&self, states: &States) -> Option<Error> {
         let watched = self.watched.borrow();
         let Watched { room, microphone } = watched.as_ref()?;
-        let hung = states.get(room).filter(|(state, since)| is_busy(*state) && since.elapsed() > HUNG_ROOM);
-        let hung = hung.map(|_| Error::new("a turn has hung", "report this with the log"));
-        hung.or_else(|| microphone.as_ref()?.fault(Instant::now()))
+        // A room that has left in the middle of a turn keeps its last state here.
+        let is_there = |name: &str| name == room || self.rooms.named(name).is_some_and(|room| is_busy(room.state()));
+        let is_stuck = |(state, since): (RoomState, Instant)| is_busy(state) && since.elapsed() > HUNG_ROOM;
+        let hung = states.iter().find(|(name, state)| is_stuck(**state) && is_there(name));
+        let hung = hung.map(|(name, _)| Error::new(format!("a turn has hung in {name}"), "report this with the log"));
+        let now = Instant::now();
+        hung.or_else(|| microphone.as_ref()?.fault(now)).or_else(|| tasks::fault(now))
     }
 
-    fn status(&self, is_ready: bool, is_stopping: bool, fault: Option<&Error>) -> String {
-        let faults = fault.cloned().into_iter().chain(self.events.health().into_values().flatten());
+    fn status(&self, is_ready: bool, is_stopping: bool) -> String {
+        let faults = self.events.health().into_values().flatten();
         // A line break would begin another of the protocol's commands.
         let faults: Vec<_> = faults.map(|fault| fault.what.replace(char::is_control, " ")).collect();
         match (is_ready, is_stopping) {

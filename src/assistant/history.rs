@@ -12,6 +12,7 @@ use crate::{
     home::Privacy,
     plan::Ending,
     store::{Admission, Idempotency, Store, Traced},
+    tasks,
     turn::{Context, Event, Record},
 };
 
@@ -50,16 +51,18 @@ impl Assistant {
         let erased = self.store().erase().await;
         // Again, for the turns that ended meanwhile.
         self.0.forget();
+        self.hass().clear_speech_cache().await;
         erased
     }
 
     /// Starts what only `run` does. With `dry_run`, nothing is created or fired in Home Assistant.
     pub(crate) async fn open_house(&self, dry_run: bool) {
-        let (hass, events) = (self.hass(), &self.0.executor.events);
-        tokio::spawn(hass.clone().keep_controls(events.clone(), !dry_run));
+        let (hass, events) = (self.hass().clone(), self.0.executor.events.clone());
         if !dry_run {
-            tokio::spawn(hass.clone().fire_events(events.clone(), events.subscribe()));
+            let (hass, events) = (hass.clone(), events.clone());
+            tasks::keep("the firing of events", move || hass.clone().fire_events(events.clone(), events.subscribe()));
         }
+        tasks::keep("the watch on the controls", move || hass.clone().keep_controls(events.clone(), !dry_run));
         // While another `run` is up, the running turns are its own. The store reports its own faults.
         if !self.store().is_attended() {
             let _ = self.store().end_interrupted_turns().await;
@@ -69,29 +72,37 @@ impl Assistant {
 
     /// Returns once the lessons are in force and the button is obeyed, and keeps it so in the background.
     pub(crate) async fn keep_house(&self) {
-        let (assistant, mut controls, mut obeyed) = (self.clone(), self.hass().follow_controls(), 0);
+        let (assistant, controls, mut obeyed) = (self.clone(), self.hass().follow_controls(), None);
         self.tidy(&mut obeyed).await;
-        tokio::spawn(async move {
-            loop {
-                let _ = timeout(LOOK_EVERY, controls.changed()).await;
-                assistant.tidy(&mut obeyed).await;
+        tasks::keep("the erasing of history", move || {
+            let (assistant, mut controls) = (assistant.clone(), controls.clone());
+            async move {
+                loop {
+                    let _ = timeout(LOOK_EVERY, controls.changed()).await;
+                    assistant.tidy(&mut obeyed).await;
+                }
             }
         });
     }
 
     /// `obeyed` is the last press of the button that this process has dealt with.
-    async fn tidy(&self, obeyed: &mut i64) {
+    async fn tidy(&self, obeyed: &mut Option<i64>) {
         let controls = self.hass().controls();
         if controls.privacy == Privacy::Enhanced {
             self.0.understander.forget();
             self.0.conversations.forget_words();
         }
-        if controls.cleared_ms != *obeyed {
+        if Some(controls.cleared_ms) != *obeyed {
             self.0.forget();
             let erased = self.store().erase_for_press(controls.cleared_ms).await;
             self.0.forget();
             match erased {
-                Ok(()) => *obeyed = controls.cleared_ms,
+                Ok(is_new) => {
+                    *obeyed = Some(controls.cleared_ms);
+                    if is_new {
+                        self.hass().clear_speech_cache().await;
+                    }
+                }
                 Err(error) => tracing::warn!("history is not erased yet: {error}"),
             }
         }

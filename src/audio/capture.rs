@@ -52,7 +52,7 @@ pub(crate) fn capture_watched(
 ) -> Result<Vitals> {
     let vitals = Vitals::new(Instant::now());
     let own = vitals.clone();
-    super::spawn("microphone", move || {
+    super::spawn("the microphone", move || {
         let mut deliver = |captured| deliver(captured).then_some(());
         let _ = supervise(&settings, &own, &mut deliver);
     })?;

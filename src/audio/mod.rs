@@ -15,7 +15,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
-use crate::error::{Error, Result};
+use crate::{error::Result, tasks};
 pub(crate) use capture::{Captured, capture, capture_watched, take_dropped};
 pub(crate) use chime::Chime;
 pub(crate) use device::{microphones, speakers};
@@ -57,10 +57,13 @@ impl Sound {
     }
 }
 
-/// Starts a thread for work on sound, which must not wait behind anything else.
-pub(crate) fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> Result<()> {
-    let failed = |cause| Error::new(format!("cannot start the {name} thread: {cause}"), "raise the process limits");
-    std::thread::Builder::new().name(name.into()).spawn(work).map(drop).map_err(failed)
+/// Starts a thread for work on sound, which must not wait behind anything else. `work` runs again if it panics.
+pub(crate) fn spawn(name: &'static str, mut work: impl FnMut() + Send + 'static) -> Result<()> {
+    let work = move || {
+        work();
+        Ok(())
+    };
+    tasks::keep_thread(name, work).map(drop)
 }
 
 /// Floating-point sound can hold anything, and one NaN would stay in every filter that it passed through.

@@ -28,6 +28,9 @@ const QUEUE: usize = 4;
 /// How much longer than its sound a device may take.
 const GRACE: Duration = Duration::from_secs(3);
 
+/// Longer than a sound server takes to refuse a connection.
+const HUNG: Duration = Duration::from_secs(60);
+
 const PLAYING: u8 = 0;
 const PLAYED: u8 = 1;
 const BROKEN: u8 = 2;
@@ -39,9 +42,10 @@ impl Speaker {
     pub(crate) fn start(settings: &Settings) -> Result<Self> {
         let (queue, sounds) = mpsc::sync_channel::<(Sound, oneshot::Sender<_>)>(QUEUE);
         let name = settings.output.clone();
-        super::spawn("speaker", move || {
+        super::spawn("the speaker", move || {
             // A sound that nobody waits for any more is too late to be of use.
             for (sound, done) in sounds.iter().filter(|(_, done)| !done.is_closed()) {
+                let _busy = crate::tasks::busy("the speaker", sound.lasts() + HUNG);
                 let played = play(name.as_deref(), &sound, || done.is_closed());
                 let _ = done.send(played);
             }

@@ -33,11 +33,13 @@ pub(super) async fn run(text: &str, show_prompt: bool, config: &Config, flags: &
     };
     if text != "-" && show_prompt {
         show(text);
+        assistant.store().flush().await;
         return Ok(true);
     }
     if text != "-" {
         let record = assistant.ask(text, &context).await;
         turns::print(&record, flags.json);
+        assistant.store().flush().await;
         if record.outcome == Ending::Confirm {
             tracing::info!("a yes must come in the same conversation: use `voice-bridge ask -`");
         }
@@ -51,9 +53,12 @@ pub(super) async fn run(text: &str, show_prompt: bool, config: &Config, flags: &
         } else if !line.is_empty() {
             let record = assistant.ask(&line, &context).await;
             turns::print(&record, flags.json);
+            // After each turn, as Ctrl-C is a usual way to end a conversation.
+            assistant.store().flush().await;
             all_well &= record.outcome.is_success();
         }
     }
+    assistant.store().flush().await;
     Ok(all_well)
 }
 

@@ -36,6 +36,7 @@ pub(super) async fn run(files: &[PathBuf], config: &Config, flags: &Flags) -> Re
             None => assistant.answer(Heard::nothing(), context).await,
         };
         turns::print_heard(&record, flags.json);
+        assistant.store().flush().await;
         all_well &= record.outcome.is_success();
     }
     Ok(all_well)

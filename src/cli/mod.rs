@@ -18,7 +18,7 @@ mod turns;
 mod wake;
 mod whisper;
 
-use std::{fmt::Display, io::Write, path::PathBuf, process::ExitCode};
+use std::{fmt::Display, path::PathBuf, process::ExitCode};
 
 use clap::{Args, Parser, Subcommand};
 use tracing_subscriber::EnvFilter;
@@ -26,6 +26,7 @@ use tracing_subscriber::EnvFilter;
 use crate::{
     config::{Config, Flag},
     error::{Error, Result},
+    output, secrets,
 };
 
 #[derive(Parser)]
@@ -102,16 +103,28 @@ enum Command {
 }
 
 pub(crate) fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = Cli::try_parse().unwrap_or_else(|error| refuse_arguments(&error));
     start_logging();
-    match dispatch(cli) {
+    let status = match dispatch(cli) {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::FAILURE,
         Err(error) => {
             report(&error);
             ExitCode::from(error.exit_status())
         }
+    };
+    output::flush();
+    status
+}
+
+/// clap quotes the argument at fault, which may be a token.
+fn refuse_arguments(error: &clap::Error) -> ! {
+    let text = error.to_string();
+    if !error.use_stderr() || secrets::redact(&text) == text {
+        error.exit();
     }
+    output::log(text.trim_end());
+    std::process::exit(error.exit_code())
 }
 
 /// Runs the command, which returns whether all of its work succeeded.
@@ -121,6 +134,9 @@ fn dispatch(Cli { flags, command }: Cli) -> Result<bool> {
         Flag { name: "--wake-word", setting: "wake.word", value: flags.wake_word.as_deref() },
     ];
     let config = || Config::load(flags.config.as_deref(), &overrides);
+    if matches!(command, Command::Run | Command::App(_) | Command::Node(_)) {
+        output::detach()?;
+    }
     match command {
         Command::Completions { shell } => manual::completions(shell),
         Command::Setup(arguments) => setup::run(arguments, &flags),
@@ -153,17 +169,24 @@ fn start_logging() {
     let level = std::env::var("RUST_LOG").ok().and_then(|level| level.parse().ok()).unwrap_or(tracing::Level::INFO);
     tracing_subscriber::fmt()
         .with_env_filter(EnvFilter::new(format!("{},voice_bridge={level}", level.min(tracing::Level::WARN))))
-        .with_writer(std::io::stderr)
+        .with_writer(|| output::Log)
         .with_target(false)
         .log_internal_errors(false)
         .init();
+    // The usual hook would wait for the reader of standard error, and hide no secret.
+    std::panic::set_hook(Box::new(|panic| {
+        output::log(&format!("thread '{}' {panic}", std::thread::current().name().unwrap_or_default()));
+        // The process may be about to end.
+        if std::thread::current().name() == Some("main") {
+            output::flush();
+        }
+    }));
 }
 
-/// Unlike `println!`, this survives a reader that has gone away.
 fn print(line: impl Display) {
-    let _ = writeln!(std::io::stdout(), "{line}");
+    output::print(&line.to_string());
 }
 
 fn report(error: &Error) {
-    let _ = writeln!(std::io::stderr(), "error: {}\n  help: {}", error.what, error.help);
+    output::log(&format!("error: {}\n  help: {}", error.what, error.help));
 }

@@ -15,9 +15,10 @@ use crate::{
     hass::{Client, Voice},
     listen::{Listener, Vad},
     models::Store,
-    room::{Ear, House, Input, LOCAL_ROOM, Mouth, Outlet, Room, Rooms},
+    room::{Ear, House, Input, LOCAL_ROOM, Mouth, Outlet, Room},
     server,
     service::Service,
+    tasks,
     transcribe::Transcriber,
     turn::{Event, Events, Part},
     wyoming::{self, Door, Host},
@@ -28,12 +29,14 @@ pub(super) async fn run(config: Config, flags: &Flags) -> Result<bool> {
     let (assistant, _) = turns::assemble(&config, flags, &service.events)?;
     let ended = service.run(serve(config.into(), flags, &assistant, &service)).await;
     assistant.executor().restore_music(&[]).await;
+    assistant.store().flush().await;
     ended
 }
 
 async fn serve(config: Arc<Config>, flags: &Flags, assistant: &Assistant, service: &Service) -> Result<bool> {
-    let (events, rooms) = (service.events.clone(), Rooms::default());
-    tokio::spawn(assistant.hass().clone().report_outages(events.clone()));
+    let (events, rooms) = (service.events.clone(), service.rooms.clone());
+    let (hass, reports) = (assistant.hass().clone(), events.clone());
+    tasks::keep("the watch on Home Assistant", move || hass.clone().report_outages(reports.clone()));
     assistant.open_house(flags.dry_run).await;
     // First, so that `/health` answers during a download.
     let (policy, dry_run) = (config.safety.clone(), flags.dry_run);
@@ -65,7 +68,8 @@ async fn serve(config: Arc<Config>, flags: &Flags, assistant: &Assistant, servic
     let ear = Ear::start(listener)?;
     let vitals = feed(&config, word, ear.input.clone(), events.clone())?;
     let mouth = Mouth { voice, speaker: Outlet::Local(Speaker::start(&config.audio)?), events: events.clone() };
-    tokio::spawn(house.deliver_notices());
+    let noticed = house.clone();
+    tasks::keep("the delivery of announcements", move || noticed.deliver_notices());
     house.follow_rooms();
     // Both subscribe before the schedule starts, which may have something to say at once.
     let ((room, handle), turns) = (Room::open(&house, LOCAL_ROOM, &config.room, ear, mouth), events.subscribe());
@@ -78,7 +82,7 @@ async fn serve(config: Arc<Config>, flags: &Flags, assistant: &Assistant, servic
         () = recordings.transcribe(&house) => {}
         () = print_turns(turns, flags.json, assistant.hass()) => {}
         // A scheduled command would change the home, and a dry run must leave it for a real one.
-        () = assistant.keep_schedule(), if !flags.dry_run => {}
+        () = tasks::restarting("the schedule", || assistant.keep_schedule()), if !flags.dry_run => {}
     }
     Err(Error::new("the bridge stopped listening", "start it again, and report this with the log"))
 }

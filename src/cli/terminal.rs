@@ -14,7 +14,7 @@ pub(super) fn is_attended() -> bool {
 }
 
 pub(super) fn say(text: &str) {
-    let _ = writeln!(io::stderr(), "{text}");
+    crate::output::log(text);
 }
 
 pub(super) fn heading(text: &str) {

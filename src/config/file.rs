@@ -107,9 +107,21 @@ pub(crate) fn read(path: &Path) -> Result<Option<Vec<u8>>> {
 }
 
 /// A small text file in UTF-8 or, with a byte-order mark, UTF-16, with any line ending.
-pub(crate) fn read_text(path: &Path) -> Result<String> {
+pub(super) fn read_text(path: &Path) -> Result<String> {
     let text = decode(&crate::files::read(path, MAX_BYTES).map_err(Error::into_usage)?);
     refuse_garbled(&text, path).map(|()| text)
+}
+
+/// A file that holds a secret. An error names it only if its folder exists, since the "path" may be the secret itself.
+pub(crate) fn read_secret(path: &Path) -> Result<String> {
+    let is_in_a_folder = path.parent().is_some_and(|folder| folder.file_name().is_some() && folder.is_dir());
+    if is_in_a_folder || path.exists() {
+        return read_text(path);
+    }
+    Err(Error::usage(
+        "there is no such file (its name is not shown, as it may be the secret itself)",
+        "give the path of a file that holds the secret, or put the secret in the setting whose name has no `_FILE`",
+    ))
 }
 
 /// What cannot be decoded becomes the replacement character.

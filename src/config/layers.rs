@@ -7,7 +7,10 @@ use serde::Deserialize;
 use toml::{Table, Value};
 
 use super::{Config, file};
-use crate::error::{Error, Result};
+use crate::{
+    error::{Error, Result},
+    secrets,
+};
 
 /// Settings that may also be given as `<name>_file`.
 const SECRETS: [&str; 5] =
@@ -25,18 +28,26 @@ impl Layers {
         if let Some(secret) = setting.strip_suffix("_file").filter(|name| SECRETS.contains(name))
             && let Value::String(path) = &value
         {
-            let text = file::read_text(Path::new(unquote(path)))
+            let text = file::read_secret(Path::new(unquote(path)))
                 .map_err(|error| Error::usage(format!("{origin}: {}", error.what), error.help))?;
             return self.set(secret, text.into(), origin);
         }
         if let (Some(("rooms", crate::room::LOCAL_ROOM)), Value::Table(keys)) = (setting.split_once('.'), &value) {
             return keys.iter().try_for_each(|(key, value)| self.set(&format!("room.{key}"), value.clone(), origin));
         }
+        let is_secret = SECRETS.contains(&setting.as_str());
+        value.as_str().filter(|_| is_secret).into_iter().for_each(|secret| secrets::register(unquote(secret)));
+        // It would be looked up as a host, created as a folder or sent to Claude as a name.
+        let is_misplaced = !is_secret && setting != "patterns" && holds_a_token(&value);
         let mut first_problem = None;
         for reading in readings(value) {
             let mut alone = Table::new();
             insert(&mut alone, &setting, reading.clone());
             match Config::deserialize(alone) {
+                Ok(_) if is_misplaced => {
+                    let what = format!("{origin}: `{setting}` holds what looks like a token or a key");
+                    return Err(Error::usage(what, format!("move it to its own setting: {}", SECRETS.join(", "))));
+                }
                 Ok(_) => {
                     insert(&mut self.0, &setting, reading);
                     return Ok(());
@@ -64,6 +75,24 @@ impl Layers {
 
     pub(super) fn finish(self) -> Result<Config> {
         Config::deserialize(self.0).map_err(|error| Error::usage(error.message(), "see docs/settings.md"))
+    }
+}
+
+fn holds_a_token(value: &Value) -> bool {
+    match value {
+        Value::String(text) => secrets::holds_a_token(text),
+        Value::Array(items) => items.iter().any(holds_a_token),
+        Value::Table(keys) => keys.values().any(holds_a_token),
+        _ => false,
+    }
+}
+
+/// serde quotes a value that it cannot use, and any value may be a secret that was put on the wrong line.
+fn without_value(problem: &str) -> String {
+    let lead = ["invalid type", "invalid value", "unknown variant"].into_iter().find(|lead| problem.starts_with(lead));
+    match lead.zip(problem.rsplit_once(", expected ")) {
+        Some((_, (_, expected))) => format!("expected {expected}"),
+        None => problem.split(": \"").next().unwrap_or_default().into(),
     }
 }
 
@@ -132,8 +161,8 @@ fn explain(setting: &str, origin: &str, problem: &str) -> Error {
         let inner = if setting.split('.').any(|part| part == unknown) { String::new() } else { format!(".{unknown}") };
         return Error::usage(format!("{origin}: {NO_SUCH_SETTING} `{setting}{inner}`"), help);
     }
-    let problem =
-        if SECRETS.contains(&setting) && problem.starts_with("invalid") { "it must be text" } else { problem };
+    let is_text_wanted = SECRETS.contains(&setting) && problem.starts_with("invalid");
+    let problem = if is_text_wanted { "it must be text".into() } else { without_value(problem) };
     Error::usage(
         format!("{origin}: `{setting}` is not valid: {problem}"),
         "correct it; docs/settings.md lists each setting",

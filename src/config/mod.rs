@@ -16,7 +16,7 @@ use serde::Deserialize;
 
 use crate::error::{Error, Result};
 pub(crate) use draft::Draft;
-pub(crate) use file::{read, read_text};
+pub(crate) use file::{read, read_secret};
 use layers::Layers;
 
 #[derive(Debug, Default, Deserialize)]

@@ -54,3 +54,42 @@ fn an_error_names_its_line_and_never_a_secret() {
         &["line 7", "bad regex"],
     );
 }
+
+#[test]
+fn a_secret_in_the_wrong_place_is_refused_and_not_repeated() {
+    let check = |file: &str, variable: (&str, &str)| {
+        let error = gather(file.as_bytes(), &[variable], None).unwrap_err().to_string();
+        assert!(!error.to_lowercase().contains("c0ffee"), "{error}");
+    };
+    let home_assistant = "eyJhbGciOiJIUzI1NiIsInR5cCI6IkpXVCJ9.eyJpc3MiOiJC0ffee.x-C0ffee_y";
+    let (picovoice, own) = (format!("/{}C0ffe==", "C0ffee+a".repeat(6)), "c0ffee".repeat(8));
+    for secret in [home_assistant, "sk-ant-api03-C0ffee-C0ffee", &picovoice, &own, "myC0ffee"] {
+        for name in
+            ["HA_TOKEN_FILE", "CLAUDE_API_KEY_FILE", "PORCUPINE_ACCESS_KEY_FILE", "VOICE_BRIDGE_NODE__TOKEN_FILE"]
+        {
+            check("", (name, secret));
+        }
+        for name in ["ANTHROPIC_BASE_URL", "VOICE_BRIDGE_WAKE__SENSITIVITY", "VOICE_BRIDGE_UNDERSTAND__MODE"] {
+            check("", (name, secret));
+        }
+        for file in
+            ["[node]\ntoken_file = '@'", "[node]\ntokn = '@'", "[node]\ntoken = @", "node = '@'", "@", "token: @"]
+        {
+            check(&file.replace('@', secret), ("", ""));
+        }
+    }
+    for token in [home_assistant, "sk-ant-api03-C0ffee-C0ffee", &own] {
+        for name in
+            ["HA_URL", "VOICE_BRIDGE_DATA_DIR", "VOICE_BRIDGE_HOME_ASSISTANT__CA_FILE", "VOICE_BRIDGE_ROOM__AREA"]
+        {
+            check("", (name, token));
+        }
+        for file in
+            ["@ = 1", "[node]\n'@' = 1", "[@]\na = 1", "[rooms.den]\narea = '@'", "[node]\ntoken_file = '/tmp/@'"]
+        {
+            check(&file.replace('@', token), ("", ""));
+        }
+    }
+    gather(b"", &[("HA_URL", &format!("http://ha.local:8123/?token={home_assistant}"))], None).unwrap();
+    assert!(gather(b"", &[("HA_TOKEN_FILE", "/tmp/no-token")], None).unwrap_err().what.contains("/tmp/no-token"));
+}

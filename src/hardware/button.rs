@@ -24,14 +24,13 @@ pub(super) fn start(wiring: &Wiring, events: &Events, mut tell: impl FnMut(Push)
     wiring.check_button()?;
     let (mut pin, events) = (ButtonPin::open(button)?, events.clone());
     events.report(Part::Button, None);
-    let watching = std::thread::Builder::new().name("button".into()).spawn(move || {
+    let watching = crate::tasks::keep_thread("the button", move || {
         let fault = watch(&mut pin, button, &events, &mut tell);
         tell(Push::Release);
         events.report(Part::Button, Some(fault));
+        Ok(())
     });
-    watching
-        .map(drop)
-        .map_err(|cause| Error::new(format!("cannot watch the button: {cause}"), "raise the process limits"))
+    watching.map(drop)
 }
 
 fn watch(pin: &mut ButtonPin, button: Button, events: &Events, tell: &mut impl FnMut(Push)) -> Error {

@@ -38,7 +38,8 @@ impl Lights {
         let Some(leds) = wiring.leds else { return Ok(None) };
         wiring.check_leds()?;
         let display = Display { strip: Arc::new(Mutex::new(Some(Strip::open(leds)?))), leds };
-        tokio::spawn(follow(display.clone(), room.to_owned(), events.subscribe(), events.clone()));
+        let (own, room, events) = (display.clone(), room.to_owned(), events.clone());
+        crate::tasks::keep("the LEDs", move || follow(own.clone(), room.clone(), events.subscribe(), events.clone()));
         Ok(Some(Self(display)))
     }
 }

@@ -7,6 +7,7 @@ mod contents;
 mod controls;
 mod copy;
 mod demo;
+mod engines;
 mod link;
 mod recordings;
 mod rest;
@@ -105,7 +106,8 @@ impl Client {
             status: watch::Sender::new(Status::Connecting),
             wanted: Notify::new(),
         });
-        tokio::spawn(link::keep(shared.clone()));
+        let linked = shared.clone();
+        crate::tasks::keep("the link to Home Assistant", move || link::keep(linked.clone()));
         Ok(Self(shared))
     }
 

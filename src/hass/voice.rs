@@ -90,7 +90,7 @@ impl Voice {
 
     /// The name of the first engine, if it speaks. No other is tried, and nothing is played.
     pub(crate) async fn try_first_engine(&self) -> Result<String> {
-        let (engine, voice) = self.candidates().into_iter().next().ok_or_else(|| no_speech(&[]))?;
+        let (engine, voice) = self.candidates().await.into_iter().next().ok_or_else(|| no_speech(&[]))?;
         // Home Assistant would answer from its cache for words that it has spoken before.
         let text = format!("This is test {}.", fastrand::u16(..));
         let request = json!({"engine_id": engine, "message": text, "options": options(voice), "cache": false});
@@ -110,7 +110,7 @@ impl Voice {
     /// Each engine is asked in the language if it has that, and then as it speaks by default.
     async fn attempts(&self) -> Vec<(String, Accent)> {
         let mut attempts = Vec::new();
-        for (engine, voice) in self.candidates().into_iter().take(MOST_TRIES) {
+        for (engine, voice) in self.candidates().await.into_iter().take(MOST_TRIES) {
             let native = match &self.settings.language {
                 Some(language) => self.client.accent(&engine, language).await,
                 None => None,
@@ -124,17 +124,9 @@ impl Voice {
         attempts
     }
 
-    /// The chosen engine, then Piper, which keeps the words at home, then the rest. A voice belongs to the first.
-    fn candidates(&self) -> Vec<(String, Option<&str>)> {
-        let home = self.client.home();
-        let mut engines: Vec<_> = home.in_domain("tts").iter().map(|engine| engine.id.to_string()).collect();
-        engines.sort_by_key(|engine| !engine.contains("piper"));
-        if let Some(chosen) = &self.settings.engine {
-            let chosen = chosen.to_lowercase();
-            let known = engines.iter().position(|engine| *engine == chosen || *engine == format!("tts.{chosen}"));
-            let chosen = known.map_or(chosen, |at| engines.remove(at));
-            engines.insert(0, chosen);
-        }
+    /// A voice belongs to the first engine.
+    async fn candidates(&self) -> Vec<(String, Option<&str>)> {
+        let engines = self.client.chosen_engines(self.settings.engine.as_deref()).await;
         let voiced = engines.first().cloned().zip(self.settings.voice.as_deref()).map(|(e, voice)| (e, Some(voice)));
         let mut candidates: Vec<_> =
             voiced.into_iter().chain(engines.into_iter().map(|engine| (engine, None))).collect();
@@ -145,7 +137,9 @@ impl Voice {
 
     async fn fetch(&self, engine: &str, text: &str, accent: &Accent) -> std::result::Result<Vec<u8>, Fault> {
         let options = options(accent.voice.as_deref());
-        let request = json!({"engine_id": engine, "message": text, "language": accent.language, "options": options});
+        // With `cache`, Home Assistant would keep every reply on its disk.
+        let request = json!({"engine_id": engine, "message": text, "language": accent.language, "options": options,
+            "cache": false});
         self.recordings.get(request.to_string(), self.download(&request)).await
     }
 
@@ -168,6 +162,7 @@ impl Voice {
             // On a player that cannot announce, speech would end the music.
             (state["state"] != "unavailable" && (announces || state["state"] != "playing")).then_some(())?;
             let call = Call::on(&EntityId::from(engine), "speak").with("media_player_entity_id", player.as_str());
+            let call = call.with("cache", false);
             let call = accent.language.iter().fold(call, |call, language| call.with("language", language.as_str()));
             self.client
                 .call(
@@ -189,11 +184,14 @@ impl Voice {
 }
 
 fn no_speech(tried: &[String]) -> Error {
-    let what = match tried {
-        [] => "Home Assistant has no TTS engine".into(),
-        _ => format!("no speech from {}", tried.join(", ")),
+    let (what, help) = match tried {
+        [] => (
+            "no TTS engine is chosen".into(),
+            "add Piper under Settings > Devices & services, or choose one in your Assist pipeline or as speech.engine",
+        ),
+        _ => (format!("no speech from {}", tried.join(", ")), "start it under Settings > Devices & services"),
     };
-    Error::new(what, "add or start one, such as Piper, under Settings > Devices & services")
+    Error::new(what, help)
 }
 
 fn options(voice: Option<&str>) -> Value {

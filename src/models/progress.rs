@@ -1,7 +1,7 @@
 //! Shows how far a download has come: a bar on a terminal, a line for each quarter in a log.
 //! It never writes to standard output, which belongs to the command's result.
 
-use std::io::{IsTerminal, Write, stderr};
+use std::io::{IsTerminal, stderr};
 
 use indicatif::{DecimalBytes, ProgressBar, ProgressFinish, ProgressStyle};
 
@@ -37,6 +37,5 @@ impl Progress {
 }
 
 pub(super) fn announce(line: &str) {
-    // `eprintln!` would panic if standard error were closed or on a full disk.
-    let _ = writeln!(stderr(), "{line}");
+    crate::output::log(line);
 }

@@ -70,7 +70,7 @@ impl Ear {
     pub(crate) fn start(listener: Listener) -> Result<Self> {
         let (ear, Drum { mut inputs, tell, meter }) = Self::remote();
         let mut hearing = Hearing { listener, loudness: Loudness::default(), measuring: false };
-        audio::spawn("listener", move || {
+        audio::spawn("the listener", move || {
             while let Some(input) = inputs.blocking_recv().filter(|input| !matches!(input, Input::Close)) {
                 if hearing.take(input, &meter).into_iter().any(|heard| tell.blocking_send(heard).is_err()) {
                     return;

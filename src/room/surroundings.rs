@@ -21,8 +21,9 @@ impl House {
     /// A dry run leaves Home Assistant as it is.
     pub(crate) fn follow_rooms(&self) {
         if !self.dry_run {
-            tokio::spawn(self.clone().make_way());
-            tokio::spawn(self.clone().show_rooms());
+            let (music, states) = (self.clone(), self.clone());
+            crate::tasks::keep("the lowering of music", move || music.clone().make_way());
+            crate::tasks::keep("the report of the rooms' states", move || states.clone().show_rooms());
         }
     }
 

@@ -47,7 +47,7 @@ impl Standing {
     }
 }
 
-pub(super) async fn accept(listener: TcpListener, routes: Router) {
+pub(super) async fn accept(listener: Arc<TcpListener>, routes: Router) {
     let mut open: Vec<(Standing, JoinHandle<()>)> = Vec::new();
     loop {
         let Ok((stream, peer)) = listener.accept().await else {

@@ -18,8 +18,13 @@ pub(super) async fn report(State(api): State<Api>, request: Request) -> (StatusC
     // A missing microphone is no 503, as typed turns still work.
     let ready = health.get(&Part::Models) == Some(&None)
         && health.contains_key(&Part::Microphone)
+        && !matches!(health.get(&Part::Tasks), Some(Some(_)))
         && api.assistant.hass().synced();
-    let (status, word) = if ready { (StatusCode::OK, "ok") } else { (StatusCode::SERVICE_UNAVAILABLE, "unavailable") };
+    let (status, word) = match (ready, api.events.is_degraded()) {
+        (true, false) => (StatusCode::OK, "ok"),
+        (true, true) => (StatusCode::OK, "degraded"),
+        (false, _) => (StatusCode::SERVICE_UNAVAILABLE, "unavailable"),
+    };
     if api.access.admit(&request).is_err() {
         return (status, Json(json!({"status": word})));
     }

@@ -60,7 +60,8 @@ impl Metrics {
             missed_events: add(all, "missed_events", "Events that came too fast to be counted", Counter::default()),
             registry,
         });
-        tokio::spawn(metrics.clone().count(events.subscribe()));
+        let (own, events) = (metrics.clone(), events.clone());
+        crate::tasks::keep("the count of metrics", move || own.clone().count(events.subscribe()));
         metrics
     }
 

@@ -106,7 +106,8 @@ pub(crate) async fn serve(settings: &Settings, token: Result<SecretString>, brid
     let (access, metrics) = (Access::new(token.ok().as_ref(), settings.ingress), Metrics::start(&events));
     let (inbox, recordings) = recordings::channel();
     let api = Api { assistant, events, rooms, policy: policy.into(), dry_run, access, metrics, recordings: inbox };
-    tokio::spawn(connections::accept(listener, routes(api, own_routes)));
+    let (listener, routes) = (Arc::new(listener), routes(api, own_routes));
+    crate::tasks::keep("the API", move || connections::accept(listener.clone(), routes.clone()));
     Ok(recordings)
 }
 

@@ -430,7 +430,7 @@ components:
       type: object
       required: [status]
       properties:
-        status: {enum: [ok, unavailable]}
+        status: {enum: [ok, degraded, unavailable], description: "`degraded` takes turns, but a part has failed"}
         version: {type: string}
         parts: {type: array, items: {$ref: "#/components/schemas/Part"}}
     Part:

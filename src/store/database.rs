@@ -1,164 +1,170 @@
-//! The database's file: opening it, and setting a damaged one aside so that a fresh one can start.
-//! A file that is only full, busy or from a newer release is never moved.
+//! One process's use of the database, and what follows each write: the last good copy, and emptying the log.
+//! Neither can fail a transaction that has been committed. They are reported, and tried again.
 
 use std::{
-    fs::Permissions,
-    os::unix::fs::{MetadataExt, PermissionsExt},
     path::{Path, PathBuf},
     time::Duration,
 };
 
-use jiff::Timestamp;
-use rusqlite::{Connection, ErrorCode, TransactionBehavior};
+use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior};
 
-use super::MIGRATIONS;
+use super::{
+    copy::{self, Change, Snapshot},
+    damaged::{self, is_damage},
+    open::{BUSY_WAIT, Opened, inode, open},
+    reserve,
+};
 use crate::error::{Error, Result};
 
 pub(super) const FILE: &str = "voice-bridge.db";
-const DAMAGED: &str = "voice-bridge.db.damaged-";
-/// A failing card could otherwise fill itself with them.
-const MOST_DAMAGED: usize = 3;
+/// Long enough for another bridge's transaction. A program that keeps reading must not hold up a reply.
+const READER_WAIT: Duration = Duration::from_millis(200);
 
 #[derive(Default)]
 pub(super) struct Database {
-    /// With the inode of its file.
-    open: Option<(Connection, Option<u64>)>,
+    opened: Option<Opened>,
     /// Stands until something is written, since reading works on a full disk.
     fault: Option<Error>,
+    copy_fault: Option<Error>,
     damaged: Option<PathBuf>,
+    /// The write-ahead log may hold deleted words.
+    is_log_stale: bool,
 }
 
 impl Database {
-    pub(super) fn with<T>(
+    pub(super) fn transact<T>(
         &mut self,
-        path: Result<PathBuf>,
-        work: impl FnOnce(&mut Connection) -> rusqlite::Result<T>,
+        path: &Path,
+        work: impl FnOnce(&Transaction) -> rusqlite::Result<T>,
     ) -> Result<T> {
-        path.and_then(|path| self.attempt(&path, work)).inspect_err(|error| self.fault = Some(error.clone()))
+        self.run(path, |connection| {
+            let db = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            let before = db.total_changes();
+            let (result, mut change) = (work(&db)?, Change::None);
+            if db.total_changes() != before {
+                reserve::make_room(folder(path));
+                change = copy::note_change(&db, folder(path))?;
+            }
+            db.commit().map(|()| (result, change))
+        })
     }
 
-    pub(super) fn fault(&self) -> Option<Error> {
-        let damaged = self.damaged.as_ref().filter(|copy| copy.exists()).map(|copy| {
-            Error::new(
-                format!("the database was damaged, so a fresh one was started and it is kept as {}", copy.display()),
-                "set timers and teach lessons again, check the disk, then delete that file",
-            )
+    /// For work that cannot be in a transaction, and leaves the copied tables as they are.
+    pub(super) fn maintain<T>(
+        &mut self,
+        path: &Path,
+        work: impl FnOnce(&Connection) -> rusqlite::Result<T>,
+    ) -> Result<T> {
+        self.run(path, |connection| Ok((work(connection)?, Change::None)))
+    }
+
+    pub(super) fn fault(&self, path: &Path) -> Option<Error> {
+        let full = reserve::is_disk_full(folder(path)).then(|| {
+            Error::new(format!("the disk is full, so {} takes no more history", path.display()), "free some space")
         });
-        self.fault.clone().or(damaged)
+        let damaged = self.damaged.as_deref().and_then(damaged::fault);
+        full.or(self.fault.clone()).or(self.copy_fault.clone()).or(damaged)
     }
 
-    fn attempt<T>(&mut self, path: &Path, work: impl FnOnce(&mut Connection) -> rusqlite::Result<T>) -> Result<T> {
-        // Another process may have set the file aside. After an error the connection is dropped too.
-        let (mut connection, file) = match self.open.take().filter(|(_, file)| *file == inode(path)) {
-            Some(open) => open,
-            None => (self.connect(path)?, inode(path)),
+    fn run<T>(
+        &mut self,
+        path: &Path,
+        work: impl FnOnce(&mut Connection) -> rusqlite::Result<(T, Change)>,
+    ) -> Result<T> {
+        self.attempt(path, work).inspect_err(|error| self.fault = Some(error.clone()))
+    }
+
+    fn attempt<T>(
+        &mut self,
+        path: &Path,
+        work: impl FnOnce(&mut Connection) -> rusqlite::Result<(T, Change)>,
+    ) -> Result<T> {
+        // Another process may have set the file aside.
+        let mut opened = match self.opened.take().filter(|opened| opened.inode == inode(path)) {
+            Some(opened) => opened,
+            None => self.connect(path, None)?,
         };
-        let before = connection.total_changes();
-        match work(&mut connection) {
-            Ok(result) => {
-                self.fault.take_if(|_| connection.total_changes() != before);
-                self.open = Some((connection, file));
+        let before = opened.connection.total_changes();
+        let result = match work(&mut opened.connection) {
+            Ok((result, change)) => {
+                self.fault.take_if(|_| opened.connection.total_changes() != before);
+                self.follow(change, &mut opened.connection, path);
                 Ok(result)
             }
+            // Closing would give up the space that the log has.
+            Err(cause) if cause.sqlite_error_code() == Some(ErrorCode::DiskFull) => Err(explain(path, &cause)),
             Err(cause) => {
                 if is_damage(&cause) {
-                    self.set_aside(path, file)?;
+                    self.connect(path, opened.inode)?;
                 }
-                Err(explain(path, &cause))
+                return Err(explain(path, &cause));
             }
-        }
-    }
-
-    fn connect(&mut self, path: &Path) -> Result<Connection> {
-        // Another process may have found the damage, or this one before a restart.
-        let mut copies = damaged_copies(path).into_iter().map(|(_, copy)| copy);
-        self.damaged = copies.rfind(|copy| !copy.to_string_lossy().ends_with("-wal"));
-        let file = inode(path);
-        let opened = match open(path) {
-            Err(cause) if is_damage(&cause) => self.set_aside(path, file).map(|()| open(path))?,
-            opened => opened,
         };
-        match opened.map_err(|cause| explain(path, &cause))? {
-            (connection, version) if version as usize <= MIGRATIONS.len() => Ok(connection),
-            _ => Err(Error::new(
-                format!("{} was written by a newer voice-bridge", path.display()),
-                "upgrade voice-bridge",
-            )),
-        }
+        self.opened = Some(opened).filter(|opened| !opened.is_exclusive);
+        result
     }
 
-    /// Unless another process has put a fresh file in the place of `file` meanwhile.
-    fn set_aside(&mut self, path: &Path, file: Option<u64>) -> Result<()> {
-        if inode(path) != file {
-            return Ok(());
+    fn connect(&mut self, path: &Path, found_damaged: Option<u64>) -> Result<Opened> {
+        let opened = open(path, found_damaged);
+        // Another process may have found the damage, or this one before a restart.
+        self.damaged = damaged::latest(path);
+        let mut opened = opened?;
+        // A crash may have come between a deletion and what follows it.
+        self.follow(Change::WordsDeleted, &mut opened.connection, path);
+        Ok(opened)
+    }
+
+    fn follow(&mut self, change: Change, connection: &mut Connection, path: &Path) {
+        if change != Change::None {
+            self.copy_fault = save_copy(connection, path).err();
         }
-        let copy = path.with_file_name(format!("{DAMAGED}{}", Timestamp::now().as_millisecond()));
-        // These two first, so that a fresh file never meets the old one's log. Either may be missing.
-        let _ = std::fs::rename(beside(path, "-wal"), beside(&copy, "-wal"));
-        let _ = std::fs::remove_file(beside(path, "-shm"));
-        std::fs::rename(path, &copy).map_err(|cause| Error::file("move the damaged", path, &cause))?;
-        self.damaged = Some(copy);
-        let mut times: Vec<_> = damaged_copies(path).into_iter().map(|(at, _)| at).collect();
-        times.dedup();
-        times.iter().rev().nth(MOST_DAMAGED).map_or(Ok(()), |&until| remove_damaged(path, until))
+        // On a full disk the log must not grow.
+        let must_empty =
+            change == Change::WordsDeleted || change == Change::Rows && reserve::is_disk_full(folder(path));
+        if must_empty || self.is_log_stale {
+            let wait = if must_empty { READER_WAIT } else { Duration::ZERO };
+            self.is_log_stale = !empty_log(connection, wait).unwrap_or(false);
+        }
     }
 }
 
-/// Removes the copies that were set aside up to this time, in milliseconds.
-pub(super) fn remove_damaged(path: &Path, until: i64) -> Result<()> {
-    let mut old = damaged_copies(path).into_iter().filter(|(at, _)| *at <= until);
-    old.try_for_each(|(_, copy)| std::fs::remove_file(&copy).map_err(|cause| Error::file("remove", &copy, &cause)))
+fn save_copy(connection: &mut Connection, path: &Path) -> Result<()> {
+    let locked = connection.transaction_with_behavior(TransactionBehavior::Immediate);
+    match locked.and_then(|db| Ok((Snapshot::of(&db)?, db))) {
+        Ok((now, _lock)) if Snapshot::load(folder(path)).as_ref() == Some(&now) => Ok(()),
+        Ok((now, _lock)) => now.save(folder(path)),
+        Err(cause) => {
+            copy::discard(folder(path));
+            Err(explain(path, &cause))
+        }
+    }
 }
 
-/// Oldest first, their logs included.
-fn damaged_copies(path: &Path) -> Vec<(i64, PathBuf)> {
-    let dated = |file: std::fs::DirEntry| {
-        Some((file.file_name().to_str()?.strip_prefix(DAMAGED)?.split('-').next()?.parse().ok()?, file.path()))
-    };
-    let files = path.parent().and_then(|dir| dir.read_dir().ok()).into_iter().flatten().flatten();
-    let mut copies: Vec<_> = files.filter_map(dated).collect();
-    copies.sort();
-    copies
+/// Moves all of the write-ahead log into the file. False if another program's reading prevents that.
+pub(super) fn empty_log(connection: &Connection, wait: Duration) -> rusqlite::Result<bool> {
+    connection.busy_timeout(wait)?;
+    let is_busy = connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0));
+    connection.busy_timeout(BUSY_WAIT)?;
+    is_busy.map(|is_busy: bool| !is_busy)
 }
 
-fn beside(path: &Path, ending: &str) -> PathBuf {
+pub(super) fn folder(path: &Path) -> &Path {
+    path.parent().unwrap_or(Path::new("."))
+}
+
+pub(super) fn beside(path: &Path, ending: &str) -> PathBuf {
     let mut name = path.as_os_str().to_owned();
     name.push(ending);
     name.into()
 }
 
-fn inode(path: &Path) -> Option<u64> {
-    path.metadata().ok().map(|file| file.ino())
+pub(super) fn is_lack_of_space(cause: &rusqlite::Error) -> bool {
+    matches!(cause.sqlite_error_code(), Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure))
 }
 
-/// With the version that the file had.
-fn open(path: &Path) -> rusqlite::Result<(Connection, u32)> {
-    let mut connection = Connection::open(path)?;
-    // It holds what was said. Some file systems have no permissions to set.
-    for file in ["", "-wal"].map(|ending| beside(path, ending)).iter().filter(|file| file.is_file()) {
-        let _ = std::fs::set_permissions(file, Permissions::from_mode(0o600));
-    }
-    connection.busy_timeout(Duration::from_secs(3))?;
-    // Without `temp_store`, rewriting the file would copy its words to another folder.
-    connection.execute_batch(
-        "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY;",
-    )?;
-    let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-    let version: u32 = transaction.query_row("PRAGMA user_version", [], |row| row.get(0))?;
-    for (done, migration) in MIGRATIONS.iter().enumerate().skip(version as usize) {
-        transaction.execute_batch(&format!("{migration} PRAGMA user_version = {};", done + 1))?;
-    }
-    transaction.commit()?;
-    Ok((connection, version))
-}
-
-fn is_damage(cause: &rusqlite::Error) -> bool {
-    matches!(cause.sqlite_error_code(), Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase))
-}
-
-fn explain(path: &Path, cause: &rusqlite::Error) -> Error {
+pub(super) fn explain(path: &Path, cause: &rusqlite::Error) -> Error {
     let help = match cause.sqlite_error_code() {
-        Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure) => "the disk is full or failing, so free some space",
+        _ if is_lack_of_space(cause) => "the disk is full or failing, so free some space",
         Some(ErrorCode::DatabaseBusy) => "it is busy, so try again",
         _ if is_damage(cause) => "the database was damaged and has been set aside, so try again",
         _ => "check that the data folder can be written",

@@ -4,9 +4,9 @@
 use std::sync::atomic::Ordering;
 
 use jiff::Timestamp;
-use rusqlite::Transaction;
+use rusqlite::{Connection, Transaction};
 
-use super::{Store, database};
+use super::{Store, damaged, database, open::BUSY_WAIT};
 use crate::{
     error::{Error, Result},
     files,
@@ -24,7 +24,7 @@ impl Store {
         self.0.erased_ms.store(Timestamp::now().as_millisecond(), Ordering::SeqCst);
         let erased = self.erase_rows().await;
         // That may have found the file damaged, which makes it one of the copies.
-        database::remove_damaged(&self.path(database::FILE)?, i64::MAX)?;
+        damaged::remove(&self.path(database::FILE)?, i64::MAX)?;
         erased.and(self.scrub().await)
     }
 
@@ -43,26 +43,40 @@ impl Store {
         at.as_millisecond() < self.0.erased_ms.load(Ordering::SeqCst)
     }
 
-    /// Erases, unless some process has obeyed this press already.
-    pub(crate) async fn erase_for_press(&self, pressed_ms: i64) -> Result<()> {
+    /// Erases, unless some process has obeyed this press already, and tells which. Zero stands for no press yet.
+    pub(crate) async fn erase_for_press(&self, pressed_ms: i64) -> Result<bool> {
         let (path, press) = (self.path(PRESS_FILE)?, pressed_ms.to_string());
-        if files::read(&path, 1 << 20).is_ok_and(|obeyed| obeyed == press.as_bytes()) {
-            return Ok(());
+        let obeyed = files::read(&path, 1 << 20).ok().and_then(|bytes| String::from_utf8(bytes).ok());
+        // A time that has lost digits is damaged too.
+        let obeyed = obeyed.filter(|time| time == "0" || time.len() == press.len()).and_then(|time| time.parse().ok());
+        if pressed_ms == 0 && !path.exists() {
+            // Without it, the first press still erases all that came before it.
+            let _ = files::replace(&path, b"0");
         }
-        self.erase().await?;
-        files::replace(&path, press.as_bytes())
+        match obeyed {
+            _ if pressed_ms == 0 || obeyed == Some(pressed_ms) => return Ok(false),
+            Some(obeyed) if obeyed < pressed_ms => self.erase().await?,
+            // This press may have been obeyed long ago, so what was said after it stays.
+            _ => self.erase_until(pressed_ms, 0).await?,
+        }
+        files::replace(&path, press.as_bytes()).map(|()| true)
     }
 
     /// Once something is too old, all that would be within the hour goes with it, so the file is rarely rewritten.
     pub(crate) async fn expire(&self, now: Timestamp) -> Result<()> {
         let limit = now.as_millisecond() - i64::from(self.0.settings.keep_days.get()) * 24 * HOUR_MS;
-        database::remove_damaged(&self.path(database::FILE)?, limit)?;
+        self.erase_until(limit, HOUR_MS).await
+    }
+
+    /// If anything is as old as `limit`, what is up to `slack_ms` younger goes too.
+    async fn erase_until(&self, limit: i64, slack_ms: i64) -> Result<()> {
+        damaged::remove(&self.path(database::FILE)?, limit)?;
         let any =
             "SELECT EXISTS (SELECT 1 FROM turns WHERE at_ms <= ?1) OR EXISTS (SELECT 1 FROM missed WHERE at_ms <= ?1)";
         if self.transact(move |db| db.prepare_cached(any)?.query_row([limit], |row| row.get(0))).await? {
             let missed = "DELETE FROM missed WHERE at_ms <= ?";
-            self.transact(move |db| db.execute(missed, [limit + HOUR_MS]).and_then(|_| owe_a_scrub(db))).await?;
-            self.delete_turns("at_ms <= ?", limit + HOUR_MS).await?;
+            self.transact(move |db| db.execute(missed, [limit + slack_ms]).and_then(|_| owe_a_scrub(db))).await?;
+            self.delete_turns("at_ms <= ?", limit + slack_ms).await?;
         }
         self.scrub().await
     }
@@ -81,13 +95,14 @@ impl Store {
 
     /// Does nothing unless one is owed. The debt is stored, so a crash or a busy file only puts it off.
     async fn scrub(&self) -> Result<()> {
-        let done = self.connected(|db| {
+        let rewrite = |db: &Connection| {
             let owed: Option<i64> = db.query_row("SELECT max(rowid) FROM scrub_owed", [], |row| row.get(0))?;
             let Some(owed) = owed else { return Ok(true) };
             db.execute_batch("VACUUM")?;
-            let busy: bool = db.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))?;
-            Ok(!busy && db.execute("DELETE FROM scrub_owed WHERE rowid <= ?", [owed]).map(|_| true)?)
-        });
+            let is_emptied = database::empty_log(db, BUSY_WAIT)?;
+            Ok(is_emptied && db.execute("DELETE FROM scrub_owed WHERE rowid <= ?", [owed]).map(|_| true)?)
+        };
+        let done = self.with_database(move |database, path| database.maintain(path, rewrite));
         let held = || {
             Error::new("another program is reading the database, so erased words are still in its files", "close it")
         };

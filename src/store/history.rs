@@ -3,12 +3,12 @@
 
 use std::num::NonZeroU16;
 
-use rusqlite::{OptionalExtension, Row, Transaction, params};
+use rusqlite::{OptionalExtension, Row, Transaction, ffi, params};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use super::Store;
+use super::{Store, damaged, erase::owe_a_scrub, reserve};
 use crate::{error::Result, plan::Ending, turn::Record};
 
 const MOST_IN_A_PAGE: usize = 200;
@@ -79,6 +79,7 @@ impl Store {
                 Some((_, false)) => return Ok(Admission::Conflict),
                 None => {}
             }
+            store.check_space()?;
             let mut stored = store.as_stored(&turn);
             stored["reply"] = INTERRUPTED.into();
             let sql = "INSERT INTO turns (id, at_ms, running, key, request, turn) VALUES (?, ?, 1, ?, ?, ?)";
@@ -93,6 +94,7 @@ impl Store {
     pub(crate) async fn keep_turn(&self, turn: Traced, missed: bool) -> Result<()> {
         let store = self.clone();
         let keep = move |db: &Transaction| {
+            store.check_space()?;
             let sql = "INSERT INTO turns (id, at_ms, running, turn) VALUES (?1, ?2, 0, ?3)
                 ON CONFLICT (id) DO UPDATE SET running = 0, turn = ?3";
             let at = turn.record.at().as_millisecond();
@@ -134,6 +136,14 @@ impl Store {
         .await
     }
 
+    /// The last of the disk is for lessons, timers and delayed commands.
+    fn check_space(&self) -> rusqlite::Result<()> {
+        match self.0.dir.as_deref().is_ok_and(reserve::is_disk_full) {
+            true => Err(rusqlite::Error::SqliteFailure(ffi::Error::new(ffi::SQLITE_FULL), None)),
+            false => Ok(()),
+        }
+    }
+
     /// An erase also covers the turns that were under way.
     fn keeps_words_of(&self, turn: &Traced) -> bool {
         turn.keeps_words && !self.was_erased_since(turn.record.at())
@@ -151,10 +161,8 @@ impl Store {
 }
 
 fn shown(row: &Row) -> rusqlite::Result<Value> {
-    // SQLite does not notice damage inside a text, so it is reported here as SQLite would.
-    let damaged = || rusqlite::Error::SqliteFailure(rusqlite::ffi::Error::new(rusqlite::ffi::SQLITE_CORRUPT), None);
     let turn = row.get_ref(0)?.as_bytes().ok().and_then(|text| serde_json::from_slice::<Value>(text).ok());
-    let turn = turn.ok_or_else(damaged)?;
+    let turn = turn.ok_or_else(damaged::error)?;
     Ok(match row.get(1)? {
         true => {
             json!({"id": turn["id"], "outcome": null, "text": turn["text"], "area": turn["area"], "at": turn["at"]})
@@ -163,12 +171,17 @@ fn shown(row: &Row) -> rusqlite::Result<Value> {
     })
 }
 
-/// Drops the oldest turns, but never the last one, until the file's pages in use are within `bytes`.
+/// Keeps the file's pages in use within `bytes` by dropping the oldest turns, but never the last one.
+/// A tenth goes at once, so that the file is rarely rewritten.
 fn trim(db: &Transaction, bytes: i64) -> rusqlite::Result<()> {
     let used = "SELECT (page_count - freelist_count) * page_size
         FROM pragma_page_count, pragma_freelist_count, pragma_page_size";
     let oldest = "DELETE FROM turns WHERE seq IN (
         SELECT seq FROM turns WHERE NOT running AND seq < (SELECT max(seq) FROM turns) ORDER BY seq LIMIT 10)";
-    while db.prepare_cached(used)?.query_row([], |row| row.get::<_, i64>(0))? > bytes && db.execute(oldest, [])? > 0 {}
-    Ok(())
+    let used = || db.prepare_cached(used)?.query_row([], |row| row.get::<_, i64>(0));
+    if used()? <= bytes {
+        return Ok(());
+    }
+    while used()? > bytes - bytes / 10 && db.execute(oldest, [])? > 0 {}
+    owe_a_scrub(db)
 }

@@ -47,11 +47,7 @@ impl Store {
 
     /// Whether there was one.
     pub(crate) async fn remove_lesson(&self, id: i64) -> Result<bool> {
-        self.transact(move |db| {
-            let removed = db.execute("DELETE FROM lessons WHERE id = ?", [id])? > 0;
-            if removed { owe_a_scrub(db).map(|()| true) } else { Ok(false) }
-        })
-        .await
+        self.transact(move |db| Ok(db.execute("DELETE FROM lessons WHERE id = ?", [id])? > 0)).await
     }
 
     /// Newest first.
@@ -66,7 +62,8 @@ impl Store {
 
     pub(crate) async fn remove_missed(&self, texts: Vec<String>) -> Result<()> {
         let sql = "DELETE FROM missed WHERE text = ?";
-        self.transact(move |db| texts.iter().try_for_each(|text| db.execute(sql, [text]).map(drop))).await
+        let remove = move |db: &Transaction, text| if db.execute(sql, [text])? > 0 { owe_a_scrub(db) } else { Ok(()) };
+        self.transact(move |db| texts.into_iter().try_for_each(|text| remove(db, text))).await
     }
 }
 

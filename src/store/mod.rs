@@ -2,11 +2,17 @@
 //! A full disk or a damaged file is reported, and never stops a command that can do without it.
 
 mod claude;
+mod copy;
+mod damaged;
 mod database;
 mod erase;
 mod history;
 mod jobs;
 mod lessons;
+mod open;
+#[cfg(test)]
+mod recovery_tests;
+mod reserve;
 mod schema;
 mod small;
 #[cfg(test)]
@@ -15,23 +21,28 @@ mod timers;
 
 use std::{
     fs::{File, TryLockError},
-    path::PathBuf,
+    path::{Path, PathBuf},
     sync::{Arc, OnceLock, atomic::AtomicI64},
+    time::Duration,
 };
 
-use rusqlite::{Connection, Transaction, TransactionBehavior};
+use rusqlite::Transaction;
 use tokio::sync::Mutex;
 
 use crate::{
     error::{Error, Result},
+    tasks,
     turn::{Events, Part},
 };
 pub(crate) use claude::Outage;
-use database::Database;
+use database::{Database, empty_log};
 pub(crate) use history::{Admission, Idempotency, Settings, Traced};
 use schema::MIGRATIONS;
 
 const MAX_ROWS: i64 = 200;
+const FLUSH_WAIT: Duration = Duration::from_secs(5);
+/// Rewriting the largest database on a slow card takes less.
+const HUNG: Duration = Duration::from_secs(300);
 
 #[derive(Clone)]
 pub(crate) struct Store(Arc<Inner>);
@@ -97,23 +108,30 @@ impl Store {
         &self,
         work: impl FnOnce(&Transaction) -> rusqlite::Result<T> + Send + 'static,
     ) -> Result<T> {
-        self.connected(|connection| {
-            let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-            let result = work(&transaction)?;
-            transaction.commit().map(|()| result)
-        })
-        .await
+        self.with_database(|database, path| database.transact(path, work)).await
     }
 
-    async fn connected<T: Send + 'static>(
+    /// For a stop: afterwards the database's file holds everything by itself.
+    pub(crate) async fn flush(&self) {
+        let flush = self.with_database(|database, path| database.maintain(path, |db| empty_log(db, open::BUSY_WAIT)));
+        // The store reports its own errors.
+        if matches!(tokio::time::timeout(FLUSH_WAIT, flush).await, Ok(Ok(false)) | Err(_)) {
+            tracing::warn!("the database is busy, so its latest changes stay in its -wal file");
+        }
+    }
+
+    async fn with_database<T: Send + 'static>(
         &self,
-        work: impl FnOnce(&mut Connection) -> rusqlite::Result<T> + Send + 'static,
+        work: impl FnOnce(&mut Database, &Path) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         // Waited for here, so that a queue for the disk takes up no threads, and is served in order.
         let (mut database, store) = (self.0.database.clone().lock_owned().await, self.clone());
         let blocking = move || {
-            let result = database.with(store.path(database::FILE), work);
-            store.0.events.report(Part::Storage, database.fault());
+            let _busy = tasks::busy("the database", HUNG);
+            let report = |fault| store.0.events.report(Part::Storage, fault);
+            let path = store.path(database::FILE).inspect_err(|error| report(Some(error.clone())))?;
+            let result = work(&mut database, &path);
+            report(database.fault(&path));
             result
         };
         tokio::task::spawn_blocking(blocking).await.map_err(|_| Error::new("the database stopped", "try again"))?

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use jiff::Timestamp;
+use rusqlite::Connection;
 use serde_json::json;
 
 use super::{database::FILE, *};
@@ -10,17 +11,17 @@ use crate::{home::Teaches, turn::Record};
 
 const DAY_MS: i64 = 86_400_000;
 
-fn open(dir: &Path) -> Store {
+pub(super) fn open(dir: &Path) -> Store {
     Store::new(Ok(dir.into()))
 }
 
-fn turn(text: &str, at_ms: i64) -> Traced {
+pub(super) fn turn(text: &str, at_ms: i64) -> Traced {
     let record =
         Record { id: format!("{at_ms:012x}{:012x}", 0), reply: format!("Re {text}"), ..Record::new(text, None) };
     Traced { record, plan: Some(text.into()), sent_to_claude: vec![text.into()], keeps_words: true }
 }
 
-fn holds(dir: &Path, words: &str) -> bool {
+pub(super) fn holds(dir: &Path, words: &str) -> bool {
     let pattern = regex::bytes::Regex::new(words).unwrap();
     dir.read_dir().unwrap().any(|file| pattern.is_match(&std::fs::read(file.unwrap().path()).unwrap()))
 }
@@ -82,6 +83,7 @@ async fn an_erase_covers_running_turns_damaged_copies_and_the_log() {
     store.add_lesson("snug".into(), Teaches::Area("den".into()), None).await.unwrap();
     assert!(holds(dir.path(), "secret one") && holds(dir.path(), "secretsecret"));
 
+    store.erase_for_press(0).await.unwrap();
     store.erase_for_press(7).await.unwrap();
     store.keep_turn(turn("secret two", 2002), true).await.unwrap();
     assert!(!holds(dir.path(), "secret|porch"));
@@ -119,6 +121,8 @@ async fn the_oldest_turns_make_room_for_new_ones() {
         store.transact(|db| db.query_row(sql, [], |row| row.try_into())).await.unwrap();
     assert!((500..2000).contains(&count), "{count}");
     assert_eq!((newest, oldest), (9000, 5002 - count));
+    store.expire(Timestamp::UNIX_EPOCH).await.unwrap();
+    assert!(!holds(dir.path(), &turn("", oldest - 1).record.id) && holds(dir.path(), &turn("", oldest).record.id));
 }
 
 #[tokio::test]

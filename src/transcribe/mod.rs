@@ -21,7 +21,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread::JoinHandle;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use tokio::sync::oneshot;
 
@@ -32,6 +32,7 @@ pub(crate) use score::{Race, Scored, Scorer};
 pub(crate) use settings::Settings;
 
 use crate::error::{Error, Result};
+use crate::tasks;
 use crate::turn::Transcript;
 use clip::SAMPLE_RATE;
 use engine::Engine;
@@ -42,6 +43,9 @@ use remote::Remote;
 const LONGEST_SECONDS: usize = 30;
 /// For a remote engine and the local one together. It leaves the rest of a turn some of its 30 seconds.
 const DEADLINE: Duration = Duration::from_secs(20);
+/// Work that nobody waits for is abandoned, so only a thread that is stuck takes this long.
+const HUNG: Duration = Duration::from_secs(120);
+const EXIT_WAIT: Duration = Duration::from_secs(10);
 
 #[derive(Clone)]
 pub(crate) struct Transcriber {
@@ -64,14 +68,16 @@ impl Transcriber {
         let remote = settings.url.clone().map(|address| Arc::new(Remote::new(address, language)));
         let (model, threads, language) = (model.to_owned(), settings.threads.usable(), language.to_owned());
         let load = move || Engine::load(&model, threads, &language);
-        let engine = remote.is_none().then(&load).transpose()?;
-        let queue = Arc::new(Queue::default());
-        // Its own `Worker` closes the queue however the thread ends, so that nobody waits for a dead one.
-        let own = Worker { queue: queue.clone(), thread: None };
-        let work = move || load_and_serve(engine, load, &own);
-        let thread = std::thread::Builder::new().name("whisper".into()).spawn(work);
-        let thread =
-            thread.map_err(|e| Error::new(format!("cannot start threads: {e}"), "raise the process limits"))?;
+        let (is_local, queue) = (remote.is_none(), Arc::new(Queue::default()));
+        let (mut engine, jobs) = (is_local.then(&load).transpose()?, queue.clone());
+        let thread = tasks::keep_thread("Whisper", move || {
+            // A panic takes the engine with it.
+            if engine.is_none() && is_local && !jobs.is_closed() {
+                engine = Some(load()?);
+            }
+            load_and_serve(engine.take(), &load, &jobs);
+            Ok(())
+        })?;
         Ok(Self { worker: Arc::new(Worker { queue, thread: Some(thread) }), lane: 0, remote })
     }
 
@@ -122,8 +128,8 @@ impl Transcriber {
     }
 }
 
-fn load_and_serve(mut loaded: Option<Engine>, load: impl Fn() -> Result<Engine>, worker: &Worker) {
-    let jobs = || std::iter::from_fn(|| worker.queue.pop());
+fn load_and_serve(mut loaded: Option<Engine>, load: impl Fn() -> Result<Engine>, queue: &Queue) {
+    let jobs = || std::iter::from_fn(|| queue.pop());
     for job in jobs() {
         match loaded.take().map_or_else(&load, Ok) {
             Ok(engine) => return serve(engine, std::iter::once(job).chain(jobs())),
@@ -135,6 +141,7 @@ fn load_and_serve(mut loaded: Option<Engine>, load: impl Fn() -> Result<Engine>,
 fn serve(mut engine: Engine, jobs: impl Iterator<Item = Job>) {
     let mut names = Names::default();
     for job in jobs.filter(|job| !job.answer.is_closed()) {
+        let _busy = tasks::busy("Whisper", HUNG);
         if job.review.is_none() || !engine.is_english() {
             names.update(&job.names, |name| engine.tokenize(name));
         }
@@ -152,6 +159,9 @@ struct Worker {
 impl Drop for Worker {
     fn drop(&mut self) {
         self.queue.close();
-        let _ = self.thread.take().map(JoinHandle::join);
+        let deadline = Instant::now() + EXIT_WAIT;
+        while self.thread.as_ref().is_some_and(|thread| !thread.is_finished()) && Instant::now() < deadline {
+            std::thread::sleep(Duration::from_millis(1));
+        }
     }
 }

@@ -56,6 +56,10 @@ impl Queue {
         job
     }
 
+    pub(super) fn is_closed(&self) -> bool {
+        self.lock().closed
+    }
+
     pub(super) fn close(&self) {
         *self.lock() = Waiting { closed: true, ..Waiting::default() };
         self.changed.notify_one();

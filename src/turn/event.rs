@@ -1,6 +1,10 @@
 //! The one stream on which every stage reports. A slow subscriber loses events; it never holds up a turn.
 
-use std::{collections::BTreeMap, sync::Arc, time::Instant};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+    time::Instant,
+};
 
 use tokio::sync::{broadcast, watch};
 
@@ -59,12 +63,15 @@ pub(crate) type Health = BTreeMap<Part, Option<Error>>;
 pub(crate) struct Events {
     stream: broadcast::Sender<(Instant, Event)>,
     health: watch::Sender<Health>,
+    /// The parts that have worked at some time.
+    proven: watch::Sender<BTreeSet<Part>>,
     pub(crate) roster: Roster,
 }
 
 impl Default for Events {
     fn default() -> Self {
-        Self { stream: broadcast::channel(BACKLOG).0, health: watch::Sender::default(), roster: Roster::default() }
+        let (health, proven, roster) = Default::default();
+        Self { stream: broadcast::channel(BACKLOG).0, health, proven, roster }
     }
 }
 
@@ -80,6 +87,7 @@ impl Events {
 
     /// Says how a part is, as often as the caller likes. Only a change is logged and emitted.
     pub(crate) fn report(&self, part: Part, fault: Option<Error>) {
+        self.proven.send_if_modified(|proven| fault.is_none() && proven.insert(part));
         let mut before = None;
         self.health.send_modify(|health| before = health.insert(part, fault.clone()));
         if before.flatten() != fault {
@@ -88,7 +96,29 @@ impl Events {
         }
     }
 
+    /// Whether a part has failed, other than an optional one that never worked.
+    pub(crate) fn is_degraded(&self) -> bool {
+        let counts = |part: Part| !part.is_optional() || self.proven.borrow().contains(&part);
+        self.health().into_iter().any(|(part, fault)| fault.is_some() && counts(part))
+    }
+
     pub(crate) fn health(&self) -> Health {
         self.health.borrow().clone()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_microphone_that_is_lost_degrades_the_bridge_and_one_that_was_never_there_does_not() {
+        let after = |reports: &[(Part, bool)]| {
+            let events = Events::default();
+            reports.iter().for_each(|&(part, works)| events.report(part, (!works).then(|| Error::new("gone", ""))));
+            events.is_degraded()
+        };
+        assert!(after(&[(Part::Microphone, true), (Part::Microphone, false)]) && after(&[(Part::Storage, false)]));
+        assert!(!after(&[(Part::Microphone, false)]) && !after(&[(Part::Storage, false), (Part::Storage, true)]));
     }
 }

@@ -29,6 +29,17 @@ pub(crate) enum Part {
     Automations,
     /// A node's connection to its bridge.
     Bridge,
+    /// The bridge's own tasks and threads.
+    Tasks,
+    /// Standard output and standard error.
+    Output,
+}
+
+impl Part {
+    /// A bridge may be set up without these: on a server with no sound card, or with a token that is not an admin's.
+    pub(super) fn is_optional(self) -> bool {
+        matches!(self, Self::Microphone | Self::Speaker | Self::Controls | Self::Automations)
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]

@@ -39,13 +39,14 @@ impl Recogniser {
         let (is_optional, language) = (language.is_english(), language.1.as_str().into());
         let this = Self { hass, events, language, is_optional, short_wait, runtime: Handle::current() };
         let warmer = this.clone();
-        tokio::spawn(async move {
+        let warm_after_each_sync = async |warmer: Self| {
             let mut syncs = pin!(warmer.hass.syncs());
             while syncs.next().await.is_some() {
                 tokio::time::sleep(WARM_AFTER).await;
                 warmer.clone().warm().await;
             }
-        });
+        };
+        crate::tasks::keep("the warming of recognition", move || warm_after_each_sync(warmer.clone()));
         this
     }
 

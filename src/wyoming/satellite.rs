@@ -40,7 +40,8 @@ impl Host {
     pub(crate) fn dial(&self, satellites: &[Satellite], make: impl Fn() -> Result<Listener> + Send + Sync + 'static) {
         let make: MakeListener = Arc::new(make);
         for satellite in satellites {
-            tokio::spawn(self.clone().keep(satellite.clone(), make.clone()));
+            let (host, satellite, make) = (self.clone(), satellite.clone(), make.clone());
+            crate::tasks::keep("the link to a satellite", move || host.clone().keep(satellite.clone(), make.clone()));
         }
     }
 

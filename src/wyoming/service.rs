@@ -110,11 +110,12 @@ impl Service {
             likely,
         };
         tracing::info!("serving Wyoming on {address}");
-        tokio::spawn(Arc::new(service).accept(listener));
+        let (service, listener) = (Arc::new(service), Arc::new(listener));
+        crate::tasks::keep("the Wyoming service", move || service.clone().accept(listener.clone()));
         Ok(())
     }
 
-    async fn accept(self: Arc<Self>, listener: TcpListener) {
+    async fn accept(self: Arc<Self>, listener: Arc<TcpListener>) {
         let (places, refusals) = (Arc::new(Semaphore::new(MOST_CONNECTIONS)), Refusals::default());
         loop {
             let Ok((stream, peer)) = listener.accept().await else {

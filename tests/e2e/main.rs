@@ -31,6 +31,7 @@ mod pauses;
 mod privacy;
 mod recovery;
 mod registry;
+mod released;
 mod remote;
 mod rig;
 mod rooms;

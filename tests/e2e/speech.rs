@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::rig::{Bridge, Home, SoundCard, wait_until};
+use crate::rig::{Bridge, Client, Home, SoundCard, wait_until};
 
 /// The last note of each chime, and the one note of a simulated engine, in hertz.
 const SUCCESS: f32 = 1_175.0;
@@ -31,12 +31,53 @@ fn the_chosen_engine_speaks() {
 }
 
 #[test]
-fn when_an_engine_fails_the_next_speaks() {
-    let mut home = Home::demo();
-    home.put(json!({"id": "tts.broken", "name": "Broken", "fault": "failing"}));
-    after_command(home.bridge().set("speech.engine", "tts.broken"), "done", |card| {
-        assert!(card.said("The kitchen light is on."));
-    });
+fn when_an_engine_fails_only_that_of_the_assist_pipeline_stands_in() {
+    let (mut home, card) = (Home::demo(), SoundCard::new());
+    home.put(json!({"id": "tts.broken_piper", "name": "Broken", "fault": "failing"}));
+    home.put(json!({"id": "tts.stranger", "name": "Stranger"})).put(json!({"id": "tts.tone", "name": "Tone"}));
+    let bridge = home.bridge().with_sound(&card).env("HA_TOKEN", home.non_admin_token());
+    let (_running, api) = (bridge.run(), Client::of(&bridge));
+    api.post("rooms/local/say", json!({"text": "The parcel is under the mat."}));
+    wait_until("speech has failed", || api.get("/health").to_string().contains("no speech from tts.broken_piper\""));
+    assert_eq!(api.get("/health")["status"], "degraded");
+
+    let pipeline = home.command(json!({
+        "type": "assist_pipeline/pipeline/create", "name": "Spoken", "language": "en",
+        "conversation_engine": "conversation.home_assistant", "conversation_language": "en",
+        "stt_engine": null, "stt_language": null, "wake_word_entity": null, "wake_word_id": null,
+        "tts_engine": "tts.tone", "tts_language": "en", "tts_voice": null,
+    }));
+    let pipeline = Deleting(&home, pipeline["id"].clone());
+    api.post("rooms/local/say", json!({"text": "The parcel is in the shed."}));
+    wait_until("the pipeline's engine is heard", || card.played(SIMULATED_ENGINE));
+    drop(pipeline);
+    assert!(home.attribute("tts.stranger", "last_said").is_null());
+}
+
+/// A pipeline would outlive its home.
+struct Deleting<'a>(&'a Home, serde_json::Value);
+
+impl Drop for Deleting<'_> {
+    fn drop(&mut self) {
+        self.0.command(json!({"type": "assist_pipeline/pipeline/delete", "pipeline_id": self.1}));
+    }
+}
+
+#[test]
+fn no_reply_stays_on_home_assistants_disk_and_an_erase_clears_what_it_kept_itself() {
+    let (home, card) = (Home::demo(), SoundCard::new());
+    let bridge = home.bridge().with_sound(&card).set("speech.media_player", SPEAKER);
+    let (_running, api, before) = (bridge.run(), Client::of(&bridge), home.cached_speech());
+    api.post("rooms/local/say", json!({"text": "The key is under the gnome."}));
+    wait_until("the player announces it", || home.attribute(SPEAKER, "last_announcement").is_string());
+    assert!(home.attribute(SPEAKER, "last_announcement").to_string().contains("cache=false"));
+    assert_eq!(home.cached_speech(), before);
+
+    let own = "media-source://tts/tts.piper?message=Kept";
+    home.command(json!({"type": "media_source/resolve_media", "media_content_id": own}));
+    wait_until("Home Assistant keeps its own speech", || home.cached_speech() == before + 1);
+    api.call("DELETE turns").is(204);
+    assert_eq!(home.cached_speech(), 0);
 }
 
 #[test]

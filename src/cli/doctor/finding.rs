@@ -3,7 +3,7 @@
 use dialoguer::console::{Style, Term, measure_text_width};
 use serde::Serialize;
 
-use crate::{cli::print, error::Error};
+use crate::{cli::print, error::Error, secrets::redact};
 
 const INDENT: usize = 22;
 
@@ -27,7 +27,7 @@ pub(in crate::cli) struct Finding {
 
 impl Finding {
     pub(in crate::cli) fn ok(message: impl Into<String>) -> Self {
-        Self { status: Status::Ok, message: message.into(), fix: None }
+        Self { status: Status::Ok, message: redact(&message.into()), fix: None }
     }
 
     pub(in crate::cli) fn skipped(message: impl Into<String>) -> Self {
@@ -35,7 +35,7 @@ impl Finding {
     }
 
     pub(in crate::cli) fn warning(message: impl Into<String>, fix: impl Into<String>) -> Self {
-        Self { status: Status::Warning, message: message.into(), fix: Some(fix.into()) }
+        Self { status: Status::Warning, message: message.into(), fix: Some(redact(&fix.into())) }
     }
 
     pub(in crate::cli) fn failed(message: impl Into<String>, fix: impl Into<String>) -> Self {

@@ -82,7 +82,7 @@ pub(super) fn is_listening(exam: &Exam) -> bool {
 fn health(exam: &Exam) -> Result<Option<(Value, SecretString)>> {
     let address = address(exam);
     let Some(anonymous) = wait(get(address, "/health", None))? else { return Ok(None) };
-    if !matches!(text(&anonymous["status"]), "ok" | "unavailable") {
+    if !matches!(text(&anonymous["status"]), "ok" | "degraded" | "unavailable") {
         return Err(taken(address, "it does not answer as a bridge does"));
     }
     let token = exam.config.server.token(exam.config.data_dir())?;

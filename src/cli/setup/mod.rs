@@ -82,7 +82,7 @@ fn given(arguments: &Arguments, flags: &Flags) -> Result<Vec<Option<String>>> {
     if let Some(problem) = environment.problems.first() {
         return Err(problem.clone());
     }
-    let secret = |file: &Option<PathBuf>| file.as_deref().map(config::read_text).transpose();
+    let secret = |file: &Option<PathBuf>| file.as_deref().map(config::read_secret).transpose();
     let by_flag = |setting| match setting {
         "home_assistant.url" => Ok(arguments.url.clone()),
         "home_assistant.token" => secret(&arguments.token_file),

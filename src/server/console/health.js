@@ -13,6 +13,8 @@ const PARTS = {
   speech: "Spoken replies",
   leds: "LEDs",
   schedule: "Timers and delayed commands",
+  tasks: "Background work",
+  output: "Log and output",
   safety: "Safety settings",
   controls: "Controls in Home Assistant",
   automations: "Events for automations",

@@ -67,8 +67,8 @@ fn a_stop_lets_a_spoken_or_a_typed_turn_end() {
 
 #[test]
 fn the_watchdog_starves_when_the_listener_hangs_but_not_when_there_is_no_microphone() {
-    let card = SoundCard::new();
-    let hanging = with_later_porcupine(homeless().with_sound(&card), &["-DMAJOR=4", "-DHANG"]);
+    let (home, card) = (Home::demo(), SoundCard::new());
+    let hanging = with_later_porcupine(home.bridge().with_sound(&card), &["-DMAJOR=4", "-DHANG"]);
     let (hung, hanging) = Systemd::over(hanging.env("PORCUPINE_ACCESS_KEY", "Good+Key=="));
     let (bare, without_microphone) = Systemd::over(homeless().set("hardware.button", 99));
     let _running = [&hanging, &without_microphone].map(|bridge| bridge.start(&["run"]));
@@ -84,5 +84,6 @@ fn the_watchdog_starves_when_the_listener_hangs_but_not_when_there_is_no_microph
         });
         assert!(hung.hears("its listener has hung").contains("WATCHDOG=1"));
         assert!(std::iter::from_fn(|| hung.next()).all(|message| !message.contains("WATCHDOG")));
+        assert!(Client::of(&hanging).call("GET /health").is(503).body.to_string().contains("has hung"));
     });
 }

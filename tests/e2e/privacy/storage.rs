@@ -24,3 +24,39 @@ fn a_damaged_database_is_kept_and_a_full_disk_stops_no_command() {
     talk.say("turn off the kitchen light").done("verified");
     assert!(talk.logged("voice-bridge.db").contains("the disk is full"));
 }
+
+#[test]
+fn a_disk_that_fills_up_still_takes_a_timer_and_loses_none() {
+    let home = Home::demo();
+    let bridge = home.bridge();
+    let story = r#"mount -t tmpfs -o size=4m none "$0" && cd "$0" || exit
+        fill() { cat /dev/zero >>filler 2>&-; }
+        "$@" set a pasta timer for 30 minutes
+        fill; "$@" set an egg timer for 40 minutes
+        rm reserve voice-bridge.db-*; fill; "$@" set a rice timer for 50 minutes
+        fill; "$@" how much time is left
+        rm filler voice-bridge.db; "$@" how much time is left"#;
+    let data = bridge.path("data");
+    std::fs::create_dir(&data).unwrap();
+    let wrapper = ["unshare", "--map-root-user", "--mount", "sh", "-c", story, data.to_str().unwrap()];
+    let told = bridge.start_under(&wrapper, &["--json", "ask"]);
+    told.next_turn().is("scheduled");
+    told.next_turn().is("scheduled");
+    told.next_turn().is("failed").says("disk is full");
+    for _ in ["on the full disk", "from the last good copy"] {
+        told.next_turn().is("answered").says("pasta").says("egg");
+    }
+    told.logged("restored from the last good copy");
+}
+
+#[test]
+fn at_the_enhanced_level_a_timers_name_leaves_the_disk_with_the_timer() {
+    let home = home_with_controls();
+    choose(&home, "Enhanced");
+    let bridge = home.bridge();
+    let mut talk = bridge.converse();
+    talk.say("set a sourdough timer for 30 minutes").is("scheduled");
+    assert!(on_disk(&bridge, "sourdough"));
+    talk.say("cancel the timer").is("done");
+    assert!(!on_disk(&bridge, "sourdough"));
+}

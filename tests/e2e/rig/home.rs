@@ -124,6 +124,11 @@ impl Home {
         &self.instance.variables["HA_URL"]
     }
 
+    /// How many files of speech Home Assistant has on its disk.
+    pub fn cached_speech(&self) -> usize {
+        self.instance.folder.join("config/tts").read_dir().unwrap().count()
+    }
+
     pub fn token(&self) -> &str {
         &self.instance.variables["HA_TOKEN"]
     }

@@ -1,0 +1,119 @@
+//! Opens the database: brings it up to date, and replaces a damaged or lost one with the last good copy.
+//! A file that is only full, busy or from a newer release is never moved.
+
+use std::{
+    fs::{File, Permissions, TryLockError},
+    os::unix::fs::{MetadataExt, PermissionsExt},
+    path::Path,
+    time::{Duration, Instant},
+};
+
+use rusqlite::{Connection, TransactionBehavior};
+
+use super::{
+    MIGRATIONS,
+    copy::{self, Snapshot},
+    damaged::{self, has_bytes, is_damage},
+    database::{beside, explain, folder, is_lack_of_space},
+    reserve,
+};
+use crate::error::{Error, Result};
+
+pub(super) const BUSY_WAIT: Duration = Duration::from_secs(3);
+
+pub(super) struct Opened {
+    pub(super) connection: Connection,
+    pub(super) inode: Option<u64>,
+    /// It shuts other processes out, so it must be closed after each use.
+    pub(super) is_exclusive: bool,
+}
+
+/// `found_damaged` is the inode of a file in which a query has met damage.
+pub(super) fn open(path: &Path, found_damaged: Option<u64>) -> Result<Opened> {
+    let _lock = lock(folder(path));
+    let saved = Snapshot::load(folder(path));
+    let is_lost = match inode(path) {
+        Some(file) => Some(file) == found_damaged,
+        None => path.exists() || has_bytes(&beside(path, "-wal")) || folder(path).join(copy::FILE).exists(),
+    };
+    if is_lost && !path.is_dir() {
+        damaged::set_aside(path, saved.is_some())?;
+    }
+    reserve::make_room(folder(path));
+    let attempt = || match connect(path, saved.as_ref(), false) {
+        // A shared connection needs a file for the log's index, even to read.
+        Err(cause) if is_lack_of_space(&cause) => connect(path, saved.as_ref(), true),
+        opened => opened,
+    };
+    let opened = match attempt() {
+        Err(cause) if is_damage(&cause) => damaged::set_aside(path, saved.is_some()).map(|()| attempt())?,
+        opened => opened,
+    };
+    // It would be taken for a database that has been emptied.
+    if opened.is_err() && !has_bytes(path) {
+        let _ = std::fs::remove_file(path);
+    }
+    let newer =
+        || Error::new(format!("{} was written by a newer voice-bridge", path.display()), "upgrade voice-bridge");
+    opened.map_err(|cause| explain(path, &cause))?.ok_or_else(newer)
+}
+
+/// `None` for a file that is missing or empty.
+pub(super) fn inode(path: &Path) -> Option<u64> {
+    path.metadata().ok().filter(|file| file.len() > 0).map(|file| file.ino())
+}
+
+/// Keeps two processes from each taking the other's fresh file for a lost one. A stuck one is not waited for.
+fn lock(folder: &Path) -> Option<File> {
+    let (file, deadline) = (File::open(folder).ok()?, Instant::now() + BUSY_WAIT);
+    while matches!(file.try_lock(), Err(TryLockError::WouldBlock)) && Instant::now() < deadline {
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    Some(file)
+}
+
+/// `None` if the file or its copy is from a newer release.
+fn connect(path: &Path, saved: Option<&Snapshot>, is_exclusive: bool) -> rusqlite::Result<Option<Opened>> {
+    let mut connection = Connection::open(path)?;
+    // It holds what was said. Some file systems have no permissions to set.
+    for file in ["", "-wal"].map(|ending| beside(path, ending)).iter().filter(|file| file.is_file()) {
+        let _ = std::fs::set_permissions(file, Permissions::from_mode(0o600));
+    }
+    connection.busy_timeout(BUSY_WAIT)?;
+    if is_exclusive {
+        connection.execute_batch("PRAGMA locking_mode = EXCLUSIVE")?;
+    }
+    // Without `temp_store`, rewriting the file would copy its words to another folder.
+    connection.execute_batch(
+        "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY;",
+    )?;
+    let db = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    let (found, revision) = (version(&db)?, copy::revision(&db)?);
+    let later = saved.filter(|saved| saved.revision > revision);
+    if later.map_or(found, |saved| found.max(saved.version as usize)) > MIGRATIONS.len() {
+        return Ok(None);
+    }
+    if let Some(saved) = later {
+        migrate(&db, saved.version as usize)?;
+        saved.write_to(&db)?;
+    }
+    migrate(&db, MIGRATIONS.len())?;
+    copy::check_tables(&db)?;
+    Snapshot::of(&db)?;
+    db.commit()?;
+    if later.is_some() {
+        damaged::note_loss(path, true);
+    }
+    Ok(Some(Opened { connection, inode: inode(path), is_exclusive }))
+}
+
+fn version(db: &Connection) -> rusqlite::Result<usize> {
+    db.pragma_query_value(None, "user_version", |row| row.get(0)).map(|version: u32| version as usize)
+}
+
+fn migrate(db: &Connection, until: usize) -> rusqlite::Result<()> {
+    for (done, migration) in MIGRATIONS.iter().enumerate().take(until).skip(version(db)?) {
+        db.execute_batch(&format!("{migration} PRAGMA user_version = {};", done + 1))?;
+    }
+    Ok(())
+}
