@@ -73,7 +73,7 @@ fn a_secret_in_the_wrong_place_is_refused_and_not_repeated() {
             check("", (name, secret));
         }
         for file in
-            ["[node]\ntoken_file = '@'", "[node]\ntokn = '@'", "[node]\ntoken = @", "node = '@'", "@", "token: @"]
+            ["[node]\ntoken_file = '@'", "[node]\ntokn = '@'", "[node]\ntoken = @", "history = '@'", "@", "token: @"]
         {
             check(&file.replace('@', secret), ("", ""));
         }

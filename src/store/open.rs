@@ -26,6 +26,8 @@ pub(super) struct Opened {
     pub(super) inode: Option<u64>,
     /// It shuts other processes out, so it must be closed after each use.
     pub(super) is_exclusive: bool,
+    /// It had no tables, or older rows than the copy.
+    was_behind: bool,
 }
 
 /// `found_damaged` is the inode of a file in which a query has met damage.
@@ -39,6 +41,7 @@ pub(super) fn open(path: &Path, found_damaged: Option<u64>) -> Result<Opened> {
     if is_lost && !path.is_dir() {
         damaged::set_aside(path, saved.is_some())?;
     }
+    let is_fresh = !has_bytes(path);
     reserve::make_room(folder(path));
     let attempt = || match connect(path, saved.as_ref(), false) {
         // A shared connection needs a file for the log's index, even to read.
@@ -49,9 +52,11 @@ pub(super) fn open(path: &Path, found_damaged: Option<u64>) -> Result<Opened> {
         Err(cause) if is_damage(&cause) => damaged::set_aside(path, saved.is_some()).map(|()| attempt())?,
         opened => opened,
     };
-    // It would be taken for a database that has been emptied.
-    if opened.is_err() && !has_bytes(path) {
-        let _ = std::fs::remove_file(path);
+    match &opened {
+        Ok(Some(opened)) if opened.was_behind && !is_fresh => damaged::note_loss(path, saved.is_some()),
+        // Half made, it would be taken for a database that has lost its tables.
+        Err(_) if is_fresh => drop(["", "-wal", "-shm"].map(|ending| std::fs::remove_file(beside(path, ending)))),
+        _ => {}
     }
     let newer =
         || Error::new(format!("{} was written by a newer voice-bridge", path.display()), "upgrade voice-bridge");
@@ -89,7 +94,7 @@ fn connect(path: &Path, saved: Option<&Snapshot>, is_exclusive: bool) -> rusqlit
     )?;
     let db = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
     let (found, revision) = (version(&db)?, copy::revision(&db)?);
-    let later = saved.filter(|saved| saved.revision > revision);
+    let later = saved.filter(|saved| found == 0 || saved.revision > revision);
     if later.map_or(found, |saved| found.max(saved.version as usize)) > MIGRATIONS.len() {
         return Ok(None);
     }
@@ -101,10 +106,7 @@ fn connect(path: &Path, saved: Option<&Snapshot>, is_exclusive: bool) -> rusqlit
     copy::check_tables(&db)?;
     Snapshot::of(&db)?;
     db.commit()?;
-    if later.is_some() {
-        damaged::note_loss(path, true);
-    }
-    Ok(Some(Opened { connection, inode: inode(path), is_exclusive }))
+    Ok(Some(Opened { connection, inode: inode(path), is_exclusive, was_behind: found == 0 || later.is_some() }))
 }
 
 fn version(db: &Connection) -> rusqlite::Result<usize> {

@@ -88,6 +88,23 @@ async fn a_database_that_is_deleted_while_in_use_comes_back() {
 }
 
 #[tokio::test]
+async fn a_released_database_is_covered_from_its_first_opening_and_one_without_its_log_is_reported() {
+    let (dir, elsewhere) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let path = dir.path().join(FILE);
+    let released = rusqlite::Connection::open(&path).unwrap();
+    let rows = "PRAGMA user_version = 4; INSERT INTO lessons VALUES (1, 'kept', '');";
+    released.execute_batch(&format!("PRAGMA journal_mode = WAL; {} {rows}", MIGRATIONS[..4].concat())).unwrap();
+    std::fs::copy(&path, elsewhere.path().join(FILE)).unwrap();
+    drop(released);
+    let without_log = open(elsewhere.path());
+    assert!(words(&without_log).await.is_empty() && fault(&without_log).contains("a fresh one was started"));
+
+    open(dir.path()).flush().await;
+    std::fs::write(path, "").unwrap();
+    assert_eq!(words(&open(dir.path())).await, ["1kept"]);
+}
+
+#[tokio::test]
 async fn a_damaged_copy_is_made_again_and_is_never_restored() {
     let dir = tempfile::tempdir().unwrap();
     let (copy, path) = (dir.path().join(copy::FILE), dir.path().join(FILE));
