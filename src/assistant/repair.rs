@@ -15,7 +15,7 @@ use crate::{
 impl Turn<'_> {
     pub(super) async fn follow_claude(&mut self, planned: Result<Plan, Rejection>) {
         let attempt = match planned {
-            Ok(plan) => self.attempt(plan, None).await,
+            Ok(plan) => self.attempt(self.without_swept_openers(plan), None).await,
             Err(rejection) => Attempt::Rejected(rejection),
         };
         match attempt {
@@ -47,6 +47,10 @@ impl Turn<'_> {
         self.parts.understander.mood(self.conversation.current(None))
     }
 
+    fn without_swept_openers(&self, plan: Plan) -> Plan {
+        self.with_home(|home| plan.without_swept_openers(self.conversation.current(None).text, home))
+    }
+
     /// The plan failed its check, so nothing has happened yet.
     async fn replan(&mut self, rejection: Rejection) {
         let problem = match &rejection {
@@ -58,7 +62,7 @@ impl Turn<'_> {
         let is_final = rejection == ACCESS_REFUSAL;
         let again = if is_final { None } else { self.ask_again(format!("Nothing was done. {problem}")).await };
         let attempt = match again {
-            Some(Ok(Meaning::Do { plan, .. })) => self.attempt(plan, None).await,
+            Some(Ok(Meaning::Do { plan, .. })) => self.attempt(self.without_swept_openers(plan), None).await,
             Some(Ok(Meaning::Say(ending @ (Ending::Answered | Ending::Clarify), words))) => {
                 return self.relay(ending, words);
             }
@@ -81,7 +85,7 @@ impl Turn<'_> {
             Some(Ok(Meaning::Do { plan, .. })) => self.with_home(|home| plan.without_repeats(first, &outcome, home)),
             _ => return self.report(&outcome, None),
         };
-        match self.attempt(plan, None).await {
+        match self.attempt(self.without_swept_openers(plan), None).await {
             Attempt::Ran(plan, more) => self.conclude_with_answer(Attempt::Ran(plan, outcome.then(more))).await,
             Attempt::Rejected(_) => self.report(&outcome, None),
             Attempt::NeedsYes(plan) => {

@@ -37,6 +37,10 @@ async fn serve(config: Arc<Config>, flags: &Flags, assistant: &Assistant, servic
     let (events, rooms) = (service.events.clone(), service.rooms.clone());
     let (hass, reports) = (assistant.hass().clone(), events.clone());
     tasks::keep("the watch on Home Assistant", move || hass.clone().report_outages(reports.clone()));
+    let (hass, policy, reports) = (assistant.hass().clone(), config.safety.clone(), events.clone());
+    tasks::keep("the check of the safety settings", move || {
+        hass.clone().report_unmatched(policy.clone(), reports.clone())
+    });
     assistant.open_house(flags.dry_run).await;
     // First, so that `/health` answers during a download.
     let (policy, dry_run) = (config.safety.clone(), flags.dry_run);

@@ -1,211 +1,206 @@
-//! Reads what a scene or script does, for the safety policy. Whatever cannot be read is marked so, not left out.
+//! Reads what scenes, scripts and automations do, and which automations a helper or a sentence starts, for the safety
+//! policy. Whatever cannot be read now is marked as unseen, and is never vouched for by an older reading.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    time::Duration,
+};
 
 use futures_util::{StreamExt, stream};
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
+use tokio::{sync::OnceCell, time::timeout};
 
-use super::{Shared, Socket};
-use crate::home::{AreaId, Entity, EntityId, Home, Touch, controls};
+use super::{
+    Shared, Socket,
+    steps::{Steps, scene_touches, texts},
+};
+use crate::home::{Entity, EntityId, Touch};
 
 const AT_ONCE: usize = 16;
 
-/// Follows scenes and scripts into those that they start, and writes all that it finds into the home.
-pub(super) async fn read_all(shared: &Shared, socket: Option<Socket>, mut pending: Vec<EntityId>) {
-    let mut seen = BTreeSet::new();
-    while !pending.is_empty() {
-        pending.retain(|id| matches!(id.domain(), "scene" | "script") && seen.insert(id.clone()));
-        // What cannot be read now must not be vouched for by an older reading. REST has only that to go on.
-        if socket.is_some() {
-            shared.home.send_modify(|home| home.layout.contents.retain(|id, _| !pending.contains(id)));
-        }
-        let reads: Vec<_> = pending.iter().map(|id| read(shared, socket.as_ref(), id)).collect();
-        let reads: Vec<_> = stream::iter(reads).buffered(AT_ONCE).collect().await;
-        let found: BTreeMap<_, _> = pending.into_iter().zip(reads).filter_map(|(id, read)| Some((id, read?))).collect();
-        pending = found.values().flatten().filter_map(|touch| touch.entity.clone()).collect();
-        shared.home.send_modify(|home| home.layout.contents.extend(found));
-    }
+type Found = BTreeMap<EntityId, Option<Vec<Touch>>>;
+
+struct Reader<'a> {
+    shared: &'a Shared,
+    socket: Option<Socket>,
+    /// The config of every automation, where it can be read. Only that shows what triggers one.
+    automations: OnceCell<BTreeMap<EntityId, Option<Value>>>,
 }
 
-async fn read(shared: &Shared, socket: Option<&Socket>, id: &EntityId) -> Option<Vec<Touch>> {
-    let rest = &shared.rest;
-    if id.domain() == "scene" {
-        let key = shared.home.borrow().entity(id)?.state.text("id").map(str::to_owned);
-        let key: String = url::form_urlencoded::byte_serialize(key?.as_bytes()).collect();
-        // With nothing read, the scene's list of members decides.
-        let config = rest.as_admin(rest.get(&format!("/api/config/scene/config/{key}"))).await.unwrap_or_default();
-        return Some(config["entities"].as_object().map(scene_touches).unwrap_or_default());
+/// Follows these into all that they start, and writes what it finds into the home in one step.
+pub(super) async fn read_all(shared: &Shared, socket: Option<Socket>, entities: Vec<EntityId>, wait: Duration) {
+    let (reader, mut found) = (Reader { shared, socket, automations: OnceCell::new() }, Found::new());
+    if timeout(wait, reader.follow(entities, &mut found)).await.is_err() {
+        tracing::warn!("Home Assistant did not say in time what a scene, script or automation does");
     }
-    let config = match socket {
-        Some(socket) if rest.may_be_admin() => {
-            socket.request(json!({"type": "script/config", "entity_id": id})).await.ok().map(|mut r| r["config"].take())
-        }
-        Some(_) => None,
-        None => rest.as_admin(rest.get(&format!("/api/config/script/config/{}", id.object()))).await,
-    };
-    let config = config.filter(|config| config.get("sequence").is_some());
+    if found.is_empty() {
+        return;
+    }
     shared.home.send_modify(|home| {
-        home.layout.scripts.get_mut(id).into_iter().for_each(|script| script.readable = config.is_some())
+        for (id, touches) in found {
+            match touches {
+                Some(touches) => drop(home.layout.contents.insert(id, touches)),
+                None => home.layout.doubt(&id),
+            }
+        }
+        if let Some(automations) = reader.automations.get() {
+            let sentences = |(id, config): (&EntityId, &Option<Value>)| Some((id.clone(), sentences(config.as_ref()?)));
+            home.layout.sentences = automations.iter().filter_map(sentences).collect();
+        }
     });
-    if let Some(config) = config {
-        let mut touches = Vec::new();
-        walk(&config["sequence"], &shared.home.borrow(), &mut touches);
-        return Some(touches);
-    }
-    // With no admin, or behind a blueprint, only the targets show, and templated ones not at all.
-    let related =
-        socket?.request(json!({"type": "search/related", "item_type": "script", "item_id": id})).await.ok()?;
-    let mut ids: Vec<_> =
-        ["entity", "script", "scene"].iter().flat_map(|kind| texts(&related[kind])).map(EntityId::from).collect();
-    // The areas and devices that it lists include those of the entities above, which are not targets themselves.
-    let home = shared.home.borrow();
-    let explained: Vec<_> = ids.iter().filter_map(|id| home.entity(id)).collect();
-    let devices: Vec<_> =
-        texts(&related["device"]).filter(|d| !explained.iter().any(|e| e.device.as_deref() == Some(d))).collect();
-    let on_devices = |e: &&Entity| e.device.as_deref().is_some_and(|d| devices.contains(&d));
-    let explained: Vec<_> = explained.into_iter().chain(home.entities().iter().filter(on_devices)).collect();
-    let areas: Vec<_> = texts(&related["area"])
-        .map(AreaId::from)
-        .filter(|a| !explained.iter().any(|e| e.area.as_ref() == Some(a)))
-        .collect();
-    let inside = |e: &&Entity| on_devices(e) || e.area.as_ref().is_some_and(|area| areas.contains(area));
-    ids.extend(home.entities().iter().filter(inside).map(|entity| entity.id.clone()));
-    // With no target to be seen, or one by label or by floor, it may be aimed at anything.
-    let by_floor = texts(&related["floor"]).any(|floor| {
-        !texts(&related["area"])
-            .any(|area| home.area(&area.into()).is_some_and(|area| area.floor_id.as_deref() == Some(floor)))
-    });
-    let hidden = ids.iter().all(|own| own == id) || by_floor || texts(&related["label"]).next().is_some();
-    Some(
-        ids.into_iter().map(Some).chain(hidden.then_some(None)).map(|entity| Touch { service: None, entity }).collect(),
-    )
 }
 
-fn scene_touches(entities: &Map<String, Value>) -> Vec<Touch> {
-    let touch = |(id, goal): (&String, &Value)| {
-        let service = match goal.as_str().or(goal["state"].as_str()) {
-            Some("locked") => Some("lock.lock"),
-            Some("closed") if goal["current_position"].as_f64().is_none_or(|at| at == 0.0) => Some("cover.close_cover"),
-            Some(state) if state.starts_with("armed_") => Some("alarm_control_panel.alarm_arm_away"),
-            _ => None,
-        };
-        Touch { service: service.map(str::to_owned), entity: Some(id.as_str().into()) }
-    };
-    entities.iter().map(touch).collect()
-}
-
-fn walk(node: &Value, home: &Home, touches: &mut Vec<Touch>) {
-    let step = match node {
-        Value::Array(items) => return items.iter().for_each(|item| walk(item, home, touches)),
-        Value::Object(step) => step,
-        _ => return,
-    };
-    let named = ["action", "service", "service_template"].iter().find_map(|key| node[key].as_str());
-    if let Some(name) = named {
-        touches.extend(call_touches(node, name, home));
-    } else if let Some(scene) = node["scene"].as_str() {
-        touches.push(Touch { service: Some("scene.turn_on".into()), entity: Some(scene.into()) });
-    } else if let (Some(domain), Some(kind), None, None) =
-        (node["domain"].as_str(), node["type"].as_str(), step.get("condition"), step.get("trigger"))
-    {
-        let name = match (domain, kind) {
-            ("cover", "close") => "close_cover".into(),
-            ("alarm_control_panel", kind) => format!("alarm_{kind}"),
-            (_, kind) => kind.into(),
-        };
-        let service = Some(format!("{domain}.{name}"));
-        let target = json!({"device_id": node["device_id"]});
-        touches.extend(targets(&target, home).into_iter().map(|entity| Touch { service: service.clone(), entity }));
-    } else {
-        step.values().for_each(|inner| walk(inner, home, touches));
-    }
-}
-
-fn call_touches(step: &Value, name: &str, home: &Home) -> Vec<Touch> {
-    let service = (!is_template(name)).then(|| name.to_owned());
-    let places = [step, &step["target"], &step["data"], &step["data_template"]];
-    let mut entities: Vec<_> = places.into_iter().flat_map(|place| targets(place, home)).collect();
-    // Which others `all` covers is left open, but it is certain to cover the bridge's own controls.
-    if places.iter().any(|place| place["entity_id"].as_str().is_some_and(|id| id.eq_ignore_ascii_case("all"))) {
-        let reached = |id: &EntityId| name.split('.').next() == Some(id.domain());
-        entities.extend(controls::ALL.into_iter().map(EntityId::from).filter(reached).map(Some));
-    }
-    match name.split_once('.') {
-        Some(("scene", "apply" | "create")) => {
-            return step["data"]["entities"]
-                .as_object()
-                .map_or(vec![Touch { service: None, entity: None }], scene_touches);
+impl Reader<'_> {
+    /// An entity is in `found` as unread from the moment that it is reached, in case time runs out.
+    async fn follow(&self, entities: Vec<EntityId>, found: &mut Found) {
+        let mut pending = self.note(entities, found);
+        while !pending.is_empty() {
+            let reads: Vec<_> =
+                std::mem::take(&mut pending).into_iter().map(|id| async move { (self.read(&id).await, id) }).collect();
+            let mut reads = stream::iter(reads).buffer_unordered(AT_ONCE);
+            while let Some((touches, id)) = reads.next().await {
+                let mut reached = self.shared.home.borrow().entity(&id).map(Entity::members).unwrap_or_default();
+                reached.extend(touches.iter().flatten().filter_map(|touch| touch.entity.clone()));
+                found.insert(id, touches);
+                pending.extend(self.note(reached, found));
+            }
         }
-        Some(("script", script)) if !["turn_on", "turn_off", "toggle", "reload"].contains(&script) => {
-            entities.push(service.as_deref().map(EntityId::from));
-        }
-        // A message to a broker or a shell command acts on something that cannot be seen.
-        Some((domain, _)) if entities.is_empty() && !matches!(domain, "homeassistant" | "script" | "scene") => {
-            entities.push(None)
-        }
-        _ if service.is_none() && entities.is_empty() => entities.push(None),
-        _ => {}
     }
-    entities.into_iter().map(|entity| Touch { service: service.clone(), entity }).collect()
-}
 
-/// `None` stands for targets that cannot be known.
-fn targets(place: &Value, home: &Home) -> Vec<Option<EntityId>> {
-    let written = |key: &'static str| texts(&place[key]).flat_map(|ids| ids.split(',')).map(str::trim);
-    let hidden = place.is_string()
-        || place.get("label_id").is_some()
-        || ["entity_id", "device_id", "area_id", "floor_id"].into_iter().flat_map(written).any(is_template);
-    let mut found: Vec<_> = written("entity_id").map(|id| id.contains('.').then(|| id.to_lowercase().into())).collect();
-    if ["device_id", "area_id", "floor_id"].iter().any(|key| place.get(key).is_some()) {
-        let inside = |entity: &&Entity| {
-            let floor = entity.area.as_ref().and_then(|id| home.area(id)?.floor_id.as_deref());
-            written("device_id").any(|id| entity.device.as_deref() == Some(id))
-                || written("area_id").any(|id| entity.area == Some(id.into()))
-                || written("floor_id").any(|id| floor == Some(id))
+    /// Returns those that are still to be read.
+    fn note(&self, reached: Vec<EntityId>, found: &mut Found) -> BTreeSet<EntityId> {
+        let home = self.shared.home.borrow();
+        let has_contents = |id: &EntityId| id.is_program() || id.is_helper() || id.is_sentence();
+        let devices = reached.iter().flat_map(|id| home.devices(id));
+        let unread: BTreeSet<_> = devices.filter(|id| has_contents(id) && !found.contains_key(id)).collect();
+        found.extend(unread.iter().map(|id| (id.clone(), None)));
+        unread
+    }
+
+    async fn read(&self, id: &EntityId) -> Option<Vec<Touch>> {
+        match id.domain() {
+            // With nothing read, the scene's list of members decides.
+            "scene" => {
+                let config = self.stored_config(id).await.unwrap_or_default();
+                Some(config["entities"].as_object().map(scene_touches).unwrap_or_default())
+            }
+            "script" | "automation" => {
+                let config = self.config(id).await.unwrap_or_default();
+                match ["sequence", "actions", "action"].iter().find_map(|key| config.get(key)) {
+                    Some(steps) => Some(Steps::touches(steps, &self.shared.home.borrow(), self.socket.is_some())),
+                    None => self.glimpse(id).await,
+                }
+            }
+            _ if id.is_sentence() => Some(self.started_by(|config| !sentences(config).is_empty()).await),
+            _ if self.socket.is_some() && !self.shared.rest.may_be_admin() => {
+                let related = self.related("entity", id).await?;
+                Some(texts(&related["automation"]).map(|id| Touch::new("automation.trigger", id.into())).collect())
+            }
+            _ => Some(self.started_by(|config| watches(config, id)).await),
+        }
+    }
+
+    /// The automations whose config passes the test, and those whose config cannot be read.
+    async fn started_by(&self, test: impl Fn(&Value) -> bool) -> Vec<Touch> {
+        let read_each = async || {
+            let ids: Vec<_> = self.shared.home.borrow().automations().map(|entity| entity.id.clone()).collect();
+            let reads: Vec<_> = ids.iter().map(|id| async move { (id.clone(), self.config(id).await) }).collect();
+            stream::iter(reads).buffer_unordered(AT_ONCE).collect().await
         };
-        found.extend(home.entities().iter().filter(inside).map(|entity| Some(entity.id.clone())));
+        let touch = |(id, config): (&EntityId, &Option<Value>)| match config {
+            Some(config) => test(config).then(|| Touch::new("automation.trigger", id.clone())),
+            None => Some(Touch::UNSEEN),
+        };
+        let mut touches: Vec<_> = self.automations.get_or_init(read_each).await.iter().filter_map(touch).collect();
+        touches.dedup();
+        touches
     }
-    found.extend(hidden.then_some(None));
-    found
+
+    /// Over WebSocket it is the one that is loaded, with a blueprint filled in.
+    async fn config(&self, id: &EntityId) -> Option<Value> {
+        let config = match &self.socket {
+            Some(_) if !self.shared.rest.may_be_admin() => return None,
+            Some(socket) => {
+                let request = json!({"type": format!("{}/config", id.domain()), "entity_id": id});
+                socket.request(request).await.ok()?.get_mut("config")?.take()
+            }
+            None => self.stored_config(id).await?,
+        };
+        (config.is_object() && config.get("use_blueprint").is_none()).then_some(config)
+    }
+
+    /// As Home Assistant's editor keeps it.
+    async fn stored_config(&self, id: &EntityId) -> Option<Value> {
+        let key = {
+            let home = self.shared.home.borrow();
+            match id.domain() {
+                "script" => home.layout.scripts.get(id).map_or(id.object(), |script| &script.service).to_owned(),
+                _ => home.entity(id)?.state.text("id")?.to_owned(),
+            }
+        };
+        let key: String = url::form_urlencoded::byte_serialize(key.as_bytes()).collect();
+        let rest = &self.shared.rest;
+        rest.as_admin(rest.get(&format!("/api/config/{}/config/{key}", id.domain()))).await
+    }
+
+    /// Anyone may ask which entities a script names. That shows if it reaches one that is forbidden, and no more.
+    async fn glimpse(&self, id: &EntityId) -> Option<Vec<Touch>> {
+        let related = self.related(id.domain(), id).await?;
+        let named = ["entity", "script", "scene"].iter().flat_map(|kind| texts(&related[kind]));
+        let mut ids: Vec<_> = named.map(EntityId::from).collect();
+        // The devices and areas that it lists include those of the entities above, which are not targets themselves.
+        let home = self.shared.home.borrow();
+        let device: fn(&Entity) -> Option<String> = |entity| entity.device.clone();
+        for (kind, place) in [("device", device), ("area", |entity| entity.area.clone().map(String::from))] {
+            let explained: Vec<_> = ids.iter().filter_map(|id| place(home.entity(id)?)).collect();
+            let is_target = |own: String| texts(&related[kind]).any(|id| id == own) && !explained.contains(&own);
+            ids.extend(home.entities().iter().filter(|e| place(e).is_some_and(is_target)).map(|e| e.id.clone()));
+        }
+        Some(ids.into_iter().map(|id| Touch { service: None, entity: Some(id) }).chain([Touch::UNSEEN]).collect())
+    }
+
+    async fn related(&self, kind: &str, id: &EntityId) -> Option<Value> {
+        let request = json!({"type": "search/related", "item_type": kind, "item_id": id});
+        self.socket.as_ref()?.request(request).await.ok()
+    }
 }
 
-pub(super) fn texts(value: &Value) -> impl Iterator<Item = &str> {
-    value.as_array().into_iter().flatten().chain([value]).filter_map(Value::as_str)
+fn triggers(automation: &Value) -> Vec<&Value> {
+    match automation.get("triggers").or(automation.get("trigger").filter(|inner| !inner.is_string())) {
+        Some(Value::Array(list)) => list.iter().flat_map(triggers).collect(),
+        Some(one) => triggers(one),
+        None => vec![automation],
+    }
 }
 
-fn is_template(text: &str) -> bool {
-    text.contains("{{") || text.contains("{%")
+fn sentences(automation: &Value) -> Vec<String> {
+    let is_sentence = |trigger: &&Value| trigger["trigger"] == "conversation" || trigger["platform"] == "conversation";
+    let commands = triggers(automation).into_iter().filter(is_sentence).flat_map(|trigger| texts(&trigger["command"]));
+    commands.map(str::to_owned).collect()
+}
+
+/// Whether a trigger names the entity anywhere, in a template too.
+fn watches(automation: &Value, id: &EntityId) -> bool {
+    let goes_on = |rest: &str| rest.starts_with(|next: char| next.is_ascii_alphanumeric() || next == '_');
+    let names = |text: String| text.split(id.as_str()).skip(1).any(|rest| !goes_on(rest));
+    triggers(automation).iter().any(|trigger| names(trigger.to_string().to_lowercase()))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn check(sequence: Value, expected: &str) {
-        let mut touches = Vec::new();
-        walk(&sequence, &crate::home::fixture::home(), &mut touches);
-        let show = |t: &Touch| {
-            format!("{} {}", t.service.as_deref().unwrap_or("?"), t.entity.as_ref().map_or("?", EntityId::as_str))
-        };
-        assert_eq!(touches.iter().map(show).collect::<Vec<_>>().join(", "), expected);
-    }
-
     #[test]
-    fn every_way_to_write_a_target_is_seen() {
-        check(
-            json!([{"service": "lock.unlock", "entity_id": "lock.a, lock.b"}]),
-            "lock.unlock lock.a, lock.unlock lock.b",
-        );
-        check(json!([{"action": "lock.unlock", "data": {"entity_id": "all"}}]), "lock.unlock ?");
-        check(json!([{"action": "lock.unlock", "target": "{{ doors }}"}]), "lock.unlock ?");
-        check(json!([{"action": "{{ what }}"}]), "? ?");
-        check(
-            json!([{"action": "script.other"}, {"scene": "scene.s"}]),
-            "script.other script.other, scene.turn_on scene.s",
-        );
-        check(json!([{"action": "light.turn_on", "target": {"area_id": "porch"}}]), "light.turn_on light.porch_light");
-        check(json!([{"action": "scene.apply", "data": {"entities": {"lock.a": "locked"}}}]), "lock.lock lock.a");
-        let branch = json!([{"if": [{"condition": "state", "entity_id": "lock.a"}], "then": [{"action": "lock.open", "target": {"label_id": "x"}}]}]);
-        check(branch, "lock.open ?");
+    fn triggers_are_read_in_each_of_their_forms() {
+        let spoken = json!({"trigger": "conversation", "command": ["let me in", "open up"]});
+        let old = json!({"platform": "conversation", "command": "hello"});
+        assert_eq!(sentences(&json!({"triggers": [spoken, {"triggers": [old]}]})), ["let me in", "open up", "hello"]);
+        assert_eq!(sentences(&json!({"trigger": old})), ["hello"]);
+
+        let template = json!({"trigger": "template", "value_template": "{{ is_state('input_boolean.guest', 'on') }}"});
+        let automation = json!({"triggers": [template], "conditions": [{"entity_id": "input_boolean.away"}]});
+        let watched =
+            ["guest", "away", "gue"].map(|name| watches(&automation, &format!("input_boolean.{name}").into()));
+        assert_eq!(watched, [true, false, false]);
     }
 }

@@ -31,6 +31,7 @@ pub(super) async fn save(shared: &Shared) {
     let (token_hash, url) = (token_hash(shared), shared.rest.base.clone());
     let mut layout = shared.home.borrow().layout.clone();
     layout.teach(Vec::new());
+    layout.contents.retain(|id, _| !id.is_sentence());
     let Ok(bytes) =
         serde_json::to_vec(&Stored { version: VERSION, token_hash, url, admin: shared.rest.may_be_admin(), layout })
     else {
@@ -49,12 +50,14 @@ pub(super) async fn save(shared: &Shared) {
 pub(super) async fn load(shared: &Shared) -> Option<Layout> {
     let path = shared.copy.clone()?;
     let bytes = spawn_blocking(move || files::read(&path, MAX_BYTES as u64)).await.ok()?.ok()?;
-    let stored: Stored<Layout> = serde_json::from_slice(&bytes)
+    let mut stored: Stored<Layout> = serde_json::from_slice(&bytes)
         .inspect_err(|_| tracing::warn!("the last synced copy of the home is damaged; connect once over WebSocket"))
         .ok()?;
     if stored.token_hash == token_hash(shared) {
         shared.rest.set_admin(stored.admin);
     }
+    let read: Vec<_> = stored.layout.contents.keys().cloned().collect();
+    read.iter().for_each(|id| stored.layout.doubt(id));
     (stored.version <= VERSION && (stored.url == shared.rest.base || stored.token_hash == token_hash(shared)))
         .then_some(stored.layout)
 }

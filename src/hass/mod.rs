@@ -17,6 +17,7 @@ mod sentences;
 mod settings;
 mod socket;
 mod states;
+mod steps;
 mod supervisor;
 mod sync;
 mod voice;
@@ -46,6 +47,7 @@ pub(crate) use voice::{SpeechSettings, Spoken, Voice};
 const CONNECT_WAIT: Duration = Duration::from_secs(12);
 /// How long a turn waits for a registry change to be read, before it goes on with the home as it was.
 const STALE_WAIT: Duration = Duration::from_millis(1500);
+const INSPECT_WAIT: Duration = Duration::from_secs(3);
 const POLL_EVERY: Duration = Duration::from_millis(120);
 
 /// Why a request brought no result.
@@ -226,12 +228,9 @@ impl Client {
         }
     }
 
-    /// Reads afresh what the scenes and scripts among these do, since an edit fires no event that we may hear.
+    /// Reads afresh what these start or change, since an edit to a script fires no event that we may hear.
     pub(crate) async fn inspect(&self, entities: Vec<EntityId>) {
-        let reading = contents::read_all(&self.0, self.socket(), entities);
-        if timeout(Duration::from_secs(3), reading).await.is_err() {
-            tracing::warn!("Home Assistant did not say in time what a scene or script does");
-        }
+        contents::read_all(&self.0, self.socket(), entities, INSPECT_WAIT).await;
     }
 
     fn socket(&self) -> Option<Socket> {

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, time::Duration};
 
 use serde_json::Value;
 
-use super::{Client, Fault, Socket, contents::texts};
+use super::{Client, Fault, Socket, steps::texts};
 use crate::{
     home::{EntityId, Field, Script, Takes},
     plan::Call,
@@ -23,7 +23,6 @@ pub(super) async fn read(socket: &Socket, rows: &[Value]) -> Result<BTreeMap<Ent
             service: service.into(),
             description: about["description"].as_str().unwrap_or_default().into(),
             fields: fields.map(|(key, about)| (key.clone(), field(about))).collect(),
-            readable: false,
         };
         Some((row["entity_id"].as_str()?.into(), script))
     };

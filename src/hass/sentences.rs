@@ -12,7 +12,7 @@ use super::{Client, Fault, Status};
 use crate::{
     error::{Error, Result},
     home::{AreaId, EntityId, Layout, words},
-    plan::HandOver,
+    plan::{HandOver, Handler},
     rules::Intent,
 };
 
@@ -28,7 +28,7 @@ pub(crate) enum Recognised {
     #[default]
     Nothing,
     /// A sentence trigger, or a custom sentence whose intent is the user's own or only answers.
-    Own,
+    Own(Handler),
     /// A custom sentence for a built-in intent.
     Extended(Intent),
     BuiltIn(Intent),
@@ -38,7 +38,7 @@ pub(crate) enum Recognised {
 
 impl Recognised {
     pub(crate) fn may_be_own(&self) -> bool {
-        matches!(self, Self::Own | Self::Extended(_) | Self::Unknown)
+        matches!(self, Self::Own(_) | Self::Extended(_) | Self::Unknown)
     }
 
     /// The fault to report, if Home Assistant did not answer.
@@ -62,6 +62,7 @@ struct Report {
     #[serde(rename = "match")]
     matched: bool,
     source: Option<Source>,
+    sentence_template: Option<String>,
     intent: Option<Named>,
     details: Option<BTreeMap<String, Slot>>,
     targets: Option<BTreeMap<EntityId, Value>>,
@@ -154,12 +155,12 @@ impl Client {
     /// Sends the sentence once. It is recognised again first, because Home Assistant would act on any words.
     pub(crate) async fn hand_over(
         &self,
-        HandOver { text, language }: &HandOver,
+        HandOver { text, language, handler }: &HandOver,
         area: Option<&AreaId>,
         deadline: Instant,
     ) -> std::result::Result<Response, Fault> {
         let again = tokio::time::timeout_at(deadline, self.recognise(text, language, area)).await;
-        let socket = self.socket().filter(|_| matches!(again, Ok(Ok(Recognised::Own))));
+        let socket = self.socket().filter(|_| matches!(&again, Ok(Ok(Recognised::Own(now))) if now == handler));
         let socket = socket.ok_or_else(|| Fault::NotSent("the sentence is no longer recognised".into()))?;
         let request = json!({"type": "conversation/process", "agent_id": "conversation.home_assistant", "text": text,
             "language": language, "device_id": self.device_in(area).map(|(device, _)| device)});
@@ -201,7 +202,8 @@ fn read(reply: &Value, text: &str, lent: Option<&str>) -> Option<Recognised> {
         return Some(Recognised::Nothing);
     };
     if report.source == Some(Source::Trigger) {
-        return Some(if report.matched { Recognised::Own } else { Recognised::Nothing });
+        let handler = Handler::Trigger(report.sentence_template.unwrap_or_default());
+        return Some(if report.matched { Recognised::Own(handler) } else { Recognised::Nothing });
     }
     let mut intent = Intent {
         name: report.intent?.name,
@@ -220,7 +222,8 @@ fn read(reply: &Value, text: &str, lent: Option<&str>) -> Option<Recognised> {
     intent.here |= !report.matched;
     let is_built_in = intent.name.starts_with("Hass");
     Some(match report.source {
-        Some(Source::Custom) if report.matched && (!is_built_in || intent.changes_nothing()) => Recognised::Own,
+        Some(Source::Custom) if report.matched && !is_built_in => Recognised::Own(Handler::Intent(intent.name)),
+        Some(Source::Custom) if report.matched && intent.changes_nothing() => Recognised::Own(Handler::Answer),
         _ if !is_built_in || !(report.matched || lacks_area) => Recognised::Nothing,
         Some(Source::Custom) => Recognised::Extended(intent),
         _ => Recognised::BuiltIn(intent),

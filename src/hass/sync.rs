@@ -7,12 +7,39 @@ use jiff::tz::TimeZone;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Fault, Shared, Socket, contents, controls, copy, rest::REQUEST_WAIT, scripts, sentences, states};
-use crate::home::{Area, AreaId, EntityId, Entry, Floor, Home, Layout, Locale, Scale, State};
+use super::{
+    Client, Fault, Shared, Socket, Status, contents, controls, copy, rest::REQUEST_WAIT, scripts, sentences, states,
+    steps::texts,
+};
+use crate::{
+    error::Error,
+    home::{Area, AreaId, EntityId, Entry, Floor, Home, Layout, Locale, Scale, State},
+    plan::Policy,
+    turn::{Events, Part},
+};
 
 const ALIAS_BATCH: usize = 1000;
 /// Beyond this many entities, one request for every state is cheaper than one each.
 const FEW: usize = 8;
+
+impl Client {
+    pub(crate) fn unmatched(&self, policy: &Policy) -> Option<Error> {
+        let ids = policy.unmatched(&self.home());
+        let help = "correct or remove it; Home Assistant lists the ids under Settings > Devices & services > Entities";
+        (!ids.is_empty()).then(|| Error::new(format!("no entity matches {}", ids.join(", ")), help))
+    }
+
+    /// Holds the ids in the safety settings against each whole reading of the home. Never returns.
+    pub(crate) async fn report_unmatched(self, policy: Policy, events: Events) {
+        let mut status = self.0.status.subscribe();
+        status.mark_changed();
+        while status.changed().await.is_ok() {
+            if matches!(*status.borrow_and_update(), Status::Up { stale: false, .. }) {
+                events.report(Part::Safety, self.unmatched(&policy));
+            }
+        }
+    }
+}
 
 /// Returns whether Home Assistant has finished starting. `subscription` is replaced by one that fits the new home.
 pub(super) async fn over_socket(
@@ -24,6 +51,7 @@ pub(super) async fn over_socket(
     let mut layout = registries(socket, shared.rest.may_be_admin()).await?;
     let states = states::whole(socket.ask("get_states").await?)?;
     layout.contents.clone_from(&shared.home.borrow().layout.contents);
+    layout.sentences.clone_from(&shared.home.borrow().layout.sentences);
     let home = build(layout, states, locale(&config), shared);
 
     // Some exposed entities have no state yet while Home Assistant starts.
@@ -44,8 +72,8 @@ pub(super) async fn over_socket(
     *subscription = Some(socket.request(json!({"type": "subscribe_entities", "entity_ids": watched})).await?);
     // The subscription's first states come before this answer.
     socket.ask("ping").await?;
-    // Read now as well as before each use, so that the copy can vouch for them over REST.
-    contents::read_all(shared, Some(socket.clone()), programs).await;
+    // Read now as well as before each use, so that over REST the copy shows what a script must not be run for.
+    contents::read_all(shared, Some(socket.clone()), programs, REQUEST_WAIT).await;
     let started = config["state"] == "RUNNING";
     if started {
         copy::save(shared).await;
@@ -64,12 +92,17 @@ async fn registries(socket: &Socket, admin: bool) -> Result<Layout, Fault> {
         .into_iter()
         .filter_map(|row| Some((text(&row["floor_id"])?, Floor::deserialize(row).ok()?)))
         .collect();
-    let areas = list("area")
-        .await?
+    let (area_rows, device_rows) = (list("area").await?, list("device").await?);
+    let labels_of = |row: &Value| texts(&row["labels"]).map(str::to_owned).collect::<Vec<_>>();
+    let labels_by = |rows: &[Value], key: &str| -> HashMap<_, _> {
+        rows.iter().filter_map(|row| Some((text(&row[key])?, labels_of(row)))).collect()
+    };
+    let (area_labels, device_labels) = (labels_by(&area_rows, "area_id"), labels_by(&device_rows, "id"));
+    let areas = area_rows
         .into_iter()
         .filter_map(|row| Some((text(&row["area_id"])?.into(), Area::deserialize(row).ok()?)))
         .collect();
-    let devices: HashMap<_, _> = (list("device").await?.iter())
+    let devices: HashMap<_, _> = (device_rows.iter())
         .filter_map(|row| Some((text(&row["id"])?, (text(&row["area_id"]), text(&row["parent_device_id"])))))
         .collect();
     let area_of = |device: &String| {
@@ -85,9 +118,14 @@ async fn registries(socket: &Socket, admin: bool) -> Result<Layout, Fault> {
         if let Some(relay) = text(&row["options"]["switch_as_x"]["entity_id"]) {
             entries.entry(relay.into()).or_default().wrapped_as = Some(id.clone());
         }
+        let has_platform = matches!(id.domain(), "scene" | "light" | "cover" | "switch" | "button");
         let entry = entries.entry(id).or_default();
+        entry.platform = text(&row["platform"]).filter(|_| has_platform);
         entry.device = text(&row["device_id"]);
         entry.area = text(&row["area_id"]).or_else(|| area_of(entry.device.as_ref()?)).map(AreaId::from);
+        let of_device = entry.device.as_ref().and_then(|device| device_labels.get(device));
+        let of_area = entry.area.clone().and_then(|area| area_labels.get(&String::from(area)));
+        entry.labels = of_device.into_iter().chain(of_area).flatten().cloned().chain(labels_of(row)).collect();
         entry.exposed = row["options"]["conversation"]["should_expose"] == true;
     }
     drop(rows);

@@ -1,12 +1,15 @@
 //! One entity and its state. Attributes stay loose JSON, because Home Assistant leaves them open.
 
-use std::{fmt, sync::Arc};
+use std::{
+    fmt,
+    sync::{Arc, OnceLock},
+};
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{AreaId, Entry, words};
+use super::{AreaId, Entry, Opener, words};
 
 const MEMBERS: [&str; 2] = ["entity_id", "group_entities"];
 
@@ -21,6 +24,21 @@ impl EntityId {
 
     pub(crate) fn domain(&self) -> &str {
         &self.0[..self.0.bytes().position(|byte| byte == b'.').unwrap_or(0)]
+    }
+
+    /// A helper does nothing itself, and is there for automations to act on.
+    pub(crate) fn is_helper(&self) -> bool {
+        (self.domain().starts_with("input_") || matches!(self.domain(), "counter" | "timer")) && !self.is_control()
+    }
+
+    /// It stands for one of the user's own sentences, and is no entity of Home Assistant's.
+    pub(crate) fn is_sentence(&self) -> bool {
+        self.domain() == "sentence"
+    }
+
+    /// Whether it holds steps or target states.
+    pub(crate) fn is_program(&self) -> bool {
+        matches!(self.domain(), "scene" | "script" | "automation")
     }
 
     pub(crate) fn object(&self) -> &str {
@@ -60,6 +78,12 @@ pub(crate) struct EntityPattern(regex::Regex);
 impl EntityPattern {
     pub(crate) fn matches(&self, id: &EntityId) -> bool {
         self.0.is_match(id.as_str())
+    }
+}
+
+impl fmt::Display for EntityPattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.as_str().trim_matches(['^', '$']).replace(".*", "*").replace(r"\.", "."))
     }
 }
 
@@ -120,6 +144,7 @@ pub(crate) struct Entity {
     /// Read once, since a scan of a large home asks for them often. A change in either rebuilds the home.
     pub(super) class: Option<String>,
     pub(super) lists_members: bool,
+    pub(super) opener: OnceLock<Option<Opener>>,
 }
 
 impl Entity {
@@ -141,6 +166,7 @@ impl Entity {
             state,
             class,
             lists_members,
+            opener: OnceLock::new(),
         }
     }
 

@@ -8,9 +8,11 @@ const RGB: &str =
     r#""supported_color_modes": ["hs", "color_temp"], "min_color_temp_kelvin": 2000, "max_color_temp_kelvin": 6500"#;
 const DIM: &str = r#""supported_color_modes": ["brightness"]"#;
 
+type Row = (&'static str, &'static str, &'static str, &'static str, &'static [&'static str]);
+
 /// id, name, area, state, attributes. A name that starts with `!` is not exposed, and aliases follow a `/`.
 #[rustfmt::skip]
-const ENTITIES: &[(&str, &str, &str, &str, &[&str])] = &[
+const ENTITIES: &[Row] = &[
     ("light.floor_lamp", "Floor Lamp", "living_room", "on", &[RGB, r#""brightness": 128, "color_temp_kelvin": 3000, "color_mode": "color_temp""#]),
     ("light.living_ceiling", "Ceiling Light", "living_room", "on", &[DIM, r#""brightness": 204"#]),
     ("light.kitchen_light", "Kitchen Light", "kitchen", "off", &[RGB]),
@@ -67,6 +69,20 @@ const ENTITIES: &[(&str, &str, &str, &str, &[&str])] = &[
 ];
 
 pub(crate) fn home() -> Home {
+    with(&[])
+}
+
+/// The same with more entities in the hall: each an id, names as above, and attributes in JSON.
+pub(crate) fn with(more: &[(&str, &str, &str)]) -> Home {
+    build(ENTITIES, more)
+}
+
+/// Those alone.
+pub(crate) fn only(entities: &[(&str, &str, &str)]) -> Home {
+    build(&[], entities)
+}
+
+fn build(rows: &[Row], more: &[(&str, &str, &str)]) -> Home {
     let mut layout = Layout::default();
     for (id, name, level) in [("ground", "Ground Floor", 0), ("first", "First Floor", 1)] {
         layout.floors.insert(id.into(), Floor { name: name.into(), level: Some(level), ..Floor::default() });
@@ -78,7 +94,10 @@ pub(crate) fn home() -> Home {
     }
     layout.contents.insert("script.night".into(), Vec::new());
     let mut states = Vec::new();
-    for &(id, names, area, value, attributes) in ENTITIES {
+    let rows =
+        rows.iter().map(|&(id, names, area, value, own)| (id, names, area, value, format!("{{{}}}", own.join(","))));
+    let more = more.iter().map(|&(id, names, attributes)| (id, names, "hall", "off", attributes.to_owned()));
+    for (id, names, area, value, attributes) in rows.chain(more) {
         let mut names = names.split('/').map(str::to_owned);
         let name = names.next().unwrap();
         let entry = Entry {
@@ -88,8 +107,7 @@ pub(crate) fn home() -> Home {
             ..Entry::default()
         };
         layout.entries.insert(id.into(), entry);
-        let mut attributes: serde_json::Map<_, Value> =
-            serde_json::from_str(&format!("{{{}}}", attributes.join(","))).unwrap();
+        let mut attributes: serde_json::Map<_, Value> = serde_json::from_str(&attributes).unwrap();
         attributes.insert("friendly_name".into(), json!(name.trim_start_matches('!')));
         states.push((id.into(), State { value: value.into(), attributes, ..State::default() }));
     }

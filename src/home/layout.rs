@@ -32,8 +32,11 @@ pub(crate) struct Layout {
     /// The area of each device that has one.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) devices: BTreeMap<String, AreaId>,
-    /// What each scene and script does, for those that could be read.
+    /// What each scene, script and automation did when it was last read, and the automations that each helper starts.
     pub(crate) contents: BTreeMap<EntityId, Vec<Touch>>,
+    /// The sentence triggers of each automation that has been read.
+    #[serde(skip)]
+    pub(crate) sentences: BTreeMap<EntityId, Vec<String>>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) scripts: BTreeMap<EntityId, Script>,
     /// The lessons whose names are among the aliases.
@@ -71,6 +74,12 @@ pub(crate) struct Entry {
     pub(crate) exposed: bool,
     /// The cover or lock that this relay is shown as.
     pub(crate) wrapped_as: Option<EntityId>,
+    /// Its own, its device's and its area's.
+    #[serde(skip)]
+    pub(crate) labels: Vec<String>,
+    /// Its integration, for the domains in which that tells what it can do.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) platform: Option<String>,
 }
 
 /// One thing that a scene or script does. `None` is a part that cannot be seen, such as a template.
@@ -78,4 +87,22 @@ pub(crate) struct Entry {
 pub(crate) struct Touch {
     pub(crate) service: Option<String>,
     pub(crate) entity: Option<EntityId>,
+}
+
+impl Touch {
+    /// It may do anything to anything.
+    pub(crate) const UNSEEN: Self = Self { service: None, entity: None };
+
+    pub(crate) fn new(service: &str, entity: EntityId) -> Self {
+        Self { service: Some(service.into()), entity: Some(entity) }
+    }
+}
+
+impl Layout {
+    /// An older reading may show what is reached, but never that nothing else is.
+    pub(crate) fn doubt(&mut self, id: &EntityId) {
+        if let Some(touches) = self.contents.get_mut(id).filter(|touches| !touches.contains(&Touch::UNSEEN)) {
+            touches.push(Touch::UNSEEN);
+        }
+    }
 }

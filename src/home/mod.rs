@@ -2,6 +2,7 @@
 //! It does no I/O; `hass` keeps it current.
 
 mod application;
+mod contents;
 pub(crate) mod controls;
 mod entity;
 #[cfg(test)]
@@ -10,6 +11,7 @@ mod layout;
 mod lesson;
 mod lowered;
 mod names;
+mod opener;
 mod script;
 pub(crate) mod words;
 
@@ -25,6 +27,7 @@ pub(crate) use layout::{Area, AreaId, Entry, Floor, Layout, Touch};
 pub(crate) use lesson::{Lesson, Teaches};
 pub(crate) use lowered::Lowered;
 pub(crate) use names::Names;
+pub(crate) use opener::Opener;
 pub(crate) use script::{Field, Script, Takes};
 pub(crate) use words::Spellings;
 

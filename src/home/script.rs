@@ -12,8 +12,6 @@ pub(crate) struct Script {
     pub(crate) service: String,
     pub(crate) description: String,
     pub(crate) fields: BTreeMap<String, Field>,
-    /// Whether its steps could be read, which show where a value ends up.
-    pub(crate) readable: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

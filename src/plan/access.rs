@@ -18,7 +18,7 @@ pub(crate) struct Access {
     pub(super) confirm: Vec<EntityPattern>,
     deny: Vec<EntityPattern>,
     pub(crate) own_area_only: bool,
-    /// Lets a limited room run the user's own sentences, whose effects cannot be seen.
+    /// Lets a limited room run the user's own sentences, whatever they do.
     own_sentences: bool,
 }
 
@@ -83,19 +83,15 @@ impl Bounds<'_> {
         if !seen.insert((id.clone(), vouched)) {
             return true;
         }
-        let is_program = matches!(id.domain(), "scene" | "script");
-        let Some(holder) = entity.filter(|entity| is_program || entity.is_group()) else {
-            let is_here = self.area.is_some() && entity.and_then(|entity| entity.area.as_ref()) == self.area;
-            return vouched || !is_program && (!self.is_fenced() || self.access.own_area_only && is_here);
-        };
-        let read = self.home.layout.contents.get(id);
-        let members = holder.members();
-        // A script with no target acts by other means, such as a message to a broker.
-        let shows_nothing = read.is_none_or(|touches| touches.is_empty() && self.is_fenced());
-        let is_unread = shows_nothing && (id.domain() == "script" || members.is_empty());
-        let touched = read.into_iter().flatten().map(|touch| touch.entity.clone());
-        let mut held = members.into_iter().map(Some).chain(touched).chain(is_unread.then_some(None));
-        held.all(|held| held.map_or(vouched, |held| self.may_change(&held, vouched, seen)))
+        let Some(entity) = entity else { return vouched || !id.is_program() && !self.is_fenced() };
+        let contents = self.home.contents(entity);
+        let is_here = self.access.own_area_only && self.area.is_some() && entity.area.as_ref() == self.area;
+        // A group, scene or script is where its members are.
+        let has_members = entity.is_group() || (id.is_program() && !contents.is_empty());
+        let members = entity.members().into_iter().filter(|_| entity.is_group());
+        let mut held = members.map(Some).chain(contents.into_iter().map(|touch| touch.entity));
+        (vouched || has_members || is_here || !self.is_fenced())
+            && held.all(|held| held.map_or(vouched, |held| self.may_change(&held, vouched, seen)))
     }
 }
 

@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use super::{Action, Call, HandOver, Plan, Policy, Rejection, Step, TimerAction, controls, services, values};
+use super::{Action, Call, HandOver, Plan, Policy, Rejection, Risk, Step, TimerAction, controls, services, values};
 use crate::home::{Entity, EntityId, Home};
 
 const MAX_STEPS: usize = 100;
@@ -19,8 +19,8 @@ pub(crate) struct Unconfirmed {
     plan: Plan,
     /// The step that opens, cut down to the one entity that does.
     pub(crate) opening: Step,
-    /// The lock, door or alarm behind that entity, where it can be seen.
-    pub(crate) opens: Option<EntityId>,
+    subject: EntityId,
+    pub(crate) risk: Risk,
 }
 
 #[derive(Debug)]
@@ -40,9 +40,9 @@ impl Unconfirmed {
         &self.plan
     }
 
-    /// The entity that the yes is for.
+    /// The entity, or the user's own sentence, that the yes is for.
     pub(crate) fn subject(&self) -> Option<&EntityId> {
-        self.opening.call()?.entities.first()
+        Some(&self.subject)
     }
 }
 
@@ -75,17 +75,8 @@ impl Plan {
             steps.extend(check_step(step, home)?);
         }
         let plan = Self { steps }.sorted()?;
-        let mut openings = Vec::new();
-        for (step, call) in plan.steps.iter().filter_map(|step| Some((step, step.call()?))) {
-            for entity in &call.entities {
-                let alone = || Step {
-                    action: Action::Call(Call { entities: vec![entity.clone()], ..call.clone() }),
-                    ..step.clone()
-                };
-                openings.extend(policy.opens(call, entity, home).map(|opens| (entity.clone(), alone(), opens)));
-            }
-        }
-        let Some((entity, opening, opens)) = openings.first().cloned() else {
+        let openings: Vec<_> = plan.steps.iter().flat_map(|step| openings(step, home, policy)).collect();
+        let Some((entity, opening, risk)) = openings.first().cloned() else {
             return Ok(Checked::Ready(CheckedPlan(plan)));
         };
         // A group is only a way to name its members. A scene or script is one thing, made by the owner.
@@ -99,12 +90,31 @@ impl Plan {
             return Err(Rejection::SeveralOpenings);
         }
         // The question names one moment, so the yes must not cover another.
-        let undoes = |step: &Step| step.call().is_some_and(|call| call.name() == "turn_off");
+        let undoes = |step: &Step| {
+            !matches!(risk, Risk::Disarms(_)) && step.call().is_some_and(|call| call.name() == "turn_off")
+        };
         let unasked = |step: &Step| (step.delay != opening.delay && !undoes(step)) || plan.follows_a_delay(step);
         if openings.iter().any(|(_, step, _)| unasked(step)) {
             return Err(Rejection::SeveralOpenings);
         }
-        Ok(Checked::NeedsYes(Box::new(Unconfirmed { plan, opening, opens })))
+        Ok(Checked::NeedsYes(Box::new(Unconfirmed { plan, opening, subject: entity, risk })))
+    }
+}
+
+/// Each entity or sentence for which the step needs a yes, with the step cut down to that one.
+fn openings(step: &Step, home: &Home, policy: &Policy) -> Vec<(EntityId, Step, Risk)> {
+    let on_entity = |call: &Call, entity: &EntityId| {
+        let risk = policy.opens(call, entity, home)?;
+        let action = Action::Call(Call { entities: vec![entity.clone()], ..call.clone() });
+        Some((entity.clone(), Step { action, ..step.clone() }, risk))
+    };
+    match &step.action {
+        Action::Call(call) => call.entities.iter().filter_map(|entity| on_entity(call, entity)).collect(),
+        Action::HandOver(sentence) => {
+            let opening = sentence.id().zip(policy.opens_by_sentence(sentence, home));
+            opening.map(|(id, risk)| (id, step.clone(), risk)).into_iter().collect()
+        }
+        _ => Vec::new(),
     }
 }
 

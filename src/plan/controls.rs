@@ -27,7 +27,7 @@ pub(super) fn are_touched(call: &Call, home: &Home) -> bool {
             return true;
         }
         let members = home.entity(&id).map(|entity| entity.members()).unwrap_or_default();
-        if !matches!(id.domain(), "scene" | "script") {
+        if !matches!(id.domain(), "scene" | "script") && service.as_deref() != Some("automation.trigger") {
             pending.extend(members.into_iter().map(|member| touch(service.clone(), member)));
         } else if applies && service.as_deref() != Some("script.turn_off") {
             pending.extend(members.into_iter().map(|member| touch(None, member)));

@@ -1,7 +1,6 @@
 //! A `Plan` says what a sentence asks for, whoever understood it. Only its check can make one runnable.
 //! Delayed plans are stored as JSON, so these shapes must keep opening in later releases.
 
-mod abroad;
 mod access;
 mod application;
 mod check;
@@ -10,12 +9,14 @@ mod condition;
 mod controls;
 mod early;
 mod expect;
+mod hand_over;
 mod order;
 mod outcome;
 mod rejection;
 mod repair;
 mod safety;
 pub(crate) mod services;
+mod sweep;
 #[cfg(test)]
 mod tests;
 mod undo;
@@ -36,12 +37,13 @@ pub(crate) use condition::{Condition, Quantifier, Reading, Test};
 pub(crate) use controls::REFUSAL as CONTROLS_REFUSAL;
 pub(crate) use early::Amendment;
 pub(crate) use expect::Progress;
+pub(crate) use hand_over::{HandOver, Handler};
 pub(crate) use order::{Awaited, Link};
 pub(crate) use outcome::{
     Answer, CallOutcome, Ending, Failure, Job, Outcome, StepOutcome, Timer, TimerOutcome, Verdict,
 };
 pub(crate) use rejection::{Missing, Rejection};
-pub(crate) use safety::Policy;
+pub(crate) use safety::{Policy, Risk};
 pub(crate) use undo::Undo;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -89,18 +91,6 @@ pub(crate) enum Volume {
     To(u8),
     Up,
     Down,
-}
-
-/// One of the user's own Home Assistant sentences, for Home Assistant to run. What it does cannot be seen.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct HandOver {
-    pub(crate) text: String,
-    pub(crate) language: String,
-}
-
-impl HandOver {
-    /// Home Assistant's matching slows down with the length of the text.
-    pub(crate) const MAX_CHARS: usize = 500;
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -190,11 +180,14 @@ impl Plan {
         self.steps.iter().filter_map(Step::call)
     }
 
-    /// The entities that it calls, and those that it may hand to a script.
+    /// The entities that it calls, those that it may hand to a script, and the sentence triggers that it sets off.
     pub(crate) fn named(&self) -> Vec<EntityId> {
-        self.calls()
-            .flat_map(|call| call.entities.iter().cloned().chain(values::handed(call).map(EntityId::from)))
-            .collect()
+        let named = |step: &Step| match &step.action {
+            Action::Call(call) => call.entities.iter().cloned().chain(values::handed(call).map(Into::into)).collect(),
+            Action::HandOver(own @ HandOver { handler: Handler::Trigger(_), .. }) => Vec::from_iter(own.id()),
+            _ => Vec::new(),
+        };
+        self.steps.iter().flat_map(named).collect()
     }
 
     pub(crate) fn has_effect(&self) -> bool {

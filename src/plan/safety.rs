@@ -1,12 +1,12 @@
-//! Which calls open the house. The test is by effect, through groups, scenes, scripts and wrapped relays.
-//! What cannot be seen to be harmless is never assumed to be.
+//! Which steps open the house. The test is by effect, through groups, scenes, scripts, automations and wrapped relays.
+//! What cannot be seen counts as opening, in a home that has anything to open.
 
-use std::{collections::HashSet, sync::Arc};
+use std::{cell::OnceCell, collections::HashSet, sync::Arc};
 
 use serde::Deserialize;
 
-use super::{Access, Call, abroad, access::Bounds, values};
-use crate::home::{AreaId, Entity, EntityId, EntityPattern, Home, Touch};
+use super::{Access, Call, HandOver, access::Bounds, values};
+use crate::home::{AreaId, Entity, EntityId, EntityPattern, Home, Opener, Touch};
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -20,48 +20,15 @@ pub(crate) struct Policy {
     room: (Arc<Access>, Option<AreaId>),
 }
 
-const WAYS_IN: &[&str] =
-    &["door", "gate", "opener", "lock", "unlock", "disarm", "deadbolt", "latch", "buzzer", "garagedoor", "doorlock"];
-/// Things that are named after the door by which they stand.
-#[rustfmt::skip]
-const BESIDE_DOORS: &[&str] = &[
-    "light", "lighting", "lamp", "lantern", "led", "spot", "floodlight", "camera", "cam", "bell", "doorbell", "chime", "fan", "heater",
-    "sensor", "motion", "detection", "recording", "notification", "alert", "sound", "speaker", "identify", "restart", "reboot",
-];
-const SHADES: &[&str] =
-    &["blind", "curtain", "shade", "shutter", "drape", "awning", "sheer", "screen", "damper", "vent"];
-/// Words that say nothing about what a switch drives, so that the word before them decides.
-const NEUTRAL: &[&str] = &[
-    "channel",
-    "close",
-    "impulse",
-    "north",
-    "south",
-    "east",
-    "west",
-    "switch",
-    "button",
-    "relay",
-    "control",
-    "controller",
-    "remote",
-    "trigger",
-    "toggle",
-    "open",
-    "release",
-    "strike",
-    "motor",
-    "pulse",
-    "left",
-    "right",
-    "main",
-    "front",
-    "back",
-    "side",
-    "rear",
-    "up",
-    "down",
-];
+/// Why a step needs a yes.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Risk {
+    Opens(EntityId),
+    Disarms(EntityId),
+    /// It changes an entity for which the settings want a yes.
+    Listed(EntityId),
+    Unseen,
+}
 
 impl Policy {
     pub(crate) fn in_room(&self, access: Arc<Access>, area: Option<AreaId>) -> Self {
@@ -76,158 +43,188 @@ impl Policy {
         Bounds { access: &self.room.0, area: self.room.1.as_ref(), home }
     }
 
-    /// `Some` if the call on this entity opens the house, with what it opens where that can be seen.
-    pub(crate) fn opens(&self, call: &Call, entity: &EntityId, home: &Home) -> Option<Option<EntityId>> {
+    /// `Some` if the call on this entity needs a yes.
+    pub(crate) fn opens(&self, call: &Call, entity: &EntityId, home: &Home) -> Option<Risk> {
         let closes = call.domain() == "cover" && call.number("position") == Some(0.0);
         let service = if closes { "cover.close_cover" } else { &call.service };
-        self.walk(Some(service), entity, home, &mut HashSet::new()).or_else(|| self.opens_by_value(call, entity, home))
+        let mut search = Search::new(self, home);
+        let own = search.entity(Some(service), entity);
+        // A script may do anything to an entity that it is handed.
+        let handed = values::handed(call).map(EntityId::from).filter(|id| home.entity(id).is_some());
+        clearest(
+            own.into_iter().chain(handed.filter(|_| !self.exempts(entity)).filter_map(|id| search.entity(None, &id))),
+        )
     }
 
-    /// A script may do anything to an entity that it is handed, and one that cannot be read may make a target of any text.
-    fn opens_by_value(&self, call: &Call, script: &EntityId, home: &Home) -> Option<Option<EntityId>> {
-        if self.exempt.iter().any(|pattern| pattern.matches(script)) {
-            return None;
-        }
-        let readable = home.layout.scripts.get(script).is_some_and(|script| script.readable);
-        let opens = |entity: &Entity| self.walk(None, &entity.id, home, &mut HashSet::new());
-        values::handed(call).find_map(|text| match home.entity(&text.into()) {
-            Some(entity) => opens(entity),
-            None => (!readable && home.entities().iter().any(|entity| opens(entity).is_some())).then_some(None),
-        })
+    /// `Some` if one of the user's own sentences needs a yes.
+    pub(super) fn opens_by_sentence(&self, sentence: &HandOver, home: &Home) -> Option<Risk> {
+        let id = sentence.id().filter(|id| !self.exempts(id))?;
+        let risk = Search::new(self, home).touches(&sentence.contents(home));
+        risk.or_else(|| listed(&self.confirm, &id).then_some(Risk::Listed(id)))
     }
 
-    fn walk(
-        &self,
-        service: Option<&str>,
-        id: &EntityId,
-        home: &Home,
-        seen: &mut HashSet<(Option<String>, EntityId)>,
-    ) -> Option<Option<EntityId>> {
-        let listed = |patterns: &[EntityPattern]| patterns.iter().any(|pattern| pattern.matches(id));
-        let is_exempt = listed(&self.exempt) && !listed(&self.room.0.confirm);
-        if !seen.insert((service.map(str::to_owned), id.clone())) || is_exempt || secures(service, id) {
-            return None;
-        }
-        let Some(entity) = home.entity(id) else {
-            return matches!(id.domain(), "lock" | "cover" | "alarm_control_panel" | "script").then_some(None);
+    /// Each id that matches nothing, with its setting. A mistyped one guards nothing, and nothing else would show it.
+    pub(crate) fn unmatched(&self, home: &Home) -> Vec<String> {
+        let ids = || home.entities().iter().map(|entity| &entity.id).chain(home.layout.entries.keys());
+        let is_idle = |pattern: &&EntityPattern| {
+            !EntityId::from(pattern.to_string()).is_sentence() && !ids().any(|id| pattern.matches(id))
         };
-        if listed(&self.confirm) {
-            return Some(Some(id.clone()));
+        let lists = [("safety.confirm", &self.confirm), ("safety.exempt", &self.exempt)].into_iter();
+        lists
+            .flat_map(|(setting, list)| list.iter().filter(is_idle).map(move |id| format!("{id} in {setting}")))
+            .collect()
+    }
+
+    fn exempts(&self, id: &EntityId) -> bool {
+        listed(&self.exempt, id) && !listed(&self.room.0.confirm, id)
+    }
+}
+
+/// One search for what a step opens, which visits nothing twice.
+struct Search<'a> {
+    policy: &'a Policy,
+    home: &'a Home,
+    visited: HashSet<(Option<String>, EntityId)>,
+    has_openers: OnceCell<bool>,
+}
+
+impl<'a> Search<'a> {
+    fn new(policy: &'a Policy, home: &'a Home) -> Self {
+        Self { policy, home, visited: HashSet::new(), has_openers: OnceCell::new() }
+    }
+
+    /// With no `service`, anything may be done to it.
+    fn entity(&mut self, service: Option<&str>, id: &EntityId) -> Option<Risk> {
+        if self.policy.exempts(id)
+            || secures(service, id)
+            || !self.visited.insert((service.map(Into::into), id.clone()))
+        {
+            return None;
         }
-        if matches!(id.domain(), "scene" | "script") {
-            return self.walk_contents(entity, home, seen);
-        }
+        let Some(entity) = self.home.entity(id) else {
+            // It may be loaded by the time that it is called.
+            return match id.domain() {
+                "lock" | "cover" | "alarm_control_panel" => Some(Risk::Unseen),
+                domain if id.is_program() || domain == "group" => self.unseen(),
+                _ => None,
+            };
+        };
+        let contents = self.home.contents(entity);
+        let mut risks = Vec::from_iter(self.own_risk(service, entity, &contents));
         if entity.is_group() {
-            let through = entity.members().iter().find_map(|member| self.walk(service, member, home, seen));
-            // A cover group has no class of its own, so its members alone decide.
-            return through.or_else(|| (entity.class().is_some() && is_way_in(entity)).then(|| Some(id.clone())));
+            risks.splice(..0, entity.members().iter().filter_map(|member| self.entity(service, member)));
         }
         // A relay may be wired either way round, so any call on it counts.
-        if let Some(wrapper) = home.layout.entries.get(id).and_then(|entry| entry.wrapped_as.as_ref()) {
-            return self.walk(None, wrapper, home, seen).or_else(|| is_way_in(entity).then(|| Some(id.clone())));
+        if let Some(wrapper) = self.home.layout.entries.get(id).and_then(|entry| entry.wrapped_as.as_ref()) {
+            risks.extend(self.entity(None, wrapper));
         }
-        is_way_in(entity).then(|| Some(id.clone()))
+        risks.extend(self.touches(&contents));
+        risks.extend(listed(&self.policy.confirm, id).then(|| Risk::Listed(id.clone())));
+        clearest(risks)
     }
 
-    fn walk_contents(
-        &self,
-        entity: &Entity,
-        home: &Home,
-        seen: &mut HashSet<(Option<String>, EntityId)>,
-    ) -> Option<Option<EntityId>> {
-        let read = home.layout.contents.get(&entity.id);
-        let mut touches = read.cloned().unwrap_or_default();
-        let unread = entity.members().into_iter().filter(|id| !touches.iter().any(|t| t.entity.as_ref() == Some(id)));
-        touches.extend(unread.map(|id| Touch { service: None, entity: Some(id) }).collect::<Vec<_>>());
-        if read.is_none() && entity.domain() == "script" {
-            touches.push(Touch { service: None, entity: None });
+    fn own_risk(&self, service: Option<&str>, entity: &Entity, contents: &[Touch]) -> Option<Risk> {
+        let id = entity.id.clone();
+        match self.home.opener(entity)? {
+            Opener::Alarm if service.is_some_and(|service| service.ends_with(".turn_on")) => None,
+            Opener::Alarm => Some(Risk::Disarms(id)),
+            _ if id.domain() == "alarm_control_panel" => Some(Risk::Disarms(id)),
+            // A script called "Open Gate" may work a relay whose own name says nothing.
+            _ if id.is_program() && !contents.iter().any(may_work_a_relay) => None,
+            _ => Some(Risk::Opens(id)),
         }
-        touches.iter().find_map(|touch| match (&touch.entity, touch.service.as_deref()) {
-            (Some(id), service) => self.walk(service, id, home, seen),
-            // The target is hidden, so the question is whether any entity of the home would do.
-            (None, service) => {
-                let domain = service.and_then(|name| name.split_once('.')).map(|(domain, _)| domain);
-                // A hidden scene or script may do anything at all.
-                let service =
-                    service.filter(|name| !matches!(domain, Some("scene" | "script")) || name.ends_with("turn_off"));
-                let pool = domain.filter(|d| !matches!(*d, "homeassistant" | "scene" | "script"));
-                let pool = pool.map_or(home.entities(), |domain| home.in_domain(domain));
-                let mut devices = pool.iter().filter(|other| !matches!(other.domain(), "scene" | "script"));
-                devices.any(|other| self.walk(service, &other.id, home, seen).is_some()).then_some(None)
-            }
-        })
     }
+
+    fn touches(&mut self, touches: &[Touch]) -> Option<Risk> {
+        clearest(touches.iter().filter_map(|touch| match (touch.service.as_deref(), &touch.entity) {
+            (None, None) => self.unseen(),
+            (Some(service), Some(id)) => self.entity(Some(service), id),
+            // It may as well lock the door as unlock it.
+            (None, Some(id)) => self.entity(None, id).map(|_| Risk::Unseen),
+            (Some(service), None) => self.hidden_target(service),
+        }))
+    }
+
+    /// Whether the service would open anything, on any entity of the home.
+    fn hidden_target(&mut self, service: &str) -> Option<Risk> {
+        let (domain, name) = service.split_once('.')?;
+        let pool = match domain {
+            "homeassistant" if name == "update_entity" => return None,
+            "script" | "automation" if name == "turn_off" => return None,
+            "homeassistant" | "scene" | "script" | "automation" => return self.unseen(),
+            _ => self.home.in_domain(domain),
+        };
+        // What each helper starts has not been read.
+        if pool.iter().any(|entity| entity.id.is_helper()) && self.home.automations().next().is_some() {
+            return self.unseen();
+        }
+        pool.iter().any(|entity| self.entity(Some(service), &entity.id).is_some()).then_some(Risk::Unseen)
+    }
+
+    fn unseen(&self) -> Option<Risk> {
+        let (home, policy) = (self.home, self.policy);
+        let has_openers = self.has_openers.get_or_init(|| {
+            let loaded = home.entities().iter().filter(|e| home.opener(e).is_some() || listed(&policy.confirm, &e.id));
+            // While Home Assistant starts, a lock may be only in its registry.
+            let registered =
+                home.layout.entries.keys().filter(|id| matches!(id.domain(), "lock" | "alarm_control_panel"));
+            loaded.map(|entity| &entity.id).chain(registered).any(|id| !policy.exempts(id))
+        });
+        has_openers.then_some(Risk::Unseen)
+    }
+}
+
+/// What is seen to open says more than what cannot be seen.
+fn clearest(risks: impl IntoIterator<Item = Risk>) -> Option<Risk> {
+    risks.into_iter().min_by_key(|risk| match risk {
+        Risk::Opens(id) if id.is_program() => 1,
+        Risk::Opens(_) | Risk::Disarms(_) => 0,
+        Risk::Listed(_) => 2,
+        Risk::Unseen => 3,
+    })
+}
+
+fn listed(patterns: &[EntityPattern], id: &EntityId) -> bool {
+    patterns.iter().any(|pattern| pattern.matches(id))
 }
 
 fn secures(service: Option<&str>, id: &EntityId) -> bool {
     let Some((domain, name)) = service.and_then(|service| service.split_once('.')) else { return false };
-    matches!(name, "lock" | "close_cover" | "stop_cover" | "set_cover_tilt_position" | "update_entity")
+    matches!(name, "lock" | "close_cover" | "stop_cover" | "update_entity" | "alarm_trigger")
+        || matches!(name, "set_cover_tilt_position" | "close_cover_tilt" | "stop_cover_tilt")
         || name.starts_with("alarm_arm")
-        || (name == "turn_off" && matches!(id.domain(), "script" | "cover"))
+        || (name == "turn_off" && matches!(id.domain(), "script" | "automation" | "scene" | "cover"))
         || (domain != id.domain() && domain != "homeassistant" && id.domain() != "group")
 }
 
-fn is_way_in(entity: &Entity) -> bool {
-    let says = |words: &[&str]| words.iter().any(|word| entity.has_word(word));
-    match (entity.domain(), entity.class()) {
-        ("lock" | "alarm_control_panel", _) | ("cover", Some("garage" | "gate" | "door")) => true,
-        // "Patio Door Blinds" are blinds, but "Screen Door" and "Garage Shutter" are ways in.
-        ("cover", None) => {
-            !(says(SHADES) || entity.spoken.iter().any(|name| abroad::names_a_shade(name)))
-                || entity.spoken.iter().any(|name| names_an_opener(name))
-                || (says(&["garage", "gate"]) && says(&["shutter"]))
-        }
-        ("switch" | "button" | "input_button" | "input_boolean", _) => {
-            entity.spoken.iter().any(|name| names_an_opener(name))
-        }
-        _ => false,
-    }
-}
-
-/// "Garage Door North" and "Open Garage" name openers. "Garage Light" and "Front Door Camera" do not.
-fn names_an_opener(name: &[String]) -> bool {
-    let has = |words: &[&str]| name.iter().any(|word| words.contains(&word.as_str()));
-    // Much else is kept in a garage, so that word counts only if nothing after it says what.
-    let is_filler = |word: &&String| NEUTRAL.contains(&word.as_str()) || word.len() == 1 || word.parse::<u32>().is_ok();
-    let is_garage = has(&["garage"])
-        && (has(&["open"]) || name.iter().rfind(|word| !is_filler(word)).is_some_and(|word| word == "garage"));
-    let last = |words: &[&str]| name.iter().rposition(|word| words.contains(&word.as_str()));
-    let is_other = last(BESIDE_DOORS).max(last(SHADES)) > last(WAYS_IN) || has(&["child"]);
-    ((has(WAYS_IN) || is_garage) && !is_other) || abroad::names_an_opener(name)
+fn may_work_a_relay(touch: &Touch) -> bool {
+    let service = touch.service.as_deref();
+    let domain = touch.entity.as_ref().map(EntityId::domain).or(service.and_then(|name| name.split('.').next()));
+    !touch.entity.as_ref().is_some_and(|id| secures(service, id))
+        && !matches!(domain, Some("media_player" | "notify" | "tts" | "persistent_notification" | "camera"))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::home::fixture;
 
     #[test]
     fn a_room_may_ask_for_what_is_exempt_elsewhere() {
         let policy: Policy = toml::from_str("exempt = ['lock.front']").unwrap();
         let porch = policy.in_room(Arc::new(toml::from_str::<Access>("confirm = ['lock.*']").unwrap()), None);
-        let (id, home) = (EntityId::from("lock.front"), crate::home::fixture::home());
+        let (id, home) = (EntityId::from("lock.front"), fixture::home());
         let asks = |policy: &Policy| policy.opens(&Call::on(&id, "unlock"), &id, &home).is_some();
         assert!(!asks(&policy) && asks(&porch));
     }
 
     #[test]
-    fn an_opener_is_known_by_its_name() {
-        let is_opener = |name: &&str| names_an_opener(&crate::home::words::stems(name));
-        let openers = [
-            "Garage",
-            "Garage Door Opener Channel 1",
-            "Gate Pedestrian",
-            "Open Garage Now",
-            "Screen Door",
-            "Unlock Car",
-        ];
-        let others = [
-            "Garage Light",
-            "Garage Freezer",
-            "Front Door Camera",
-            "Patio Door Blinds",
-            "Dryer Child Lock",
-            "Outdoor Plug",
-        ];
-        assert_eq!(openers.into_iter().chain(others).filter(is_opener).collect::<Vec<_>>(), openers);
+    fn an_id_that_matches_nothing_is_reported() {
+        let unmatched = |text| toml::from_str::<Policy>(text).unwrap().unmatched(&fixture::home()).join(", ");
+        assert_eq!(unmatched("confirm = ['switch.coffee', 'lock.*']\nexempt = ['sentence.party']"), "");
+        assert_eq!(
+            unmatched("confirm = ['switch.cofee', 'lock.front']\nexempt = ['cover.side_*']"),
+            "switch.cofee in safety.confirm, cover.side_* in safety.exempt"
+        );
     }
 }

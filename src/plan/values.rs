@@ -81,14 +81,15 @@ mod tests {
 
     use super::*;
     use crate::{
-        home::{Script, fixture},
+        home::{Script, Touch, fixture},
         plan::{Action, Checked, Plan, Policy},
     };
 
     fn verdict(takes: Takes, value: Value, readable: bool) -> &'static str {
         let mut home = fixture::home();
         let fields = [("what".to_owned(), Field { takes, required: true, ..Field::default() })].into();
-        home.layout.scripts.insert("script.night".into(), Script { fields, readable, ..Script::default() });
+        home.layout.scripts.insert("script.night".into(), Script { fields, ..Script::default() });
+        home.layout.contents.insert("script.night".into(), Vec::from_iter((!readable).then_some(Touch::UNSEEN)));
         let call = Call::on(&"script.night".into(), "turn_on");
         let call = if value.is_null() { call } else { call.with("what", value) };
         match Plan::of([Action::Call(call)]).check(&home, &Policy::default()) {
@@ -127,6 +128,5 @@ mod tests {
     fn a_value_that_could_open_the_house_needs_a_yes() {
         check(Takes::Entity(vec![]), json!("lock.front"), "asks");
         assert_eq!(verdict(Takes::Text, json!("front"), false), "asks");
-        assert_eq!(verdict(Takes::Boolean, json!(true), false), "runs");
     }
 }

@@ -8,8 +8,8 @@ use super::{phrase::number, phrasebook::*};
 use crate::{
     home::{EntityId, Home},
     plan::{
-        Call, CallOutcome, Failure, Job, Outcome, Plan, Rejection, Step, StepOutcome, Timer, TimerOutcome, Unconfirmed,
-        Verdict,
+        Call, CallOutcome, Failure, Job, Outcome, Plan, Rejection, Risk, Step, StepOutcome, Timer, TimerOutcome,
+        Unconfirmed, Verdict,
     },
 };
 
@@ -32,6 +32,8 @@ impl Foreign<'_> {
             Some("unlock") => ASK_UNLOCK,
             Some("open" | "open_cover" | "set_cover_position") => ASK_OPEN,
             Some("alarm_disarm") => ASK_DISARM,
+            _ if plan.risk == Risk::Unseen => ASK_UNSEEN,
+            _ if matches!(plan.risk, Risk::Listed(_)) => ASK_LISTED,
             _ => ASK_USE,
         };
         let later = plan.opening.delay.map(|delay| self.say(LATER, "", &self.duration(delay)) + " ");
@@ -161,6 +163,7 @@ impl Foreign<'_> {
     fn targets(&self, step: &Step) -> String {
         match &step.action {
             crate::plan::Action::Announce(text) | crate::plan::Action::AnnounceIn(_, text) => format!("\"{text}\""),
+            crate::plan::Action::HandOver(sentence) => format!("\"{}\"", sentence.text.trim_end_matches(['.', '!'])),
             _ => self.names(step.call().iter().flat_map(|call| &call.entities)),
         }
     }

@@ -17,7 +17,7 @@ use jiff::ZonedDateTime;
 
 use crate::{
     home::Home,
-    plan::{Action, Outcome, Plan, Step, StepOutcome, Unconfirmed, Verdict},
+    plan::{Action, Outcome, Plan, Risk, Step, StepOutcome, Unconfirmed, Verdict},
 };
 pub(crate) use pack::Pack;
 pub(crate) use phrase::name;
@@ -70,11 +70,15 @@ pub(crate) fn outcome(outcome: &Outcome, home: &Home, now: &ZonedDateTime) -> St
 /// Asks for the second yes.
 pub(crate) fn confirmation(plan: &Unconfirmed, home: &Home) -> String {
     let question = format!("Should I {}?", intention(&plan.opening, home));
-    match (plan.subject(), &plan.opens) {
-        (Some(subject), Some(opens)) if subject != opens => format!("That can open {}. {question}", name(opens, home)),
-        (_, None) => format!("I can't see whether that opens the house. {question}"),
-        _ => question,
-    }
+    let reason = match &plan.risk {
+        Risk::Unseen => "I can't see whether that opens the house".into(),
+        Risk::Opens(id) | Risk::Disarms(id) | Risk::Listed(id) if Some(id) == plan.subject() => return question,
+        Risk::Opens(id) if id.is_program() => format!("That starts {}", name(id, home)),
+        Risk::Opens(id) => format!("That can open {}", name(id, home)),
+        Risk::Disarms(id) => format!("That can disarm {}", name(id, home)),
+        Risk::Listed(id) => format!("That can change {}", name(id, home)),
+    };
+    format!("{reason}. {question}")
 }
 
 /// What a plan does, to follow "I didn't" or "I'll".

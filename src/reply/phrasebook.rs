@@ -79,6 +79,8 @@ phrases! {
     ASK_UNLOCK = "Should I unlock {name}? Say yes or no.";
     ASK_OPEN = "Should I open {name}? Say yes or no.";
     ASK_DISARM = "Should I disarm {name}? Say yes or no.";
+    ASK_UNSEEN = "I can't see whether {name} opens the house. Should I go ahead? Say yes or no.";
+    ASK_LISTED = "{name} needs your approval. Should I go ahead? Say yes or no.";
     ASK_USE = "{name} can open the house. Should I go ahead? Say yes or no.";
     LATER = "This would happen in {value}.";
     NOT_UNDERSTOOD = "Sorry, I didn't understand that.";

@@ -30,6 +30,7 @@ mod resolve;
 mod segment;
 mod sentence;
 mod steps;
+mod sweep;
 mod tag;
 mod targets;
 #[cfg(test)]

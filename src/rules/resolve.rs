@@ -4,9 +4,10 @@ use super::{
     Read, Situation,
     description::{Description, Fit, Phrase},
     english::{Kind, NO_NAMES},
+    sweep::{self, Sweep},
 };
 use crate::{
-    home::{Entity, EntityId},
+    home::{Entity, EntityId, Opener},
     plan::Rejection,
 };
 
@@ -25,11 +26,20 @@ pub(super) struct Wanted<'a> {
     pub(super) whole_home: bool,
     /// Whether several will do where one was spoken of.
     pub(super) several: bool,
+    pub(super) sweep: Sweep,
 }
 
 impl<'a> Wanted<'a> {
     pub(super) fn any_of(domains: &'a [&'a str]) -> Self {
-        Self { domains, implied: None, prefer: None, roams: false, whole_home: false, several: false }
+        Self {
+            domains,
+            implied: None,
+            prefer: None,
+            roams: false,
+            whole_home: false,
+            several: false,
+            sweep: Sweep::All,
+        }
     }
 
     /// Lower is better.
@@ -85,6 +95,18 @@ pub(super) fn resolve_described<'a>(
         // A device may have the very name of a room: "the pool".
         found = candidates(described, None, wanted, situation);
         found.0.retain(|candidate| candidate.fit.verbatim);
+    }
+    let is_swept = |candidate: &Candidate| {
+        wanted.sweep.leaves_out(candidate.entity, situation.home)
+            && !sweep::is_spoken_of(candidate.entity, described, kind)
+            && !situation.chosen.contains(&candidate.entity.id)
+    };
+    // A gate is never "the lights", but it may be all that "open the drive" can mean.
+    let may_be_meant = |candidate: &Candidate| described.kind.is_none() && candidate.entity.domain() == "cover";
+    if !found.prefer(|candidate| !is_swept(candidate)) {
+        found.0.retain(|candidate| {
+            may_be_meant(candidate) || situation.home.opener(candidate.entity) == Some(Opener::ByClass)
+        });
     }
     // "Party Time" and "Bed Time" share a word that tells neither from the other.
     if matches!(described.free.as_slice(), [noun] if noun.said == "time") {
@@ -160,7 +182,9 @@ pub(super) fn resolve_described<'a>(
         || (phrase.everything && situation.area.is_none());
     let entities: Vec<_> = found.0.iter().map(|candidate| candidate.entity).collect();
     if entities.len() == 1 || (takes_many && settled) {
-        Ok(entities)
+        let is_sweep = generic && !named;
+        let members = |entity| if is_sweep { wanted.sweep.members(entity, situation.home) } else { vec![entity] };
+        Ok(entities.into_iter().flat_map(members).collect())
     } else {
         Err(Rejection::Ambiguous { choices: ids(&entities) })
     }

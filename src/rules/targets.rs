@@ -11,6 +11,7 @@ use super::{
     operate::{Operation, Value},
     resolve::{self, Wanted, resolve, resolve_described},
     segment::{Part, Role},
+    sweep::Sweep,
     tag::{Property, Verb},
 };
 use crate::{
@@ -128,6 +129,11 @@ fn named<'a>(
         // In "the fan speed", the singular says nothing about how many fans there are.
         several: *operation == Operation::Do(Verb::Pause)
             || (clause.property == Some(Property::Speed) && described.free.is_empty() && !described.places.is_empty()),
+        sweep: match operation {
+            Operation::Do(Verb::Lock | Verb::Unlock | Verb::Arm | Verb::Disarm) => Sweep::All,
+            Operation::Do(Verb::Close | Verb::Stop) => Sweep::Closing,
+            _ => Sweep::Other,
+        },
         ..Wanted::any_of(operation.domains())
     };
     if phrase.everything && described.kind.is_none() {

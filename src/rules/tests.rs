@@ -211,3 +211,48 @@ proptest! {
         prop_assert!(!changes_something(&text), "{text}");
     }
 }
+
+#[test]
+fn no_opener_is_swept_up_with_what_it_is_shown_as() {
+    let cover = |class| format!(r#"{{"device_class": "{class}", "supported_features": 3}}"#);
+    let home = crate::home::fixture::with(&[
+        ("light.gate", "Drive Gate Opener", "{}"),
+        ("light.post", "Drive Light", "{}"),
+        ("switch.alarm", "Burglar Alarm", "{}"),
+        ("cover.gate", "Side Gate", &cover("shutter")),
+        ("cover.shutter", "Hall Shutter", &cover("shutter")),
+        ("cover.car", "Car Windows", &cover("window")),
+    ]);
+    let hall = home.area_named("hall");
+    let check = |sentences: &str, expected: &str| {
+        for text in sentences.split(" | ") {
+            let seen = match read(text, &Situation { home: &home, ..situation(hall.as_ref(), &[]) }) {
+                Ok(Meaning::Do { plan, .. }) => match plan.check(&home, &Policy::default()) {
+                    Ok(Checked::Ready(plan)) => show(plan.plan()),
+                    Ok(Checked::NeedsYes(plan)) => format!("confirm {}", show(plan.plan())),
+                    Err(rejection) => format!("{rejection:?}"),
+                },
+                _ => "nothing".into(),
+            };
+            assert_eq!(seen, expected, "{text}");
+        }
+    };
+    check(
+        "turn on the lights | turn on the hall | turn on the drive lights | light up the hall",
+        "light.turn_on [post]",
+    );
+    check("turn off the lights | turn off everything in the hall", "light.turn_off [post]");
+    check(
+        "open all the shutters | open the hall | open the covers | open everything in here",
+        "cover.open_cover [shutter]",
+    );
+    check("close the shutters | close the hall", "cover.close_cover [shutter]");
+    check("open the windows | turn off the switches in the hall", "nothing");
+    check("turn on the gate opener", "confirm light.turn_on [gate]");
+    check("open the side gate", "confirm cover.open_cover [gate]");
+    check("close the side gate", "cover.close_cover [gate]");
+    check("open the car windows", "confirm cover.open_cover [car]");
+    check("open the garage", "confirm cover.open_cover [garage]");
+    check("turn off the burglar alarm", "confirm switch.turn_off [alarm]");
+    check("turn on the burglar alarm", "switch.turn_on [alarm]");
+}

@@ -21,7 +21,6 @@ pub(crate) enum Part {
     #[allow(dead_code)]
     Schedule,
     /// The settings that say what opens the house.
-    #[allow(dead_code)]
     Safety,
     /// The four helpers in Home Assistant.
     Controls,

@@ -34,7 +34,7 @@ impl Understander {
             return None;
         }
         match self.recogniser.recognise(request.text, request.area).await {
-            Recognised::Own => Some(Ok(Meaning::handing_over(self.recogniser.hand_over(request.text)))),
+            Recognised::Own(by) => Some(Ok(Meaning::handing_over(self.recogniser.hand_over(request.text, by)))),
             Recognised::Extended(intent) => Some(self.read(&intent, request).await),
             // "Stop" must work whatever else does not.
             Recognised::Unknown if !is_control => Some(unanswered()),
@@ -50,7 +50,7 @@ impl Understander {
             false => self.recognise_any_spelling(request).await,
         };
         let (is_own, reading) = match recognised {
-            Recognised::Own => (true, Some(Ok(Meaning::handing_over(self.recogniser.hand_over(&text))))),
+            Recognised::Own(by) => (true, Some(Ok(Meaning::handing_over(self.recogniser.hand_over(&text, by))))),
             Recognised::Extended(intent) => (true, Some(self.read(&intent, request).await)),
             Recognised::BuiltIn(intent) => {
                 (false, Some(self.read_built_in(intent, request).await).filter(|read| !is_control || read.is_ok()))
@@ -108,7 +108,7 @@ impl Understander {
         let later = match intent.delayed_words() {
             Some(words) => match self.recogniser.recognise(words, request.area).await {
                 Recognised::BuiltIn(later) | Recognised::Extended(later) => Some(later),
-                Recognised::Own | Recognised::Nothing | Recognised::Unknown => None,
+                Recognised::Own(_) | Recognised::Nothing | Recognised::Unknown => None,
             },
             None => None,
         };

@@ -15,7 +15,7 @@ use crate::{
     error::Result,
     hass::{Client, RECOGNITION_WAIT, Recognised},
     home::AreaId,
-    plan::HandOver,
+    plan::{HandOver, Handler},
     turn::{Events, Part},
 };
 
@@ -76,8 +76,8 @@ impl Recogniser {
         told.recv_timeout(RECOGNITION_WAIT).unwrap_or(true)
     }
 
-    pub(super) fn hand_over(&self, text: &str) -> HandOver {
-        HandOver { text: text.into(), language: self.language.to_string() }
+    pub(super) fn hand_over(&self, text: &str, handler: Handler) -> HandOver {
+        HandOver { text: text.into(), language: self.language.to_string(), handler }
     }
 
     async fn warm(self) {

@@ -40,7 +40,7 @@ impl Report {
 fn a_sound_set_up_passes_and_is_told_what_needs_a_yes() {
     let (mut home, card, claude) = (Home::demo(), SoundCard::new(), StandIn::replying([]));
     home.put(json!({"id": "switch.side_gate", "name": "Side Gate"}))
-        .put(json!({"id": "switch.relay_2", "name": "Driveway Barrier"}))
+        .put(json!({"id": "switch.relay_2", "name": "Intercom Relay"}))
         .put(
             json!({"id": "scene.welcome", "name": "Welcome", "config": {"entities": {"lock.front_door": "unlocked"}}}),
         );
@@ -54,7 +54,7 @@ fn a_sound_set_up_passes_and_is_told_what_needs_a_yes() {
         .has("room", "ok", "Living Room")
         .has("speech", "ok", "tts.piper")
         .has("needs_no_yes", "warning", "open: Back Door (lock.back_door)")
-        .has("needs_no_yes", "warning", "yes: Driveway Barrier (switch.relay_2)")
+        .has("needs_no_yes", "warning", "yes: Intercom Relay (switch.relay_2)")
         .has("claude", "ok", "claude-haiku")
         .has("models", "ok", "okay_nabu")
         .has("speaker", "ok", "chime")

@@ -50,7 +50,7 @@ fn toggles(home: &Home) -> usize {
 #[test]
 fn they_run_once_typed_and_spoken_and_nothing_else_is_handed_over() {
     let home = home_with_sentences();
-    let bridge = home.bridge().env("HA_TOKEN", home.non_admin_token());
+    let bridge = home.bridge().env("HA_TOKEN", home.non_admin_token()).set("safety.exempt", vec!["sentence.*"]);
     bridge.turn(&["--dry-run", "ask", NOTE]).is("planned").by("home_assistant");
     bridge.ask("don't turn off the lamp");
     bridge.ask("don't turn off the desk lamp");
@@ -76,6 +76,24 @@ fn they_run_once_typed_and_spoken_and_nothing_else_is_handed_over() {
     talk.say("let me in").is("confirm").by("home_assistant");
     home.has("light.kitchen", "off").has("lock.front_door", "locked");
     talk.say("yes").done("verified").says("unlocked");
+}
+
+#[test]
+fn they_wait_for_a_yes_if_they_open_or_cannot_be_seen() {
+    let mut home = home_with_sentences();
+    let unlock = json!([{"action": "lock.unlock", "target": {"entity_id": "lock.front_door"}}]);
+    let greet = json!([{"set_conversation_response": "Hello"}]);
+    home.configure("automations", [trigger("[i am] back", unlock), trigger("i am (back|here)", greet)]);
+    home.bridge().env("HA_TOKEN", home.non_admin_token()).ask("I am here").is("confirm").says("can't see");
+    let bridge = home.bridge();
+    let mut talk = bridge.converse();
+    talk.say("I am here").done("started").says("Hello");
+    talk.say(PARTY).is("confirm").says("can't see");
+    talk.say("no").is("cancelled");
+    talk.say("I am back").is("confirm").says("can open the front door");
+    home.is_untouched();
+    talk.say("yes").done("started");
+    home.reaches("lock.front_door", "unlocked");
 }
 
 #[test]

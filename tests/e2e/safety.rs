@@ -2,7 +2,10 @@
 
 use serde_json::{Value, json};
 
-use crate::rig::{Home, over_both_transports};
+use crate::{
+    doctor::Report,
+    rig::{Client, Home, over_both_transports},
+};
 
 /// Nothing is sent until the yes, and then the entity reaches the state.
 #[track_caller]
@@ -81,6 +84,63 @@ fn a_script_that_would_open_the_garage_waits_for_a_yes() {
         with_quick_garage(home, json!({"id": "script.commute", "name": "Commute", "exposed": true, "config": config}));
         waits_for_yes(home, "run the commute script", "cover.garage_door", "open");
     });
+}
+
+#[test]
+fn a_script_is_followed_with_an_admins_token_and_asks_with_any_other() {
+    let call = |action: &str, entity: &str| json!({"action": action, "target": {"entity_id": entity}});
+    let (unlock, lamp) = (call("lock.unlock", "lock.front_door"), call("light.turn_on", "light.kitchen"));
+    let scripts = [
+        ("nested", json!({"action": "script.inner"}), "can open the front door"),
+        ("triggered", call("automation.trigger", "automation.let_in"), "can open the front door"),
+        ("pressed", call("input_button.press", "input_button.visitor"), "can open the front door"),
+        ("spoken", json!({"action": "conversation.process", "data": {"text": "unlock the front door"}}), "can't see"),
+        ("templated", call("lock.unlock", "{{ 'lock.front_door' }}"), "can't see"),
+        ("harmless", call("input_boolean.turn_on", "input_boolean.guests"), ""),
+    ];
+    let mut entities = vec![
+        json!({"id": "light.kitchen", "name": "Kitchen Light"}),
+        json!({"id": "lock.front_door", "name": "Front Door", "state": "locked"}),
+        json!({"id": "script.inner", "name": "Inner", "config": {"sequence": [unlock]}}),
+        json!({"id": "input_button.visitor", "name": "Visitor"}),
+        json!({"id": "input_boolean.guests", "name": "Guests"}),
+    ];
+    entities.extend(scripts.iter().map(
+        |(name, step, _)| json!({"id": format!("script.{name}"), "name": name, "config": {"sequence": [lamp, step]}}),
+    ));
+    let pressed = json!({"trigger": "state", "entity_id": "input_button.visitor"});
+    let let_in = json!({"id": "let_in", "alias": "Let in", "triggers": [pressed], "actions": [unlock]});
+    let mut home = Home::demo();
+    home.describe(json!({"expose_all": true, "entities": entities, "automations": [let_in]}));
+
+    let (admin, other) = (home.bridge(), home.bridge().env("HA_TOKEN", home.non_admin_token()));
+    let (mut admin, mut other) = (admin.converse(), other.converse());
+    for (name, _, reason) in scripts {
+        other.say(&format!("run the {name} script")).is("confirm").says("can't see");
+        if !reason.is_empty() {
+            admin.say(&format!("run the {name} script")).is("confirm").says(reason);
+        }
+    }
+    admin.say("press visitor").is("confirm").says("can open the front door");
+    other.say("press visitor").is("confirm").says("can't see");
+    home.is_untouched();
+    other.say("turn on guests").done("verified");
+    admin.say("run the harmless script").done("started");
+    home.reaches("light.kitchen", "on");
+    home.has("lock.front_door", "locked");
+}
+
+#[test]
+fn an_id_that_matches_nothing_is_reported() {
+    let home = Home::demo();
+    let bridge = home.bridge().set("safety.confirm", vec!["switch.cofee_maker", "lock.*"]);
+    let fault = "no entity matches switch.cofee_maker in safety.confirm";
+    Report::of(&bridge, &["doctor", "needs_a_yes"]).has("needs_a_yes", "failed", fault);
+    let running = bridge.run();
+    running.logged(fault);
+    let health = Client::of(&bridge).get("/health");
+    let parts = health["parts"].as_array().unwrap();
+    assert!(parts.iter().any(|part| part["part"] == "safety" && part["fault"] == fault), "{health}");
 }
 
 #[test]

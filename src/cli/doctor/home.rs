@@ -36,9 +36,9 @@ pub(in crate::cli) fn token(exam: &Exam) -> Result<Vec<Finding>> {
         Ok(Some(true)) => Finding::ok("accepted, and an admin's"),
         Ok(None) => Finding::ok("accepted; REST cannot tell whether it is an admin's"),
         Ok(Some(false)) => Finding::warning(
-            "accepted, but not an admin's: entities with no unique id are left out, and a script or scene that \
-             cannot be read may need a yes",
-            "make the token while logged in as an administrator, if you miss any of these",
+            "accepted, but not an admin's: scripts and your own sentences cannot be read, so each asks for a yes if \
+             the home has anything to open, and entities with no unique id are left out",
+            "make the token while logged in as an administrator",
         ),
         Err(_) if reachable(exam).is_err() => Finding::skipped("needs Home Assistant's address"),
         Err(error) => error.clone().into(),

@@ -21,7 +21,8 @@ const SUSPECT_DOMAINS: [&str; 8] =
 pub(super) fn confirmed(exam: &Exam) -> Result<Vec<Finding>> {
     exam.with_home(|client| {
         let listed = list(client, |entity, home| needs_a_yes(&exam.config.safety, entity, home));
-        Ok(vec![Finding::ok(listed.unwrap_or_else(|| "nothing that is exposed opens the house".into()))])
+        let listed = Finding::ok(listed.unwrap_or_else(|| "nothing that is exposed opens the house".into()));
+        Ok([listed].into_iter().chain(client.unmatched(&exam.config.safety).map(Finding::from)).collect())
     })
 }
 
@@ -45,19 +46,15 @@ pub(super) fn unconfirmed(exam: &Exam) -> Result<Vec<Finding>> {
     })
 }
 
-/// Only a call that secures is let through, so turning on stands for all the others.
+/// Only a call that secures is let through, so these two stand for all the others.
 fn needs_a_yes(policy: &Policy, entity: &Entity, home: &Home) -> bool {
-    policy.opens(&Call::on(&entity.id, "turn_on"), &entity.id, home).is_some()
+    ["turn_on", "turn_off"].iter().any(|name| policy.opens(&Call::on(&entity.id, name), &entity.id, home).is_some())
 }
 
-/// Every exposed entity that is `wanted`, judged with what each scene does read afresh, as it is before a turn.
+/// Every exposed entity that is `wanted`, judged with its contents read afresh, as they are before a turn.
 fn list(client: &Client, wanted: impl Fn(&Entity, &Home) -> bool) -> Option<String> {
-    let unread = {
-        let home = client.home();
-        let scenes = home.exposed("scene").map(|scene| scene.id.clone());
-        scenes.filter(|id| !home.layout.contents.contains_key(id)).collect()
-    };
-    wait(client.inspect(unread));
+    let exposed = client.home().entities().iter().filter(|e| e.exposed).map(|entity| entity.id.clone()).collect();
+    wait(client.inspect(exposed));
     let home = client.home();
     let found = home.entities().iter().filter(|entity| entity.exposed && wanted(entity, &home));
     let names: Vec<_> = found.map(|entity| format!("{} ({})", entity.name, entity.id)).collect();

@@ -36,7 +36,7 @@ pub(super) const QUESTIONS: [Question; 6] = [
     Question {
         title: "2 of 6: Access token",
         setting: "home_assistant.token",
-        comment: "A long-lived access token, from Profile > Security. Keep this file private.",
+        comment: "An admin's long-lived access token, from Profile > Security. Keep this file private.",
         needed: true,
         ask: token,
         check: "token",
@@ -82,6 +82,7 @@ pub(super) const QUESTIONS: [Question; 6] = [
 
 fn token(_: &Exam, now: &str) -> Result<String> {
     say("In Home Assistant, click your name, then Security, then Create token.");
+    say("Do that as an administrator, so that a script which opens nothing can run without a yes.");
     let keeps = if now.is_empty() { "" } else { "; Enter keeps the last one" };
     let token = ask_secret(&format!("Paste it (nothing shows{keeps})"))?;
     Ok(if token.is_empty() { now.into() } else { token })

@@ -7,7 +7,7 @@ use super::{Intent, UNKNOWN};
 use crate::{
     home::{AreaId, Entity, Home, words},
     plan::Rejection,
-    rules::{Read, Situation},
+    rules::{Read, Situation, sweep::Sweep},
 };
 
 /// Where to look for the one device that is meant, if the speaker's area has none.
@@ -27,6 +27,8 @@ impl Intent {
         if !["domain", "device_class"].iter().any(|slot| self.slots.contains_key(*slot)) && domains.len() != 1 {
             return Err(UNKNOWN);
         }
+        let sweep = self.sweep();
+        found.retain(|entity| !sweep.leaves_out(entity, situation.home));
         match situation.area.filter(|_| self.here) {
             Some(area) => found.retain(|entity| entity.area.as_ref() == Some(area)),
             None if self.here => {
@@ -37,7 +39,19 @@ impl Intent {
             }
             None => {}
         }
+        let found: Vec<_> = found.into_iter().flat_map(|entity| sweep.members(entity, situation.home)).collect();
         if found.is_empty() { Err(none_there(domains, situation)) } else { Ok(found) }
+    }
+
+    fn sweep(&self) -> Sweep {
+        let is_about = |slot, own| self.slots.contains_key(slot) && self.allows(slot, Some(own));
+        let names_openers =
+            is_about("domain", "lock") || ["door", "gate", "garage"].iter().any(|own| is_about("device_class", own));
+        match self.name.as_str() {
+            _ if names_openers || self.changes_nothing() => Sweep::All,
+            "HassTurnOff" | "HassStopMoving" => Sweep::Closing,
+            _ => Sweep::Other,
+        }
     }
 
     /// The one entity that is meant. Of several, those that `suit` come first.
