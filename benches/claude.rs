@@ -10,6 +10,8 @@
 mod answer;
 #[path = "../src/understand/cache.rs"]
 mod cache;
+#[path = "../src/clock.rs"]
+mod clock;
 #[path = "../src/home/mod.rs"]
 mod home;
 #[path = "../src/claude/model.rs"]

@@ -6,6 +6,8 @@
 // The package has no library, so the modules that do no I/O are compiled in here, and most of them goes unused.
 #![allow(dead_code, unused_imports)]
 
+#[path = "../src/clock.rs"]
+mod clock;
 #[path = "../src/home/mod.rs"]
 mod home;
 #[path = "../src/plan/mod.rs"]

@@ -23,6 +23,12 @@ api:
 config:
 conversation:
 demo_home:
+history:
+recorder:
+  commit_interval: 0
+  # One device, so that a large home is not slowed down.
+  include:
+    entities: [switch.coffee_maker]
 search:
 logger:
   default: warning

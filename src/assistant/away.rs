@@ -1,9 +1,57 @@
-//! Whether a turn can go on with Home Assistant as it is.
+//! Whether a turn can go on with Home Assistant as it is. The bridge's own timers need no Home Assistant.
 
-use super::{Pending, Turn};
+use std::time::Duration;
+
+use tokio::time::timeout;
+
+use super::{Assistant, Pending, Turn};
+use crate::{
+    plan::{Action, Missing, Plan, Rejection},
+    rules::{self, Control, Meaning},
+    understand::Request,
+};
+
+/// Long enough for a link that is well, which may know the words as one of the user's own sentences.
+const TIMER_WAIT: Duration = Duration::from_secs(1);
+
+impl Assistant {
+    pub(crate) fn is_about_timers(&self, text: &str) -> bool {
+        is_about_timers(&self.0.understander.rules(Request { text, ..Request::default() }, false))
+    }
+}
 
 impl Turn<'_> {
-    pub(super) async fn has_what_it_needs(&self, _text: &str, _pending: Option<&Pending>) -> bool {
-        self.parts.executor.hass.ready().await.inspect_err(|error| tracing::warn!("{error}")).is_ok()
+    pub(super) async fn has_what_it_needs(&self, text: &str, pending: Option<&Pending>) -> bool {
+        let hass = &self.parts.executor.hass;
+        if self.context.device.is_none() && self.is_about_timers(text, pending) {
+            let _ = timeout(TIMER_WAIT, hass.ready()).await;
+            return true;
+        }
+        hass.ready().await.inspect_err(|error| tracing::warn!("{error}")).is_ok()
     }
+
+    fn is_about_timers(&self, text: &str, pending: Option<&Pending>) -> bool {
+        let (understander, last) = (&self.parts.understander, self.conversation.current(None));
+        let read = |text: &str| understander.rules(Request { text, ..last }, false);
+        match (read(text), pending) {
+            _ if understander.has_pattern(text) => false,
+            (_, Some(Pending::Timer(timers))) if rules::pick_timer(text, timers).is_some() => true,
+            (Err(_), Some(Pending::Rest)) => is_about_timers(&read(&format!("{} {text}", last.text))),
+            (Ok(Meaning::Control(Control::Undo)), None) => {
+                self.conversation.undo().is_ok_and(|plan| has_only_timers(&plan))
+            }
+            (meaning, _) => is_about_timers(&meaning),
+        }
+    }
+}
+
+fn is_about_timers(meaning: &Result<Meaning, Rejection>) -> bool {
+    match meaning {
+        Ok(Meaning::Do { plan, .. }) => has_only_timers(plan),
+        other => matches!(other, Err(Rejection::Missing(Missing::Length))),
+    }
+}
+
+fn has_only_timers(plan: &Plan) -> bool {
+    plan.steps.iter().all(|step| matches!(step.action, Action::Timer(_)) && step.conditions.is_empty())
 }

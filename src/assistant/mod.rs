@@ -34,6 +34,7 @@ use conversation::{Conversation, Conversations, Pending};
 pub(crate) use early::Acted;
 pub(crate) use foresee::Foresight;
 pub(crate) use hear::Heard;
+pub(crate) use schedule::JobRun;
 use slot::{Slot, Slots};
 
 pub(crate) const MAX_TEXT_CHARS: usize = 2000;
@@ -241,6 +242,7 @@ impl Turn<'_> {
 
     async fn attempt(&mut self, plan: Plan, confirmed: Option<EntityId>) -> Attempt {
         let executor = &self.parts.executor;
+        let plan = executor.continuing(plan).await;
         executor.hass.inspect(plan.named()).await;
         let checked = match self.with_home(|home| plan.check(home, &self.parts.policy(&self.context, home))) {
             Ok(checked) => checked,

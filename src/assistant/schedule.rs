@@ -1,112 +1,106 @@
-//! Rings timers and runs delayed commands. Each is checked again when it is due, and none is sent twice
-//! unless it sets an absolute state.
+//! A delayed command's turn. It is checked again when it is due, and history shows it like any other.
 
-use std::time::Duration;
-
-use jiff::Timestamp;
-use tokio::time::{Instant, sleep};
+use tokio::time::Instant;
 
 use super::{Assistant, TURN_WAIT};
 use crate::{
-    error::Result,
-    plan::{Ending, Job},
-    reply,
+    execute::Origin,
+    home::EntityId,
+    plan::{Ending, Job, Miss, Outcome, Rejection},
+    reply::{self, Wording},
     store::Traced,
-    turn::{Context, Event, UnderstoodBy},
+    turn::{CallRecord, CallResult, Context, Event, Record, UnderstoodBy},
 };
 
-/// Other processes add to the schedule too, so it is looked at rather than waited on.
-const LOOK_EVERY: Duration = Duration::from_millis(500);
-const RETRY_AFTER: Duration = Duration::from_secs(30);
-/// Later than this, the moment has passed, and acting would be a surprise.
-const LONG_OVERDUE: Duration = Duration::from_secs(600);
-
-impl Assistant {
-    /// Never returns. While another `run` owns the schedule, this one stands by.
-    pub(crate) async fn keep_schedule(&self) {
-        let store = &self.0.executor.store;
-        while !store.take_schedule().inspect_err(|error| tracing::error!("{error}")).unwrap_or(false) {
-            sleep(if store.is_attended() { LOOK_EVERY * 4 } else { RETRY_AFTER }).await;
-        }
-        // Apart, so that a slow device or a missing Home Assistant never holds up a timer.
-        tokio::join!(retrying(|| self.ring_timers()), retrying(|| self.run_jobs()));
-    }
-
-    async fn ring_timers(&self) -> Result<()> {
-        let executor = &self.0.executor;
-        loop {
-            for (timer, late) in executor.store.take_finished_timers(Timestamp::now()).await? {
-                let late = (late > LONG_OVERDUE).then_some(late);
-                let text = self.0.understander.wording().await.timer_finished(&timer, late);
-                executor.events.emit(if late.is_some() {
-                    Event::Announce { text, room: None }
-                } else {
-                    Event::TimerFinished { text, room: timer.room, area: timer.area }
-                });
-            }
-            sleep(LOOK_EVERY).await;
-        }
-    }
-
-    async fn run_jobs(&self) -> Result<()> {
-        let store = &self.0.executor.store;
-        for job in store.claimed_jobs().await? {
-            if job.plan.steps.iter().all(|step| step.call().is_some_and(|call| call.is_absolute())) {
-                store.release_job(job.id).await?;
-            } else {
-                self.run_job(&job, Some("I was interrupted, so I don't know if I managed to")).await?;
-            }
-        }
-        loop {
-            // While Home Assistant is away, a job waits for it until it is long overdue.
-            let now = Timestamp::now();
-            match store.claim_job(if self.hass().synced() { now } else { now - LONG_OVERDUE }).await? {
-                Some(job) => {
-                    self.run_job(&job, (job.due <= now - LONG_OVERDUE).then_some("It is long overdue, so I didn't"))
-                        .await?
-                }
-                None => sleep(LOOK_EVERY).await,
-            }
-        }
-    }
-
-    /// With an `excuse`, the job is only reported.
-    async fn run_job(&self, job: &Job, excuse: Option<&str>) -> Result<()> {
-        let executor = &self.0.executor;
-        let began = Instant::now();
-        let reachable = self.hass().ready().await.is_ok();
-        if !reachable && excuse.is_none() {
-            sleep(LOOK_EVERY).await;
-            return executor.store.release_job(job.id).await;
-        }
-        let purpose = reply::purpose(&job.plan, &self.hass().home());
-        let mut turn = self.0.turn(&purpose, &Context::default(), began + TURN_WAIT).await;
-        turn.record.understood_by = Some(UnderstoodBy::Rules);
-        match excuse.or(job.plan.steps.is_empty().then_some("I didn't")) {
-            Some(excuse) => turn.record.end(Ending::Failed, format!("{excuse} {purpose}.")),
-            None => turn.carry_out(job.plan.clone(), job.confirmed.clone(), None).await,
-        }
-        let (plan, mut record, wording) = (turn.drawn(), turn.record, turn.wording);
-        if record.outcome == Ending::Confirm {
-            record.end(Ending::Refused, format!("I didn't {purpose}, because that would now open the house."));
-        }
-        record.timings_ms.total = began.elapsed();
-        record.translate(&wording);
-        if !record.outcome.is_success() {
-            let text = match record.spoken() {
-                "" => wording.missed(&job.plan, &self.hass().home()),
-                words => words.into(),
-            };
-            executor.events.emit(Event::Announce { text, room: None });
-        }
-        self.0.close(Traced { plan, ..self.0.untraced(record) }, began + TURN_WAIT).await;
-        executor.store.finish_job(job.id).await
-    }
+/// One try of a job.
+pub(crate) struct JobRun {
+    pub(crate) outcome: Result<Outcome, Rejection>,
+    record: Record,
 }
 
-async fn retrying<F: Future<Output = Result<()>>>(work: impl Fn() -> F) {
-    while let Err(error) = work().await {
-        tracing::error!("{error}");
-        sleep(RETRY_AFTER).await;
+impl Assistant {
+    pub(crate) async fn wording(&self) -> Wording {
+        self.0.understander.wording().await
+    }
+
+    /// `context` has the asker's limits as they are now. With `is_repeat`, a device that is right already is spared.
+    pub(crate) async fn run_job(&self, job: &Job, context: &Context, is_repeat: bool) -> JobRun {
+        let (began, mut record, asker) = (Instant::now(), self.record_of(job), job.promise.asker.clone());
+        self.hass().inspect(job.plan.named()).await;
+        let policy = self.0.policy.in_room(context.access.clone(), asker.area.clone());
+        let checked = job.plan.clone().check(&self.hass().home(), &policy).and_then(|checked| {
+            checked.given_yes(job.confirmed.as_ref()).map_err(|_| Rejection::Because("That would now open the house."))
+        });
+        let origin = Origin {
+            asker,
+            own_area_only: context.access.own_area_only,
+            confirmed: job.confirmed.clone(),
+            turn: record.id.clone(),
+            wording: self.wording().await,
+            is_repeat,
+        };
+        let outcome = match checked {
+            Ok(plan) => Ok(self.0.executor.run(&plan, &origin, began + TURN_WAIT).await),
+            Err(rejection) => Err(rejection),
+        };
+        (record.timings_ms.execute, record.timings_ms.total) = (began.elapsed(), began.elapsed());
+        JobRun { outcome, record }
+    }
+
+    /// Says nothing yet of the entities that will be tried `again`.
+    pub(crate) async fn report_job(&self, job: &Job, JobRun { outcome, mut record }: JobRun, again: &[EntityId]) {
+        let wording = self.wording().await;
+        let mut outcome = match outcome {
+            Ok(outcome) => outcome,
+            Err(rejection) => {
+                let cause = wording.rejection(&rejection, &self.hass().home());
+                return self.report_miss(job, Miss::Refused, Some(cause)).await;
+            }
+        };
+        if !again.is_empty() {
+            let open: Vec<_> = again.iter().flat_map(|id| self.hass().home().devices(id)).collect();
+            outcome = outcome.only(|_, device| !open.contains(device));
+        }
+        if !outcome.steps.is_empty() {
+            record.end_in(&wording, outcome.ending(), wording.outcome(&outcome, &self.hass().home()));
+            record.calls = CallRecord::all(&outcome);
+            let missed = (!record.outcome.is_success()).then_some(Miss::Failed);
+            self.end_job(&job.only(|id| !again.contains(id)), record, missed).await;
+        }
+    }
+
+    /// `cause` is what the last try came to.
+    pub(crate) async fn report_miss(&self, job: &Job, why: Miss, cause: Option<String>) {
+        let (wording, mut record) = (self.wording().await, self.record_of(job));
+        let (ending, result) = match why {
+            Miss::Changed => (Ending::Cancelled, CallResult::Skipped),
+            Miss::Refused => (Ending::Refused, CallResult::Skipped),
+            Miss::TooLate => (Ending::Failed, CallResult::Skipped),
+            Miss::Interrupted => (Ending::Failed, CallResult::Unconfirmed),
+            Miss::StillTrying => (Ending::Timeout, CallResult::Unconfirmed),
+            Miss::Failed => (Ending::Failed, CallResult::Failed),
+        };
+        record.end_in(&wording, ending, wording.missed(&job.plan, why, cause.as_deref(), &self.hass().home()));
+        record.calls = job.plan.calls().map(|call| CallRecord::new(call, result)).collect();
+        self.end_job(job, record, Some(why)).await;
+    }
+
+    fn record_of(&self, job: &Job) -> Record {
+        let (home, asker) = (self.hass().home(), &job.promise.asker);
+        let area = asker.area.as_ref().and_then(|id| home.area(id)).map(|area| area.name.clone());
+        let context = Context { area, room: asker.room.clone(), id: job.promise.turn.clone(), ..Context::default() };
+        Record { understood_by: Some(UnderstoodBy::Rules), ..Record::of(&reply::purpose(&job.plan, &home), &context) }
+    }
+
+    async fn end_job(&self, job: &Job, record: Record, missed: Option<Miss>) {
+        let (executor, plan) = (&self.0.executor, Some(reply::tree(&job.plan, &self.hass().home())));
+        let record = self.0.close(Traced { plan, ..self.0.untraced(record) }, Instant::now()).await;
+        if let Some(reason) = missed {
+            // Otherwise the process that stored it is waiting, and says so itself.
+            if job.promise.turn.is_none() {
+                executor.tell(&job.promise.asker, record.spoken().into());
+            }
+            executor.events.emit(Event::Missed { record: record.into(), reason });
+        }
     }
 }

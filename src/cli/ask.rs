@@ -8,6 +8,7 @@ use crate::{
     config::Config,
     error::{Error, Result},
     plan::Ending,
+    turn::Events,
 };
 
 /// Enough for a line that is over the limit to be seen as such, whatever its script.
@@ -23,7 +24,19 @@ pub(super) async fn run(text: &str, show_prompt: bool, config: &Config, flags: &
     if text.chars().nth(MAX_TEXT_CHARS).is_some() {
         return Err(Error::usage("the text is longer than 2,000 characters", "say it in fewer words"));
     }
-    let (assistant, context) = turns::connect(config, flags).await?;
+    let (assistant, context) = turns::assemble(config, flags, &Events::default())?;
+    let away = assistant.hass().ready().await.err();
+    // Timers need no Home Assistant.
+    let admit = |text: &str| match &away {
+        Some(error) if show_prompt || !(assistant.hass().synced() || assistant.is_about_timers(text)) => {
+            Err(error.clone())
+        }
+        _ => Ok(()),
+    };
+    if text != "-" {
+        admit(text)?;
+    }
+    assistant.keep_house().await;
     let show = |text: &str| {
         let (request, sent) = assistant.prompt(&config.claude.brief(&config.understand.language.0), text, &context);
         if !sent {
@@ -46,8 +59,9 @@ pub(super) async fn run(text: &str, show_prompt: bool, config: &Config, flags: &
         return Ok(record.outcome.is_success());
     }
     let mut input = BufReader::new(tokio::io::stdin());
-    let mut all_well = true;
-    while let Some(line) = next_line(&mut input).await? {
+    let (mut all_well, mut next) = (true, next_line(&mut input).await?);
+    admit(next.as_deref().unwrap_or_default())?;
+    while let Some(line) = next {
         if !line.is_empty() && show_prompt {
             show(&line);
         } else if !line.is_empty() {
@@ -57,6 +71,7 @@ pub(super) async fn run(text: &str, show_prompt: bool, config: &Config, flags: &
             assistant.store().flush().await;
             all_well &= record.outcome.is_success();
         }
+        next = next_line(&mut input).await?;
     }
     assistant.store().flush().await;
     Ok(all_well)

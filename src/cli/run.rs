@@ -16,7 +16,7 @@ use crate::{
     listen::{Listener, Vad},
     models::Store,
     room::{Ear, House, Input, LOCAL_ROOM, Mouth, Outlet, Room},
-    server,
+    schedule, server,
     service::Service,
     tasks,
     transcribe::Transcriber,
@@ -71,9 +71,11 @@ async fn serve(config: Arc<Config>, flags: &Flags, assistant: &Assistant, servic
     let word = listener.wake_word().to_owned();
     let ear = Ear::start(listener)?;
     let vitals = feed(&config, word, ear.input.clone(), events.clone())?;
-    let mouth = Mouth { voice, speaker: Outlet::Local(Speaker::start(&config.audio)?), events: events.clone() };
     let noticed = house.clone();
     tasks::keep("the delivery of announcements", move || noticed.deliver_notices());
+    let speaker = Speaker::start(&config.audio)?;
+    let has_player = config.room.media_player.is_some() || config.speech.media_player.is_some();
+    let mouth = Mouth { voice, speaker: Outlet::Local(speaker.clone()), events: events.clone() };
     house.follow_rooms();
     // Both subscribe before the schedule starts, which may have something to say at once.
     let ((room, handle), turns) = (Room::open(&house, LOCAL_ROOM, &config.room, ear, mouth), events.subscribe());
@@ -85,8 +87,9 @@ async fn serve(config: Arc<Config>, flags: &Flags, assistant: &Assistant, servic
         () = room.run() => {}
         () = recordings.transcribe(&house) => {}
         () = print_turns(turns, flags.json, assistant.hass()) => {}
+        () = house.probe_speaker(speaker), if !has_player => {}
         // A scheduled command would change the home, and a dry run must leave it for a real one.
-        () = tasks::restarting("the schedule", || assistant.keep_schedule()), if !flags.dry_run => {}
+        () = tasks::restarting("the schedule", || schedule::keep(&house, &config.room, &config.rooms)), if !flags.dry_run => {}
     }
     Err(Error::new("the bridge stopped listening", "start it again, and report this with the log"))
 }

@@ -13,17 +13,16 @@ use crate::{
     config::Config,
     error::Result,
     execute::Executor,
-    hass::Client,
+    hass::{Client, Voice},
     home::Privacy,
     room::LOCAL_ROOM,
     store::Store,
-    turn::{Context, Event, Events, Record},
+    turn::{Context, Events, Record},
     understand::Understander,
 };
 
 /// Fails only on bad settings; Home Assistant may be away.
 pub(super) fn assemble(config: &Config, flags: &Flags, events: &Events) -> Result<(Assistant, Context)> {
-    tokio::spawn(log(events.subscribe()));
     let context = Context { conversation: "local".into(), dry_run: flags.dry_run, ..config.room.context() };
     let assistant = assistant(config, config.data_dir(), events)?;
     if let Some(desktop) = Desktop::find(&config.apps)? {
@@ -44,7 +43,7 @@ pub(super) fn assistant(config: &Config, data_dir: Result<PathBuf>, events: &Eve
         store.clone(),
         events.clone(),
     );
-    let executor = Executor::new(hass, store, events.clone());
+    let executor = Executor::new(hass.clone(), store, events.clone(), Voice::new(hass, config.speech.clone()));
     Ok(Assistant::new(understander, config.safety.clone(), executor))
 }
 
@@ -80,17 +79,5 @@ pub(super) fn print(record: &Record, json: bool) {
     match serde_json::to_string(record) {
         Ok(line) if json => super::print(line),
         _ => record.tree.iter().chain([&record.reply]).for_each(super::print),
-    }
-}
-
-async fn log(mut events: tokio::sync::broadcast::Receiver<(std::time::Instant, Event)>) {
-    loop {
-        match events.recv().await {
-            Ok((_, Event::WentBack { entity, service })) => {
-                tracing::warn!("{entity} went back to how it was after {service}")
-            }
-            Err(tokio::sync::broadcast::error::RecvError::Closed) => return,
-            _ => {}
-        }
     }
 }

@@ -3,7 +3,6 @@
 
 use std::time::Duration;
 
-use jiff::Timestamp;
 use serde_json::{Value, json};
 
 use super::{
@@ -13,6 +12,7 @@ use super::{
 };
 use crate::{
     assistant::Assistant,
+    clock::Now,
     error::Result,
     hass::Fault,
     plan::{Action, Ending, Job, Timer},
@@ -89,18 +89,17 @@ impl Contender {
 
 impl Bridge {
     async fn reset_schedule(&self, case: &Case, stage: &Stage) -> Result<()> {
-        let now = Timestamp::now();
+        let now = Now::read();
         self.store.remove_timers(self.store.timers(now).await?).await?;
         self.store.cancel_jobs(self.store.jobs().await?).await?;
         for running in &case.timers {
             let timer = Timer {
-                room: None,
-                id: 0,
                 name: running.name.clone(),
                 area: stage.area_of(&running.device).map(|(id, _)| id.to_owned().into()),
                 length: Duration::from_secs(running.seconds.into()),
                 left: Duration::from_secs(running.seconds_left.into()),
                 paused: running.paused,
+                ..Timer::default()
             };
             self.store.add_timer(timer, now).await?;
         }
@@ -109,7 +108,7 @@ impl Bridge {
 
     /// Adds what is in the store, under the names that `demo_home.snapshot` gives to Assist's.
     async fn with_schedule(&self, mut snapshot: Snapshot, case: &Case, stage: &Stage) -> Result<Snapshot> {
-        let now = Timestamp::now();
+        let now = Now::read();
         let mut add = |mut name: String, fields: Value| {
             while snapshot.hidden.contains_key(&name) {
                 name += " again";
@@ -126,7 +125,8 @@ impl Bridge {
                     add(ANNOUNCEMENT.into(), json!({"state": text}))
                 }
                 _ => {
-                    let (state, left) = (self.command(&job, case, stage).await, job.due.as_second() - now.as_second());
+                    let (state, left) =
+                        (self.command(&job, case, stage).await, job.due.as_second() - now.wall.as_second());
                     add(DELAYED_COMMAND.into(), json!({"state": state, SECONDS_LEFT: left}));
                 }
             }

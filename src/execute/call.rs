@@ -5,12 +5,11 @@ use std::time::Duration;
 use serde_json::Value;
 use tokio::time::{Instant, timeout_at};
 
-use super::{Executor, query};
+use super::{Executor, Origin, query};
 use crate::{
     hass::{Client, Fault},
     home::{EntityId, State},
     plan::{Call, CallOutcome, Failure, Progress, Verdict},
-    turn::{Event, Events},
 };
 
 const CALL_WAIT: Duration = Duration::from_secs(10);
@@ -19,12 +18,11 @@ const NUDGE_AFTER: Duration = Duration::from_secs(1);
 const CHANGE_WAIT: Duration = Duration::from_secs(4);
 /// After an error, the targets that did not raise it have changed already or are about to.
 const CHANGE_WAIT_AFTER_ERROR: Duration = Duration::from_millis(800);
-/// How long an optimistic device is watched for going back.
-const REVERSAL_WAIT: Duration = Duration::from_secs(6);
 
-pub(super) async fn run(executor: &Executor, call: &Call, deadline: Instant) -> CallOutcome {
+pub(super) async fn run(executor: &Executor, call: &Call, origin: &Origin, deadline: Instant) -> CallOutcome {
     let hass = &executor.hass;
     let (before, undoable, live) = survey(hass, call);
+    executor.commands.note(before.iter().chain(&undoable).map(|(id, _)| id));
     let gone = |state: &State| state.is_unavailable().then_some(Verdict::Failed(Failure::Unavailable));
     let mut verdicts: Vec<_> = before.iter().map(|(_, state)| gone(state)).collect();
     if call.domain() == "scene" && !undoable.is_empty() && undoable.iter().all(|(_, member)| member.is_unavailable()) {
@@ -41,17 +39,14 @@ pub(super) async fn run(executor: &Executor, call: &Call, deadline: Instant) -> 
                 }
                 Err(_) => verdicts.fill(Some(Verdict::Unconfirmed)),
             },
-            _ => act(hass, &sending, &before, &mut verdicts, deadline).await,
+            _ => act(hass, &sending, &before, &mut verdicts, origin.is_repeat, deadline).await,
         }
     }
     let verdicts = verdicts.into_iter().map(|verdict| verdict.unwrap_or(Verdict::Failed(Failure::Unavailable)));
     let devices: Vec<_> = before.iter().map(|(id, _)| id.clone()).zip(verdicts).collect();
-    let changed = before.iter().zip(&devices).filter(|(_, (_, verdict))| *verdict == Verdict::Verified);
-    let changed: Vec<_> = changed.map(|(device, _)| device.clone()).collect();
-    if call.is_absolute() && !changed.is_empty() {
-        tokio::spawn(watch_for_reversal(hass.clone(), executor.events.clone(), call.clone(), changed));
-    }
-    CallOutcome { call, devices, before: undoable, returned: None }
+    let called = CallOutcome { call, devices, before: undoable, returned: None };
+    executor.watch_over(&called, origin);
+    called
 }
 
 type States = Vec<(EntityId, State)>;
@@ -76,13 +71,22 @@ fn survey(hass: &Client, call: &Call) -> (States, States, Vec<EntityId>) {
     (judged, undoable, call.entities.iter().filter(|id| !state(id).is_unavailable()).cloned().collect())
 }
 
-async fn act(hass: &Client, call: &Call, before: &States, verdicts: &mut [Option<Verdict>], deadline: Instant) {
+async fn act(
+    hass: &Client,
+    call: &Call,
+    before: &States,
+    verdicts: &mut [Option<Verdict>],
+    is_repeat: bool,
+    deadline: Instant,
+) {
     let blind = |state: &State| state.flag("assumed_state");
     let already =
         |state: &State| call.is_absolute() && !blind(state) && call.progress(state, state) == Progress::Reached;
     // Some players treat play and pause as one toggle.
-    let needless =
-        matches!(call.name(), "media_play" | "media_pause") && before.iter().all(|(_, state)| already(state));
+    let toggles = matches!(call.name(), "media_play" | "media_pause");
+    let is_on_its_way = |state: &State| is_repeat && call.progress(state, state) == Progress::Moving;
+    let is_right = |(_, state): &(EntityId, State)| already(state) || is_on_its_way(state);
+    let needless = (toggles || is_repeat) && before.iter().all(is_right);
     let wait = CALL_WAIT.min(deadline.saturating_duration_since(Instant::now()));
     let sent = match call.name() {
         _ if needless => Ok(Value::Null),
@@ -183,15 +187,4 @@ async fn edit_list(hass: &Client, call: &Call) -> (String, Verdict) {
         Err(_) => Verdict::Failed(Failure::Error),
     };
     (spelt, verdict)
-}
-
-async fn watch_for_reversal(hass: Client, events: Events, call: Call, changed: States) {
-    tokio::time::sleep(REVERSAL_WAIT).await;
-    hass.refresh(&changed.iter().map(|(id, _)| id.clone()).collect::<Vec<_>>()).await;
-    for (entity, before) in changed {
-        let went_back = |now: &State| now.value == before.value && call.progress(&before, now) == Progress::NotYet;
-        if hass.home().entity(&entity).is_some_and(|entity| went_back(&entity.state)) {
-            events.emit(Event::WentBack { entity, service: call.service.clone() });
-        }
-    }
 }

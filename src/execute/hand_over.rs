@@ -15,7 +15,7 @@ const REPLY_WAIT: Duration = Duration::from_secs(10);
 const MAX_REPLY_CHARS: usize = 2000;
 
 pub(super) async fn run(hass: &Client, sentence: &HandOver, origin: &Origin, deadline: Instant) -> StepOutcome {
-    let sent = hass.hand_over(sentence, origin.area.as_ref(), deadline.min(Instant::now() + REPLY_WAIT)).await;
+    let sent = hass.hand_over(sentence, origin.asker.area.as_ref(), deadline.min(Instant::now() + REPLY_WAIT)).await;
     let verdict = match &sent {
         Ok(response) if !response.failed => Verdict::Started,
         Err(Fault::NoAnswer) => Verdict::Unconfirmed,

@@ -1,8 +1,12 @@
 //! Runs a `CheckedPlan`, and finds out what really happened. Nothing else in the program changes a device.
 
+mod aftermath;
+mod announce;
+mod assist_timers;
 mod call;
 mod desks;
 mod hand_over;
+mod later;
 mod music;
 mod query;
 mod script;
@@ -13,16 +17,17 @@ mod volume;
 use std::{collections::HashMap, time::Duration};
 
 use futures_util::future::join_all;
-use jiff::Timestamp;
 use tokio::time::Instant;
 
 use crate::{
+    clock::Now,
     error::Error,
-    hass::Client,
-    home::{AreaId, EntityId},
-    plan::{Action, CheckedPlan, Outcome, Plan, Step, StepOutcome},
+    hass::{Client, Voice},
+    home::EntityId,
+    plan::{Action, Asker, CheckedPlan, Outcome, Plan, Step, StepOutcome},
+    reply::Wording,
     store::Store,
-    turn::{Event, Events},
+    turn::Events,
 };
 
 pub(crate) use desks::Offer;
@@ -35,30 +40,37 @@ pub(crate) struct Executor {
     pub(crate) hass: Client,
     pub(crate) store: Store,
     pub(crate) events: Events,
+    /// For what is said on Home Assistant's satellites.
+    speech: Voice,
+    commands: aftermath::Commands,
     desks: desks::Desks,
     music: music::Music,
     volumes: volume::Volumes,
 }
 
 /// Who asked for a plan.
+#[derive(Clone)]
 pub(crate) struct Origin {
-    pub(crate) area: Option<AreaId>,
-    pub(crate) room: Option<String>,
-    pub(crate) device: Option<String>,
+    pub(crate) asker: Asker,
     /// Other areas' timers and delayed commands are then not theirs to change.
     pub(crate) own_area_only: bool,
     /// The entity that they agreed to open.
     pub(crate) confirmed: Option<EntityId>,
+    /// The turn's id and language, in case it has to be corrected.
+    pub(crate) turn: String,
+    pub(crate) wording: Wording,
+    /// The plan may have been sent before, so a device that is right already is left in peace.
+    pub(crate) is_repeat: bool,
 }
 
 impl Executor {
-    pub(crate) fn new(hass: Client, store: Store, events: Events) -> Self {
-        let (desks, music, volumes) = Default::default();
-        Self { hass, store, events, desks, music, volumes }
+    pub(crate) fn new(hass: Client, store: Store, events: Events, speech: Voice) -> Self {
+        let (commands, desks, music, volumes) = Default::default();
+        Self { hass, store, events, speech, commands, desks, music, volumes }
     }
 
     pub(crate) async fn run(&self, plan: &CheckedPlan, origin: &Origin, turn_ends: Instant) -> Outcome {
-        let (plan, now) = (plan.plan(), Timestamp::now());
+        let (plan, now) = (plan.plan(), Now::read());
         let steps = &plan.steps;
         self.make_way_for(plan).await;
         let deadline = turn_ends.min(Instant::now() + PLAN_WAIT);
@@ -67,6 +79,16 @@ impl Executor {
         // except those of a step that waits.
         let holds = |step: &Step| step.conditions.iter().all(|c| c.holds(&self.hass.home()) == Some(true));
         let held: Vec<_> = steps.iter().map(holds).collect();
+        let ends: Vec<_> = (0..steps.len()).filter(|&at| !plan.starts_of(at).is_empty()).collect();
+        for &end in &ends {
+            let stored = self.step(plan, end, origin, &now, deadline).await;
+            if !matches!(stored, StepOutcome::Scheduled { .. }) {
+                let unstarted = plan.starts_of(end).into_iter().filter(|start| !ends.contains(start));
+                unstarted
+                    .for_each(|start| settle(plan, start, StepOutcome::Skipped(steps[start].clone()), &mut outcomes));
+            }
+            settle(plan, end, stored, &mut outcomes);
+        }
         for wave in self.waves(steps) {
             let mut due = Vec::new();
             for at in wave.into_iter().filter(|&at| outcomes[at].is_none()).collect::<Vec<_>>() {
@@ -78,9 +100,14 @@ impl Executor {
                     false => settle(plan, at, StepOutcome::Skipped(step.clone()), &mut outcomes),
                 }
             }
-            let running = due.iter().map(|&at| self.step(plan, at, origin, now, deadline));
+            let running = due.iter().map(|&at| self.step(plan, at, origin, &now, deadline));
             for (&at, outcome) in due.iter().zip(join_all(running).await) {
                 settle(plan, at, outcome, &mut outcomes);
+            }
+        }
+        for end in ends {
+            if let Some(released) = self.release(plan, end, &outcomes, (origin, &now)).await {
+                settle(plan, end, released, &mut outcomes);
             }
         }
         Outcome { steps: outcomes.into_iter().flatten().collect() }
@@ -123,36 +150,32 @@ impl Executor {
         waves
     }
 
-    async fn step(&self, plan: &Plan, at: usize, origin: &Origin, now: Timestamp, deadline: Instant) -> StepOutcome {
+    async fn step(&self, plan: &Plan, at: usize, origin: &Origin, now: &Now, deadline: Instant) -> StepOutcome {
         let step = &plan.steps[at];
         if Instant::now() >= deadline {
             return StepOutcome::Broke("I ran out of time before the rest.".into());
         }
         let stored = match (&step.action, step.delay) {
-            (_, Some(delay)) => {
-                let due = now + delay;
-                self.defer(plan.family(at).into_iter().map(|at| &plan.steps[at]), due, origin)
-                    .await
-                    .map(|()| StepOutcome::Scheduled { step: step.clone(), due })
-            }
+            (_, Some(_)) => self.defer(plan, at, origin, now).await,
             (Action::Call(call), None) if step.wants_result => {
                 return StepOutcome::Called(script::run(&self.hass, call, deadline).await);
             }
-            (Action::Call(call), None) => return StepOutcome::Called(call::run(self, call, deadline).await),
+            (Action::Call(call), None) => return StepOutcome::Called(call::run(self, call, origin, deadline).await),
             (Action::Query(query), None) => return query::answer(&self.hass, query).await,
             (Action::HandOver(sentence), None) => return hand_over::run(&self.hass, sentence, origin, deadline).await,
             (Action::Application(asked), None) => {
                 return StepOutcome::Application(asked.clone(), self.desks.run(asked, deadline).await);
             }
             (Action::Volume(change), None) => return self.change_volume(*change, origin).await,
-            (Action::Timer(action), None) => timers::run(self, action, origin, now).await.map(StepOutcome::Timer),
+            (Action::Timer(action), None) => timers::run(self, action, origin, *now).await,
             (Action::Announce(text), None) if self.store.owns_schedule() => {
-                self.events.emit(Event::Announce { text: text.clone(), room: None });
-                Ok(StepOutcome::Announced)
+                return self.announce(text, None, &origin.asker).await;
             }
-            (Action::AnnounceIn(areas, text), None) if self.store.owns_schedule() => Ok(self.announce_in(areas, text)),
+            (Action::AnnounceIn(areas, text), None) if self.store.owns_schedule() => {
+                return self.announce(text, Some(areas), &origin.asker).await;
+            }
             (Action::Announce(_) | Action::AnnounceIn(..), None) if self.store.is_attended() => {
-                self.defer([step], now, origin).await.map(|()| StepOutcome::Announced)
+                self.relay(plan, at, origin, now).await
             }
             (Action::Announce(_) | Action::AnnounceIn(..), None) => {
                 Ok(StepOutcome::Broke("No bridge is running that could announce it.".into()))
@@ -163,29 +186,6 @@ impl Executor {
             StepOutcome::Broke(format!("I couldn't use my schedule: {}.", error.help))
         })
     }
-
-    fn announce_in(&self, areas: &[AreaId], text: &str) -> StepOutcome {
-        let rooms = self.events.roster.rooms_in(areas, &self.hass.home());
-        if rooms.is_empty() {
-            return StepOutcome::Broke("I have no speaker there, so I announced nothing.".into());
-        }
-        rooms.into_iter().for_each(|room| self.events.emit(Event::Announce { text: text.into(), room: Some(room) }));
-        StepOutcome::Announced
-    }
-
-    /// Stores a step that waits for nothing but its time, and then those that wait for it.
-    async fn defer(
-        &self,
-        family: impl IntoIterator<Item = &Step>,
-        due: Timestamp,
-        origin: &Origin,
-    ) -> Result<(), Error> {
-        let mut steps: Vec<_> = family.into_iter().cloned().collect();
-        if let Some(first) = steps.first_mut() {
-            (first.delay, first.after) = (None, Vec::new());
-        }
-        self.store.add_job(due, Plan { steps }, origin.confirmed.clone()).await
-    }
 }
 
 /// Steps that wait for a delayed one are scheduled with it, or not at all.
@@ -195,7 +195,7 @@ fn settle(plan: &Plan, at: usize, outcome: StepOutcome, outcomes: &mut [Option<S
         let step = plan.steps[member].clone();
         outcomes[member] = Some(match outcome {
             StepOutcome::Scheduled { due, .. } => {
-                StepOutcome::Scheduled { due: due + step.delay.unwrap_or_default(), step }
+                StepOutcome::Scheduled { due: due + step.delay.unwrap_or_default(), step, stored: None }
             }
             _ => StepOutcome::Skipped(step),
         });

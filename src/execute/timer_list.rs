@@ -5,12 +5,11 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::Origin;
 use crate::{
     error::{Error, Result},
     hass::Client,
     home::EntityId,
-    plan::{Call, Timer, TimerAction},
+    plan::{Asker, Call, Timer, TimerAction},
 };
 
 const WAIT: Duration = Duration::from_secs(5);
@@ -33,8 +32,8 @@ struct Listed {
 
 impl<'a> TimerList<'a> {
     /// `None` unless the speaker's device has one.
-    pub(super) fn of(hass: &'a Client, origin: &Origin) -> Option<Self> {
-        let (device, home) = (origin.device.as_ref()?, hass.home());
+    pub(super) fn of(hass: &'a Client, asker: &Asker) -> Option<Self> {
+        let (device, home) = (asker.device.as_ref()?, hass.home());
         let mut entries = home.layout.entries.iter();
         let (entity, _) =
             entries.find(|(id, entry)| id.domain() == "timer_list" && entry.device.as_ref() == Some(device))?;
@@ -48,7 +47,7 @@ impl<'a> TimerList<'a> {
         self.send(&call, true).await?["timer_id"].as_str().map(drop).ok_or_else(refused)
     }
 
-    pub(super) async fn timers(&mut self, origin: &Origin) -> Result<Vec<Timer>> {
+    pub(super) async fn timers(&mut self, asker: &Asker) -> Result<Vec<Timer>> {
         let answer = self.send(&Call::on(&self.entity, "get_timers"), true).await?;
         let mut listed = Vec::<Listed>::deserialize(&answer["timers"]).map_err(|_| refused())?;
         listed.retain(|timer| matches!(timer.status.as_str(), "active" | "paused"));
@@ -57,11 +56,11 @@ impl<'a> TimerList<'a> {
         let timers = listed.into_iter().zip(0..).map(|(timer, id)| Timer {
             id,
             name: timer.name,
-            area: origin.area.clone(),
-            room: None,
+            area: asker.area.clone(),
             length: seconds(timer.created_duration),
             left: seconds(timer.remaining),
             paused: timer.status == "paused",
+            ..Timer::default()
         });
         Ok(timers.collect())
     }
@@ -91,7 +90,7 @@ impl<'a> TimerList<'a> {
     }
 }
 
-fn refused() -> Error {
+pub(super) fn refused() -> Error {
     Error::new(
         "a satellite's timer list did not answer",
         "this device's timers did not answer, so check it in Home Assistant",

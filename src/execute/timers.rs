@@ -2,45 +2,77 @@
 
 use std::time::Duration;
 
-use jiff::Timestamp;
-
-use super::{Executor, Origin, timer_list::TimerList};
+use super::{Executor, Origin, assist_timers::AssistTimers, timer_list::TimerList};
 use crate::{
+    clock::Now,
     error::Result,
     home::{EntityId, words},
-    plan::{Job, Timer, TimerAction, TimerChoice, TimerOutcome},
+    plan::{Asker, Job, Limits, StepOutcome, Timer, TimerAction, TimerChoice, TimerOutcome},
+    reply::NO_SPEAKER,
 };
 
-pub(super) async fn run(
-    executor: &Executor,
-    action: &TimerAction,
-    origin: &Origin,
-    now: Timestamp,
-) -> Result<TimerOutcome> {
-    let (store, mut on_device) = (&executor.store, TimerList::of(&executor.hass, origin));
+/// Where a speaker's timers are kept.
+enum Keeper<'a> {
+    Bridge,
+    List(TimerList<'a>),
+    Assist(AssistTimers<'a>),
+}
+
+pub(super) async fn run(executor: &Executor, action: &TimerAction, origin: &Origin, now: Now) -> Result<StepOutcome> {
+    let TimerAction::Start { length, name } = action else {
+        return manage(executor, action, origin, now).await.map(StepOutcome::Timer);
+    };
+    let Asker { area, room, device, .. } = origin.asker.clone();
+    let timer = Timer { name: name.clone(), area, room, device, length: *length, left: *length, ..Timer::default() };
+    let on_device = match keeper(executor, &origin.asker) {
+        Keeper::List(list) => list.start(&timer).await.map(|()| true)?,
+        Keeper::Assist(assist) => assist.start(&timer).await?,
+        Keeper::Bridge => false,
+    };
+    if !on_device {
+        if !would_be_heard(executor, &origin.asker).await {
+            return Ok(StepOutcome::Broke(NO_SPEAKER.into()));
+        }
+        executor.store.add_timer(timer.clone(), now).await?;
+    }
+    Ok(StepOutcome::Timer(TimerOutcome::Started(timer)))
+}
+
+fn keeper<'a>(executor: &'a Executor, asker: &'a Asker) -> Keeper<'a> {
+    match (TimerList::of(&executor.hass, asker), &asker.device) {
+        (Some(list), _) => Keeper::List(list),
+        (None, Some(device)) => Keeper::Assist(AssistTimers { hass: &executor.hass, device }),
+        (None, None) => Keeper::Bridge,
+    }
+}
+
+/// Whether one of the bridge's own timers can reach someone who speaks through Assist. A room rings for itself, and
+/// whoever types has the console and the events.
+async fn would_be_heard(executor: &Executor, asker: &Asker) -> bool {
+    let is_through_assist = asker.room.is_none() && matches!(asker.limits, Limits::Room(_));
+    let area = asker.area.as_ref().map(std::slice::from_ref);
+    if !is_through_assist || !executor.events.roster.audible(area, &executor.hass.home()).is_empty() {
+        return true;
+    }
+    match &asker.device {
+        Some(device) => executor.hass.voice_of(device).await.is_some(),
+        None => false,
+    }
+}
+
+async fn manage(executor: &Executor, action: &TimerAction, origin: &Origin, now: Now) -> Result<TimerOutcome> {
+    let (store, asker) = (&executor.store, &origin.asker);
     let choice = match action {
-        TimerAction::Start { length, name } => {
-            let timer = Timer {
-                id: 0,
-                name: name.clone(),
-                area: origin.area.clone(),
-                room: origin.room.clone(),
-                length: *length,
-                left: *length,
-                paused: false,
-            };
-            match &on_device {
-                Some(list) => list.start(&timer).await?,
-                None => store.add_timer(timer.clone(), now).await?,
-            }
-            return Ok(TimerOutcome::Started(timer));
+        TimerAction::Start { .. } => return Ok(TimerOutcome::NoSuchTimer),
+        TimerAction::Withdraw(stored) => {
+            return Ok(TimerOutcome::DelayedCancelled(Vec::from_iter(store.withdraw_job(stored.clone()).await?)));
         }
         TimerAction::ListDelayed => return Ok(TimerOutcome::Delayed(store.jobs().await?)),
         TimerAction::CancelDelayed { entities, all } => {
             let touches = |job: &Job| job.plan.calls().flat_map(|call| &call.entities).any(|id| entities.contains(id));
             let mut jobs = store.jobs().await?;
             let is_here =
-                |id: &EntityId| executor.hass.home().entity(id).is_some_and(|entity| entity.area == origin.area);
+                |id: &EntityId| executor.hass.home().entity(id).is_some_and(|entity| entity.area == asker.area);
             jobs.retain(|job| entities.is_empty() || touches(job));
             let stays = |job: &Job| {
                 job.plan.calls().flat_map(|call| call.entities.clone()).all(|id| entities.contains(&id) || is_here(&id))
@@ -58,21 +90,32 @@ pub(super) async fn run(
         | TimerAction::Subtract(choice, _)
         | TimerAction::Status(choice) => choice,
     };
-    let mut timers = match &mut on_device {
-        Some(list) => list.timers(origin).await?,
-        None => store.timers(now).await?,
+    let mut keeper = keeper(executor, asker);
+    let mut timers = match &mut keeper {
+        Keeper::List(list) => list.timers(asker).await?,
+        Keeper::Assist(assist) => assist.timers(asker).await?,
+        Keeper::Bridge => Vec::new(),
     };
-    timers.retain(|timer| fits(timer, choice) && (!origin.own_area_only || timer.area == origin.area));
-    if origin.room.is_some() {
+    if timers.is_empty() && !matches!(keeper, Keeper::List(_)) {
+        (keeper, timers) = (Keeper::Bridge, store.timers(now).await?);
+    }
+    if matches!(action, TimerAction::Pause(_) | TimerAction::Resume(_) | TimerAction::Subtract(..)) {
+        timers.retain(|timer| !timer.is_finished());
+    }
+    timers.retain(|timer| fits(timer, choice) && (!origin.own_area_only || timer.area == asker.area));
+    if asker.room.is_some() {
         // Another room's timers are meant only where this one has none that fit.
-        prefer(&mut timers, |timer| timer.room.is_none() || timer.room == origin.room);
+        prefer(&mut timers, |timer| timer.room.is_none() || timer.room == asker.room);
     }
     if let TimerAction::Status(_) = action {
         return Ok(TimerOutcome::Status(timers));
     }
     if !choice.all {
+        // One that is ringing comes first, and one that rang long ago last.
+        prefer(&mut timers, |timer| !timer.unanswered);
+        prefer(&mut timers, Timer::is_finished);
         prefer(&mut timers, |timer| timer.paused == matches!(action, TimerAction::Resume(_)));
-        prefer(&mut timers, |timer| timer.area == origin.area);
+        prefer(&mut timers, |timer| timer.area == asker.area);
         // Twins cannot be told apart by asking, so the newest is meant.
         if timers.windows(2).all(|pair| (&pair[0].name, pair[0].length) == (&pair[1].name, pair[1].length)) {
             timers = timers.into_iter().max_by_key(|timer| timer.id).into_iter().collect();
@@ -83,20 +126,23 @@ pub(super) async fn run(
         2.. if !choice.all => return Ok(TimerOutcome::WhichTimer(timers)),
         _ => {}
     }
-    if let Some(list) = &on_device {
-        list.change(&timers, action).await?;
+    match &keeper {
+        Keeper::List(list) => list.change(&timers, action).await?,
+        Keeper::Assist(assist) => assist.change(&timers, action).await?,
+        Keeper::Bridge => {}
     }
+    let on_device = !matches!(keeper, Keeper::Bridge);
     for timer in &mut timers {
         match action {
             TimerAction::Pause(_) => timer.paused = true,
             TimerAction::Resume(_) => timer.paused = false,
             TimerAction::Add(_, more) => timer.left += *more,
             TimerAction::Subtract(_, less) => timer.left = timer.left.saturating_sub(*less).max(Duration::from_secs(1)),
-            _ if on_device.is_some() => return Ok(TimerOutcome::Cancelled(timers)),
+            _ if on_device => return Ok(TimerOutcome::Cancelled(timers)),
             _ => return Ok(TimerOutcome::Cancelled(store.remove_timers(timers).await?)),
         }
     }
-    if on_device.is_none() {
+    if !on_device {
         store.update_timers(timers.clone(), now).await?;
     }
     Ok(TimerOutcome::Changed(timers))

@@ -30,7 +30,7 @@ impl Executor {
     }
 
     pub(super) async fn change_volume(&self, change: Volume, origin: &Origin) -> StepOutcome {
-        let Some(room) = &origin.room else {
+        let Some(room) = &origin.asker.room else {
             return StepOutcome::Broke("I have no speaker of my own here.".into());
         };
         let percent = match change {

@@ -1,8 +1,9 @@
 //! Fires events in Home Assistant for automations. Its recorder keeps them beyond the bridge's reach, so a turn's
-//! words go only at the `minimal` level. No turn waits for this, and an event that would come late is dropped.
+//! words go only at the `minimal` level. No turn waits for this. An event that would come late is dropped, unless it tells
+//! of a promise that was not kept.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, VecDeque},
     time::{Duration, Instant},
 };
 
@@ -19,12 +20,22 @@ use crate::{
 const TOO_LATE: Duration = Duration::from_secs(10);
 /// Home Assistant's recorder refuses data over 32 KB.
 const MOST_ENTITIES: usize = 100;
+const MOST_OWED: usize = 200;
 
 impl Client {
     /// Never returns.
     pub(crate) async fn fire_events(self, events: Events, mut stream: Receiver<(Instant, Event)>) {
         let (mut status, mut told) = (self.0.status.subscribe(), BTreeMap::new());
+        let mut owed = VecDeque::new();
         loop {
+            // Automations do not listen yet while Home Assistant starts.
+            while self.is_settled()
+                && let Some(event) = owed.pop_front()
+            {
+                if let Some((name, data)) = describe(&event, self.controls().privacy) {
+                    self.fire(name, data).await;
+                }
+            }
             // From the whole health, so that a fault from before the link was up is told too.
             if self.synced() {
                 let health = events.health();
@@ -41,6 +52,10 @@ impl Client {
             tokio::select! {
                 _ = status.changed() => {}
                 next = stream.recv() => match next {
+                    Ok((_, event @ (Event::Missed { .. } | Event::Corrected { .. }))) => {
+                        owed.drain(..owed.len().saturating_sub(MOST_OWED - 1));
+                        owed.push_back(event);
+                    }
                     Ok((at, event)) if at.elapsed() < TOO_LATE && self.synced() => {
                         if let Some((name, data)) = describe(&event, self.controls().privacy) {
                             self.fire(name, data).await;
@@ -87,6 +102,18 @@ fn describe(event: &Event, privacy: Privacy) -> Option<(&'static str, Value)> {
         }
         Event::TimerFinished { text, room, .. } => {
             ("timer_finished", json!({"room": room, "text": (privacy != Privacy::Enhanced).then_some(text)}))
+        }
+        Event::Missed { record, reason } => {
+            let entities: Vec<_> = record.calls.iter().flat_map(|call| &call.entities).take(MOST_ENTITIES).collect();
+            let data = json!({"id": record.id, "room": record.room, "area": record.area, "reason": reason,
+                "entities": entities, "text": (privacy == Privacy::Minimal).then_some(&record.reply)});
+            ("command_missed", data)
+        }
+        Event::Corrected { turn, room, reason, entities, text } => {
+            let data = json!({"id": turn, "room": room, "reason": reason,
+                "entities": entities.iter().take(MOST_ENTITIES).collect::<Vec<_>>(),
+                "text": (privacy == Privacy::Minimal).then_some(text)});
+            ("turn_corrected", data)
         }
         _ => return None,
     })

@@ -3,6 +3,7 @@
 
 mod accent;
 mod automations;
+mod changes;
 mod contents;
 mod controls;
 mod copy;
@@ -12,6 +13,7 @@ mod link;
 mod recordings;
 mod rest;
 mod rooms;
+mod satellites;
 mod scripts;
 mod sentences;
 mod settings;
@@ -45,6 +47,7 @@ pub(crate) use supervisor::Supervisor;
 pub(crate) use voice::{SpeechSettings, Spoken, Voice};
 
 const CONNECT_WAIT: Duration = Duration::from_secs(12);
+const RECONNECT_WAIT: Duration = Duration::from_secs(3);
 /// How long a turn waits for a registry change to be read, before it goes on with the home as it was.
 const STALE_WAIT: Duration = Duration::from_millis(1500);
 const INSPECT_WAIT: Duration = Duration::from_secs(3);
@@ -142,6 +145,11 @@ impl Client {
         matches!(*self.0.status.borrow(), Status::Up { .. })
     }
 
+    /// Whether Home Assistant has also finished starting, and no change to its registries is still to be read.
+    pub(crate) fn is_settled(&self) -> bool {
+        matches!(*self.0.status.borrow(), Status::Up { stale: false, .. })
+    }
+
     /// Reports each outage and its end, for as long as the process lives.
     pub(crate) async fn report_outages(self, events: Events) {
         let mut status = self.0.status.subscribe();
@@ -157,7 +165,7 @@ impl Client {
         }
     }
 
-    /// Returns once `home` is current, or says why it cannot be.
+    /// Returns once `home` is current, over a link that has just answered, or says why it cannot be.
     pub(crate) async fn ready(&self) -> Result<()> {
         let mut status = self.0.status.subscribe();
         if matches!(*status.borrow_and_update(), Status::Down(_)) {
@@ -167,9 +175,23 @@ impl Client {
             let _ = timeout(CONNECT_WAIT, status.wait_for(|status| !matches!(status, Status::Connecting))).await;
         }
         let _ = timeout(STALE_WAIT, status.wait_for(|status| !matches!(status, Status::Up { stale: true, .. }))).await;
+        if let Some(socket) = self.socket() {
+            if socket.is_alive().await {
+                return Ok(());
+            }
+            // Only this connection may have been dead. A new one has read the whole home afresh.
+            let is_new = |status: &Status| match status {
+                Status::Up { socket, .. } => socket.as_ref().is_none_or(Socket::is_open),
+                Status::Connecting => false,
+                Status::Down(_) => true,
+            };
+            let _ = timeout(RECONNECT_WAIT, status.wait_for(is_new)).await;
+        }
         let now = status.borrow().clone();
         match now {
-            Status::Up { socket: Some(_), .. } => Ok(()),
+            Status::Up { socket: Some(socket), .. } => {
+                socket.is_open().then_some(()).ok_or_else(|| self.0.rest.explain(Fault::NoAnswer))
+            }
             Status::Up { socket: None, .. } => {
                 sync::states_over_rest(&self.0).await.map_err(|f| self.0.rest.explain(f))
             }

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use tokio::{
     net::TcpStream,
     sync::{mpsc, oneshot},
+    task::AbortHandle,
     time::timeout,
 };
 use tokio_tungstenite::{
@@ -24,20 +25,20 @@ use super::{
 use crate::error::root_cause;
 
 const HANDSHAKE_WAIT: Duration = Duration::from_secs(4);
+const PING_WAIT: Duration = Duration::from_secs(4);
 const QUEUE: usize = 64;
 
 type Stream = WebSocketStream<MaybeTlsStream<TcpStream>>;
 type Reply = oneshot::Sender<Result<Value, Fault>>;
 
 #[derive(Clone)]
-pub(super) struct Socket(mpsc::Sender<(Value, Reply)>);
+pub(super) struct Socket(mpsc::Sender<(Value, Reply)>, AbortHandle);
 
 impl Socket {
     pub(super) async fn connect(rest: &Rest, on_event: impl FnMut(Value) + Send + 'static) -> Result<Self, Fault> {
         let stream = timeout(HANDSHAKE_WAIT, handshake(rest)).await.map_err(|_| Fault::NoAnswer)??;
         let (requests, queue) = mpsc::channel(QUEUE);
-        tokio::spawn(pump(stream, queue, on_event));
-        Ok(Self(requests))
+        Ok(Self(requests, tokio::spawn(pump(stream, queue, on_event)).abort_handle()))
     }
 
     pub(super) async fn ask(&self, kind: &str) -> Result<Value, Fault> {
@@ -54,6 +55,16 @@ impl Socket {
         let queued = self.0.send_timeout((message, reply), wait).await;
         queued.map_err(|_| Fault::NotSent("the connection was lost".into()))?;
         timeout(wait, result).await.ok().and_then(Result::ok).unwrap_or(Err(Fault::NoAnswer))
+    }
+
+    /// Whether it answers in time, in which case every change before now has come too. If not, it is closed.
+    pub(super) async fn is_alive(&self) -> bool {
+        let answered = self.request_within(json!({"type": "ping"}), PING_WAIT).await.is_ok();
+        if !answered {
+            self.1.abort();
+            self.closed().await;
+        }
+        answered
     }
 
     pub(super) fn is_open(&self) -> bool {

@@ -26,7 +26,7 @@ const MOST_TRIES: usize = 4;
 pub(crate) struct SpeechSettings {
     engine: Option<String>,
     voice: Option<String>,
-    media_player: Option<String>,
+    pub(crate) media_player: Option<String>,
     /// The language that is heard, if it is not English.
     #[serde(skip)]
     pub(crate) language: Option<String>,
@@ -86,6 +86,16 @@ impl Voice {
         }
         tried.dedup();
         Err(no_speech(&tried))
+    }
+
+    /// These words as a source for Home Assistant to play, which it does not keep on its disk.
+    pub(super) async fn source(&self, text: &str) -> Option<String> {
+        let (engine, accent) = self.attempts().await.into_iter().next()?;
+        let mut source = url::Url::parse(&format!("media-source://tts/{engine}")).ok()?;
+        let accent = [("language", accent.language), ("voice", accent.voice)];
+        let accent = accent.iter().filter_map(|(key, value)| Some((key, value.as_ref()?)));
+        source.query_pairs_mut().extend_pairs([("message", text), ("cache", "false")]).extend_pairs(accent);
+        Some(source.into())
     }
 
     /// The name of the first engine, if it speaks. No other is tried, and nothing is played.

@@ -94,7 +94,7 @@ impl Outcome {
         self.steps.iter().filter_map(|step| if let StepOutcome::Called(called) = step { Some(called) } else { None })
     }
 
-    fn only(&self, wanted: impl Fn(&Call, &EntityId) -> bool) -> Self {
+    pub(crate) fn only(&self, wanted: impl Fn(&Call, &EntityId) -> bool) -> Self {
         let part = |whole: &CallOutcome| {
             let mut part = whole.clone();
             part.devices.retain(|(id, _)| wanted(&whole.call, id));

@@ -10,12 +10,14 @@ mod controls;
 mod early;
 mod expect;
 mod hand_over;
+mod job;
 mod order;
 mod outcome;
 mod rejection;
 mod repair;
 mod safety;
 pub(crate) mod services;
+mod span;
 mod sweep;
 #[cfg(test)]
 mod tests;
@@ -38,12 +40,14 @@ pub(crate) use controls::REFUSAL as CONTROLS_REFUSAL;
 pub(crate) use early::Amendment;
 pub(crate) use expect::Progress;
 pub(crate) use hand_over::{HandOver, Handler};
+pub(crate) use job::{Asker, Job, Limits, Miss, Promise};
 pub(crate) use order::{Awaited, Link};
 pub(crate) use outcome::{
-    Answer, CallOutcome, Ending, Failure, Job, Outcome, StepOutcome, Timer, TimerOutcome, Verdict,
+    Answer, CallOutcome, Ending, Failure, Outcome, Setback, StepOutcome, Stored, Timer, TimerOutcome, Verdict,
 };
 pub(crate) use rejection::{Missing, Rejection};
 pub(crate) use safety::{Policy, Risk};
+pub(crate) use span::under_way;
 pub(crate) use undo::Undo;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -59,6 +63,9 @@ pub(crate) struct Step {
     pub(crate) conditions: Vec<Condition>,
     #[serde(default)]
     pub(crate) delay: Option<Duration>,
+    /// It was asked for "for this long". A delayed step ends it, unless there is nothing to put back.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) lasts: Option<Duration>,
     /// What other steps call it by.
     #[serde(default)]
     pub(crate) name: Option<String>,
@@ -159,6 +166,9 @@ pub(crate) enum TimerAction {
         entities: Vec<EntityId>,
         all: bool,
     },
+    /// Undoes the storing of one job.
+    #[serde(skip)]
+    Withdraw(Stored),
 }
 
 /// Which timers are meant. Each field that is set must fit.
@@ -218,7 +228,8 @@ impl Step {
 
 impl From<Action> for Step {
     fn from(action: Action) -> Self {
-        Self { action, conditions: Vec::new(), delay: None, name: None, after: Vec::new(), wants_result: false }
+        let (conditions, after) = Default::default();
+        Self { action, conditions, delay: None, lasts: None, name: None, after, wants_result: false }
     }
 }
 

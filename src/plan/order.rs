@@ -41,7 +41,7 @@ impl StepOutcome {
     pub(crate) fn result(&self) -> Awaited {
         let bad = |ending: &Ending| !ending.is_success();
         match self {
-            Self::Skipped(_) => Awaited::Skipped,
+            Self::Skipped(_) | Self::Needless => Awaited::Skipped,
             _ if self.endings().iter().any(bad) => Awaited::Failed,
             _ => Awaited::Succeeded,
         }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use jiff::{Timestamp, ZonedDateTime};
 use serde::Serialize;
 
-use super::{AppSeen, AppStep, Call, Plan, Query, Step};
+use super::{AppSeen, AppStep, Call, Job, Query, Step};
 use crate::home::{AreaId, EntityId, State};
 
 #[derive(Debug, Clone, Default)]
@@ -30,11 +30,15 @@ pub(crate) enum StepOutcome {
     Scheduled {
         step: Step,
         due: Timestamp,
+        /// A step that waits for a delayed one is in that one's job.
+        stored: Option<Stored>,
     },
     /// Its conditions did not hold, or could not be judged.
     Skipped(Step),
     /// A dry run.
     Planned(Step),
+    /// The end of something that never started, and so is not worth a word.
+    Needless,
     /// A step other than a call went wrong; the text says how.
     Broke(String),
 }
@@ -73,6 +77,14 @@ pub(crate) enum Failure {
     NotFound,
 }
 
+/// How a device can go wrong after it was seen to obey.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Setback {
+    WentBack,
+    NeverArrived,
+}
+
 /// What a query fetched. Queries on state need nothing but the home.
 #[derive(Debug, Clone)]
 pub(crate) enum Answer {
@@ -88,26 +100,36 @@ pub(crate) enum Answer {
     Events(Vec<(String, jiff::civil::Date, Option<ZonedDateTime>)>),
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Timer {
     pub(crate) id: i64,
     pub(crate) name: Option<String>,
     pub(crate) area: Option<AreaId>,
     /// The room that set it, and in which it rings.
     pub(crate) room: Option<String>,
+    /// Home Assistant's id for the device that set it, if that keeps no timers itself.
+    pub(crate) device: Option<String>,
     pub(crate) length: Duration,
     pub(crate) left: Duration,
     pub(crate) paused: bool,
+    /// How long ago it ran out.
+    pub(crate) over: Duration,
+    /// It has rung for as long as it may, and nobody stopped it.
+    pub(crate) unanswered: bool,
 }
 
-/// A delayed command.
+impl Timer {
+    /// It is kept until someone has heard it.
+    pub(crate) fn is_finished(&self) -> bool {
+        self.left.is_zero() && !self.paused
+    }
+}
+
+/// A new job, and the ends of earlier spans that made way for it.
 #[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Job {
-    pub(crate) id: i64,
-    pub(crate) due: Timestamp,
-    pub(crate) plan: Plan,
-    /// The entity whose opening was confirmed when the job was scheduled.
-    pub(crate) confirmed: Option<EntityId>,
+pub(crate) struct Stored {
+    pub(crate) job: i64,
+    pub(crate) replaced: Vec<Job>,
 }
 
 #[derive(Debug, Clone)]
@@ -184,6 +206,7 @@ impl StepOutcome {
         };
         vec![match self {
             Self::Called(outcome) => return outcome.devices.iter().map(|(_, verdict)| of_verdict(verdict)).collect(),
+            Self::Needless => return Vec::new(),
             Self::Application(step, seen) => step.ending(*seen),
             Self::Volume(_) => Ending::Done,
             Self::HandedOver { verdict, .. } => of_verdict(verdict),

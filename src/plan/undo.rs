@@ -27,12 +27,10 @@ impl Outcome {
                     others.push(TimerAction::Cancel(choice));
                 }
                 StepOutcome::Timer(TimerOutcome::Cancelled(timers)) => {
-                    others.extend(timers.iter().map(|t| TimerAction::Start { length: t.left, name: t.name.clone() }));
+                    let running = timers.iter().filter(|timer| !timer.is_finished());
+                    others.extend(running.map(|t| TimerAction::Start { length: t.left, name: t.name.clone() }));
                 }
-                StepOutcome::Scheduled { step, .. } => {
-                    let entities = step.call().map(|call| call.entities.clone()).unwrap_or_default();
-                    others.push(TimerAction::CancelDelayed { entities, all: false });
-                }
+                StepOutcome::Scheduled { stored, .. } => others.extend(stored.clone().map(TimerAction::Withdraw)),
                 StepOutcome::Timer(TimerOutcome::Changed(_) | TimerOutcome::DelayedCancelled(_))
                 | StepOutcome::HandedOver { .. }
                 | StepOutcome::Application(

@@ -8,8 +8,8 @@ use super::{phrase::number, phrasebook::*};
 use crate::{
     home::{EntityId, Home},
     plan::{
-        Call, CallOutcome, Failure, Job, Outcome, Plan, Rejection, Risk, Step, StepOutcome, Timer, TimerOutcome,
-        Unconfirmed, Verdict,
+        Call, CallOutcome, Failure, Job, Outcome, Rejection, Risk, Step, StepOutcome, Timer, TimerOutcome, Unconfirmed,
+        Verdict,
     },
 };
 
@@ -58,13 +58,6 @@ impl Foreign<'_> {
         }
     }
 
-    pub(super) fn missed(&self, plan: &Plan) -> String {
-        match plan.calls().next() {
-            Some(_) => self.say(FAILED, &self.names(plan.calls().flat_map(|call| &call.entities)), ""),
-            None => self.plain(BROKE),
-        }
-    }
-
     fn step(&self, step: &StepOutcome) -> Vec<String> {
         vec![match step {
             StepOutcome::Called(called) => return self.called(called),
@@ -72,7 +65,8 @@ impl Foreign<'_> {
                 return Vec::new();
             }
             StepOutcome::Skipped(step) => self.say(SKIPPED, &self.targets(step), ""),
-            StepOutcome::Scheduled { step, due } => self.scheduled(step, *due),
+            StepOutcome::Needless => return Vec::new(),
+            StepOutcome::Scheduled { step, due, .. } => self.scheduled(step, *due),
             StepOutcome::Answered(query, answer) => self.answer(query, answer),
             StepOutcome::Timer(timer) => self.timer(timer),
             StepOutcome::Announced => self.plain(ANNOUNCED),
@@ -82,6 +76,7 @@ impl Foreign<'_> {
             StepOutcome::Volume(percent) => format!("{percent}%"),
             StepOutcome::HandedOver { reply: Some(reply), .. } => reply.clone(),
             StepOutcome::HandedOver { verdict: Verdict::Unconfirmed, .. } => self.plain(UNANSWERED),
+            StepOutcome::Broke(how) if self.book.contains_key(how) => self.plain(how),
             StepOutcome::HandedOver { .. } | StepOutcome::Broke(_) => self.plain(BROKE),
         }]
     }
@@ -127,8 +122,9 @@ impl Foreign<'_> {
     }
 
     fn timer(&self, outcome: &TimerOutcome) -> String {
-        let left = |timer: &Timer| {
-            self.say(if timer.paused { TIMER_PAUSED } else { TIMER_LEFT }, "", &self.duration(timer.left))
+        let left = |timer: &Timer| match timer.is_finished() {
+            true => self.plain(TIMER_DONE),
+            false => self.say(if timer.paused { TIMER_PAUSED } else { TIMER_LEFT }, "", &self.duration(timer.left)),
         };
         let due = |job: &Job| job.plan.steps.first().map(|step| self.scheduled(step, job.due));
         let sentences: Vec<_> = match outcome {

@@ -5,6 +5,7 @@ mod applications;
 mod calls;
 mod foreign;
 mod foreign_answers;
+mod later;
 mod pack;
 mod phrase;
 mod phrasebook;
@@ -19,12 +20,12 @@ use crate::{
     home::Home,
     plan::{Action, Outcome, Plan, Risk, Step, StepOutcome, Unconfirmed, Verdict},
 };
+pub(crate) use later::NO_SPEAKER;
 pub(crate) use pack::Pack;
 pub(crate) use phrase::name;
 use phrase::{list, sentence};
 pub(crate) use phrasebook::{PHRASES, phrasebook};
 pub(crate) use refusals::rejection;
-use schedule::timer_finished;
 pub(crate) use tree::tree;
 pub(crate) use wording::Wording;
 
@@ -35,7 +36,7 @@ pub(crate) fn outcome(outcome: &Outcome, home: &Home, now: &ZonedDateTime) -> St
     let mut planned = Vec::new();
     for step in &outcome.steps {
         let text = match step {
-            StepOutcome::Called(_) => continue,
+            StepOutcome::Called(_) | StepOutcome::Needless => continue,
             StepOutcome::Skipped(step) | StepOutcome::Planned(step) if step.is_fallback() => continue,
             StepOutcome::Scheduled { step, .. } if step.is_fallback() && step.delay.is_none() => {
                 format!("Otherwise I'll {}.", deed(step, home))
@@ -52,7 +53,9 @@ pub(crate) fn outcome(outcome: &Outcome, home: &Home, now: &ZonedDateTime) -> St
             StepOutcome::Application(step, seen) => applications::report(step, *seen),
             StepOutcome::Volume(percent) => format!("My volume is {percent} percent."),
             StepOutcome::Announced => "I'm announcing it.".into(),
-            StepOutcome::Scheduled { step, due } => format!("I'll {} {}.", deed(step, home), phrase::when(*due, now)),
+            StepOutcome::Scheduled { step, due, .. } => {
+                format!("I'll {} {}.", deed(step, home), phrase::when(*due, now))
+            }
             StepOutcome::Skipped(step) => {
                 let unmet = step.conditions.iter().find(|condition| condition.holds(home) != Some(true));
                 let because = unmet.map(|condition| format!(", because {}", answers::facts(&condition.readings, home)));

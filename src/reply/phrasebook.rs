@@ -90,6 +90,11 @@ phrases! {
     OUT_OF_RANGE = "{name} can only be set between {value} and {limit}.";
     ONE_AT_A_TIME = "To keep the house safe, I unlock or open only one thing at a time.";
     REFUSED = "I can't do that.";
+    WENT_BACK = "That went back to how it was.";
+    NEVER_ARRIVED = "That set off and never arrived.";
+    UNHEARD = "I have no speaker there, so nothing would be heard.";
+    MISSED = "That was due earlier, and I couldn't do it.";
+    RAN_OUT = "That timer ran out a while ago.";
     ;
     // Said as they stand, from elsewhere.
     "Okay.";
@@ -104,11 +109,6 @@ phrases! {
     "Voice control is switched off in Home Assistant.";
     "That was not a question, and I haven't changed anything.";
     "I can't reach Home Assistant, so I did nothing.";
-    "That went back to how it was.";
-    "That set off and never arrived.";
-    "I have no speaker there, so nothing would be heard.";
-    "That was due earlier, and I couldn't do it.";
-    "That timer ran out a while ago.";
     "I ran out of time, so I did nothing.";
     "I ran out of time, and can't tell whether that was done.";
     "Home Assistant is not answering, so I did nothing.";

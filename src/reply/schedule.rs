@@ -1,11 +1,9 @@
 //! Timers and delayed commands, in words.
 
-use std::time::Duration;
-
 use jiff::ZonedDateTime;
 
 use super::{
-    phrase::{self, duration, list, sentence, summary},
+    phrase::{self, duration, list, summary},
     purpose,
 };
 use crate::{
@@ -18,10 +16,11 @@ const MOST: usize = 4;
 pub(super) fn report(outcome: &TimerOutcome, home: &Home, now: &ZonedDateTime) -> String {
     let titles = |timers: &[Timer]| timers.iter().map(title).collect::<Vec<_>>();
     let jobs = |jobs: &[Job]| {
-        summary(
-            jobs.iter().map(|job| format!("{} {}", purpose(&job.plan, home), phrase::when(job.due, now))).collect(),
-            MOST,
-        )
+        let when = |job: &Job| match job.due < now.timestamp() {
+            true => "as soon as I can".into(),
+            false => phrase::when(job.due, now),
+        };
+        summary(jobs.iter().map(|job| format!("{} {}", purpose(&job.plan, home), when(job))).collect(), MOST)
     };
     match outcome {
         TimerOutcome::Started(timer) => {
@@ -47,19 +46,7 @@ pub(super) fn report(outcome: &TimerOutcome, home: &Home, now: &ZonedDateTime) -
     }
 }
 
-/// `late` is how long ago it ran out, if that was too long ago to ring.
-pub(crate) fn timer_finished(timer: &Timer, late: Option<Duration>) -> String {
-    sentence(match late {
-        Some(late) => format!(
-            "{} ran out {} ago, while I was off",
-            title(timer),
-            duration(Duration::from_secs(late.as_secs() / 60 * 60))
-        ),
-        None => format!("{} is done", title(timer)),
-    })
-}
-
-fn title(timer: &Timer) -> String {
+pub(super) fn title(timer: &Timer) -> String {
     match &timer.name {
         Some(name) => format!("the {name} timer"),
         None => format!("the timer for {}", duration(timer.length)),
@@ -67,6 +54,9 @@ fn title(timer: &Timer) -> String {
 }
 
 fn status(timer: &Timer) -> String {
+    if timer.is_finished() {
+        return format!("{} is done", title(timer));
+    }
     format!("{} {} {} left", title(timer), if timer.paused { "is paused with" } else { "has" }, duration(timer.left))
 }
 
@@ -80,6 +70,6 @@ pub(super) fn deed(action: &TimerAction) -> String {
         TimerAction::Subtract(_, less) => format!("take {} off the timer", duration(*less)),
         TimerAction::Status(_) => "say what is left on the timer".into(),
         TimerAction::ListDelayed => "list what is scheduled".into(),
-        TimerAction::CancelDelayed { .. } => "cancel what is scheduled".into(),
+        TimerAction::CancelDelayed { .. } | TimerAction::Withdraw(_) => "cancel what is scheduled".into(),
     }
 }

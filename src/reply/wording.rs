@@ -1,11 +1,11 @@
 //! The language in which the bridge speaks: its own English, a translated phrase book, or none.
 
-use std::{collections::HashMap, sync::Arc, time::Duration};
+use std::{collections::HashMap, sync::Arc};
 
-use super::{foreign::Foreign, phrasebook::TIMER_DONE};
+use super::foreign::Foreign;
 use crate::{
     home::Home,
-    plan::{Outcome, Plan, Rejection, StepOutcome, Timer, Unconfirmed},
+    plan::{Outcome, Rejection, StepOutcome, Unconfirmed},
 };
 
 #[derive(Debug, Clone, Default)]
@@ -43,21 +43,6 @@ impl Wording {
         self.foreign(home).map_or_else(|| super::rejection(rejection, home), |words| words.rejection(rejection))
     }
 
-    /// Empty if there are no words for it.
-    pub(crate) fn timer_finished(&self, timer: &Timer, late: Option<Duration>) -> String {
-        match (self, &timer.name) {
-            (Self::English, _) => super::timer_finished(timer, late),
-            (Self::Missing, name) => name.clone().unwrap_or_default(),
-            (_, Some(name)) => format!("{name}: {}", self.fixed(TIMER_DONE)),
-            (_, None) => self.fixed(TIMER_DONE).into(),
-        }
-    }
-
-    /// That a delayed command was not carried out, where the English excuse will not do. Empty if there are no words.
-    pub(crate) fn missed(&self, plan: &Plan, home: &Home) -> String {
-        self.foreign(home).map(|words| words.missed(plan)).unwrap_or_default()
-    }
-
     /// Text that is not in the phrase book stays as it is.
     pub(crate) fn fixed<'a>(&'a self, english: &'a str) -> &'a str {
         self.translation(english).unwrap_or(english)
@@ -71,7 +56,7 @@ impl Wording {
         }
     }
 
-    fn foreign<'a>(&'a self, home: &'a Home) -> Option<Foreign<'a>> {
+    pub(super) fn foreign<'a>(&'a self, home: &'a Home) -> Option<Foreign<'a>> {
         if let Self::Translated(book) = self { Some(Foreign { book, home }) } else { None }
     }
 }

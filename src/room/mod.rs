@@ -16,7 +16,7 @@ mod surroundings;
 
 use std::time::{Duration, Instant};
 
-use tokio::sync::{mpsc, watch};
+use tokio::sync::{mpsc, oneshot, watch};
 
 use crate::{
     assistant::Assistant,
@@ -144,12 +144,7 @@ impl Room {
                 },
                 Some(notice) = self.notices.recv() => match notice {
                     Notice::Say(text) => drop(self.announce(&text, Chime::Failure, Expect::WakeWord).await),
-                    Notice::Ring(text, rung) => {
-                        self.ring(&text).await;
-                        if !self.ear.heard.is_closed() {
-                            let _ = rung.send(());
-                        }
-                    }
+                    Notice::Ring(text, rung) => self.ring(&text, rung).await,
                 },
             }
         }
@@ -215,11 +210,17 @@ impl Room {
     }
 
     /// Repeats itself until the button is pressed, or "stop" or the wake word is heard in a gap.
-    /// No other words count there.
-    async fn ring(&mut self, text: &str) {
-        let began = Instant::now();
-        while began.elapsed() < LONGEST_RINGING && self.is_enabled() {
+    /// No other words count there. `rung` is told whether someone stopped it.
+    async fn ring(&mut self, text: &str, rung: oneshot::Sender<bool>) {
+        let (began, mut was_stopped) = (Instant::now(), false);
+        while began.elapsed() < LONGEST_RINGING && self.is_enabled() && !rung.is_closed() {
+            if self.ear.heard.is_closed() {
+                return;
+            }
             if !self.announce(text, Chime::Success, Expect::Answer).await {
+                if !self.ear.heard.is_closed() {
+                    let _ = rung.send(true);
+                }
                 return;
             }
             let Listened { utterance, woke } = self.listen().await;
@@ -229,15 +230,21 @@ impl Room {
                 // So that the room next door does not take it for a turn.
                 self.bid.heard(Words::new("stop", true));
                 self.bid.take_now();
+                was_stopped = true;
                 break;
             }
             if woke {
-                let Some(utterance) = utterance else { return };
-                let words = self.assistant.recognise(&self.transcriber, utterance, &self.context).await;
-                let turn = self.take_turn(words, None).await;
+                let mut turn = None;
+                if let Some(utterance) = utterance {
+                    let words = self.assistant.recognise(&self.transcriber, utterance, &self.context).await;
+                    turn = self.take_turn(words, None).await;
+                }
+                // Only now, as the turn may have been about this very timer.
+                let _ = rung.send(true);
                 return self.converse(turn).await;
             }
         }
+        let _ = rung.send(was_stopped);
         self.rest().await;
     }
 

@@ -29,7 +29,7 @@ impl Room {
                     // Only once, as "stop" could not be heard.
                     Notice::Ring(text, rung) => {
                         self.say(&text, Chime::Success, true).await;
-                        let _ = rung.send(());
+                        let _ = rung.send(false);
                     }
                 },
             }

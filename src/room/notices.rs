@@ -1,12 +1,16 @@
-//! Takes each announcement and finished timer to the rooms that it is for, where it waits for the turn in progress.
-//! A timer must ring somewhere, even if its own room is gone.
+//! Takes each announcement, piece of news and finished timer to the rooms that it is for, where it waits for the turn
+//! in progress. News and timers must be heard somewhere, even if their own room is gone.
 
 use std::time::Duration;
 
-use tokio::sync::{broadcast::error::RecvError, oneshot};
+use tokio::{
+    sync::{broadcast::error::RecvError, oneshot},
+    time::{sleep, timeout},
+};
 
 use super::{Handle, House, LOCAL_ROOM};
 use crate::{
+    audio::{Chime, Speaker},
     home::AreaId,
     turn::{Event, Part},
 };
@@ -14,11 +18,13 @@ use crate::{
 /// After a restart, the nodes take a few seconds to come back.
 const RETURN_WAIT: Duration = Duration::from_secs(8);
 const MOST_TRIES: usize = 5;
+const PROBE_EVERY: Duration = Duration::from_secs(15);
 
 pub(super) enum Notice {
     Say(String),
-    /// The room answers once it has rung, and does not if it went away first.
-    Ring(String, oneshot::Sender<()>),
+    /// The room answers with whether someone stopped it, and does not if it went away first. It rings only for as
+    /// long as the answer is waited for.
+    Ring(String, oneshot::Sender<bool>),
 }
 
 impl Handle {
@@ -37,13 +43,28 @@ impl House {
                 match news.recv().await {
                     Ok((_, Event::Announce { text, room: Some(room) })) => house.say(&text, house.rooms.named(&room)),
                     Ok((_, Event::Announce { text, room: None })) => house.say(&text, house.rooms.all()),
-                    Ok((_, Event::TimerFinished { text, room, area })) => {
-                        tokio::spawn(house.clone().ring(text, room, area));
+                    Ok((_, Event::Tell { text, room, area })) => {
+                        let house = house.clone();
+                        tokio::spawn(
+                            async move { house.say(&text, house.nearest(room.as_deref(), area.as_ref()).await) },
+                        );
                     }
                     Ok(_) | Err(RecvError::Lagged(_)) => {}
                     Err(RecvError::Closed) => return,
                 }
             }
+        }
+    }
+
+    /// Keeps the roster true about the bridge's own speaker, by playing silence on it at the start and while it fails.
+    pub(crate) async fn probe_speaker(&self, speaker: Speaker) {
+        let mut is_audible = false;
+        loop {
+            if !is_audible || matches!(self.events.health().get(&Part::Speaker), Some(Some(_))) {
+                is_audible = speaker.play(Chime::Wake.sound().times(0.0)).await.is_ok();
+            }
+            self.events.roster.set_audible(LOCAL_ROOM, is_audible);
+            sleep(PROBE_EVERY).await;
         }
     }
 
@@ -55,29 +76,38 @@ impl House {
         }
     }
 
-    async fn ring(self, text: String, own: Option<String>, area: Option<AreaId>) {
+    /// Whether someone stopped it.
+    pub(crate) async fn ring(&self, text: String, own: Option<String>, area: Option<AreaId>) -> bool {
         for _ in 0..MOST_TRIES {
-            let back = match &own {
-                Some(name) => tokio::time::timeout(RETURN_WAIT, self.rooms.wait_for(name)).await.ok(),
-                None => None,
-            };
-            let Some(room) = back.or_else(|| self.stand_in(area.as_ref())) else { continue };
+            let Some(room) = self.nearest(own.as_deref(), area.as_ref()).await else { continue };
             let (done, rung) = oneshot::channel();
-            if room.notices.send(Notice::Ring(text.clone(), done)).await.is_ok() && rung.await.is_ok() {
-                return;
+            if room.notices.send(Notice::Ring(text.clone(), done)).await.is_ok()
+                && let Ok(was_stopped) = rung.await
+            {
+                return was_stopped;
             }
         }
         tracing::warn!("a timer ran out, and no room stayed up to ring it");
+        false
+    }
+
+    async fn nearest(&self, own: Option<&str>, area: Option<&AreaId>) -> Option<Handle> {
+        let back = match own {
+            Some(name) => timeout(RETURN_WAIT, self.rooms.wait_for(name)).await.ok(),
+            None => None,
+        };
+        back.or_else(|| self.stand_in(area))
     }
 
     /// A room in the same area, or else the bridge's own. A bridge with no microphone is in a cupboard.
     fn stand_in(&self, area: Option<&AreaId>) -> Option<Handle> {
         let shut_away = matches!(self.events.health().get(&Part::Microphone), Some(Some(_)));
         let home = self.assistant.hass().home();
+        let audible = self.events.roster.audible(None, &home);
         self.rooms.all().into_iter().min_by_key(|room| {
             let is_local = room.name == LOCAL_ROOM;
             let is_there = area.is_some() && room.area.as_ref().and_then(|name| home.area_named(name)).as_ref() == area;
-            (is_local && shut_away, !is_there, !is_local)
+            (!audible.contains(&room.name), is_local && shut_away, !is_there, !is_local)
         })
     }
 }

@@ -5,7 +5,11 @@ use std::{collections::BTreeMap, sync::Arc};
 use serde::Deserialize;
 
 use super::quiet::{Hours, Percent, Style};
-use crate::{home::EntityId, plan::Access, turn::Context};
+use crate::{
+    home::EntityId,
+    plan::{Access, Limits},
+    turn::Context,
+};
 
 /// The name of the room that has this machine's own microphone.
 pub(crate) const LOCAL_ROOM: &str = "local";
@@ -29,6 +33,9 @@ pub(crate) struct Settings {
     pub(super) quiet_volume: Percent,
     pub(super) timer_volume: Option<Percent>,
     pub(super) style: Style,
+    /// None for `[room]`.
+    #[serde(skip)]
+    name: Option<String>,
 }
 
 impl Default for Settings {
@@ -45,6 +52,7 @@ impl Default for Settings {
             quiet_volume: Percent(40),
             timer_volume: None,
             style: Style::Full,
+            name: None,
         }
     }
 }
@@ -53,7 +61,8 @@ impl Settings {
     /// The part of a turn's context that these settings decide.
     pub(crate) fn context(&self) -> Context {
         let (area, default_player) = (self.area.clone(), self.default_player.clone());
-        Context { area, default_player, access: Arc::new(self.access.clone()), ..Context::default() }
+        let limits = self.name.clone().map_or(Limits::Local, Limits::Room);
+        Context { area, default_player, limits, access: Arc::new(self.access.clone()), ..Context::default() }
     }
 }
 
@@ -76,7 +85,8 @@ pub(crate) struct Named(BTreeMap<String, Settings>);
 impl Named {
     /// A room that is not listed has the defaults.
     pub(crate) fn of(&self, name: &str) -> Settings {
-        self.0.iter().find(|(own, _)| key(own) == key(name)).map(|(_, settings)| settings.clone()).unwrap_or_default()
+        let listed = self.0.iter().find(|(own, _)| key(own) == key(name)).map(|(_, settings)| settings.clone());
+        Settings { name: Some(name.into()), ..listed.unwrap_or_default() }
     }
 
     /// The names that have settings, and are none of these.

@@ -57,7 +57,7 @@ pub(super) fn steps(
         let was_off = *operation == Operation::Off && clause.delay.is_none() && entity.state.value == "off";
         let end =
             clause.span.filter(|_| !was_off).map(|span| (span, ending(operation, &call, entity, hints, situation)));
-        steps.push(Step { conditions, delay: clause.delay, ..Action::Call(call).into() });
+        steps.push(Step { conditions, delay: clause.delay, lasts: clause.span, ..Action::Call(call).into() });
         if let Some((span, calls)) = end {
             let delay = Some(clause.delay.unwrap_or_default() + span);
             steps.extend(calls?.into_iter().map(|call| Step { delay, ..Action::Call(call).into() }));
@@ -101,7 +101,8 @@ pub(super) fn merge(steps: Vec<Step>) -> Vec<Step> {
     let mut groups: Vec<(Step, Vec<Call>)> = Vec::new();
     for step in steps {
         let calls = step.call().cloned();
-        match groups.iter_mut().find(|(first, _)| first.delay == step.delay && first.conditions == step.conditions) {
+        let times = |step: &Step| (step.delay, step.lasts);
+        match groups.iter_mut().find(|(first, _)| times(first) == times(&step) && first.conditions == step.conditions) {
             Some((_, all)) => all.extend(calls),
             None => groups.push((step, calls.into_iter().collect())),
         }

@@ -139,6 +139,8 @@ paths:
         | `turn` | A `Turn` that has ended |
         | `timer` | `{text}`: a timer has finished |
         | `announcement` | `{text, room}` |
+        | `missed` | `{id, reason, text}`: a delayed command was not carried out. `id` is its turn's |
+        | `correction` | `{id, reason, entities, text}`: a device of that turn `went_back` or `never_arrived`, and the stored turn now says so |
         | `health` | A `Part` whose state changed |
         | `levels` | `{rooms: [Room]}`, five times a second, with `levels=true` |
         | `lagged` | `{missed}`: this client was too slow, and lost that many events |
@@ -218,7 +220,7 @@ paths:
                     type: array
                     items:
                       type: object
-                      required: [id, name, area, length_ms, left_ms, paused]
+                      required: [id, name, area, length_ms, left_ms, paused, finished]
                       properties:
                         id: {type: integer}
                         name: {type: [string, "null"]}
@@ -226,15 +228,17 @@ paths:
                         length_ms: {type: integer}
                         left_ms: {type: integer}
                         paused: {type: boolean}
+                        finished: {type: boolean, description: "It has run out, and nobody has stopped it yet"}
                   delayed:
                     type: array
                     items:
                       type: object
-                      required: [id, due, description]
+                      required: [id, due, description, overdue]
                       properties:
                         id: {type: integer}
                         due: {type: string, format: date-time}
                         description: {type: string, examples: [turn off the porch light]}
+                        overdue: {type: boolean, description: It waits for its device or is being tried again}
         "401": *unauthorised
         "403": *crossSite
         "503": *unavailable

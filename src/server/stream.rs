@@ -87,7 +87,15 @@ fn describe(event: Event) -> Option<(&'static str, Value)> {
         Event::Health { part, fault } => ("health", health::describe(part, fault.as_ref())),
         Event::TurnEnded(record) => ("turn", json!(*record)),
         Event::TimerFinished { text, .. } => ("timer", json!({"text": text})),
-        Event::Announce { text, room } => ("announcement", json!({"text": text, "room": room})),
+        Event::Announce { text, room } | Event::Tell { text, room, .. } => {
+            ("announcement", json!({"text": text, "room": room}))
+        }
+        Event::Missed { record, reason } => {
+            ("missed", json!({"id": record.id, "reason": reason, "text": record.reply}))
+        }
+        Event::Corrected { turn, reason, entities, text, .. } => {
+            ("correction", json!({"id": turn, "reason": reason, "entities": entities, "text": text}))
+        }
         _ => return None,
     })
 }

@@ -3,6 +3,7 @@
 
 mod claude;
 mod copy;
+mod corrections;
 mod damaged;
 mod database;
 mod erase;
@@ -37,7 +38,9 @@ use crate::{
 pub(crate) use claude::Outage;
 use database::{Database, empty_log};
 pub(crate) use history::{Admission, Idempotency, Settings, Traced};
+pub(crate) use jobs::Progress;
 use schema::MIGRATIONS;
+pub(crate) use timers::Fate;
 
 const MAX_ROWS: i64 = 200;
 const FLUSH_WAIT: Duration = Duration::from_secs(5);
@@ -137,25 +140,25 @@ impl Store {
         tokio::task::spawn_blocking(blocking).await.map_err(|_| Error::new("the database stopped", "try again"))?
     }
 
-    /// Inserts a row into `table` unless it is full.
+    /// Inserts a row into `table` unless it is full, and gives its id.
     async fn insert(
         &self,
         table: &'static str,
         add: impl FnOnce(&Transaction) -> rusqlite::Result<usize> + Send + 'static,
-    ) -> Result<()> {
+    ) -> Result<i64> {
         let added = self.transact(move |db| {
             let rows: i64 = db.query_row(&format!("SELECT count(*) FROM {table}"), [], |row| row.get(0))?;
-            if rows < MAX_ROWS { add(db) } else { Ok(0) }
+            (rows < MAX_ROWS).then(|| add(db).map(|_| db.last_insert_rowid())).transpose()
         });
-        if added.await? == 0 {
+        let Some(id) = added.await? else {
             return Err(Error::new(
                 format!("there are {MAX_ROWS} {table} already"),
                 "it is full, so cancel something first",
             ));
-        }
+        };
         if !self.is_attended() {
             tracing::warn!("no `voice-bridge run` is up, and this will happen only while one is");
         }
-        Ok(())
+        Ok(id)
     }
 }

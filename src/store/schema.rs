@@ -1,7 +1,7 @@
 //! The database's tables, as the steps that bring any released file up to date.
 
 /// Each entry takes the schema one version further. Released ones never change.
-pub(super) const MIGRATIONS: [&str; 4] = [
+pub(super) const MIGRATIONS: [&str; 5] = [
     "
     CREATE TABLE timers (
         id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT, area TEXT, length_ms INTEGER NOT NULL,
@@ -31,4 +31,11 @@ pub(super) const MIGRATIONS: [&str; 4] = [
     CREATE TABLE lessons (id INTEGER PRIMARY KEY AUTOINCREMENT, phrase TEXT NOT NULL, teaches TEXT NOT NULL);
     -- Has a row while deleted words may still be in the files.
     CREATE TABLE scrub_owed (id INTEGER PRIMARY KEY AUTOINCREMENT);",
+    "
+    -- `countdown` and `promise` are JSON.
+    ALTER TABLE jobs ADD COLUMN countdown TEXT;
+    ALTER TABLE jobs ADD COLUMN promise TEXT;
+    ALTER TABLE timers ADD COLUMN countdown TEXT;
+    ALTER TABLE timers ADD COLUMN device TEXT;
+    ALTER TABLE timers ADD COLUMN unanswered INTEGER NOT NULL DEFAULT 0;",
 ];

@@ -169,7 +169,8 @@ async fn a_database_of_version_2_opens_whole() {
     let store = open(dir.path());
     store.keep_turn(turn("new", 1), false).await.unwrap();
     store.erase().await.unwrap();
-    let (timer, job) = (&store.timers(Timestamp::UNIX_EPOCH).await.unwrap()[0], &store.jobs().await.unwrap()[0]);
+    let (timer, job) =
+        (&store.timers(crate::clock::Now::made_up(0, 0, "boot")).await.unwrap()[0], &store.jobs().await.unwrap()[0]);
     assert_eq!((timer.id, timer.name.as_deref(), timer.left.as_secs()), (4, Some("pasta"), 90));
     assert_eq!(
         (job.id, job.plan.named(), job.confirmed.clone()),

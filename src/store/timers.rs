@@ -1,74 +1,105 @@
-//! The `timers` table.
+//! The `timers` table. One that has run out stays until someone has heard it.
 
 use std::time::Duration;
 
-use jiff::Timestamp;
-use rusqlite::{Transaction, params};
+use rusqlite::{Row, Transaction, params};
 
-use super::Store;
-use crate::{error::Result, plan::Timer};
+use super::{
+    Store,
+    jobs::{due, to_json},
+};
+use crate::{clock::Now, error::Result, plan::Timer};
+
+/// What has become of a timer that has run out.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Fate {
+    /// Its name is not to be kept.
+    Nameless,
+    Unanswered,
+    Heard,
+}
 
 impl Store {
-    pub(crate) async fn add_timer(&self, timer: Timer, now: Timestamp) -> Result<()> {
-        let (due, left) = clock(&timer, now);
-        let sql = "INSERT INTO timers (name, area, length_ms, due_ms, left_ms, room) VALUES (?, ?, ?, ?, ?, ?)";
-        let area = timer.area.map(String::from);
-        self.insert("timers", move |db| {
-            db.execute(sql, params![timer.name, area, millis(timer.length), due, left, timer.room])
-        })
-        .await
+    pub(crate) async fn add_timer(&self, timer: Timer, now: Now) -> Result<()> {
+        let added = self.insert("timers", move |db| {
+            let area = timer.area.clone().map(String::from);
+            db.execute(
+                "INSERT INTO timers (name, area, length_ms, room, device) VALUES (?, ?, ?, ?, ?)",
+                params![timer.name, area, millis(timer.length), timer.room, timer.device],
+            )?;
+            wind(db, &Timer { id: db.last_insert_rowid(), ..timer }, &now)
+        });
+        added.await.map(drop)
     }
 
     /// The soonest first.
-    pub(crate) async fn timers(&self, now: Timestamp) -> Result<Vec<Timer>> {
-        self.transact(move |db| Ok(all(db, now)?.into_iter().map(|(timer, _)| timer).collect())).await
+    pub(crate) async fn timers(&self, now: Now) -> Result<Vec<Timer>> {
+        self.transact(move |db| all(db, &now)).await
     }
 
-    pub(crate) async fn update_timers(&self, timers: Vec<Timer>, now: Timestamp) -> Result<()> {
-        let update = move |db: &Transaction| {
-            timers.iter().try_for_each(|timer| {
-                let (due, left) = clock(timer, now);
-                db.execute("UPDATE timers SET due_ms = ?, left_ms = ? WHERE id = ?", params![due, left, timer.id])
-                    .map(drop)
-            })
-        };
-        self.transact(update).await
+    pub(crate) async fn update_timers(&self, timers: Vec<Timer>, now: Now) -> Result<()> {
+        self.transact(move |db| timers.iter().try_for_each(|timer| wind(db, timer, &now).map(drop))).await
     }
 
     pub(crate) async fn remove_timers(&self, timers: Vec<Timer>) -> Result<Vec<Timer>> {
+        let remove = |db: &Transaction, timer: &Timer| db.execute(Fate::Heard.sql(), [timer.id]).map(drop);
         self.transact(move |db| timers.iter().try_for_each(|timer| remove(db, timer)).map(|()| timers)).await
     }
 
-    /// Removes the timers that have run out, and gives each with how long ago it did.
-    pub(crate) async fn take_finished_timers(&self, now: Timestamp) -> Result<Vec<(Timer, Duration)>> {
+    /// One that has been given more time meanwhile is left alone.
+    pub(crate) async fn note_fates(&self, fates: Vec<(i64, Fate)>, now: Now) -> Result<()> {
         self.transact(move |db| {
-            let mut timers = all(db, now)?;
-            timers.retain(|(timer, _)| timer.left.is_zero() && !timer.paused);
-            timers.iter().try_for_each(|(timer, _)| remove(db, timer)).map(|()| timers)
+            let finished: Vec<_> =
+                all(db, &now)?.into_iter().filter(Timer::is_finished).map(|timer| timer.id).collect();
+            let mut fates = fates.iter().filter(|(id, _)| finished.contains(id));
+            fates.try_for_each(|(id, fate)| db.execute(fate.sql(), [id]).map(drop))
         })
         .await
     }
 }
 
-fn remove(db: &Transaction, timer: &Timer) -> rusqlite::Result<()> {
-    db.execute("DELETE FROM timers WHERE id = ?", [timer.id]).map(drop)
+impl Fate {
+    fn sql(self) -> &'static str {
+        match self {
+            Self::Nameless => "UPDATE timers SET name = NULL WHERE id = ?",
+            Self::Unanswered => "UPDATE timers SET unanswered = 1 WHERE id = ?",
+            Self::Heard => "DELETE FROM timers WHERE id = ?",
+        }
+    }
 }
 
-fn all(db: &Transaction, now: Timestamp) -> rusqlite::Result<Vec<(Timer, Duration)>> {
-    let sql = "SELECT id, name, area, length_ms, coalesce(left_ms, due_ms - ?) AS rest, due_ms IS NULL, room FROM timers ORDER BY rest";
+fn all(db: &Transaction, now: &Now) -> rusqlite::Result<Vec<Timer>> {
+    let sql = "SELECT id, name, area, length_ms, left_ms, due_ms, countdown, room, device, unanswered FROM timers";
     let duration = |ms: i64| Duration::from_millis(ms.max(0) as u64);
-    let timer = |row: &rusqlite::Row| {
-        let (area, left): (Option<String>, i64) = (row.get(2)?, row.get(4)?);
-        let (id, name, length, paused) = (row.get(0)?, row.get(1)?, duration(row.get(3)?), row.get(5)?);
-        let (area, room) = (area.map(Into::into), row.get(6)?);
-        Ok((Timer { id, name, area, room, length, left: duration(left), paused }, duration(-left)))
+    let timer = |row: &Row| {
+        let paused_with: Option<i64> = row.get(4)?;
+        let left = paused_with.unwrap_or(due(row, 5, now)?.0 - now.wall.as_millisecond());
+        Ok(Timer {
+            id: row.get(0)?,
+            name: row.get(1)?,
+            area: row.get::<_, Option<String>>(2)?.map(Into::into),
+            room: row.get(7)?,
+            device: row.get(8)?,
+            length: duration(row.get(3)?),
+            left: duration(left),
+            paused: paused_with.is_some(),
+            over: duration(-left),
+            unanswered: row.get(9)?,
+        })
     };
-    db.prepare_cached(sql)?.query_map([now.as_millisecond()], timer)?.collect()
+    let mut timers = db.prepare_cached(sql)?.query_map([], timer)?.collect::<rusqlite::Result<Vec<_>>>()?;
+    timers.sort_by_key(|timer| timer.left);
+    Ok(timers)
 }
 
-fn clock(timer: &Timer, now: Timestamp) -> (Option<i64>, Option<i64>) {
-    let left = millis(timer.left);
-    if timer.paused { (None, Some(left)) } else { (Some(now.as_millisecond() + left), None) }
+/// Stores what a timer has left.
+fn wind(db: &Transaction, timer: &Timer, now: &Now) -> rusqlite::Result<usize> {
+    let (left, runs) = (millis(timer.left), !timer.paused);
+    let (due, countdown) = (runs.then(|| now.wall.as_millisecond() + left), now.countdown(timer.left).filter(|_| runs));
+    db.execute(
+        "UPDATE timers SET due_ms = ?, countdown = ?, left_ms = ?, unanswered = 0 WHERE id = ?",
+        params![due, to_json(&countdown)?, timer.paused.then_some(left), timer.id],
+    )
 }
 
 fn millis(duration: Duration) -> i64 {
@@ -78,7 +109,7 @@ fn millis(duration: Duration) -> i64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::store::{MIGRATIONS, database::FILE};
+    use crate::store::{database::FILE, schema::MIGRATIONS};
 
     #[tokio::test]
     async fn a_timer_from_before_there_were_rooms_still_runs_out() {
@@ -86,11 +117,24 @@ mod tests {
         let old = "INSERT INTO timers VALUES (1, 'pasta', 'kitchen', 60000, 5000, NULL); PRAGMA user_version = 2;";
         let db = rusqlite::Connection::open(dir.path().join(FILE)).unwrap();
         db.execute_batch(&(MIGRATIONS[..2].concat() + old)).unwrap();
-        let (store, at) = (Store::new(Ok(dir.path().into())), |second| Timestamp::from_second(second).unwrap());
+        let (store, at) = (Store::new(Ok(dir.path().into())), |second| Now::made_up(second, second as u64, "boot"));
         let old = store.timers(at(0)).await.unwrap().remove(0);
         store.add_timer(Timer { room: Some("hob".into()), ..old }, at(1)).await.unwrap();
-        let finished = store.take_finished_timers(at(6)).await.unwrap();
-        let places: Vec<_> = finished.into_iter().map(|(timer, _)| (timer.area, timer.room)).collect();
+        let finished = store.timers(at(6)).await.unwrap().into_iter().filter(Timer::is_finished);
+        let places: Vec<_> = finished.map(|timer| (timer.area, timer.room)).collect();
         assert_eq!(places, [(Some("kitchen".into()), None), (Some("kitchen".into()), Some("hob".into()))]);
+    }
+
+    #[tokio::test]
+    async fn a_timer_counts_through_a_step_of_the_clock_and_goes_only_once_it_has_run_out() {
+        let dir = tempfile::tempdir().unwrap();
+        let (store, length) = (Store::new(Ok(dir.path().into())), Duration::from_secs(240));
+        store.add_timer(Timer { length, left: length, ..Timer::default() }, Now::made_up(5000, 0, "a")).await.unwrap();
+        let (ahead, behind) = (Now::made_up(99_000, 60, "a"), Now::made_up(10, 241, "a"));
+        store.note_fates(vec![(1, Fate::Heard)], ahead).await.unwrap();
+        assert_eq!(store.timers(ahead).await.unwrap()[0].left.as_secs(), 180);
+        assert!(store.timers(behind).await.unwrap()[0].is_finished());
+        store.note_fates(vec![(1, Fate::Heard)], behind).await.unwrap();
+        assert_eq!(store.timers(behind).await.unwrap(), []);
     }
 }

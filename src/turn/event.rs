@@ -12,6 +12,7 @@ use super::{Part, Record, RoomState, roster::Roster};
 use crate::{
     error::Error,
     home::{AreaId, EntityId},
+    plan::{Miss, Setback},
 };
 
 const BACKLOG: usize = 256;
@@ -38,21 +39,34 @@ pub(crate) enum Event {
         fault: Option<Error>,
     },
     TurnEnded(Arc<Record>),
-    /// A timer should ring with these words, in the room or else the area where it was set.
+    /// A timer has begun to ring with these words. `room` is where it was set.
     TimerFinished {
         text: String,
         room: Option<String>,
-        area: Option<AreaId>,
     },
     /// Words to speak that answer no turn, in one room or all.
     Announce {
         text: String,
         room: Option<String>,
     },
-    /// A device that was seen to obey has since gone back to how it was.
-    WentBack {
-        entity: EntityId,
-        service: String,
+    /// News that someone must hear: in this room, or else as near to this area as may be.
+    Tell {
+        text: String,
+        room: Option<String>,
+        area: Option<AreaId>,
+    },
+    /// A delayed command was not carried out. Its record says why.
+    Missed {
+        record: Arc<Record>,
+        reason: Miss,
+    },
+    /// What a turn reported has turned out untrue.
+    Corrected {
+        turn: String,
+        room: Option<String>,
+        reason: Setback,
+        entities: Vec<EntityId>,
+        text: String,
     },
 }
 

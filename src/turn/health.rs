@@ -18,7 +18,6 @@ pub(crate) enum Part {
     Claude,
     Storage,
     /// Timers and delayed commands.
-    #[allow(dead_code)]
     Schedule,
     /// The settings that say what opens the house.
     Safety,

@@ -22,6 +22,8 @@ pub(crate) struct Context {
     /// Home Assistant's id for the device that heard it, if that was one of its own.
     pub(crate) device: Option<String>,
     pub(crate) access: std::sync::Arc<crate::plan::Access>,
+    /// Where `access` comes from, so that it can be read again when a delayed command is due.
+    pub(crate) limits: crate::plan::Limits,
     /// The player that is meant where several fit.
     pub(crate) default_player: Option<crate::home::EntityId>,
     /// The turn's id, if it was given one beforehand. Such a context serves one turn only.

@@ -6,21 +6,35 @@ use tokio::sync::watch;
 
 use crate::home::{AreaId, Home};
 
-/// Each room's name, with the name of its area.
+/// By each room's name.
 #[derive(Clone, Default)]
-pub(crate) struct Roster(watch::Sender<BTreeMap<String, Option<String>>>);
+pub(crate) struct Roster(watch::Sender<BTreeMap<String, Place>>);
+
+struct Place {
+    /// Its name.
+    area: Option<String>,
+    is_audible: bool,
+}
 
 impl Roster {
     pub(crate) fn enter(&self, room: &str, area: Option<String>) {
-        self.0.send_modify(|rooms| drop(rooms.insert(room.into(), area)));
+        self.0.send_modify(|rooms| drop(rooms.insert(room.into(), Place { area, is_audible: true })));
     }
 
     pub(crate) fn leave(&self, room: &str) {
         self.0.send_modify(|rooms| drop(rooms.remove(room)));
     }
 
-    pub(crate) fn rooms_in(&self, areas: &[AreaId], home: &Home) -> Vec<String> {
-        let is_there = |area: &String| home.area_named(area).is_some_and(|area| areas.contains(&area));
-        self.0.borrow().iter().filter(|(_, area)| area.iter().any(is_there)).map(|(room, _)| room.clone()).collect()
+    pub(crate) fn set_audible(&self, room: &str, is_audible: bool) {
+        self.0.send_modify(|rooms| rooms.get_mut(room).into_iter().for_each(|place| place.is_audible = is_audible));
+    }
+
+    /// The rooms that can make a sound: all of them, or those in these areas.
+    pub(crate) fn audible(&self, areas: Option<&[AreaId]>, home: &Home) -> Vec<String> {
+        let is_there = |place: &Place| {
+            let own = place.area.as_ref().and_then(|name| home.area_named(name));
+            place.is_audible && areas.is_none_or(|areas| own.is_some_and(|own| areas.contains(&own)))
+        };
+        self.0.borrow().iter().filter(|(_, place)| is_there(place)).map(|(room, _)| room.clone()).collect()
     }
 }

@@ -36,6 +36,7 @@ mod remote;
 mod rig;
 mod rooms;
 mod safety;
+mod satellites;
 mod schedule;
 mod setup;
 mod speech;

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::rig::over_both_transports;
+use crate::rig::{Client, Home, SoundCard, over_both_transports};
 
 const KITCHEN_ON: &str = "turn on the kitchen light";
 
@@ -55,14 +55,52 @@ fn an_assumed_state_is_always_sent_and_never_verified() {
 }
 
 #[test]
-fn a_device_that_goes_back_is_recorded() {
+fn a_device_that_goes_back_or_never_arrives_is_corrected_in_history_and_an_undo_is_not() {
     over_both_transports(|home| {
-        let bridge = home.fault("light.kitchen", "reverting").bridge();
-        let mut conversation = bridge.converse();
-        conversation.say(KITCHEN_ON).done("verified");
-        home.reaches("light.kitchen", "off");
-        conversation.logged("light.kitchen");
+        let bridge = home.fault("light.kitchen", "reverting").fault("cover.living_room_blinds", "jammed").bridge();
+        let (_running, api) = (bridge.run(), Client::of(&bridge));
+        let mut events = api.follow("");
+        let say = |text| api.post("turns", json!({"text": text, "conversation": "a"})).turn();
+        let undone = say("turn on the garage light");
+        say("undo").done("verified");
+        let overruled = say("turn on the bedroom light");
+        home.call("light.turn_off", json!({"entity_id": "light.bedroom"}));
+        for (text, reason, words) in [
+            ("close the living room blinds", "never_arrived", "never finished"),
+            (KITCHEN_ON, "went_back", "kitchen light went back"),
+        ] {
+            let turn = say(text);
+            turn.is("done");
+            let correction = events.next("correction");
+            assert_eq!((&correction["id"], &correction["reason"]), (&turn.0["id"], &json!(reason)));
+            api.ended(&turn.0["id"]).is("failed").says(words);
+        }
+        for turn in [undone, overruled] {
+            api.ended(&turn.0["id"]).is("done");
+        }
     });
+}
+
+#[test]
+fn a_correction_is_spoken_in_the_room() {
+    let (home, card) = (Home::demo(), SoundCard::new());
+    let bridge = home.fault("light.kitchen", "reverting").bridge().with_sound(&card);
+    let (_running, api) = (bridge.run(), Client::of(&bridge));
+    api.post("turns", json!({"text": KITCHEN_ON, "area": "Living Room"})).turn().done("verified");
+    assert!(card.said("The kitchen light went back to how it was."));
+}
+
+#[test]
+fn a_stalled_link_gives_no_answer_about_the_home_and_still_takes_timers() {
+    let home = Home::demo();
+    let bridge = home.bridge();
+    let mut talk = bridge.converse();
+    talk.say("is the front door locked").is("answered");
+    home.stalled(|| {
+        talk.say("is the front door locked").is("failed").says("can't reach");
+        talk.say("set a tea timer for 5 minutes").is("scheduled");
+    });
+    talk.say("is the front door locked").is("answered");
 }
 
 #[test]

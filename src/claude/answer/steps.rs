@@ -64,6 +64,7 @@ impl Written {
             action: if call.domain() == "bridge" { own_action(call, said)? } else { Action::Call(call) },
             conditions: self.when.into_iter().map(When::read).collect::<Read<_>>()?,
             delay: self.delay_seconds.filter(|&seconds| seconds != 0.0).map(length).transpose()?,
+            lasts: None,
             name: self.id.as_deref().map(word).filter(|name| !name.is_empty()),
             after: self.after.into_iter().map(link).collect::<Read<_>>()?,
         })

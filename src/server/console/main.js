@@ -79,6 +79,11 @@ function followWhileSeen() {
       toast(notice("ask", text));
       schedule.refresh();
     },
+    missed: ({ text }) => toast(notice("bad", text)),
+    correction({ text }) {
+      toast(notice("bad", text));
+      history.refresh();
+    },
   };
   follow(handlers, onLink, following.signal);
 }

@@ -14,16 +14,18 @@ let fetchedAt = 0;
 const cancel = (route, about) => button("Cancel", () => remove(`schedule/${route}`).then(refresh), { about });
 
 /** @param {Timer} timer */
-function drawTimer({ id, name, area, length_ms, paused }) {
+function drawTimer({ id, name, area, length_ms, paused, finished }) {
   const title = name ? capital(name) : "Timer";
-  const detail = [span(length_ms), area, paused && "paused"].filter(Boolean).join(" · ");
+  const detail = [span(length_ms), area, paused && "paused", finished && "finished"].filter(Boolean).join(" · ");
   const bar = Object.assign(el("progress"), { max: length_ms, ariaLabel: "Time left" });
   return el("li", "", titled(title, detail, bar), el("span", "left"), cancel(`timers/${id}`, title));
 }
 
 /** @param {Delayed} delayed */
-const drawDelayed = ({ id, due, description }) =>
-  el("li", "", mark("calm", "clock"), titled(capital(description), moment(due)), cancel(`delayed/${id}`, description));
+function drawDelayed({ id, due, description, overdue }) {
+  const title = titled(capital(description), overdue ? `${moment(due)} · still trying` : moment(due));
+  return el("li", "", mark(overdue ? "warn" : "calm", "clock"), title, cancel(`delayed/${id}`, description));
+}
 
 function tick() {
   timers.forEach(({ left_ms, paused }, at) => {

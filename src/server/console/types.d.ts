@@ -48,11 +48,13 @@ interface Timer {
   length_ms: number;
   left_ms: number;
   paused: boolean;
+  finished: boolean;
 }
 interface Delayed {
   id: number;
   due: string;
   description: string;
+  overdue: boolean;
 }
 interface Missed {
   text: string;
@@ -88,6 +90,8 @@ interface Events {
   turn: Turn;
   levels: { rooms: Room[] };
   timer: { text: string };
+  missed: { text: string };
+  correction: { text: string };
   health: Part;
   lagged: object;
 }

@@ -62,10 +62,10 @@ pub fn wait_for_control(bridge: &Bridge, key: &str, value: impl Into<Value>) {
 }
 
 /// Home Assistant's event bus, from now on.
-struct Bus(Receiver<Value>);
+pub struct Bus(Receiver<Value>);
 
 impl Bus {
-    fn of(home: &Home) -> Self {
+    pub fn of(home: &Home) -> Self {
         let (url, token) = (home.url().replace("http", "ws") + "/api/websocket", home.token().to_owned());
         let (sender, messages) = mpsc::channel();
         let follow = async move {
@@ -92,7 +92,7 @@ impl Bus {
 
     /// The data of the next event of this type.
     #[track_caller]
-    fn next(&self, kind: &str) -> Value {
+    pub fn next(&self, kind: &str) -> Value {
         self.find(|message| message["event"]["event_type"] == kind)["event"]["data"].take()
     }
 

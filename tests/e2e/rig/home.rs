@@ -146,6 +146,16 @@ impl Home {
         self.instance.start();
     }
 
+    /// Its connections stay open meanwhile, and nothing comes through them.
+    pub fn stalled<T>(&self, meanwhile: impl FnOnce() -> T) -> T {
+        let pid = std::fs::read_to_string(self.instance.folder.join("homeassistant.pid")).unwrap();
+        let signal = |name| Process::run(std::process::Command::new("kill").args(["-s", name, pid.trim()]));
+        signal("STOP");
+        let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(meanwhile));
+        signal("CONT");
+        result.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    }
+
     #[track_caller]
     pub fn has(&self, entity: &str, state: &str) -> &Self {
         assert_eq!(self.get(entity)["state"], state, "the state of {entity}");

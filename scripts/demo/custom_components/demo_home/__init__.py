@@ -1,5 +1,6 @@
 """A simulated home, which services replace, break and inspect. docs/testing.md describes them."""
 
+import asyncio
 from http import HTTPStatus
 from typing import Any
 
@@ -16,6 +17,7 @@ from homeassistant.helpers.typing import ConfigType
 from . import scoring
 from .const import DOMAIN, Description
 from .home import Home
+from .journal import Journal
 
 CONFIG_SCHEMA = cv.empty_config_schema(DOMAIN)
 
@@ -41,8 +43,11 @@ async def async_setup_entry(hass: HomeAssistant, entry: ConfigEntry) -> bool:
     home = Home(hass, entry)
     store = Store[Description](hass, 1, DOMAIN)
     calls: list[Any] = []
+    journal = await hass.async_add_executor_job(Journal, hass, home)
 
     async def load(call: ServiceCall) -> ServiceResponse:
+        journal.clear()
+        journal.is_kept = "late_seconds" in call.data
         try:
             ids = await home.replace(dict(call.data))
         except (KeyError, ValueError, TypeError, AttributeError) as error:
@@ -68,8 +73,17 @@ async def async_setup_entry(hass: HomeAssistant, entry: ConfigEntry) -> bool:
             service = f"{event.data['domain']}.{event.data['service']}"
             calls.append({"service": service, "data": event.data["service_data"]})
 
-    if last := await store.async_load():
+    async def load_late(description: Description) -> None:
+        await asyncio.sleep(description["late_seconds"])
+        await home.replace(await hass.async_add_executor_job(journal.as_it_was_left, description))
+
+    last = await store.async_load()
+    if last and "late_seconds" in last:
+        journal.is_kept = True
+        entry.async_create_background_task(hass, load_late(last), "late devices")
+    elif last:
         await home.replace(last)
+    journal.follow()
     hass.bus.async_listen(EVENT_CALL_SERVICE, record)
     hass.services.async_register(DOMAIN, "load", load, supports_response=SupportsResponse.OPTIONAL)
     hass.services.async_register(DOMAIN, "fault", fault)

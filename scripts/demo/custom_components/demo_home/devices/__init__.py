@@ -8,11 +8,13 @@ from .lists import Calendar, TodoList
 from .media import MediaPlayer, Speech
 from .openings import AlarmPanel, Cover, Lock, Valve
 from .robots import LawnMower, Vacuum
+from .satellites import Phone, Satellite
 from .sensors import BinarySensor, Person, Sensor, Weather
 from .timers import TimerList
 
 SIMULATED: dict[str, type[Simulated]] = {
     "alarm_control_panel": AlarmPanel,
+    "assist_satellite": Satellite,
     "binary_sensor": BinarySensor,
     "button": Button,
     "calendar": Calendar,
@@ -24,6 +26,7 @@ SIMULATED: dict[str, type[Simulated]] = {
     "light": Light,
     "lock": Lock,
     "media_player": MediaPlayer,
+    "notify": Phone,
     "number": Number,
     "person": Person,
     "select": Select,

@@ -1,0 +1,100 @@
+//! Words that answer no turn: announcements, and news for whoever asked for something. They go to the bridge's rooms
+//! and to Home Assistant's satellites, and none is confirmed that nothing can sound.
+
+use std::time::Duration;
+
+use futures_util::future::join_all;
+use tokio::time::{sleep, timeout};
+
+use super::{Executor, Origin};
+use crate::{
+    clock::Now,
+    error::Result,
+    home::{AreaId, Entity},
+    plan::{Asker, Job, Plan, StepOutcome},
+    reply::NO_SPEAKER,
+    turn::{Event, Record},
+};
+
+/// A satellite that has not refused by then is speaking, or about to.
+const REFUSAL_WAIT: Duration = Duration::from_secs(1);
+const RELAY_WAIT: Duration = Duration::from_secs(3);
+const LOOK_EVERY: Duration = Duration::from_millis(50);
+/// A timer may run out while Home Assistant restarts.
+const RETURN_WAIT: Duration = Duration::from_secs(300);
+
+impl Executor {
+    /// With no `areas`, everywhere.
+    pub(super) async fn announce(&self, text: &str, areas: Option<&[AreaId]>, asker: &Asker) -> StepOutcome {
+        let rooms = self.events.roster.audible(areas, &self.hass.home());
+        match areas {
+            Some(_) => rooms
+                .iter()
+                .for_each(|room| self.events.emit(Event::Announce { text: text.into(), room: Some(room.clone()) })),
+            None => self.events.emit(Event::Announce { text: text.into(), room: None }),
+        }
+        let is_there = |entity: &Entity| areas.is_none_or(|areas| entity.area.iter().any(|area| areas.contains(area)));
+        let mut voices = self.hass.satellites(is_there).await;
+        if let (Some(device), None) = (&asker.device, areas) {
+            let own = self.hass.voice_of(device).await.filter(|own| !voices.contains(own));
+            voices.extend(own);
+        }
+        let speak = |voice| {
+            let (hass, speech, text) = (self.hass.clone(), self.speech.clone(), text.to_owned());
+            tokio::spawn(async move { hass.speak_on(&voice, &text, &speech).await })
+        };
+        let speaking = join_all(voices.into_iter().map(speak).collect::<Vec<_>>());
+        let is_taken = |said: Vec<_>| said.into_iter().any(|said| matches!(said, Ok(true)));
+        match !rooms.is_empty() || timeout(REFUSAL_WAIT, speaking).await.map_or(true, is_taken) {
+            true => StepOutcome::Announced,
+            false => StepOutcome::Broke(NO_SPEAKER.into()),
+        }
+    }
+
+    /// Leaves the announcement at `at` to the `run` that has the rooms, and waits to see how it went.
+    pub(super) async fn relay(&self, plan: &Plan, at: usize, origin: &Origin, now: &Now) -> Result<StepOutcome> {
+        let (alone, turn) = (Plan::of([plan.steps[at].action.clone()]), Record::new("", None).id);
+        let mut job: Job = self.job(&alone, 0, origin, now);
+        job.promise.turn = Some(turn.clone());
+        self.store.add_job(job).await?;
+        let ended = async {
+            loop {
+                match self.store.turn(turn.clone()).await {
+                    Ok(Some(turn)) => return turn["outcome"] == "done",
+                    _ => sleep(LOOK_EVERY).await,
+                }
+            }
+        };
+        Ok(match timeout(RELAY_WAIT, ended).await {
+            Ok(false) => StepOutcome::Broke(NO_SPEAKER.into()),
+            _ => StepOutcome::Announced,
+        })
+    }
+
+    /// News that someone must hear: on the asker's device, or else in the room nearest to theirs.
+    pub(crate) fn tell(&self, asker: &Asker, text: String) {
+        let (executor, Asker { area, room, device, .. }) = (self.clone(), asker.clone());
+        tokio::spawn(async move {
+            match device {
+                Some(device) if executor.speak_on(&device, &text).await => {}
+                _ => executor.events.emit(Event::Tell { text, room, area }),
+            }
+        });
+    }
+
+    /// Whether the device has said it.
+    pub(crate) async fn speak_on(&self, device: &str, text: &str) -> bool {
+        let is_back = async {
+            while !self.hass.is_settled() {
+                sleep(REFUSAL_WAIT).await;
+            }
+        };
+        if text.is_empty() || timeout(RETURN_WAIT, is_back).await.is_err() {
+            return false;
+        }
+        match self.hass.voice_of(device).await {
+            Some(voice) => self.hass.speak_on(&voice, text, &self.speech).await,
+            None => false,
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! What was promised for later happens, or someone is told. `agenda` and `alarms` decide, with the time as an argument.
+//! `jobs` and `timers` do what they say.
+
+mod agenda;
+mod alarms;
+mod jobs;
+#[cfg(test)]
+mod tests;
+mod timers;
+
+use std::time::Duration;
+
+use tokio::time::sleep;
+
+use crate::{
+    clock::Now,
+    room::{House, Named, Settings},
+    store::Store,
+};
+
+/// Other processes add to the schedule too, so it is looked at rather than waited on.
+const LOOK_EVERY: Duration = Duration::from_millis(250);
+const STAND_BY: Duration = Duration::from_secs(2);
+/// A look that takes this long has hung. The store alone may take five minutes, to rewrite its file on a slow card.
+const LONGEST_LOOK: Duration = Duration::from_secs(330);
+/// Later than this, the moment has passed, and starting something would be a surprise.
+const TOO_LATE: Duration = Duration::from_secs(600);
+
+/// Never returns. While another `run` owns the schedule, this one stands by. `local` and `rooms` have the limits.
+pub(crate) async fn keep(house: &House, local: &Settings, rooms: &Named) {
+    let store = house.assistant.store();
+    let mut logged = None;
+    loop {
+        match store.take_schedule() {
+            Ok(true) => break,
+            Err(error) if logged.replace(error.clone()).is_none() => tracing::error!("{error}"),
+            _ => {}
+        }
+        sleep(STAND_BY).await;
+    }
+    tokio::join!(timers::keep(house), jobs::keep(&house.assistant, local, rooms), follow_clock(store));
+}
+
+async fn follow_clock(store: &Store) {
+    let mut stored_by = None;
+    loop {
+        let now = Now::read();
+        let has_stepped = stored_by.is_none_or(|booted_ms| now.booted_ms().abs_diff(booted_ms) > 1000);
+        // The store reports its own faults.
+        if has_stepped && store.follow_clock(now).await.is_ok() {
+            stored_by = Some(now.booted_ms());
+        }
+        sleep(STAND_BY).await;
+    }
+}

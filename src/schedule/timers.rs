@@ -1,0 +1,81 @@
+//! Rings the timers that have run out: on the device that set one, or else in a room.
+
+use std::collections::HashMap;
+
+use tokio::{
+    sync::broadcast::error::TryRecvError,
+    task::{AbortHandle, JoinSet},
+    time::sleep,
+};
+
+use super::{
+    LONGEST_LOOK, LOOK_EVERY,
+    alarms::{Alarms, Cue},
+};
+use crate::{
+    clock::Now,
+    home::Privacy,
+    plan::{Asker, Timer},
+    room::House,
+    store::Fate,
+    tasks,
+    turn::Event,
+};
+
+pub(super) async fn keep(house: &House) {
+    let (assistant, mut alarms, mut news) = (&house.assistant, Alarms::default(), house.events.subscribe());
+    let (mut ringing, mut hushes) = (JoinSet::new(), HashMap::<i64, AbortHandle>::new());
+    loop {
+        sleep(LOOK_EVERY).await;
+        let _busy = tasks::busy("the schedule", LONGEST_LOOK);
+        while let Some(rung) = ringing.try_join_next() {
+            rung.into_iter().for_each(|(id, fate)| alarms.note(id, fate));
+        }
+        hushes.retain(|_, task| !task.is_finished());
+        let mut speaker = None;
+        loop {
+            match news.try_recv() {
+                Ok((_, Event::Answered { room, .. })) => speaker = Some(room),
+                Ok(_) | Err(TryRecvError::Lagged(_)) => {}
+                Err(_) => break,
+            }
+        }
+        // The store reports its own faults.
+        let store = assistant.store();
+        if !alarms.unsaved.is_empty() && store.note_fates(alarms.unsaved.clone(), Now::read()).await.is_ok() {
+            alarms.unsaved.clear();
+        }
+        let Ok(timers) = store.timers(Now::read()).await else { continue };
+        if assistant.hass().controls().privacy == Privacy::Enhanced {
+            let named = timers.iter().filter(|timer| timer.is_finished() && timer.name.is_some());
+            named.for_each(|timer| alarms.note(timer.id, Fate::Nameless));
+        }
+        for cue in alarms.look(timers, speaker.is_some()) {
+            let words = async |timer| assistant.wording().await.timer_finished(timer);
+            match &cue {
+                Cue::Ring(timer) => {
+                    let task = ringing.spawn(ring(house.clone(), timer.clone(), words(timer).await));
+                    hushes.insert(timer.id, task);
+                }
+                Cue::Hush(id) => hushes.remove(id).iter().for_each(AbortHandle::abort),
+                Cue::Mention(timer) => {
+                    let Timer { area, room, device, .. } = timer.clone();
+                    assistant.executor().tell(&Asker { area, room, device, ..Asker::default() }, words(timer).await);
+                }
+                Cue::Remind(timer) => {
+                    house.events.emit(Event::Announce { text: words(timer).await, room: speaker.clone() });
+                }
+            }
+        }
+    }
+}
+
+async fn ring(house: House, timer: Timer, text: String) -> (i64, Fate) {
+    house.events.emit(Event::TimerFinished { text: text.clone(), room: timer.room.clone() });
+    let on_device = match &timer.device {
+        Some(device) => house.assistant.executor().speak_on(device, &text).await,
+        None => false,
+    };
+    let heard = on_device || house.ring(text, timer.room, timer.area).await;
+    (timer.id, if heard { Fate::Heard } else { Fate::Unanswered })
+}
