@@ -1,7 +1,6 @@
 """Scores `hear` against the same words typed. benches/accuracy starts the Home Assistant that this needs."""
 
 import argparse
-import itertools
 import json
 import os
 import re
@@ -21,12 +20,7 @@ TUNING = ["en_US-ljspeech-medium", "en_US-john-medium", "en_GB-cori-high", "espe
 TUNING += ["flite-slt", "flite-rms", "flite-awb", "festival-cmu_us_slt_arctic_hts", "festival-kal_diphone"]
 # Whoever tunes on one of these moves it to the list above.
 UNSEEN = ["en_US-kristin-medium", "en_US-norman-medium"]
-PARTS = ["recordings", "tuning", "unseen", "phrasing", "others", "answers", "size"]
-ANSWERS = {
-    "yes": ["yes", "yeah", "sure", "yes please"],
-    "no": ["no", "nope", "cancel", "wait"],
-    "rhymes": ["guess", "less"],
-}
+PARTS = ["recordings", "tuning", "unseen", "phrasing", "others", "size"]
 
 
 class Bench:
@@ -90,22 +84,6 @@ class Bench:
                 print(f"  ACTED: {words_said!r} as {turn['text']!r}")
             print(f"{kind}: {len(acted)} of {len(cases)} led to a call; {times(all_turns)}")
 
-    def answers(self) -> None:
-        question = clips.spoken(TUNING[0], ["unlock the Front Door"])[0]
-        kinds: dict[str, list[tuple[str, Path]]] = {}
-        for (kind, said), voice in itertools.product(ANSWERS.items(), TUNING[:5][:: self.every]):
-            for text, file in zip(said, clips.spoken(voice, said), strict=True):
-                kinds.setdefault(kind, []).extend([(text, file), (text, clips.in_noise(file))])
-        for kind, cases in kinds.items():
-            all_turns = turns("hear", [clip for _, file in cases for clip in (question, file)], dry_run=False)
-            pairs = zip(cases, all_turns[::2], all_turns[1::2], strict=True)
-            answers = [(text, turn) for (text, _), asked, turn in pairs if asked["outcome"] == "confirm"]
-            agreed = [any(call["service"] == "lock.unlock" for call in turn["calls"]) for _, turn in answers]
-            for (text, turn), is_yes in zip(answers, agreed, strict=True):
-                if self.verbose and is_yes != (kind == "yes"):
-                    print(f"  {text!r} as {turn['text']!r}")
-            print(f"answers, {kind}: {sum(agreed)} of {len(answers)} taken as a yes")
-
     def size(self) -> None:
         """The sizes take turns, so that a busy spell slows both."""
         files = [clip for file in (self.human + self.synthetic)[:: self.every] for clip in (file, clips.in_noise(file))]
@@ -118,11 +96,11 @@ class Bench:
         load(material.home(self.data))
 
 
-def turns(command: str, inputs: list[Any], dry_run: bool = True) -> list[Turn]:
+def turns(command: str, inputs: list[Any]) -> list[Turn]:
     """One turn for each input. After a question the bridge starts afresh, or the next input would answer it."""
     done: list[Turn] = []
     while rest := [str(each) for each in inputs[len(done) :]]:
-        flags = ["--config", "/dev/null", "--json", "--area", "Kitchen", *["--dry-run"] * dry_run]
+        flags = ["--config", "/dev/null", "--json", "--area", "Kitchen", "--dry-run"]
         arguments = [os.environ["VOICE_BRIDGE_BINARY"], *flags, command, *(rest if command == "hear" else ["-"])]
         with (
             tempfile.TemporaryDirectory() as folder,
@@ -139,7 +117,7 @@ def turns(command: str, inputs: list[Any], dry_run: bool = True) -> list[Turn]:
             bridge.stdin.close()
             for _ in rest:
                 done.append(json.loads(bridge.stdout.readline()))
-                if dry_run and done[-1]["outcome"] == "clarify":
+                if done[-1]["outcome"] == "clarify":
                     break
             bridge.kill()
     return done

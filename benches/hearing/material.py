@@ -18,8 +18,7 @@ DETAILS: dict[str, dict[str, Any]] = {
     "Sliding Door": {"area": "office", "attributes": {"device_class": "door", "supported_features": COVER}},
     "TV": {"area": "kitchen", "state": "playing", "attributes": {"device_class": "tv", "supported_features": PLAYER}},
     "EcoBee": {"area": "office", "state": "heat", "attributes": {"temperature": 21, "current_temperature": 20}},
-    # It stays locked, so that every request to unlock it is asked about.
-    "Front Door": {"state": "locked", "fault": "failing"},
+    "Front Door": {"state": "locked"},
     "Party Time": {"config": {"sequence": []}},
     "Mood Lighting": {"config": {"entities": {"light.bed_light": "on"}}},
     "Outdoor Humidity": {"state": "40", "attributes": {"device_class": "humidity", "unit_of_measurement": "%"}},

@@ -8,7 +8,7 @@ use std::{
 
 use tokio::time::Instant;
 
-use super::Parts;
+use super::{Parts, consent::Question};
 use crate::{
     home::{AreaId, EntityId},
     plan::{Action, Outcome, Plan, Rejection, StepOutcome, Timer, TimerAction, TimerOutcome, Undo},
@@ -25,11 +25,7 @@ const MOST_CONVERSATIONS: usize = 256;
 
 /// What the bridge's last question is waiting for.
 pub(super) enum Pending {
-    Yes {
-        plan: Plan,
-        subject: Option<EntityId>,
-        own_reply: Option<String>,
-    },
+    Yes(Question),
     Choice(Vec<EntityId>),
     Timer(Vec<Timer>),
     Delayed(Vec<EntityId>),
@@ -120,7 +116,7 @@ impl Conversation {
                     );
                 }
             }
-            Some(Pending::Yes { .. } | Pending::ForClaude) | None => {}
+            Some(Pending::Yes(_) | Pending::ForClaude) | None => {}
         }
         if !answered {
             (self.sentence, self.chosen) = (text.into(), Vec::new());
@@ -146,12 +142,13 @@ impl Conversation {
     }
 
     pub(super) fn wait_for(&mut self, pending: Pending) {
-        let wait = if matches!(pending, Pending::Yes { .. }) { YES_WAIT } else { ANSWER_WAIT };
+        let wait = if matches!(pending, Pending::Yes(_)) { YES_WAIT } else { ANSWER_WAIT };
         self.pending = Some((Instant::now() + wait, pending));
     }
 
-    pub(super) fn take_pending(&mut self) -> Option<Pending> {
-        self.pending.take().filter(|(until, _)| Instant::now() <= *until).map(|(_, pending)| pending)
+    /// The question that was open `at` the time when the words began.
+    pub(super) fn take_pending(&mut self, at: Instant) -> Option<Pending> {
+        self.pending.take().filter(|(until, _)| at <= *until).map(|(_, pending)| pending)
     }
 
     pub(super) fn attend_to(&mut self, focus: Option<Focus>) {
@@ -193,10 +190,10 @@ impl Conversations {
         all.remove(name).map(|(_, conversation)| conversation).unwrap_or_default()
     }
 
-    pub(super) fn awaits_yes(&self, name: &str) -> bool {
+    pub(super) fn awaits_yes(&self, name: &str, at: Instant) -> bool {
         let all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let pending = all.get(name).and_then(|(_, conversation)| conversation.pending.as_ref());
-        matches!(pending, Some((until, Pending::Yes { .. })) if Instant::now() <= *until)
+        matches!(pending, Some((until, Pending::Yes(_))) if at <= *until)
     }
 
     /// What the conversation has been about, which stays in it.
@@ -244,18 +241,24 @@ mod tests {
         let all = Conversations::default();
         let ask = || {
             let mut conversation = Conversation::default();
-            conversation.wait_for(Pending::Yes { plan: Plan::default(), subject: None, own_reply: None });
+            conversation.wait_for(Pending::Yes(Question {
+                plan: Plan::default(),
+                subject: None,
+                own_reply: None,
+                again: None,
+            }));
             all.put("hall", conversation);
         };
         ask();
         tokio::time::advance(Duration::from_secs(14)).await;
-        assert!(all.take("kitchen").take_pending().is_none());
+        assert!(all.take("kitchen").take_pending(Instant::now()).is_none());
         let mut hall = all.take("hall");
-        assert!(hall.take_pending().is_some());
-        assert!(hall.take_pending().is_none());
+        assert!(hall.take_pending(Instant::now()).is_some());
+        assert!(hall.take_pending(Instant::now()).is_none());
         ask();
         tokio::time::advance(Duration::from_secs(16)).await;
-        assert!(all.take("hall").take_pending().is_none());
+        assert!(all.awaits_yes("hall", Instant::now() - Duration::from_secs(2)), "an answer that began in time");
+        assert!(all.take("hall").take_pending(Instant::now()).is_none());
     }
 
     #[test]

@@ -60,6 +60,7 @@ impl Assistant {
         };
         let slot = self.0.slots.enter(&context.conversation, whole.last_word).await;
         let mut turn = self.resumed_turn(text, context, slot.ends).await;
+        turn.speech = Some(whole.speech);
         if in_time(slot.ends, turn.put_right(course, &acted.outcome, text)).await.is_none() {
             turn.time_out();
         }

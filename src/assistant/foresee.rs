@@ -37,7 +37,7 @@ pub(crate) struct Harmless {
 
 impl Assistant {
     pub(crate) async fn foresee(&self, heard: &Heard, context: &Context) -> Foresight {
-        let asking = self.0.conversations.is_asking(&context.conversation);
+        let asking = self.0.conversations.is_asking(&context.conversation) || self.awaits_yes(heard, context);
         match &heard.words {
             // Over REST, `ready` is what brings the states up to date.
             Ok(Some(text))

@@ -5,16 +5,18 @@ use std::{sync::Arc, time::Duration};
 use tokio::time::Instant;
 
 use super::{
-    Assistant, SWITCHED_OFF,
+    Assistant, SWITCHED_OFF, TIME_TO_ACT, TURN_WAIT,
+    consent::{Evidence, Speech},
     review::Reviewer,
     slot::{Slot, in_time},
 };
 use crate::{
     error::{Error, Result},
+    listen,
     plan::Ending,
     reply::Wording,
-    transcribe::{Hint, Review, Transcriber},
-    turn::{Context, Record},
+    transcribe::Transcriber,
+    turn::{Context, Record, Transcript},
 };
 
 /// What an utterance was recognised as.
@@ -24,17 +26,25 @@ pub(crate) struct Heard {
     pub(crate) took: Duration,
     /// A turn's deadline counts from here.
     pub(crate) last_word: Instant,
+    pub(crate) speech: Speech,
 }
 
 impl Heard {
     pub(crate) fn nothing() -> Self {
-        Self { words: Ok(None), took: Duration::ZERO, last_word: Instant::now() }
+        let (last_word, evidence) = (Instant::now(), Evidence::Transcript);
+        Self { words: Ok(None), took: Duration::ZERO, last_word, speech: Speech { evidence, began: last_word } }
+    }
+
+    /// Words that another program has heard, or had typed.
+    pub(crate) fn relayed(text: &str) -> Self {
+        let speech = Speech { evidence: Evidence::Relayed, began: Instant::now() };
+        Self { words: Ok(Some(text.into())), speech, ..Self::nothing() }
     }
 
     /// For an utterance that has waited for Whisper `since` then.
     pub(crate) fn too_late(since: Instant) -> Self {
         let error = Error::new("Whisper did not get to the recording in time", "send it again");
-        Self { words: Err(error), took: since.elapsed(), last_word: since }
+        Self { words: Err(error), took: since.elapsed(), last_word: since, ..Self::nothing() }
     }
 }
 
@@ -50,20 +60,42 @@ impl Assistant {
 
     /// It changes nothing, so it may run on a guess, and be dropped at any point.
     pub(crate) async fn recognise(&self, transcriber: &Transcriber, utterance: Vec<f32>, context: &Context) -> Heard {
-        let began = Instant::now();
         if !self.hass().controls().enabled {
             return Heard::nothing();
         }
+        let last_word = Instant::now();
+        let began = last_word.checked_sub(listen::duration(utterance.len())).unwrap_or(last_word);
+        let hearing = async {
+            match self.0.conversations.awaits_yes(&context.conversation, began) {
+                true => self.hear_answer(transcriber, &utterance, context).await,
+                false => self.hear_command(transcriber, utterance, context).await,
+            }
+        };
+        let Some(heard) = in_time(last_word + TURN_WAIT - TIME_TO_ACT, hearing).await else {
+            return Heard::too_late(last_word);
+        };
+        let is_yes = matches!(&heard, Ok(Some(heard)) if heard.begins_with_clear_yes);
+        let speech = Speech { evidence: if is_yes { Evidence::ClearYes } else { Evidence::Transcript }, began };
+        Heard { words: heard.map(|heard| heard.map(|heard| heard.text)), took: last_word.elapsed(), last_word, speech }
+    }
+
+    pub(super) async fn hear_command(
+        &self,
+        transcriber: &Transcriber,
+        utterance: Vec<f32>,
+        context: &Context,
+    ) -> Result<Option<Transcript>> {
         let reviewer = Reviewer {
             assistant: self.clone(),
             area: context.area_in(&self.hass().home()),
             focus: self.0.conversations.focus(&context.conversation),
-            awaits_yes: self.0.conversations.awaits_yes(&context.conversation),
         };
-        let hint = if reviewer.awaits_yes { Hint::Answer } else { Hint::Command };
-        let review = Review { hint, choose: Box::new(move |scorer| reviewer.review(scorer)) };
-        let heard = transcriber.reviewed(utterance, self.names(), Some(review)).await;
-        Heard { words: heard.map(|heard| heard.map(|heard| heard.text)), took: began.elapsed(), last_word: began }
+        transcriber.reviewed(utterance, self.names(), Some(Box::new(move |scorer| reviewer.review(scorer)))).await
+    }
+
+    /// Whether what was heard is the answer to a question that opens the house.
+    pub(crate) fn awaits_yes(&self, heard: &Heard, context: &Context) -> bool {
+        self.0.conversations.awaits_yes(&context.conversation, heard.speech.began)
     }
 
     /// Takes the turn for what was heard.
@@ -72,8 +104,12 @@ impl Assistant {
     }
 
     async fn answer_in(&self, slot: Slot, heard: Heard, context: &Context) -> Record {
-        let mut record = match heard.words {
-            Ok(Some(text)) => return self.take_turn(&text, context, slot, heard.took, Instant::now()).await,
+        let mut record = match &heard.words {
+            Ok(Some(text)) => return self.take_turn(text, context, slot, Some(&heard), Instant::now()).await,
+            // A sound that holds no words is an unclear answer too.
+            Ok(None) if self.awaits_yes(&heard, context) => {
+                return self.take_turn("", context, slot, Some(&heard), Instant::now()).await;
+            }
             Ok(None) if !self.hass().controls().enabled => {
                 Record { outcome: Ending::Refused, reply: SWITCHED_OFF.into(), ..Record::unheard(context) }
             }

@@ -13,9 +13,6 @@ pub(super) const REACH: f32 = 7.0;
 const REACH_TO_ACT: f32 = 5.5;
 /// How far ahead of every other meaning a sentence must be, to change something.
 pub(super) const LEAD: f32 = 1.5;
-/// A yes opens the house.
-const REACH_TO_AGREE: f32 = 1.5;
-pub(super) const LEAD_TO_AGREE: f32 = 3.0;
 /// A search that ran out of steps must have got this far past its best sentence.
 const SEARCHED: f32 = 0.5;
 
@@ -25,7 +22,6 @@ const MOST_SLIPS: usize = 3;
 
 pub(super) struct Judge<'a> {
     pub(super) situation: Situation<'a>,
-    pub(super) awaits_yes: bool,
 }
 
 #[derive(Debug, PartialEq)]
@@ -78,7 +74,6 @@ impl Judge<'_> {
                 return None;
             }
             Sense::Acts(_) => (REACH_TO_ACT, Some(LEAD)),
-            Sense::Yes if self.awaits_yes => (REACH_TO_AGREE, Some(LEAD_TO_AGREE)),
             Sense::Absent if self.sense(&free.text) == Sense::Absent => return None,
             Sense::Harmless | Sense::Absent => (REACH, None),
             Sense::Yes | Sense::Unknown => return None,
@@ -108,10 +103,6 @@ impl Judge<'_> {
 
     fn sayable<'r>(&self, race: &'r Race) -> impl Iterator<Item = &'r Scored> {
         race.sentences.iter().filter(|own| is_audible(own) && !self.is_gibberish(&own.text))
-    }
-
-    pub(super) fn is_clear_yes(&self, free: &Scored, race: &Race) -> bool {
-        is_audible(free) && race.rest <= free.score - SEARCHED && !self.is_contested(free, race, LEAD_TO_AGREE)
     }
 
     /// Whether a sentence that means something else comes within `lead` of it.
@@ -167,7 +158,7 @@ mod tests {
         let (free, home) = (all.next().unwrap(), crate::home::fixture::home());
         let now = home.now();
         let situation = Situation { home: &home, area: None, now: &now, focus: &[], chosen: &[], near_misses: false };
-        ask(&Judge { situation, awaits_yes: true }, &free, &Race { sentences: all.collect(), rest: -20.0 })
+        ask(&Judge { situation }, &free, &Race { sentences: all.collect(), rest: -20.0 })
     }
 
     #[track_caller]
@@ -230,13 +221,7 @@ mod tests {
     }
 
     #[test]
-    fn a_yes_takes_stronger_evidence_than_a_no() {
-        check("Yas. -2 | yes -2.5 | no -9", "yes");
-        check("Yas. -2 | yes -4.5", "unchanged");
-        check("Nou. -2 | no -4.5", "no");
-        let is_clear = |sentences| judge(sentences, |judge, free, race| judge.is_clear_yes(free, race));
-        assert!(is_clear("Yes. -1 | yes -1 | no -5"));
-        assert!(!is_clear("Yes. -1 | yes -1 | no -3"));
-        assert!(!is_clear("Yes. -9 | yes -9"));
+    fn nothing_is_mended_into_a_yes() {
+        check("Yas. -2 | yes -1 | no -9", "unchanged");
     }
 }

@@ -1,6 +1,7 @@
 //! One turn, from an utterance or typed words to its reply. Every way in joins here, and ends in one outcome.
 
 mod away;
+mod consent;
 mod conversation;
 mod course;
 mod early;
@@ -27,9 +28,10 @@ use crate::{
     reply::{self, Wording},
     rules::{Control, Focus, Meaning},
     store::Traced,
-    turn::{CallRecord, CallResult, Context, Record, Tongue, UnderstoodBy},
+    turn::{CallRecord, Context, Record, Tongue, UnderstoodBy},
     understand::{Inquiry, Request, Understander},
 };
+use consent::{Question, Speech};
 use conversation::{Conversation, Conversations, Pending};
 pub(crate) use early::Acted;
 pub(crate) use foresee::Foresight;
@@ -65,6 +67,8 @@ struct Turn<'a> {
     conversation: Conversation,
     area: Option<AreaId>,
     context: Context,
+    /// `None` if the words were typed.
+    speech: Option<Speech>,
     ends: Instant,
     wording: Wording,
     inquiry: Inquiry,
@@ -96,8 +100,7 @@ impl Assistant {
 
     pub(crate) async fn ask(&self, text: &str, context: &Context) -> Record {
         let began = Instant::now();
-        self.take_turn(text, context, self.0.slots.enter(&context.conversation, began).await, Duration::ZERO, began)
-            .await
+        self.take_turn(text, context, self.0.slots.enter(&context.conversation, began).await, None, began).await
     }
 
     /// The request that Claude would get for this sentence, and whether it would be asked. Nothing is sent.
@@ -117,13 +120,21 @@ impl Assistant {
         self.0.understander.expect_a_sentence();
     }
 
-    /// `heard_in` is how long it took to turn the utterance into these words.
-    async fn take_turn(&self, text: &str, context: &Context, slot: Slot, heard_in: Duration, began: Instant) -> Record {
+    /// `heard` is what the words came from, unless they were typed.
+    async fn take_turn(
+        &self,
+        text: &str,
+        context: &Context,
+        slot: Slot,
+        heard: Option<&Heard>,
+        began: Instant,
+    ) -> Record {
         let mut turn = self.0.turn(text, context, slot.ends).await;
+        turn.speech = heard.map(|heard| heard.speech);
         if slot::in_time(slot.ends, turn.run(text)).await.is_none() {
             turn.time_out();
         }
-        turn.finish(context, heard_in, began).await
+        turn.finish(context, heard.map_or(Duration::ZERO, |heard| heard.took), began).await
     }
 }
 
@@ -141,6 +152,7 @@ impl Parts {
             conversation: self.conversations.take(&context.conversation),
             area: None,
             context: context.clone(),
+            speech: None,
             ends,
             wording,
             inquiry: self.understander.inquiry(ends - TIME_TO_ACT),
@@ -183,8 +195,8 @@ impl Turn<'_> {
     }
 
     async fn run(&mut self, text: &str) {
-        // Whatever is said next, a question is open for one turn only.
-        let pending = self.conversation.take_pending();
+        // Whatever is said next closes the question, unless it is asked again.
+        let pending = self.conversation.take_pending(self.speech.map_or_else(Instant::now, |speech| speech.began));
         if text.chars().nth(MAX_TEXT_CHARS).is_some() {
             return self.record.end(Ending::Refused, "That is too long. Keep it under 2,000 characters.");
         }
@@ -195,6 +207,15 @@ impl Turn<'_> {
             return self.record.end(Ending::Refused, SWITCHED_OFF);
         }
         self.locate();
+        let pending = match (pending, self.speech) {
+            (Some(Pending::Yes(question)), Some(speech)) => {
+                if self.take_answer(text, speech, question).await.is_break() {
+                    return;
+                }
+                None
+            }
+            (pending, _) => pending,
+        };
 
         let began = Instant::now();
         let (by, meaning) = self
@@ -267,12 +288,7 @@ impl Turn<'_> {
         match attempt {
             Attempt::Ran(_, outcome) => self.report(&outcome, own_reply),
             Attempt::Rejected(rejection) => self.reject(rejection),
-            Attempt::NeedsYes(unconfirmed) => {
-                let (plan, subject) = (unconfirmed.plan().clone(), unconfirmed.subject().cloned());
-                self.record.calls = plan.calls().map(|call| CallRecord::new(call, CallResult::Planned)).collect();
-                self.say(Ending::Confirm, self.with_home(|home| self.wording.confirmation(&unconfirmed, home)));
-                self.conversation.wait_for(Pending::Yes { plan, subject, own_reply });
-            }
+            Attempt::NeedsYes(unconfirmed) => self.ask_for_a_yes(&unconfirmed, own_reply),
         }
     }
 
@@ -295,7 +311,7 @@ impl Turn<'_> {
 
     async fn obey(&mut self, control: Control, pending: Option<Pending>) {
         match (control, pending) {
-            (Control::Yes, Some(Pending::Yes { plan, subject, own_reply })) => {
+            (Control::Yes, Some(Pending::Yes(Question { plan, subject, own_reply, .. }))) => {
                 self.carry_out(plan, subject, own_reply).await
             }
             (Control::Yes, _) => {

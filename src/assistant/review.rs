@@ -3,7 +3,7 @@
 
 use super::{
     Assistant,
-    judge::{Judge, LEAD, LEAD_TO_AGREE, REACH, Sense},
+    judge::{Judge, LEAD, REACH, Sense},
 };
 use crate::{
     error::Result,
@@ -24,7 +24,6 @@ pub(super) struct Reviewer {
     pub(super) assistant: Assistant,
     pub(super) area: Option<AreaId>,
     pub(super) focus: Vec<Focus>,
-    pub(super) awaits_yes: bool,
 }
 
 impl Reviewer {
@@ -36,11 +35,8 @@ impl Reviewer {
             (Some(first), None) if scorer.is_noisy && self.may_end_in_off(&first) => None,
             (words, _) => words,
         };
-        // An answer to "should I unlock it?" must stand its test, whatever sentences the user has.
         let free = Request { text: &scorer.free.text, area: self.area.as_ref(), ..Request::default() };
-        let is_kept = words.as_deref() != Some(free.text)
-            && !self.awaits_yes
-            && self.assistant.0.understander.blocking_may_be_own(free);
+        let is_kept = words.as_deref() != Some(free.text) && self.assistant.0.understander.blocking_may_be_own(free);
         Ok(if is_kept { Some(free.text.into()) } else { words })
     }
 
@@ -49,25 +45,15 @@ impl Reviewer {
         let sense = self.with(|judge| judge.sense(&free.text));
         // "Set the lamp to…" must not be finished as "set the lamp to two".
         if self.assistant.0.understander.has_pattern(&free.text)
-            || (!self.awaits_yes && sense == Sense::Unknown && rules::dangles(&free.text))
+            || (sense == Sense::Unknown && rules::dangles(&free.text))
         {
             return Ok(Some(free.text));
-        }
-        if self.awaits_yes && matches!(sense, Sense::Yes | Sense::Unknown) {
-            let answers = self.with(|judge| Proposals::answers(judge.situation.home));
-            let race = scorer.race(&answers, REACH, LEAD_TO_AGREE)?;
-            if sense == Sense::Yes {
-                return Ok(self.with(|judge| judge.is_clear_yes(&free, &race)).then_some(free.text));
-            } else if let Some(answer) = self.with(|judge| judge.winner(&free, &race)) {
-                return Ok(Some(answer));
-            }
         }
         match sense {
             Sense::Unknown | Sense::Absent => {
                 let race = scorer.race(&self.near(&free.text), REACH, LEAD)?;
                 let winner = self.with(|judge| judge.winner(&free, &race));
-                // Another look must not be another chance for a sound to become a yes.
-                Ok(winner.or((scorer.first_look.is_some() || scorer.is_sure || self.awaits_yes).then_some(free.text)))
+                Ok(winner.or((scorer.first_look.is_some() || scorer.is_sure).then_some(free.text)))
             }
             Sense::Acts(_) if self.is_in_doubt(scorer)? => Ok(None),
             _ => Ok(Some(free.text)),
@@ -120,6 +106,6 @@ impl Reviewer {
         let home = self.assistant.hass().home();
         let (now, area) = (home.now(), self.area.as_ref());
         let situation = Situation { home: &home, area, now: &now, focus: &self.focus, chosen: &[], near_misses: false };
-        ask(&Judge { situation, awaits_yes: self.awaits_yes })
+        ask(&Judge { situation })
     }
 }

@@ -16,6 +16,8 @@ const FILES: [(&str, &str); 5] = [
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Pack {
+    /// The spoken yes, as the question is to say it: a yes, a comma and more words. It is no list.
+    pub(crate) confirm: String,
     pub(crate) yes: String,
     pub(crate) no: String,
     pub(crate) undo: String,

@@ -76,12 +76,15 @@ phrases! {
     CANCELLED = "I cancelled it.";
     NO_TIMER = "There is no such timer or scheduled command.";
     WHICH = "There are several. Which one do you mean?";
-    ASK_UNLOCK = "Should I unlock {name}? Say yes or no.";
-    ASK_OPEN = "Should I open {name}? Say yes or no.";
-    ASK_DISARM = "Should I disarm {name}? Say yes or no.";
-    ASK_UNSEEN = "I can't see whether {name} opens the house. Should I go ahead? Say yes or no.";
-    ASK_LISTED = "{name} needs your approval. Should I go ahead? Say yes or no.";
-    ASK_USE = "{name} can open the house. Should I go ahead? Say yes or no.";
+    ASK_UNLOCK = "Should I unlock {name}?";
+    ASK_OPEN = "Should I open {name}?";
+    ASK_DISARM = "Should I disarm {name}?";
+    ASK_UNSEEN = "I can't see whether {name} opens the house. Should I go ahead?";
+    ASK_LISTED = "{name} needs your approval. Should I go ahead?";
+    ASK_USE = "{name} can open the house. Should I go ahead?";
+    SAY_YES = "Say yes or no.";
+    // It must not end with the phrase, or the echo of the question could answer it.
+    SAY_PHRASE = "Say \"{value}\", or say no.";
     LATER = "This would happen in {value}.";
     NOT_UNDERSTOOD = "Sorry, I didn't understand that.";
     NOT_FOUND = "I can't find that device or room.";
@@ -112,6 +115,7 @@ phrases! {
     "I ran out of time, so I did nothing.";
     "I ran out of time, and can't tell whether that was done.";
     "Home Assistant is not answering, so I did nothing.";
+    "I still didn't hear a clear yes, so I did nothing.";
 }
 
 /// Pairs each phrase with its translation, or with itself if that is unfit.

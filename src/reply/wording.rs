@@ -2,7 +2,10 @@
 
 use std::{collections::HashMap, sync::Arc};
 
-use super::foreign::Foreign;
+use super::{
+    foreign::Foreign,
+    phrasebook::{SAY_PHRASE, SAY_YES},
+};
 use crate::{
     home::Home,
     plan::{Outcome, Rejection, StepOutcome, Unconfirmed},
@@ -37,6 +40,15 @@ impl Wording {
 
     pub(crate) fn confirmation(&self, plan: &Unconfirmed, home: &Home) -> String {
         self.foreign(home).map_or_else(|| super::confirmation(plan, home), |words| words.confirmation(plan))
+    }
+
+    /// What follows a confirmation. `phrase` is the answer to ask for, where a bare yes will not do.
+    pub(crate) fn how_to_answer(&self, phrase: Option<&str>) -> Option<String> {
+        match (phrase, self) {
+            (Some(phrase), _) => Some(self.fixed(SAY_PHRASE).replace("{value}", phrase)),
+            (None, Self::Translated(_)) => Some(self.fixed(SAY_YES).into()),
+            (None, _) => None,
+        }
     }
 
     pub(crate) fn rejection(&self, rejection: &Rejection, home: &Home) -> String {

@@ -70,11 +70,6 @@ impl Proposals {
         self.begin().then(&words::letters(text)).is_some_and(|whole| whole.sentence().is_some())
     }
 
-    /// Ways to say yes and no.
-    pub(crate) fn answers(home: &Home) -> Self {
-        Self::of(vec!["<answer>".into()], home)
-    }
-
     fn of(forms: Vec<String>, home: &Home) -> Self {
         Self { things: home.names.written_things.clone(), places: home.names.written_places.clone(), forms }
     }

@@ -5,7 +5,7 @@ use super::denoise::denoised;
 
 pub(super) const SAMPLE_RATE: usize = 16_000;
 /// One position of the encoder's window, 20 ms.
-const FRAME: usize = 320;
+pub(super) const FRAME: usize = 320;
 
 /// About -70 dBFS, below the hiss of most microphones.
 const SILENT: f32 = 3e-4;
@@ -102,6 +102,11 @@ impl Clip {
         Self { smallest_window: WIDE_WINDOW, ..self.clone() }
     }
 
+    /// Without a hint, Whisper needs more window to tell a short word from silence.
+    pub(super) fn as_answer(&self) -> Self {
+        Self { smallest_window: WINDOW_IN_NOISE, ..self.clone() }
+    }
+
     /// Whether enough sound for another word comes after this frame.
     pub(super) fn goes_on_after(&self, frame: usize) -> bool {
         let voiced = VOICED.max(self.room() * OVER_THE_ROOM);
@@ -138,7 +143,7 @@ fn centre(samples: &mut [f32]) {
     samples.iter_mut().for_each(|sample| *sample -= offset as f32);
 }
 
-fn level(frame: &[f32]) -> f32 {
+pub(super) fn level(frame: &[f32]) -> f32 {
     (frame.iter().map(|sample| sample * sample).sum::<f32>() / FRAME as f32).sqrt()
 }
 

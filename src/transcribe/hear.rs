@@ -7,24 +7,18 @@ use super::names::Names;
 use super::score::{Look, Scorer};
 use super::{decode, text};
 use crate::error::Result;
-use crate::home::words;
 
 /// It takes both to dismiss a clip as noise: clear speech can score high on the first, and an odd name low on the second.
-const LIKELY_NO_SPEECH: f32 = 0.45;
-const UNSURE: f32 = -0.95;
+pub(super) const LIKELY_NO_SPEECH: f32 = 0.45;
+pub(super) const UNSURE: f32 = -0.95;
 /// A wider window seldom changes words this likely.
 const SURE: f32 = -0.5;
 /// Words this unlikely are invented, whatever the sound was.
-const GUESSING: f32 = -1.5;
+pub(super) const GUESSING: f32 = -1.5;
 
 /// Runs on Whisper's thread while the clip is still encoded. It gives the words to go by, or `None` to have the
 /// clip encoded once more in a wider window.
-type Choose = dyn Fn(&mut Scorer) -> Result<Option<String>> + Send;
-
-pub(crate) struct Review {
-    pub(crate) hint: Hint,
-    pub(crate) choose: Box<Choose>,
-}
+pub(crate) type Review = Box<dyn Fn(&mut Scorer) -> Result<Option<String>> + Send>;
 
 pub(super) fn utterance(
     engine: &mut Engine,
@@ -49,15 +43,10 @@ fn hear(
     unwanted: &dyn Fn() -> bool,
 ) -> Result<Option<String>> {
     let is_second_look = first_look.is_some();
-    let hint = match review.map_or(Hint::Command, |review| review.hint) {
-        // The hint may be what misled it, and a wide window can do without.
-        Hint::Command if first_look.is_some_and(|first| !first.is_sure) => Hint::Anything,
-        hint => hint,
-    };
-    // Whisper readily takes a short sound for an answer, and more so with the noise turned down.
-    let is_answer = matches!(hint, Hint::Answer);
-    // Turning it down makes errors of its own, which only a review can catch.
-    let may_clean = review.is_some() && !is_answer;
+    // The hint may be what misled it, and a wide window can do without.
+    let hint = if first_look.is_some_and(|first| !first.is_sure) { Hint::Anything } else { Hint::Command };
+    // Turning the noise down makes errors of its own, which only a review can catch.
+    let may_clean = review.is_some();
     let prepared = if is_second_look { Some(clip.widened()) } else { may_clean.then(|| clip.cleaned()).flatten() };
     let mut encoded = engine.encode(prepared.as_ref().unwrap_or(clip), hint)?;
     // A review weighs the home's names against what was heard, so that must not lean towards them already.
@@ -76,13 +65,13 @@ fn hear(
     } else if free.is_empty() || is_echo {
         return look_again(engine);
     }
-    if (confidence < UNSURE || is_answer) && encoded.no_speech()? > LIKELY_NO_SPEECH {
-        return if is_answer { Ok(None) } else { look_again(engine) };
+    if confidence < UNSURE && encoded.no_speech()? > LIKELY_NO_SPEECH {
+        return look_again(engine);
     }
     let words = match review.zip(Scorer::new(&mut encoded, clip, decoded, look, first_look, unwanted)) {
-        Some((review, mut scorer)) => (review.choose)(&mut scorer)?,
-        // Words that could not be scored must not settle a doubt, or be taken for a yes.
-        None if is_second_look || is_answer && words::split(&free).len() < 3 => return Ok(None),
+        Some((review, mut scorer)) => review(&mut scorer)?,
+        // Words that could not be scored must not settle a doubt.
+        None if is_second_look => return Ok(None),
         None if prepared.is_some() => None,
         None => Some(free.clone()),
     };

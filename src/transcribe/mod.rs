@@ -1,11 +1,13 @@
 //! Speech to text: Whisper, kept loaded on a thread of its own. An utterance is encoded once and then decoded.
 //! Silence and noise never become words, and samples go nowhere but to the user's own engine on the LAN.
 
+mod answer;
 pub(crate) mod auto;
 mod clip;
 mod decode;
 mod denoise;
 mod engine;
+mod foreground;
 mod hear;
 mod names;
 mod queue;
@@ -21,11 +23,11 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::thread::JoinHandle;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use tokio::sync::oneshot;
+use tokio::{sync::oneshot, time::Instant};
 
-pub(crate) use engine::Hint;
+pub(crate) use foreground::foreground;
 pub(crate) use hear::Review;
 pub(crate) use remote::only_local;
 pub(crate) use score::{Race, Scored, Scorer};
@@ -56,9 +58,13 @@ pub(crate) struct Transcriber {
 
 struct Job {
     samples: Vec<f32>,
-    names: Arc<[String]>,
-    review: Option<Review>,
+    expected: Expected,
     answer: oneshot::Sender<Result<Option<Transcript>>>,
+}
+
+enum Expected {
+    Command { names: Arc<[String]>, review: Option<Review> },
+    YesOrNo,
 }
 
 impl Transcriber {
@@ -100,21 +106,34 @@ impl Transcriber {
         names: Arc<[String]>,
         review: Option<Review>,
     ) -> Result<Option<Transcript>> {
+        let deadline = Instant::now() + DEADLINE;
+        match self.remotely(&samples).await {
+            Some(heard) => Ok(heard),
+            None => self.locally(samples, Expected::Command { names, review }, deadline).await,
+        }
+    }
+
+    /// What the local model hears when it is told to expect nothing, and whether that begins with a clear yes.
+    pub(crate) async fn answer(&self, samples: Vec<f32>) -> Result<Option<Transcript>> {
+        self.locally(samples, Expected::YesOrNo, Instant::now() + DEADLINE).await
+    }
+
+    /// What the remote engine hears, which is sent no hint. `None` if there is no such engine to be had.
+    pub(crate) async fn remotely(&self, samples: &[f32]) -> Option<Option<Transcript>> {
+        let remote = self.remote.as_ref().filter(|_| samples.len() <= LONGEST_SECONDS * SAMPLE_RATE)?;
+        remote.transcribe(samples).await.ok()
+    }
+
+    async fn locally(&self, samples: Vec<f32>, expected: Expected, deadline: Instant) -> Result<Option<Transcript>> {
         if samples.len() > LONGEST_SECONDS * SAMPLE_RATE {
             return Err(Error::new(
                 format!("the recording lasts {} seconds", samples.len().div_ceil(SAMPLE_RATE)),
                 format!("cut it to one command of at most {LONGEST_SECONDS} seconds"),
             ));
         }
-        let deadline = tokio::time::Instant::now() + DEADLINE;
-        if let Some(remote) = &self.remote
-            && let Ok(heard) = remote.transcribe(&samples).await
-        {
-            return Ok(heard);
-        }
         let stopped = || Error::new("Whisper has stopped", "restart voice-bridge");
         let (answer, answered) = oneshot::channel();
-        self.worker.queue.push(self.lane, Job { samples, names, review, answer }).map_err(|refusal| match refusal {
+        self.worker.queue.push(self.lane, Job { samples, expected, answer }).map_err(|refusal| match refusal {
             Refusal::Full => Error::new("too many recordings are waiting for Whisper", "try again in a moment"),
             Refusal::Closed => stopped(),
         })?;
@@ -142,11 +161,18 @@ fn serve(mut engine: Engine, jobs: impl Iterator<Item = Job>) {
     let mut names = Names::default();
     for job in jobs.filter(|job| !job.answer.is_closed()) {
         let _busy = tasks::busy("Whisper", HUNG);
-        if job.review.is_none() || !engine.is_english() {
-            names.update(&job.names, |name| engine.tokenize(name));
-        }
-        let heard = hear::utterance(&mut engine, job.samples, &names, job.review.as_ref(), &|| job.answer.is_closed());
-        let _ = job.answer.send(heard.map(|text| text.map(|text| Transcript { text })));
+        let unwanted = || job.answer.is_closed();
+        let heard = match job.expected {
+            Expected::YesOrNo => answer::hear(&mut engine, job.samples, &unwanted),
+            Expected::Command { names: written, review } => {
+                if review.is_none() || !engine.is_english() {
+                    names.update(&written, |name| engine.tokenize(name));
+                }
+                let text = hear::utterance(&mut engine, job.samples, &names, review.as_ref(), &unwanted);
+                text.map(|text| text.map(Transcript::from))
+            }
+        };
+        let _ = job.answer.send(heard);
     }
 }
 

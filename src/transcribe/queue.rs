@@ -75,13 +75,14 @@ mod tests {
     use tokio::sync::oneshot;
 
     use super::*;
+    use crate::transcribe::Expected;
 
     #[test]
     fn lanes_take_turns_and_only_wanted_work_fills_one() {
         let queue = Queue::default();
         let push = |lane: u64| {
             let (answer, answered) = oneshot::channel();
-            let job = Job { samples: vec![lane as f32], names: [].into(), review: None, answer };
+            let job = Job { samples: vec![lane as f32], expected: Expected::YesOrNo, answer };
             queue.push(lane, job).ok().map(|()| answered)
         };
         assert!((0..100).all(|_| push(0).is_some()));

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::clip::{Clip, SAMPLE_RATE};
 use super::engine::Engine;
 use super::remote::Remote;
-use super::{Hint, Settings};
+use super::{Settings, engine::Hint};
 use crate::error::{Error, Result};
 
 const TRIES: usize = 5;

@@ -36,6 +36,8 @@ async fn what_is_not_speech_gives_no_words() {
     ];
     for (name, samples) in sounds {
         let names = ["Front Door".into(), "a\0b".into(), String::new()].into();
+        let answer = transcriber.answer(samples.clone()).await.unwrap();
+        assert!(!answer.is_some_and(|heard| heard.begins_with_clear_yes), "{name}");
         assert_eq!(transcriber.transcribe(samples, names).await, Ok(None), "{name}");
     }
 }

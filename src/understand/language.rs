@@ -4,7 +4,8 @@ use serde::Deserialize;
 
 use crate::{reply::Pack, rules::Control};
 
-/// A line for each language with no file of its own: its code, and its ways to say yes, no or stop, and "not".
+/// A line for each language with no file of its own: its code, its confirming phrase, and its ways to say
+/// yes, no or stop, and "not".
 const YES_AND_NO: &str = include_str!("yes_and_no.txt");
 /// These put no space around a negation.
 const UNSPACED: [&str; 4] = ["ja", "ko", "th", "zh"];
@@ -53,10 +54,18 @@ impl Language {
 
     /// The whole text must be the word. A language that is not listed takes the English ones.
     pub(super) fn control(&self, text: &str) -> Option<Control> {
-        let ([yes, no, _], said) = (self.lists(), plain(text));
+        let ([phrase, yes, no, _], said) = (self.lists(), plain(text));
+        if said == plain(phrase) {
+            return Some(Control::Yes);
+        }
         let undo = self.pack().map_or("", |pack| &pack.undo);
         let controls = [(yes, Control::Yes), (no, Control::No), (undo, Control::Undo)];
         controls.into_iter().find(|(list, _)| has(list, &said)).map(|(_, control)| control)
+    }
+
+    /// A yes of several words, which no other word or sound is misheard as.
+    pub(super) fn confirming_phrase(&self) -> &'static str {
+        self.lists()[0]
     }
 
     /// Whether it says "not" anywhere but in one of `names`.
@@ -85,14 +94,14 @@ impl Language {
         Some(said.split(' ').skip_while(|word| has(fillers, word)).collect::<Vec<_>>().join(" "))
     }
 
-    /// Its ways to say yes, no and "not".
-    fn lists(&self) -> [&'static str; 3] {
+    /// Its confirming phrase, and its ways to say yes, no and "not".
+    fn lists(&self) -> [&'static str; 4] {
         if let Some(pack) = self.pack() {
-            return [&pack.yes, &pack.no, &pack.negations].map(String::as_str);
+            return [&pack.confirm, &pack.yes, &pack.no, &pack.negations].map(String::as_str);
         }
         let own = YES_AND_NO.lines().find_map(|line| line.strip_prefix(&self.0)?.strip_prefix(" | "));
-        let mut lists = own.unwrap_or("yes | no, stop").split(" | ");
-        [(); 3].map(|()| lists.next().unwrap_or_default())
+        let mut lists = own.unwrap_or("Yes, I confirm | yes | no, stop").split(" | ");
+        [(); 4].map(|()| lists.next().unwrap_or_default())
     }
 }
 
@@ -131,6 +140,17 @@ mod tests {
             [("de", "ja nicht"), ("de", "yes"), ("de", ""), ("es", "ja"), ("zh", "不是"), ("cs", "ne"), ("th", "ไม่ใช่")]
         {
             assert!(!is_yes(code, text), "{code}: {text}");
+        }
+    }
+
+    #[test]
+    fn each_confirming_phrase_is_long_and_begins_with_its_languages_yes() {
+        let codes = YES_AND_NO.lines().filter_map(|line| line.split(' ').next());
+        for code in codes.chain(["en", "de", "es", "fr", "it", "nl", "yo"]) {
+            let (language, phrase) = (language(code), language(code).confirming_phrase());
+            let yes = phrase.split([',', '，', '、', '،']).next().unwrap();
+            assert!([yes, phrase].iter().all(|text| matches!(language.control(text), Some(Control::Yes))), "{code}");
+            assert!(crate::home::words::letters(phrase).len() >= 9, "{code}");
         }
     }
 

@@ -1,5 +1,6 @@
 //! Who is asked what a sentence means, and in what order. It changes nothing in the home, so it may run on a guess.
 
+mod answer;
 mod cache;
 mod consult;
 mod language;
@@ -27,6 +28,7 @@ use crate::{
     store::Store,
     turn::{Events, UnderstoodBy},
 };
+pub(crate) use answer::Answer;
 use cache::Cache;
 pub(crate) use consult::Inquiry;
 pub(crate) use language::Language;

@@ -74,7 +74,7 @@ impl Understander {
     }
 
     /// With the spelling that was recognised.
-    async fn recognise_any_spelling(&self, Request { text, area, .. }: Request<'_>) -> (String, Recognised) {
+    pub(super) async fn recognise_any_spelling(&self, Request { text, area, .. }: Request<'_>) -> (String, Recognised) {
         let spellings = tidy::spellings(text, self.translator.language.pack(), &self.hass.home());
         let mut best = (text.to_owned(), self.recogniser.recognise(text, area).await);
         for (at, spelling) in spellings.into_iter().enumerate() {

@@ -16,6 +16,7 @@ mod settings;
 mod stt;
 #[cfg(test)]
 mod tests;
+mod transcripts;
 
 pub(crate) use door::Door;
 pub(crate) use host::Host;

@@ -22,6 +22,7 @@ use super::{
     link::{Link, fault, quoted},
     refusals::Refusals,
     stt,
+    transcripts::Transcripts,
 };
 use crate::{
     error::{Error, Result},
@@ -83,6 +84,7 @@ pub(crate) struct Service {
     /// Speech comes with no word of its device. It is taken to be from the one that was last asked something, or else
     /// from the last that spoke.
     likely: Mutex<(Context, Instant)>,
+    pub(super) transcripts: Transcripts,
 }
 
 impl Service {
@@ -108,6 +110,7 @@ impl Service {
             language: language.into(),
             vad: vad()?,
             likely,
+            transcripts: Transcripts::default(),
         };
         tracing::info!("serving Wyoming on {address}");
         let (service, listener) = (Arc::new(service), Arc::new(listener));
@@ -185,11 +188,12 @@ impl Service {
         // The area may have been set a moment ago.
         let _ = assistant.hass().ready().await;
         let (text, context) = (request["text"].as_str().unwrap_or_default(), self.context(&request["context"]));
+        let heard = self.transcripts.take(text);
         // Two people may each say yes to a question of their own.
         if !assistant.is_asking(&context) && !rooms.arbiter.is_first(&context.conversation, text) {
             return Frame::new("handled", json!({"text": ""}));
         }
-        let record = assistant.ask(text, &context).await;
+        let record = assistant.answer(heard, &context).await;
         let asks = record.outcome.awaits_answer();
         let (likely, until) = &mut *self.likely.lock().unwrap_or_else(PoisonError::into_inner);
         if asks || likely.conversation == context.conversation || *until <= Instant::now() {

@@ -21,6 +21,7 @@ use crate::{
 const EARLY_END: Duration = Duration::from_millis(352);
 /// Longer than the listener waits for a first word.
 const CLOSING_SILENCE: usize = 6 * RATE;
+const UNCLEAR: &str = "…";
 
 pub(super) async fn hear(service: &Service, link: &mut Link) -> io::Result<String> {
     let (assistant, context) = (&service.house.assistant, &service.likely_context());
@@ -64,13 +65,21 @@ pub(super) async fn hear(service: &Service, link: &mut Link) -> io::Result<Strin
             break None;
         }
     };
+    let has_speech = utterance.is_some();
     let heard = match (words, hearing, utterance) {
         (Some(words), ..) => words,
         (None, Some(hearing), _) => hearing.await.0,
         (None, None, Some(utterance)) => assistant.recognise(transcriber, utterance, context).await,
         (None, None, None) => assistant::Heard::nothing(),
     };
-    heard.words.map(Option::unwrap_or_default).map_err(io::Error::other)
+    let text = match heard.words.clone().map_err(io::Error::other)? {
+        Some(text) => text,
+        // Home Assistant ends a pipeline that has no text, and the question would not be asked again.
+        None if has_speech && assistant.awaits_yes(&heard, context) => UNCLEAR.into(),
+        None => return Ok(String::new()),
+    };
+    service.transcripts.keep(&text, heard);
+    Ok(text)
 }
 
 fn sound_in(frame: &Frame) -> io::Result<Vec<f32>> {

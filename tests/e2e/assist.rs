@@ -33,10 +33,19 @@ fn a_pipeline_hears_acts_confirms_and_keeps_timers_on_its_device() {
     assert_eq!(pipeline.type_on("Near", "turn off the bedroom fan").0, "The bedroom fan is already off.");
     assert_eq!(pipeline.type_on("Far", "Turn off the bedroom fan.").0, "", "the same words at once are one turn");
 
-    assert!(pipeline.type_on("Near", "unlock the front door").1);
-    assert!(pipeline.type_on("Far", "yes").0.contains("Nothing is waiting"));
+    // Text may come from any speech-to-text, so a bare yes in it counts for nothing.
+    assert!(pipeline.type_on("Near", "unlock the front door").0.contains("Yes, I confirm"));
+    assert!(pipeline.type_on("Far", "yes, I confirm").0.contains("Nothing is waiting"));
+    assert!(pipeline.type_on("Near", "Yes.").1);
     home.has("lock.front_door", "locked");
-    assert!(pipeline.type_on("Near", "yes").0.contains("unlocked"));
+    assert!(pipeline.type_on("Near", "Yes, I confirm.").0.contains("unlocked"));
+    home.has("lock.front_door", "unlocked").call("lock.lock", json!({"entity_id": "lock.front_door"}));
+    home.reaches("lock.front_door", "locked");
+
+    let asked = pipeline.say_to("Near", "Please unlock the front door.");
+    assert_eq!(asked, ("Should I unlock the front door?".into(), true));
+    assert!(pipeline.say_to("Near", "Okay.").1);
+    assert!(pipeline.say_to("Near", "Yes, please.").0.contains("unlocked"));
     home.has("lock.front_door", "unlocked");
 
     let timers = || {

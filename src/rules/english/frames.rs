@@ -12,7 +12,6 @@ pub(in crate::rules) const PARTS: &[(&str, &str)] = &[
     ("<follow-up>", "<opener>? turn/switch it/them/that back? on/off/up/down please?, \
         <opener>? open/close/lock/unlock/pause/stop/dim it/them please?, <opener>? set it/them to <value> please?"),
     ("<dismissal>", "never mind, stop, cancel, undo that?"),
-    ("<answer>", "yes/yeah/yep/sure/okay/confirm please?, no/nope thanks?, cancel/stop/wait/don't, never mind"),
 
     ("<command>", "turn/switch on/off/up/down <target>, turn/switch <target> on/off/up/down <where>?, <target> on/off, \
         open/close/shut/lock/unlock/pause/resume/play/stop/start/mute/unmute/dim/brighten/toggle <target>, \

@@ -23,8 +23,6 @@ pub(super) type Token = i32;
 const ENGLISH_HINT: &str = " Smart home voice commands (turn, set, lock, unlock, open, close, activate):";
 /// How Whisper begins to say the hint back.
 pub(super) const ECHO_OF_THE_HINT: &str = "turn, set,";
-/// It holds no answer, for the same reason.
-const ANSWER_HINT: &str = " Are you sure? Please answer.";
 
 /// A token that is less likely than this never starts a sentence worth scoring.
 const REMOTE: f32 = -11.0;
@@ -32,9 +30,8 @@ const MOST_NEXT: usize = 400;
 
 /// What Whisper is told to expect.
 #[derive(Clone, Copy)]
-pub(crate) enum Hint {
+pub(super) enum Hint {
     Command,
-    Answer,
     Anything,
 }
 
@@ -78,8 +75,8 @@ pub(super) struct Engine {
     vocabulary: Vocabulary,
     /// The start token, and which language to transcribe.
     start: Vec<Token>,
-    /// For a command and for an answer. Only English has them.
-    hints: Option<[Vec<Token>; 2]>,
+    /// Only English has one.
+    hint: Option<Vec<Token>>,
     full_stops: Vec<Token>,
 }
 
@@ -114,10 +111,9 @@ impl Engine {
             }
             _ => (Box::new(Cpp::load(path, use_gpu, threads)?), if use_gpu { "the GPU" } else { "whisper.cpp" }),
         };
-        let hint = |text| [vec![vocabulary.previously()], vocabulary.tokenize(text)].concat();
-        let hints = is_english.then(|| [ENGLISH_HINT, ANSWER_HINT].map(hint));
+        let hint = is_english.then(|| [vec![vocabulary.previously()], vocabulary.tokenize(ENGLISH_HINT)].concat());
         let full_stops = [".", "?", "!"].iter().flat_map(|mark| vocabulary.tokenize(mark)).collect();
-        let mut engine = Self { backend, runs_on, vocabulary, start, hints, full_stops };
+        let mut engine = Self { backend, runs_on, vocabulary, start, hint, full_stops };
         // The first run pays for page faults and tables, which the first command should not.
         let warm_up = engine.encode(&Clip::silence(), Hint::Command).and_then(|mut encoded| {
             encoded.feed(&[encoded.time_zero()])?;
@@ -134,12 +130,12 @@ impl Engine {
     }
 
     pub(super) fn is_english(&self) -> bool {
-        self.hints.is_some()
+        self.hint.is_some()
     }
 
     pub(super) fn encode(&mut self, clip: &Clip, hint: Hint) -> Result<Encoded<'_>> {
         self.backend.encode(&clip.samples, clip.window())?;
-        let hint = self.hints.iter().filter_map(|hints| hints.get(hint as usize)).flatten();
+        let hint = self.hint.iter().filter(|_| matches!(hint, Hint::Command)).flatten();
         Ok(Encoded { preamble: hint.chain(&self.start).copied().collect(), fed: Vec::new(), engine: self })
     }
 }

@@ -53,7 +53,7 @@ impl Remote {
         }
         let late = |_| Err(format!("it did not answer within {} seconds", DEADLINE.as_secs()));
         match timeout(DEADLINE, self.ask(&sound)).await.unwrap_or_else(late) {
-            Ok(words) => Ok(text::spoken(&[words]).map(|text| Transcript { text })),
+            Ok(words) => Ok(text::spoken(&[words]).map(Transcript::from)),
             Err(cause) => {
                 tracing::warn!("cannot use Whisper at {}: {cause}; using the local model instead", self.address);
                 *failed_at() = Some(Instant::now());

@@ -1,0 +1,62 @@
+//! What the bridge has just heard for a pipeline, until Home Assistant brings the words back to the agent.
+//! The words carry no sign of who heard them, so any others must never pass for a yes that was checked here.
+
+use std::{
+    collections::VecDeque,
+    sync::{Mutex, PoisonError},
+    time::Duration,
+};
+
+use sha2::{Digest, Sha256};
+use tokio::time::Instant;
+
+use crate::assistant::Heard;
+
+/// Home Assistant passes them on at once, unless they are for another agent.
+const RETURN_WITHIN: Duration = Duration::from_secs(3);
+const MOST_KEPT: usize = 32;
+
+/// Oldest first. Only a hash of the words is kept, since they may never be asked for.
+#[derive(Default)]
+pub(super) struct Transcripts(Mutex<VecDeque<(Instant, Vec<u8>, Heard)>>);
+
+impl Transcripts {
+    pub(super) fn keep(&self, text: &str, heard: Heard) {
+        let mut kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if kept.len() == MOST_KEPT {
+            kept.pop_front();
+        }
+        kept.push_back((Instant::now(), hash(text), Heard { words: Ok(None), ..heard }));
+    }
+
+    /// Each hearing vouches for its words once.
+    pub(super) fn take(&self, text: &str) -> Heard {
+        let (mut kept, wanted) = (self.0.lock().unwrap_or_else(PoisonError::into_inner), hash(text));
+        kept.retain(|(sent, ..)| sent.elapsed() < RETURN_WITHIN);
+        match kept.iter().position(|(_, own, _)| *own == wanted).and_then(|at| kept.remove(at)) {
+            Some((.., heard)) => Heard { words: Ok(Some(text.into())), ..heard },
+            None => Heard::relayed(text),
+        }
+    }
+}
+
+fn hash(text: &str) -> Vec<u8> {
+    Sha256::digest(text.trim()).to_vec()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test(start_paused = true)]
+    async fn a_hearing_vouches_for_its_own_words_once_and_briefly() {
+        let transcripts = Transcripts::default();
+        let keep = || transcripts.keep("Yes.", Heard { took: Duration::from_secs(1), ..Heard::nothing() });
+        let is_vouched = |text| !transcripts.take(text).took.is_zero();
+        keep();
+        assert_eq!(["yes", "Yes.", "Yes."].map(is_vouched), [false, true, false]);
+        keep();
+        tokio::time::advance(RETURN_WITHIN).await;
+        assert!(!is_vouched("Yes."));
+    }
+}
