@@ -10,25 +10,16 @@
 mod answer;
 #[path = "../src/understand/cache.rs"]
 mod cache;
-#[path = "../src/clock.rs"]
-mod clock;
-#[path = "../src/home/mod.rs"]
-mod home;
 #[path = "../src/claude/model.rs"]
 mod model;
-#[path = "../src/plan/mod.rs"]
-mod plan;
 #[path = "../src/claude/prompt/mod.rs"]
 mod prompt;
-#[path = "../src/reply/mod.rs"]
-mod reply;
-#[path = "../src/rules/mod.rs"]
-mod rules;
 
 use std::{hint::black_box, time::Instant};
 
 use home::Home;
 use prompt::{Brief, Question};
+use voice_bridge_core::{home, language, plan, reply};
 
 const ROUNDS: usize = 200;
 const SAID: &str = "get room 7 ready for a film, and if anyone is still in room 8 leave lamp 160 on";
@@ -65,7 +56,8 @@ fn turn(brief: &Brief, home: &Home) -> String {
     let (now, area) = (&home.now(), home.area_named("Room 7"));
     let area = area.as_ref();
     assert!(
-        rules::read(SAID, &rules::Situation { home, area, now, focus: &[], chosen: &[], near_misses: false }).is_err()
+        language::read(SAID, &language::Situation { home, area, now, focus: &[], chosen: &[], near_misses: false })
+            .is_err()
     );
     black_box(cache::Key::new(SAID, area, home));
     let request = brief.request(&Question { text: SAID, home, area, now, earlier: &[], search: "", note: None });

@@ -3,25 +3,13 @@
 //!
 //! `cargo bench --bench understand`
 
-// The package has no library, so the modules that do no I/O are compiled in here, and most of them goes unused.
-#![allow(dead_code, unused_imports)]
-
-#[path = "../src/clock.rs"]
-mod clock;
-#[path = "../src/home/mod.rs"]
-mod home;
-#[path = "../src/plan/mod.rs"]
-mod plan;
-#[path = "../src/reply/mod.rs"]
-mod reply;
-#[path = "../src/rules/mod.rs"]
-mod rules;
-
 use std::{hint::black_box, process::ExitCode, time::Instant};
 
-use home::{Area, Entry, Floor, Home, Layout, Locale, State};
-use plan::Rejection;
-use rules::{Meaning, Situation};
+use voice_bridge_core::{
+    home::{Area, Entry, Floor, Home, Layout, Locale, State},
+    language::{self, Meaning, Situation},
+    plan::Rejection,
+};
 
 const SIZES: [usize; 3] = [200, 2_000, 20_000];
 const ROUNDS: usize = 30;
@@ -144,8 +132,8 @@ fn main() -> ExitCode {
 
 /// What `understand` does when there is no Claude key.
 fn understand(text: &str, situation: &Situation) -> Result<Meaning, Rejection> {
-    match rules::read(black_box(text), situation) {
-        Err(rejection) if rejection.is_doubt() => rules::read(text, &Situation { near_misses: true, ..*situation }),
+    match language::read(black_box(text), situation) {
+        Err(rejection) if rejection.is_doubt() => language::read(text, &Situation { near_misses: true, ..*situation }),
         certain => certain,
     }
 }

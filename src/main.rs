@@ -7,23 +7,17 @@ mod claude;
 mod cli;
 mod clock;
 mod config;
-mod error;
 mod eval;
 mod execute;
 mod files;
 mod hardware;
 mod hass;
-mod home;
 mod listen;
 mod models;
 mod output;
-mod plan;
 mod porcupine;
-mod reply;
 mod room;
-mod rules;
 mod schedule;
-mod secrets;
 mod server;
 mod service;
 mod store;
@@ -33,6 +27,8 @@ mod turn;
 mod understand;
 mod wire;
 mod wyoming;
+
+use voice_bridge_core::{error, home, language, plan, reply, secrets};
 
 fn main() -> std::process::ExitCode {
     install_crypto();

@@ -6,8 +6,8 @@ use tokio::time::timeout;
 
 use super::{Assistant, Pending, Turn};
 use crate::{
+    language::{self, Control, Meaning},
     plan::{Action, Missing, Plan, Rejection},
-    rules::{self, Control, Meaning},
     understand::Request,
 };
 
@@ -35,7 +35,7 @@ impl Turn<'_> {
         let read = |text: &str| understander.rules(Request { text, ..last }, false);
         match (read(text), pending) {
             _ if understander.has_pattern(text) => false,
-            (_, Some(Pending::Timer(timers))) if rules::pick_timer(text, timers).is_some() => true,
+            (_, Some(Pending::Timer(timers))) if language::pick_timer(text, timers).is_some() => true,
             (Err(_), Some(Pending::Rest)) => is_about_timers(&read(&format!("{} {text}", last.text))),
             (Ok(Meaning::Control(Control::Undo)), None) => {
                 self.conversation.undo().is_ok_and(|plan| has_only_timers(&plan))

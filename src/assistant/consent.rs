@@ -9,8 +9,8 @@ use super::{Assistant, Pending, Turn};
 use crate::{
     error::Result,
     home::EntityId,
+    language::Control,
     plan::{Ending, Plan, Unconfirmed},
-    rules::Control,
     transcribe::{Transcriber, foreground},
     turn::{CallRecord, CallResult, Context, Transcript, UnderstoodBy},
     understand::{Answer, Request},

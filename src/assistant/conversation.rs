@@ -1,18 +1,15 @@
 //! What a conversation remembers: its last turns, its open question and how to undo. It lives in memory and expires.
 
-use std::{
-    collections::HashMap,
-    sync::{Mutex, PoisonError},
-    time::Duration,
-};
+use std::{collections::HashMap, time::Duration};
 
+use parking_lot::Mutex;
 use tokio::time::Instant;
 
 use super::{Parts, consent::Question};
 use crate::{
     home::{AreaId, EntityId},
+    language::{self, Focus, Meaning},
     plan::{Action, Outcome, Plan, Rejection, StepOutcome, Timer, TimerAction, TimerOutcome, Undo},
-    rules::{self, Focus, Meaning},
     turn::{Record, UnderstoodBy},
     understand::{Inquiry, Request, Understanding},
 };
@@ -98,7 +95,7 @@ impl Conversation {
             }
             Some(Pending::Timer(timers)) => {
                 if let (Some(choice), Ok(Meaning::Do { mut plan, .. })) = (
-                    rules::pick_timer(text, timers),
+                    language::pick_timer(text, timers),
                     parts.understander.rules(self.request(&self.sentence, area), false),
                 ) {
                     plan.steps.retain_mut(|step| step.action.timer_choice().map(|own| *own = choice.clone()).is_some());
@@ -185,41 +182,41 @@ pub(super) struct Conversations(Mutex<HashMap<String, (Instant, Conversation)>>)
 impl Conversations {
     /// A turn takes its conversation out, so that two turns at once can never both use one yes.
     pub(super) fn take(&self, name: &str) -> Conversation {
-        let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut all = self.0.lock();
         all.retain(|_, (last, _)| last.elapsed() < EXPIRES_AFTER);
         all.remove(name).map(|(_, conversation)| conversation).unwrap_or_default()
     }
 
     pub(super) fn awaits_yes(&self, name: &str, at: Instant) -> bool {
-        let all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let all = self.0.lock();
         let pending = all.get(name).and_then(|(_, conversation)| conversation.pending.as_ref());
         matches!(pending, Some((until, Pending::Yes(_))) if at <= *until)
     }
 
     /// What the conversation has been about, which stays in it.
     pub(super) fn focus(&self, name: &str) -> Vec<Focus> {
-        let all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let all = self.0.lock();
         let live = all.get(name).filter(|(last, _)| last.elapsed() < EXPIRES_AFTER);
         live.map(|(_, conversation)| conversation.focus.clone()).unwrap_or_default()
     }
 
     pub(super) fn is_asking(&self, name: &str) -> bool {
-        let all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let all = self.0.lock();
         let pending = all.get(name).and_then(|(_, conversation)| conversation.pending.as_ref());
         pending.is_some_and(|(until, _)| Instant::now() <= *until)
     }
 
     pub(super) fn forget(&self) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).clear();
+        self.0.lock().clear();
     }
 
     pub(super) fn forget_words(&self) {
-        let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut all = self.0.lock();
         all.values_mut().for_each(|(_, conversation)| conversation.forget_words());
     }
 
     pub(super) fn put(&self, name: &str, conversation: Conversation) {
-        let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut all = self.0.lock();
         all.insert(name.into(), (Instant::now(), conversation));
         if all.len() > MOST_CONVERSATIONS {
             // However many the API's clients begin, a room keeps its own, and an open question outlasts the rest.
@@ -272,7 +269,7 @@ mod tests {
         assert!(all.is_asking("api phone"));
         (0..1000).for_each(|number| all.put(&number.to_string(), asking()));
         assert!(all.is_asking("room hall"));
-        assert_eq!(all.0.lock().unwrap().len(), MOST_CONVERSATIONS);
+        assert_eq!(all.0.lock().len(), MOST_CONVERSATIONS);
     }
 
     #[tokio::test(start_paused = true)]

@@ -3,8 +3,8 @@
 
 use crate::{
     home::Home,
+    language::{self, Control, Focus, Meaning, Sequel},
     plan::{Amendment, Outcome, Policy, Rejection},
-    rules::{self, Control, Focus, Meaning, Sequel},
 };
 
 pub(super) enum Course {
@@ -28,7 +28,7 @@ pub(super) fn course(
     for (id, before) in done.calls().flat_map(|called| &called.before) {
         home.state_mut(id).into_iter().for_each(|state| state.clone_from(before));
     }
-    let sequel = rules::sequel(command, whole, &home);
+    let sequel = language::sequel(command, whole, &home);
     match (&sequel, read(whole, &home)) {
         (Sequel::Nothing | Sequel::TakesBack, _) => {}
         (_, Some(Ok(Meaning::Control(Control::No | Control::Undo)))) => return Course::TakeBack,
@@ -56,13 +56,13 @@ mod tests {
     use super::*;
     use crate::{
         home::fixture,
+        language::Situation,
         plan::{Call, CallOutcome, CheckedPlan, Plan, StepOutcome, Verdict},
-        rules::Situation,
     };
 
     fn read(text: &str, home: &Home) -> Option<Result<Meaning, Rejection>> {
         let area = Some(&"living_room".into());
-        Some(rules::read(
+        Some(language::read(
             text,
             &Situation { home, area, now: &home.now(), focus: &[], chosen: &[], near_misses: false },
         ))

@@ -10,8 +10,8 @@ use super::{
     slot::in_time,
 };
 use crate::{
+    language::Focus,
     plan::{Amendment, CheckedPlan, Ending, Outcome, Plan, Rejection},
-    rules::Focus,
     turn::{CallRecord, Context, Record, UnderstoodBy},
 };
 

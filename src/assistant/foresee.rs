@@ -7,12 +7,12 @@ use tokio::time::Instant;
 use super::{Assistant, Heard};
 use crate::{
     home::{EntityId, Home},
+    language::{self, Focus, Meaning},
     plan::{
         Action, Answer, Call, CallOutcome, CheckedPlan, Outcome, Plan, Progress, Query, Rejection, Step, StepOutcome,
         Verdict,
     },
     reply,
-    rules::{self, Focus, Meaning},
     turn::Context,
     understand::Request,
 };
@@ -95,12 +95,14 @@ impl Assistant {
         let earlier = self.0.conversations.focus(&context.conversation);
         let home = self.hass().home();
         let (plan, focus) = match self.guess(text, &earlier, &home, context) {
-            Some(Ok(Meaning::Do { plan, focus, .. })) if plan.calls().next().is_none() || !rules::trails_off(text) => {
+            Some(Ok(Meaning::Do { plan, focus, .. }))
+                if plan.calls().next().is_none() || !language::trails_off(text) =>
+            {
                 (plan, focus)
             }
             Some(Ok(Meaning::Control(_) | Meaning::Say(..))) => return Foresight::default(),
             Some(Err(Rejection::Missing(_))) => return Foresight { unfinished: true, ..Foresight::default() },
-            _ => return Foresight { unfinished: rules::trails_off(text), ..Foresight::default() },
+            _ => return Foresight { unfinished: language::trails_off(text), ..Foresight::default() },
         };
         let checked = plan.check(&home, &self.0.policy(context, &home)).ok().filter(|_| !context.dry_run);
         let plan = match checked.map(|checked| checked.given_yes(None)) {
@@ -114,7 +116,7 @@ impl Assistant {
             None => return Foresight::default(),
         };
         let likely_reply = hoped_for(plan.plan(), &home).map(|outcome| reply::outcome(&outcome, &home, &home.now()));
-        let at_once = plan.is_harmless(&home) && !rules::names_only_a_place(text, &home);
+        let at_once = plan.is_harmless(&home) && !language::names_only_a_place(text, &home);
         let (heard_in, last_word) = (heard.took, heard.last_word);
         let harmless = at_once.then(|| Harmless { text: text.into(), heard_in, last_word, plan, focus });
         Foresight { unfinished: false, likely_reply, harmless }

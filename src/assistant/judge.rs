@@ -2,8 +2,8 @@
 //! One does only if it is nearly as likely, sounds alike, and is clearly ahead of any that would do something else.
 
 use crate::{
+    language::{self, Control, Meaning, Situation},
     plan::{Action, Plan, Rejection},
-    rules::{self, Control, Meaning, Situation},
     transcribe::{Race, Scored},
 };
 
@@ -38,7 +38,7 @@ pub(super) enum Sense {
 impl Judge<'_> {
     pub(super) fn sense(&self, text: &str) -> Sense {
         let acts = |plan: &Plan| plan.steps.iter().any(|step| !matches!(step.action, Action::Query(_)));
-        match rules::read(text, &self.situation) {
+        match language::read(text, &self.situation) {
             Ok(Meaning::Do { plan, .. } | Meaning::Control(Control::Stop(Some(plan)))) if acts(&plan) => {
                 Sense::Acts(plan)
             }
@@ -59,7 +59,7 @@ impl Judge<'_> {
 
     pub(super) fn winner(&self, free: &Scored, race: &Race) -> Option<String> {
         let weigh = |own: &Scored| {
-            let slips = rules::slips(&free.text, &own.text).min(MOST_SLIPS);
+            let slips = language::slips(&free.text, &own.text).min(MOST_SLIPS);
             Scored { text: own.text.clone(), score: own.score - PER_SLIP * slips as f32 }
         };
         let weighed = Race { sentences: self.sayable(race).map(weigh).collect(), rest: race.rest };
@@ -68,8 +68,8 @@ impl Judge<'_> {
             // "Turn off the lights" scores well for any mumble, since it is said so often.
             Sense::Acts(_)
                 if self.calls(&best.text)
-                    && rules::slips(&free.text, &best.text) > 1
-                    && rules::names_nothing(&best.text, self.situation.home) =>
+                    && language::slips(&free.text, &best.text) > 1
+                    && language::names_nothing(&best.text, self.situation.home) =>
             {
                 return None;
             }
@@ -81,7 +81,7 @@ impl Judge<'_> {
         let wins = best.score >= free.score - reach
             && race.sentences.iter().any(|own| own.score >= race.rest + SEARCHED)
             && lead.is_none_or(|lead| !self.is_contested(best, &weighed, lead))
-            && rules::could_be(&free.text, &best.text, lead.is_some(), self.situation.home);
+            && language::could_be(&free.text, &best.text, lead.is_some(), self.situation.home);
         wins.then(|| best.text.clone())
     }
 
@@ -92,7 +92,7 @@ impl Judge<'_> {
         let (floor, sense) = ((best.score - LEAD).max(odd.score - REACH), self.sense(&odd.text));
         self.sayable(usual).take_while(|other| other.score >= floor).any(|Scored { text, .. }| {
             let other = self.sense(text);
-            matches!(other, Sense::Acts(_)) && other != sense && rules::sounds_like(&odd.text, text)
+            matches!(other, Sense::Acts(_)) && other != sense && language::sounds_like(&odd.text, text)
         })
     }
 
@@ -120,7 +120,7 @@ impl Judge<'_> {
     pub(super) fn any_opposite(&self, own: &str, others: &[String]) -> bool {
         let sense = self.sense(own);
         let acts_otherwise = |other: Sense| matches!(other, Sense::Acts(_)) && other != sense;
-        others.iter().any(|other| acts_otherwise(self.sense(other)) && rules::contradicts(own, other))
+        others.iter().any(|other| acts_otherwise(self.sense(other)) && language::contradicts(own, other))
     }
 
     /// What two looks at one clip come to. The second may settle a doubt, but not bring an action of its own against
@@ -129,14 +129,14 @@ impl Judge<'_> {
         match (self.sense(first), self.sense(&second)) {
             (Sense::Acts(one), Sense::Acts(other)) => (one == other).then_some(second),
             (first, Sense::Yes) if first != Sense::Yes => None,
-            (_, Sense::Acts(_)) if rules::drops_a_limit(first, &second) => Some(first.into()),
+            (_, Sense::Acts(_)) if language::drops_a_limit(first, &second) => Some(first.into()),
             _ => Some(second),
         }
     }
 
     /// Words can be put together in ways that nobody says. Naming a device that is not here is not one of them.
     fn is_gibberish(&self, text: &str) -> bool {
-        matches!(rules::read(text, &self.situation), Err(Rejection::WrongKind { .. } | Rejection::NotUnderstood))
+        matches!(language::read(text, &self.situation), Err(Rejection::WrongKind { .. } | Rejection::NotUnderstood))
     }
 }
 

@@ -5,9 +5,9 @@ use serde_json::json;
 
 use super::{Attempt, Pending, Turn};
 use crate::{
+    language::Meaning,
     plan::{ACCESS_REFUSAL, Answer, Ending, Outcome, Plan, Rejection, StepOutcome},
     reply,
-    rules::Meaning,
     turn::{CallRecord, UnderstoodBy},
     understand::Mood,
 };

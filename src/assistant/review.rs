@@ -8,7 +8,7 @@ use super::{
 use crate::{
     error::Result,
     home::{AreaId, words},
-    rules::{self, Focus, Proposals, Situation},
+    language::{self, Focus, Proposals, Situation},
     transcribe::Scorer,
     understand::Request,
 };
@@ -45,7 +45,7 @@ impl Reviewer {
         let sense = self.with(|judge| judge.sense(&free.text));
         // "Set the lamp to…" must not be finished as "set the lamp to two".
         if self.assistant.0.understander.has_pattern(&free.text)
-            || (sense == Sense::Unknown && rules::dangles(&free.text))
+            || (sense == Sense::Unknown && language::dangles(&free.text))
         {
             return Ok(Some(free.text));
         }
@@ -63,11 +63,11 @@ impl Reviewer {
     /// Whether something else may have been said than the command that was heard.
     fn is_in_doubt(&self, scorer: &mut Scorer) -> Result<bool> {
         let (free, is_second_look) = (scorer.free.clone(), scorer.first_look.is_some());
-        if scorer.is_noisy && rules::points_at_one(&free.text) && self.with(|judge| judge.calls(&free.text)) {
+        if scorer.is_noisy && language::points_at_one(&free.text) && self.with(|judge| judge.calls(&free.text)) {
             return Ok(true);
         }
         let mut opposites = scorer.close_calls(CLOSE_OPPOSITE);
-        opposites.retain(|other| !is_second_look || scorer.is_noisy && rules::brings_an_off(&free.text, other));
+        opposites.retain(|other| !is_second_look || scorer.is_noisy && language::brings_an_off(&free.text, other));
         opposites.extend(scorer.close_calls(CLOSE));
         if self.with(|judge| judge.any_opposite(&free.text, &opposites)) {
             return Ok(true);
@@ -86,7 +86,7 @@ impl Reviewer {
         let race = scorer.race(&usual, REACH, LEAD)?;
         // Many an odd command has no usual form, so two looks that agree will do, if it names its target.
         let is_vague =
-            |judge: &Judge| judge.calls(&free.text) && rules::names_nothing(&free.text, judge.situation.home);
+            |judge: &Judge| judge.calls(&free.text) && language::names_nothing(&free.text, judge.situation.home);
         let needs_support = !scorer.is_sure && (!is_second_look || self.with(is_vague));
         Ok(self.with(|judge| judge.may_be_another(&free, &race) || needs_support && !judge.is_borne_out(&free, &race)))
     }

@@ -3,10 +3,11 @@
 
 use std::{
     collections::HashMap,
-    sync::{Arc, Mutex, PoisonError, Weak},
+    sync::{Arc, Weak},
     time::Duration,
 };
 
+use parking_lot::Mutex;
 use tokio::{
     sync::{Mutex as FairMutex, OwnedMutexGuard},
     time::{Instant, timeout_at},
@@ -38,7 +39,7 @@ impl Slots {
     }
 
     fn queue(&self, conversation: &str) -> Arc<FairMutex<()>> {
-        let mut queues = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut queues = self.0.lock();
         queues.retain(|_, queue| queue.strong_count() > 0);
         let queue = queues.get(conversation).and_then(Weak::upgrade).unwrap_or_default();
         queues.insert(conversation.into(), Arc::downgrade(&queue));
@@ -81,7 +82,7 @@ mod tests {
         }));
         assert_eq!(ended.await.join(", "), expected);
         slots.enter("another", began).await;
-        assert_eq!(slots.0.lock().unwrap().len(), 1, "idle conversations are forgotten");
+        assert_eq!(slots.0.lock().len(), 1, "idle conversations are forgotten");
     }
 
     #[tokio::test(start_paused = true)]

@@ -18,7 +18,7 @@ impl Assistant {
         let turn = self.0.teaching.lock().await;
         let lessons = self.store().lessons().await?;
         let is_sentence = |teaches: &Teaches| matches!(teaches, Teaches::Means(_));
-        let key = |text: &str| if is_sentence(&teaches) { crate::rules::plain(text) } else { words::key(text) };
+        let key = |text: &str| if is_sentence(&teaches) { crate::language::plain(text) } else { words::key(text) };
         let same =
             |old: &&Lesson| is_sentence(&old.teaches) == is_sentence(&teaches) && key(&old.phrase) == key(phrase);
         let replaces = lessons.iter().find(same).map(|old| old.id);

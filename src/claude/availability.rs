@@ -1,12 +1,10 @@
 //! Whether Claude may be asked now: not while it is failing, and not past the daily cap. Both outlive the process,
 //! and both still hold within it if the store cannot be used.
 
-use std::{
-    sync::{Mutex, MutexGuard, PoisonError},
-    time::Duration,
-};
+use std::time::Duration;
 
 use jiff::{Timestamp, civil::Date};
+use parking_lot::{Mutex, MutexGuard};
 use tokio::time::Instant;
 
 use super::{
@@ -136,6 +134,6 @@ impl Availability {
     }
 
     fn known(&self) -> MutexGuard<'_, Known> {
-        self.known.lock().unwrap_or_else(PoisonError::into_inner)
+        self.known.lock()
     }
 }

@@ -29,7 +29,7 @@ pub(crate) struct Config {
     pub(crate) understand: crate::understand::Settings,
     pub(crate) claude: crate::claude::Settings,
     pub(crate) safety: crate::plan::Policy,
-    pub(crate) patterns: Vec<crate::rules::Pattern>,
+    pub(crate) patterns: Vec<crate::language::Pattern>,
     pub(crate) history: crate::store::Settings,
     pub(crate) server: crate::server::Settings,
     pub(crate) audio: crate::audio::Settings,

@@ -89,7 +89,7 @@ impl Contender {
 
 impl Bridge {
     async fn reset_schedule(&self, case: &Case, stage: &Stage) -> Result<()> {
-        let now = Now::read();
+        let now = crate::clock::now();
         self.store.remove_timers(self.store.timers(now).await?).await?;
         self.store.cancel_jobs(self.store.jobs().await?).await?;
         for running in &case.timers {
@@ -108,7 +108,7 @@ impl Bridge {
 
     /// Adds what is in the store, under the names that `demo_home.snapshot` gives to Assist's.
     async fn with_schedule(&self, mut snapshot: Snapshot, case: &Case, stage: &Stage) -> Result<Snapshot> {
-        let now = Now::read();
+        let now = crate::clock::now();
         let mut add = |mut name: String, fields: Value| {
             while snapshot.hidden.contains_key(&name) {
                 name += " again";

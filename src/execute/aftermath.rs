@@ -1,13 +1,10 @@
 //! Watches devices after their turn has ended. One that goes back, or sets off and never arrives, is corrected where
 //! the reply was given, and in history. A later command to the device, from anywhere, ends the watch.
 
-use std::{
-    collections::HashMap,
-    sync::{Arc, Mutex, PoisonError},
-    time::Duration,
-};
+use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use jiff::Timestamp;
+use parking_lot::Mutex;
 use tokio::time::{Instant, sleep};
 
 use super::{Executor, Origin};
@@ -31,12 +28,12 @@ pub(super) struct Commands(Arc<Mutex<HashMap<EntityId, u64>>>);
 
 impl Commands {
     pub(super) fn note<'a>(&self, devices: impl Iterator<Item = &'a EntityId>) {
-        let mut counts = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut counts = self.0.lock();
         devices.for_each(|id| *counts.entry(id.clone()).or_default() += 1);
     }
 
     fn count(&self, id: &EntityId) -> u64 {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).get(id).copied().unwrap_or_default()
+        self.0.lock().get(id).copied().unwrap_or_default()
     }
 }
 

@@ -1,11 +1,8 @@
 //! The machines that offer applications, and the way to each. A request is sent once, whatever comes of it.
 
-use std::{
-    collections::BTreeMap,
-    sync::{Arc, Mutex, PoisonError},
-    time::Duration,
-};
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
+use parking_lot::Mutex;
 use tokio::{
     sync::{mpsc, oneshot},
     time::{Instant, timeout_at},
@@ -54,7 +51,7 @@ impl Executor {
     }
 
     fn publish(&self, new: Option<Reachable>) {
-        let mut desks = self.desks.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut desks = self.desks.0.lock();
         desks.retain(|_, (_, post)| !post.is_closed());
         desks.extend(new.map(|new| (new.0.room.clone(), new)));
         self.hass.set_desks(desks.values().map(|(desk, _)| desk.clone()).collect());
@@ -64,7 +61,7 @@ impl Executor {
 impl Desks {
     pub(super) async fn run(&self, step: &AppStep, deadline: Instant) -> AppSeen {
         let (tell, seen) = oneshot::channel();
-        let post = self.0.lock().unwrap_or_else(PoisonError::into_inner).get(&step.room).map(|(_, post)| post.clone());
+        let post = self.0.lock().get(&step.room).map(|(_, post)| post.clone());
         if post.is_none_or(|post| post.try_send((step.clone(), tell)).is_err()) {
             return AppSeen::Failed;
         }

@@ -19,7 +19,7 @@ impl Executor {
         if !plan.may_have_span() {
             return plan;
         }
-        let now = Now::read();
+        let now = crate::clock::now();
         plan.continuing(&self.store.all_jobs(now).await.unwrap_or_default(), now.wall)
     }
 

@@ -70,7 +70,7 @@ impl Executor {
     }
 
     pub(crate) async fn run(&self, plan: &CheckedPlan, origin: &Origin, turn_ends: Instant) -> Outcome {
-        let (plan, now) = (plan.plan(), Now::read());
+        let (plan, now) = (plan.plan(), crate::clock::now());
         let steps = &plan.steps;
         self.make_way_for(plan).await;
         let deadline = turn_ends.min(Instant::now() + PLAN_WAIT);

@@ -1,10 +1,9 @@
 //! How loudly each room speaks, in percent. Its helper in Home Assistant decides where there is one, and a file
 //! holds the last value for when there is not.
 
-use std::{
-    collections::BTreeMap,
-    sync::{Arc, Mutex, PoisonError},
-};
+use std::{collections::BTreeMap, sync::Arc};
+
+use parking_lot::Mutex;
 
 use super::{Executor, Origin};
 use crate::plan::{StepOutcome, Volume};
@@ -57,12 +56,6 @@ impl Executor {
     }
 
     fn with_volumes<T>(&self, work: impl FnOnce(&mut BTreeMap<String, u8>) -> T) -> T {
-        work(
-            self.volumes
-                .0
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .get_or_insert_with(|| self.store.recall(FILE)),
-        )
+        work(self.volumes.0.lock().get_or_insert_with(|| self.store.recall(FILE)))
     }
 }

@@ -2,10 +2,11 @@
 //! It must write nothing while the sign stands still, and leave the LEDs dark when it ends.
 
 use std::{
-    sync::{Arc, Mutex, PoisonError},
+    sync::Arc,
     time::{Duration, Instant},
 };
 
+use parking_lot::Mutex;
 use tokio::sync::broadcast::{Receiver, error::RecvError};
 
 use super::{
@@ -46,7 +47,7 @@ impl Lights {
 
 impl Drop for Lights {
     fn drop(&mut self) {
-        if let Some(mut strip) = self.0.strip.lock().unwrap_or_else(PoisonError::into_inner).take() {
+        if let Some(mut strip) = self.0.strip.lock().take() {
             let _ = strip.write(&Sign::Off.frame(self.0.leds.count, 0.0, Duration::ZERO));
         }
     }
@@ -55,7 +56,7 @@ impl Drop for Lights {
 impl Display {
     fn show(&self, sign: Sign, age: Duration) -> Result<()> {
         let frame = sign.frame(self.leds.count, self.leds.brightness, age);
-        self.strip.lock().unwrap_or_else(PoisonError::into_inner).as_mut().map_or(Ok(()), |strip| strip.write(&frame))
+        self.strip.lock().as_mut().map_or(Ok(()), |strip| strip.write(&frame))
     }
 }
 

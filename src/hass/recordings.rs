@@ -1,11 +1,9 @@
 //! The speech that has been fetched or is on its way, so that a reply that was foreseen or is common starts at once.
 //! A recording is only ever found by its exact words and voice. It stays in memory, within bounds.
 
-use std::{
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-    time::Duration,
-};
+use std::{sync::Arc, time::Duration};
 
+use parking_lot::{Mutex, MutexGuard};
 use tokio::{sync::OnceCell, time::Instant};
 
 use super::Fault;
@@ -59,7 +57,7 @@ impl Recordings {
     }
 
     fn lock(&self) -> MutexGuard<'_, Vec<Recording>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock()
     }
 }
 

@@ -12,8 +12,8 @@ use super::{Client, Fault, Status};
 use crate::{
     error::{Error, Result},
     home::{AreaId, EntityId, Layout, words},
+    language::Intent,
     plan::{HandOver, Handler},
-    rules::Intent,
 };
 
 /// A language's first sentence loads it, which takes seconds on a small machine.

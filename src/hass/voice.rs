@@ -1,11 +1,9 @@
 //! Speech from Home Assistant's TTS. An engine counts as working only once its audio has arrived,
 //! because Home Assistant accepts a request even for one that is down.
 
-use std::{
-    sync::{Arc, Mutex, PoisonError},
-    time::Duration,
-};
+use std::{sync::Arc, time::Duration};
 
+use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -78,7 +76,7 @@ impl Voice {
                         "{engine} could not speak{}: {fault:?}",
                         accent.voice.map_or(String::new(), |v| format!(" as {v}"))
                     );
-                    let mut failures = self.failures.lock().unwrap_or_else(PoisonError::into_inner);
+                    let mut failures = self.failures.lock();
                     failures.insert(engine.clone(), std::time::Instant::now());
                     tried.push(engine);
                 }
@@ -140,7 +138,7 @@ impl Voice {
         let voiced = engines.first().cloned().zip(self.settings.voice.as_deref()).map(|(e, voice)| (e, Some(voice)));
         let mut candidates: Vec<_> =
             voiced.into_iter().chain(engines.into_iter().map(|engine| (engine, None))).collect();
-        let failures = self.failures.lock().unwrap_or_else(PoisonError::into_inner);
+        let failures = self.failures.lock();
         candidates.sort_by_key(|(engine, _)| failures.get(engine).is_some_and(|at| at.elapsed().as_secs() < 60));
         candidates
     }

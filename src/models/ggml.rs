@@ -6,7 +6,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 
 use sha2::{Digest, Sha256};
-use voice_bridge_inference::{Shape, Source};
+use voice_bridge_whisper::{Shape, Source};
 
 use super::layout::{FFT_BINS, Header, MAGIC, SEAL_DIGEST_BYTES, SEAL_MARK};
 

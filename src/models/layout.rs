@@ -1,7 +1,7 @@
 //! What a ggml Whisper file holds: its header, and the tensors that follow from it.
 //! The converter and the verifier share this one description, and it does no I/O.
 
-use voice_bridge_inference::Shape;
+use voice_bridge_whisper::Shape;
 use whisper_rs::whisper_rs_sys as sys;
 
 pub(super) const MAGIC: u32 = 0x6767_6d6c;

@@ -42,7 +42,7 @@ pub(super) async fn keep(assistant: &Assistant, local: &Settings, rooms: &Named)
         if !unsaved.is_empty() && store.note_progress(unsaved.clone()).await.is_ok() {
             agenda.send_modify(|agenda| drop(agenda.unsaved.drain(..unsaved.len())));
         }
-        let (now, mut moves) = (Now::read(), Vec::new());
+        let (now, mut moves) = (crate::clock::now(), Vec::new());
         if let Ok(jobs) = store.all_jobs(now).await {
             let is_up = hass.synced();
             agenda.send_modify(|agenda| moves = agenda.look(jobs, is_up.then_some(&*hass.home()), &now));
@@ -96,7 +96,7 @@ async fn make(assistant: &Assistant, agenda: &watch::Sender<Agenda>, next: Move,
     let (job, context) = (&planned.job, context(&planned.job));
     let (tried, run) = attempt(assistant, &planned, &context).await;
     let mut entities = Vec::new();
-    agenda.send_modify(|agenda| entities = agenda.note(job, &tried, &assistant.hass().home(), &Now::read()));
+    agenda.send_modify(|agenda| entities = agenda.note(job, &tried, &assistant.hass().home(), &crate::clock::now()));
     match run {
         Some(run) => assistant.report_job(job, run, &entities).await,
         None if entities.is_empty() => {}
@@ -122,7 +122,7 @@ async fn attempt(assistant: &Assistant, planned: &Try, context: &Context) -> (Tr
         Err(_) => true,
     };
     // A yes holds for about the time that it was given for.
-    let confirmed = job.confirmed.clone().filter(|_| Now::read().since(job.due) <= TOO_LATE);
+    let confirmed = job.confirmed.clone().filter(|_| crate::clock::now().since(job.due) <= TOO_LATE);
     let run = assistant.run_job(&Job { confirmed, ..job.clone() }, context, is_repeat).await;
     match &run.outcome {
         Ok(outcome) => {

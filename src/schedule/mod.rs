@@ -44,7 +44,7 @@ pub(crate) async fn keep(house: &House, local: &Settings, rooms: &Named) {
 async fn follow_clock(store: &Store) {
     let mut stored_by = None;
     loop {
-        let now = Now::read();
+        let now = crate::clock::now();
         let has_stepped = stored_by.is_none_or(|booted_ms| now.booted_ms().abs_diff(booted_ms) > 1000);
         // The store reports its own faults.
         if has_stepped && store.follow_clock(now).await.is_ok() {

@@ -42,10 +42,10 @@ pub(super) async fn keep(house: &House) {
         }
         // The store reports its own faults.
         let store = assistant.store();
-        if !alarms.unsaved.is_empty() && store.note_fates(alarms.unsaved.clone(), Now::read()).await.is_ok() {
+        if !alarms.unsaved.is_empty() && store.note_fates(alarms.unsaved.clone(), crate::clock::now()).await.is_ok() {
             alarms.unsaved.clear();
         }
-        let Ok(timers) = store.timers(Now::read()).await else { continue };
+        let Ok(timers) = store.timers(crate::clock::now()).await else { continue };
         if assistant.hass().controls().privacy == Privacy::Enhanced {
             let named = timers.iter().filter(|timer| timer.is_finished() && timer.name.is_some());
             named.for_each(|timer| alarms.note(timer.id, Fate::Nameless));

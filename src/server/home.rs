@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 use super::Api;
 use crate::{
     home::{Entity, Home},
+    language::{self, Meaning, Situation},
     plan::{Action, Plan, Policy},
-    rules::{self, Meaning, Situation},
 };
 
 /// For each form. The bound keeps a large home as quick as a small one.
@@ -141,7 +141,7 @@ fn sentence(domain: &str, form: &str, turn: usize, home: &Home, policy: &Policy)
 /// What the words would do from any room, if they are certain and allowed.
 fn plan(text: &str, home: &Home, policy: &Policy) -> Option<Plan> {
     let situation = Situation { home, area: None, now: &home.now(), focus: &[], chosen: &[], near_misses: false };
-    let Ok(Meaning::Do { plan, .. }) = rules::read(text, &situation) else { return None };
+    let Ok(Meaning::Do { plan, .. }) = language::read(text, &situation) else { return None };
     plan.check(home, policy).ok().map(|checked| checked.plan().clone())
 }
 

@@ -20,7 +20,8 @@ use crate::{
 const OVERDUE_AFTER: std::time::Duration = std::time::Duration::from_secs(2);
 
 pub(super) async fn list(State(api): State<Api>) -> Answer<Json<Value>> {
-    let (timers, jobs) = (api.assistant.store().timers(Now::read()).await?, api.assistant.store().jobs().await?);
+    let (timers, jobs) =
+        (api.assistant.store().timers(crate::clock::now()).await?, api.assistant.store().jobs().await?);
     let home = api.assistant.hass().home();
     let timer = |timer: &Timer| {
         let area = timer.area.as_ref().and_then(|id| home.area(id)).map(|area| &area.name);
@@ -29,14 +30,14 @@ pub(super) async fn list(State(api): State<Api>) -> Answer<Json<Value>> {
     };
     let job = |job: &Job| {
         json!({"id": job.id, "due": job.due.to_string(), "description": reply::purpose(&job.plan, &home),
-            "overdue": Now::read().since(job.due) > OVERDUE_AFTER})
+            "overdue": crate::clock::now().since(job.due) > OVERDUE_AFTER})
     };
     let (timers, delayed) = (Value::from_iter(timers.iter().map(timer)), Value::from_iter(jobs.iter().map(job)));
     Ok(Json(json!({"timers": timers, "delayed": delayed})))
 }
 
 pub(super) async fn cancel_timer(State(api): State<Api>, Path(id): Path<i64>) -> Answer<StatusCode> {
-    let mut timers = api.assistant.store().timers(Now::read()).await?;
+    let mut timers = api.assistant.store().timers(crate::clock::now()).await?;
     timers.retain(|timer| timer.id == id);
     cancelled(api.assistant.store().remove_timers(timers).await?.len(), "timer")
 }

@@ -58,14 +58,14 @@ impl Store {
 
     /// Those that are waiting, the soonest first.
     pub(crate) async fn jobs(&self) -> Result<Vec<Job>> {
-        Ok(self.all_jobs(Now::read()).await?.into_iter().filter(|job| !job.claimed).collect())
+        Ok(self.all_jobs(crate::clock::now()).await?.into_iter().filter(|job| !job.claimed).collect())
     }
 
     /// Puts `end` in the place of the job with its id, and ends the spans that `started` were in before. Gives those.
     /// `own` are the jobs of the same plan.
     pub(crate) async fn begin_span(&self, end: Job, started: Vec<EntityId>, own: Vec<i64>) -> Result<Vec<Job>> {
         self.transact(move |db| {
-            let now = Now::read();
+            let now = crate::clock::now();
             let (own, others): (Vec<_>, Vec<_>) = select(db, &now)?.into_iter().partition(|job| own.contains(&job.id));
             if !own.iter().any(|job| job.id == end.id) {
                 return Ok(Vec::new());
@@ -97,7 +97,7 @@ impl Store {
     /// Cancels a job if it is still waiting, and then brings back what it replaced.
     pub(crate) async fn withdraw_job(&self, stored: Stored) -> Result<Option<Job>> {
         self.transact(move |db| {
-            let job = select(db, &Now::read())?.into_iter().find(|job| job.id == stored.job && !job.claimed);
+            let job = select(db, &crate::clock::now())?.into_iter().find(|job| job.id == stored.job && !job.claimed);
             if let Some(job) = &job {
                 note(db, job, &Progress::Over)?;
                 stored.replaced.iter().try_for_each(|earlier| write(db, None, earlier).map(drop))?;
@@ -117,7 +117,7 @@ impl Store {
         let files: Vec<_> = news.iter().filter_map(|(id, _)| self.claim_file(*id).ok()).collect();
         let noted = self.transact(move |db| {
             for (id, progress) in &news {
-                let jobs = select(db, &Now::read())?;
+                let jobs = select(db, &crate::clock::now())?;
                 jobs.iter().filter(|job| job.id == *id).try_for_each(|job| note(db, job, progress))?;
             }
             Ok(())
@@ -253,7 +253,7 @@ mod tests {
     #[tokio::test]
     async fn a_span_replaces_another_for_its_own_devices_until_it_is_undone() {
         let dir = tempfile::tempdir().unwrap();
-        let (store, now) = (Store::new(Ok(dir.path().into())), Now::read());
+        let (store, now) = (Store::new(Ok(dir.path().into())), crate::clock::now());
         let waiting = async || {
             let mut entities: Vec<_> = store.jobs().await.unwrap().iter().map(|job| (job.id, job.entities())).collect();
             entities.sort();

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use voice_bridge_inference::log_sum_exp;
+use voice_bridge_whisper::log_sum_exp;
 
 use super::clip::Clip;
 use super::engine::{Encoded, Next, Token};

@@ -1,10 +1,9 @@
 //! The recordings that wait for Whisper. Each room has a lane, and the lanes take turns.
 //! One busy caller must never shut out another, and work that nobody waits for must take no place.
 
-use std::{
-    collections::VecDeque,
-    sync::{Condvar, Mutex, MutexGuard, PoisonError},
-};
+use std::collections::VecDeque;
+
+use parking_lot::{Condvar, Mutex, MutexGuard};
 
 use super::Job;
 
@@ -48,8 +47,9 @@ impl Queue {
 
     /// Blocks until there is a job, or the queue is closed.
     pub(super) fn pop(&self) -> Option<Job> {
-        let waiting = self.changed.wait_while(self.lock(), |waiting| waiting.lanes.is_empty() && !waiting.closed);
-        let lanes = &mut waiting.unwrap_or_else(PoisonError::into_inner).lanes;
+        let mut waiting = self.lock();
+        self.changed.wait_while(&mut waiting, |waiting| waiting.lanes.is_empty() && !waiting.closed);
+        let lanes = &mut waiting.lanes;
         let (lane, mut jobs) = lanes.pop_front()?;
         let job = jobs.pop_front();
         lanes.extend((!jobs.is_empty()).then_some((lane, jobs)));
@@ -66,7 +66,7 @@ impl Queue {
     }
 
     fn lock(&self) -> MutexGuard<'_, Waiting> {
-        self.waiting.lock().unwrap_or_else(PoisonError::into_inner)
+        self.waiting.lock()
     }
 }
 

@@ -8,7 +8,7 @@ use super::decode::Decoded;
 use super::engine::{Encoded, Next, Token};
 use crate::error::Result;
 use crate::home::words::letters;
-use crate::rules::{Beginning, Proposals};
+use crate::language::{Beginning, Proposals};
 
 /// Each takes about a twentieth of the time of a free transcript.
 const MOST_STEPS: usize = 60;

@@ -5,8 +5,8 @@ use super::{Language, Request, Understander};
 use crate::{
     hass::Recognised,
     home::words::{self, letters},
+    language::{Control, Meaning},
     plan::Rejection,
-    rules::{Control, Meaning},
 };
 
 /// Anything shorter may be a misheard answer, as "next please" is of "yes please".
@@ -74,14 +74,14 @@ fn is_phrase(text: &str, phrase: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::{self, Situation};
+    use crate::language::{self, Situation};
 
     #[track_caller]
     fn check(text: &str, is_clear: bool, expected: Option<Answer>) {
         let home = crate::home::fixture::home();
         let situation =
             Situation { home: &home, area: None, now: &home.now(), focus: &[], chosen: &[], near_misses: false };
-        assert_eq!(answer(text, &rules::read(text, &situation), is_clear, &Language::default()), expected, "{text}");
+        assert_eq!(answer(text, &language::read(text, &situation), is_clear, &Language::default()), expected, "{text}");
     }
 
     #[test]

@@ -3,10 +3,10 @@
 
 use std::{
     hash::{DefaultHasher, Hash, Hasher},
-    sync::{Mutex, PoisonError},
     time::Duration,
 };
 
+use parking_lot::Mutex;
 use tokio::time::Instant;
 
 use crate::{
@@ -52,7 +52,7 @@ impl Key {
 
 impl Cache {
     pub(crate) fn get(&self, key: &Key) -> Option<Plan> {
-        let plans = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let plans = self.0.lock();
         plans.iter().find(|(own, since, _)| own == key && since.elapsed() < KEPT_FOR).map(|(.., plan)| plan.clone())
     }
 
@@ -63,18 +63,18 @@ impl Cache {
         let refers = |word: &String| NOT_ON_THEIR_OWN.split(' ').any(|listed| listed == word.trim_end_matches('?'));
         if plan.steps.iter().all(timeless) && !key.words.iter().any(refers) {
             self.remove(&key);
-            let mut plans = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut plans = self.0.lock();
             plans.insert(0, (key, Instant::now(), plan));
             plans.truncate(MOST_PLANS);
         }
     }
 
     pub(crate) fn clear(&self) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).clear();
+        self.0.lock().clear();
     }
 
     pub(crate) fn remove(&self, key: &Key) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).retain(|(own, ..)| own != key);
+        self.0.lock().retain(|(own, ..)| own != key);
     }
 }
 

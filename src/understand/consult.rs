@@ -12,8 +12,8 @@ use super::{
 };
 use crate::{
     claude::{Account, Answer, Brief, Note, Question},
+    language::{Control, Focus, Meaning},
     plan::{Ending, Plan, Rejection},
-    rules::{Control, Focus, Meaning},
     turn::{UnderstoodBy, Usage},
 };
 

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::{reply::Pack, rules::Control};
+use crate::{language::Control, reply::Pack};
 
 /// A line for each language with no file of its own: its code, its confirming phrase, and its ways to say
 /// yes, no or stop, and "not".

@@ -22,9 +22,9 @@ use crate::{
     claude::Claude,
     hass::Client,
     home::{AreaId, EntityId, Privacy},
+    language::{self, Control, Focus, Meaning, Pattern, Situation},
     plan::Rejection,
     reply::Wording,
-    rules::{self, Control, Focus, Meaning, Pattern, Situation},
     store::Store,
     turn::{Events, UnderstoodBy},
 };
@@ -178,7 +178,7 @@ impl Understander {
         if let Some(control) = foreign.and_then(|language| language.control(request.text)) {
             return Ok(Meaning::Control(control));
         }
-        match self.in_situation(request, near_misses, |situation| rules::read(request.text, situation)) {
+        match self.in_situation(request, near_misses, |situation| language::read(request.text, situation)) {
             // An English yes may mean something else in another language.
             Ok(Meaning::Control(Control::Yes)) if foreign.is_some() => Err(Rejection::NotUnderstood),
             read => read,
@@ -192,14 +192,14 @@ impl Understander {
 
     /// What an answer to "which one?" picks.
     pub(crate) fn pick(&self, text: &str, choices: &[EntityId]) -> Option<Vec<EntityId>> {
-        let pick = |text: &str| rules::pick(text, choices, &self.hass.home());
+        let pick = |text: &str| language::pick(text, choices, &self.hass.home());
         pick(text).or_else(|| pick(&self.translator.language.bare(text)?))
     }
 
     /// Whether the text is only a way to say "stop".
     pub(crate) fn is_stop(&self, text: &str) -> bool {
         let language = &self.translator.language;
-        rules::is_stop(text) || (!language.is_english() && matches!(language.control(text), Some(Control::No)))
+        language::is_stop(text) || (!language.is_english() && matches!(language.control(text), Some(Control::No)))
     }
 
     pub(crate) async fn wording(&self) -> Wording {

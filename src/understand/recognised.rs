@@ -4,8 +4,8 @@
 use super::{Inquiry, Mode, Request, Understander, Understanding, tidy};
 use crate::{
     hass::Recognised,
+    language::{Intent, Meaning},
     plan::{Ending, Rejection},
-    rules::{Intent, Meaning},
     turn::UnderstoodBy,
 };
 

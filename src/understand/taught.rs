@@ -7,8 +7,8 @@ use super::{Request, Understander};
 use crate::{
     error::{Error, Result},
     home::{Lesson, Teaches},
+    language::{self, Meaning},
     plan::{Ending, Rejection},
-    rules::{self, Meaning},
 };
 
 impl Understander {
@@ -19,7 +19,7 @@ impl Understander {
 
     pub(super) fn taught_command(&self, text: &str) -> Option<String> {
         let sentences = self.sentences.borrow();
-        if sentences.is_empty() { None } else { sentences.get(&rules::plain(text)).cloned() }
+        if sentences.is_empty() { None } else { sentences.get(&language::plain(text)).cloned() }
     }
 
     /// Puts these in the place of all earlier lessons.
@@ -27,7 +27,7 @@ impl Understander {
         let (mut sentences, mut names) = (HashMap::new(), Vec::new());
         for lesson in lessons {
             match lesson.teaches {
-                Teaches::Means(command) => drop(sentences.insert(rules::plain(&lesson.phrase), command)),
+                Teaches::Means(command) => drop(sentences.insert(language::plain(&lesson.phrase), command)),
                 _ => names.push(lesson),
             }
         }
@@ -37,7 +37,7 @@ impl Understander {
 
     /// Yes, no, stop and undo must keep their meaning.
     pub(crate) fn could_be_taught(&self, text: &str) -> bool {
-        !rules::plain(text).is_empty()
+        !language::plain(text).is_empty()
             && !matches!(self.rules(Request { text, ..Request::default() }, false), Ok(Meaning::Control(_)))
     }
 

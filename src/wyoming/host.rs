@@ -1,11 +1,8 @@
 //! Makes a room of each node and satellite that is connected. Two must never share a name, and with it a conversation.
 
-use std::{
-    collections::HashSet,
-    io,
-    sync::{Arc, Mutex, PoisonError},
-};
+use std::{collections::HashSet, io, sync::Arc};
 
+use parking_lot::Mutex;
 use tokio::sync::mpsc;
 
 use super::link::fault;
@@ -36,7 +33,7 @@ impl Host {
         area: Option<String>,
         ear: Ear,
     ) -> io::Result<(Handle, mpsc::Receiver<Playing>)> {
-        let (key, mut taken) = (room::key(&name), self.taken.lock().unwrap_or_else(PoisonError::into_inner));
+        let (key, mut taken) = (room::key(&name), self.taken.lock());
         if taken.len() >= MOST_ROOMS {
             return Err(fault(format!("the bridge has {MOST_ROOMS} rooms already")));
         }
@@ -52,7 +49,7 @@ impl Host {
         tokio::spawn(async move {
             // The inner task keeps even a panic from holding the name for ever.
             let _ = tokio::spawn(room.run()).await;
-            taken.lock().unwrap_or_else(PoisonError::into_inner).remove(&key);
+            taken.lock().remove(&key);
         });
         Ok((handle, sounds))
     }

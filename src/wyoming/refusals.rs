@@ -2,9 +2,10 @@
 
 use std::{
     fmt,
-    sync::{Mutex, PoisonError},
     time::{Duration, Instant},
 };
+
+use parking_lot::Mutex;
 
 const EVERY: Duration = Duration::from_secs(1);
 
@@ -19,7 +20,7 @@ impl Refusals {
     }
 
     fn is_due(&self, now: Instant) -> bool {
-        let mut last = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut last = self.0.lock();
         let is_due = last.is_none_or(|last| now >= last + EVERY);
         if is_due {
             *last = Some(now);

@@ -4,11 +4,12 @@
 use std::{
     io,
     net::{IpAddr, SocketAddr},
-    sync::{Arc, Mutex, PoisonError},
+    sync::Arc,
     time::Duration,
 };
 
 use ipnet::IpNet;
+use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::{
@@ -195,7 +196,7 @@ impl Service {
         }
         let record = assistant.answer(heard, &context).await;
         let asks = record.outcome.awaits_answer();
-        let (likely, until) = &mut *self.likely.lock().unwrap_or_else(PoisonError::into_inner);
+        let (likely, until) = &mut *self.likely.lock();
         if asks || likely.conversation == context.conversation || *until <= Instant::now() {
             (*likely, *until) = (context, Instant::now() + if asks { ASKING } else { Duration::ZERO });
         }
@@ -220,7 +221,7 @@ impl Service {
     }
 
     pub(super) fn likely_context(&self) -> Context {
-        self.likely.lock().unwrap_or_else(PoisonError::into_inner).0.clone()
+        self.likely.lock().0.clone()
     }
 
     pub(super) async fn vad(&self) -> io::Result<Vad> {

@@ -1,12 +1,9 @@
 //! What the bridge has just heard for a pipeline, until Home Assistant brings the words back to the agent.
 //! The words carry no sign of who heard them, so any others must never pass for a yes that was checked here.
 
-use std::{
-    collections::VecDeque,
-    sync::{Mutex, PoisonError},
-    time::Duration,
-};
+use std::{collections::VecDeque, time::Duration};
 
+use parking_lot::Mutex;
 use sha2::{Digest, Sha256};
 use tokio::time::Instant;
 
@@ -22,7 +19,7 @@ pub(super) struct Transcripts(Mutex<VecDeque<(Instant, Vec<u8>, Heard)>>);
 
 impl Transcripts {
     pub(super) fn keep(&self, text: &str, heard: Heard) {
-        let mut kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut kept = self.0.lock();
         if kept.len() == MOST_KEPT {
             kept.pop_front();
         }
@@ -31,7 +28,7 @@ impl Transcripts {
 
     /// Each hearing vouches for its words once.
     pub(super) fn take(&self, text: &str) -> Heard {
-        let (mut kept, wanted) = (self.0.lock().unwrap_or_else(PoisonError::into_inner), hash(text));
+        let (mut kept, wanted) = (self.0.lock(), hash(text));
         kept.retain(|(sent, ..)| sent.elapsed() < RETURN_WITHIN);
         match kept.iter().position(|(_, own, _)| *own == wanted).and_then(|at| kept.remove(at)) {
             Some((.., heard)) => Heard { words: Ok(Some(text.into())), ..heard },

@@ -8,7 +8,7 @@ mod vocabulary;
 
 use std::{fmt::Display, fs::File, path::Path};
 
-use voice_bridge_inference::{self as inference, Whisper, log_sum_exp};
+use voice_bridge_whisper::{self as inference, Whisper, log_sum_exp};
 
 use super::clip::Clip;
 use crate::error::{Error, Result};

@@ -5,9 +5,9 @@ mod address;
 mod webservice;
 mod wyoming;
 
-use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use tokio::time::{Instant, timeout};
 
 pub(super) use address::Address;
@@ -42,7 +42,7 @@ impl Remote {
     }
 
     pub(super) async fn transcribe(&self, samples: &[f32]) -> Result<Option<Transcript>, Unavailable> {
-        let failed_at = || self.failed_at.lock().unwrap_or_else(PoisonError::into_inner);
+        let failed_at = || self.failed_at.lock();
         if failed_at().is_some_and(|at| at.elapsed() < REST) {
             return Err(Unavailable);
         }

@@ -1,0 +1,172 @@
+//! The calls for an intent that acts on devices. Each device's service is picked as it is for English.
+
+use super::{Intent, UNKNOWN, targets::Reach};
+use crate::{
+    home::Entity,
+    language::{
+        Read, Situation,
+        ground::operate::{Amount, Hints, Operation, Value},
+        parse::tag::{Property, Unit, Verb},
+    },
+    plan::{
+        Call, Rejection, colour,
+        services::{self, feature},
+    },
+};
+
+const PLAYERS: &[&str] = &["media_player"];
+const OPENINGS: &[&str] = &["cover", "valve"];
+
+impl Intent {
+    pub(super) fn calls(&self, situation: &Situation) -> Read<Vec<Call>> {
+        let name = self.name.strip_prefix("Hass").ok_or(UNKNOWN)?;
+        if let Some(call) = self.with_words(name, situation)? {
+            return Ok(vec![call]);
+        }
+        let (operation, domains, slots) = self.operation(name)?;
+        self.has_targets_and(slots)?;
+        let entities = match domains {
+            ["media_player"] => vec![self.player(&operation, situation)?],
+            ["climate" | "humidifier" | "vacuum" | "lawn_mower"] => {
+                vec![self.one(domains, Reach::Home, &|entity| operation.prefers(entity), situation)?]
+            }
+            _ => self.all(domains, situation)?,
+        };
+        operate(&operation, &entities, situation)
+    }
+
+    /// With the domains that it is for, and the slots that it takes.
+    fn operation(&self, name: &str) -> Read<(Operation, &'static [&'static str], &'static [&'static str])> {
+        let set = |property, slot, unit| -> Read<Operation> {
+            Ok(Operation::Set(Some(property), vec![Value::Number(self.number(slot)?.ok_or(UNKNOWN)?, Some(unit))]))
+        };
+        let percent = |property, slot| set(property, slot, Unit::Percent);
+        Ok(match name {
+            "TurnOn" => (Operation::On, &[], &[]),
+            "TurnOff" => (Operation::Off, &[], &[]),
+            "Toggle" => (Operation::Do(Verb::Toggle), &[], &[]),
+            "LightSet" => (self.light_setting()?, &["light"], &["brightness", "color", "temperature"]),
+            "SetPosition" => (percent(Property::Position, "position")?, OPENINGS, &["position"]),
+            "StopMoving" => (Operation::Do(Verb::Stop), OPENINGS, &[]),
+            "FanSetSpeed" => (percent(Property::Speed, "percentage")?, &["fan"], &["percentage"]),
+            "ClimateSetTemperature" => {
+                (set(Property::Temperature, "temperature", Unit::Degrees(None))?, &["climate"], &["temperature"])
+            }
+            "HumidifierSetpoint" => (percent(Property::Humidity, "humidity")?, &["humidifier"], &["humidity"]),
+            "SetVolume" => (percent(Property::Volume, "volume_level")?, PLAYERS, &["volume_level"]),
+            "SetVolumeRelative" => (self.volume_step()?, PLAYERS, &["volume_step"]),
+            "MediaPause" => (Operation::Do(Verb::Pause), PLAYERS, &[]),
+            "MediaUnpause" => (Operation::Do(Verb::Resume), PLAYERS, &[]),
+            "MediaNext" => (Operation::Do(Verb::Next), PLAYERS, &[]),
+            "MediaPrevious" => (Operation::Do(Verb::Previous), PLAYERS, &[]),
+            "MediaPlayerMute" => (Operation::Mute(true), PLAYERS, &[]),
+            "MediaPlayerUnmute" => (Operation::Mute(false), PLAYERS, &[]),
+            "VacuumStart" => (Operation::Do(Verb::Clean), &["vacuum"], &[]),
+            "VacuumReturnToBase" => (Operation::Do(Verb::Dock), &["vacuum"], &[]),
+            "LawnMowerStartMowing" => (Operation::Do(Verb::Mow), &["lawn_mower"], &[]),
+            "LawnMowerDock" => (Operation::Do(Verb::Dock), &["lawn_mower"], &[]),
+            _ => return Err(UNKNOWN),
+        })
+    }
+
+    fn light_setting(&self) -> Read<Operation> {
+        let named = |said: &str| {
+            let known = colour::NAMES.iter().find(|(name, _)| name.replace(' ', "") == said.replace(' ', ""));
+            known.map(|(_, rgb)| Value::Colour(*rgb)).ok_or(UNKNOWN)
+        };
+        let values = [
+            self.slots.get("color").map(|value| named(value.as_str().unwrap_or_default())).transpose()?,
+            self.number("temperature")?.map(|kelvin| Value::White(kelvin as u32)),
+            self.number("brightness")?.map(|level| Value::Number(level, Some(Unit::Percent))),
+        ];
+        let values: Vec<_> = values.into_iter().flatten().collect();
+        if values.is_empty() { Err(UNKNOWN) } else { Ok(Operation::Set(Some(Property::Brightness), values)) }
+    }
+
+    fn volume_step(&self) -> Read<Operation> {
+        let (sign, amount) = match self.text("volume_step") {
+            Some("up") => (1, Amount::Steps(None)),
+            Some("down") => (-1, Amount::Steps(None)),
+            _ => {
+                let step = self.number("volume_step")?.ok_or(UNKNOWN)?;
+                (step.signum() as i8, Amount::By(step.abs(), Some(Unit::Percent)))
+            }
+        };
+        Ok(Operation::Adjust(Some(Property::Volume), sign, amount))
+    }
+
+    fn player<'a>(&self, operation: &Operation, situation: &Situation<'a>) -> Read<&'a Entity> {
+        let player = self.one(PLAYERS, Reach::Area, &|entity| operation.prefers(entity), situation)?;
+        // The word for "pause" is often the word for "stop", which then is only about the conversation.
+        let is_idle = *operation == Operation::Do(Verb::Pause) && self.here && !operation.prefers(player);
+        if is_idle { Err(Rejection::Because("Nothing is playing.")) } else { Ok(player) }
+    }
+
+    /// The intents that pass on words: an item, a search, a mode or a room. `None` for any other.
+    fn with_words(&self, name: &str, situation: &Situation) -> Read<Option<Call>> {
+        let call = |domain, reach, suits: &dyn Fn(&Entity) -> bool, service, slot, key| -> Read<Call> {
+            self.has_targets_and(&[slot, "media_class"])?;
+            let entity = self.one(&[domain], reach, suits, situation)?;
+            Ok(Call::on(&entity.id, service).with(key, self.text(slot).ok_or(UNKNOWN)?))
+        };
+        let edit = |service| {
+            let is_shopping = |list: &Entity| list.id.object() == "shopping_list";
+            call("todo", Reach::Home, &is_shopping, service, "item", "item")
+        };
+        Ok(Some(match name {
+            "ListAddItem" | "ShoppingListAddItem" => edit("add_item")?,
+            "ListCompleteItem" | "ShoppingListCompleteItem" => edit("update_item")?.with("status", "completed"),
+            "ListRemoveItem" => edit("remove_item")?,
+            "ClimateSetFanMode" => call("climate", Reach::Home, &|_| true, "set_fan_mode", "fan_mode", "fan_mode")?,
+            "HumidifierMode" => call("humidifier", Reach::Home, &|_| true, "set_mode", "mode", "mode")?,
+            "MediaSearchAndPlay" => {
+                let searches = |player: &Entity| player.supports(feature::SEARCH_MEDIA);
+                let search =
+                    call("media_player", Reach::Area, &searches, "search_media", "search_query", "search_query")?;
+                self.text("media_class")
+                    .iter()
+                    .fold(search, |search, class| search.with("media_filter_classes", [*class]))
+            }
+            "VacuumCleanArea" => self.cleaning(situation)?,
+            _ => return Ok(None),
+        }))
+    }
+
+    /// Here the area is what is to be cleaned, and not where the vacuum stands.
+    fn cleaning(&self, situation: &Situation) -> Read<Call> {
+        self.has_targets_and(&[])?;
+        let here = || situation.area.filter(|_| self.here).map(|area| vec![area.clone()]);
+        let areas = self.place(situation.home)?.or_else(here).ok_or(UNKNOWN)?;
+        let mut anywhere = self.clone();
+        anywhere.slots.retain(|slot, _| slot == "name");
+        let vacuum = anywhere.one(&["vacuum"], Reach::Home, &|own| own.supports(feature::CLEAN_AREA), situation)?;
+        let areas: Vec<_> = areas.into_iter().map(String::from).collect();
+        Ok(Call::on(&vacuum.id, "clean_area").with("cleaning_area_id", areas))
+    }
+}
+
+/// Of several devices, those that cannot do it are passed over.
+fn operate(operation: &Operation, entities: &[&Entity], situation: &Situation) -> Read<Vec<Call>> {
+    let home = situation.home;
+    let members = |own: &&Entity| if own.domain() == "group" { home.devices(&own.id) } else { vec![own.id.clone()] };
+    let (mut calls, mut obstacle) = (Vec::new(), UNKNOWN);
+    for entity in entities.iter().flat_map(members).filter_map(|id| home.entity(&id)) {
+        let operation = match (operation, entity.domain()) {
+            (Operation::On, "lock") => &Operation::Do(Verb::Lock),
+            (Operation::Off, "lock") => &Operation::Do(Verb::Unlock),
+            (Operation::On, "cover") => &Operation::Do(Verb::Open),
+            (Operation::Off, "cover") => &Operation::Do(Verb::Close),
+            _ => operation,
+        };
+        let applies = operation.domains().iter().flat_map(|tier| tier.split(' ')).any(|own| own == entity.domain());
+        let call = match applies {
+            true => operation.call(entity, Hints { kind: None, words: &[] }, home),
+            false => Err(services::unsupported(entity, operation.ability())),
+        };
+        match call {
+            Err(why @ (Rejection::Unsupported { .. } | Rejection::Unavailable { .. })) => obstacle = why,
+            call => calls.push(call?),
+        }
+    }
+    if calls.is_empty() { Err(obstacle) } else { Ok(Call::merge(calls)) }
+}

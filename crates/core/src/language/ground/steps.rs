@@ -1,0 +1,115 @@
+//! An operation on its devices as the steps of a plan, with their times and conditions.
+
+use std::collections::HashMap;
+
+use super::{
+    operate::{Hints, Operation},
+    presence,
+    resolve::Wanted,
+};
+use crate::language::{
+    Read, Situation,
+    parse::{clause::Clause, tag::Verb},
+};
+use crate::{
+    home::{AreaId, Entity},
+    plan::{Action, Call, Condition, Quantifier, Reading, Rejection, Step, Test},
+};
+
+pub(crate) fn steps(
+    operation: &Operation,
+    clause: &Clause,
+    entities: &[&Entity],
+    areas: Vec<String>,
+    hints: Hints,
+    situation: &Situation,
+) -> Read<Vec<Step>> {
+    let home = situation.home;
+    let members =
+        |entity: &&Entity| if entity.domain() == "group" { home.devices(&entity.id) } else { vec![entity.id.clone()] };
+    let suits =
+        |entity: &&Entity| Wanted::any_of(operation.domains()).tier(entity).is_some() || entity.domain() == "climate";
+    let (mut steps, mut obstacle) = (Vec::new(), Rejection::Because("Nothing fits that, so I changed nothing."));
+    let sensors = clause.occupied.map(|occupied| (occupied, sensors_by_area(situation)));
+    for entity in entities.iter().flat_map(members).filter_map(|id| home.entity(&id)).filter(suits) {
+        let call = match areas.is_empty() {
+            true => operation.call(entity, hints, home),
+            false => Ok(Call::on(&entity.id, "clean_area").with("cleaning_area_id", areas.clone())),
+        };
+        // Of a room's devices, those that cannot do it are passed over, and the reply names those that did.
+        let call = match call {
+            Err(rejection @ (Rejection::Unsupported { .. } | Rejection::Unavailable { .. })) => {
+                obstacle = rejection;
+                continue;
+            }
+            call => call?,
+        };
+        let conditions = match sensors.as_ref().map(|(occupied, sensors)| occupancy(entity, *occupied, sensors)) {
+            Some(None) => {
+                obstacle = Rejection::Because(
+                    "I can't tell which rooms are occupied, because no motion or occupancy sensor is exposed there.",
+                );
+                continue;
+            }
+            Some(Some(condition)) if clause.delay.is_none() && condition.holds(home) != Some(true) => continue,
+            condition => condition.flatten().filter(|_| clause.delay.is_some()).into_iter().collect(),
+        };
+        // What was off already is not turned on afterwards.
+        let was_off = *operation == Operation::Off && clause.delay.is_none() && entity.state.value == "off";
+        let end =
+            clause.span.filter(|_| !was_off).map(|span| (span, ending(operation, &call, entity, hints, situation)));
+        steps.push(Step { conditions, delay: clause.delay, lasts: clause.span, ..Action::Call(call).into() });
+        if let Some((span, calls)) = end {
+            let delay = Some(clause.delay.unwrap_or_default() + span);
+            steps.extend(calls?.into_iter().map(|call| Step { delay, ..Action::Call(call).into() }));
+        }
+    }
+    if steps.is_empty() { Err(obstacle) } else { Ok(steps) }
+}
+
+type Sensors = HashMap<AreaId, Vec<Reading>>;
+
+fn sensors_by_area(situation: &Situation) -> Sensors {
+    let mut sensors = Sensors::new();
+    for reading in presence::occupancy(None, situation.home) {
+        if let Some(area) = situation.home.entity(&reading.entity).and_then(|sensor| sensor.area.clone()) {
+            sensors.entry(area).or_default().push(reading);
+        }
+    }
+    sensors
+}
+
+fn occupancy(entity: &Entity, occupied: bool, sensors: &Sensors) -> Option<Condition> {
+    let readings = sensors.get(entity.area.as_ref()?)?.clone();
+    let quantifier = if occupied { Quantifier::Any } else { Quantifier::None };
+    Some(Condition { readings, test: Test::Is("occupied".into()), quantifier })
+}
+
+/// What happens when "for ten minutes" is over.
+fn ending(operation: &Operation, call: &Call, entity: &Entity, hints: Hints, situation: &Situation) -> Read<Vec<Call>> {
+    let calls = match operation.opposite() {
+        Some(_) if matches!(entity.domain(), "scene" | "button" | "input_button") => None,
+        Some(Operation::Do(Verb::Close)) if entity.domain() == "lock" => Some(vec![Call::on(&entity.id, "lock")]),
+        Some(opposite) => Some(vec![opposite.call(entity, hints, situation.home)?]),
+        None if call.is_absolute() => call.restoring(entity, &entity.state),
+        None => None,
+    };
+    calls.ok_or(Rejection::Because("I can't do that for a set time."))
+}
+
+/// Joins the calls that share a time and conditions.
+pub(crate) fn merge(steps: Vec<Step>) -> Vec<Step> {
+    let mut groups: Vec<(Step, Vec<Call>)> = Vec::new();
+    for step in steps {
+        let calls = step.call().cloned();
+        let times = |step: &Step| (step.delay, step.lasts);
+        match groups.iter_mut().find(|(first, _)| times(first) == times(&step) && first.conditions == step.conditions) {
+            Some((_, all)) => all.extend(calls),
+            None => groups.push((step, calls.into_iter().collect())),
+        }
+    }
+    let spread = |(first, calls): (Step, _)| {
+        Call::merge(calls).into_iter().map(move |call| Step { action: Action::Call(call), ..first.clone() })
+    };
+    groups.into_iter().flat_map(spread).collect()
+}

@@ -1,0 +1,276 @@
+//! The devices that a clause of a command is for: those that it names, implies or refers back to, less those spared.
+
+use std::collections::HashSet;
+
+use super::{
+    operate::{Operation, Value},
+    resolve::{self, Wanted, resolve, resolve_described},
+    sweep::Sweep,
+};
+use crate::language::{
+    Focus, Read, Situation,
+    english::{self, Kind},
+    parse::{
+        clause::Clause,
+        description::{Description, Phrase},
+        follow_up::Gist,
+        segment::{Part, Role},
+        tag::{Property, Verb},
+    },
+};
+use crate::{
+    home::{Entity, EntityId},
+    plan::{
+        Reading, Rejection, Test,
+        services::{self, feature},
+    },
+};
+
+/// Every domain that a command could be about, for saying why one does not apply.
+pub(crate) const DEVICES: &[&str] = &[
+    "light switch fan cover valve lock climate media_player vacuum lawn_mower humidifier water_heater alarm_control_panel",
+    "scene script button input_button input_boolean number input_number select input_select siren",
+];
+
+/// The devices, and for a vacuum the rooms that it is sent to.
+pub(crate) fn targets<'a>(
+    operation: &Operation,
+    clause: &Clause,
+    described: &Description,
+    situation: &Situation<'a>,
+) -> Read<(Vec<&'a Entity>, Vec<String>)> {
+    let home = situation.home;
+    // "In there" is the room of what was spoken of last.
+    let there = situation.focus.first().and_then(|focus| home.entity(focus.entities.first()?)?.area.as_ref());
+    let area = there.filter(|_| clause.says("there")).or(situation.area);
+    // "That light" is the one that was spoken of last, if it was a light.
+    let is_bare_kind = described.free.is_empty() && described.places.is_empty() && !clause.phrase.here;
+    let points = clause.phrase.pronoun && is_bare_kind && (clause.says("that") || clause.says("those"));
+    let pointed_at = situation.focus.first().filter(|_| points && situation.chosen.is_empty());
+    let situation =
+        &Situation { area, chosen: pointed_at.map_or(situation.chosen, |last| &last.entities), ..*situation };
+
+    // "Send it to the kitchen" may be about anything, and nobody can do anything about "it's cold outside".
+    let sends_anything =
+        clause.verb == Some(Verb::Send) && described.is_place_only() && *operation == Operation::Do(Verb::Clean);
+    let is_outdoors = described.places.iter().any(|place| english::OUTDOORS.has(&place.nouns[0].stem));
+    if sends_anything || (clause.complaint && is_outdoors) {
+        return Err(Rejection::NotUnderstood);
+    }
+    if let Some(entities) =
+        referred_to(operation, clause, situation)?.or_else(|| thermostat(operation, described, situation))
+    {
+        return Ok((entities, Vec::new()));
+    }
+    if let Some(errand) = errand(operation, described, situation) {
+        return errand;
+    }
+    let mut entities = named(operation, clause, described, situation)?;
+    if entities.iter().any(|entity| is_far_fetched(entity, operation, &clause.phrase, situation)) {
+        return Err(Rejection::NotUnderstood);
+    }
+    if let Some(state) = clause.in_state {
+        entities.retain(|entity| Reading::of(entity, None).passes(&Test::Is(state.into()), home) == Some(true));
+    }
+    Ok((entities, Vec::new()))
+}
+
+/// For a clause that names nothing: what was spoken of before, or `None` if the operation implies its own devices.
+fn referred_to<'a>(operation: &Operation, clause: &Clause, situation: &Situation<'a>) -> Read<Option<Vec<&'a Entity>>> {
+    let (home, pronoun) = (situation.home, clause.phrase.pronoun);
+    if !clause.phrase.is_empty() || clause.occupied.is_some() {
+        return Ok(None);
+    }
+    // "Make it warmer" is about the room, whatever was spoken of before.
+    let wanted = Wanted::any_of(operation.domains());
+    let suits = |entity: &&Entity| {
+        wanted.tier(entity).is_some_and(|tier| tier == 0 || operation.property() != Some(Property::Temperature))
+    };
+    let reach = if pronoun && !operation.stands_alone() && !clause.has_bare_number() { usize::MAX } else { 1 };
+    let recent = situation
+        .focus
+        .iter()
+        .take(reach)
+        .take_while(|focus| !matches!(focus.gist, Some(Gist::Other | Gist::Timer(_))));
+    let mut suiting =
+        recent.map(|focus| focus.entities.iter().filter_map(|id| home.entity(id)).filter(suits).collect::<Vec<_>>());
+    let refers = !clause.complaint && (pronoun || clause.verb.is_none() || !operation.stands_alone());
+    if let Some(entities) = suiting.find(|entities| !entities.is_empty()).filter(|_| refers) {
+        return Ok(Some(entities));
+    }
+    let after_timer = matches!(situation.focus.first(), Some(Focus { gist: Some(Gist::Timer(_)), .. }));
+    let dangles =
+        pronoun && (*operation == Operation::Do(Verb::Lock) || (after_timer && operation.property().is_none()));
+    let implies = operation.stands_alone() || is_about_what_plays(operation, clause, situation);
+    if implies && !dangles { Ok(None) } else { Err(Rejection::NotUnderstood) }
+}
+
+/// With nothing spoken of, "turn it down" is about what is playing.
+fn is_about_what_plays(operation: &Operation, clause: &Clause, situation: &Situation) -> bool {
+    let is_playing = |player: &Entity| player.state.value == "playing";
+    clause.phrase.is_empty()
+        && matches!(operation, Operation::Adjust(None, ..))
+        && situation.home.exposed("media_player").any(is_playing)
+}
+
+fn named<'a>(
+    operation: &Operation,
+    clause: &Clause,
+    described: &Description,
+    situation: &Situation<'a>,
+) -> Read<Vec<&'a Entity>> {
+    let phrase = &clause.phrase;
+    let prefers = |entity: &Entity| operation.prefers(entity);
+    let mut wanted = Wanted {
+        implied: if is_about_what_plays(operation, clause, situation) {
+            english::kind_named("player")
+        } else {
+            operation.implied()
+        },
+        prefer: Some(&prefers as &dyn Fn(&Entity) -> bool).filter(|_| !described.is_plural()),
+        roams: roams(operation, described, situation),
+        whole_home: *operation == Operation::Do(Verb::Lock) || clause.occupied.is_some() || clause.in_state.is_some(),
+        // In "the fan speed", the singular says nothing about how many fans there are.
+        several: *operation == Operation::Do(Verb::Pause)
+            || (clause.property == Some(Property::Speed) && described.free.is_empty() && !described.places.is_empty()),
+        sweep: match operation {
+            Operation::Do(Verb::Lock | Verb::Unlock | Verb::Arm | Verb::Disarm) => Sweep::All,
+            Operation::Do(Verb::Close | Verb::Stop) => Sweep::Closing,
+            _ => Sweep::Other,
+        },
+        ..Wanted::any_of(operation.domains())
+    };
+    if phrase.everything && described.kind.is_none() {
+        wanted.domains = match operation {
+            // Plugs power fridges, so they count only within a room.
+            Operation::On | Operation::Off if described.places.is_empty() && !phrase.here => {
+                &["light fan media_player"]
+            }
+            Operation::On | Operation::Off => &["light fan media_player switch"],
+            _ => &operation.domains()[..operation.domains().len().min(1)],
+        };
+        (wanted.prefer, wanted.whole_home) = (None, true);
+    }
+    match resolve_described(described, wanted, situation) {
+        // "Return to base" names no device.
+        Err(Rejection::NotUnderstood) if *operation == Operation::Do(Verb::Dock) && phrase.nouns.is_empty() => {
+            resolve(&Phrase { everything: true, ..Phrase::default() }, wanted, situation)
+        }
+        Err(rejection) if rejection.is_doubt() && !described.is_place_only() => {
+            Err(match resolve_described(described, Wanted::any_of(DEVICES), situation).as_deref() {
+                Ok([entity]) => Rejection::WrongKind { entity: entity.id.clone(), ability: operation.ability() },
+                _ => rejection,
+            })
+        }
+        found => found,
+    }
+}
+
+/// "Pause" and "the music" are wherever it plays, and so is the volume if the room's own player is off.
+fn roams(operation: &Operation, described: &Description, situation: &Situation) -> bool {
+    use Verb::*;
+    let is_silent_here = |player: &Entity| player.area.as_ref() != situation.area || player.state.value == "off";
+    matches!(operation, Operation::Do(Pause | Resume | Next | Previous | Stop | Dock) | Operation::Mute(false))
+        || described.kind.map_or_else(
+            || situation.home.exposed("media_player").all(is_silent_here),
+            |kind| kind.plural() == "media players",
+        )
+}
+
+/// A garage door is "the door" only to someone who stands by it, and only a tap waters.
+fn is_far_fetched(entity: &Entity, operation: &Operation, phrase: &Phrase, situation: &Situation) -> bool {
+    let is_far_garage =
+        entity.class() == Some("garage") && situation.area.is_some() && entity.area.as_ref() != situation.area;
+    let waters = || {
+        entity.domain() == "valve"
+            || ["sprinkler", "irrigation", "watering", "pump"].iter().any(|word| entity.has_word(word))
+    };
+    (is_far_garage && matches!(&phrase.nouns[..], [noun] if noun.said == "door"))
+        || (*operation == Operation::Do(Verb::Water) && !waters())
+}
+
+/// The thermostat that is meant though none is named.
+fn thermostat<'a>(
+    operation: &Operation,
+    described: &Description,
+    situation: &Situation<'a>,
+) -> Option<Vec<&'a Entity>> {
+    // A home's only thermostat serves every room.
+    if let (true, Some(Property::Temperature), [only]) =
+        (described.phrase.nouns.is_empty(), operation.property(), situation.home.in_domain("climate"))
+    {
+        return Some(vec![only]);
+    }
+    // "Set the bedroom to 70" is a temperature where one of that size could be set.
+    let (Operation::Set(None, values), true) = (operation, described.is_place_only()) else { return None };
+    let [Value::Number(number, None)] = values[..] else { return None };
+    let wanted = Wanted { implied: english::kind_named("thermostat"), ..Wanted::any_of(&["climate"]) };
+    let takes = |entity: &&Entity| {
+        services::range("temperature", entity).is_some_and(|(min, max, _)| (min..=max).contains(&number))
+    };
+    resolve_described(described, wanted, situation).ok().filter(|found| found.iter().all(takes))
+}
+
+/// In "clean the kitchen", the place is where the vacuum goes, not where it lives.
+fn errand<'a>(
+    operation: &Operation,
+    described: &Description,
+    situation: &Situation<'a>,
+) -> Option<Read<(Vec<&'a Entity>, Vec<String>)>> {
+    let sent = *operation == Operation::Do(Verb::Clean);
+    let to_place = described.places.iter().any(|place| sent || place.nouns[0].qualifies);
+    let starts = sent || matches!(operation, Operation::On | Operation::Do(Verb::Start));
+    let areas = if described.phrase.here { situation.area.into_iter().cloned().collect() } else { described.areas() };
+    if !starts || !(to_place || described.phrase.here) || areas.is_empty() || (described.is_place_only() && !sent) {
+        return None;
+    }
+    let nouns = described.free.iter().chain(&described.kind_nouns).map(|noun| (*noun).clone()).collect();
+    let is_there = |vacuum: &Entity| vacuum.area.as_ref().is_some_and(|area| areas.contains(area));
+    let wanted = Wanted {
+        implied: english::kind_named("vacuum"),
+        prefer: Some(&is_there),
+        roams: true,
+        ..Wanted::any_of(&["vacuum"])
+    };
+    let vacuums = resolve(&Phrase { nouns, ..Phrase::default() }, wanted, situation).ok()?;
+    let (vacuum, lives_there) = (*vacuums.first()?, is_there(vacuums.first()?));
+    Some(match () {
+        () if vacuums.len() > 1 => Err(Rejection::Ambiguous { choices: resolve::ids(&vacuums) }),
+        () if lives_there && (areas.len() > 1 || !vacuum.supports(feature::CLEAN_AREA)) => Ok((vacuums, Vec::new())),
+        () => Ok((vacuums, areas.into_iter().map(String::from).collect())),
+    })
+}
+
+/// The devices that "except", "leave" and "don't" keep out of this operation.
+pub(crate) fn spared(
+    parts: &[Part],
+    operation: &Operation,
+    kind: Option<&'static Kind>,
+    situation: &Situation,
+) -> Read<HashSet<EntityId>> {
+    let mut spared = HashSet::new();
+    for Part { clause, .. } in parts.iter().filter(|part| part.role == Role::Spare && !part.clause.phrase.is_empty()) {
+        if clause.negated
+            && clause
+                .operation()
+                .is_ok_and(|own| own.is_some_and(|own| own != *operation && own != Operation::Do(Verb::Leave)))
+        {
+            continue;
+        }
+        // Sparing too much is safe, so every device that could be meant is.
+        let mut phrase = Phrase { everywhere: !clause.phrase.here, ..clause.phrase.clone() };
+        phrase.everything = Description::new(&phrase, situation.home).is_place_only();
+        let wanted = Wanted { implied: kind, ..Wanted::any_of(operation.domains()) };
+        let situation = &Situation { area: situation.area.filter(|_| phrase.here), ..*situation };
+        let ids = match resolve(&phrase, wanted, situation)
+            .or_else(|_| resolve(&phrase, Wanted::any_of(DEVICES), situation))
+        {
+            Ok(entities) => resolve::ids(&entities),
+            Err(Rejection::Ambiguous { choices }) => choices,
+            Err(Rejection::NotExposed { entity }) => vec![entity],
+            Err(rejection) => return Err(rejection),
+        };
+        spared.extend(ids.iter().flat_map(|id| situation.home.devices(id)));
+    }
+    Ok(spared)
+}

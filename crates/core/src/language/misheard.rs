@@ -1,0 +1,146 @@
+//! Whether one sentence could be a mishearing of another, judged by their words alone.
+//! A word that tells devices apart, denies or delays is never taken for a slip, however alike the two sound.
+
+use super::{
+    english::{self, HOUSEHOLD, QUALIFIERS},
+    parse::tag::Tag,
+};
+use crate::home::{
+    Home,
+    words::{self, Word},
+};
+
+/// The share of their sounds that the two must have in common.
+const ALIKE: f64 = 0.55;
+/// With more sounds than this left over, something was said that `meant` leaves out.
+const SPARE_SOUNDS: usize = 4;
+/// With more than this added, a command would be made up of half a sentence.
+const MISSED_SOUNDS: usize = 2;
+
+/// A sentence that `acts` must also keep every verb, direction and amount that was heard.
+pub fn could_be(heard: &str, meant: &str, acts: bool, home: &Home) -> bool {
+    let (heard, meant) = (words::split(heard), words::split(meant));
+    let (heard_sounds, meant_sounds) = (sounds(&heard), sounds(&meant));
+    // Whisper breaks a name that it did not catch into words: "off option" for "office on".
+    let begins_a_name = |word: &Word| {
+        let is_new_name =
+            |own: &&Word| home.names.has_word(&own.stem()) && heard.iter().all(|said| said.text != own.text);
+        word.text.len() > 2 && meant.iter().filter(is_new_name).any(|own| own.text.starts_with(&word.text))
+    };
+    strsim::normalized_levenshtein(&heard_sounds, &meant_sounds) >= ALIKE
+        && heard_sounds.len() <= meant_sounds.len() + SPARE_SOUNDS
+        && (!acts || meant_sounds.len() <= heard_sounds.len() + MISSED_SOUNDS)
+        && !lost(&heard, &meant)
+            .any(|rest| names_something(&rest[0], home) || acts && decides(rest) && !begins_a_name(&rest[0]))
+}
+
+/// Whether `other` lacks a verb, direction or amount that was heard.
+pub fn contradicts(heard: &str, other: &str) -> bool {
+    lost(&words::split(heard), &words::split(other)).any(decides)
+}
+
+/// Whether `other` has an "off", however it is spelt, that was not heard.
+pub fn brings_an_off(heard: &str, other: &str) -> bool {
+    let count = |text| words::split(text).iter().filter(|word| matches!(word.text.as_str(), "off" | "of")).count();
+    count(other) > count(heard)
+}
+
+/// Whether `other` lacks a word that denies, delays or tells devices apart.
+pub fn drops_a_limit(heard: &str, other: &str) -> bool {
+    let limits = |rest: &[Word]| {
+        let denies = english::senses(rest).any(|(tag, _)| matches!(tag, Tag::Not | Tag::Except));
+        denies || QUALIFIERS.has(&rest[0].text) || HOUSEHOLD.has(&rest[0].text)
+    };
+    lost(&words::split(heard), &words::split(other)).any(limits)
+}
+
+/// The rest of `heard` from each word that `meant` lacks.
+fn lost<'a>(heard: &'a [Word], meant: &'a [Word]) -> impl Iterator<Item = &'a [Word]> {
+    let is_kept = move |word: &Word| {
+        // "Bed room" for "bedroom" loses no word.
+        let joined = |pair: &[Word]| format!("{}{}", pair[0].text, pair[1].stem());
+        let mut pairs = heard.windows(2).filter(|pair| pair.contains(word)).map(joined);
+        meant.iter().any(|own| own.stem() == word.stem())
+            || meant.windows(2).any(|pair| joined(pair) == word.stem())
+            || pairs.any(|pair| meant.iter().any(|own| own.stem() == pair))
+    };
+    (0..heard.len()).filter(move |&at| !is_kept(&heard[at])).map(|at| &heard[at..])
+}
+
+/// Whether `other` accounts for all that was heard, whatever words it makes of it.
+pub fn sounds_like(heard: &str, other: &str) -> bool {
+    let (heard, other) = (sounds(&words::split(heard)), sounds(&words::split(other)));
+    other.len() + 1 >= heard.len() && strsim::normalized_levenshtein(&heard, &other) >= ALIKE
+}
+
+/// As in "that light", which is what Whisper makes of many a short name.
+pub fn points_at_one(text: &str) -> bool {
+    words::split(text).windows(2).any(|pair| pair[0].text == "that" && english::kind_named(&pair[1].text).is_some())
+}
+
+/// Whether it has no word of the home's own, as in "turn off the lights".
+pub fn names_nothing(text: &str, home: &Home) -> bool {
+    let is_common = |word: &Word| english::is_known(&word.text) || english::kind_named(&word.stem()).is_some();
+    words::split(text).iter().all(|word| is_common(word) || !home.names.has_word(&word.stem()))
+}
+
+/// How many sounds would have to be misheard.
+pub fn slips(heard: &str, meant: &str) -> usize {
+    strsim::levenshtein(&sounds(&words::split(heard)), &sounds(&words::split(meant)))
+}
+
+fn names_something(word: &Word, home: &Home) -> bool {
+    let stem = word.stem();
+    let is_own = home.names.is_whole(&stem) && !english::is_known(&word.text);
+    is_own || HOUSEHOLD.has(&word.text) || HOUSEHOLD.has(&stem) || english::kind_named(&stem).is_some()
+}
+
+fn decides(words: &[Word]) -> bool {
+    let decisive = |(tag, _)| {
+        matches!(
+            tag,
+            Tag::Verb(_)
+                | Tag::Particle(_)
+                | Tag::Not
+                | Tag::Except
+                | Tag::Colour(_)
+                | Tag::Ask(_)
+                | Tag::State(_)
+                | Tag::Be
+        )
+    };
+    // Whisper writes "to" and "for" as numbers too.
+    let is_amount = words[0].number().is_some() && !matches!(words[0].text.as_str(), "2" | "4");
+    is_amount || QUALIFIERS.has(&words[0].text) || english::senses(words).any(decisive)
+}
+
+/// One letter for each run of letters that sound alike.
+fn sounds(words: &[Word]) -> String {
+    let class = |letter| match letter {
+        'a' | 'e' | 'i' | 'o' | 'u' | 'y' => 'a',
+        'b' | 'p' => 'p',
+        'd' | 't' => 't',
+        'c' | 'g' | 'k' | 'q' => 'k',
+        'f' | 'v' => 'f',
+        's' | 'x' | 'z' => 's',
+        'm' | 'n' => 'n',
+        other => other,
+    };
+    let spelled: String = words
+        .iter()
+        .map(|word| word.text.replace("ce", "se").replace("ing", "n").replace("gh", "").replace('h', ""))
+        .collect();
+    let mut sounds: Vec<_> = spelled.chars().map(class).collect();
+    sounds.dedup();
+    sounds.into_iter().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_verb_may_be_the_start_of_a_name_but_is_otherwise_kept() {
+        let check = |heard| super::could_be(heard, "close the garage door opener", true, &crate::home::fixture::home());
+        assert!(check("close the garage door open her"));
+        assert!(!check("close the garage door stop her"));
+    }
+}

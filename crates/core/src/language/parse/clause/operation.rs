@@ -1,0 +1,123 @@
+//! What a clause's slots ask for. A statement or a passing remark asks for nothing.
+
+use super::Clause;
+use crate::{
+    language::{
+        Read,
+        ground::operate::{Amount, Operation, Value},
+        parse::tag::{Particle, Preposition, Property, Verb},
+    },
+    plan::{Missing, Rejection},
+};
+
+impl Clause {
+    /// "I'm cold" and "too warm" ask for something, but "that's cool" and "it's hot today" are only talk.
+    fn is_mere_remark(&self) -> bool {
+        let excess = self.says("too, a bit, a little, not, cant, cannot, barely, hard to see");
+        let mild = self.says("cool, warm, quiet, thats, that is")
+            || !self.says("its, it is, it feels, im, i am, i feel, were, we are, room, here, lights, light");
+        self.complaint && (self.says("nice, lovely, today") || (mild && !excess))
+    }
+
+    /// `None` if the clause only names something.
+    pub(crate) fn operation(&self) -> Read<Option<Operation>> {
+        let verb = self.verb.unwrap_or(Verb::Turn);
+        let wishes = matches!(verb, Verb::Want | Verb::Ensure)
+            || self.words.iter().any(|word| word.text == "sure" || word.text == "ensure");
+        // "I'd like an orange" is not about light, and "cool" alone is not about the thermostat.
+        let about_nothing = self.phrase.is_empty() && !self.phrase.pronoun;
+        let is_talk = (verb == Verb::Want && about_nothing && self.property.is_none() && self.says("a, an, some"))
+            || (self.words.len() == 1 && self.says("cool, warm"));
+        if is_talk
+            || self.is_mere_remark()
+            || (self.is_statement && !self.complaint && !wishes)
+            || self.property == Some(Property::Battery)
+        {
+            return Err(Rejection::NotUnderstood);
+        }
+        if !self.values.is_empty() || self.direction.is_some() {
+            return self.setting(verb).map(Some);
+        }
+        use Operation as Op;
+        Ok(Some(match (verb, self.particle, self.property) {
+            (Verb::Turn | Verb::Set, Some(Particle::Off), Some(Property::Volume)) => Op::Mute(true),
+            (Verb::Turn | Verb::Set, Some(Particle::On), Some(Property::Volume))
+            | (Verb::Unmute, None, Some(Property::Volume)) => Op::Mute(false),
+            (Verb::Mute, None, Some(Property::Volume)) => Op::Mute(true),
+            (Verb::Set, None, Some(Property::Colour)) if self.words[0].text != "set" => {
+                Op::Set(self.property, vec![Value::AnotherColour])
+            }
+            (Verb::Set, None, Some(Property::Colour)) => return Err(Rejection::Missing(Missing::Colour)),
+            (Verb::Set, None, Some(_)) => return Err(Rejection::Missing(Missing::Value)),
+            (_, _, Some(_)) => return Err(Rejection::NotUnderstood),
+            (Verb::Turn, Some(particle), _) if self.says("the sound") => Op::Mute(particle == Particle::Off),
+            (Verb::Close | Verb::Off, Some(Particle::Off), _) | (Verb::Off, None, _) => Op::Off,
+            (Verb::On, Some(Particle::On) | None, _) => Op::On,
+            (verb, Some(Particle::On), _) if verb.is_weak() && verb != Verb::Resume => Op::On,
+            (verb, Some(Particle::Off), _) if verb.is_weak() && !matches!(verb, Verb::Resume | Verb::Start) => Op::Off,
+            (_, Some(_), _) => return Err(Rejection::NotUnderstood),
+            (Verb::Open | Verb::Close, ..) if self.degree.is_some_and(|degree| degree < 1.0) => self.nudge(verb),
+            (Verb::Turn | Verb::Set | Verb::Make | Verb::Want | Verb::Ensure, ..) => return Ok(None),
+            (Verb::Send, ..) if self.words.iter().any(|word| word.text == "back" || word.text == "home") => {
+                Op::Do(Verb::Dock)
+            }
+            (Verb::Send, ..) => Op::Do(Verb::Clean),
+            (Verb::Mute, ..) => Op::Mute(true),
+            (Verb::Unmute, ..) => Op::Mute(false),
+            (Verb::Tilt, ..) => return Err(Rejection::Missing(Missing::Value)),
+            (verb, ..) => Op::Do(verb),
+        }))
+    }
+
+    /// "Open the blinds a little"
+    fn nudge(&self, verb: Verb) -> Operation {
+        Operation::Adjust(Some(Property::Position), if verb == Verb::Open { 1 } else { -1 }, Amount::Steps(Some(1.0)))
+    }
+
+    /// An operation with an amount or a direction.
+    fn setting(&self, verb: Verb) -> Read<Operation> {
+        let property = match verb {
+            Verb::Open | Verb::Close if self.values.is_empty() && self.degree.is_some() => return Ok(self.nudge(verb)),
+            Verb::Open | Verb::Close if self.values.is_empty() => return Ok(Operation::Do(verb)),
+            Verb::Lock if self.values.is_empty() && self.direction == Some(1) => return Ok(Operation::Do(verb)),
+            Verb::Start if self.values.is_empty() && self.direction == Some(1) => return Ok(Operation::Do(verb)),
+            Verb::Open | Verb::Close => Some(Property::Position),
+            Verb::Tilt => Some(Property::Tilt),
+            Verb::Light => {
+                self.property.or(Some(Property::Brightness).filter(|_| self.values.iter().all(Value::is_amount)))
+            }
+            Verb::On | Verb::Adjust(..) => self.property,
+            _ if verb.is_weak() && verb != Verb::Resume => self.property,
+            _ => return Err(Rejection::NotUnderstood),
+        };
+        if self.particle == Some(Particle::Off) || self.values.len() > 2 {
+            return Err(Rejection::NotUnderstood);
+        }
+        let absolute = matches!(self.marker, Some(Preposition::To | Preposition::At));
+        let by = self.marker == Some(Preposition::By);
+        let direction = self.direction.or(match verb {
+            Verb::Open if by => Some(1),
+            Verb::Close if by => Some(-1),
+            _ => None,
+        });
+        Ok(match (direction, self.values.as_slice()) {
+            (Some(sign), []) if self.fully => Operation::Adjust(property, sign, Amount::Fully),
+            (Some(sign), []) => Operation::Adjust(property, sign, Amount::Steps(self.degree)),
+            (Some(sign), &[Value::Level(level)]) if by => {
+                Operation::Adjust(property, sign, Amount::Share(level / 100.0))
+            }
+            // "Dim the lights 20 percent" is a step, and "dim the lights halfway" is a level.
+            (Some(sign), &[Value::Number(number, unit)]) if !absolute => {
+                Operation::Adjust(property, sign, Amount::By(number, unit))
+            }
+            (None, _) if by => return Err(Rejection::NotUnderstood),
+            (None, &[Value::Number(number, unit)]) if verb == Verb::Close && !absolute => {
+                Operation::Set(property, vec![Value::Number(100.0 - number, unit)])
+            }
+            (None, &[Value::Level(level)]) if verb == Verb::Close && !absolute => {
+                Operation::Set(property, vec![Value::Number(100.0 - level, None)])
+            }
+            (_, values) => Operation::Set(property, values.to_vec()),
+        })
+    }
+}

@@ -1,0 +1,78 @@
+//! "If the window is open, turn off the heating", either way round. A condition that is not understood stops the command.
+
+use super::{
+    description::{Description, Phrase},
+    question,
+    sentence::{order, trim},
+    tag::Tag,
+    topics,
+};
+use crate::language::{
+    Focus, Read, Situation,
+    english::{self, CONDITIONALS, OPENERS, Phrases},
+    ground::{command::Command, media},
+};
+use crate::{
+    home::{AreaId, words::Word},
+    plan::{Condition, Query, Rejection},
+};
+
+pub(crate) fn read(text: &str, words: &[Word], situation: &Situation) -> Option<Read<Command>> {
+    let (before, after) = CONDITIONALS.splits(words).next()?;
+    let negate = words[before.len()].text == "unless";
+    if before.is_empty() {
+        let starts_order = |&at: &usize| {
+            matches!(
+                english::senses(OPENERS.strip_all(Phrases("then").strip_all(&after[at..]))).next(),
+                Some((Tag::Verb(_) | Tag::Not, _))
+            )
+        };
+        let mut failure = Rejection::NotUnderstood;
+        for at in (2..after.len()).filter(starts_order).take(4) {
+            match conditions(&after[..at], negate, situation) {
+                Ok((conditions, focus, area)) => {
+                    let situation = Situation { focus: &[focus], area: area.as_ref().or(situation.area), ..*situation };
+                    return Some(
+                        order(text, trim(Phrases("then").strip_all(&after[at..])), &situation)
+                            .and_then(|command| guard(command, &conditions)),
+                    );
+                }
+                Err(Rejection::NotUnderstood) => {}
+                Err(rejection) => failure = rejection,
+            }
+        }
+        return Some(Err(failure));
+    }
+    if media::PLAY.strip(words).is_some() && conditions(after, negate, situation).is_err() {
+        return None;
+    }
+    Some(order(text, before, situation).and_then(|command| {
+        let focus: Vec<_> = command.focus.iter().cloned().collect();
+        let (conditions, ..) = conditions(after, negate, &Situation { focus: &focus, ..*situation })?;
+        guard(command, &conditions)
+    }))
+}
+
+/// With what the first is about, and the room that it names.
+fn conditions(words: &[Word], negate: bool, situation: &Situation) -> Read<(Vec<Condition>, Focus, Option<AreaId>)> {
+    let read = |words| match topics::read(words, situation) {
+        Some(Ok(Query::Test { condition, .. })) if !negate => Ok((condition, Focus::about(Vec::new()), Vec::new())),
+        _ => question::condition(words, negate, situation),
+    };
+    let all = words.split(|word| word.text == "and").map(read).collect::<Read<Vec<_>>>()?;
+    let (_, focus, nouns) =
+        all.first().cloned().filter(|_| !negate || all.len() == 1).ok_or(Rejection::NotUnderstood)?;
+    let mut areas = Description::new(&Phrase { nouns, ..Phrase::default() }, situation.home).areas();
+    let area = areas.pop().filter(|_| areas.is_empty());
+    Ok((all.into_iter().map(|(condition, ..)| condition).collect(), focus, area))
+}
+
+fn guard(mut command: Command, conditions: &[Condition]) -> Read<Command> {
+    // The end of "for ten minutes" would be judged by a state that its start has changed.
+    if command.steps.iter().any(|step| step.delay != command.steps[0].delay) {
+        return Err(Rejection::NotUnderstood);
+    }
+    command.steps.iter_mut().for_each(|step| step.conditions.extend_from_slice(conditions));
+    command.focus.iter_mut().for_each(|focus| focus.deferred = true);
+    Ok(command)
+}

@@ -1,0 +1,123 @@
+//! What later sentences can refer back to, and the reading of an answer to "which one?".
+
+use super::{
+    description::{Description, Noun},
+    question::Asked,
+    sentence, time,
+};
+use crate::language::{english::Phrases, ground::operate::Operation};
+use crate::{
+    home::{EntityId, Home, words, words::Word},
+    plan::{self, Plan, Rejection, Timer, TimerChoice},
+};
+
+/// What a turn was about, for "it", "them" and "the same in the study".
+#[derive(Debug, Clone)]
+pub struct Focus {
+    pub(crate) entities: Vec<EntityId>,
+    pub(crate) gist: Option<Gist>,
+    /// The noun for their kind.
+    pub(crate) kind: Vec<Noun>,
+    /// It was for later, or had a condition, which a short follow-up would lose.
+    pub(crate) deferred: bool,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum Gist {
+    Command(Operation),
+    Question(Asked),
+    Timer(TimerChoice),
+    /// Something that was refused, or a list. An "it" does not reach past this.
+    Other,
+}
+
+impl Focus {
+    pub fn on(plan: &Plan) -> Self {
+        Self::about(plan.calls().flat_map(|call| call.entities.clone()).collect())
+    }
+
+    /// The next "it" is about a refused sentence too, unless that was noise or is about to be read again.
+    pub fn after(rejection: &Rejection) -> Option<Self> {
+        use Rejection::*;
+        (!matches!(rejection, NotUnderstood | Ambiguous { .. } | Missing(plan::Missing::Value | plan::Missing::Colour)))
+            .then(Self::other)
+    }
+
+    pub(crate) fn other() -> Self {
+        Self { gist: Some(Gist::Other), ..Self::about(Vec::new()) }
+    }
+
+    pub(crate) fn about(entities: Vec<EntityId>) -> Self {
+        Self { entities, gist: None, kind: Vec::new(), deferred: false }
+    }
+
+    pub(crate) fn new(entities: Vec<EntityId>, gist: Gist, described: &Description) -> Self {
+        Self {
+            entities,
+            deferred: false,
+            gist: Some(gist),
+            kind: described.kind_nouns.iter().map(|noun| Noun::new(&noun.said)).collect(),
+        }
+    }
+}
+
+const PADDING: Phrases =
+    Phrases("the, 1, ones, in, on, of, my, i mean, i meant, and, that, thats, is, for, timer, them");
+const EVERY: Phrases = Phrases("all, both, everywhere, every, each, all rooms");
+
+fn answer(text: &str) -> Vec<Word> {
+    sentence::trim(&words::split(text)).to_vec()
+}
+
+/// The choices that an answer picks, or `None` if it is not an answer.
+pub fn pick(text: &str, choices: &[EntityId], home: &Home) -> Option<Vec<EntityId>> {
+    let words = answer(text);
+    if EVERY.is(&PADDING.remove_from(&words)) {
+        return Some(choices.to_vec());
+    }
+    let ordinal =
+        ["first", "second", "third", "fourth"].iter().position(|own| Phrases(own).is(&PADDING.remove_from(&words)));
+    if let Some(at) = ordinal.filter(|_| choices.len() <= 4) {
+        return choices.get(at).map(|id| vec![id.clone()]);
+    }
+    let pick_one = |words: &[Word]| {
+        // "One" is part of the name in "bedroom one", and not in "the bedroom one".
+        let numbered = Phrases("the, in, on, my").remove_from(words);
+        [numbered, PADDING.remove_from(words)].into_iter().filter(|said| !said.is_empty()).find_map(|said| {
+            let said: Vec<_> = said.iter().map(Word::stem).collect();
+            // A whole name or room beats part of one.
+            let distance = |id: &EntityId| {
+                let entity = home.entity(id)?;
+                let area = entity.area.as_ref().and_then(|area| home.area(area));
+                let rooms: Vec<_> = area
+                    .iter()
+                    .flat_map(|area| area.aliases.iter().chain([&area.name]))
+                    .map(|name| words::stems(name))
+                    .collect();
+                let names = || entity.spoken.iter().chain(&rooms);
+                let exact = names().any(|name| *name == said);
+                said.iter().all(|word| names().any(|name| name.contains(word))).then_some(!exact)
+            };
+            let best = choices.iter().filter_map(distance).min()?;
+            Some(choices.iter().filter(|id| distance(id) == Some(best)).cloned().collect::<Vec<_>>())
+        })
+    };
+    let picked: Option<Vec<_>> = words.split(|word| word.text == "and").map(pick_one).collect();
+    Some(picked?.concat())
+}
+
+pub fn pick_timer(text: &str, timers: &[Timer]) -> Option<TimerChoice> {
+    let words = answer(text);
+    let length = (0..words.len()).find_map(|at| time::duration(&words[at..])).map(|(length, _)| length);
+    let said = PADDING.remove_from(&words);
+    let name = said.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ");
+    let is_named = |timer: &Timer| timer.name.as_deref().is_some_and(|own| words::key(own) == words::key(&name));
+    match () {
+        () if EVERY.is(&said) => Some(TimerChoice { all: true, ..TimerChoice::default() }),
+        () if timers.iter().any(is_named) => Some(TimerChoice { name: Some(name), ..TimerChoice::default() }),
+        () => timers
+            .iter()
+            .any(|timer| Some(timer.length) == length && words.len() <= 7)
+            .then(|| TimerChoice { length, ..TimerChoice::default() }),
+    }
+}

@@ -1,0 +1,187 @@
+//! Brings a sentence's words to the home's own spelling: "bed room", "nightlight", "lounge", and slips of one letter.
+//! A word that the home or the grammar already knows is never replaced.
+
+use super::{
+    tag::{Tag, Verb},
+    time,
+};
+use crate::home::{Names, words, words::Word};
+use crate::language::{
+    Situation,
+    english::{self, Phrases, SYNONYMS},
+};
+
+pub(crate) fn mend(text: &str, words: Vec<Word>, situation: &Situation) -> Vec<Word> {
+    let names = &situation.home.names;
+    let mut mended = Vec::new();
+    let mut at = 0;
+    while at < words.len() {
+        let rest = &words[at..];
+        let slip = || near_miss(&rest[0], names).filter(|_| situation.near_misses);
+        let Some((text, length)) = contraction(text, rest, names)
+            .or_else(|| pronoun_one(&words[..at], rest, names))
+            .or_else(|| front_door(rest, names))
+            .or_else(|| misspelt_no(&words[..at], rest))
+            .or_else(|| misspelt_off(&words[..at], rest))
+            .or_else(|| misheard_light(&words[..at], rest, names))
+            .or_else(|| misheard_timer(&words[..at], rest))
+            .or_else(|| joined(rest, names))
+            .or_else(|| synonym(rest, names))
+            .or_else(|| split(&rest[0], names))
+            .or_else(slip)
+        else {
+            mended.push(rest[0].clone());
+            at += 1;
+            continue;
+        };
+        let span = rest[0].span.start..rest[length - 1].span.end;
+        mended.extend(text.split(' ').map(|text| Word { text: text.into(), span: span.clone() }));
+        at += length;
+    }
+    mended
+}
+
+fn in_home(phrase: &str, names: &Names) -> bool {
+    match phrase.split_once(' ') {
+        Some((first, second)) => names.has_pair(&words::stem(first), &words::stem(second)),
+        None => names.has_word(&words::stem(phrase)),
+    }
+}
+
+fn is_strange(word: &Word, names: &Names) -> bool {
+    let text = &word.text;
+    word.number().is_none() && !in_home(text, names) && !english::is_known(text) && english::kind_named(text).is_none()
+}
+
+/// In "the door's locked", the "'s" is no plural and no owner.
+fn contraction(text: &str, words: &[Word], names: &Names) -> Option<(String, usize)> {
+    let [word, next, ..] = words else { return None };
+    let written = text.get(word.span.clone())?.to_lowercase();
+    let stem = word.text.strip_suffix('s').filter(|_| written.ends_with("'s") || written.ends_with("’s"))?;
+    let predicate = match english::senses(&words[1..]).next() {
+        Some((tag, _)) => matches!(
+            tag,
+            Tag::State(_)
+                | Tag::Particle(_)
+                | Tag::Too
+                | Tag::Feeling(..)
+                | Tag::Verb(Verb::Open)
+                | Tag::Not
+                | Tag::Everywhere
+                | Tag::Preposition(_)
+        ),
+        None => {
+            matches!(next.text.as_str(), "been" | "still" | "done")
+                || next.text.ends_with("ing")
+                || next.text.ends_with("ed")
+        }
+    };
+    let predicate = predicate || next.text == "the";
+    (predicate
+        && !english::is_known(&word.text)
+        && !names.has_pair(&word.stem(), &next.stem())
+        && english::kind_named(&next.text).is_none())
+    .then(|| (format!("{stem} is"), 1))
+}
+
+/// In a home with nothing called so, the front door is the door in the entry.
+fn front_door(words: &[Word], names: &Names) -> Option<(String, usize)> {
+    Phrases("front door").strip(words).filter(|_| !names.has_pair("front", "door"))?;
+    ["entry", "entryway", "entrance", "foyer"]
+        .into_iter()
+        .find(|room| names.place(room).is_some())
+        .map(|room| (room.into(), 1))
+}
+
+/// After a pause, Whisper may write "no, the hall" as "know the hall". The verb would have a subject before it.
+fn misspelt_no(before: &[Word], words: &[Word]) -> Option<(String, usize)> {
+    let ([_, _, .., last], [word, next, ..]) = (before, words) else { return None };
+    let has_subject = Phrases("i, you, we, they, me, us, them, to, dont, not, didnt, wanna").has(&last.text);
+    (word.text == "know" && !has_subject && english::ARTICLES.has(&next.text)).then(|| ("no".into(), 1))
+}
+
+/// Whisper may write "turn the lamp off" with one f. After "all" or "half", the "of" is only unfinished.
+fn misspelt_off(before: &[Word], words: &[Word]) -> Option<(String, usize)> {
+    let ([_, _, .., last], [word]) = (before, words) else { return None };
+    let lacks_it = Phrases("turn, switch").within(before) && !Phrases("on, off, up, down, to").within(before);
+    let is_a_share = last.number().is_some() || Phrases("all, both, each, half, some, rest, most, any").has(&last.text);
+    (word.text == "of" && lacks_it && !is_a_share).then(|| ("off".into(), 1))
+}
+
+/// After the first half of a light's name, Whisper may write a rhyme. "The kitchen white" stays, as a room can be made so.
+fn misheard_light(before: &[Word], words: &[Word], names: &Names) -> Option<(String, usize)> {
+    let (last, (word, rest)) = (before.last()?.stem(), words.split_first()?);
+    let is_half = names.has_pair(&last, "light")
+        && !names.has_pair(&last, &word.stem())
+        && !names.is_whole(&last)
+        && names.place(&last).is_none();
+    let names_more = rest.first().is_some_and(|next| english::kind_named(&next.text).is_some());
+    let switches = Phrases("turn, switch").within(before) && Phrases("on, off").within(&[before, rest].concat());
+    (Phrases("white, right").has(&word.text) && is_half && switches && !names_more).then(|| ("light".into(), 1))
+}
+
+/// "Timer for" runs together, and Whisper may write "set a time of 5 minutes".
+fn misheard_timer(before: &[Word], words: &[Word]) -> Option<(String, usize)> {
+    let length = Phrases("time of, time for").strip(words)?;
+    let is_set = Phrases("set, start, create")
+        .strip(before)
+        .is_some_and(|rest| Phrases("a, the, it").strip_all(rest).is_empty());
+    (is_set && time::duration(length).is_some()).then(|| ("timer for".into(), 2))
+}
+
+/// "The left one" has no number in it.
+fn pronoun_one(before: &[Word], words: &[Word], names: &Names) -> Option<(String, usize)> {
+    let ([_, .., last], [one, rest @ ..]) = (before, words) else { return None };
+    let is_spelt = one.text == "1" && one.span.len() > 1;
+    let counts = || time::duration(words).is_some() || matches!(english::senses(rest).next(), Some((Tag::Unit(_), _)));
+    let is_named = || {
+        english::is_known(&last.text) || english::kind_named(&last.text).is_some() || names.has_pair(&last.stem(), "1")
+    };
+    (is_spelt && !counts() && !is_named()).then(|| ("ones".into(), 1))
+}
+
+fn joined(words: &[Word], names: &Names) -> Option<(String, usize)> {
+    let [first, second, ..] = words else { return None };
+    let whole = format!("{}{}", first.text, second.text);
+    let grammatical = english::is_known(&first.text)
+        && english::is_known(&second.text)
+        && !matches!(second.text.as_str(), "room" | "light");
+    let wanted = in_home(&whole, names) || whole == "unlock" || whole == "unmute";
+    (wanted && !grammatical && second.number().is_none() && !names.has_pair(&first.stem(), &second.stem()))
+        .then_some((whole, 2))
+}
+
+fn split(word: &Word, names: &Names) -> Option<(String, usize)> {
+    let cuts = (2..word.text.len().saturating_sub(1).min(20)).filter(|_| is_strange(word, names));
+    let mut pairs = cuts.map(|at| format!("{} {}", &word.text[..at], &word.text[at..]));
+    pairs.find(|pair| in_home(pair, names)).map(|pair| (pair, 1))
+}
+
+fn synonym(words: &[Word], names: &Names) -> Option<(String, usize)> {
+    SYNONYMS.iter().find_map(|group| {
+        let length = words.len() - group.strip(words)?.len();
+        let said: Vec<_> = words[..length].iter().map(|word| word.text.as_str()).collect();
+        let own = group.iter().find(|phrase| in_home(phrase, names)).filter(|_| !in_home(&said.join(" "), names))?;
+        Some((own.into(), length))
+    })
+}
+
+/// Only where one name alone is that near, and starts the same: "right" must never become "night".
+fn near_miss(word: &Word, names: &Names) -> Option<(String, usize)> {
+    let stem = word.stem();
+    if stem.len() < 5 || !is_strange(word, names) {
+        return None;
+    }
+    let slack = if stem.len() >= 9 { 2 } else { 1 };
+    let close = |name: &&str| {
+        name.len() >= 4
+            && name[..1] == stem[..1]
+            && name.len().abs_diff(stem.len()) <= slack
+            && !english::is_known(name)
+            && strsim::osa_distance(name, &stem) <= slack
+    };
+    match names.words().filter(close).collect::<Vec<_>>().as_slice() {
+        [only] => Some((format!("{only}{}", if stem == word.text { "" } else { "s" }), 1)),
+        _ => None,
+    }
+}

@@ -1,0 +1,341 @@
+//! Splits a command into clauses, and fills in what each leaves unsaid: "the kitchen and hall lights",
+//! "the lamp and the fan off", "except the porch", "no, the bedroom".
+
+use super::{
+    clause::Clause,
+    description::{Description, Noun},
+    tag::{Particle, Preposition, Tag, Token, Verb},
+};
+use crate::language::{Read, english};
+use crate::{home::Home, plan::Rejection};
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Role {
+    Act,
+    /// "except the porch", "leave the fan on", "don't open the garage"
+    Spare,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Part {
+    pub(crate) role: Role,
+    pub(crate) clause: Clause,
+    /// It said what to do itself.
+    own_action: bool,
+    own_verb: bool,
+    /// It starts with an article, so it is a noun phrase of its own.
+    own_article: bool,
+    /// It has a "don't" of its own.
+    denies: bool,
+}
+
+pub(crate) fn parts<'a>(tokens: &[Token<'a>], home: &Home) -> Read<Vec<Part>> {
+    let mut parts: Vec<Part> = Vec::new();
+    let mut denied = false;
+    for (link, tokens) in split(tokens) {
+        // "Keep the porch light on for an hour" and "keep the door locked" ask for something.
+        let insists = parts.is_empty()
+            && tokens.iter().any(|token| matches!(token.tag, Tag::Span(_) | Tag::State("locked" | "closed")));
+        let as_order = |token: &Token<'a>| Token {
+            tag: if insists && token.tag == Tag::Verb(Verb::Leave) { Tag::Verb(Verb::Ensure) } else { token.tag },
+            ..*token
+        };
+        let mut clause = Clause::read(&tokens.iter().map(as_order).collect::<Vec<_>>())?;
+        if clause.is_blank() && clause.delay.or(clause.span).is_none() {
+            // "… but not now"
+            if link == Some(Tag::Except) && !tokens.is_empty() {
+                return Err(Rejection::NotUnderstood);
+            }
+            continue;
+        }
+        let previous = parts.last();
+        let own_action = clause.has_action();
+        // "Don't turn on the lamp, turn on the fan"
+        let echoes = link.is_none()
+            && previous.is_some_and(|part| {
+                part.clause.verb.is_some()
+                    && (part.clause.verb, part.clause.particle) == (clause.verb, clause.particle)
+                    && part.denies
+            });
+        let denies = clause.negated;
+        let fresh_start = echoes || link == Some(Tag::But) || tokens.first().is_some_and(says_just);
+        // "Don't open the door and turn off the alarm" may forbid both, so it does.
+        denied = clause.negated || (denied && !fresh_start);
+        clause.negated = denied;
+        let continues = !own_action && clause.verb.is_none() && previous.is_some_and(|part| part.role == Role::Spare);
+        let excepted = link == Some(Tag::Except) || (link == Some(Tag::But) && !own_action && clause.verb.is_none());
+        let spare = denied || excepted || continues || clause.verb == Some(Verb::Leave);
+        let only_states = clause.is_statement && !own_action && !spare;
+        if only_states || (link == Some(Tag::Or) && !spare) || (link == Some(Tag::Except) && previous.is_none()) {
+            return Err(Rejection::NotUnderstood);
+        }
+        let (own_verb, own_article) =
+            (clause.verb.is_some(), tokens.first().is_some_and(|token| token.tag == Tag::Article));
+        parts.push(Part {
+            role: if spare { Role::Spare } else { Role::Act },
+            clause,
+            own_action,
+            own_verb,
+            own_article,
+            denies,
+        });
+    }
+    for at in 1..parts.len() {
+        parts[at - 1].clause.phrase.listed = joined(&parts, at) && !parts[at].own_action
+            || parts[at - 1].clause.verb.is_some() && !parts[at - 1].own_action;
+    }
+    share_times(&mut parts);
+    // A complaint beside a command is only its reason, though it may say where.
+    if parts.iter().any(|part| !part.clause.complaint && part.own_action) {
+        let reasons: Vec<_> = parts.extract_if(.., |part| part.clause.complaint && part.role == Role::Act).collect();
+        for part in &mut parts {
+            for reason in &reasons {
+                let phrase = &mut part.clause.phrase;
+                if phrase.is_empty() {
+                    *phrase = reason.clause.phrase.clone();
+                    part.clause.property = part.clause.property.or(reason
+                        .clause
+                        .property
+                        .filter(|_| part.clause.particle.is_none() && part.clause.has_setting()));
+                } else if Description::new(phrase, home).places.is_empty() {
+                    phrase.nouns.extend(Description::new(&reason.clause.phrase, home).place_nouns());
+                }
+            }
+        }
+    }
+    share_actions(&mut parts);
+    share_nouns(&mut parts, home);
+    Ok(parts)
+}
+
+/// Each run of tokens, with the word that joined it to the one before.
+fn split<'a, 'w>(tokens: &'a [Token<'w>]) -> Vec<(Option<Tag>, &'a [Token<'w>])> {
+    let mut runs = Vec::new();
+    let (mut start, mut link) = (0, None);
+    for (at, token) in tokens.iter().enumerate() {
+        let run = &tokens[start..at];
+        let has = |test: fn(Tag) -> bool| run.iter().any(|token| test(token.tag));
+        let names = has(|tag| matches!(tag, Tag::Noun | Tag::Pronoun | Tag::Everything));
+        let run = run
+            .get(usize::from(run.first().is_some_and(|token| token.tag == Tag::Particle(Particle::On)))..)
+            .unwrap_or(run);
+        let has = |test: fn(Tag) -> bool| run.iter().any(|token| test(token.tag));
+        let acts = has(|tag| {
+            matches!(tag, Tag::Particle(_) | Tag::Number(_))
+                || matches!(tag, Tag::Verb(verb) if !matches!(verb, Verb::Want | Verb::Ensure))
+        });
+        let (before, next) = (run.last().map(|token| token.tag), tokens.get(at + 1).map(|token| token.tag));
+        let joins = matches!(token.tag, Tag::And | Tag::Or | Tag::But | Tag::Except);
+        // Commas are not to be trusted, so a clause also ends where the next one plainly begins.
+        let begins = match token.tag {
+            Tag::Verb(_) if has(|tag| matches!(tag, Tag::Feeling(..))) => true,
+            Tag::Verb(verb) => {
+                let takes_object = matches!(next, Some(Tag::Article | Tag::Particle(_) | Tag::Pronoun | Tag::All));
+                let continues =
+                    matches!(before, Some(Tag::Preposition(Preposition::To) | Tag::Not)) || verb == Verb::Dock;
+                names && acts && takes_object && !continues && !(verb == Verb::Open && next != Some(Tag::Article))
+            }
+            Tag::ItIs => names && acts,
+            Tag::Be | Tag::Feeling(..) => {
+                names && acts && token.words[0].text.starts_with('i') && token.words[0].text != "is"
+            }
+            Tag::Not => names && acts,
+            Tag::Delay(..) => names && acts && token.words[0].text == "wait",
+            // "Fan on, lamp off"
+            Tag::Noun
+                if names && matches!(before, Some(Tag::Particle(_))) && !has(|tag| matches!(tag, Tag::Verb(_))) =>
+            {
+                let nouns = tokens[at..].iter().take_while(|token| token.tag == Tag::Noun).count();
+                let is_device = english::kind_named(&tokens[at + nouns - 1].words[0].text).is_some();
+                is_device && matches!(tokens.get(at + nouns).map(|token| token.tag), Some(Tag::Particle(_)))
+            }
+            Tag::Filler => says_just(token) && names && acts && matches!(next, Some(Tag::Verb(_))),
+            Tag::Article => {
+                before == Some(Tag::Noun)
+                    && next == Some(Tag::Noun)
+                    && token.words[0].text == "the"
+                    && !is_name_inside(tokens, at)
+                    && !matches!(
+                        tokens[at - 1].words[0].text.as_str(),
+                        "mowing" | "cleaning" | "vacuuming" | "watering"
+                    )
+            }
+            _ => false,
+        };
+        if joins || begins {
+            runs.push((link, &tokens[start..at]));
+            link = if joins {
+                Some(token.tag).filter(|_| !run.is_empty() || token.tag != Tag::And).or(link)
+            } else {
+                None
+            };
+            start = at + usize::from(joins);
+        }
+    }
+    runs.push((link, &tokens[start..]));
+    runs
+}
+
+fn says_just(token: &Token) -> bool {
+    matches!(token.words[0].text.as_str(), "just" | "only")
+}
+
+/// The "the" of a name such as "Start the Day", whose first word is a noun only because it is in that name.
+fn is_name_inside(tokens: &[Token], at: usize) -> bool {
+    english::is_known(&tokens[at - 1].words[0].text)
+        && english::kind_named(&tokens[at - 1].words[0].text).is_none()
+}
+
+/// A delay holds for what follows it, until a clause says "now" or gives its own.
+fn share_times(parts: &mut Vec<Part>) {
+    let mut delay = None;
+    let mut waited = std::time::Duration::ZERO;
+    for at in 0..parts.len() {
+        let clause = &mut parts[at].clause;
+        // "Wait ten minutes, then …"
+        let only_waits = clause.is_blank();
+        if let Some(own) = clause.delay.filter(|_| only_waits) {
+            waited += own;
+        }
+        delay = match clause.delay {
+            Some(_) if only_waits => Some(waited),
+            own => own.or(delay.filter(|_| !clause.now)),
+        };
+        clause.delay = delay;
+        // "The lamp and the fan in ten minutes" is one command.
+        let times = (clause.delay, clause.span);
+        if clause.verb.is_none() && !only_waits {
+            for earlier in parts[..at].iter_mut().rev() {
+                earlier.clause.delay = earlier.clause.delay.or(times.0.filter(|_| !earlier.clause.now));
+                earlier.clause.span = earlier.clause.span.or(times.1);
+                if earlier.clause.verb.is_some() {
+                    break;
+                }
+            }
+        }
+    }
+    // One that ends the sentence has nothing to hold for, and stays to be rejected.
+    let last = parts.pop();
+    parts.retain(|part| !part.clause.is_blank());
+    parts.extend(last);
+}
+
+fn share_actions(parts: &mut [Part]) {
+    for at in 0..parts.len() {
+        let (earlier, rest) = parts.split_at_mut(at);
+        let Some((part, later)) = rest.split_first_mut() else { return };
+        let previous = earlier
+            .iter()
+            .rev()
+            .find(|other| other.role == Role::Act || part.role == Role::Spare)
+            .map(|other| &other.clause);
+        // "Turn the lamp and the fan off" says at its end what to do.
+        let following = later.iter().take_while(|other| other.clause.verb.is_none()).find(|other| other.own_action);
+        match (part.own_action, previous.filter(|clause| clause.has_action() && part.clause.verb.is_none()), following)
+        {
+            (true, Some(previous), _) => part.clause.borrow_verb(previous),
+            (false, Some(previous), None) if part.role == Role::Act => part.clause.borrow_action(previous),
+            (false, Some(previous), Some(_))
+                if part.role == Role::Act
+                    && earlier.last().is_some_and(|p| p.clause.verb.is_some())
+                    && previous.particle.is_none() =>
+            {
+                part.clause.borrow_action(previous);
+            }
+            (false, previous, Some(following)) if part.role == Role::Act => {
+                let (verb, property) = (part.clause.verb, part.clause.property);
+                part.clause
+                    .borrow_action(previous.filter(|_| following.role == Role::Spare).unwrap_or(&following.clause));
+                (part.clause.verb, part.clause.property) =
+                    (part.clause.verb.or(verb), part.clause.property.or(property));
+            }
+            _ => {}
+        }
+    }
+}
+
+fn share_nouns(parts: &mut [Part], home: &Home) {
+    let head = |part: &Part| {
+        let described = Description::new(&part.clause.phrase, home);
+        described.kind_nouns.iter().map(|noun| Noun::new(&noun.said)).collect::<Vec<_>>()
+    };
+    let names_a_device = |part: &Part| {
+        let key: Vec<_> = part.clause.phrase.nouns.iter().map(|noun| noun.stem.as_str()).collect();
+        let key = key.join(" ");
+        home.names.is_whole(&key) && home.names.place(&key).is_none()
+    };
+    let lacks_head =
+        |part: &Part| !part.clause.phrase.nouns.is_empty() && head(part).is_empty() && !names_a_device(part);
+    // "The kitchen and hall lights", "the front and back doors"
+    for at in (1..parts.len()).rev() {
+        if lacks_head(&parts[at - 1]) && joined(parts, at) {
+            let described = Description::new(&parts[at].clause.phrase, home);
+            let is_modified =
+                !described.free.is_empty() || described.places.iter().any(|place| !place.nouns[0].qualifies);
+            let own_is_place = Description::new(&parts[at - 1].clause.phrase, home).is_place_only();
+            let head = head(&parts[at]).into_iter().map(|noun| if own_is_place { noun } else { Noun::new(&noun.stem) });
+            parts[at - 1].clause.phrase.nouns.extend(head.filter(|_| is_modified));
+        }
+    }
+    for at in 1..parts.len() {
+        let (before, after) =
+            (Description::new(&parts[at - 1].clause.phrase, home), Description::new(&parts[at].clause.phrase, home));
+        let (first, second): (Vec<_>, Vec<_>) = (before.place_nouns().collect(), after.place_nouns().collect());
+        let trailing = after.places.iter().any(|place| place.nouns[0].qualifies);
+        let open = |described: &Description| {
+            described.places.is_empty()
+                && described.free.is_empty()
+                && described.kind.is_some()
+                && !described.phrase.all
+                && !described.phrase.everywhere
+                && !described.phrase.here
+        };
+        let (before_open, after_open, place_only) =
+            (open(&before), open(&after), after.is_place_only() && !second.is_empty());
+        let thing: Vec<_> = before.free.iter().chain(&before.kind_nouns).map(|noun| Noun::new(&noun.said)).collect();
+        if !joined(parts, at) || parts[at].role == Role::Spare {
+            continue;
+        }
+        if place_only {
+            // "The lights in the kitchen and the hall"
+            parts[at].clause.phrase.nouns = thing.into_iter().chain(second).collect();
+        } else if before_open && trailing && !names_a_device(&parts[at - 1]) {
+            // "The lights and the fan in the bedroom"
+            parts[at - 1].clause.phrase.nouns.extend(second);
+        } else if after_open && !parts[at].own_article {
+            // "The bedroom lights and fan"
+            parts[at].clause.phrase.nouns.extend(first);
+        }
+    }
+}
+
+/// Whether the part at `at` shares the verb of the one before it.
+fn joined(parts: &[Part], at: usize) -> bool {
+    parts[at].role == parts[at - 1].role && !parts[at].own_verb
+}
+
+/// Applies "no, the bedroom" or "I mean 50 percent" to the last part.
+pub(crate) fn correct(parts: &mut [Part], correction: &Clause, home: &Home) -> Read<()> {
+    let clause = &mut parts.last_mut().ok_or(Rejection::NotUnderstood)?.clause;
+    // "In five minutes, no, ten" corrects the time, but does not say in what unit.
+    if correction.has_bare_number() && clause.delay.or(clause.span).is_some() {
+        return Err(Rejection::NotUnderstood);
+    }
+    if correction.has_action() {
+        clause.correct_action(correction);
+    }
+    if !correction.phrase.is_empty() {
+        let (old, new) = (Description::new(&clause.phrase, home), Description::new(&correction.phrase, home));
+        let key: Vec<_> = correction.phrase.nouns.iter().map(|noun| noun.stem.as_str()).collect();
+        let is_name = !new.is_place_only() && home.names.is_whole(&key.join(" "));
+        let mut phrase = correction.phrase.clone();
+        if new.kind.is_none() && !is_name {
+            phrase.nouns.splice(..0, old.kind_nouns.iter().map(|noun| Noun::new(&noun.said)));
+        } else if new.places.is_empty() && new.free.is_empty() && !is_name {
+            phrase.nouns.extend(old.place_nouns());
+        }
+        clause.phrase = phrase;
+    }
+    (clause.delay, clause.span) = (correction.delay.or(clause.delay), correction.span.or(clause.span));
+    Ok(())
+}

@@ -1,0 +1,227 @@
+//! The shape of a whole sentence: is it about the conversation, a question, a condition or a command.
+//! Once a sentence has turned into a question, nothing after that point can change the home.
+
+use super::{
+    announce, applications, conditional, control, follow_up::Gist, own_volume, question, remark, tag::Tag, timers,
+    topics,
+};
+use crate::language::{
+    Focus, Meaning, Read, Situation,
+    english::{self, *},
+    ground::{
+        choice,
+        command::{self, Command},
+        lists, media,
+    },
+};
+use crate::{
+    home::words::Word,
+    plan::{Action, Ending, Plan, Rejection, TimerAction, TimerChoice},
+};
+
+const JOINS: Phrases = Phrases("and, then, and then, and also");
+const DENIALS: Phrases = Phrases("dont, do not, never, not, no need");
+pub(crate) const ANNOUNCE: Phrases = Phrases(
+    "broadcast, broadcast that, announce, announce that, tell everyone, tell everyone that, tell everyone to, tell everybody, tell everybody that",
+);
+
+/// Without the politeness at either end.
+pub(crate) fn trim(words: &[Word]) -> &[Word] {
+    let mut words = OPENERS.strip_all(words);
+    while let Some(rest) = CLOSERS.strip_end(words) {
+        words = rest;
+    }
+    words
+}
+
+/// These words as they stand in the text.
+pub(crate) fn quote(text: &str, words: &[Word]) -> String {
+    let span = words.first().zip(words.last()).and_then(|(first, last)| text.get(first.span.start..last.span.end));
+    span.unwrap_or_default().into()
+}
+
+pub(crate) fn read(text: &str, all: &[Word], situation: &Situation) -> Read<Meaning> {
+    let words = trim(all);
+    let says = |phrases: Phrases| phrases.is(all) || phrases.is(words);
+    if let Some((_, reply)) = SMALL_TALK.iter().find(|(phrases, _)| says(*phrases)) {
+        return Ok(Meaning::Say(Ending::Answered, (*reply).into()));
+    }
+    // "Sure?" is no yes.
+    if text.trim_end().ends_with('?') && Phrases("sure, ok, okay, correct").is(all) {
+        return Err(Rejection::NotUnderstood);
+    }
+    if let Some(action) = control::about_last_timer(words, situation) {
+        return Ok(Meaning::plan(Plan::of([Action::Timer(action)])));
+    }
+    if let Some(control) = control::read(all, words, situation) {
+        return Ok(Meaning::Control(control));
+    }
+    if let Some(volume) = own_volume::read(words) {
+        return Ok(Meaning::plan(Plan::of([Action::Volume(volume)])));
+    }
+    let about_devices = statements(text, words, situation);
+    if about_devices.as_ref().is_err_and(Rejection::is_doubt)
+        && let Some(meaning) = applications::read(text, words, situation)
+    {
+        return meaning;
+    }
+    let Command { steps, focus } = about_devices.or_else(|rejection| {
+        let last_resort = situation.near_misses && rejection.is_doubt() && !is_question(words);
+        // An answer does no harm, so a misheard first word is passed over: "watch the weather".
+        let weather =
+            || ask(text, words.get(1..).filter(|rest| Phrases("the weather").strip(rest).is_some())?, situation).ok();
+        last_resort.then(|| remark::read(words, situation).or_else(weather)).flatten().ok_or(rejection)
+    })?;
+    Ok(match steps.is_empty() {
+        true => Meaning::Say(Ending::Cancelled, "Okay, I won't change anything.".into()),
+        false => Meaning::Do { plan: Plan { steps }, focus, reply: None },
+    })
+}
+
+fn is_question(words: &[Word]) -> bool {
+    let starts_so = QUESTION_STARTS.strip(words).is_some() || QUESTION_OPENERS.strip(words).is_some();
+    let starts_so = starts_so || (Phrases("have").strip(words).is_some() && Phrases("been").within(words));
+    let ends_so = QUESTION_TAGS.strip_end(words).is_some_and(|statement| !JOINS.within(statement));
+    (starts_so && WISHES.strip(words).is_none()) || ends_so
+}
+
+/// Splits where a clause of another sort begins. Plain commands stay together, since they share words.
+fn statements(text: &str, words: &[Word], situation: &Situation) -> Read<Command> {
+    let whole_only =
+        is_question(words) || ANNOUNCE.strip(words).is_some() || DENIALS.within(words) || CONDITIONALS.within(words);
+    let special = |words: &[Word]| {
+        timers::TIMER.within(words)
+            || Phrases("list").within(words)
+            || media::PLAY.strip(words).is_some()
+            || choice::read(words, situation).is_some()
+    };
+    let splits = JOINS.splits(words).filter(|(first, rest)| {
+        !whole_only && !first.is_empty() && (special(first) || special(trim(rest)) || is_question(trim(rest)))
+    });
+    for (first, rest) in splits {
+        let starts_anew = matches!(english::senses(trim(rest)).next(), Some((Tag::Verb(_), _)))
+            || is_question(trim(rest))
+            || Phrases("add, remove, delete, create").strip(trim(rest)).is_some();
+        if let Some(mut command) = starts_anew.then(|| statement(text, trim(first), situation).ok()).flatten() {
+            let focus: Vec<_> = command.focus.iter().chain(situation.focus).cloned().collect();
+            let more = statements(text, trim(rest), &Situation { focus: &focus, ..*situation })?;
+            command.steps.extend(more.steps);
+            return Ok(Command { focus: more.focus.or(command.focus), ..command });
+        }
+    }
+    statement(text, words, situation)
+}
+
+fn single(action: Action) -> Command {
+    let timer = |choice| Focus { gist: Some(Gist::Timer(choice)), ..Focus::other() };
+    let focus = match &action {
+        Action::Call(call) => Some(Focus::about(call.entities.clone())),
+        Action::Timer(TimerAction::Start { length, name }) => {
+            Some(timer(TimerChoice { name: name.clone(), length: Some(*length), ..TimerChoice::default() }))
+        }
+        Action::Timer(TimerAction::Status(choice) | TimerAction::Pause(choice) | TimerAction::Resume(choice)) => {
+            Some(timer(choice.clone()))
+        }
+        Action::Query(_) => None,
+        _ => Some(Focus::other()),
+    };
+    Command { steps: vec![action.into()], focus }
+}
+
+fn statement(text: &str, words: &[Word], situation: &Situation) -> Read<Command> {
+    if words.is_empty() {
+        return Err(Rejection::NotUnderstood);
+    }
+    if let Some(action) = announce::read(text, words, situation) {
+        return action.map(single);
+    }
+    // "Check milk off the list" only looks like "check if …".
+    let asks = is_question(words);
+    let checks_off = Phrases("check")
+        .strip(words)
+        .is_some_and(|rest| Phrases("off").within(rest) && !Phrases("if, whether, that, is").within(rest));
+    if let Some(calls) = lists::read(text, words, situation).filter(|_| !asks || checks_off) {
+        return Ok(Command {
+            steps: calls?.into_iter().map(|call| Action::Call(call).into()).collect(),
+            focus: Some(Focus::other()),
+        });
+    }
+    let follows = Phrases("and, what about, how about").strip(words);
+    let after_command = matches!(situation.focus.first(), Some(Focus { gist: Some(Gist::Command(_)), .. }));
+    match follows {
+        Some(_)
+            if after_command
+                && !is_question(follows.unwrap_or_default())
+                && question_free(follows.unwrap_or_default()) =>
+        {
+            let again = [Word { text: "also".into(), span: 0..0 }]
+                .into_iter()
+                .chain(follows.unwrap_or_default().iter().cloned());
+            return command::read(&again.collect::<Vec<_>>(), situation);
+        }
+        Some(rest) if is_question(rest) => return ask(text, rest, situation),
+        _ if asks => return ask(text, words, situation),
+        _ => {}
+    }
+    if let Some(command) = conditional::read(text, words, situation) {
+        return command;
+    }
+    let command = order(text, words, situation);
+    // "Kitchen temperature" and "weather tomorrow" are questions with no question word.
+    let is_order = |at: usize| match english::senses(&words[at..]).next() {
+        Some((Tag::Verb(_) | Tag::State(_), _)) => at == 0 || ARTICLES.strip(&words[at + 1..]).is_some(),
+        _ => false,
+    };
+    let has_verb = (0..words.len()).any(is_order) && Phrases("give me, get me, get").strip(words).is_none();
+    match command {
+        Err(Rejection::NotUnderstood)
+            if !has_verb && words.len() <= 6 && !Phrases("is, are, its, thats, was, no, timer").within(words) =>
+        {
+            ask(text, Phrases("give me, get me, get").strip(words).unwrap_or(words), situation)
+                .or(Err(Rejection::NotUnderstood))
+        }
+        command => command,
+    }
+}
+
+/// After a command, "what about the hall?" repeats it, but "and the temperature?" does not.
+fn question_free(words: &[Word]) -> bool {
+    !(0..words.len()).any(|at| matches!(english::senses(&words[at..]).next(), Some((Tag::Ask(_) | Tag::Be, _))))
+}
+
+pub(crate) fn order(text: &str, words: &[Word], situation: &Situation) -> Read<Command> {
+    let denied = DENIALS.within(words);
+    let names_device =
+        |stem: &str| situation.home.named_with(stem).any(|entity| entity.exposed && entity.domain() != "sensor");
+    if timers::TIMER.within(words)
+        && names_device("timer")
+        && let Ok(command) = command::read(words, situation)
+    {
+        return Ok(command);
+    }
+    if let Some(action) = timers::read(words, false, situation).filter(|_| !denied) {
+        return action.map(|action| single(Action::Timer(action)));
+    }
+    match media::read(text, words, situation) {
+        Some(call) => call.map(|call| single(Action::Call(call))),
+        None => command::read(words, situation),
+    }
+}
+
+fn ask(text: &str, words: &[Word], situation: &Situation) -> Read<Command> {
+    let words = Phrases("if, whether, that").strip_all(trim(QUESTION_OPENERS.strip_all(words)));
+    // "Is it locked? If not, lock it" is answered, and the asker decides.
+    let words = Phrases("if not, if so, if it is, if it isnt, and if")
+        .splits(words)
+        .next()
+        .map_or(words, |(question, _)| question);
+    let words = QUESTION_TAGS.strip_end(words).filter(|rest| QUESTION_STARTS.strip(rest).is_none()).unwrap_or(words);
+    if let Some(action) = timers::read(words, true, situation) {
+        return action.map(|action| single(Action::Timer(action)));
+    }
+    if let Some(query) = lists::ask(text, words, situation).or_else(|| topics::read(words, situation)) {
+        return query.map(|query| single(Action::Query(query)));
+    }
+    let (query, focus) = question::read(words, situation)?;
+    Ok(Command { steps: vec![Action::Query(query).into()], focus: Some(focus) })
+}

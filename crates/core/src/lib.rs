@@ -1,0 +1,10 @@
+//! What voice-bridge decides, apart from everything that it talks to. Nothing here does I/O or waits.
+//! It is internal to the binary, and no library for others to use.
+
+pub mod clock;
+pub mod error;
+pub mod home;
+pub mod language;
+pub mod plan;
+pub mod reply;
+pub mod secrets;

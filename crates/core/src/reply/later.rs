@@ -1,0 +1,71 @@
+//! What the bridge says unasked: that a timer has run out, a delayed command was missed, or a reply has become untrue.
+
+use std::time::Duration;
+
+use super::{
+    Wording, calls,
+    phrase::{self, duration, sentence},
+    phrasebook::{MISSED, NEVER_ARRIVED, RAN_OUT, TIMER_DONE, UNHEARD, WENT_BACK},
+    purpose,
+    schedule::title,
+};
+use crate::{
+    home::Home,
+    plan::{Call, Miss, Plan, Setback, Timer},
+};
+
+pub const NO_SPEAKER: &str = UNHEARD;
+/// After this, "it is done" would mislead.
+const A_WHILE: Duration = Duration::from_secs(120);
+
+impl Wording {
+    /// Empty if there are no words for it.
+    pub fn timer_finished(&self, timer: &Timer) -> String {
+        let is_old = timer.over >= A_WHILE;
+        let phrase = self.fixed(if is_old { RAN_OUT } else { TIMER_DONE });
+        match (self, &timer.name) {
+            (Self::English, _) if is_old => {
+                let minutes = Duration::from_secs(timer.over.as_secs() / 60 * 60);
+                sentence(format!("{} ran out {} ago", title(timer), duration(minutes)))
+            }
+            (Self::English, _) => sentence(format!("{} is done", title(timer))),
+            (Self::Missing, name) => name.clone().unwrap_or_default(),
+            (_, Some(name)) => format!("{name}: {phrase}"),
+            (_, None) => phrase.into(),
+        }
+    }
+
+    /// `cause` is what the last try came to, in this wording.
+    pub fn missed(&self, plan: &Plan, why: Miss, cause: Option<&str>, home: &Home) -> String {
+        let purpose = purpose(plan, home);
+        let news = match (self.foreign(home), why) {
+            (Some(words), _) => named(words.names(plan.calls().flat_map(|call| &call.entities)), self.fixed(MISSED)),
+            (_, Miss::StillTrying) => format!("I haven't managed to {purpose} yet, and I'll keep trying."),
+            (_, Miss::TooLate) => format!("It is long overdue, so I didn't {purpose}."),
+            (_, Miss::Changed) => format!("I was late, and it has been changed since, so I didn't {purpose}."),
+            (_, Miss::Interrupted) => format!("I was interrupted, so I don't know if I managed to {purpose}."),
+            (_, Miss::Refused) => format!("I was due to {purpose}, and I didn't."),
+            (_, Miss::Failed) => format!("I was due to {purpose}, and I couldn't."),
+        };
+        cause.map_or(news.clone(), |cause| format!("{news} {cause}"))
+    }
+
+    /// `call` is cut down to the devices that have gone wrong.
+    pub fn correction(&self, call: &Call, setback: Setback, home: &Home) -> String {
+        let subject = phrase::named(&call.entities, home);
+        let deed = calls::deed(call, &subject.text, home);
+        match (self.foreign(home), setback) {
+            (Some(words), Setback::WentBack) => named(words.names(&call.entities), self.fixed(WENT_BACK)),
+            (Some(words), Setback::NeverArrived) => named(words.names(&call.entities), self.fixed(NEVER_ARRIVED)),
+            (_, Setback::WentBack) if subject.plural => {
+                sentence(format!("{} went back to how they were", subject.text))
+            }
+            (_, Setback::WentBack) => sentence(format!("{} went back to how it was", subject.text)),
+            (_, Setback::NeverArrived) => format!("I began to {deed}, but that never finished."),
+        }
+    }
+}
+
+fn named(names: String, phrase: &str) -> String {
+    if names.is_empty() { phrase.into() } else { format!("{names}: {phrase}") }
+}

@@ -1,0 +1,72 @@
+//! The languages that are built in, each one file in `languages/`. The phrases only word an outcome, never choose it.
+
+use std::{collections::HashMap, sync::OnceLock};
+
+use serde::Deserialize;
+
+const FILES: [(&str, &str); 5] = [
+    ("de", include_str!("languages/de.toml")),
+    ("es", include_str!("languages/es.toml")),
+    ("fr", include_str!("languages/fr.toml")),
+    ("it", include_str!("languages/it.toml")),
+    ("nl", include_str!("languages/nl.toml")),
+];
+
+/// Each list is in lower case, without punctuation, and separated by commas. docs/languages.md describes the keys.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Pack {
+    /// The spoken yes, as the question is to say it: a yes, a comma and more words. It is no list.
+    pub confirm: String,
+    pub yes: String,
+    pub no: String,
+    pub undo: String,
+    pub negations: String,
+    pub fillers: String,
+    #[serde(default)]
+    pub kinds: String,
+    #[serde(default)]
+    pub states: String,
+    pub spellings: Vec<(Spelling, String)>,
+    pub phrases: HashMap<String, String>,
+}
+
+#[derive(Deserialize)]
+#[serde(try_from = "String")]
+pub struct Spelling(pub regex::Regex);
+
+impl TryFrom<String> for Spelling {
+    type Error = regex::Error;
+
+    fn try_from(pattern: String) -> Result<Self, Self::Error> {
+        regex::RegexBuilder::new(&pattern).case_insensitive(true).build().map(Self)
+    }
+}
+
+impl Pack {
+    pub fn of(code: &str) -> Option<&'static Self> {
+        static READ: [OnceLock<Option<Pack>>; FILES.len()] = [const { OnceLock::new() }; FILES.len()];
+        let at = FILES.iter().position(|(own, _)| *own == code)?;
+        READ[at].get_or_init(|| toml::from_str(FILES[at].1).ok()).as_ref()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::reply::{PHRASES, phrasebook::is_fit};
+
+    #[test]
+    fn each_file_has_every_phrase_with_the_same_placeholders() {
+        for (code, file) in FILES {
+            let pack: Pack = toml::from_str(file).unwrap_or_else(|error| panic!("{code}: {error}"));
+            assert!(file.contains("model-written"), "{code}");
+            assert_eq!(pack.phrases.len(), PHRASES.len(), "{code}");
+            for english in PHRASES {
+                let text = pack.phrases.get(*english).unwrap_or_else(|| panic!("{code} lacks {english}"));
+                assert!(text.split(" | ").all(|form| is_fit(english, form)), "{code}: {text}");
+            }
+            assert!(pack.yes.split(", ").all(|yes| !pack.no.split(", ").any(|no| no == yes)), "{code}");
+        }
+    }
+}

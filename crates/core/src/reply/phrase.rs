@@ -1,0 +1,225 @@
+//! Names, lists, numbers, units and times, as they are said aloud.
+
+use std::time::Duration;
+
+use jiff::{Timestamp, ZonedDateTime};
+
+use crate::home::{AreaId, Entity, EntityId, Home};
+
+/// More names than this are summed up.
+const MOST_NAMED: usize = 4;
+
+pub(super) struct Subject {
+    pub(super) text: String,
+    pub(super) plural: bool,
+}
+
+impl Subject {
+    pub(super) fn be(&self) -> &'static str {
+        if self.plural { "are" } else { "is" }
+    }
+
+    /// "the porch light is on"
+    pub(super) fn is(&self, what: &str) -> String {
+        format!("{} {} {what}", self.text, self.be())
+    }
+}
+
+/// With its room, if another of its kind has the same name.
+pub fn name(id: &EntityId, home: &Home) -> String {
+    let has_twin =
+        |entity: &&Entity| home.exposed(id.domain()).any(|other| other.name == entity.name && other.id != *id);
+    match home.entity(id).filter(has_twin).and_then(|entity| entity.area.as_ref()) {
+        Some(room) => format!("{} in {}", bare_name(id, home), area(room, home)),
+        None => bare_name(id, home),
+    }
+}
+
+/// "the porch light", "Ada's lamp", "Movie Mode"
+pub(super) fn bare_name(id: &EntityId, home: &Home) -> String {
+    let Some(entity) = home.entity(id) else { return format!("the {}", id.object().replace('_', " ")) };
+    match id.domain() {
+        "person" | "scene" | "script" | "device_tracker" => entity.name.clone(),
+        "todo" if !entity.has_word("list") => format!("{} list", with_article(&entity.name)),
+        // A lamp that is named only after its room.
+        "light" | "fan" if entity.spoken.first().is_some_and(|name| home.names.place(&name.join(" ")).is_some()) => {
+            format!("{} {}", with_article(&entity.name), id.domain())
+        }
+        _ => with_article(&entity.name),
+    }
+}
+
+pub(super) fn area(id: &AreaId, home: &Home) -> String {
+    with_article(home.area(id).map_or("room", |area| &area.name))
+}
+
+fn with_article(name: &str) -> String {
+    let owner = |word: &str| word.ends_with("'s") || word.ends_with("’s");
+    let lower = |word: &str| {
+        // Acronyms and owners keep their capitals, since an engine may say them otherwise without.
+        if word.split('-').any(|part| part.chars().skip(1).any(char::is_uppercase)) || owner(word) {
+            word.to_owned()
+        } else {
+            word.to_lowercase()
+        }
+    };
+    let text = name.split_whitespace().map(lower).collect::<Vec<_>>().join(" ");
+    let first = text.split(' ').next().unwrap_or_default();
+    if owner(first) || matches!(first, "the" | "my" | "our") { text } else { format!("the {text}") }
+}
+
+/// What to call these entities together: by name, by their room, or by their number.
+pub(super) fn subject(ids: &[EntityId], home: &Home) -> Subject {
+    let [first, _, ..] = ids else {
+        let text = ids.first().map_or("nothing".into(), |id| name(id, home));
+        let named_plural = ids.iter().all(|id| !matches!(id.domain(), "person" | "scene" | "script" | "sensor"));
+        return Subject { plural: named_plural && ids.iter().any(|id| is_plural(&bare_name(id, home))), text };
+    };
+    let domain = first.domain();
+    let kind = if ids.iter().all(|id| id.domain() == domain) { plural_noun(domain) } else { "devices" };
+    let area_of = |id: &EntityId| home.entity(id).and_then(|entity| entity.area.as_ref());
+    let whole_room = area_of(first).filter(|&room| {
+        matches!(kind, "lights" | "fans")
+            && ids.iter().all(|id| area_of(id) == Some(room))
+            && home.exposed(domain).filter(|entity| entity.area.as_ref() == Some(room)).count() == ids.len()
+    });
+    let text = match whole_room {
+        Some(room) => format!("{} {kind}", area(room, home)),
+        None if ids.len() <= MOST_NAMED => list(ids.iter().map(|id| name(id, home)).collect(), "and"),
+        None if kind != "devices" && home.exposed(domain).count() == ids.len() => format!("all {} {kind}", ids.len()),
+        None => format!("{} {kind}", ids.len()),
+    };
+    Subject { text, plural: true }
+}
+
+fn is_plural(name: &str) -> bool {
+    name.ends_with('s') && !["ss", "us", "os", "is", "'s"].iter().any(|end| name.ends_with(end))
+}
+
+/// Like `subject`, but it names some even of a long list, for when the names are the point.
+pub(super) fn named(ids: &[EntityId], home: &Home) -> Subject {
+    match ids {
+        [_] | [] => subject(ids, home),
+        _ => Subject {
+            text: summary(
+                ids.iter()
+                    .enumerate()
+                    .map(|(at, id)| if at <= MOST_NAMED { name(id, home) } else { String::new() })
+                    .collect(),
+                MOST_NAMED,
+            ),
+            plural: true,
+        },
+    }
+}
+
+pub(super) fn summary(mut items: Vec<String>, most: usize) -> String {
+    if items.len() > most + 1 {
+        let more = items.split_off(most).len();
+        items.push(format!("{more} more"));
+    }
+    list(items, "and")
+}
+
+fn plural_noun(domain: &str) -> &'static str {
+    match domain {
+        "light" => "lights",
+        "fan" => "fans",
+        "switch" => "switches",
+        "lock" => "locks",
+        "climate" => "thermostats",
+        "media_player" => "players",
+        "person" => "people",
+        _ => "devices",
+    }
+}
+
+pub(super) fn list(mut items: Vec<String>, conjunction: &str) -> String {
+    let last = items.pop().unwrap_or_default();
+    if items.is_empty() { last } else { format!("{} {conjunction} {last}", items.join(", ")) }
+}
+
+pub(super) fn sentence(text: String) -> String {
+    let mut chars = text.chars();
+    let start: String = chars.next().into_iter().flat_map(char::to_uppercase).collect();
+    format!("{start}{}{}", chars.as_str(), if text.ends_with(['.', '?', '!']) { "" } else { "." })
+}
+
+pub(super) fn number(value: f64) -> String {
+    let scale = if value.abs() < 10.0 { 100.0 } else { 10.0 };
+    // Adding zero turns minus zero into zero.
+    ((value * scale).round() / scale + 0.0).to_string()
+}
+
+pub(super) fn amount(value: f64, unit: &str) -> String {
+    let spoken = match unit {
+        "%" => "percent",
+        "°C" | "°F" | "°" => "degrees",
+        "W" => "watts",
+        "kW" => "kilowatts",
+        "Wh" => "watt hours",
+        "kWh" => "kilowatt hours",
+        "V" => "volts",
+        "A" => "amps",
+        "lx" => "lux",
+        "L" => "liters",
+        "gal" => "gallons",
+        "m³" => "cubic meters",
+        "ft³" => "cubic feet",
+        "mm" => "millimeters",
+        "cm" => "centimeters",
+        "m" => "meters",
+        "km" => "kilometers",
+        "in" => "inches",
+        "mi" => "miles",
+        "kg" => "kilograms",
+        "lb" => "pounds",
+        "km/h" => "kilometers per hour",
+        "m/s" => "meters per second",
+        "mph" => "miles per hour",
+        "hPa" => "hectopascals",
+        "ppm" => "parts per million",
+        "µg/m³" | "μg/m³" => "micrograms per cubic meter",
+        "dB" | "dBm" => "decibels",
+        "s" => "seconds",
+        "min" => "minutes",
+        "h" => "hours",
+        "d" => "days",
+        other => other,
+    };
+    let count = number(value);
+    let singular = spoken.strip_suffix("s").filter(|_| count == "1").map(|one| one.replace("inche", "inch"));
+    format!("{count} {}", singular.as_deref().unwrap_or(spoken)).trim_end().into()
+}
+
+pub(super) fn duration(length: Duration) -> String {
+    let seconds = length.as_secs_f64().round() as u64;
+    let parts = [(seconds / 86400, "d"), (seconds / 3600 % 24, "h"), (seconds / 60 % 60, "min"), (seconds % 60, "s")];
+    let said: Vec<_> =
+        parts.iter().filter(|(count, _)| *count > 0).map(|(count, unit)| amount(*count as f64, unit)).collect();
+    if said.is_empty() { "no time".into() } else { list(said, "and") }
+}
+
+pub(super) fn clock(time: &ZonedDateTime) -> String {
+    time.strftime(if time.minute() == 0 { "%-I %p" } else { "%-I:%M %p" }).to_string()
+}
+
+pub(super) fn day(date: jiff::civil::Date, now: &ZonedDateTime) -> String {
+    match (date - now.date()).get_days() {
+        0 => "today".into(),
+        1 => "tomorrow".into(),
+        _ => date.strftime("on %A").to_string(),
+    }
+}
+
+/// "in 10 minutes", "at 7 PM", "tomorrow at 7 AM"
+pub(super) fn when(due: Timestamp, now: &ZonedDateTime) -> String {
+    let wait = Duration::try_from(due.duration_since(now.timestamp())).unwrap_or_default();
+    // Half a second either way is the time that the turn itself took.
+    let due = (due + Duration::from_millis(900)).to_zoned_datetime(now.time_zone().clone());
+    match (wait.as_secs(), due.date() == now.date()) {
+        (..=5400, _) if due.second() > 1 || wait.as_secs() < 60 => format!("in {}", duration(wait)),
+        (_, true) => format!("at {}", clock(&due)),
+        (_, false) => format!("{} at {}", day(due.date(), now), clock(&due)),
+    }
+}

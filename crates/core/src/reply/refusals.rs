@@ -1,0 +1,64 @@
+//! Why nothing was done, in words that name the problem and, where there is one, the fix.
+
+use super::phrase::{self, amount, list, name, number, sentence};
+use crate::{
+    home::{EntityId, Home},
+    plan::{Missing, Rejection},
+};
+
+const MOST_CHOICES: usize = 4;
+
+pub fn rejection(rejection: &Rejection, home: &Home) -> String {
+    sentence(match rejection {
+        Rejection::NotUnderstood => {
+            "Sorry, I didn't understand that. I can control the home and answer questions about it".into()
+        }
+        Rejection::UnknownName { heard } => format!("I can't find a device or room called {heard}"),
+        Rejection::NoneThere { kind, area: Some(area) } => {
+            format!("I can't find any {kind} in {}", phrase::area(area, home))
+        }
+        Rejection::NoneThere { kind, area: None } => format!("I can't find any {kind}"),
+        Rejection::Ambiguous { choices } => which(choices, home),
+        Rejection::Missing(Missing::Length) => "For how long?".into(),
+        Rejection::Missing(Missing::Value) => "What should I set it to?".into(),
+        Rejection::Missing(Missing::Colour) => "Which color?".into(),
+        Rejection::NotExposed { entity } => format!(
+            "{} exposed to me. In Home Assistant, expose it under Settings, Voice assistants, Expose",
+            phrase::subject(std::slice::from_ref(entity), home).is("not"),
+        ),
+        Rejection::Unavailable { entity } => phrase::subject(std::slice::from_ref(entity), home).is("unavailable"),
+        Rejection::Unsupported { entity, ability } => format!("{} can't {ability}", name(entity, home)),
+        Rejection::WrongKind { entity, ability } => format!("{} can't {ability}", name(entity, home)),
+        Rejection::OutOfRange { entity, min, max, unit } => {
+            format!("{} can only be set between {} and {}", name(entity, home), number(*min), amount(*max, unit))
+        }
+        Rejection::NotAllowed { what } => {
+            let what: String = what.chars().take(60).map(|c| if c.is_alphanumeric() { c } else { ' ' }).collect();
+            format!("I'm not allowed to use {what}")
+        }
+        Rejection::SeveralOpenings => "To keep the house safe, I unlock or open only one thing at a time".into(),
+        Rejection::TooLarge => "That is too much to do at once".into(),
+        Rejection::BadTime => "I can only wait for between a second and a week".into(),
+        Rejection::Because(why) => (*why).into(),
+    })
+}
+
+/// Asks by name, or by room where the names do not tell them apart.
+fn which(choices: &[EntityId], home: &Home) -> String {
+    // In their own order, since the answer may be "the first one".
+    let distinct = |mut items: Vec<String>| {
+        let mut seen = std::collections::HashSet::new();
+        items.retain(|item| seen.insert(item.clone()));
+        items
+    };
+    let room = |id: &EntityId| home.entity(id)?.area.as_ref().map(|area| phrase::area(area, home));
+    let names = distinct(choices.iter().map(|id| phrase::bare_name(id, home)).collect());
+    let rooms = distinct(choices.iter().filter_map(room).collect());
+    let all_placed = choices.iter().all(|id| room(id).is_some());
+    match (names.len(), rooms.len()) {
+        (count, _) if count == choices.len() && count <= MOST_CHOICES => format!("Which one: {}?", list(names, "or")),
+        (_, 2..=MOST_CHOICES) if all_placed => format!("In which room: {}?", list(rooms, "or")),
+        (_, 2..) => "In which room?".into(),
+        _ => format!("There are {} of those. Which one?", choices.len()),
+    }
+}
