@@ -13,7 +13,7 @@ use tokio_tungstenite::connect_async;
 
 use super::{Bridge, DEADLINE, HTTP, Process, RUNTIME, Turn, script, wait_until};
 
-const DEMO_HOME: &str = include_str!("../../../scripts/demo/home.json");
+const DEMO_HOME: &str = include_str!("../../../tools/demo_home/home.json");
 
 static INSTANCES: LazyLock<[Mutex<Instance>; 2]> = LazyLock::new(|| [(); 2].map(|()| Mutex::new(Instance::create())));
 
@@ -60,7 +60,7 @@ pub fn over_both_transports(test: impl Fn(&mut Home)) {
 }
 
 impl Home {
-    /// The home of `scripts/demo/home.json`.
+    /// The home of `tools/demo_home/home.json`.
     pub fn demo() -> Self {
         let free = INSTANCES.iter().find_map(|instance| match instance.try_lock() {
             Err(TryLockError::Poisoned(failed)) => Some(failed.into_inner()),

@@ -1,0 +1,1 @@
+"""How well the bridge hears recordings: commands, and answers to its questions."""

@@ -1,0 +1,1 @@
+"""The API under many clients, and under kill -9."""

@@ -1,0 +1,1 @@
+"""Whether every promised ending happens once, whatever breaks meanwhile."""

@@ -1,0 +1,1 @@
+"""Spoken commands for a long time, while the bridge's servers are killed at random."""

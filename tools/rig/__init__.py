@@ -1,0 +1,1 @@
+"""What the benchmarks share: the programs that they start, sound, HTTP and their figures."""
