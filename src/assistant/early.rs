@@ -4,10 +4,10 @@
 use tokio::time::Instant;
 
 use super::{
-    Assistant, Heard, Turn,
-    course::{Course, course},
-    foresee::Harmless,
+    Assistant, Recognition, Turn,
+    correction::{Correction, correction},
     slot::in_time,
+    speculation::Harmless,
 };
 use crate::{
     language::Focus,
@@ -42,26 +42,26 @@ impl Assistant {
     }
 
     /// `whole` is the utterance from its start. Returns the turn to answer, with all that is still to be said.
-    pub(crate) async fn go_on(&self, acted: Acted, whole: Heard, context: &Context) -> Record {
+    pub(crate) async fn go_on(&self, acted: Acted, whole: Recognition, context: &Context) -> Record {
         let words = whole.words.as_ref().inspect_err(|error| tracing::error!("{error}"));
         let (Ok(Some(text)), began) = (words, Instant::now()) else { return acted.record };
         let is_own = self.may_be_own(text, context).await;
         let home = self.hass().home().clone();
         let policy = self.0.policy(context, &home);
         let read = |text: &str, home: &_| self.guess(text, &acted.earlier, home, context);
-        let course = match course((&acted.record.text, &acted.outcome), text, home, &policy, read) {
-            _ if is_own => Course::StartOver,
-            Course::Stand => return acted.record,
-            Course::Add(rest) => {
-                let record = self.answer(Heard { words: Ok(Some(rest)), ..whole }, context).await;
+        let correction = match correction((&acted.record.text, &acted.outcome), text, home, &policy, read) {
+            _ if is_own => Correction::StartOver,
+            Correction::Stand => return acted.record,
+            Correction::Add(rest) => {
+                let record = self.answer(Recognition { words: Ok(Some(rest)), ..whole }, context).await;
                 return Record { reply: format!("{} {}", acted.record.reply, record.reply), ..record };
             }
-            course => course,
+            correction => correction,
         };
         let slot = self.0.slots.enter(&context.conversation, whole.last_word).await;
         let mut turn = self.resumed_turn(text, context, slot.ends).await;
         turn.speech = Some(whole.speech);
-        if in_time(slot.ends, turn.put_right(course, &acted.outcome, text)).await.is_none() {
+        if in_time(slot.ends, turn.put_right(correction, &acted.outcome, text)).await.is_none() {
             turn.time_out();
         }
         turn.finish(context, whole.took, began).await
@@ -77,15 +77,15 @@ impl Assistant {
 
 impl Turn<'_> {
     /// `early` is what came of the words before the pause.
-    async fn put_right(&mut self, course: Course, early: &Outcome, whole: &str) {
-        let wrong = if let Course::Amend(amendment, _) = &course { &amendment.contradicted } else { early };
+    async fn put_right(&mut self, correction: Correction, early: &Outcome, whole: &str) {
+        let wrong = if let Correction::Amend(amendment, _) = &correction { &amendment.contradicted } else { early };
         let undone = self.take_back(wrong).await;
-        match course {
-            Course::Amend(amendment, focus) => {
+        match correction {
+            Correction::Amend(amendment, focus) => {
                 self.conversation.attend_to(focus);
                 self.complete(amendment, early).await;
             }
-            Course::TakeBack => self.record.end(Ending::Cancelled, "Okay."),
+            Correction::TakeBack => self.record.end(Ending::Cancelled, "Okay."),
             _ => self.run(whole).await,
         }
         self.own_up(undone);

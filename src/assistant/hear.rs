@@ -20,7 +20,7 @@ use crate::{
 };
 
 /// What an utterance was recognised as.
-pub(crate) struct Heard {
+pub(crate) struct Recognition {
     /// `None` if nobody spoke.
     pub(crate) words: Result<Option<String>>,
     pub(crate) took: Duration,
@@ -29,7 +29,7 @@ pub(crate) struct Heard {
     pub(crate) speech: Speech,
 }
 
-impl Heard {
+impl Recognition {
     pub(crate) fn nothing() -> Self {
         let (last_word, evidence) = (Instant::now(), Evidence::Transcript);
         Self { words: Ok(None), took: Duration::ZERO, last_word, speech: Speech { evidence, began: last_word } }
@@ -51,17 +51,22 @@ impl Heard {
 impl Assistant {
     /// Takes the turn for a recording. `recognition` starts once the conversation's earlier turns have ended,
     /// since one of them may ask the question that it answers.
-    pub(crate) async fn hear(&self, recognition: impl Future<Output = Heard>, context: &Context) -> Record {
+    pub(crate) async fn hear(&self, recognition: impl Future<Output = Recognition>, context: &Context) -> Record {
         let arrived = Instant::now();
         let slot = self.0.slots.enter(&context.conversation, arrived).await;
-        let heard = in_time(slot.ends, recognition).await.unwrap_or_else(|| Heard::too_late(arrived));
+        let heard = in_time(slot.ends, recognition).await.unwrap_or_else(|| Recognition::too_late(arrived));
         self.answer_in(slot, heard, context).await
     }
 
     /// It changes nothing, so it may run on a guess, and be dropped at any point.
-    pub(crate) async fn recognise(&self, transcriber: &Transcriber, utterance: Vec<f32>, context: &Context) -> Heard {
+    pub(crate) async fn recognise(
+        &self,
+        transcriber: &Transcriber,
+        utterance: Vec<f32>,
+        context: &Context,
+    ) -> Recognition {
         if !self.hass().controls().enabled {
-            return Heard::nothing();
+            return Recognition::nothing();
         }
         let last_word = Instant::now();
         let began = last_word.checked_sub(listen::duration(utterance.len())).unwrap_or(last_word);
@@ -72,11 +77,16 @@ impl Assistant {
             }
         };
         let Some(heard) = in_time(last_word + TURN_WAIT - TIME_TO_ACT, hearing).await else {
-            return Heard::too_late(last_word);
+            return Recognition::too_late(last_word);
         };
         let is_yes = matches!(&heard, Ok(Some(heard)) if heard.begins_with_clear_yes);
         let speech = Speech { evidence: if is_yes { Evidence::ClearYes } else { Evidence::Transcript }, began };
-        Heard { words: heard.map(|heard| heard.map(|heard| heard.text)), took: last_word.elapsed(), last_word, speech }
+        Recognition {
+            words: heard.map(|heard| heard.map(|heard| heard.text)),
+            took: last_word.elapsed(),
+            last_word,
+            speech,
+        }
     }
 
     pub(super) async fn hear_command(
@@ -94,16 +104,16 @@ impl Assistant {
     }
 
     /// Whether what was heard is the answer to a question that opens the house.
-    pub(crate) fn awaits_yes(&self, heard: &Heard, context: &Context) -> bool {
+    pub(crate) fn awaits_yes(&self, heard: &Recognition, context: &Context) -> bool {
         self.0.conversations.awaits_yes(&context.conversation, heard.speech.began)
     }
 
     /// Takes the turn for what was heard.
-    pub(crate) async fn answer(&self, heard: Heard, context: &Context) -> Record {
+    pub(crate) async fn answer(&self, heard: Recognition, context: &Context) -> Record {
         self.answer_in(self.0.slots.enter(&context.conversation, heard.last_word).await, heard, context).await
     }
 
-    async fn answer_in(&self, slot: Slot, heard: Heard, context: &Context) -> Record {
+    async fn answer_in(&self, slot: Slot, heard: Recognition, context: &Context) -> Record {
         let mut record = match &heard.words {
             Ok(Some(text)) => return self.take_turn(text, context, slot, Some(&heard), Instant::now()).await,
             // A sound that holds no words is an unclear answer too.

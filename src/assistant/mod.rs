@@ -3,17 +3,17 @@
 mod away;
 mod consent;
 mod conversation;
-mod course;
+mod correction;
 mod early;
-mod foresee;
 mod hear;
 mod history;
 mod judge;
 mod origin;
-mod repair;
+mod replan;
 mod review;
 mod schedule;
 mod slot;
+mod speculation;
 mod teach;
 
 use std::{sync::Arc, time::Duration};
@@ -34,10 +34,10 @@ use crate::{
 use consent::{Question, Speech};
 use conversation::{Conversation, Conversations, Pending};
 pub(crate) use early::Acted;
-pub(crate) use foresee::Foresight;
-pub(crate) use hear::Heard;
+pub(crate) use hear::Recognition;
 pub(crate) use schedule::JobRun;
 use slot::{Slot, Slots};
+pub(crate) use speculation::Speculation;
 
 pub(crate) const MAX_TEXT_CHARS: usize = 2000;
 /// Leaves time to speak within 30 seconds of the last word.
@@ -126,7 +126,7 @@ impl Assistant {
         text: &str,
         context: &Context,
         slot: Slot,
-        heard: Option<&Heard>,
+        heard: Option<&Recognition>,
         began: Instant,
     ) -> Record {
         let mut turn = self.0.turn(text, context, slot.ends).await;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use tokio::task::block_in_place;
 
 use super::{Flags, print, report, turns};
-use crate::{assistant::Heard, audio, config::Config, error::Result, listen::Vad, models::Store};
+use crate::{assistant::Recognition, audio, config::Config, error::Result, listen::Vad, models::Store};
 
 pub(super) async fn run(files: &[PathBuf], config: &Config, flags: &Flags) -> Result<bool> {
     // Nothing is connected to or loaded until there is a recording that can be read.
@@ -33,7 +33,7 @@ pub(super) async fn run(files: &[PathBuf], config: &Config, flags: &Flags) -> Re
         };
         let record = match block_in_place(|| vad.speech_in(&recording)) {
             Some(speech) => assistant.hear(assistant.recognise(transcriber, speech.to_vec(), context), context).await,
-            None => assistant.answer(Heard::nothing(), context).await,
+            None => assistant.answer(Recognition::nothing(), context).await,
         };
         turns::print_heard(&record, flags.json);
         assistant.store().flush().await;

@@ -8,7 +8,7 @@ use tokio::{task::JoinHandle, time::timeout};
 
 use super::{Input, LISTENER_WAIT, Room, Words, pace::Pace};
 use crate::{
-    assistant::{self, Acted, Foresight},
+    assistant::{self, Acted, Speculation},
     listen::{self, Heard},
     turn::{Record, RoomState},
 };
@@ -18,10 +18,10 @@ const GIVE_WAY: Duration = Duration::from_millis(200);
 
 /// The work begun on an utterance before its end.
 struct Ahead {
-    pace: Pace<Foresight>,
+    pace: Pace<Speculation>,
     /// These two are of the current pause only.
-    hearing: Option<BoxFuture<'static, (assistant::Heard, Foresight)>>,
-    words: Option<assistant::Heard>,
+    hearing: Option<BoxFuture<'static, (assistant::Recognition, Speculation)>>,
+    words: Option<assistant::Recognition>,
     acting: Option<JoinHandle<Acted>>,
 }
 
@@ -55,7 +55,7 @@ impl Room {
     }
 
     /// `None` if another room has the turn for these words.
-    pub(super) async fn take_turn(&mut self, words: assistant::Heard, acted: Option<Acted>) -> Option<Record> {
+    pub(super) async fn take_turn(&mut self, words: assistant::Recognition, acted: Option<Acted>) -> Option<Record> {
         self.bid.heard(self.comparable(&words));
         if !std::mem::take(&mut self.bid).take().await {
             tracing::info!("{} stays quiet, as another room has the turn", self.name);
@@ -68,7 +68,7 @@ impl Room {
         })
     }
 
-    fn comparable(&self, heard: &assistant::Heard) -> Words {
+    fn comparable(&self, heard: &assistant::Recognition) -> Words {
         match &heard.words {
             Ok(Some(text)) => Words::new(text, self.assistant.makes_sense(text, &self.context)),
             _ => Words::default(),
@@ -89,13 +89,13 @@ impl Room {
                         return None;
                     }
                 },
-                Some((words, foresight)) = OptionFuture::from(ahead.hearing.as_mut()) => {
-                    if foresight.unfinished {
+                Some((words, speculation)) = OptionFuture::from(ahead.hearing.as_mut()) => {
+                    if speculation.unfinished {
                         self.tell(Input::WaitLonger).await;
                     }
                     self.bid.heard(self.comparable(&words));
                     (ahead.hearing, ahead.words) = (None, Some(words));
-                    ahead.pace.guessed(foresight);
+                    ahead.pace.guessed(speculation);
                 }
             }
             if self.ear.heard.is_empty() {
@@ -124,7 +124,7 @@ impl Room {
         }
     }
 
-    fn guess(&self, speech: Vec<f32>) -> BoxFuture<'static, (assistant::Heard, Foresight)> {
+    fn guess(&self, speech: Vec<f32>) -> BoxFuture<'static, (assistant::Recognition, Speculation)> {
         let (assistant, transcriber, context) =
             (self.assistant.clone(), self.transcriber.clone(), self.context.clone());
         let outdone = self.bid.is_outdone();
@@ -133,14 +133,14 @@ impl Room {
                 tokio::time::sleep(GIVE_WAY).await;
             }
             let words = assistant.recognise(&transcriber, speech, &context).await;
-            let foresight = assistant.foresee(&words, &context).await;
-            (words, foresight)
+            let speculation = assistant.speculate(&words, &context).await;
+            (words, speculation)
         };
         guess.boxed()
     }
 
     fn get_ahead(&self, ahead: &mut Ahead) {
-        let Some(Foresight { likely_reply, harmless, .. }) = ahead.pace.due().filter(|_| self.bid.is_clear()) else {
+        let Some(Speculation { likely_reply, harmless, .. }) = ahead.pace.due().filter(|_| self.bid.is_clear()) else {
             return;
         };
         if let Some(command) = harmless.filter(|_| self.settings.early_action && self.bid.take_now()) {

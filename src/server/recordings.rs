@@ -8,7 +8,7 @@ use tokio::{
 };
 
 use crate::{
-    assistant::Heard,
+    assistant::Recognition,
     room::{House, Rooms},
     turn::{Context, RoomState},
 };
@@ -22,7 +22,7 @@ const LOOK_EVERY: Duration = Duration::from_millis(50);
 struct Recording {
     samples: Vec<f32>,
     context: Context,
-    answer: oneshot::Sender<Heard>,
+    answer: oneshot::Sender<Recognition>,
 }
 
 #[derive(Clone)]
@@ -37,15 +37,15 @@ pub(super) fn channel() -> (Inbox, Recordings) {
 }
 
 impl Inbox {
-    pub(super) async fn recognise(&self, samples: Vec<f32>, context: &Context) -> Heard {
+    pub(super) async fn recognise(&self, samples: Vec<f32>, context: &Context) -> Recognition {
         let (began, (answer, answered)) = (Instant::now(), oneshot::channel());
         let heard = async {
             self.0.send(Recording { samples, context: context.clone(), answer }).await.ok()?;
             answered.await.ok()
         };
         match timeout(DEADLINE, heard).await {
-            Ok(Some(heard)) => Heard { took: began.elapsed(), last_word: began, ..heard },
-            _ => Heard::too_late(began),
+            Ok(Some(heard)) => Recognition { took: began.elapsed(), last_word: began, ..heard },
+            _ => Recognition::too_late(began),
         }
     }
 }

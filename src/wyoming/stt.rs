@@ -11,7 +11,7 @@ use super::{
     pcm,
 };
 use crate::{
-    assistant::{self, Foresight},
+    assistant::{self, Speculation},
     listen::{self, Dictation, Heard, RATE},
     room::Pace,
     wire::Frame,
@@ -29,7 +29,7 @@ pub(super) async fn hear(service: &Service, link: &mut Link) -> io::Result<Strin
     assistant.expect_a_sentence();
     let (mut dictation, mut pace) = (Dictation::new(service.vad().await?), Pace::<()>::new());
     // All of the current pause only.
-    let (mut hearing, mut words) = (None::<BoxFuture<(assistant::Heard, Foresight)>>, None);
+    let (mut hearing, mut words) = (None::<BoxFuture<(assistant::Recognition, Speculation)>>, None);
     let (mut quiet_for, mut is_harmless) = (Duration::ZERO, false);
     let utterance = 'listening: loop {
         tokio::select! {
@@ -44,8 +44,8 @@ pub(super) async fn hear(service: &Service, link: &mut Link) -> io::Result<Strin
                             quiet_for = Duration::ZERO;
                             hearing = Some(async move {
                                 let words = assistant.recognise(transcriber, speech, context).await;
-                                let foresight = assistant.foresee(&words, context).await;
-                                (words, foresight)
+                                let speculation = assistant.speculate(&words, context).await;
+                                (words, speculation)
                             }.boxed());
                         }
                         Heard::Resumed => (hearing, words, is_harmless) = (None, None, false),
@@ -54,11 +54,11 @@ pub(super) async fn hear(service: &Service, link: &mut Link) -> io::Result<Strin
                     }
                 }
             }
-            Some((heard, foresight)) = OptionFuture::from(hearing.as_mut()) => {
-                if foresight.unfinished {
+            Some((heard, speculation)) = OptionFuture::from(hearing.as_mut()) => {
+                if speculation.unfinished {
                     dictation.wait_longer();
                 }
-                (hearing, words, is_harmless) = (None, Some(heard), foresight.harmless.is_some());
+                (hearing, words, is_harmless) = (None, Some(heard), speculation.harmless.is_some());
             }
         }
         if is_harmless && service.settings.early_end && quiet_for >= EARLY_END {
@@ -70,7 +70,7 @@ pub(super) async fn hear(service: &Service, link: &mut Link) -> io::Result<Strin
         (Some(words), ..) => words,
         (None, Some(hearing), _) => hearing.await.0,
         (None, None, Some(utterance)) => assistant.recognise(transcriber, utterance, context).await,
-        (None, None, None) => assistant::Heard::nothing(),
+        (None, None, None) => assistant::Recognition::nothing(),
     };
     let text = match heard.words.clone().map_err(io::Error::other)? {
         Some(text) => text,

@@ -80,8 +80,8 @@ mod tests {
     use super::*;
     use crate::{
         home::{Home, fixture},
-        plan::Promise,
         language::{self, Meaning, Situation},
+        plan::Promise,
     };
 
     fn read(text: &str, home: &Home) -> Plan {

@@ -182,8 +182,7 @@ fn says_just(token: &Token) -> bool {
 
 /// The "the" of a name such as "Start the Day", whose first word is a noun only because it is in that name.
 fn is_name_inside(tokens: &[Token], at: usize) -> bool {
-    english::is_known(&tokens[at - 1].words[0].text)
-        && english::kind_named(&tokens[at - 1].words[0].text).is_none()
+    english::is_known(&tokens[at - 1].words[0].text) && english::kind_named(&tokens[at - 1].words[0].text).is_none()
 }
 
 /// A delay holds for what follows it, until a clause says "now" or gives its own.

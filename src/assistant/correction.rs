@@ -7,7 +7,7 @@ use crate::{
     plan::{Amendment, Outcome, Policy, Rejection},
 };
 
-pub(super) enum Course {
+pub(super) enum Correction {
     Stand,
     /// These words are a turn of their own.
     Add(String),
@@ -18,36 +18,36 @@ pub(super) enum Course {
 }
 
 /// `done` came of `command`. `read` gives `None` for words that are not for the rules.
-pub(super) fn course(
+pub(super) fn correction(
     (command, done): (&str, &Outcome),
     whole: &str,
     mut home: Home,
     policy: &Policy,
     read: impl Fn(&str, &Home) -> Option<Result<Meaning, Rejection>>,
-) -> Course {
+) -> Correction {
     for (id, before) in done.calls().flat_map(|called| &called.before) {
         home.state_mut(id).into_iter().for_each(|state| state.clone_from(before));
     }
     let sequel = language::sequel(command, whole, &home);
     match (&sequel, read(whole, &home)) {
         (Sequel::Nothing | Sequel::TakesBack, _) => {}
-        (_, Some(Ok(Meaning::Control(Control::No | Control::Undo)))) => return Course::TakeBack,
+        (_, Some(Ok(Meaning::Control(Control::No | Control::Undo)))) => return Correction::TakeBack,
         (_, Some(Ok(Meaning::Do { plan, focus, .. }))) => {
             if let Ok(checked) = plan.check(&home, policy) {
                 let meant = checked.given_yes(None).map_or_else(|asks| asks.plan().clone(), |plan| plan.plan().clone());
                 let amendment = done.amend(&meant, &home);
                 let same = amendment.contradicted.steps.is_empty() && amendment.left.steps.is_empty();
-                return if same { Course::Stand } else { Course::Amend(amendment, focus) };
+                return if same { Correction::Stand } else { Correction::Amend(amendment, focus) };
             }
         }
         _ => {}
     }
     match sequel {
-        Sequel::Adds(rest) => Course::Add(rest),
-        Sequel::Apart(rest) if matches!(read(&rest, &home), Some(Ok(Meaning::Do { .. }))) => Course::Add(rest),
-        Sequel::Apart(_) | Sequel::Nothing => Course::Stand,
-        Sequel::TakesBack => Course::TakeBack,
-        Sequel::MayChange => Course::StartOver,
+        Sequel::Adds(rest) => Correction::Add(rest),
+        Sequel::Apart(rest) if matches!(read(&rest, &home), Some(Ok(Meaning::Do { .. }))) => Correction::Add(rest),
+        Sequel::Apart(_) | Sequel::Nothing => Correction::Stand,
+        Sequel::TakesBack => Correction::TakeBack,
+        Sequel::MayChange => Correction::StartOver,
     }
 }
 
@@ -102,17 +102,17 @@ mod tests {
         let early = plan(command, &home);
         assert!(early.is_harmless(&home));
         let done = Outcome { steps: early.plan().calls().map(|call| obey(call, &mut home)).collect() };
-        let seen = match course((command, &done), &sentence.replace('…', ","), home.clone(), &Policy::default(), read)
-        {
-            Course::Stand => "stand".into(),
-            Course::Add(rest) => format!("add: {rest}"),
-            Course::TakeBack => "take back".into(),
-            Course::StartOver => "start over".into(),
-            Course::Amend(Amendment { contradicted, left, .. }, _) => {
-                let undo = contradicted.undo(&home).transpose().unwrap().unwrap_or_default();
-                format!("{} | {}", show(&undo), show(&left))
-            }
-        };
+        let seen =
+            match correction((command, &done), &sentence.replace('…', ","), home.clone(), &Policy::default(), read) {
+                Correction::Stand => "stand".into(),
+                Correction::Add(rest) => format!("add: {rest}"),
+                Correction::TakeBack => "take back".into(),
+                Correction::StartOver => "start over".into(),
+                Correction::Amend(Amendment { contradicted, left, .. }, _) => {
+                    let undo = contradicted.undo(&home).transpose().unwrap().unwrap_or_default();
+                    format!("{} | {}", show(&undo), show(&left))
+                }
+            };
         assert_eq!(seen.trim(), expected);
     }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use super::{Assistant, Heard};
+use super::{Assistant, Recognition};
 use crate::{
     home::{EntityId, Home},
     language::{self, Focus, Meaning},
@@ -18,7 +18,7 @@ use crate::{
 };
 
 #[derive(Default)]
-pub(crate) struct Foresight {
+pub(crate) struct Speculation {
     /// More words must follow.
     pub(crate) unfinished: bool,
     /// What will be said if these are all the words, and all goes well.
@@ -36,7 +36,7 @@ pub(crate) struct Harmless {
 }
 
 impl Assistant {
-    pub(crate) async fn foresee(&self, heard: &Heard, context: &Context) -> Foresight {
+    pub(crate) async fn speculate(&self, heard: &Recognition, context: &Context) -> Speculation {
         let asking = self.0.conversations.is_asking(&context.conversation) || self.awaits_yes(heard, context);
         match &heard.words {
             // Over REST, `ready` is what brings the states up to date.
@@ -46,20 +46,20 @@ impl Assistant {
                     && self.hass().ready().await.is_ok()
                     && self.hass().controls().enabled =>
             {
-                let foresight = self.read_ahead(text, heard, context);
+                let speculation = self.read_ahead(text, heard, context);
                 let (area, focus) =
                     (context.area_in(&self.hass().home()), self.0.conversations.focus(&context.conversation));
                 let request = Request { text, area: area.as_ref(), focus: &focus, ..Request::default() };
                 // Asking now also leaves the answer in Home Assistant's cache, for when the turn asks.
                 if !self.0.understander.is_soon_ruled_out_as_own(request).await {
-                    return Foresight::default();
+                    return Speculation::default();
                 }
-                if !foresight.unfinished {
+                if !speculation.unfinished {
                     self.0.understander.warm_claude_for(request);
                 }
-                foresight
+                speculation
             }
-            _ => Foresight::default(),
+            _ => Speculation::default(),
         }
     }
 
@@ -91,7 +91,7 @@ impl Assistant {
         self.0.understander.may_be_own(Request { text, area: area.as_ref(), ..Request::default() }).await
     }
 
-    fn read_ahead(&self, text: &str, heard: &Heard, context: &Context) -> Foresight {
+    fn read_ahead(&self, text: &str, heard: &Recognition, context: &Context) -> Speculation {
         let earlier = self.0.conversations.focus(&context.conversation);
         let home = self.hass().home();
         let (plan, focus) = match self.guess(text, &earlier, &home, context) {
@@ -100,26 +100,26 @@ impl Assistant {
             {
                 (plan, focus)
             }
-            Some(Ok(Meaning::Control(_) | Meaning::Say(..))) => return Foresight::default(),
-            Some(Err(Rejection::Missing(_))) => return Foresight { unfinished: true, ..Foresight::default() },
-            _ => return Foresight { unfinished: language::trails_off(text), ..Foresight::default() },
+            Some(Ok(Meaning::Control(_) | Meaning::Say(..))) => return Speculation::default(),
+            Some(Err(Rejection::Missing(_))) => return Speculation { unfinished: true, ..Speculation::default() },
+            _ => return Speculation { unfinished: language::trails_off(text), ..Speculation::default() },
         };
         let checked = plan.check(&home, &self.0.policy(context, &home)).ok().filter(|_| !context.dry_run);
         let plan = match checked.map(|checked| checked.given_yes(None)) {
             Some(Ok(plan)) => plan,
             Some(Err(unconfirmed)) => {
-                return Foresight {
+                return Speculation {
                     likely_reply: Some(reply::confirmation(&unconfirmed, &home)),
                     ..Default::default()
                 };
             }
-            None => return Foresight::default(),
+            None => return Speculation::default(),
         };
         let likely_reply = hoped_for(plan.plan(), &home).map(|outcome| reply::outcome(&outcome, &home, &home.now()));
         let at_once = plan.is_harmless(&home) && !language::names_only_a_place(text, &home);
         let (heard_in, last_word) = (heard.took, heard.last_word);
         let harmless = at_once.then(|| Harmless { text: text.into(), heard_in, last_word, plan, focus });
-        Foresight { unfinished: false, likely_reply, harmless }
+        Speculation { unfinished: false, likely_reply, harmless }
     }
 }
 
