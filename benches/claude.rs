@@ -55,10 +55,7 @@ fn main() {
 fn turn(brief: &Brief, home: &Home) -> String {
     let (now, area) = (&home.now(), home.area_named("Room 7"));
     let area = area.as_ref();
-    assert!(
-        language::read(SAID, &language::Situation { home, area, now, focus: &[], chosen: &[], near_misses: false })
-            .is_err()
-    );
+    assert!(language::read(SAID, &language::Situation { home, area, now, focus: &[], chosen: &[] }).is_err());
     black_box(cache::Key::new(SAID, area, home));
     let request = brief.request(&Question { text: SAID, home, area, now, earlier: &[], search: "", note: None });
     let Some(answer::Answer::Plan { plan: Ok(plan), .. }) = answer::read(REPLY, SAID) else {

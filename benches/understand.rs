@@ -108,8 +108,7 @@ fn main() -> ExitCode {
     for size in SIZES {
         let home = generate(size);
         let (now, area) = (home.now(), home.area_named(ROOMS[0]));
-        let situation =
-            Situation { home: &home, area: area.as_ref(), now: &now, focus: &[], chosen: &[], near_misses: false };
+        let situation = Situation { home: &home, area: area.as_ref(), now: &now, focus: &[], chosen: &[] };
         let (mut all, mut medians) = (Vec::new(), Vec::new());
         for text in UNDERSTOOD.iter().chain(REFUSED) {
             let meaning = understand(text, &situation);
@@ -132,10 +131,7 @@ fn main() -> ExitCode {
 
 /// What `understand` does when there is no Claude key.
 fn understand(text: &str, situation: &Situation) -> Result<Meaning, Rejection> {
-    match language::read(black_box(text), situation) {
-        Err(rejection) if rejection.is_doubt() => language::read(text, &Situation { near_misses: true, ..*situation }),
-        certain => certain,
-    }
+    language::readings(black_box(text), situation).swap_remove(0).meaning
 }
 
 fn milliseconds<T>(work: impl Fn() -> T) -> f64 {

@@ -3,7 +3,7 @@
 
 use crate::{
     home::Home,
-    language::{self, Control, Focus, Meaning, Sequel},
+    language::{self, Continuation, Control, Focus, Meaning},
     plan::{Amendment, Outcome, Policy, Rejection},
 };
 
@@ -28,9 +28,9 @@ pub(super) fn correction(
     for (id, before) in done.calls().flat_map(|called| &called.before) {
         home.state_mut(id).into_iter().for_each(|state| state.clone_from(before));
     }
-    let sequel = language::sequel(command, whole, &home);
-    match (&sequel, read(whole, &home)) {
-        (Sequel::Nothing | Sequel::TakesBack, _) => {}
+    let continuation = language::continuation(command, whole, &home);
+    match (&continuation, read(whole, &home)) {
+        (Continuation::Nothing | Continuation::TakesBack, _) => {}
         (_, Some(Ok(Meaning::Control(Control::No | Control::Undo)))) => return Correction::TakeBack,
         (_, Some(Ok(Meaning::Do { plan, focus, .. }))) => {
             if let Ok(checked) = plan.check(&home, policy) {
@@ -42,12 +42,14 @@ pub(super) fn correction(
         }
         _ => {}
     }
-    match sequel {
-        Sequel::Adds(rest) => Correction::Add(rest),
-        Sequel::Apart(rest) if matches!(read(&rest, &home), Some(Ok(Meaning::Do { .. }))) => Correction::Add(rest),
-        Sequel::Apart(_) | Sequel::Nothing => Correction::Stand,
-        Sequel::TakesBack => Correction::TakeBack,
-        Sequel::MayChange => Correction::StartOver,
+    match continuation {
+        Continuation::Adds(rest) => Correction::Add(rest),
+        Continuation::Apart(rest) if matches!(read(&rest, &home), Some(Ok(Meaning::Do { .. }))) => {
+            Correction::Add(rest)
+        }
+        Continuation::Apart(_) | Continuation::Nothing => Correction::Stand,
+        Continuation::TakesBack => Correction::TakeBack,
+        Continuation::MayChange => Correction::StartOver,
     }
 }
 
@@ -62,10 +64,7 @@ mod tests {
 
     fn read(text: &str, home: &Home) -> Option<Result<Meaning, Rejection>> {
         let area = Some(&"living_room".into());
-        Some(language::read(
-            text,
-            &Situation { home, area, now: &home.now(), focus: &[], chosen: &[], near_misses: false },
-        ))
+        Some(language::read(text, &Situation { home, area, now: &home.now(), focus: &[], chosen: &[] }))
     }
 
     fn plan(text: &str, home: &Home) -> CheckedPlan {

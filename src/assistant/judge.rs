@@ -59,7 +59,7 @@ impl Judge<'_> {
 
     pub(super) fn winner(&self, free: &Scored, race: &Race) -> Option<String> {
         let weigh = |own: &Scored| {
-            let slips = language::slips(&free.text, &own.text).min(MOST_SLIPS);
+            let slips = language::phonetic_distance(&free.text, &own.text).min(MOST_SLIPS);
             Scored { text: own.text.clone(), score: own.score - PER_SLIP * slips as f32 }
         };
         let weighed = Race { sentences: self.sayable(race).map(weigh).collect(), rest: race.rest };
@@ -68,7 +68,7 @@ impl Judge<'_> {
             // "Turn off the lights" scores well for any mumble, since it is said so often.
             Sense::Acts(_)
                 if self.calls(&best.text)
-                    && language::slips(&free.text, &best.text) > 1
+                    && language::phonetic_distance(&free.text, &best.text) > 1
                     && language::names_nothing(&best.text, self.situation.home) =>
             {
                 return None;
@@ -157,7 +157,7 @@ mod tests {
         });
         let (free, home) = (all.next().unwrap(), crate::home::fixture::home());
         let now = home.now();
-        let situation = Situation { home: &home, area: None, now: &now, focus: &[], chosen: &[], near_misses: false };
+        let situation = Situation { home: &home, area: None, now: &now, focus: &[], chosen: &[] };
         ask(&Judge { situation }, &free, &Race { sentences: all.collect(), rest: -20.0 })
     }
 

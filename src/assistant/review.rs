@@ -105,7 +105,7 @@ impl Reviewer {
     fn with<T>(&self, ask: impl FnOnce(&Judge) -> T) -> T {
         let home = self.assistant.hass().home();
         let (now, area) = (home.now(), self.area.as_ref());
-        let situation = Situation { home: &home, area, now: &now, focus: &self.focus, chosen: &[], near_misses: false };
+        let situation = Situation { home: &home, area, now: &now, focus: &self.focus, chosen: &[] };
         ask(&Judge { situation })
     }
 }

@@ -140,7 +140,7 @@ fn sentence(domain: &str, form: &str, turn: usize, home: &Home, policy: &Policy)
 
 /// What the words would do from any room, if they are certain and allowed.
 fn plan(text: &str, home: &Home, policy: &Policy) -> Option<Plan> {
-    let situation = Situation { home, area: None, now: &home.now(), focus: &[], chosen: &[], near_misses: false };
+    let situation = Situation { home, area: None, now: &home.now(), focus: &[], chosen: &[] };
     let Ok(Meaning::Do { plan, .. }) = language::read(text, &situation) else { return None };
     plan.check(home, policy).ok().map(|checked| checked.plan().clone())
 }

@@ -79,8 +79,7 @@ mod tests {
     #[track_caller]
     fn check(text: &str, is_clear: bool, expected: Option<Answer>) {
         let home = crate::home::fixture::home();
-        let situation =
-            Situation { home: &home, area: None, now: &home.now(), focus: &[], chosen: &[], near_misses: false };
+        let situation = Situation { home: &home, area: None, now: &home.now(), focus: &[], chosen: &[] };
         assert_eq!(answer(text, &language::read(text, &situation), is_clear, &Language::default()), expected, "{text}");
     }
 

@@ -14,8 +14,6 @@ impl Understander {
         let claude_is_first =
             (self.mode == Mode::ClaudeFirst && self.claude().is_some()) || !self.translator.language.is_english();
         let for_the_rules = !claude_is_first && !self.has_pattern(text);
-        for_the_rules.then(|| {
-            language::read(text, &Situation { home, area, now: &home.now(), focus, chosen, near_misses: false })
-        })
+        for_the_rules.then(|| language::read(text, &Situation { home, area, now: &home.now(), focus, chosen }))
     }
 }

@@ -178,16 +178,23 @@ impl Understander {
         if let Some(control) = foreign.and_then(|language| language.control(request.text)) {
             return Ok(Meaning::Control(control));
         }
-        match self.in_situation(request, near_misses, |situation| language::read(request.text, situation)) {
+        let read = |situation: &Situation| match near_misses {
+            true => language::readings(request.text, situation)
+                .into_iter()
+                .find(|reading| !reading.is_guess)
+                .map_or(Err(Rejection::NotUnderstood), |reading| reading.meaning),
+            false => language::read(request.text, situation),
+        };
+        match self.in_situation(request, read) {
             // An English yes may mean something else in another language.
             Ok(Meaning::Control(Control::Yes)) if foreign.is_some() => Err(Rejection::NotUnderstood),
             read => read,
         }
     }
 
-    fn in_situation<T>(&self, request: Request, near_misses: bool, read: impl FnOnce(&Situation) -> T) -> T {
+    fn in_situation<T>(&self, request: Request, read: impl FnOnce(&Situation) -> T) -> T {
         let (Request { area, focus, chosen, .. }, home) = (request, self.hass.home());
-        read(&Situation { home: &home, area, now: &home.now(), focus, chosen, near_misses })
+        read(&Situation { home: &home, area, now: &home.now(), focus, chosen })
     }
 
     /// What an answer to "which one?" picks.

@@ -85,7 +85,7 @@ pub fn names_nothing(text: &str, home: &Home) -> bool {
 }
 
 /// How many sounds would have to be misheard.
-pub fn slips(heard: &str, meant: &str) -> usize {
+pub fn phonetic_distance(heard: &str, meant: &str) -> usize {
     strsim::levenshtein(&sounds(&words::split(heard)), &sounds(&words::split(meant)))
 }
 

@@ -19,12 +19,12 @@ use crate::{
 };
 pub use ground::intent::Intent;
 pub use misheard::{
-    brings_an_off, contradicts, could_be, drops_a_limit, names_nothing, points_at_one, slips, sounds_like,
+    brings_an_off, contradicts, could_be, drops_a_limit, names_nothing, phonetic_distance, points_at_one, sounds_like,
 };
 pub use parse::follow_up::{Focus, pick, pick_timer};
-use parse::{repair, sentence};
+use parse::{sentence, spelling};
 pub use pattern::Pattern;
-pub use pause::{Sequel, dangles, names_only_a_place, sequel, trails_off};
+pub use pause::{Continuation, continuation, dangles, names_only_a_place, trails_off};
 pub use propose::{Beginning, Proposals};
 
 /// Nobody says more than this in one breath, and it bounds the work on any text.
@@ -41,11 +41,9 @@ pub struct Situation<'a> {
     pub focus: &'a [Focus],
     /// What was picked in answer to "which one?".
     pub chosen: &'a [EntityId],
-    /// Whether a word that is one slip away from a name counts as that name, and a remark may be set aside.
-    pub near_misses: bool,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub enum Meaning {
     /// `reply` is the user's own wording for a success.
     Do {
@@ -58,7 +56,7 @@ pub enum Meaning {
 }
 
 /// Words about the conversation itself.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub enum Control {
     Yes,
     No,
@@ -75,12 +73,36 @@ impl Meaning {
 
 type Read<T> = Result<T, Rejection>;
 
+/// One way to understand a sentence.
+#[derive(Debug, Clone)]
+pub struct Reading {
+    pub meaning: Result<Meaning, Rejection>,
+    /// Zero is certain. Above that, a name was respelt or a remark set aside.
+    pub cost: f32,
+    /// It skipped a word that could matter, so it may only be offered as a question.
+    pub is_guess: bool,
+}
+
+/// Best first, and never empty: the last has no cost, and is what the words say just as they stand.
+pub fn readings(text: &str, situation: &Situation) -> Vec<Reading> {
+    let certain = read(text, situation);
+    let in_doubt = |meaning: &Read<Meaning>| meaning.as_ref().is_err_and(Rejection::is_doubt);
+    let near_miss = in_doubt(&certain).then(|| attempt(text, true, situation)).filter(|meaning| !in_doubt(meaning));
+    let near_miss = near_miss.map(|meaning| Reading { meaning, cost: 1.0, is_guess: false });
+    near_miss.into_iter().chain([Reading { meaning: certain, cost: 0.0, is_guess: false }]).collect()
+}
+
+/// The reading that has no cost, without the search for others.
 pub fn read(text: &str, situation: &Situation) -> Read<Meaning> {
+    attempt(text, false, situation)
+}
+
+fn attempt(text: &str, near_misses: bool, situation: &Situation) -> Read<Meaning> {
     let words = words::split(text);
     if words.len() > MAX_WORDS {
         return Err(Rejection::NotUnderstood);
     }
-    sentence::read(text, &repair::mend(text, words, situation), situation)
+    sentence::read(text, &spelling::mend(text, words, near_misses, situation), near_misses, situation)
 }
 
 /// The sentence's words without its politeness, in which two ways to write or hear it are the same.

@@ -44,7 +44,7 @@ const LONG_REMARK: usize = 6;
 
 /// What came after a command.
 #[derive(Debug, PartialEq)]
-pub enum Sequel {
+pub enum Continuation {
     Nothing,
     /// "No", "never mind".
     TakesBack,
@@ -80,22 +80,24 @@ pub fn names_only_a_place(text: &str, home: &Home) -> bool {
 }
 
 /// `whole` is the utterance that began with `command`, heard again.
-pub fn sequel(command: &str, whole: &str, home: &Home) -> Sequel {
+pub fn continuation(command: &str, whole: &str, home: &Home) -> Continuation {
     let all = words::split(whole);
-    let Some(rest) = after(trim(&words::split(command)), OPENERS.strip_all(&all)) else { return Sequel::MayChange };
+    let Some(rest) = after(trim(&words::split(command)), OPENERS.strip_all(&all)) else {
+        return Continuation::MayChange;
+    };
     let (rest, said) = (CLOSERS.strip_all(rest), trim(CLOSERS.strip_all(rest)));
     if said.is_empty() && !TAKING_BACK.within(rest) {
-        Sequel::Nothing
+        Continuation::Nothing
     } else if TAKING_BACK.spans(said) || TAKING_BACK.spans(rest) {
-        Sequel::TakesBack
+        Continuation::TakesBack
     } else if DOUBTING.within(rest) || TAKING_BACK.strip(rest).or(TAKING_BACK.strip(said)).is_some() {
-        Sequel::MayChange
+        Continuation::MayChange
     } else if adds(said) {
-        Sequel::Adds(quote(whole, said))
+        Continuation::Adds(quote(whole, said))
     } else if stands_apart(said, home) {
-        Sequel::Apart(quote(whole, said))
+        Continuation::Apart(quote(whole, said))
     } else {
-        Sequel::MayChange
+        Continuation::MayChange
     }
 }
 
@@ -152,8 +154,9 @@ mod tests {
         let home = fixture::home();
         let check = |rests: &str, expected: &str| {
             for rest in rests.split('|') {
-                let sequel = sequel("Turn on the light, please.", &format!("Okay, turn on lights. {rest}"), &home);
-                assert!(format!("{sequel:?}").starts_with(expected), "{rest}: {sequel:?}");
+                let continuation =
+                    continuation("Turn on the light, please.", &format!("Okay, turn on lights. {rest}"), &home);
+                assert!(format!("{continuation:?}").starts_with(expected), "{rest}: {continuation:?}");
             }
         };
         check("|Please.|Um.|thank you", "Nothing");
@@ -162,6 +165,6 @@ mod tests {
         check("What a day.|I'm so hungry|police have closed two roads since noon", "Apart");
         check("in the attic|when I get home|no, the attic|disco ball|she said|tomorrow|fifty|at dusk", "MayChange");
         check("and only if it is dark|the one next to the old piano|what I meant was the fan", "MayChange");
-        assert_eq!(sequel("turn on the light", "turn on the lighthouse", &home), Sequel::MayChange);
+        assert_eq!(continuation("turn on the light", "turn on the lighthouse", &home), Continuation::MayChange);
     }
 }

@@ -16,7 +16,7 @@ static HOME: LazyLock<Home> = LazyLock::new(crate::home::fixture::home);
 static NOW: LazyLock<ZonedDateTime> = LazyLock::new(|| "2026-03-06T18:10:00+00:00[UTC]".parse().unwrap());
 
 fn situation<'a>(area: Option<&'a AreaId>, focus: &'a [Focus]) -> Situation<'a> {
-    Situation { home: &HOME, area, now: &NOW, focus, chosen: &[], near_misses: true }
+    Situation { home: &HOME, area, now: &NOW, focus, chosen: &[] }
 }
 
 /// The last of these sentences, each said after the one before it, in the living room unless it starts with `@area`.
@@ -25,7 +25,7 @@ fn result(sentences: &str) -> String {
         sentences.strip_prefix('@').and_then(|rest| rest.split_once(' ')).unwrap_or(("living_room", sentences));
     let (area, mut focus, mut last) = (HOME.area_named(area), Vec::new(), String::new());
     for text in sentences.split(" / ") {
-        last = match read(text, &situation(area.as_ref(), &focus)) {
+        last = match readings(text, &situation(area.as_ref(), &focus)).remove(0).meaning {
             Ok(Meaning::Do { plan, focus: about, .. }) => {
                 focus.splice(..0, about);
                 match plan.check(&HOME, &Policy::default()) {
@@ -158,7 +158,7 @@ fn changes_something(text: &str) -> bool {
         }
         action => matches!(action, Action::Query(_)),
     };
-    match read(text, &situation(area.as_ref(), &focus)) {
+    match readings(text, &situation(area.as_ref(), &focus)).remove(0).meaning {
         Ok(Meaning::Do { plan, .. }) => !plan.steps.iter().all(harmless),
         Ok(Meaning::Control(control)) => matches!(control, Control::Yes | Control::Undo | Control::Stop(Some(_))),
         _ => false,

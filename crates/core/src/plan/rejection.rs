@@ -50,11 +50,14 @@ pub enum Rejection {
     BadTime,
     /// A sentence that says why, for reasons that arise in one place only.
     Because(&'static str),
+    /// The sentence is clear, but beyond the rules. It says what they cannot do, and Claude may do better.
+    OutOfScope(&'static str),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Missing {
     Length,
+    Time,
     Value,
     Colour,
 }
@@ -69,12 +72,15 @@ impl Rejection {
                 | Self::NoneThere { .. }
                 | Self::WrongKind { .. }
                 | Self::Missing(_)
+                | Self::OutOfScope(_)
         )
     }
 
     pub fn ending(&self) -> Ending {
         match self {
-            Self::NotUnderstood | Self::UnknownName { .. } | Self::NoneThere { .. } => Ending::NotUnderstood,
+            Self::NotUnderstood | Self::UnknownName { .. } | Self::NoneThere { .. } | Self::OutOfScope(_) => {
+                Ending::NotUnderstood
+            }
             Self::Ambiguous { .. } | Self::Missing(_) => Ending::Clarify,
             Self::Unavailable { .. } => Ending::Failed,
             _ => Ending::Refused,

@@ -85,7 +85,7 @@ mod tests {
     };
 
     fn read(text: &str, home: &Home) -> Plan {
-        let situation = Situation { home, area: None, now: &home.now(), focus: &[], chosen: &[], near_misses: false };
+        let situation = Situation { home, area: None, now: &home.now(), focus: &[], chosen: &[] };
         let Ok(Meaning::Do { plan, .. }) = language::read(text, &situation) else { panic!("{text} is no command") };
         plan
     }

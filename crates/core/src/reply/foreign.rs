@@ -43,7 +43,7 @@ impl Foreign<'_> {
     pub(super) fn rejection(&self, rejection: &Rejection) -> String {
         let about = |phrase, entity| self.say(phrase, &self.names([entity]), "");
         match rejection {
-            Rejection::NotUnderstood | Rejection::Missing(_) => self.plain(NOT_UNDERSTOOD),
+            Rejection::NotUnderstood | Rejection::Missing(_) | Rejection::OutOfScope(_) => self.plain(NOT_UNDERSTOOD),
             Rejection::UnknownName { .. } | Rejection::NoneThere { .. } => self.plain(NOT_FOUND),
             Rejection::Ambiguous { choices } => self.choices(choices),
             Rejection::NotExposed { entity } => about(NOT_EXPOSED, entity),

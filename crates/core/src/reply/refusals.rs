@@ -20,6 +20,7 @@ pub fn rejection(rejection: &Rejection, home: &Home) -> String {
         Rejection::NoneThere { kind, area: None } => format!("I can't find any {kind}"),
         Rejection::Ambiguous { choices } => which(choices, home),
         Rejection::Missing(Missing::Length) => "For how long?".into(),
+        Rejection::Missing(Missing::Time) => "When?".into(),
         Rejection::Missing(Missing::Value) => "What should I set it to?".into(),
         Rejection::Missing(Missing::Colour) => "Which color?".into(),
         Rejection::NotExposed { entity } => format!(
@@ -39,7 +40,7 @@ pub fn rejection(rejection: &Rejection, home: &Home) -> String {
         Rejection::SeveralOpenings => "To keep the house safe, I unlock or open only one thing at a time".into(),
         Rejection::TooLarge => "That is too much to do at once".into(),
         Rejection::BadTime => "I can only wait for between a second and a week".into(),
-        Rejection::Because(why) => (*why).into(),
+        Rejection::Because(why) | Rejection::OutOfScope(why) => (*why).into(),
     })
 }
 

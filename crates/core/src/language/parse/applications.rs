@@ -118,7 +118,7 @@ mod tests {
             desk("Garage", vec![radio]),
         ];
         let (now, area) = (home.now(), Some(&"kitchen".into()));
-        let situation = Situation { home: &home, area, now: &now, focus: &[], chosen: &[], near_misses: false };
+        let situation = Situation { home: &home, area, now: &now, focus: &[], chosen: &[] };
         let seen = match crate::language::read(text, &situation) {
             Ok(Meaning::Do { plan, .. }) => match &plan.steps[0].action {
                 Action::Application(step) => format!("{:?} {} in {}", step.verb, step.id, step.room),

@@ -40,7 +40,7 @@ pub(crate) fn quote(text: &str, words: &[Word]) -> String {
     span.unwrap_or_default().into()
 }
 
-pub(crate) fn read(text: &str, all: &[Word], situation: &Situation) -> Read<Meaning> {
+pub(crate) fn read(text: &str, all: &[Word], near_misses: bool, situation: &Situation) -> Read<Meaning> {
     let words = trim(all);
     let says = |phrases: Phrases| phrases.is(all) || phrases.is(words);
     if let Some((_, reply)) = SMALL_TALK.iter().find(|(phrases, _)| says(*phrases)) {
@@ -66,7 +66,7 @@ pub(crate) fn read(text: &str, all: &[Word], situation: &Situation) -> Read<Mean
         return meaning;
     }
     let Command { steps, focus } = about_devices.or_else(|rejection| {
-        let last_resort = situation.near_misses && rejection.is_doubt() && !is_question(words);
+        let last_resort = near_misses && rejection.is_doubt() && !is_question(words);
         // An answer does no harm, so a misheard first word is passed over: "watch the weather".
         let weather =
             || ask(text, words.get(1..).filter(|rest| Phrases("the weather").strip(rest).is_some())?, situation).ok();

@@ -18,8 +18,7 @@ fn intent(intent: &str) -> Intent {
 fn check_in(area: Option<&str>, said: &str, expected: &str) {
     let (home, area) = (fixture::home(), area.map(Into::into));
     let now = home.now();
-    let situation =
-        Situation { home: &home, area: area.as_ref(), now: &now, focus: &[], chosen: &[], near_misses: false };
+    let situation = Situation { home: &home, area: area.as_ref(), now: &now, focus: &[], chosen: &[] };
     let show = |step: &crate::plan::Step| {
         let action = match &step.action {
             Action::Call(call) => {

@@ -11,13 +11,13 @@ use crate::language::{
     english::{self, Phrases, SYNONYMS},
 };
 
-pub(crate) fn mend(text: &str, words: Vec<Word>, situation: &Situation) -> Vec<Word> {
+pub(crate) fn mend(text: &str, words: Vec<Word>, near_misses: bool, situation: &Situation) -> Vec<Word> {
     let names = &situation.home.names;
     let mut mended = Vec::new();
     let mut at = 0;
     while at < words.len() {
         let rest = &words[at..];
-        let slip = || near_miss(&rest[0], names).filter(|_| situation.near_misses);
+        let slip = || near_miss(&rest[0], names).filter(|_| near_misses);
         let Some((text, length)) = contraction(text, rest, names)
             .or_else(|| pronoun_one(&words[..at], rest, names))
             .or_else(|| front_door(rest, names))
