@@ -1,21 +1,18 @@
 //! Voice control for Home Assistant. `docs/architecture.md` has the layers; `assistant` shows a whole turn.
 
-mod apps;
 mod assistant;
-mod audio;
 mod claude;
 mod cli;
 mod clock;
 mod config;
+mod device;
 mod eval;
 mod execute;
 mod files;
-mod hardware;
 mod hass;
 mod listen;
 mod models;
 mod output;
-mod porcupine;
 mod room;
 mod schedule;
 mod server;
@@ -25,14 +22,13 @@ mod tasks;
 mod transcribe;
 mod turn;
 mod understand;
-mod wire;
 mod wyoming;
 
 use voice_bridge_core::{error, home, language, plan, reply, secrets};
 
 fn main() -> std::process::ExitCode {
     install_crypto();
-    porcupine::run_if_asked().unwrap_or_else(cli::main)
+    device::porcupine::run_if_asked().unwrap_or_else(cli::main)
 }
 
 fn install_crypto() {

@@ -6,14 +6,13 @@ use std::{
     time::{Duration, Instant},
 };
 
-use sd_notify::NotifyState;
 use tokio::{
     signal::unix::{SignalKind, signal},
     sync::watch,
 };
 
 use crate::{
-    audio::Vitals,
+    device::{audio::CaptureHealth, systemd},
     error::{Error, Result},
     output,
     room::Rooms,
@@ -30,8 +29,6 @@ const LAST_WORDS: Duration = Duration::from_secs(10);
 /// For the last turn's record and response to be written.
 const LAST_BYTES: Duration = Duration::from_millis(100);
 const LOOK_EVERY: Duration = Duration::from_secs(1);
-/// Asked for again and again while starting, which may take a download.
-const MORE_TIME: NotifyState = NotifyState::ExtendTimeoutUsec(60_000_000);
 
 #[derive(Default)]
 pub(crate) struct Service {
@@ -43,7 +40,7 @@ pub(crate) struct Service {
 
 struct Watched {
     room: String,
-    microphone: Option<Vitals>,
+    microphone: Option<CaptureHealth>,
 }
 
 /// Each room's state, and since when.
@@ -56,7 +53,7 @@ impl Service {
     }
 
     /// The start is over. From now on, the watchdog is fed only while the rooms, this microphone and every task get anywhere.
-    pub(crate) fn ready(&self, room: &str, microphone: Option<Vitals>) {
+    pub(crate) fn ready(&self, room: &str, microphone: Option<CaptureHealth>) {
         self.watched.send_replace(Some(Watched { room: room.into(), microphone }));
     }
 
@@ -75,8 +72,7 @@ impl Service {
         let mut interrupt = signal(SignalKind::interrupt()).map_err(failed)?;
         let mut terminate = signal(SignalKind::terminate()).map_err(failed)?;
         let (mut news, mut readiness, mut states) = (self.events.subscribe(), self.watched.subscribe(), States::new());
-        let period = sd_notify::watchdog_enabled().map_or(Duration::MAX, |limit| limit / 4);
-        let mut beat = tokio::time::interval(period.clamp(Duration::from_millis(50), Duration::from_secs(20)));
+        let mut beat = tokio::time::interval(systemd::watchdog_period());
         beat.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
         let (mut stopping, mut said, mut not_before) = (None::<Instant>, String::new(), Instant::now());
         let mut has_other_turns = false;
@@ -92,7 +88,7 @@ impl Service {
                 _ = terminate.recv() => signalled = true,
                 _ = beat.tick() => beaten = true,
                 () = tokio::time::sleep(LOOK_EVERY) => {}
-                _ = readiness.changed() => notify(&[NotifyState::Ready]),
+                _ = readiness.changed() => systemd::ready(),
                 news = news.recv() => match news {
                     Ok((at, Event::Room { room, state })) => {
                         states.retain(|_, (state, _)| *state != RoomState::Idle);
@@ -112,18 +108,18 @@ impl Service {
                 if stopping.replace(Instant::now()).is_some() {
                     return Ok(());
                 }
-                notify(&[NotifyState::Stopping, MORE_TIME]);
+                systemd::stopping();
             }
             let (is_ready, fault) = (self.watched.borrow().is_some(), self.fault(&states));
             self.events.report(Part::Tasks, fault.clone());
             self.events.report(Part::Output, output::fault());
             let status = self.status(is_ready, stopping.is_some());
             if status != said {
-                notify(&[NotifyState::Status(&status)]);
+                systemd::status(&status);
                 said = status;
             }
             if beaten && fault.is_none() {
-                notify(&[if is_ready { NotifyState::Watchdog } else { MORE_TIME }]);
+                if is_ready { systemd::feed_watchdog() } else { systemd::still_starting() }
             }
         }
     }
@@ -142,8 +138,7 @@ impl Service {
 
     fn status(&self, is_ready: bool, is_stopping: bool) -> String {
         let faults = self.events.health().into_values().flatten();
-        // A line break would begin another of the protocol's commands.
-        let faults: Vec<_> = faults.map(|fault| fault.what.replace(char::is_control, " ")).collect();
+        let faults: Vec<_> = faults.map(|fault| fault.what).collect();
         match (is_ready, is_stopping) {
             (_, true) => "Stopping".into(),
             (false, _) => "Loading the models".into(),
@@ -162,14 +157,6 @@ fn end_of_stop(asked: Instant, states: &States) -> Instant {
     let busy = states.values().filter(|(state, _)| is_busy(*state));
     let ends = busy.map(|&(state, since)| since + if state == RoomState::Speaking { LAST_WORDS } else { LONGEST_STOP });
     ends.fold(asked, Instant::max).min(asked + LONGEST_STOP)
-}
-
-/// Does nothing unless systemd has asked for it.
-fn notify(states: &[NotifyState]) {
-    static WARNED: std::sync::Once = std::sync::Once::new();
-    if let Err(cause) = sd_notify::notify(states) {
-        WARNED.call_once(|| tracing::warn!("cannot write to NOTIFY_SOCKET: {cause}; check the unit's restrictions"));
-    }
 }
 
 #[cfg(test)]

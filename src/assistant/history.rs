@@ -56,7 +56,7 @@ impl Assistant {
     }
 
     /// Starts what only `run` does. With `dry_run`, nothing is created or fired in Home Assistant.
-    pub(crate) async fn open_house(&self, dry_run: bool) {
+    pub(crate) async fn start_background_tasks(&self, dry_run: bool) {
         let (hass, events) = (self.hass().clone(), self.0.executor.events.clone());
         if !dry_run {
             let (hass, events) = (hass.clone(), events.clone());

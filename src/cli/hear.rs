@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use tokio::task::block_in_place;
 
 use super::{Flags, print, report, turns};
-use crate::{assistant::Recognition, audio, config::Config, error::Result, listen::Vad, models::Store};
+use crate::{assistant::Recognition, config::Config, device::audio, error::Result, listen::silero, models::Store};
 
 pub(super) async fn run(files: &[PathBuf], config: &Config, flags: &Flags) -> Result<bool> {
     // Nothing is connected to or loaded until there is a recording that can be read.
@@ -27,7 +27,7 @@ pub(super) async fn run(files: &[PathBuf], config: &Config, flags: &Flags) -> Re
             Some(parts) => parts,
             None => parts.insert((
                 turns::connect(config, flags).await?,
-                block_in_place(|| Vad::new(Store::new(config.models_dir()?).vad()?))?,
+                block_in_place(|| silero(Store::new(config.models_dir()?).vad()?))?,
                 block_in_place(|| super::transcribe::load(config))?,
             )),
         };

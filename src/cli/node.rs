@@ -6,12 +6,14 @@ use clap::Args;
 
 use super::run::{feed, load_listener};
 use crate::{
-    apps::Desktop,
-    audio::Speaker,
     config::Config,
+    device::{
+        apps::Desktop,
+        audio::Speaker,
+        hardware::{Hardware, Push},
+    },
     error::{Error, Result},
-    hardware::{Hardware, Push},
-    room::{Ear, Input, Name},
+    room::{Input, ListenerHandle, Name},
     service::Service,
     wyoming::Node,
 };
@@ -51,13 +53,13 @@ async fn serve(arguments: Arguments, config: Arc<Config>, service: &Service) -> 
     let stopped = || Error::new("the node stopped listening", "start it again, and report this with the log");
     let listener = loading.map_err(|_| stopped())??.streaming();
     let word = listener.wake_word().to_owned();
-    let ear = Ear::start(listener)?;
-    let vitals = feed(&config, word, ear.input.clone(), events.clone())?;
-    let input = ear.input.clone();
+    let listener = ListenerHandle::start(listener)?;
+    let health = feed(&config, word, listener.input.clone(), events.clone())?;
+    let input = listener.input.clone();
     let _hardware = Hardware::start(&config.hardware, &name, &events, move |push| {
         let _ = input.try_send(if push == Push::Press { Input::Press } else { Input::Release });
     });
-    service.ready(&name, Some(vitals));
+    service.ready(&name, Some(health));
     let desktop = Desktop::find(&config.apps)?;
     Node {
         bridge,
@@ -69,7 +71,7 @@ async fn serve(arguments: Arguments, config: Arc<Config>, service: &Service) -> 
         speaker: Speaker::start(&config.audio)?,
         events,
     }
-    .run(ear)
+    .run(listener)
     .await;
     Err(stopped())
 }

@@ -8,20 +8,22 @@ use tokio::sync::{broadcast, mpsc};
 use super::{Flags, turns};
 use crate::{
     assistant::Assistant,
-    audio::{self, Captured, Speaker, Vitals},
     config::Config,
+    device::{
+        audio::{self, CaptureHealth, Captured, Speaker},
+        hardware::{Hardware, Push},
+    },
     error::{Error, Result},
-    hardware::{Hardware, Push},
     hass::{Client, Voice},
-    listen::{Listener, Vad},
+    listen::{Listener, silero},
     models::Store,
-    room::{Ear, House, Input, LOCAL_ROOM, Mouth, Outlet, Room},
+    room::{Input, LOCAL_ROOM, ListenerHandle, ReplyPlayer, Room, RoomServices, SpeakerLink},
     schedule, server,
     service::Service,
     tasks,
     transcribe::Transcriber,
     turn::{Event, Events, Part},
-    wyoming::{self, Door, Host},
+    wyoming::{self, Host, NodeRoute},
 };
 
 pub(super) async fn run(config: Config, flags: &Flags) -> Result<bool> {
@@ -41,55 +43,61 @@ async fn serve(config: Arc<Config>, flags: &Flags, assistant: &Assistant, servic
     tasks::keep("the check of the safety settings", move || {
         hass.clone().report_unmatched(policy.clone(), reports.clone())
     });
-    assistant.open_house(flags.dry_run).await;
+    assistant.start_background_tasks(flags.dry_run).await;
     // First, so that `/health` answers during a download.
     let (policy, dry_run) = (config.safety.clone(), flags.dry_run);
     let token = config.server.token(config.data_dir());
-    let door = Door::new(token.iter().chain(&config.node.token));
+    let node_route = NodeRoute::new(token.iter().chain(&config.node.token));
     let bridge = server::Bridge {
         assistant: assistant.clone(),
         events: events.clone(),
         rooms: rooms.clone(),
         policy,
         dry_run,
-        own_routes: door.routes(),
+        own_routes: node_route.routes(),
     };
     let recordings = server::serve(&config.server, token, bridge).await?;
     let (listener, transcriber) = load_models(config.clone(), events.clone()).await?;
     events.report(Part::Models, None);
-    let house =
-        House { assistant: assistant.clone(), transcriber, events: events.clone(), rooms, dry_run: flags.dry_run };
+    let services = RoomServices {
+        assistant: assistant.clone(),
+        transcriber,
+        events: events.clone(),
+        rooms,
+        dry_run: flags.dry_run,
+    };
 
     let voice = Voice::new(assistant.hass().clone(), config.speech.clone());
-    let (host, own) = (Host::new(house.clone(), voice.clone(), config.rooms.clone()), config.clone());
+    let (host, own) = (Host::new(services.clone(), voice.clone(), config.rooms.clone()), config.clone());
     host.dial(&config.satellites, move || load_listener(&own, &Events::default()));
     let vad = || Store::new(config.models_dir()?).vad();
     wyoming::Service::start(&config.wyoming, &host, &config.understand.language.0, vad).await?;
     config.home_assistant.announce_wyoming(config.wyoming.listen)?;
-    door.open(host);
+    node_route.open(host);
 
     let word = listener.wake_word().to_owned();
-    let ear = Ear::start(listener)?;
-    let vitals = feed(&config, word, ear.input.clone(), events.clone())?;
-    let noticed = house.clone();
+    let listener = ListenerHandle::start(listener)?;
+    let health = feed(&config, word, listener.input.clone(), events.clone())?;
+    let noticed = services.clone();
     tasks::keep("the delivery of announcements", move || noticed.deliver_notices());
     let speaker = Speaker::start(&config.audio)?;
     let has_player = config.room.media_player.is_some() || config.speech.media_player.is_some();
-    let mouth = Mouth { voice, speaker: Outlet::Local(speaker.clone()), events: events.clone() };
-    house.follow_rooms();
+    let player = ReplyPlayer { voice, speaker: SpeakerLink::Local(speaker.clone()), events: events.clone() };
+    services.follow_rooms();
     // Both subscribe before the schedule starts, which may have something to say at once.
-    let ((room, handle), turns) = (Room::open(&house, LOCAL_ROOM, &config.room, ear, mouth), events.subscribe());
+    let ((room, handle), turns) =
+        (Room::open(&services, LOCAL_ROOM, &config.room, listener, player), events.subscribe());
     let _hardware = Hardware::start(&config.hardware, LOCAL_ROOM, &events, move |push| {
         handle.send(if push == Push::Press { Input::Press } else { Input::Release });
     });
-    service.ready(LOCAL_ROOM, Some(vitals));
+    service.ready(LOCAL_ROOM, Some(health));
     tokio::select! {
         () = room.run() => {}
-        () = recordings.transcribe(&house) => {}
+        () = recordings.transcribe(&services) => {}
         () = print_turns(turns, flags.json, assistant.hass()) => {}
-        () = house.probe_speaker(speaker), if !has_player => {}
+        () = services.probe_speaker(speaker), if !has_player => {}
         // A scheduled command would change the home, and a dry run must leave it for a real one.
-        () = tasks::restarting("the schedule", || schedule::keep(&house, &config.room, &config.rooms)), if !flags.dry_run => {}
+        () = tasks::restarting("the schedule", || schedule::keep(&services, &config.room, &config.rooms)), if !flags.dry_run => {}
     }
     Err(Error::new("the bridge stopped listening", "start it again, and report this with the log"))
 }
@@ -104,11 +112,11 @@ async fn load_models(config: Arc<Config>, events: Events) -> Result<(Listener, T
 }
 
 pub(super) fn load_listener(config: &Config, events: &Events) -> Result<Listener> {
-    Ok(Listener::new(super::wake::load_reporting(config, events)?, Vad::new(Store::new(config.models_dir()?).vad()?)?))
+    Ok(Listener::new(super::wake::load_reporting(config, events)?, silero(Store::new(config.models_dir()?).vad()?)?))
 }
 
 /// Sends the local microphone to a room.
-pub(super) fn feed(config: &Config, word: String, input: mpsc::Sender<Input>, events: Events) -> Result<Vitals> {
+pub(super) fn feed(config: &Config, word: String, input: mpsc::Sender<Input>, events: Events) -> Result<CaptureHealth> {
     audio::capture_watched(config.audio.clone(), move |captured| {
         let next = match captured {
             Captured::Sound(sound) => Input::Sound(sound),

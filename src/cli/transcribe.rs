@@ -8,8 +8,8 @@ use std::time::Instant;
 use serde_json::json;
 
 use super::{block_on, print, report};
-use crate::audio;
 use crate::config::Config;
+use crate::device::audio;
 use crate::error::Result;
 use crate::models::Store;
 use crate::transcribe::Transcriber;

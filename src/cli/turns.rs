@@ -7,10 +7,10 @@ use std::{
 
 use super::Flags;
 use crate::{
-    apps::Desktop,
     assistant::Assistant,
     claude::Claude,
     config::Config,
+    device::apps::Desktop,
     error::Result,
     execute::Executor,
     hass::{Client, Voice},

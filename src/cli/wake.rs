@@ -7,12 +7,11 @@ use serde_json::json;
 
 use super::{print, report};
 use crate::{
-    audio,
     config::Config,
+    device::{audio, porcupine::Porcupine},
     error::{Error, Result},
     listen::WakeWord,
     models::Store,
-    porcupine::Porcupine,
     turn::{Events, Part},
 };
 
@@ -55,8 +54,8 @@ pub(super) fn load_reporting(config: &Config, events: &Events) -> Result<WakeWor
     }
     let (models_dir, word) = (config.models_dir()?, settings.built_in_word().to_owned());
     let files = Store::new(&models_dir).wake_word(&word)?;
-    let built_in = WakeWord::new(settings, &files.tflite, files.json.as_deref())?;
-    let built_in = if files.is_eager { built_in.restrained() } else { built_in };
+    let built_in = WakeWord::new(&word, settings.sensitivity, &files.tflite, files.json.as_deref())?;
+    let built_in = if files.is_eager { built_in.with_stricter_cutoff() } else { built_in };
     if !settings.wants_porcupine() {
         return Ok(built_in);
     }
@@ -67,7 +66,7 @@ pub(super) fn load_reporting(config: &Config, events: &Events) -> Result<WakeWor
         events.report(Part::WakeWord, Some(Error::new(what, error.help)));
     };
     Ok(match Porcupine::load(settings, &models_dir, fall_back.clone()).map_err(fall_back) {
-        Ok(porcupine) => built_in.behind(format!("{} with Porcupine", settings.word), porcupine),
+        Ok(porcupine) => built_in.fallback_for(format!("{} with Porcupine", settings.word), porcupine),
         Err(()) => built_in,
     })
 }

@@ -10,7 +10,7 @@ use tokio::{
 
 use super::Executor;
 use crate::{
-    apps::Desktop,
+    device::apps::Desktop,
     home::Desk,
     plan::{AppSeen, AppStep},
 };

@@ -1,57 +1,11 @@
-//! Turns a microphone's sound into a wake, pauses, and an utterance.
-//! It does no I/O and reads no clock: models arrive as bytes, and time is the count of samples.
+//! What the core's listener is given from outside: the `[wake]` settings, and the model that tells speech.
+//! The listener itself is in the core, and is tested here with its real models.
 
-mod dictation;
-mod endpoint;
-mod features;
-mod listener;
 mod settings;
+mod silero;
 #[cfg(test)]
 mod tests;
-mod tflite;
-mod unchime;
-mod utterance;
-mod vad;
-mod wake;
 
-use std::time::Duration;
-
-pub(crate) use dictation::Dictation;
-pub(crate) use listener::{Echo, Expect, Listener};
 pub(crate) use settings::Settings;
-pub(crate) use unchime::WAKE_NOTES;
-pub(crate) use vad::Vad;
-pub(crate) use wake::{Spotter, WakeWord};
-
-/// Samples a second, of all sound that passes between modules.
-pub(crate) const RATE: usize = 16_000;
-
-#[derive(PartialEq)]
-pub(crate) enum Heard {
-    /// It also comes in the middle of listening, which then starts over. A button has a score of 1.
-    Wake {
-        score: f32,
-    },
-    /// The button was pressed while the bridge was answering.
-    Hush,
-    /// From a [`Listener::streaming`]: the pieces that make up the utterance of the next pause or end.
-    More {
-        first: bool,
-        sound: Vec<f32>,
-    },
-    /// Speech has stopped, perhaps for good. This is the utterance so far.
-    Pause(Vec<f32>),
-    /// The pause has become longer than a gap between words.
-    Lull,
-    Resumed,
-    /// The utterance, if anything was said. After one, nothing is heard until [`Listener::resume`].
-    End(Option<Vec<f32>>),
-}
-
-pub(crate) fn duration(samples: usize) -> Duration {
-    Duration::from_micros(samples as u64 * 1_000_000 / RATE as u64)
-}
-
-fn samples(duration: Duration) -> usize {
-    (duration.as_micros() * RATE as u128 / 1_000_000) as usize
-}
+pub(crate) use silero::silero;
+pub(crate) use voice_bridge_core::listen::*;

@@ -6,22 +6,22 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::{
-    audio::{self, Chime},
+    device::audio::{self, Chime},
     models::{self, WakeFiles},
 };
 
 static ALEXA: LazyLock<WakeFiles> = LazyLock::new(|| models::installed().wake_word("alexa").unwrap());
 
 fn wake_word(tflite: &[u8], json: Option<&[u8]>) -> crate::error::Result<WakeWord> {
-    WakeWord::new(&Settings::default(), tflite, json)
+    WakeWord::new("alexa", Sensitivity::default(), tflite, json)
 }
 
 fn alexa() -> WakeWord {
-    wake_word(&ALEXA.tflite, ALEXA.json.as_deref()).unwrap().restrained()
+    wake_word(&ALEXA.tflite, ALEXA.json.as_deref()).unwrap().with_stricter_cutoff()
 }
 
 fn vad() -> Vad {
-    Vad::new(models::installed().vad().unwrap()).unwrap()
+    silero(models::installed().vad().unwrap()).unwrap()
 }
 
 /// With no silence at either end.
@@ -48,13 +48,17 @@ fn hear(listener: &mut Listener, parts: &[Vec<f32>]) -> (String, Vec<f32>) {
     let (mut names, mut utterance) = (Vec::new(), Vec::new());
     for heard in parts.concat().chunks(500).flat_map(|piece| listener.push(piece)) {
         match heard {
-            Heard::Wake { .. } => names.push("wake"),
-            Heard::End(None) => names.push("nothing"),
-            Heard::End(Some(speech)) => {
+            ListenerEvent::Wake { .. } => names.push("wake"),
+            ListenerEvent::End(None) => names.push("nothing"),
+            ListenerEvent::End(Some(speech)) => {
                 names.push("utterance");
                 utterance = speech;
             }
-            Heard::Pause(_) | Heard::Lull | Heard::Resumed | Heard::Hush | Heard::More { .. } => {}
+            ListenerEvent::Pause(_)
+            | ListenerEvent::Lull
+            | ListenerEvent::Resumed
+            | ListenerEvent::BargeIn
+            | ListenerEvent::More { .. } => {}
         }
     }
     (names.join(" "), utterance)
@@ -126,7 +130,7 @@ fn a_tap_only_stops_a_reply_and_a_hold_goes_on_to_listen() {
     for (held, expected) in [(false, ""), (true, "wake utterance")] {
         let mut listener = Listener::new(WakeWord::default(), vad());
         listener.deafen();
-        assert!(listener.press() == Heard::Hush);
+        assert!(listener.press() == ListenerEvent::BargeIn);
         listener.resume(Echo::Fading, Expect::WakeWord);
         hear(&mut listener, &[quiet(250)]);
         (!held).then(|| listener.release());
@@ -160,14 +164,14 @@ fn the_built_in_engine_takes_over_from_one_that_fails() {
         }
     }
     let once = [quiet(1_000), say("alexa"), quiet(1_000)].concat();
-    assert_eq!(alexa().behind("other".into(), FailsAfter(once.len())).find_in(&once.repeat(2)).len(), 1);
+    assert_eq!(alexa().fallback_for("other".into(), FailsAfter(once.len())).find_in(&once.repeat(2)).len(), 1);
 }
 
 #[test]
 fn an_utterance_with_a_gap_is_dropped() {
     let mut listener = woken();
     hear(&mut listener, &[say("please")]);
-    assert!(listener.interrupt() == Some(Heard::End(None)));
+    assert!(listener.interrupt() == Some(ListenerEvent::End(None)));
     assert_eq!(hear(&mut listener, &[say("open the door"), quiet(1_000)]).0, "");
 }
 
@@ -185,7 +189,17 @@ fn bad_models_are_explained() {
     assert!(what(b"", None).contains("is damaged"));
     assert!(what(&ALEXA.tflite[..30_000], None).contains("is damaged"));
     assert!(what(&ALEXA.tflite, Some(br#"{"micro": {"sliding_window_size": 0}}"#)).contains("sliding_window_size"));
-    assert!(Vad::new(b"not a model".to_vec()).is_err());
+    assert!(silero(b"not a model".to_vec()).is_err());
+}
+
+struct NoSpeech;
+
+impl VadModel for NoSpeech {
+    fn probabilities(&mut self, frames: &[[f32; FRAME]]) -> Vec<f32> {
+        vec![0.0; frames.len()]
+    }
+
+    fn reset(&mut self) {}
 }
 
 proptest! {
@@ -195,8 +209,10 @@ proptest! {
         for (at, byte) in damage {
             *at.get_mut(&mut bytes) = byte;
         }
-        if let Ok(mut model) = tflite::Model::load(&bytes) {
-            prop_assert!(!model.run(&vec![20.0; model.input_len()]).is_nan());
+        if let Ok(wake_word) = wake_word(&bytes, None) {
+            let mut listener = Listener::new(wake_word, Vad::new(NoSpeech));
+            listener.push(&noise(60));
+            prop_assert!(!listener.wake_score().is_nan());
         }
     }
 }
@@ -209,11 +225,11 @@ fn streamed_speech_adds_up_to_each_pause_and_none_comes_before_the_wake_word() {
     let (mut streamed, mut compared) = (Vec::new(), 0);
     for heard in sound.chunks(5_000).flat_map(|piece| listener.push(piece)) {
         match heard {
-            Heard::More { first, sound } => {
+            ListenerEvent::More { first, sound } => {
                 assert_eq!(first, streamed.is_empty());
                 streamed.extend(sound);
             }
-            Heard::Pause(speech) | Heard::End(Some(speech)) => {
+            ListenerEvent::Pause(speech) | ListenerEvent::End(Some(speech)) => {
                 assert!(speech == streamed);
                 compared += 1;
             }

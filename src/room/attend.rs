@@ -9,7 +9,7 @@ use tokio::{task::JoinHandle, time::timeout};
 use super::{Input, LISTENER_WAIT, Room, Words, pace::Pace};
 use crate::{
     assistant::{self, Acted, Speculation},
-    listen::{self, Heard},
+    listen::{self, ListenerEvent},
     turn::{Record, RoomState},
 };
 
@@ -81,8 +81,8 @@ impl Room {
                 // The listener first, so that nothing is done on words that more speech has overtaken.
                 biased;
                 () = self.until_switched(false) => return None,
-                heard = timeout(LISTENER_WAIT, self.ear.heard.recv()) => match heard {
-                    Ok(Some(Heard::End(utterance))) => return utterance,
+                heard = timeout(LISTENER_WAIT, self.listener.events.recv()) => match heard {
+                    Ok(Some(ListenerEvent::End(utterance))) => return utterance,
                     Ok(Some(heard)) => self.note(heard, ahead).await,
                     Ok(None) | Err(_) => {
                         self.rest().await;
@@ -98,29 +98,29 @@ impl Room {
                     ahead.pace.guessed(speculation);
                 }
             }
-            if self.ear.heard.is_empty() {
+            if self.listener.events.is_empty() {
                 self.get_ahead(ahead);
             }
         }
     }
 
-    async fn note(&mut self, heard: Heard, ahead: &mut Ahead) {
+    async fn note(&mut self, heard: ListenerEvent, ahead: &mut Ahead) {
         match heard {
-            Heard::Wake { score } => {
+            ListenerEvent::Wake { score } => {
                 self.wake(score);
                 // What has been done stands, and its turn must hand back the conversation before the next begins.
                 std::mem::replace(ahead, Ahead::new()).acted().await;
             }
-            Heard::Pause(speech) if ahead.pace.pause(listen::duration(speech.len())) => {
+            ListenerEvent::Pause(speech) if ahead.pace.pause(listen::duration(speech.len())) => {
                 ahead.hearing = Some(self.guess(speech));
             }
-            Heard::Lull => ahead.pace.lull(),
-            Heard::Resumed => {
+            ListenerEvent::Lull => ahead.pace.lull(),
+            ListenerEvent::Resumed => {
                 (ahead.hearing, ahead.words) = (None, None);
                 ahead.pace.resumed();
                 self.bid.resumed();
             }
-            Heard::Pause(_) | Heard::End(_) | Heard::Hush | Heard::More { .. } => {}
+            ListenerEvent::Pause(_) | ListenerEvent::End(_) | ListenerEvent::BargeIn | ListenerEvent::More { .. } => {}
         }
     }
 
@@ -144,7 +144,7 @@ impl Room {
             return;
         };
         if let Some(command) = harmless.filter(|_| self.settings.early_action && self.bid.take_now()) {
-            let (assistant, context, voice) = (self.assistant.clone(), self.context.clone(), self.mouth.voice.clone());
+            let (assistant, context, voice) = (self.assistant.clone(), self.context.clone(), self.player.voice.clone());
             ahead.pace.act();
             ahead.acting = Some(tokio::spawn(async move {
                 let acted = assistant.act_early(command, &context).await;
@@ -152,6 +152,6 @@ impl Room {
                 acted
             }));
         }
-        likely_reply.iter().for_each(|reply| self.mouth.voice.prepare(reply));
+        likely_reply.iter().for_each(|reply| self.player.voice.prepare(reply));
     }
 }

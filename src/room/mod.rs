@@ -3,16 +3,16 @@
 
 mod arbiter;
 mod attend;
-mod ear;
+mod listener;
 mod loudness;
-mod mouth;
 mod muted;
 mod notices;
 mod pace;
-mod quiet;
+mod player;
 mod registry;
 mod settings;
 mod surroundings;
+mod volume;
 
 use std::time::{Duration, Instant};
 
@@ -20,17 +20,17 @@ use tokio::sync::{mpsc, oneshot, watch};
 
 use crate::{
     assistant::Assistant,
-    audio::Chime,
-    listen::{Echo, Expect, Heard},
+    device::audio::Chime,
+    listen::{Echo, Expect, ListenerEvent},
     transcribe::Transcriber,
     turn::{Context, Event, Events, Record, RoomState},
 };
 pub(crate) use arbiter::Arbiter;
 use arbiter::{Bid, Words};
-pub(crate) use ear::{Drum, Ear, Input};
-pub(crate) use mouth::{Mouth, Outlet, Playing};
+pub(crate) use listener::{Input, ListenerHandle, ListenerPorts};
 use notices::Notice;
 pub(crate) use pace::Pace;
+pub(crate) use player::{Playing, ReplyPlayer, SpeakerLink};
 pub(crate) use registry::{Handle, Meter, Rooms};
 pub(crate) use settings::{LOCAL_ROOM, Name, Named, Settings, key};
 
@@ -43,7 +43,7 @@ const LISTENER_WAIT: Duration = Duration::from_secs(30);
 
 /// What all rooms share.
 #[derive(Clone)]
-pub(crate) struct House {
+pub(crate) struct RoomServices {
     pub(crate) assistant: Assistant,
     pub(crate) transcriber: Transcriber,
     pub(crate) events: Events,
@@ -53,8 +53,8 @@ pub(crate) struct House {
 
 pub(crate) struct Room {
     name: String,
-    ear: Ear,
-    mouth: Mouth,
+    listener: ListenerHandle,
+    player: ReplyPlayer,
     assistant: Assistant,
     transcriber: Transcriber,
     context: Context,
@@ -64,7 +64,7 @@ pub(crate) struct Room {
     settings: Settings,
     arbiter: Arbiter,
     bid: Bid,
-    house: House,
+    services: RoomServices,
     own: Handle,
 }
 
@@ -75,12 +75,18 @@ struct Listened {
 }
 
 impl Room {
-    /// It is among the house's rooms until it is dropped, and from now on misses no announcement.
-    pub(crate) fn open(house: &House, name: &str, settings: &Settings, ear: Ear, mut mouth: Mouth) -> (Self, Handle) {
-        let House { assistant, transcriber, events, rooms, dry_run } = house.clone();
+    /// It is among the bridge's rooms until it is dropped, and from now on misses no announcement.
+    pub(crate) fn open(
+        services: &RoomServices,
+        name: &str,
+        settings: &Settings,
+        listener: ListenerHandle,
+        mut player: ReplyPlayer,
+    ) -> (Self, Handle) {
+        let RoomServices { assistant, transcriber, events, rooms, dry_run } = services.clone();
         let (name, area, state) = (name.to_owned(), settings.area.clone(), watch::Sender::default());
         let (post, notices) = mpsc::channel(MOST_NOTICES);
-        let (meter, input) = (ear.meter.clone(), ear.input.downgrade());
+        let (meter, input) = (listener.meter.clone(), listener.input.downgrade());
         let handle = Handle {
             name: name.clone(),
             area: area.clone(),
@@ -94,7 +100,7 @@ impl Room {
         events.roster.enter(&name, area.clone());
         // `speech.media_player` is for the bridge's own room.
         if settings.media_player.is_some() || name != LOCAL_ROOM {
-            mouth.voice = mouth.voice.on_player(settings.media_player.clone());
+            player.voice = player.voice.on_player(settings.media_player.clone());
         }
         let context =
             Context { conversation: format!("room {name}"), dry_run, room: Some(name.clone()), ..settings.context() };
@@ -103,8 +109,8 @@ impl Room {
         (
             Self {
                 name,
-                ear,
-                mouth,
+                listener,
+                player,
                 assistant,
                 transcriber,
                 context,
@@ -114,7 +120,7 @@ impl Room {
                 settings,
                 arbiter,
                 bid,
-                house: house.clone(),
+                services: services.clone(),
                 own: handle.clone(),
             },
             handle,
@@ -130,15 +136,15 @@ impl Room {
             }
             self.enter(RoomState::Idle);
             tokio::select! {
-                () = self.until_switched(false), if !self.ear.heard.is_closed() => {}
-                heard = self.ear.heard.recv() => match heard {
-                    Some(Heard::Wake { score }) => {
+                () = self.until_switched(false), if !self.listener.events.is_closed() => {}
+                heard = self.listener.events.recv() => match heard {
+                    Some(ListenerEvent::Wake { score }) => {
                         self.wake(score);
                         let turn = self.attend().await;
                         self.converse(turn).await;
                     }
                     // Its wake was lost to an announcement, and the listener is deaf until it is told otherwise.
-                    Some(Heard::End(Some(_))) => self.rest().await,
+                    Some(ListenerEvent::End(Some(_))) => self.rest().await,
                     Some(_) => {}
                     None => return,
                 },
@@ -157,10 +163,10 @@ impl Room {
     }
 
     fn wake(&mut self, score: f32) {
-        self.bid = self.arbiter.enter(&self.name, Some((self.ear.meter.clone(), self.settings.bias_db.0)));
+        self.bid = self.arbiter.enter(&self.name, Some((self.listener.meter.clone(), self.settings.bias_db.0)));
         self.events.emit(Event::Woke { room: self.name.clone(), score });
         self.enter(RoomState::Listening);
-        self.mouth.acknowledge(self.house.gain(&self.own, false));
+        self.player.acknowledge(self.services.gain(&self.own, false));
         tokio::spawn(self.refresh_volume());
         self.assistant.expect_a_sentence();
     }
@@ -173,14 +179,14 @@ impl Room {
     /// Only gathers the utterance, for when its words may not be a command.
     async fn listen(&mut self) -> Listened {
         let mut woke = false;
-        while let Ok(Some(heard)) = tokio::time::timeout(LISTENER_WAIT, self.ear.heard.recv()).await {
+        while let Ok(Some(heard)) = tokio::time::timeout(LISTENER_WAIT, self.listener.events.recv()).await {
             match heard {
                 _ if !self.is_enabled() => break,
-                Heard::Wake { score } => {
+                ListenerEvent::Wake { score } => {
                     woke = true;
                     self.wake(score);
                 }
-                Heard::End(utterance) => return Listened { utterance, woke },
+                ListenerEvent::End(utterance) => return Listened { utterance, woke },
                 _ => {}
             }
         }
@@ -214,11 +220,11 @@ impl Room {
     async fn ring(&mut self, text: &str, rung: oneshot::Sender<bool>) {
         let (began, mut was_stopped) = (Instant::now(), false);
         while began.elapsed() < LONGEST_RINGING && self.is_enabled() && !rung.is_closed() {
-            if self.ear.heard.is_closed() {
+            if self.listener.events.is_closed() {
                 return;
             }
             if !self.announce(text, Chime::Success, Expect::Answer).await {
-                if !self.ear.heard.is_closed() {
+                if !self.listener.events.is_closed() {
                     let _ = rung.send(true);
                 }
                 return;
@@ -259,13 +265,14 @@ impl Room {
 
     /// `None` if the button stopped it.
     async fn say(&mut self, text: &str, or_else: Chime, is_timer: bool) -> Option<Echo> {
-        let gain = self.house.gain(&self.own, is_timer);
+        let gain = self.services.gain(&self.own, is_timer);
         self.tell(Input::Deafen).await;
         self.enter(RoomState::Speaking);
         // This also drops a wake that came just before the listener went deaf, which has no utterance to follow it.
-        let hushed = async { while self.ear.heard.recv().await.is_some_and(|heard| heard != Heard::Hush) {} };
+        let hushed =
+            async { while self.listener.events.recv().await.is_some_and(|heard| heard != ListenerEvent::BargeIn) {} };
         tokio::select! {
-            echo = self.mouth.say(text, or_else, gain) => Some(echo),
+            echo = self.player.say(text, or_else, gain) => Some(echo),
             () = hushed => None,
         }
     }
@@ -276,7 +283,7 @@ impl Room {
 
     async fn tell(&self, input: Input) {
         // A listener that has died ends `run` by closing its other channel.
-        let _ = self.ear.input.send(input).await;
+        let _ = self.listener.input.send(input).await;
     }
 }
 

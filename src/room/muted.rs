@@ -2,7 +2,7 @@
 //! It still says what it is given, but never listens for an answer.
 
 use super::{Input, Notice, Room};
-use crate::{audio::Chime, turn::RoomState};
+use crate::{device::audio::Chime, turn::RoomState};
 
 impl Room {
     pub(super) fn is_enabled(&self) -> bool {
@@ -23,7 +23,7 @@ impl Room {
             self.enter(RoomState::Muted);
             tokio::select! {
                 () = self.until_switched(true) => break,
-                heard = self.ear.heard.recv() => if heard.is_none() { return },
+                heard = self.listener.events.recv() => if heard.is_none() { return },
                 Some(notice) = self.notices.recv() => match notice {
                     Notice::Say(text) => drop(self.say(&text, Chime::Failure, false).await),
                     // Only once, as "stop" could not be heard.

@@ -8,9 +8,9 @@ use tokio::{
     time::{sleep, timeout},
 };
 
-use super::{Handle, House, LOCAL_ROOM};
+use super::{Handle, LOCAL_ROOM, RoomServices};
 use crate::{
-    audio::{Chime, Speaker},
+    device::audio::{Chime, Speaker},
     home::AreaId,
     turn::{Event, Part},
 };
@@ -34,20 +34,22 @@ impl Handle {
     }
 }
 
-impl House {
+impl RoomServices {
     /// It misses nothing from the moment of this call.
     pub(crate) fn deliver_notices(&self) -> impl Future<Output = ()> + use<> {
-        let (house, mut news) = (self.clone(), self.events.subscribe());
+        let (services, mut news) = (self.clone(), self.events.subscribe());
         async move {
             loop {
                 match news.recv().await {
-                    Ok((_, Event::Announce { text, room: Some(room) })) => house.say(&text, house.rooms.named(&room)),
-                    Ok((_, Event::Announce { text, room: None })) => house.say(&text, house.rooms.all()),
+                    Ok((_, Event::Announce { text, room: Some(room) })) => {
+                        services.say(&text, services.rooms.named(&room))
+                    }
+                    Ok((_, Event::Announce { text, room: None })) => services.say(&text, services.rooms.all()),
                     Ok((_, Event::Tell { text, room, area })) => {
-                        let house = house.clone();
-                        tokio::spawn(
-                            async move { house.say(&text, house.nearest(room.as_deref(), area.as_ref()).await) },
-                        );
+                        let services = services.clone();
+                        tokio::spawn(async move {
+                            services.say(&text, services.nearest(room.as_deref(), area.as_ref()).await)
+                        });
                     }
                     Ok(_) | Err(RecvError::Lagged(_)) => {}
                     Err(RecvError::Closed) => return,

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use serde::Deserialize;
 
-use super::quiet::{Hours, Percent, Style};
+use super::volume::{Hours, Percent, Style};
 use crate::{
     home::EntityId,
     plan::{Access, Limits},

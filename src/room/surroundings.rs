@@ -8,7 +8,7 @@ use tokio::{
     time::{sleep, timeout},
 };
 
-use super::{Handle, House};
+use super::{Handle, RoomServices};
 use crate::{
     home::AreaId,
     turn::{Event, Part, RoomState},
@@ -17,7 +17,7 @@ use crate::{
 /// A room may vanish without a word, and Home Assistant or a player may be away.
 const LOOK_EVERY: Duration = Duration::from_secs(2);
 
-impl House {
+impl RoomServices {
     /// A dry run leaves Home Assistant as it is.
     pub(crate) fn follow_rooms(&self) {
         if !self.dry_run {

@@ -14,7 +14,7 @@ use tokio::time::sleep;
 
 use crate::{
     clock::Now,
-    room::{House, Named, Settings},
+    room::{Named, RoomServices, Settings},
     store::Store,
 };
 
@@ -27,8 +27,8 @@ const LONGEST_LOOK: Duration = Duration::from_secs(330);
 const TOO_LATE: Duration = Duration::from_secs(600);
 
 /// Never returns. While another `run` owns the schedule, this one stands by. `local` and `rooms` have the limits.
-pub(crate) async fn keep(house: &House, local: &Settings, rooms: &Named) {
-    let store = house.assistant.store();
+pub(crate) async fn keep(services: &RoomServices, local: &Settings, rooms: &Named) {
+    let store = services.assistant.store();
     let mut logged = None;
     loop {
         match store.take_schedule() {
@@ -38,7 +38,7 @@ pub(crate) async fn keep(house: &House, local: &Settings, rooms: &Named) {
         }
         sleep(STAND_BY).await;
     }
-    tokio::join!(timers::keep(house), jobs::keep(&house.assistant, local, rooms), follow_clock(store));
+    tokio::join!(timers::keep(services), jobs::keep(&services.assistant, local, rooms), follow_clock(store));
 }
 
 async fn follow_clock(store: &Store) {

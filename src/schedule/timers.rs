@@ -16,14 +16,14 @@ use crate::{
     clock::Now,
     home::Privacy,
     plan::{Asker, Timer},
-    room::House,
+    room::RoomServices,
     store::Fate,
     tasks,
     turn::Event,
 };
 
-pub(super) async fn keep(house: &House) {
-    let (assistant, mut alarms, mut news) = (&house.assistant, Alarms::default(), house.events.subscribe());
+pub(super) async fn keep(services: &RoomServices) {
+    let (assistant, mut alarms, mut news) = (&services.assistant, Alarms::default(), services.events.subscribe());
     let (mut ringing, mut hushes) = (JoinSet::new(), HashMap::<i64, AbortHandle>::new());
     loop {
         sleep(LOOK_EVERY).await;
@@ -54,7 +54,7 @@ pub(super) async fn keep(house: &House) {
             let words = async |timer| assistant.wording().await.timer_finished(timer);
             match &cue {
                 Cue::Ring(timer) => {
-                    let task = ringing.spawn(ring(house.clone(), timer.clone(), words(timer).await));
+                    let task = ringing.spawn(ring(services.clone(), timer.clone(), words(timer).await));
                     hushes.insert(timer.id, task);
                 }
                 Cue::Hush(id) => hushes.remove(id).iter().for_each(AbortHandle::abort),
@@ -63,19 +63,19 @@ pub(super) async fn keep(house: &House) {
                     assistant.executor().tell(&Asker { area, room, device, ..Asker::default() }, words(timer).await);
                 }
                 Cue::Remind(timer) => {
-                    house.events.emit(Event::Announce { text: words(timer).await, room: speaker.clone() });
+                    services.events.emit(Event::Announce { text: words(timer).await, room: speaker.clone() });
                 }
             }
         }
     }
 }
 
-async fn ring(house: House, timer: Timer, text: String) -> (i64, Fate) {
-    house.events.emit(Event::TimerFinished { text: text.clone(), room: timer.room.clone() });
+async fn ring(services: RoomServices, timer: Timer, text: String) -> (i64, Fate) {
+    services.events.emit(Event::TimerFinished { text: text.clone(), room: timer.room.clone() });
     let on_device = match &timer.device {
-        Some(device) => house.assistant.executor().speak_on(device, &text).await,
+        Some(device) => services.assistant.executor().speak_on(device, &text).await,
         None => false,
     };
-    let heard = on_device || house.ring(text, timer.room, timer.area).await;
+    let heard = on_device || services.ring(text, timer.room, timer.area).await;
     (timer.id, if heard { Fate::Heard } else { Fate::Unanswered })
 }

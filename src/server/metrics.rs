@@ -17,7 +17,7 @@ use tokio::sync::broadcast::{Receiver, error::RecvError};
 
 use super::Api;
 use crate::{
-    audio,
+    device::audio,
     turn::{Event, Events, Record},
 };
 

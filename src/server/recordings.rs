@@ -9,7 +9,7 @@ use tokio::{
 
 use crate::{
     assistant::Recognition,
-    room::{House, Rooms},
+    room::{RoomServices, Rooms},
     turn::{Context, RoomState},
 };
 
@@ -52,11 +52,11 @@ impl Inbox {
 
 impl Recordings {
     /// Returns only if the server has stopped.
-    pub(crate) async fn transcribe(mut self, house: &House) {
+    pub(crate) async fn transcribe(mut self, services: &RoomServices) {
         while let Some(Recording { samples, context, mut answer }) = self.0.recv().await {
-            let recognise = || house.assistant.recognise(&house.transcriber, samples.clone(), &context);
+            let recognise = || services.assistant.recognise(&services.transcriber, samples.clone(), &context);
             tokio::select! {
-                heard = making_way(|| is_busy(&house.rooms), recognise) => drop(answer.send(heard)),
+                heard = making_way(|| is_busy(&services.rooms), recognise) => drop(answer.send(heard)),
                 () = answer.closed() => {}
             }
         }

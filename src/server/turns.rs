@@ -22,7 +22,7 @@ use super::{
 };
 use crate::{
     assistant::MAX_TEXT_CHARS,
-    audio,
+    device::audio,
     error::Error,
     store::{Admission, Idempotency},
     turn::{Context, Part},

@@ -8,22 +8,22 @@ use tokio::sync::mpsc;
 use super::link::fault;
 use crate::{
     hass::Voice,
-    room::{self, Ear, Handle, House, Mouth, Name, Named, Outlet, Playing, Room},
+    room::{self, Handle, ListenerHandle, Name, Named, Playing, ReplyPlayer, Room, RoomServices, SpeakerLink},
 };
 
 const MOST_ROOMS: usize = 128;
 
 #[derive(Clone)]
 pub(crate) struct Host {
-    pub(super) house: House,
+    pub(super) services: RoomServices,
     voice: Voice,
     pub(super) settings: Arc<Named>,
     taken: Arc<Mutex<HashSet<String>>>,
 }
 
 impl Host {
-    pub(crate) fn new(house: House, voice: Voice, settings: Named) -> Self {
-        Self { house, voice, settings: settings.into(), taken: Arc::default() }
+    pub(crate) fn new(services: RoomServices, voice: Voice, settings: Named) -> Self {
+        Self { services, voice, settings: settings.into(), taken: Arc::default() }
     }
 
     /// The room runs apart from its connection, so that a turn is never broken off. It ends after its listener.
@@ -31,7 +31,7 @@ impl Host {
         &self,
         Name(name): Name,
         area: Option<String>,
-        ear: Ear,
+        listener: ListenerHandle,
     ) -> io::Result<(Handle, mpsc::Receiver<Playing>)> {
         let (key, mut taken) = (room::key(&name), self.taken.lock());
         if taken.len() >= MOST_ROOMS {
@@ -43,9 +43,10 @@ impl Host {
         let mut settings = self.settings.of(&name);
         settings.area = settings.area.or(area);
         let (speaker, sounds) = mpsc::channel(1);
-        let (voice, events) = (self.voice.clone(), self.house.events.clone());
-        let mouth = Mouth { voice, speaker: Outlet::Remote(speaker), events };
-        let ((room, handle), taken) = (Room::open(&self.house, &name, &settings, ear, mouth), self.taken.clone());
+        let (voice, events) = (self.voice.clone(), self.services.events.clone());
+        let player = ReplyPlayer { voice, speaker: SpeakerLink::Remote(speaker), events };
+        let ((room, handle), taken) =
+            (Room::open(&self.services, &name, &settings, listener, player), self.taken.clone());
         tokio::spawn(async move {
             // The inner task keeps even a panic from holding the name for ever.
             let _ = tokio::spawn(room.run()).await;

@@ -15,7 +15,7 @@ use tokio::{
 };
 
 use super::pcm;
-use crate::{audio::Sound, error::root_cause, room::Name, wire::Frame};
+use crate::{device::audio::Sound, error::root_cause, room::Name, wyoming::protocol::Frame};
 
 pub(super) const MOST_MESSAGE_BYTES: usize = 256 << 10;
 pub(super) const READ_BUFFER_BYTES: usize = 8 << 10;

@@ -1,15 +1,16 @@
 //! Rooms on other machines, over the Wyoming protocol: our own nodes, which dial the bridge, and satellites, which it
 //! dials, and Home Assistant's own pipelines. Whatever one of them sends may end its own connection, and must never disturb another room.
 
-mod dialect;
-mod door;
-mod errands;
 mod host;
 mod link;
 mod node;
+mod node_events;
 mod node_room;
+mod node_route;
 mod pcm;
+pub(crate) mod protocol;
 mod refusals;
+mod remote_apps;
 mod satellite;
 mod service;
 mod settings;
@@ -18,9 +19,9 @@ mod stt;
 mod tests;
 mod transcripts;
 
-pub(crate) use door::Door;
 pub(crate) use host::Host;
 pub(crate) use node::Node;
+pub(crate) use node_route::NodeRoute;
 pub(crate) use service::{Service, ServiceSettings};
 pub(crate) use settings::{NodeSettings, Satellite};
 

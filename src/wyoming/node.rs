@@ -13,20 +13,22 @@ use tokio_tungstenite::{
 };
 
 use super::{
-    NODE_PATH, dialect,
-    errands::Runner,
+    NODE_PATH,
     link::{Link, MOST_MESSAGE_BYTES, READ_BUFFER_BYTES, fault, quoted},
-    pcm,
+    node_events, pcm,
+    remote_apps::Runner,
     settings::BridgeAddress,
 };
 use crate::{
-    apps::Desktop,
-    audio::{Chime, Sound, Speaker},
+    device::{
+        apps::Desktop,
+        audio::{Chime, Sound, Speaker},
+    },
     error::Error,
-    listen::{Echo, Expect, Heard},
-    room::{Ear, Input},
+    listen::{Echo, Expect, ListenerEvent},
+    room::{Input, ListenerHandle},
     turn::{Event, Events, Part, RoomState},
-    wire::Frame,
+    wyoming::protocol::Frame,
 };
 
 const JOIN_WAIT: Duration = Duration::from_secs(15);
@@ -52,10 +54,10 @@ pub(crate) struct Node {
 
 impl Node {
     /// The listener must be a streaming one. Returns only if its thread has died.
-    pub(crate) async fn run(self, mut ear: Ear) -> Option<Infallible> {
+    pub(crate) async fn run(self, mut listener: ListenerHandle) -> Option<Infallible> {
         // The listener may be waiting for this task, so another one waits for the listener.
         let (orders, mut queue) = mpsc::channel(MOST_ORDERS);
-        let input = ear.input.clone();
+        let input = listener.input.clone();
         tokio::spawn(async move {
             while let Some(order) = queue.recv().await {
                 let _ = input.send(order).await;
@@ -68,12 +70,12 @@ impl Node {
                 tokio::time::sleep(wait.mul_f32(0.5 + fastrand::f32() / 2.0)).await;
                 tokio::time::timeout(JOIN_WAIT, self.join()).await?
             };
-            let reason = match self.alone(&mut ear, &orders, joining).await? {
+            let reason = match self.alone(&mut listener, &orders, joining).await? {
                 Ok(link) => {
                     tracing::info!("joined the bridge at {} as {}", self.bridge.place, self.name);
                     self.events.report(Part::Bridge, None);
                     wait = Duration::ZERO;
-                    self.serve(link, &mut ear, &orders).await
+                    self.serve(link, &mut listener, &orders).await
                 }
                 Err(reason) => reason,
             };
@@ -91,14 +93,19 @@ impl Node {
     }
 
     /// Until `work` is done, a wake gets the chime of failure, and nothing is listened to.
-    async fn alone<T>(&self, ear: &mut Ear, orders: &mpsc::Sender<Input>, work: impl Future<Output = T>) -> Option<T> {
+    async fn alone<T>(
+        &self,
+        listener: &mut ListenerHandle,
+        orders: &mpsc::Sender<Input>,
+        work: impl Future<Output = T>,
+    ) -> Option<T> {
         let mut work = pin!(work);
         loop {
             tokio::select! {
                 done = &mut work => return Some(done),
-                heard = ear.heard.recv() => match heard? {
-                    Heard::Wake { .. } => self.give_up(orders, true),
-                    Heard::End(Some(_)) | Heard::Hush => self.give_up(orders, false),
+                heard = listener.events.recv() => match heard? {
+                    ListenerEvent::Wake { .. } => self.give_up(orders, true),
+                    ListenerEvent::End(Some(_)) | ListenerEvent::BargeIn => self.give_up(orders, false),
                     _ => {}
                 },
             }
@@ -134,9 +141,9 @@ impl Node {
     }
 
     /// Gives the reason why it ended.
-    async fn serve(&self, link: Link, ear: &mut Ear, orders: &mpsc::Sender<Input>) -> io::Error {
+    async fn serve(&self, link: Link, listener: &mut ListenerHandle, orders: &mpsc::Sender<Input>) -> io::Error {
         let mut state = RoomState::Idle;
-        let Err(reason) = self.relay(link, ear, orders, &mut state).await;
+        let Err(reason) = self.relay(link, listener, orders, &mut state).await;
         self.give_up(orders, !matches!(state, RoomState::Idle | RoomState::Muted));
         self.events.emit(Event::Room { room: self.name.clone(), state: RoomState::Idle });
         reason
@@ -145,25 +152,25 @@ impl Node {
     async fn relay(
         &self,
         mut link: Link,
-        ear: &mut Ear,
+        listener: &mut ListenerHandle,
         orders: &mpsc::Sender<Input>,
         state: &mut RoomState,
     ) -> io::Result<Infallible> {
         let (mut reply, mut playing) = (None::<Sound>, None::<BoxFuture<()>>);
         let room = || self.name.clone();
-        let mut errands = Runner::new(self.desktop.clone());
-        if let Some(list) = errands.list() {
+        let mut remote_apps = Runner::new(self.desktop.clone());
+        if let Some(list) = remote_apps.list() {
             link.send(list).await?;
         }
         loop {
             let frame = tokio::select! {
-                heard = ear.heard.recv() => {
+                heard = listener.events.recv() => {
                     let heard = heard.ok_or_else(|| fault("the listener has stopped"))?;
-                    if let Heard::Wake { score } = heard {
+                    if let ListenerEvent::Wake { score } = heard {
                         tracing::info!("woke with a score of {score:.2}");
                         self.chime(Chime::Wake);
                     }
-                    for frame in dialect::from_heard(&heard, &ear.meter) {
+                    for frame in node_events::from_heard(&heard, &listener.meter) {
                         link.send(frame).await?;
                     }
                     continue;
@@ -173,13 +180,13 @@ impl Node {
                     link.signal("played").await?;
                     continue;
                 }
-                Some(seen) = errands.next() => {
+                Some(seen) = remote_apps.next() => {
                     link.send(seen).await?;
                     continue;
                 }
                 frame = link.next() => unless_error(frame?)?,
             };
-            if let Some(order) = dialect::to_input(&frame) {
+            if let Some(order) = node_events::to_input(&frame) {
                 // The room has moved on, as it does when the button stops a reply.
                 drop(playing.take_if(|_| matches!(order, Input::Resume(..))));
                 orders.try_send(order).map_err(|_| fault("it sends far more events than a room does"))?;
@@ -189,7 +196,7 @@ impl Node {
                     self.gain.send_replace(frame.data["gain"].as_f64().map(|gain| gain.clamp(0.0, 1.0) as f32));
                     link.signal("pong").await?;
                 }
-                "application" => errands.take(&frame),
+                "application" => remote_apps.take(&frame),
                 "audio-start" => reply = None,
                 "audio-chunk" => append(&mut reply, pcm::read(&frame)?)?,
                 "audio-stop" => match reply.take() {

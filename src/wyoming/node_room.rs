@@ -8,14 +8,14 @@ use tokio::sync::broadcast::error::RecvError;
 
 use super::{
     Host,
-    dialect::{self, Gatherer},
-    errands,
     link::{HEARTBEAT, Link, every, fault},
+    node_events::{self, UtteranceAssembler},
+    remote_apps,
 };
 use crate::{
-    room::{Drum, Ear, Input},
+    room::{Input, ListenerHandle, ListenerPorts},
     turn::Event,
-    wire::Frame,
+    wyoming::protocol::Frame,
 };
 
 pub(super) async fn serve(host: &Host, mut link: Link, peer: &str) {
@@ -27,15 +27,15 @@ pub(super) async fn serve(host: &Host, mut link: Link, peer: &str) {
 
 async fn attend(host: &Host, link: &mut Link, title: &mut String) -> io::Result<Infallible> {
     let identity = link.identify().await?;
-    let (ear, Drum { mut inputs, tell, meter }) = Ear::remote();
-    let mut news = host.house.events.subscribe();
-    let (own, mut sounds) = host.open(identity.name.map_err(fault)?, identity.area, ear)?;
+    let (listener, ListenerPorts { mut inputs, sender, meter }) = ListenerHandle::remote();
+    let mut news = host.services.events.subscribe();
+    let (own, mut sounds) = host.open(identity.name.map_err(fault)?, identity.area, listener)?;
     tracing::info!("{title} is now the room {}", own.name);
     *title = format!("the node {}", own.name);
     link.signal("run-satellite").await?;
 
-    let (mut gatherer, mut heartbeat, mut playing) = (Gatherer::default(), every(HEARTBEAT), None);
-    let mut errands = errands::Sender::default();
+    let (mut assembler, mut heartbeat, mut playing) = (UtteranceAssembler::default(), every(HEARTBEAT), None);
+    let mut remote_apps = remote_apps::Sender::default();
     let state = |state| Frame::new("room-state", json!({"state": state}));
     loop {
         tokio::select! {
@@ -43,9 +43,9 @@ async fn attend(host: &Host, link: &mut Link, title: &mut String) -> io::Result<
             biased;
             Some(input) = inputs.recv() => {
                 if matches!(input, Input::Deafen | Input::Resume(..)) {
-                    gatherer = Gatherer::default();
+                    assembler = UtteranceAssembler::default();
                 }
-                if let Some(frame) = dialect::from_input(&input) {
+                if let Some(frame) = node_events::from_input(&input) {
                     link.send(frame).await?;
                 }
             }
@@ -63,19 +63,19 @@ async fn attend(host: &Host, link: &mut Link, title: &mut String) -> io::Result<
                     playing = Some(done);
                 }
             }
-            Some(request) = errands.next() => link.send(request).await?,
+            Some(request) = remote_apps.next() => link.send(request).await?,
             _ = heartbeat.tick() => {
-                gatherer.check_time()?;
+                assembler.check_time()?;
                 // For the sounds that a node makes by itself.
-                link.send(Frame::new("ping", json!({"gain": host.house.gain(&own, false)}))).await?;
+                link.send(Frame::new("ping", json!({"gain": host.services.gain(&own, false)}))).await?;
             }
             frame = link.next() => {
                 let frame = frame?;
-                errands.take(&frame, &own, &host.house.assistant)?;
+                remote_apps.take(&frame, &own, &host.services.assistant)?;
                 if let Some(done) = playing.take_if(|_| frame.kind == "played") {
                     let _ = done.send(());
-                } else if let Some(heard) = gatherer.take(&frame, &meter)? {
-                    tell.try_send(heard).map_err(|_| fault("it sends far more events than a listener does"))?;
+                } else if let Some(heard) = assembler.take(&frame, &meter)? {
+                    sender.try_send(heard).map_err(|_| fault("it sends far more events than a listener does"))?;
                 }
             }
         }

@@ -5,7 +5,7 @@ use std::io;
 use serde_json::json;
 
 use super::link::fault;
-use crate::{audio::Sound, wire::Frame};
+use crate::{device::audio::Sound, wyoming::protocol::Frame};
 
 const CHUNK_SAMPLES: usize = 4_096;
 

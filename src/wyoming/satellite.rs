@@ -15,12 +15,12 @@ use super::{
     pcm,
 };
 use crate::{
-    audio::Resampler,
+    device::audio::Resampler,
     error::Result,
     listen::{Listener, RATE},
-    room::{Ear, Input},
+    room::{Input, ListenerHandle},
     turn::RoomState,
-    wire::Frame,
+    wyoming::protocol::Frame,
 };
 
 const RETRY: Duration = Duration::from_secs(2);
@@ -65,11 +65,12 @@ impl Host {
         let mut link = Link::over_tcp(settings.address.0.dial().await?);
         let identity = link.identify().await?;
         let name = settings.name.clone().map_or(identity.name, Ok).map_err(fault)?;
-        let ear = tokio::task::spawn_blocking(move || Ear::start(make()?)).await?.map_err(io::Error::other)?;
-        let input = ear.input.clone();
+        let listener =
+            tokio::task::spawn_blocking(move || ListenerHandle::start(make()?)).await?.map_err(io::Error::other)?;
+        let input = listener.input.clone();
         // The room holds its listener's channel open, so it must be told when the satellite has gone.
         let _closing = Closing(input.clone());
-        let (room, mut sounds) = self.open(name, settings.area.clone().or(identity.area), ear)?;
+        let (room, mut sounds) = self.open(name, settings.area.clone().or(identity.area), listener)?;
         link.signal("run-satellite").await?;
         tracing::info!("the satellite at {} is now the room {}", settings.address.0, room.name);
         *logged = None;

@@ -27,10 +27,10 @@ use super::{
 };
 use crate::{
     error::{Error, Result},
-    listen::Vad,
-    room::{House, Named},
+    listen::{Vad, silero},
+    room::{Named, RoomServices},
     turn::Context,
-    wire::Frame,
+    wyoming::protocol::Frame,
 };
 
 const MOST_CONNECTIONS: usize = 32;
@@ -76,7 +76,7 @@ impl ServiceSettings {
 }
 
 pub(crate) struct Service {
-    pub(super) house: House,
+    pub(super) services: RoomServices,
     pub(super) settings: ServiceSettings,
     /// A device takes the settings of the room that is named like its area.
     rooms: Arc<Named>,
@@ -105,7 +105,7 @@ impl Service {
         })?;
         let likely = Mutex::new((Context::default(), Instant::now()));
         let service = Self {
-            house: host.house.clone(),
+            services: host.services.clone(),
             rooms: host.settings.clone(),
             settings: settings.clone(),
             language: language.into(),
@@ -185,7 +185,7 @@ impl Service {
     }
 
     async fn answer(self: Arc<Self>, request: Value) -> Frame {
-        let House { assistant, rooms, .. } = &self.house;
+        let RoomServices { assistant, rooms, .. } = &self.services;
         // The area may have been set a moment ago.
         let _ = assistant.hass().ready().await;
         let (text, context) = (request["text"].as_str().unwrap_or_default(), self.context(&request["context"]));
@@ -207,14 +207,14 @@ impl Service {
     /// A conversation is one device's, so that a yes from another confirms nothing.
     fn context(&self, given: &Value) -> Context {
         let field = |name: &str| given[name].as_str().map(quoted);
-        let (device, home) = (field("device_id"), self.house.assistant.hass().home());
+        let (device, home) = (field("device_id"), self.services.assistant.hass().home());
         let area = device.as_ref().and_then(|device| home.area(home.layout.devices.get(device)?));
         let speaker =
             device.clone().or_else(|| field("conversation_id")).unwrap_or_else(|| fastrand::u64(..).to_string());
         Context {
             area: area.map(|area| area.name.clone()),
             conversation: format!("assist {speaker}"),
-            dry_run: self.house.dry_run,
+            dry_run: self.services.dry_run,
             device,
             ..self.rooms.of(area.map_or("", |area| &area.name)).context()
         }
@@ -226,7 +226,7 @@ impl Service {
 
     pub(super) async fn vad(&self) -> io::Result<Vad> {
         let model = self.vad.clone();
-        tokio::task::spawn_blocking(move || Vad::new(model)).await?.map_err(io::Error::other)
+        tokio::task::spawn_blocking(move || silero(model)).await?.map_err(io::Error::other)
     }
 }
 

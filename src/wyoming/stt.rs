@@ -12,9 +12,9 @@ use super::{
 };
 use crate::{
     assistant::{self, Speculation},
-    listen::{self, Dictation, Heard, RATE},
+    listen::{self, ListenerEvent, RATE, Segmenter},
     room::Pace,
-    wire::Frame,
+    wyoming::protocol::Frame,
 };
 
 /// After a pause has begun. Nothing is heard once the words are sent, so this is longer than a room waits to act.
@@ -24,10 +24,10 @@ const CLOSING_SILENCE: usize = 6 * RATE;
 const UNCLEAR: &str = "…";
 
 pub(super) async fn hear(service: &Service, link: &mut Link) -> io::Result<String> {
-    let (assistant, context) = (&service.house.assistant, &service.likely_context());
-    let transcriber = &service.house.transcriber.clone().in_own_lane();
+    let (assistant, context) = (&service.services.assistant, &service.likely_context());
+    let transcriber = &service.services.transcriber.clone().in_own_lane();
     assistant.expect_a_sentence();
-    let (mut dictation, mut pace) = (Dictation::new(service.vad().await?), Pace::<()>::new());
+    let (mut segmenter, mut pace) = (Segmenter::new(service.vad().await?), Pace::<()>::new());
     // All of the current pause only.
     let (mut hearing, mut words) = (None::<BoxFuture<(assistant::Recognition, Speculation)>>, None);
     let (mut quiet_for, mut is_harmless) = (Duration::ZERO, false);
@@ -38,9 +38,9 @@ pub(super) async fn hear(service: &Service, link: &mut Link) -> io::Result<Strin
             frame = link.next() => {
                 let sound = sound_in(&frame?)?;
                 quiet_for += listen::duration(sound.len());
-                for heard in dictation.push(&sound) {
+                for heard in segmenter.push(&sound) {
                     match heard {
-                        Heard::Pause(speech) if pace.pause(listen::duration(speech.len())) => {
+                        ListenerEvent::Pause(speech) if pace.pause(listen::duration(speech.len())) => {
                             quiet_for = Duration::ZERO;
                             hearing = Some(async move {
                                 let words = assistant.recognise(transcriber, speech, context).await;
@@ -48,15 +48,15 @@ pub(super) async fn hear(service: &Service, link: &mut Link) -> io::Result<Strin
                                 (words, speculation)
                             }.boxed());
                         }
-                        Heard::Resumed => (hearing, words, is_harmless) = (None, None, false),
-                        Heard::End(utterance) => break 'listening utterance,
+                        ListenerEvent::Resumed => (hearing, words, is_harmless) = (None, None, false),
+                        ListenerEvent::End(utterance) => break 'listening utterance,
                         _ => {}
                     }
                 }
             }
             Some((heard, speculation)) = OptionFuture::from(hearing.as_mut()) => {
                 if speculation.unfinished {
-                    dictation.wait_longer();
+                    segmenter.wait_longer();
                 }
                 (hearing, words, is_harmless) = (None, Some(heard), speculation.harmless.is_some());
             }

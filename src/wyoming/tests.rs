@@ -5,57 +5,57 @@ use std::time::Duration;
 use serde_json::json;
 
 use super::{
-    dialect::{self, Gatherer},
+    node_events::{self, UtteranceAssembler},
     pcm,
 };
 use crate::{
-    listen::{Echo, Expect, Heard},
+    listen::{Echo, Expect, ListenerEvent},
     room::{Input, Meter},
-    wire::Frame,
+    wyoming::protocol::Frame,
 };
 
-fn utterance() -> Vec<Heard> {
-    let more = |first, sound: &[f32]| Heard::More { first, sound: sound.into() };
+fn utterance() -> Vec<ListenerEvent> {
+    let more = |first, sound: &[f32]| ListenerEvent::More { first, sound: sound.into() };
     vec![
-        Heard::Wake { score: 0.5 },
+        ListenerEvent::Wake { score: 0.5 },
         more(true, &[0.25, -1.0]),
-        Heard::Pause(vec![0.25, -1.0]),
-        Heard::Lull,
-        Heard::Resumed,
+        ListenerEvent::Pause(vec![0.25, -1.0]),
+        ListenerEvent::Lull,
+        ListenerEvent::Resumed,
         more(false, &[0.5]),
-        Heard::End(Some(vec![0.25, -1.0, 0.5])),
-        Heard::Hush,
+        ListenerEvent::End(Some(vec![0.25, -1.0, 0.5])),
+        ListenerEvent::BargeIn,
         more(true, &[0.125]),
-        Heard::End(None),
+        ListenerEvent::End(None),
     ]
 }
 
 #[test]
 fn the_bridge_hears_what_the_node_heard() {
-    let (mut heard, mut gatherer, [there, here]) =
-        (utterance(), Gatherer::default(), [(); 2].map(|()| Meter::default()));
+    let (mut heard, mut assembler, [there, here]) =
+        (utterance(), UtteranceAssembler::default(), [(); 2].map(|()| Meter::default()));
     there.woke_at(-31.5);
-    let frames = heard.iter().flat_map(|heard| dialect::from_heard(heard, &there));
-    let told: Vec<_> = frames.filter_map(|frame| gatherer.take(&frame, &here).unwrap()).collect();
-    heard.retain(|heard| !matches!(heard, Heard::More { .. }));
+    let frames = heard.iter().flat_map(|heard| node_events::from_heard(heard, &there));
+    let told: Vec<_> = frames.filter_map(|frame| assembler.take(&frame, &here).unwrap()).collect();
+    heard.retain(|heard| !matches!(heard, ListenerEvent::More { .. }));
     assert!(told == heard && here.wake_decibels() == -31.5);
 }
 
 #[test]
 fn the_node_sits_out_a_reply_on_a_media_player() {
     let echo = Echo::Coming { lasts: Duration::from_millis(1_500) };
-    let told = dialect::to_input(&dialect::from_input(&Input::Resume(echo, Expect::Answer)).unwrap());
+    let told = node_events::to_input(&node_events::from_input(&Input::Resume(echo, Expect::Answer)).unwrap());
     assert!(matches!(told, Some(Input::Resume(told, Expect::Answer)) if told == echo));
 }
 
 #[tokio::test(start_paused = true)]
 async fn a_node_that_answers_pings_cannot_listen_for_ever() {
-    let mut gatherer = Gatherer::default();
-    gatherer.take(&Frame::new("detection", json!({})), &Meter::default()).unwrap();
+    let mut assembler = UtteranceAssembler::default();
+    assembler.take(&Frame::new("detection", json!({})), &Meter::default()).unwrap();
     tokio::time::advance(Duration::from_secs(20)).await;
-    assert!(gatherer.check_time().is_ok());
+    assert!(assembler.check_time().is_ok());
     tokio::time::advance(Duration::from_secs(6)).await;
-    assert!(gatherer.check_time().is_err());
+    assert!(assembler.check_time().is_err());
 }
 
 #[test]
@@ -94,7 +94,7 @@ fn mangle(bytes: &mut Vec<u8>, random: &mut fastrand::Rng) {
 #[tokio::test]
 async fn mangled_events_are_refused_or_read_for_what_they_are() {
     let meter = Meter::default();
-    let frames = utterance().iter().flat_map(|heard| dialect::from_heard(heard, &meter)).collect::<Vec<_>>();
+    let frames = utterance().iter().flat_map(|heard| node_events::from_heard(heard, &meter)).collect::<Vec<_>>();
     let mut seeds: Vec<_> = frames.windows(2).map(|pair| pair.iter().flat_map(Frame::to_bytes).collect()).collect();
     seeds.push(
         b"{\"type\":\"audio-chunk\",\"data\":{\"rate\":16000,\"width\":2,\"channels\":1},\"payload_length\":2}\nab"
@@ -106,7 +106,7 @@ async fn mangled_events_are_refused_or_read_for_what_they_are() {
     for _ in 0..rounds {
         let mut bytes: Vec<u8> = random.choice(&seeds).unwrap().clone();
         (0..random.u8(1..4)).for_each(|_| mangle(&mut bytes, &mut random));
-        let (mut rest, mut gatherer, shown) = (&bytes[..], Gatherer::default(), || bytes.escape_ascii());
+        let (mut rest, mut assembler, shown) = (&bytes[..], UtteranceAssembler::default(), || bytes.escape_ascii());
         loop {
             let start = rest;
             let Ok(frame) = Frame::read(&mut rest).await else { break };
@@ -118,8 +118,10 @@ async fn mangled_events_are_refused_or_read_for_what_they_are() {
             assert!(start.trim_ascii_start().starts_with(b"{") && frame.data.is_object(), "{}", shown());
             let again = Frame::from_bytes(&frame.to_bytes()).unwrap_or_else(|error| panic!("{error}: {}", shown()));
             assert_eq!((&again.kind, &again.payload), (&frame.kind, &frame.payload), "{}", shown());
-            dialect::to_input(&frame);
-            if let Ok(Some(Heard::Pause(speech) | Heard::End(Some(speech)))) = gatherer.take(&frame, &meter) {
+            node_events::to_input(&frame);
+            if let Ok(Some(ListenerEvent::Pause(speech) | ListenerEvent::End(Some(speech)))) =
+                assembler.take(&frame, &meter)
+            {
                 assert!(speech.iter().all(|sample| sample.abs() <= 1.0), "{}", shown());
             }
             assert!(meter.wake_decibels().is_finite(), "{}", shown());

@@ -5,6 +5,7 @@ pub mod clock;
 pub mod error;
 pub mod home;
 pub mod language;
+pub mod listen;
 pub mod plan;
 pub mod reply;
 pub mod secrets;

@@ -8,8 +8,8 @@ use rustix::fs::{Access, access};
 use super::{Exam, Finding};
 use crate::{
     cli::service,
+    device::hardware::{BOARDS, Board},
     error::Result,
-    hardware::{BOARDS, Board},
 };
 
 const BOOT_SETTINGS: [&str; 2] = ["/boot/firmware/config.txt", "/boot/config.txt"];

@@ -5,8 +5,8 @@ use std::{sync::mpsc, time::Duration};
 
 use super::{Exam, Finding, running, wait};
 use crate::{
-    audio::{self, Captured, Chime, Speaker},
     cli::terminal,
+    device::audio::{self, Captured, Chime, Speaker},
     error::{Error, Result},
     listen::RATE,
 };

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use super::{Exam, Finding, counted, machine, sound};
 use crate::{
-    audio,
     cli::{terminal, wake},
+    device::audio,
     error::Result,
     listen::{RATE, WakeWord},
     models::{Kind, State},

@@ -2,11 +2,11 @@
 //! A secret is never shown, not even as the answer to keep.
 
 use crate::{
-    audio,
     cli::{
         doctor::{Check, Exam, home, sound},
         terminal::{ask, ask_secret, choose, say},
     },
+    device::audio,
     error::Result,
 };
 

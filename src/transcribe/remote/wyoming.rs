@@ -10,7 +10,7 @@ use tokio::net::TcpStream;
 
 use super::CONNECT_DEADLINE;
 use crate::transcribe::clip::SAMPLE_RATE;
-use crate::wire::Frame;
+use crate::wyoming::protocol::Frame;
 
 /// A second of sound.
 const CHUNK_BYTES: usize = 2 * SAMPLE_RATE;

@@ -17,9 +17,9 @@ const MOST_SILENT_OPENINGS: u32 = 5;
 const FLAT_SAMPLES: usize = 300 * super::RATE as usize;
 
 #[derive(Clone)]
-pub(crate) struct Vitals(Arc<Mutex<Signs>>);
+pub(crate) struct CaptureHealth(Arc<Mutex<State>>);
 
-struct Signs {
+struct State {
     moved: Instant,
     /// How often in a row it has opened and sent nothing. They count only once it has been seen to work.
     silent_openings: Option<u32>,
@@ -32,27 +32,27 @@ pub(super) enum Progress {
     Absent,
 }
 
-impl Vitals {
+impl CaptureHealth {
     pub(super) fn new(now: Instant) -> Self {
-        Self(Arc::new(Mutex::new(Signs { moved: now, silent_openings: None })))
+        Self(Arc::new(Mutex::new(State { moved: now, silent_openings: None })))
     }
 
     pub(super) fn note(&self, progress: Progress, now: Instant) {
-        let mut signs = self.signs();
-        signs.moved = now;
-        signs.silent_openings = match progress {
+        let mut state = self.state();
+        state.moved = now;
+        state.silent_openings = match progress {
             Progress::Sound => Some(0),
-            Progress::Silent => signs.silent_openings.map(|count| count.saturating_add(1)),
-            Progress::Absent => signs.silent_openings.map(|_| 0),
+            Progress::Silent => state.silent_openings.map(|count| count.saturating_add(1)),
+            Progress::Absent => state.silent_openings.map(|_| 0),
         };
     }
 
     /// What is wrong, if a restart may cure it. A listener that hangs stops the thread too, once its queue is full.
     pub(crate) fn fault(&self, now: Instant) -> Option<Error> {
-        let signs = self.signs();
-        let what = if now.saturating_duration_since(signs.moved) > HUNG {
+        let state = self.state();
+        let what = if now.saturating_duration_since(state.moved) > HUNG {
             "the microphone or its listener has hung"
-        } else if signs.silent_openings >= Some(MOST_SILENT_OPENINGS) {
+        } else if state.silent_openings >= Some(MOST_SILENT_OPENINGS) {
             "the microphone has gone deaf: it opens, but sends no sound"
         } else {
             return None;
@@ -60,16 +60,16 @@ impl Vitals {
         Some(Error::new(what, "if this keeps happening, check its cable, the power supply and the sound server"))
     }
 
-    fn signs(&self) -> MutexGuard<'_, Signs> {
+    fn state(&self) -> MutexGuard<'_, State> {
         self.0.lock()
     }
 }
 
 /// Notices a stream that had life in it, and now sends one value for ever, as I2S does when it loses its clock.
 #[derive(Default)]
-pub(super) struct Flatline(Option<usize>);
+pub(super) struct StuckSamples(Option<usize>);
 
-impl Flatline {
+impl StuckSamples {
     pub(super) fn is_dead_after(&mut self, sound: &[f32]) -> bool {
         let is_flat = sound.windows(2).all(|pair| pair[0] == pair[1]);
         self.0 = if is_flat { self.0.map(|samples| samples + sound.len()) } else { Some(0) };
@@ -84,9 +84,9 @@ mod tests {
     /// Whether the thread is faulty this many seconds after its last progress.
     fn is_faulty(history: &[&[Progress]], seconds: u64) -> bool {
         let now = Instant::now();
-        let vitals = Vitals::new(now);
-        history.concat().into_iter().for_each(|progress| vitals.note(progress, now));
-        vitals.fault(now + Duration::from_secs(seconds)).is_some()
+        let health = CaptureHealth::new(now);
+        history.concat().into_iter().for_each(|progress| health.note(progress, now));
+        health.fault(now + Duration::from_secs(seconds)).is_some()
     }
 
     #[test]
@@ -99,9 +99,9 @@ mod tests {
     #[test]
     fn a_stream_is_dead_after_five_flat_minutes_unless_it_was_always_flat() {
         let seconds = |first: &[f32]| {
-            let mut flatline = Flatline::default();
-            flatline.is_dead_after(first);
-            (1..400).find(|_| flatline.is_dead_after(&[-1.0; 16_000]))
+            let mut stuck_samples = StuckSamples::default();
+            stuck_samples.is_dead_after(first);
+            (1..400).find(|_| stuck_samples.is_dead_after(&[-1.0; 16_000]))
         };
         assert_eq!([seconds(&[0.0, 0.1]), seconds(&[0.0, 0.0])], [Some(300), None]);
     }

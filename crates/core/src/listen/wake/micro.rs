@@ -5,18 +5,18 @@ use std::collections::VecDeque;
 
 use serde::Deserialize;
 
-use super::Firing;
+use super::{Detection, Sensitivity};
 use crate::{
     error::{Error, Result},
     listen::{
-        Settings, duration,
+        duration,
         features::{BANDS, Features, STEP},
         tflite::{Model, Unusable},
     },
 };
 
 const MAX_WINDOW: usize = 100;
-/// Firing in the middle of a command throws the command away, and "the lights on" is not far from "alexa".
+/// Detection in the middle of a command throws the command away, and "the lights on" is not far from "alexa".
 const BEYOND_DOUBT: f32 = 0.98;
 
 /// The JSON file that comes with a model.
@@ -57,7 +57,7 @@ impl Tuning {
 
 /// A word that only resembles the wake word scores high for a moment, where the word itself, even badly heard, stays
 /// high. So beside the cutoff over the makers' window, there is a laxer one over twice that.
-pub(super) struct Micro {
+pub(super) struct MicroWakeWord {
     features: Features,
     model: Model,
     sure: f32,
@@ -70,8 +70,8 @@ pub(super) struct Micro {
     scores: VecDeque<f32>,
 }
 
-impl Micro {
-    pub(super) fn new(settings: &Settings, word: &str, tflite: &[u8], json: Option<&[u8]>) -> Result<Self> {
+impl MicroWakeWord {
+    pub(super) fn new(word: &str, sensitivity: Sensitivity, tflite: &[u8], json: Option<&[u8]>) -> Result<Self> {
         let model = Model::load(tflite).and_then(|model| match model.input_len() % BANDS {
             0 => Ok(model),
             _ => Err(Unusable::Form),
@@ -91,16 +91,16 @@ impl Micro {
         Ok(Self {
             features: Features::new(),
             model,
-            sure: settings.sensitivity.cutoff(tuning.probability_cutoff),
-            sure_if_eager: settings.sensitivity.cutoff(tuning.probability_cutoff.powf(2.0 / 3.0)),
-            sustained: settings.sensitivity.cutoff(tuning.probability_cutoff.powi(2)),
+            sure: sensitivity.cutoff(tuning.probability_cutoff),
+            sure_if_eager: sensitivity.cutoff(tuning.probability_cutoff.powf(2.0 / 3.0)),
+            sustained: sensitivity.cutoff(tuning.probability_cutoff.powi(2)),
             window: tuning.sliding_window_size,
             rows: Vec::new(),
             scores: VecDeque::new(),
         })
     }
 
-    pub(super) fn restrained(self) -> Self {
+    pub(super) fn with_stricter_cutoff(self) -> Self {
         Self { sure: self.sure_if_eager, ..self }
     }
 
@@ -109,7 +109,7 @@ impl Micro {
         self.forget();
     }
 
-    pub(super) fn push(&mut self, step: &[f32; STEP], mid_command: bool) -> Option<Firing> {
+    pub(super) fn push(&mut self, step: &[f32; STEP], mid_command: bool) -> Option<Detection> {
         self.rows.extend(self.features.push(step)?);
         if self.rows.len() < self.model.input_len() {
             return None;
@@ -128,7 +128,7 @@ impl Micro {
         let runs = self.scores.iter().rposition(|&one| one >= score / 2.0).unwrap_or(0) + 1;
         let since_onset = duration(runs * self.model.input_len() / BANDS * STEP);
         self.forget();
-        Some(Firing { score, since_onset })
+        Some(Detection { score, since_onset })
     }
 
     pub(super) fn score(&self) -> f32 {

@@ -5,10 +5,10 @@ mod board;
 mod button;
 mod debounce;
 mod lights;
+mod pattern;
 #[cfg_attr(not(target_os = "linux"), path = "no_pins.rs")]
 mod pins;
 mod settings;
-mod sign;
 #[cfg(test)]
 mod tests;
 

@@ -1,5 +1,5 @@
 //! What the LEDs show for a room, as colours and as the bytes of an APA102 frame.
-//! It does no I/O and reads no clock. Only a turn may move: a sign that can last for hours stands still.
+//! It does no I/O and reads no clock. Only a turn may move: a pattern that can last for hours stands still.
 
 use std::time::Duration;
 
@@ -19,7 +19,7 @@ const PULSE: Duration = Duration::from_millis(1_200);
 const SPIN: Duration = Duration::from_millis(900);
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Sign {
+pub(super) enum Pattern {
     Off,
     Listening,
     Thinking,
@@ -30,7 +30,7 @@ pub(super) enum Sign {
     Offline,
 }
 
-impl Sign {
+impl Pattern {
     /// `succeeded` is of a turn that is being answered, or just was.
     pub(super) fn of(state: RoomState, succeeded: Option<bool>, offline: bool) -> Self {
         match (state, succeeded) {
@@ -49,7 +49,7 @@ impl Sign {
         matches!(self, Self::Listening | Self::Thinking)
     }
 
-    /// The frame for `count` LEDs, this long after the sign came on.
+    /// The frame for `count` LEDs, this long after the pattern came on.
     pub(super) fn frame(self, count: u8, brightness: f32, age: Duration) -> Vec<u8> {
         apa102((0..count).map(|led| dimmed(self.colour(led, count, age), brightness)).collect())
     }
@@ -94,23 +94,23 @@ mod tests {
     fn a_frame_is_as_in_the_datasheet() {
         let frame = [[0, 0, 0, 0], [0b111_11111, 3, 2, 1], [0b111_11111, 6, 5, 4], [0xFF; 4]];
         assert_eq!(apa102(vec![[1, 2, 3], [4, 5, 6]]), frame.concat());
-        assert_eq!(Sign::Failed.frame(1, 0.2, Duration::ZERO), [0, 0, 0, 0, 0xFF, 0, 0, 51, 0xFF, 0xFF, 0xFF, 0xFF]);
+        assert_eq!(Pattern::Failed.frame(1, 0.2, Duration::ZERO), [0, 0, 0, 0, 0xFF, 0, 0, 51, 0xFF, 0xFF, 0xFF, 0xFF]);
         assert_eq!(apa102(vec![RED; 144]).len(), 4 + 4 * 144 + 9);
     }
 
     #[test]
     fn listening_pulses_and_thinking_goes_round() {
         let at = Duration::from_millis;
-        assert_eq!([0, 600, 1200].map(|ms| Sign::Listening.colour(1, 3, at(ms))), [BLUE, [0, 0, 51], BLUE]);
-        let brightest = |ms| (0..12).max_by_key(|&led| Sign::Thinking.colour(led, 12, at(ms))).unwrap();
+        assert_eq!([0, 600, 1200].map(|ms| Pattern::Listening.colour(1, 3, at(ms))), [BLUE, [0, 0, 51], BLUE]);
+        let brightest = |ms| (0..12).max_by_key(|&led| Pattern::Thinking.colour(led, 12, at(ms))).unwrap();
         assert_eq!([10, 85, 460, 835, 910].map(brightest), [0, 1, 6, 11, 0]);
     }
 
     #[test]
     fn a_turn_shows_over_muted_which_shows_over_offline() {
-        assert_eq!(Sign::of(RoomState::Listening, Some(true), true), Sign::Listening);
-        assert_eq!(Sign::of(RoomState::Idle, Some(false), true), Sign::Failed);
-        assert_eq!(Sign::of(RoomState::Muted, None, true), Sign::Muted);
-        assert_eq!(Sign::of(RoomState::Idle, None, true), Sign::Offline);
+        assert_eq!(Pattern::of(RoomState::Listening, Some(true), true), Pattern::Listening);
+        assert_eq!(Pattern::of(RoomState::Idle, Some(false), true), Pattern::Failed);
+        assert_eq!(Pattern::of(RoomState::Muted, None, true), Pattern::Muted);
+        assert_eq!(Pattern::of(RoomState::Idle, None, true), Pattern::Offline);
     }
 }

@@ -4,10 +4,11 @@
 use std::{collections::VecDeque, time::Duration};
 
 use super::{
-    Heard, Vad, WakeWord, duration,
+    ListenerEvent, Vad, WakeWord,
+    buffer::{PRE_ROLL, UtteranceBuffer},
+    duration,
     features::STEP,
     samples,
-    utterance::{PRE_ROLL, Utterance},
     vad::FRAME,
 };
 
@@ -19,7 +20,7 @@ const PLAYER_START: Duration = Duration::from_secs(3);
 const HOLD: Duration = Duration::from_millis(400);
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Expect {
+pub enum Expect {
     WakeWord,
     /// The bridge has asked something, so no wake word is needed.
     Answer,
@@ -27,14 +28,14 @@ pub(crate) enum Expect {
 
 /// What the microphone has yet to hear of the reply.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Echo {
+pub enum Echo {
     /// It has been played to its end.
     Fading,
     /// A media player has been asked to play it, and will not say when it does.
     Coming { lasts: Duration },
 }
 
-pub(crate) struct Listener {
+pub struct Listener {
     wake_word: WakeWord,
     vad: Vad,
     state: State,
@@ -43,20 +44,20 @@ pub(crate) struct Listener {
     recent: VecDeque<f32>,
     streams: bool,
     /// It goes before whatever else the last step brought.
-    more: Option<Heard>,
+    more: Option<ListenerEvent>,
     /// How long the button has been down, if it went down during a reply.
     held_for: Option<Duration>,
 }
 
 enum State {
     Idle,
-    Listening(Box<Utterance>),
+    Listening(Box<UtteranceBuffer>),
     Deaf,
-    SittingOut(SitOut, Expect),
+    AwaitingEcho(EchoWait, Expect),
 }
 
 impl Listener {
-    pub(crate) fn new(wake_word: WakeWord, vad: Vad) -> Self {
+    pub fn new(wake_word: WakeWord, vad: Vad) -> Self {
         Self {
             wake_word,
             vad,
@@ -70,15 +71,15 @@ impl Listener {
     }
 
     /// It also gives speech as it comes, so that little is left to send to another machine at a pause.
-    pub(crate) fn streaming(self) -> Self {
+    pub fn streaming(self) -> Self {
         Self { streams: true, ..self }
     }
 
-    pub(crate) fn wake_word(&self) -> &str {
+    pub fn wake_word(&self) -> &str {
         self.wake_word.name()
     }
 
-    pub(crate) fn push(&mut self, sound: &[f32]) -> Vec<Heard> {
+    pub fn push(&mut self, sound: &[f32]) -> Vec<ListenerEvent> {
         let mut waiting = std::mem::take(&mut self.waiting);
         waiting.extend(sound);
         let mut heard = Vec::new();
@@ -95,41 +96,41 @@ impl Listener {
     }
 
     /// How much the last sound was like the wake word.
-    pub(crate) fn wake_score(&self) -> f32 {
+    pub fn wake_score(&self) -> f32 {
         self.wake_word.score()
     }
 
     /// A button has gone down.
-    pub(crate) fn press(&mut self) -> Heard {
+    pub fn press(&mut self) -> ListenerEvent {
         match &mut self.state {
             State::Deaf => {}
             // A media player cannot be stopped, and what it has left to say must not become a command.
-            State::SittingOut(sit_out, _) if sit_out.on_player => sit_out.tapped = true,
+            State::AwaitingEcho(wait, _) if wait.on_player => wait.tapped = true,
             _ => return self.listen_to_button(),
         }
         self.held_for = Some(Duration::ZERO);
-        Heard::Hush
+        ListenerEvent::BargeIn
     }
 
-    fn listen_to_button(&mut self) -> Heard {
+    fn listen_to_button(&mut self) -> ListenerEvent {
         self.held_for = None;
         self.wake_word.forget();
         self.vad.reset();
-        self.state = State::Listening(Utterance::after_press().into());
-        Heard::Wake { score: 1.0 }
+        self.state = State::Listening(UtteranceBuffer::after_press().into());
+        ListenerEvent::Wake { score: 1.0 }
     }
 
     /// The wake word has been heard by another program, which sends only the sound after it.
-    pub(crate) fn woken(&mut self) -> Option<Heard> {
+    pub fn woken(&mut self) -> Option<ListenerEvent> {
         if matches!(self.state, State::Deaf) {
             return None;
         }
         self.listen_for(Expect::WakeWord);
-        self.state = State::Listening(Utterance::after_wake_word(&[], Duration::ZERO).into());
-        Some(Heard::Wake { score: 1.0 })
+        self.state = State::Listening(UtteranceBuffer::after_wake_word(&[], Duration::ZERO).into());
+        Some(ListenerEvent::Wake { score: 1.0 })
     }
 
-    pub(crate) fn release(&mut self) {
+    pub fn release(&mut self) {
         self.held_for = None;
         if let State::Listening(utterance) = &mut self.state {
             utterance.release();
@@ -137,54 +138,54 @@ impl Listener {
     }
 
     /// The words before the current pause cannot be all.
-    pub(crate) fn wait_longer(&mut self) {
+    pub fn wait_longer(&mut self) {
         if let State::Listening(utterance) = &mut self.state {
             utterance.wait_longer();
         }
     }
 
     /// Hears nothing until [`Self::resume`], for when the bridge speaks unasked.
-    pub(crate) fn deafen(&mut self) {
+    pub fn deafen(&mut self) {
         self.state = State::Deaf;
     }
 
     /// Listens again once the reply can no longer be heard.
-    pub(crate) fn resume(&mut self, echo: Echo, expect: Expect) {
+    pub fn resume(&mut self, echo: Echo, expect: Expect) {
         self.vad.reset();
-        self.state = State::SittingOut(SitOut::new(echo), expect);
+        self.state = State::AwaitingEcho(EchoWait::new(echo), expect);
     }
 
     /// Sound was lost. An utterance with a hole in it is dropped, since it may have lost a "don't".
-    pub(crate) fn interrupt(&mut self) -> Option<Heard> {
-        let was_listening = matches!(self.state, State::Listening(_) | State::SittingOut(_, Expect::Answer));
+    pub fn interrupt(&mut self) -> Option<ListenerEvent> {
+        let was_listening = matches!(self.state, State::Listening(_) | State::AwaitingEcho(_, Expect::Answer));
         match &mut self.state {
             State::Deaf => {}
-            State::SittingOut(_, expect) => *expect = Expect::WakeWord,
+            State::AwaitingEcho(_, expect) => *expect = Expect::WakeWord,
             State::Idle | State::Listening(_) => self.listen_for(Expect::WakeWord),
         }
-        was_listening.then_some(Heard::End(None))
+        was_listening.then_some(ListenerEvent::End(None))
     }
 
-    fn step(&mut self, step: &[f32; STEP]) -> Option<Heard> {
+    fn step(&mut self, step: &[f32; STEP]) -> Option<ListenerEvent> {
         self.recent.extend(step);
         self.recent.drain(..self.recent.len().saturating_sub(samples(PRE_ROLL)));
         self.held_for = self.held_for.map(|held_for| held_for + duration(STEP));
         if self.held_for >= Some(HOLD) && !matches!(self.state, State::Deaf) {
             return Some(self.listen_to_button());
         }
-        if matches!(self.state, State::Deaf | State::SittingOut(..)) {
+        if matches!(self.state, State::Deaf | State::AwaitingEcho(..)) {
             self.wake_word.ignore(step);
-        } else if let Some(firing) = self.wake_word.push(step, matches!(self.state, State::Listening(_))) {
+        } else if let Some(detection) = self.wake_word.push(step, matches!(self.state, State::Listening(_))) {
             self.vad.reset();
-            let utterance = Utterance::after_wake_word(self.recent.make_contiguous(), firing.since_onset);
+            let utterance = UtteranceBuffer::after_wake_word(self.recent.make_contiguous(), detection.since_onset);
             self.state = State::Listening(utterance.into());
-            return Some(Heard::Wake { score: firing.score });
+            return Some(ListenerEvent::Wake { score: detection.score });
         }
         match &mut self.state {
             State::Idle | State::Deaf => None,
-            State::SittingOut(sit_out, expect) => {
-                let expect = sit_out.is_over(step, &mut self.vad).then_some(*expect)?;
-                if sit_out.tapped && self.held_for.is_none() {
+            State::AwaitingEcho(wait, expect) => {
+                let expect = wait.is_over(step, &mut self.vad).then_some(*expect)?;
+                if wait.tapped && self.held_for.is_none() {
                     let woke = self.listen_to_button();
                     self.release();
                     return Some(woke);
@@ -195,7 +196,7 @@ impl Listener {
             State::Listening(utterance) => {
                 let heard = utterance.push(step, &mut self.vad)?;
                 self.more = self.streams.then(|| utterance.more()).flatten();
-                if let Heard::End(speech) = &heard {
+                if let ListenerEvent::End(speech) = &heard {
                     self.state = if speech.is_some() { State::Deaf } else { State::Idle };
                 }
                 Some(heard)
@@ -214,7 +215,7 @@ impl Listener {
 }
 
 /// Waits out the reply. On a media player, it is taken to start with the first speech that is heard.
-struct SitOut {
+struct EchoWait {
     now: Duration,
     until: Duration,
     /// The length of a reply that has not been heard to start.
@@ -225,7 +226,7 @@ struct SitOut {
     sound: Vec<f32>,
 }
 
-impl SitOut {
+impl EchoWait {
     fn new(echo: Echo) -> Self {
         let (until, coming) = match echo {
             Echo::Fading => (RINGING, None),

@@ -8,9 +8,9 @@ use tokio::time::Instant;
 
 use super::{link::fault, pcm};
 use crate::{
-    listen::{Echo, Expect, Heard, RATE},
+    listen::{Echo, Expect, ListenerEvent, RATE},
     room::{Input, Meter},
-    wire::Frame,
+    wyoming::protocol::Frame,
 };
 
 /// A listener ends an utterance after 15 seconds.
@@ -19,36 +19,36 @@ const LONGEST_LISTENING: Duration = Duration::from_secs(25);
 const LONGEST_ECHO_MS: u64 = 300_000;
 
 /// For a streaming listener, whose pauses and ends have already been sent as sound.
-pub(super) fn from_heard(heard: &Heard, meter: &Meter) -> Vec<Frame> {
+pub(super) fn from_heard(heard: &ListenerEvent, meter: &Meter) -> Vec<Frame> {
     let (kind, data) = match heard {
-        Heard::More { first, sound } => {
+        ListenerEvent::More { first, sound } => {
             return first.then(|| pcm::start(RATE as u32)).into_iter().chain(pcm::chunks(sound, RATE as u32)).collect();
         }
-        Heard::Wake { score } => ("detection", json!({"score": score, "decibels": meter.wake_decibels()})),
-        Heard::Pause(_) => ("voice-stopped", json!({})),
-        Heard::Lull => ("voice-lull", json!({})),
-        Heard::Resumed => ("voice-started", json!({})),
-        Heard::End(speech) => ("audio-stop", json!({"spoken": speech.is_some()})),
-        Heard::Hush => ("hush", json!({})),
+        ListenerEvent::Wake { score } => ("detection", json!({"score": score, "decibels": meter.wake_decibels()})),
+        ListenerEvent::Pause(_) => ("voice-stopped", json!({})),
+        ListenerEvent::Lull => ("voice-lull", json!({})),
+        ListenerEvent::Resumed => ("voice-started", json!({})),
+        ListenerEvent::End(speech) => ("audio-stop", json!({"spoken": speech.is_some()})),
+        ListenerEvent::BargeIn => ("hush", json!({})),
     };
     vec![Frame::new(kind, data)]
 }
 
 /// Puts a node's utterances together again.
 #[derive(Default)]
-pub(super) struct Gatherer {
+pub(super) struct UtteranceAssembler {
     speech: Vec<f32>,
     since: Option<Instant>,
 }
 
-impl Gatherer {
-    pub(super) fn take(&mut self, frame: &Frame, meter: &Meter) -> io::Result<Option<Heard>> {
+impl UtteranceAssembler {
+    pub(super) fn take(&mut self, frame: &Frame, meter: &Meter) -> io::Result<Option<ListenerEvent>> {
         let number = |name: &str| frame.data[name].as_f64().unwrap_or(0.0) as f32;
         Ok(match frame.kind.as_str() {
             "detection" => {
                 *self = Self { speech: Vec::new(), since: Some(Instant::now()) };
                 meter.woke_at(number("decibels").clamp(-100.0, 100.0));
-                Some(Heard::Wake { score: number("score").clamp(0.0, 1.0) })
+                Some(ListenerEvent::Wake { score: number("score").clamp(0.0, 1.0) })
             }
             "audio-start" => {
                 self.speech.clear();
@@ -58,13 +58,13 @@ impl Gatherer {
                 self.add(frame, meter)?;
                 None
             }
-            "voice-stopped" => Some(Heard::Pause(self.speech.clone())),
-            "voice-lull" => Some(Heard::Lull),
-            "voice-started" => Some(Heard::Resumed),
+            "voice-stopped" => Some(ListenerEvent::Pause(self.speech.clone())),
+            "voice-lull" => Some(ListenerEvent::Lull),
+            "voice-started" => Some(ListenerEvent::Resumed),
             "audio-stop" => {
-                Some(Heard::End(Some(std::mem::take(self).speech).filter(|_| frame.data["spoken"] != false)))
+                Some(ListenerEvent::End(Some(std::mem::take(self).speech).filter(|_| frame.data["spoken"] != false)))
             }
-            "hush" => Some(Heard::Hush),
+            "hush" => Some(ListenerEvent::BargeIn),
             _ => None,
         })
     }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use tokio::sync::{mpsc, oneshot};
 
 use crate::{
-    audio::{self, Chime, Sound, Speaker},
+    device::audio::{self, Chime, Sound, Speaker},
     error::{Error, Result},
     hass::{Spoken, Voice},
     listen::Echo,
@@ -23,22 +23,22 @@ const REMOTE_GRACE: Duration = Duration::from_secs(10);
 pub(crate) type Playing = (Sound, oneshot::Sender<()>);
 
 #[derive(Clone)]
-pub(crate) enum Outlet {
+pub(crate) enum SpeakerLink {
     Local(Speaker),
     /// A node or a satellite, which makes its own sound at a wake.
     Remote(mpsc::Sender<Playing>),
 }
 
-pub(crate) struct Mouth {
+pub(crate) struct ReplyPlayer {
     pub(crate) voice: Voice,
-    pub(crate) speaker: Outlet,
+    pub(crate) speaker: SpeakerLink,
     pub(crate) events: Events,
 }
 
-impl Mouth {
+impl ReplyPlayer {
     /// Returns at once, so that a slow speaker cannot hold up a command.
     pub(super) fn acknowledge(&self, gain: f32) {
-        if let Outlet::Local(_) = self.speaker {
+        if let SpeakerLink::Local(_) = self.speaker {
             tokio::spawn(self.play(Chime::Wake.sound(), gain));
         }
     }
@@ -68,8 +68,8 @@ impl Mouth {
         let (speaker, events) = (self.speaker.clone(), self.events.clone());
         async move {
             match speaker {
-                Outlet::Local(speaker) => events.report(Part::Speaker, speaker.play(sound).await.err()),
-                Outlet::Remote(sounds) => {
+                SpeakerLink::Local(speaker) => events.report(Part::Speaker, speaker.play(sound).await.err()),
+                SpeakerLink::Remote(sounds) => {
                     let (limit, (done, played)) = (sound.lasts() + REMOTE_GRACE, oneshot::channel());
                     // Whoever keeps the connection logs its faults.
                     let _ =

@@ -4,11 +4,12 @@
 use std::time::Duration;
 
 use super::{
-    Heard, duration,
+    ListenerEvent,
+    chime_filter::ChimeFilter,
+    duration,
     endpoint::{Boundary, Endpointer},
     features::STEP,
     samples,
-    unchime::Unchime,
     vad::{FRAME, Vad},
 };
 
@@ -21,27 +22,27 @@ const AFTER_ONSET: Duration = Duration::from_millis(60);
 const WAKE_WORD_TAIL: Duration = Duration::from_millis(200);
 
 #[derive(Default)]
-pub(super) struct Utterance {
+pub(super) struct UtteranceBuffer {
     sound: Vec<f32>,
     /// How much of the sound the endpointer has had.
     judged: usize,
-    /// How much of the speech has been given as `Heard::More`.
+    /// How much of the speech has been given as `ListenerEvent::More`.
     given: usize,
     endpointer: Endpointer,
-    unchime: Option<Unchime>,
+    chime_filter: Option<ChimeFilter>,
 }
 
-impl Utterance {
+impl UtteranceBuffer {
     /// `recent` is the sound just before the wake word fired.
     pub(super) fn after_wake_word(recent: &[f32], since_onset: Duration) -> Self {
         let recent = &recent[recent.len().saturating_sub(samples(since_onset + BEFORE_ONSET))..];
         let sound = recent[end_of_wake_word(recent)..].to_vec();
         let endpointer = Endpointer::with_guard(duration(sound.len()) + WAKE_WORD_TAIL);
-        Self { sound, judged: 0, given: 0, endpointer, unchime: Some(Unchime::new()) }
+        Self { sound, judged: 0, given: 0, endpointer, chime_filter: Some(ChimeFilter::new()) }
     }
 
     pub(super) fn after_press() -> Self {
-        Self { endpointer: Endpointer::held(), unchime: Some(Unchime::new()), ..Self::default() }
+        Self { endpointer: Endpointer::held(), chime_filter: Some(ChimeFilter::new()), ..Self::default() }
     }
 
     pub(super) fn release(&mut self) {
@@ -53,15 +54,15 @@ impl Utterance {
     }
 
     /// The speech that has been added since the last call. Once there is any, it only grows at its end.
-    pub(super) fn more(&mut self) -> Option<Heard> {
+    pub(super) fn more(&mut self) -> Option<ListenerEvent> {
         let speech = self.endpointer.speech_in(&self.sound)?;
         let sound = speech.get(self.given..).filter(|sound| !sound.is_empty())?.to_vec();
-        Some(Heard::More { first: std::mem::replace(&mut self.given, speech.len()) == 0, sound })
+        Some(ListenerEvent::More { first: std::mem::replace(&mut self.given, speech.len()) == 0, sound })
     }
 
-    pub(super) fn push(&mut self, step: &[f32; STEP], vad: &mut Vad) -> Option<Heard> {
-        match &mut self.unchime {
-            Some(unchime) => self.sound.extend(step.map(|sample| unchime.filter(sample))),
+    pub(super) fn push(&mut self, step: &[f32; STEP], vad: &mut Vad) -> Option<ListenerEvent> {
+        match &mut self.chime_filter {
+            Some(chime_filter) => self.sound.extend(step.map(|sample| chime_filter.filter(sample))),
             None => self.sound.extend(step),
         }
         // One frame a step is three times as fast as sound arrives, so the pre-roll is soon caught up.
@@ -71,10 +72,10 @@ impl Utterance {
         let boundary = self.endpointer.push(speech, duration(self.judged))?;
         let speech = || self.endpointer.speech_in(&self.sound).map(<[f32]>::to_vec);
         match boundary {
-            Boundary::Pause => speech().map(Heard::Pause),
-            Boundary::Lull => Some(Heard::Lull),
-            Boundary::Resumed => Some(Heard::Resumed),
-            Boundary::End => Some(Heard::End(speech())),
+            Boundary::Pause => speech().map(ListenerEvent::Pause),
+            Boundary::Lull => Some(ListenerEvent::Lull),
+            Boundary::Resumed => Some(ListenerEvent::Resumed),
+            Boundary::End => Some(ListenerEvent::End(speech())),
         }
     }
 }
@@ -96,7 +97,8 @@ mod tests {
     fn what_was_said_before_the_model_fired_is_kept_from_the_gap_after_the_wake_word() {
         let level = |level: f32, milliseconds| vec![level; samples(Duration::from_millis(milliseconds))];
         let (wake_word, command) = (level(0.5, 280), [level(0.0, 40), level(0.3, 180)].concat());
-        let utterance = Utterance::after_wake_word(&[wake_word, command.clone()].concat(), Duration::from_millis(180));
+        let utterance =
+            UtteranceBuffer::after_wake_word(&[wake_word, command.clone()].concat(), Duration::from_millis(180));
         assert_eq!(utterance.sound, command);
     }
 }

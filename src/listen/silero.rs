@@ -5,16 +5,14 @@ use std::sync::Arc;
 
 use rten::{Model, NodeId, RunOptions, ThreadPool, ValueView};
 
-use super::endpoint::Endpointer;
+use super::{FRAME, Vad, VadModel};
 use crate::error::{Error, Result};
 
-pub(super) const FRAME: usize = 512;
 /// Each frame is preceded by the end of the one before.
 const CONTEXT: usize = 64;
 const STATE: [usize; 3] = [1, 1, 128];
-const FRAMES_PER_RUN: usize = 256;
 
-pub(crate) struct Vad {
+struct Silero {
     model: Model,
     inputs: [NodeId; 3],
     outputs: [NodeId; 3],
@@ -24,13 +22,27 @@ pub(crate) struct Vad {
     cell: Vec<f32>,
 }
 
-impl Vad {
-    pub(crate) fn new(onnx: Vec<u8>) -> Result<Self> {
-        Self::load(onnx).ok_or_else(|| {
-            Error::new("the Silero voice activity model is damaged", "delete it, then run `voice-bridge models pull`")
-        })
+/// The detector that these bytes of the model make.
+pub(crate) fn silero(onnx: Vec<u8>) -> Result<Vad> {
+    Silero::load(onnx).map(Vad::new).ok_or_else(|| {
+        Error::new("the Silero voice activity model is damaged", "delete it, then run `voice-bridge models pull`")
+    })
+}
+
+impl VadModel for Silero {
+    fn reset(&mut self) {
+        self.context = [0.0; CONTEXT];
+        self.hidden = vec![0.0; STATE[2]];
+        self.cell = vec![0.0; STATE[2]];
     }
 
+    fn probabilities(&mut self, frames: &[[f32; FRAME]]) -> Vec<f32> {
+        // The model ran when it was loaded, and only the values differ now.
+        self.run(frames).unwrap_or_else(|| vec![0.0; frames.len()])
+    }
+}
+
+impl Silero {
     fn load(onnx: Vec<u8>) -> Option<Self> {
         let model = Model::load(onnx).ok()?;
         let node = |name| model.find_node(name);
@@ -46,30 +58,6 @@ impl Vad {
         vad.reset();
         vad.run(&[[0.0; FRAME]])?;
         Some(vad)
-    }
-
-    /// A recording from its first word to its last, with margins; `None` if nobody speaks in it.
-    pub(crate) fn speech_in<'a>(&mut self, recording: &'a [f32]) -> Option<&'a [f32]> {
-        self.reset();
-        let mut endpointer = Endpointer::default();
-        let blocks = recording.as_chunks().0.chunks(FRAMES_PER_RUN);
-        for (speech, count) in blocks.flat_map(|frames| self.probabilities(frames)).zip(1..) {
-            // A recording is one turn, however long its pauses are.
-            endpointer.push(speech, super::duration(count * FRAME));
-        }
-        endpointer.speech_in(recording)
-    }
-
-    pub(super) fn reset(&mut self) {
-        self.context = [0.0; CONTEXT];
-        self.hidden = vec![0.0; STATE[2]];
-        self.cell = vec![0.0; STATE[2]];
-    }
-
-    /// How likely each frame is to be speech.
-    pub(super) fn probabilities(&mut self, frames: &[[f32; FRAME]]) -> Vec<f32> {
-        // The model ran when it was loaded, and only the values differ now.
-        self.run(frames).unwrap_or_else(|| vec![0.0; frames.len()])
     }
 
     fn run(&mut self, frames: &[[f32; FRAME]]) -> Option<Vec<f32>> {

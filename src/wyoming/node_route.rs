@@ -27,7 +27,7 @@ use super::{
 };
 
 #[derive(Clone)]
-pub(crate) struct Door(Arc<Inner>);
+pub(crate) struct NodeRoute(Arc<Inner>);
 
 struct Inner {
     digests: Vec<[u8; 32]>,
@@ -35,7 +35,7 @@ struct Inner {
     refusals: Refusals,
 }
 
-impl Door {
+impl NodeRoute {
     /// It admits a node that has any of the tokens, once it has been opened.
     pub(crate) fn new<'a>(tokens: impl IntoIterator<Item = &'a SecretString>) -> Self {
         let tokens = tokens.into_iter().map(ExposeSecret::expose_secret).filter(|token| !token.is_empty());
@@ -44,7 +44,7 @@ impl Door {
     }
 
     pub(crate) fn routes(&self) -> Router {
-        Router::new().route(NODE_PATH, get(knock)).with_state(self.clone())
+        Router::new().route(NODE_PATH, get(join)).with_state(self.clone())
     }
 
     pub(crate) fn open(&self, host: Host) {
@@ -58,18 +58,21 @@ impl Door {
     }
 }
 
-async fn knock(
-    State(door): State<Door>,
+async fn join(
+    State(node_route): State<NodeRoute>,
     request: Parts,
     upgrade: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
 ) -> Response {
     let peer = request.extensions.get::<ConnectInfo<SocketAddr>>();
     let peer = peer.map_or("an unknown address".into(), |peer| peer.ip().to_string());
-    if !door.admits(&request) {
-        door.0.refusals.log(format_args!("a node at {peer}: it has the wrong token; give it this bridge's node.token"));
+    if !node_route.admits(&request) {
+        node_route
+            .0
+            .refusals
+            .log(format_args!("a node at {peer}: it has the wrong token; give it this bridge's node.token"));
         return (StatusCode::UNAUTHORIZED, "this needs the bridge's node.token").into_response();
     }
-    match (upgrade, door.0.host.get().cloned()) {
+    match (upgrade, node_route.0.host.get().cloned()) {
         (Err(rejection), _) => rejection.into_response(),
         (_, None) => (StatusCode::SERVICE_UNAVAILABLE, "the bridge is still starting").into_response(),
         (Ok(upgrade), Some(host)) => {

@@ -6,18 +6,18 @@ use std::f32::consts::{PI, TAU};
 use super::RATE;
 
 /// The notes of the wake chime, in hertz.
-pub(crate) const WAKE_NOTES: [f32; 2] = [1_568.0, 2_093.0];
+pub const WAKE_NOTES: [f32; 2] = [1_568.0, 2_093.0];
 const WIDTH_HZ: f32 = 120.0;
 /// Long enough for a slow speaker to start, and for the room to stop ringing.
 const LASTS: usize = RATE * 6 / 5;
 const FADE: usize = RATE / 10;
 
-pub(super) struct Unchime {
+pub(super) struct ChimeFilter {
     notches: [[Notch; 2]; 2],
     left: usize,
 }
 
-impl Unchime {
+impl ChimeFilter {
     pub(super) fn new() -> Self {
         Self { notches: WAKE_NOTES.map(|hertz| [Notch::new(hertz); 2]), left: LASTS }
     }
@@ -58,9 +58,9 @@ mod tests {
     use super::*;
 
     fn peak(hertz: f32, during: std::ops::Range<usize>) -> f32 {
-        let mut unchime = Unchime::new();
+        let mut chime_filter = ChimeFilter::new();
         let heard: Vec<_> =
-            (0..2 * RATE).map(|n| unchime.filter((TAU * hertz * n as f32 / RATE as f32).sin())).collect();
+            (0..2 * RATE).map(|n| chime_filter.filter((TAU * hertz * n as f32 / RATE as f32).sin())).collect();
         heard[during].iter().fold(0.0, |peak, sample| sample.abs().max(peak))
     }
 

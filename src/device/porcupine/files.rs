@@ -55,7 +55,7 @@ impl Recipe {
             library: file(&settings.porcupine_library, &library)?,
             model: file(&settings.porcupine_model, "lib/common/porcupine_params.pv")?,
             keyword: keyword(&settings.word, &dir.join("resources/keyword_files").join(OWN.0))?,
-            sensitivity: settings.sensitivity(),
+            sensitivity: settings.sensitivity.value(),
             key: settings.porcupine_key.as_ref().map(|key| key.expose_secret().into()),
         })
     }

@@ -1,5 +1,5 @@
 //! Keeps the LEDs in step with one room's events.
-//! It must write nothing while the sign stands still, and leave the LEDs dark when it ends.
+//! It must write nothing while the pattern stands still, and leave the LEDs dark when it ends.
 
 use std::{
     sync::Arc,
@@ -10,9 +10,9 @@ use parking_lot::Mutex;
 use tokio::sync::broadcast::{Receiver, error::RecvError};
 
 use super::{
+    pattern::Pattern,
     pins::Strip,
     settings::{Leds, Wiring},
-    sign::Sign,
 };
 use crate::{
     error::Result,
@@ -48,32 +48,33 @@ impl Lights {
 impl Drop for Lights {
     fn drop(&mut self) {
         if let Some(mut strip) = self.0.strip.lock().take() {
-            let _ = strip.write(&Sign::Off.frame(self.0.leds.count, 0.0, Duration::ZERO));
+            let _ = strip.write(&Pattern::Off.frame(self.0.leds.count, 0.0, Duration::ZERO));
         }
     }
 }
 
 impl Display {
-    fn show(&self, sign: Sign, age: Duration) -> Result<()> {
-        let frame = sign.frame(self.leds.count, self.leds.brightness, age);
+    fn show(&self, pattern: Pattern, age: Duration) -> Result<()> {
+        let frame = pattern.frame(self.leds.count, self.leds.brightness, age);
         self.strip.lock().as_mut().map_or(Ok(()), |strip| strip.write(&frame))
     }
 }
 
 async fn follow(display: Display, own: String, mut news: Receiver<(Instant, Event)>, events: Events) {
-    let (mut state, mut verdict, mut shown) = (RoomState::Idle, None::<(bool, Instant)>, None::<(Sign, Instant)>);
+    let (mut state, mut verdict, mut shown) = (RoomState::Idle, None::<(bool, Instant)>, None::<(Pattern, Instant)>);
     loop {
         let (now, health) = (Instant::now(), events.health());
         let resting = !matches!(state, RoomState::Thinking | RoomState::Speaking);
         verdict.take_if(|(_, until)| resting && now >= *until);
         let offline = VITAL.iter().any(|part| matches!(health.get(part), Some(Some(_))));
-        let sign = Sign::of(state, verdict.map(|(succeeded, _)| succeeded), offline);
-        let since = shown.filter(|&(shown, _)| shown == sign).map(|(_, since)| since);
-        if sign.moves() || since.is_none() {
-            events.report(Part::Leds, display.show(sign, now - since.unwrap_or(now)).err());
+        let pattern = Pattern::of(state, verdict.map(|(succeeded, _)| succeeded), offline);
+        let since = shown.filter(|&(shown, _)| shown == pattern).map(|(_, since)| since);
+        if pattern.moves() || since.is_none() {
+            events.report(Part::Leds, display.show(pattern, now - since.unwrap_or(now)).err());
         }
-        shown = Some((sign, since.unwrap_or(now)));
-        let next = if sign.moves() { Some(now + FRAME) } else { verdict.filter(|_| resting).map(|(_, until)| until) };
+        shown = Some((pattern, since.unwrap_or(now)));
+        let next =
+            if pattern.moves() { Some(now + FRAME) } else { verdict.filter(|_| resting).map(|(_, until)| until) };
         tokio::select! {
             event = news.recv() => match event {
                 Ok((_, Event::Room { room, state: entered })) if room == own => {

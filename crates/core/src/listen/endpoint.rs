@@ -20,7 +20,7 @@ const TAP: Duration = Duration::from_millis(500);
 /// People let go during their last syllable.
 const AFTER_RELEASE: Duration = Duration::from_millis(160);
 /// Silero is late to notice a soft first sound.
-const LEAD: Duration = Duration::from_millis(320);
+const LEAD_IN: Duration = Duration::from_millis(320);
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Boundary {
@@ -113,7 +113,7 @@ impl Endpointer {
 
     /// The speech so far, with margins. The end adds only silence to a pause, so work begun there holds.
     pub(super) fn speech_in<'a>(&self, heard: &'a [f32]) -> Option<&'a [f32]> {
-        let (start, end) = (self.first_sound?.saturating_sub(LEAD), self.last_word? + LULL);
+        let (start, end) = (self.first_sound?.saturating_sub(LEAD_IN), self.last_word? + LULL);
         heard.get(super::samples(start)..super::samples(end).min(heard.len()))
     }
 }

@@ -10,15 +10,15 @@ use super::{
     loudness::{Loudness, PRESSED_DB, SILENT_DB},
 };
 use crate::{
-    audio,
+    device::audio,
     error::Result,
-    listen::{Echo, Expect, Heard, Listener},
+    listen::{Echo, Expect, Listener, ListenerEvent},
 };
 
 /// About two seconds of a local microphone.
 const SOUND_QUEUE: usize = 64;
 /// More than one utterance can cause, and a room is only busy after an utterance's end.
-const HEARD_QUEUE: usize = 64;
+const EVENT_QUEUE: usize = 64;
 
 pub(crate) enum Input {
     /// 16 kHz mono, in pieces of any size.
@@ -38,51 +38,52 @@ pub(crate) enum Input {
     Close,
 }
 
-pub(crate) struct Ear {
+/// A room's ends of the channels to and from its listener.
+pub(crate) struct ListenerHandle {
     pub(crate) input: mpsc::Sender<Input>,
-    pub(crate) heard: mpsc::Receiver<Heard>,
+    pub(crate) events: mpsc::Receiver<ListenerEvent>,
     pub(crate) meter: Arc<Meter>,
 }
 
-/// The listener's ends of an ear's channels.
-pub(crate) struct Drum {
+/// The listener's own ends of those channels.
+pub(crate) struct ListenerPorts {
     pub(crate) inputs: mpsc::Receiver<Input>,
-    pub(crate) tell: mpsc::Sender<Heard>,
+    pub(crate) sender: mpsc::Sender<ListenerEvent>,
     pub(crate) meter: Arc<Meter>,
 }
 
-struct Hearing {
+struct MeteredListener {
     listener: Listener,
     loudness: Loudness,
     /// The wake word's sound stayed on a satellite, so the command's stands in for it.
     measuring: bool,
 }
 
-impl Ear {
+impl ListenerHandle {
     /// For a listener that is somewhere else.
-    pub(crate) fn remote() -> (Self, Drum) {
+    pub(crate) fn remote() -> (Self, ListenerPorts) {
         let (input, inputs) = mpsc::channel(SOUND_QUEUE);
-        let (tell, heard) = mpsc::channel(HEARD_QUEUE);
+        let (sender, events) = mpsc::channel(EVENT_QUEUE);
         let meter = Arc::new(Meter::default());
-        (Self { input, heard, meter: meter.clone() }, Drum { inputs, tell, meter })
+        (Self { input, events, meter: meter.clone() }, ListenerPorts { inputs, sender, meter })
     }
 
     pub(crate) fn start(listener: Listener) -> Result<Self> {
-        let (ear, Drum { mut inputs, tell, meter }) = Self::remote();
-        let mut hearing = Hearing { listener, loudness: Loudness::default(), measuring: false };
+        let (handle, ListenerPorts { mut inputs, sender, meter }) = Self::remote();
+        let mut metered = MeteredListener { listener, loudness: Loudness::default(), measuring: false };
         audio::spawn("the listener", move || {
             while let Some(input) = inputs.blocking_recv().filter(|input| !matches!(input, Input::Close)) {
-                if hearing.take(input, &meter).into_iter().any(|heard| tell.blocking_send(heard).is_err()) {
+                if metered.take(input, &meter).into_iter().any(|heard| sender.blocking_send(heard).is_err()) {
                     return;
                 }
             }
         })?;
-        Ok(ear)
+        Ok(handle)
     }
 }
 
-impl Hearing {
-    fn take(&mut self, input: Input, meter: &Meter) -> Vec<Heard> {
+impl MeteredListener {
+    fn take(&mut self, input: Input, meter: &Meter) -> Vec<ListenerEvent> {
         let listener = &mut self.listener;
         match input {
             Input::Sound(sound) => return self.hear(&sound, meter),
@@ -106,16 +107,17 @@ impl Hearing {
         Vec::new()
     }
 
-    fn hear(&mut self, sound: &[f32], meter: &Meter) -> Vec<Heard> {
+    fn hear(&mut self, sound: &[f32], meter: &Meter) -> Vec<ListenerEvent> {
         meter.note(sound, self.listener.wake_score());
         self.loudness.push(sound);
         let heard = self.listener.push(sound);
-        if heard.iter().any(|heard| matches!(heard, Heard::Wake { .. })) {
+        if heard.iter().any(|heard| matches!(heard, ListenerEvent::Wake { .. })) {
             meter.woke_at(self.loudness.decibels());
         } else if self.measuring {
             meter.woke_at(self.loudness.decibels().max(meter.wake_decibels()));
         }
-        self.measuring &= !heard.iter().any(|heard| matches!(heard, Heard::Wake { .. } | Heard::End(_)));
+        self.measuring &=
+            !heard.iter().any(|heard| matches!(heard, ListenerEvent::Wake { .. } | ListenerEvent::End(_)));
         heard
     }
 }

@@ -5,11 +5,11 @@ mod capture;
 mod chime;
 mod device;
 mod file;
+mod health;
 mod playback;
 #[cfg(target_os = "linux")]
 mod pulse;
 mod resample;
-mod vitals;
 
 use std::time::Duration;
 
@@ -20,9 +20,9 @@ pub(crate) use capture::{Captured, capture, capture_watched, take_dropped};
 pub(crate) use chime::Chime;
 pub(crate) use device::{microphones, speakers};
 pub(crate) use file::{decode, decode_command, read_file};
+pub(crate) use health::CaptureHealth;
 pub(crate) use playback::Speaker;
 pub(crate) use resample::Resampler;
-pub(crate) use vitals::Vitals;
 
 const RATE: u32 = crate::listen::RATE as u32;
 

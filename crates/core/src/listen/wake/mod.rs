@@ -2,12 +2,14 @@
 //! An engine that fails must never leave the room deaf while the built-in one could listen.
 
 mod micro;
+mod sensitivity;
 
 use std::time::Duration;
 
-use super::{Settings, features::STEP};
+use super::features::STEP;
 use crate::error::Result;
-use micro::Micro;
+use micro::MicroWakeWord;
+pub use sensitivity::Sensitivity;
 
 /// Another engine says only that it has heard the word, which it does about this long after the word's end.
 const OTHERS_DELAY: Duration = Duration::from_millis(100);
@@ -15,14 +17,14 @@ const OTHERS_DELAY: Duration = Duration::from_millis(100);
 const OTHERS_SCORE: f32 = 0.99;
 
 /// An engine that needs I/O to be loaded, and so lives in a higher layer.
-pub(crate) trait Spotter: Send {
+pub trait Spotter: Send {
     /// Whether the word has just been said, or `None` once the engine has failed for good.
     fn push(&mut self, sound: &[f32]) -> Option<bool>;
     /// As if it had heard nothing yet. This may be slow.
     fn start_afresh(&mut self) -> Option<()>;
 }
 
-pub(super) struct Firing {
+pub(super) struct Detection {
     pub(super) score: f32,
     /// How long ago the scores rose, which they do as the word ends.
     pub(super) since_onset: Duration,
@@ -30,36 +32,35 @@ pub(super) struct Firing {
 
 /// By default there is none, and only a button wakes the room.
 #[derive(Default)]
-pub(crate) struct WakeWord {
+pub struct WakeWord {
     name: Option<String>,
-    micro: Option<Micro>,
+    micro: Option<MicroWakeWord>,
     other: Option<Box<dyn Spotter>>,
 }
 
 impl WakeWord {
-    pub(crate) fn new(settings: &Settings, tflite: &[u8], json: Option<&[u8]>) -> Result<Self> {
-        let word = settings.built_in_word();
-        let micro = Micro::new(settings, word, tflite, json)?;
+    pub fn new(word: &str, sensitivity: Sensitivity, tflite: &[u8], json: Option<&[u8]>) -> Result<Self> {
+        let micro = MicroWakeWord::new(word, sensitivity, tflite, json)?;
         Ok(Self { name: Some(word.into()), micro: Some(micro), other: None })
     }
 
     /// For a model that fires on other words at its makers' cutoff.
-    pub(crate) fn restrained(self) -> Self {
-        Self { micro: self.micro.map(Micro::restrained), ..self }
+    pub fn with_stricter_cutoff(self) -> Self {
+        Self { micro: self.micro.map(MicroWakeWord::with_stricter_cutoff), ..self }
     }
 
     /// Listens with `other` for as long as that works.
-    pub(crate) fn behind(self, name: String, other: impl Spotter + 'static) -> Self {
+    pub fn fallback_for(self, name: String, other: impl Spotter + 'static) -> Self {
         Self { name: Some(name), other: Some(Box::new(other)), ..self }
     }
 
-    pub(crate) fn name(&self) -> &str {
+    pub fn name(&self) -> &str {
         self.name.as_deref().unwrap_or("the button")
     }
 
     /// The times at which it fires in a recording, heard from a fresh start and followed by a second of silence.
-    pub(crate) fn find_in(&mut self, recording: &[f32]) -> Vec<Duration> {
-        self.micro.iter_mut().for_each(Micro::start_afresh);
+    pub fn find_in(&mut self, recording: &[f32]) -> Vec<Duration> {
+        self.micro.iter_mut().for_each(MicroWakeWord::start_afresh);
         self.other.take_if(|other| other.start_afresh().is_none());
         let (steps, rest) = recording.as_chunks();
         let ending = [rest, &[0.0; super::RATE]].concat();
@@ -67,15 +68,15 @@ impl WakeWord {
         steps.filter_map(|(step, count)| self.push(step, false).map(|_| super::duration(count * STEP))).collect()
     }
 
-    pub(super) fn push(&mut self, step: &[f32; STEP], mid_command: bool) -> Option<Firing> {
+    pub(super) fn push(&mut self, step: &[f32; STEP], mid_command: bool) -> Option<Detection> {
         match self.ask_other(step) {
-            Some(fired) => fired.then_some(Firing { score: OTHERS_SCORE, since_onset: OTHERS_DELAY }),
+            Some(fired) => fired.then_some(Detection { score: OTHERS_SCORE, since_onset: OTHERS_DELAY }),
             None => self.micro.as_mut()?.push(step, mid_command),
         }
     }
 
     pub(super) fn score(&self) -> f32 {
-        self.micro.as_ref().map_or(0.0, Micro::score)
+        self.micro.as_ref().map_or(0.0, MicroWakeWord::score)
     }
 
     /// Keeps up with the room's noise, and listens for nothing.
@@ -88,7 +89,7 @@ impl WakeWord {
 
     /// Forgets what has been said, but not the room's noise.
     pub(super) fn forget(&mut self) {
-        self.micro.iter_mut().for_each(Micro::forget);
+        self.micro.iter_mut().for_each(MicroWakeWord::forget);
     }
 
     fn ask_other(&mut self, step: &[f32; STEP]) -> Option<bool> {

@@ -9,13 +9,13 @@ use tokio::{sync::oneshot, task::JoinSet};
 
 use super::link::fault;
 use crate::{
-    apps::{Desktop, MOST_APPLICATIONS},
     assistant::Assistant,
+    device::apps::{Desktop, MOST_APPLICATIONS},
     execute::Offer,
     home::{Application, Desk},
     plan::{AppSeen, AppVerb},
     room::Handle,
-    wire::Frame,
+    wyoming::protocol::Frame,
 };
 
 const MOST_AT_ONCE: usize = 8;

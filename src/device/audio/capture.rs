@@ -20,8 +20,8 @@ use rtrb::{Consumer, Producer, RingBuffer};
 use super::{
     RATE, Settings,
     device::{self, Choice, Role, Wanted, with_sample_type},
+    health::{CaptureHealth, Progress, StuckSamples},
     resample::Resampler,
-    vitals::{Flatline, Progress, Vitals},
 };
 use crate::error::{Error, Result};
 
@@ -49,14 +49,14 @@ pub(crate) fn capture(settings: Settings, deliver: impl FnMut(Captured) -> bool 
 pub(crate) fn capture_watched(
     settings: Settings,
     mut deliver: impl FnMut(Captured) -> bool + Send + 'static,
-) -> Result<Vitals> {
-    let vitals = Vitals::new(Instant::now());
-    let own = vitals.clone();
+) -> Result<CaptureHealth> {
+    let health = CaptureHealth::new(Instant::now());
+    let own = health.clone();
     super::spawn("the microphone", move || {
         let mut deliver = |captured| deliver(captured).then_some(());
         let _ = supervise(&settings, &own, &mut deliver);
     })?;
-    Ok(vitals)
+    Ok(health)
 }
 
 /// How much sound has found its buffer full since the last call.
@@ -72,29 +72,31 @@ pub(super) fn count_dropped(sound: Duration) {
 /// Returns only when nobody is listening any more.
 fn supervise(
     settings: &Settings,
-    vitals: &Vitals,
+    health: &CaptureHealth,
     deliver: &mut impl FnMut(Captured) -> Option<()>,
 ) -> Option<Infallible> {
     let mut reported = false;
     loop {
         let problem = match Microphone::open(settings) {
             Ok(mut microphone) => {
-                let mut flatline = Flatline::default();
+                let mut stuck_samples = StuckSamples::default();
                 if let Some(first) = microphone.read() {
                     reported = false;
                     deliver(Captured::Opened(microphone.name.clone()))?;
                     let rest = std::iter::from_fn(|| microphone.read());
-                    for sound in std::iter::once(first).chain(rest).take_while(|sound| !flatline.is_dead_after(sound)) {
-                        vitals.note(Progress::Sound, Instant::now());
+                    for sound in
+                        std::iter::once(first).chain(rest).take_while(|sound| !stuck_samples.is_dead_after(sound))
+                    {
+                        health.note(Progress::Sound, Instant::now());
                         deliver(Captured::Sound(sound))?;
                     }
                 }
-                vitals.note(Progress::Silent, Instant::now());
+                health.note(Progress::Silent, Instant::now());
                 let what = format!("no sound is coming from the microphone {}", microphone.name);
                 Error::new(what, "check its cable and the sound server")
             }
             Err(error) => {
-                vitals.note(Progress::Absent, Instant::now());
+                health.note(Progress::Absent, Instant::now());
                 error
             }
         };
