@@ -1,5 +1,5 @@
 # The bridge, beside a Home Assistant that you already have. Copy .env.example to .env, fill it in, and run
-# `docker compose up --detach`. docs/compose.md has the details.
+# `docker compose up --detach`. docs/guide/compose.md has the details.
 name: voice-bridge
 
 x-service: &service

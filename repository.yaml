@@ -1,2 +1,2 @@
-# Makes this a repository of Home Assistant apps. docs/home-assistant-os.md has the details.
+# Makes this a repository of Home Assistant apps. docs/guide/home-assistant-os.md has the details.
 name: voice-bridge

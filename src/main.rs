@@ -1,4 +1,4 @@
-//! Voice control for Home Assistant. `docs/architecture.md` has the layers; `assistant` shows a whole turn.
+//! Voice control for Home Assistant. `docs/internals/architecture.md` has the layers; `assistant` shows a whole turn.
 
 mod assistant;
 mod claude;

@@ -19,7 +19,7 @@ use crate::error::{Error, Result};
 
 const HEADER: &str = "\
 # Settings for voice-bridge. Edit them here, or run `voice-bridge setup` again; `voice-bridge doctor` checks them.
-# An empty value counts as unset. docs/settings.md lists every setting.";
+# An empty value counts as unset. docs/reference/settings.md lists every setting.";
 const SET_ASIDE: &str = "# broken: ";
 const MAX_PROBLEMS: usize = 30;
 /// Mending reads the file once for each of its settings.

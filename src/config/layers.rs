@@ -74,7 +74,7 @@ impl Layers {
     }
 
     pub(super) fn finish(self) -> Result<Config> {
-        Config::deserialize(self.0).map_err(|error| Error::usage(error.message(), "see docs/settings.md"))
+        Config::deserialize(self.0).map_err(|error| Error::usage(error.message(), "see docs/reference/settings.md"))
     }
 }
 
@@ -165,6 +165,6 @@ fn explain(setting: &str, origin: &str, problem: &str) -> Error {
     let problem = if is_text_wanted { "it must be text".into() } else { without_value(problem) };
     Error::usage(
         format!("{origin}: `{setting}` is not valid: {problem}"),
-        "correct it; docs/settings.md lists each setting",
+        "correct it; docs/reference/settings.md lists each setting",
     )
 }

@@ -36,7 +36,7 @@ pub(crate) fn find(dir: &Path) -> Result<Vec<Set>> {
     if sets.is_empty() {
         return Err(Error::usage(
             format!("there are no labelled sentences under {}", dir.display()),
-            "name a folder with home-assistant-datasets, home-assistant-intents or SLURP files; see docs/eval.md",
+            "name a folder with sets in one of the formats of docs/reference/eval.md",
         ));
     }
     Ok(sets)
@@ -95,5 +95,8 @@ fn yaml(path: &Path) -> Result<Value> {
 }
 
 fn invalid(path: &Path, why: &str) -> Error {
-    Error::usage(format!("cannot use {}: {why}", path.display()), "mend it or move it; docs/eval.md has the formats")
+    Error::usage(
+        format!("cannot use {}: {why}", path.display()),
+        "mend it or move it; docs/reference/eval.md has the formats",
+    )
 }

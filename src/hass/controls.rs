@@ -168,7 +168,7 @@ fn fault(home: &Home, may_create: bool) -> Option<Error> {
         true => "if it was renamed or disabled, put that back; if it was deleted, start `voice-bridge run` again",
         false => {
             "only an admin's token can create helpers, over WebSocket: run once with one, or add them under \
-            Settings > Devices & services > Helpers, as docs/privacy.md shows"
+            Settings > Devices & services > Helpers, as docs/guide/privacy.md shows"
         }
     };
     Some(Error::new(format!("Home Assistant has no {}, so the last values hold", missing.join(", ")), help))

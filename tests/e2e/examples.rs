@@ -1,10 +1,10 @@
-//! Runs the examples of `docs/what-you-can-say.md`. Each table is one conversation in a fresh demo home.
+//! Runs the examples of `docs/guide/what-you-can-say.md`. Each table is one conversation in a fresh demo home.
 
 use regex::Regex;
 
 use crate::rig::Home;
 
-const PAGE: &str = include_str!("../../docs/what-you-can-say.md");
+const PAGE: &str = include_str!("../../docs/guide/what-you-can-say.md");
 const HEADING: &str = "| You say | It replies |\n|---|---|\n";
 
 #[test]

@@ -1,5 +1,5 @@
 //! Drives the built binary against a real Home Assistant, a virtual sound card and synthetic speech.
-//! `docs/testing.md` says what the tests need, and how to add one.
+//! `docs/internals/testing.md` says what the tests need, and how to add one.
 
 // A failed step in the rig should fail the test that took it.
 #![allow(clippy::unwrap_used)]

@@ -90,7 +90,7 @@ fn require_vector_instructions() -> Result<()> {
         if needs_them && !(has!("avx2") && has!("fma") && has!("f16c") && has!("bmi2")) {
             return Err(Error::new(
                 "this processor lacks AVX2, FMA, F16C or BMI2, which this build of Whisper needs",
-                "in a virtual machine, set the CPU type to \"host\"; otherwise build without them, as docs/models.md shows",
+                "in a virtual machine, set the CPU type to \"host\"; otherwise see docs/reference/models.md",
             ));
         }
     }

@@ -12,7 +12,8 @@ const FILES: [(&str, &str); 5] = [
     ("nl", include_str!("languages/nl.toml")),
 ];
 
-/// Each list is in lower case, without punctuation, and separated by commas. docs/languages.md describes the keys.
+/// Each list is in lower case, without punctuation, and separated by commas.
+/// docs/guide/languages.md describes the keys.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Pack {
