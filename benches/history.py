@@ -8,5 +8,5 @@ import os
 import sys
 from pathlib import Path
 
-run = Path(__file__).resolve().parents[1] / "tools/run"
+run = str(Path(__file__).resolve().parents[1] / "tools/run")
 os.execv(run, [run, "benches.history", *sys.argv[1:]])

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What scripts/start and scripts/test need from a bare Debian machine. They source this from the project's root.
+# What the scripts share, above all for setting up a bare Debian machine. install_rust needs the project's root.
 
 # shellcheck disable=SC2034  # The scripts that source this file read these lists.
 {
@@ -15,6 +15,13 @@ step() {
 fail() {
     printf 'error: %s\n  help: %s\n' "$1" "$2" >&2
     exit 1
+}
+
+# show_help_if_asked ARGUMENT...: with none, or with --help, prints the comment that opens the script, and exits.
+show_help_if_asked() {
+    [[ $# == 0 || $1 == --help || $1 == -h ]] || return 0
+    sed -n '2,/^set /s/^# \?//p' "$0"
+    exit $(($# ? 0 : 2))
 }
 
 as_root() {

@@ -1,8 +1,6 @@
-"""Times a page of history over HTTP, with 1,000 and with 100,000 turns stored. It needs the models, and no home.
+"""Times a page of history over HTTP, with 1,000 and 100,000 turns stored. It needs the models, and no home."""
 
-benches/history.py [BINARY]
-"""
-
+import argparse
 import http.client
 import json
 import os
@@ -17,6 +15,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any
+
+from tools.host import free_port
 
 SIZES = (1_000, 100_000)
 ROUNDS = 300
@@ -37,8 +37,7 @@ def bridge(binary: str, data: str) -> Iterator[http.client.HTTPConnection]:
     # Bound and never listening, so that it stands for a Home Assistant that is away.
     with socket.socket() as away:
         away.bind(("127.0.0.1", 0))
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            port = free.getsockname()[1]
+        port = free_port()
         variables = {name: os.environ[name] for name in ("HOME", "VOICE_BRIDGE_MODELS_DIR") if name in os.environ} | {
             "HA_URL": f"http://127.0.0.1:{away.getsockname()[1]}",
             "HA_TOKEN": "none",
@@ -91,7 +90,9 @@ def fill(data: str, count: int) -> list[str]:
 
 
 def main() -> None:
-    binary = sys.argv[1] if sys.argv[1:] else "target/release/voice-bridge"
+    parser = argparse.ArgumentParser(prog="benches/history.py", description=__doc__)
+    parser.add_argument("binary", nargs="?", default="target/release/voice-bridge")
+    binary = parser.parse_args().binary
     with ExitStack() as stack:
         folders = [stack.enter_context(tempfile.TemporaryDirectory()) for _ in SIZES]
         with bridge(binary, folders[0]), bridge(binary, folders[1]):

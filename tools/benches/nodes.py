@@ -18,8 +18,10 @@ import numpy as np
 
 from tools.benches.latency.bridge import CARD_RATE, FORMAT, LOUD, REST_SECONDS, TURN_SECONDS, WAKE_WORD
 from tools.demo_home import api
+from tools.host import free_port
 from tools.rig import sound
-from tools.rig.programs import SCRIPTS, START_SECONDS, Programs, free_port
+from tools.rig.programs import START_SECONDS, Programs
+from tools.rig.servers import HomeAssistant, VirtualAudio
 from tools.rig.stage import Stage, Turn, until
 
 AREAS = ("Kitchen", "Bedroom", "Garage", "Office")
@@ -31,22 +33,15 @@ HOME = {
 }
 
 
-class Card:
+class Card(VirtualAudio):
     """A virtual microphone and speaker, and when each was last loud."""
 
     def __init__(self, programs: Programs, name: str) -> None:
-        self._programs, self._folder = programs, programs.folder / name
+        super().__init__(programs, name)
         self.loud_at = {"microphone": 0.0, "speaker": 0.0}
-        self.variables = {
-            "PULSE_SERVER": f"unix:{self._folder}/socket",
-            "PULSE_COOKIE": f"{self._folder}/cookie",
-            "ALSA_CONFIG_PATH": f"{self._folder}/asound.conf",
-        }
 
     async def start(self) -> None:
-        await self._programs.start("sound-server", SCRIPTS / "virtual-audio", self._folder)
-        if not await until((self._folder / "socket").exists, START_SECONDS):
-            raise self._programs.failure("sound-server")
+        await super().start()
         self._watchers = [asyncio.create_task(self._watch(sink)) for sink in self.loud_at]
 
     def has_replied(self) -> bool:
@@ -56,13 +51,10 @@ class Card:
     async def say(self, samples: sound.Samples) -> None:
         file = self._folder / "take.raw"
         file.write_bytes(sound.pcm(sound.resample(samples, sound.RATE, CARD_RATE)))
-        await (await self._client("pacat", "--device=microphone", "--latency-msec=200", *FORMAT, file)).wait()
-
-    async def _client(self, *command: str | Path) -> asyncio.subprocess.Process:
-        return await self._programs.start("sound-client", *command, env=os.environ | self.variables)
+        await (await self.client("pacat", "--device=microphone", "--latency-msec=200", *FORMAT, file)).wait()
 
     async def _watch(self, sink: str) -> None:
-        recorder = await self._client("parec", f"--device={sink}.monitor", "--latency-msec=10", *FORMAT)
+        recorder = await self.client("parec", f"--device={sink}.monitor", "--latency-msec=10", *FORMAT)
         while recorder.stdout and (data := await recorder.stdout.read(1 << 16)):
             samples = np.frombuffer(data, "<i2", len(data) // 2)
             if (loud := np.flatnonzero(samples > LOUD)).size:
@@ -79,11 +71,7 @@ class House:
             "VOICE_BRIDGE_NODE__TOKEN": secrets.token_hex(),
             "VOICE_BRIDGE_WAKE__WORD": WAKE_WORD.lower(),
         }
-        voice = sound.Voice(
-            Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-            / "voice-bridge"
-            / "voices/en_US-ljspeech-medium.onnx"
-        )
+        voice = sound.Voice()
         wake_word, gap = voice.say(f"{WAKE_WORD}."), sound.silence(sound.LEAD_SECONDS)
         commands = {area: voice.say(f"Turn on the {area} light.") for area in AREAS}
         self._takes = {area: np.concatenate([gap, wake_word, gap, said, gap]) for area, said in commands.items()}
@@ -176,15 +164,15 @@ async def measure(arguments: argparse.Namespace, stage: Stage, programs: Program
 
 
 async def run(arguments: argparse.Namespace, folder: Path) -> bool:
-    programs, instance = Programs(folder), ("--dir", str(folder / "home"))
+    programs = Programs(folder)
+    home = HomeAssistant(programs)
     try:
-        start = (SCRIPTS / "demo-home", "start", *instance, f"--owner={os.getpid()}")
-        variables = dict(re.findall(r"export (\w+)=(.*)", await programs.output("demo-home", *start)))
+        await home.start()
         async with aiohttp.ClientSession(timeout=api.DEADLINE) as session:
-            return await measure(arguments, Stage(session, variables["HA_URL"], variables["HA_TOKEN"]), programs)
+            return await measure(arguments, Stage(session, home.url, home.token), programs)
     finally:
         await programs.stop()
-        await (await programs.start("demo-home", SCRIPTS / "demo-home", "stop", *instance)).wait()
+        await home.stop()
 
 
 def main() -> None:

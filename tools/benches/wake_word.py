@@ -1,12 +1,11 @@
 """Counts missed and false wakes.
 
-usage: benches/wake-word DATA [BINARY]
-
 DATA holds wake/alexa, other words in the other folders of wake/, and other speech under commands/.
 Fails if over 5% are missed, or if anything else wakes alexa or okay_nabu. Settings come from the environment.
 With VOICE_BRIDGE_WAKE__ENGINE=porcupine it counts for alexa, computer and jarvis, and fails if over 10% are missed.
 """
 
+import argparse
 import json
 import os
 import subprocess
@@ -38,7 +37,7 @@ def count_porcupine(binary: str, files: list[Path]) -> int:
     return 0 if passed else 1
 
 
-def main(data: str, binary: str = "target/release/voice-bridge") -> int:
+def main(data: str, binary: str) -> int:
     files = sorted([*Path(data).glob("wake/*/*"), *Path(data).glob("commands/*/*")])
     alexas = [file for file in files if file.parent.name == "alexa"]
     if not alexas:
@@ -57,4 +56,7 @@ def main(data: str, binary: str = "target/release/voice-bridge") -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(*sys.argv[1:]) if len(sys.argv) in (2, 3) and sys.argv[1] != "--help" else __doc__)
+    parser = argparse.ArgumentParser(prog="benches/wake-word", description=__doc__)
+    parser.add_argument("data", metavar="DATA")
+    parser.add_argument("binary", nargs="?", default="target/release/voice-bridge", metavar="BINARY")
+    sys.exit(main(**vars(parser.parse_args())))

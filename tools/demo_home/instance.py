@@ -3,7 +3,6 @@
 import asyncio
 import json
 import shutil
-import socket
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -13,6 +12,7 @@ import aiohttp
 from tools.demo_home import api, configuration
 from tools.demo_home.api import DemoError
 from tools.demo_home.process import Process
+from tools.host import free_port, listens
 
 
 @dataclass
@@ -65,8 +65,8 @@ class Instance:
             # Onboarding that was interrupted cannot be resumed.
             if self._settings_file.exists():
                 shutil.rmtree(self._config, ignore_errors=True)
-            settings = Settings(port or _free_port(), _free_port(), owner)
-        for taken in filter(_listening, (settings.port, settings.piper_port)):
+            settings = Settings(port or free_port(), free_port(), owner)
+        for taken in filter(listens, (settings.port, settings.piper_port)):
             raise DemoError(f"port {taken} is in use; stop what uses it, or choose another --port or --dir")
         self._settings_file.write_text(json.dumps(asdict(settings)))
 
@@ -77,7 +77,7 @@ class Instance:
             configuration.write(self._config, settings.port)
         self._piper.start(settings.owner, [*self._voice, "--uri", f"tcp://127.0.0.1:{settings.piper_port}"])
         self._home_assistant.start(settings.owner, ["--config", str(self._config), "--skip-pip"])
-        self._piper.wait_until(lambda: _listening(settings.piper_port))
+        self._piper.wait_until(lambda: listens(settings.piper_port))
         self._home_assistant.wait_until(lambda: asyncio.run(_running(url)))
         variables = self._variables() if self.env_file.exists() else asyncio.run(api.onboard(url, settings.piper_port))
         variables["HA_URL"] = url
@@ -107,15 +107,3 @@ async def _running(url: str) -> bool:
             return reply.ok
     except aiohttp.ClientError:
         return False
-
-
-def _listening(port: int) -> bool:
-    with socket.socket() as probe:
-        probe.settimeout(5)
-        return probe.connect_ex(("127.0.0.1", port)) == 0
-
-
-def _free_port() -> int:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return int(probe.getsockname()[1])

@@ -1,1 +1,1 @@
-"""What the benchmarks share: the programs that they start, sound, HTTP and their figures."""
+"""What the benchmarks share: the programs and servers that they start, sound, and a view of the demo home."""

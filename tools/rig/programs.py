@@ -2,13 +2,13 @@
 
 import asyncio
 import contextlib
-import socket
 from pathlib import Path
 from typing import Any
 
+import aiohttp
+
 from tools.demo_home.api import DemoError
 
-SCRIPTS = Path(__file__).parents[2] / "scripts"
 START_SECONDS = 300
 
 
@@ -32,6 +32,18 @@ class Programs:
             raise self.failure(name)
         return printed.decode()
 
+    async def until_answers(self, name: str, process: asyncio.subprocess.Process, url: str, token: str = "") -> None:
+        """Wait until the program that was started as `name` gives 200 for `url`."""
+        headers = {"Authorization": f"Bearer {token}"} if token else None
+        async with asyncio.timeout(START_SECONDS):
+            while process.returncode is None:
+                with contextlib.suppress(aiohttp.ClientError):
+                    async with aiohttp.request("GET", url, headers=headers) as reply:
+                        if reply.ok:
+                            return
+                await asyncio.sleep(0.05)
+        raise self.failure(name)
+
     def log(self, name: str) -> str:
         return self._log_file(name).read_text()
 
@@ -50,9 +62,3 @@ async def stop(process: asyncio.subprocess.Process) -> None:
     with contextlib.suppress(ProcessLookupError):
         process.kill()
     await asyncio.wait_for(process.wait(), START_SECONDS)
-
-
-def free_port() -> int:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return int(probe.getsockname()[1])

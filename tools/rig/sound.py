@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from piper import PiperVoice, SynthesisConfig
 
+from tools.host import CACHE
+
 Samples = NDArray[np.float64]
 
 RATE = 16_000
@@ -80,8 +82,10 @@ def pcm(samples: Samples) -> bytes:
 
 
 class Voice:
-    def __init__(self, model: Path) -> None:
-        self._piper = PiperVoice.load(model)
+    """The voice that scripts/demo-home fetches."""
+
+    def __init__(self) -> None:
+        self._piper = PiperVoice.load(CACHE / "voices/en_US-ljspeech-medium.onnx")
 
     def say(self, text: str, pace: float = 1) -> Samples:
         """With no silence around it. Without its random noise, Piper says it the same way every time."""

@@ -4,7 +4,6 @@ import argparse
 import asyncio
 import os
 import re
-import subprocess
 import sys
 import tempfile
 import time
@@ -17,8 +16,10 @@ from tools.benches.latency import pauses, report
 from tools.benches.latency.assist import Assist, Piped
 from tools.benches.latency.bridge import WAKE_WORD, Bridge
 from tools.demo_home import api
+from tools.host import CACHE
 from tools.rig import sound
-from tools.rig.programs import SCRIPTS, Programs
+from tools.rig.programs import Programs
+from tools.rig.servers import HomeAssistant
 from tools.rig.stage import Stage, describe_home
 
 MAKES_NO_CALL = re.compile(r"^(is|what|how|status|nevermind)\b|timer")
@@ -83,8 +84,7 @@ async def try_pause(bridge: Bridge, stage: Stage, command: pauses.Paused, take: 
 
 
 async def measure(arguments: argparse.Namespace, stage: Stage, programs: Programs, deadline: float) -> None:
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "voice-bridge"
-    voice = sound.Voice(cache / "voices/en_US-ljspeech-medium.onnx")
+    voice = sound.Voice()
     files = recordings(arguments.data, arguments.only)[: arguments.clips]
     await stage.open(describe_home(arguments.data / "commands/home.yaml", arguments.entities))
     bridge, assist = (
@@ -99,7 +99,7 @@ async def measure(arguments: argparse.Namespace, stage: Stage, programs: Program
             await piped.join(bridge.wyoming_port)
         sides.append(piped if arguments.pipeline else bridge)
     if arguments.side != "bridge" and files:
-        await assist.start(cache / "faster-whisper", arguments.threads)
+        await assist.start(CACHE / "faster-whisper", arguments.threads)
         sides.append(assist)
     for side in sides:
         say(f"{side.name}, first turn: {report.summary(await side.hear(sound.take(voice.say(WARM_UP))))}")
@@ -122,17 +122,15 @@ async def measure(arguments: argparse.Namespace, stage: Stage, programs: Program
 
 async def run(arguments: argparse.Namespace, folder: Path) -> None:
     deadline = time.monotonic() + 60 * arguments.minutes
-    programs, instance = Programs(folder), ("--dir", str(folder / "home"))
+    programs = Programs(folder)
+    home = HomeAssistant(programs)
     try:
-        printed = await programs.output(
-            "demo-home", SCRIPTS / "demo-home", "start", *instance, f"--owner={os.getpid()}"
-        )
-        variables = dict(line.removeprefix("export ").split("=", 1) for line in printed.splitlines())
+        await home.start()
         async with aiohttp.ClientSession(timeout=api.DEADLINE) as session:
-            await measure(arguments, Stage(session, variables["HA_URL"], variables["HA_TOKEN"]), programs, deadline)
+            await measure(arguments, Stage(session, home.url, home.token), programs, deadline)
     finally:
         await programs.stop()
-        subprocess.run([SCRIPTS / "demo-home", "stop", *instance], check=False, timeout=api.DEADLINE.total)
+        await home.stop()
 
 
 def say(progress: object) -> None:

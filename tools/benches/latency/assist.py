@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from tools.demo_home import api
+from tools.host import free_port
 from tools.rig import sound
-from tools.rig.programs import START_SECONDS, Programs, free_port
+from tools.rig.programs import START_SECONDS, Programs
 from tools.rig.stage import Stage, Turn, moment, until
 
 CHUNK = sound.RATE // 50

@@ -10,8 +10,10 @@ from typing import Any
 
 import numpy as np
 
+from tools.host import free_port
 from tools.rig import sound
-from tools.rig.programs import SCRIPTS, START_SECONDS, Programs, free_port, stop
+from tools.rig.programs import START_SECONDS, Programs, stop
+from tools.rig.servers import VirtualAudio
 from tools.rig.stage import SPEAKER_AREA, Stage, Turn, until
 
 # The sound server's own rate, at which samples pass through it unchanged.
@@ -44,15 +46,14 @@ class Bridge:
         self._last_word: float | None = None
 
     async def start(self, threads: int) -> None:
-        audio = self._programs.folder / "audio"
+        audio = VirtualAudio(self._programs)
+        await audio.start()
         # With no key, nothing is sent to Claude.
         inherited = {name: value for name, value in os.environ.items() if "API_KEY" not in name}
         self._environment = inherited | {
+            **audio.variables,
             "HA_URL": self._stage.url,
             "HA_TOKEN": self._stage.token,
-            "PULSE_SERVER": f"unix:{audio}/socket",
-            "PULSE_COOKIE": f"{audio}/cookie",
-            "ALSA_CONFIG_PATH": f"{audio}/asound.conf",
             "VOICE_BRIDGE_DATA_DIR": str(self._programs.folder / "data"),
             "VOICE_BRIDGE_SERVER__LISTEN": f"127.0.0.1:{free_port()}",
             "VOICE_BRIDGE_UNDERSTAND__MODE": "local",
@@ -60,9 +61,6 @@ class Bridge:
             "VOICE_BRIDGE_WYOMING__LISTEN": f"127.0.0.1:{self.wyoming_port}",
             "VOICE_BRIDGE_WHISPER__THREADS": str(threads),
         }
-        await self._start("sound-server", SCRIPTS / "virtual-audio", audio)
-        if not await until((audio / "socket").exists, START_SECONDS):
-            raise self._programs.failure("sound-server")
         run = await self._start("bridge", *self._command, "run")
         self._readers = [
             asyncio.create_task(self._read_records(run)),

@@ -5,7 +5,6 @@ import asyncio
 import contextlib
 import random
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
@@ -18,7 +17,8 @@ import aiohttp
 
 from tools.benches.load.target import TOKEN, Target
 from tools.demo_home.api import DemoError
-from tools.rig.programs import SCRIPTS, Programs
+from tools.rig.programs import Programs
+from tools.rig.servers import HomeAssistant
 
 SENTENCES = (
     "turn on the porch light",
@@ -122,16 +122,18 @@ async def crowd(target: Target, turns: int, clients: int) -> bool:
 
 async def run(arguments: argparse.Namespace, folder: Path) -> bool:
     programs = Programs(folder)
+    home = HomeAssistant(programs)
     try:
+        await home.start()
         headers, unlimited = {"Authorization": f"Bearer {TOKEN}"}, aiohttp.TCPConnector(limit=0)
         async with aiohttp.ClientSession(headers=headers, connector=unlimited) as session:
             target = Target(arguments.binary, programs, session)
-            await target.prepare()
+            await target.prepare(home)
             survived = not arguments.kills or await kills(target, arguments.kills, arguments.clients)
             return (not arguments.turns or await crowd(target, arguments.turns, arguments.clients)) and survived
     finally:
         await programs.stop()
-        subprocess.run([SCRIPTS / "demo-home", "stop", "--dir", folder / "home"], check=False, timeout=60)
+        await home.stop()
 
 
 def main() -> None:

@@ -10,7 +10,9 @@ from typing import Any
 
 import aiohttp
 
-from tools.rig.programs import SCRIPTS, START_SECONDS, Programs, free_port, stop
+from tools.host import SCRIPTS, free_port
+from tools.rig.programs import Programs, stop
+from tools.rig.servers import HomeAssistant, VirtualAudio
 from tools.rig.stage import until
 
 TOKEN = "load"
@@ -24,39 +26,25 @@ class Target:
         self.url = f"http://{self._address}"
         self._spoken: list[Any] = []
 
-    async def prepare(self) -> None:
-        folder, audio = self._programs.folder, self._programs.folder / "audio"
-        start = ("start", "--dir", folder / "home", f"--owner={os.getpid()}")
-        printed = await self._programs.output("demo-home", SCRIPTS / "demo-home", *start)
-        home = dict(line.removeprefix("export ").split("=", 1) for line in printed.splitlines())
+    async def prepare(self, home: HomeAssistant) -> None:
+        audio = VirtualAudio(self._programs)
+        await audio.start()
         self._environment = {name: value for name, value in os.environ.items() if "API_KEY" not in name} | {
-            "HA_URL": home["HA_URL"],
-            "HA_TOKEN": home["HA_TOKEN"],
-            "PULSE_SERVER": f"unix:{audio}/socket",
-            "PULSE_COOKIE": f"{audio}/cookie",
-            "ALSA_CONFIG_PATH": f"{audio}/asound.conf",
+            **audio.variables,
+            "HA_URL": home.url,
+            "HA_TOKEN": home.token,
             "VOICE_BRIDGE_API_TOKEN": TOKEN,
-            "VOICE_BRIDGE_DATA_DIR": str(folder / "data"),
+            "VOICE_BRIDGE_DATA_DIR": str(self._programs.folder / "data"),
             "VOICE_BRIDGE_SERVER__LISTEN": self._address,
             "VOICE_BRIDGE_ROOM__AREA": "Office",
             "VOICE_BRIDGE_WAKE__WORD": "alexa",
         }
-        await self._run("sound-server", SCRIPTS / "virtual-audio", audio)
-        if not await until((audio / "socket").exists, START_SECONDS):
-            raise self._programs.failure("sound-server")
 
     async def start(self, wanted: str = "/health") -> None:
         """Returns once `wanted` gives 200."""
         self._process = await self._run("bridge", self._binary, "--config", "/dev/null", "--json", "run")
         self._reader = asyncio.create_task(self._read_turns(self._process))
-        async with asyncio.timeout(START_SECONDS):
-            while self._process.returncode is None:
-                with contextlib.suppress(aiohttp.ClientError):
-                    async with self.session.get(self.url + wanted) as reply:
-                        if reply.ok:
-                            return
-                await asyncio.sleep(0.05)
-        raise self._programs.failure("bridge")
+        await self._programs.until_answers("bridge", self._process, self.url + wanted, TOKEN)
 
     async def kill(self) -> None:
         await stop(self._process)

@@ -16,10 +16,10 @@ from typing import Any
 import aiohttp
 
 from tools.benches.promises.keeper import Keeper
-from tools.benches.soak.servers import HomeAssistant
 from tools.demo_home import api
 from tools.demo_home.api import DemoError
 from tools.rig.programs import Programs
+from tools.rig.servers import HomeAssistant
 from tools.rig.stage import until
 
 LATE_SECONDS = 6
@@ -169,7 +169,7 @@ async def measure(programs: Programs, options: argparse.Namespace) -> dict[str, 
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(prog="benches/promises")
+    parser = argparse.ArgumentParser(prog="benches/promises", description=__doc__, epilog="It needs root.")
     parser.add_argument("binary", type=lambda path: Path(path).resolve())
     parser.add_argument("--restarts", type=int, default=20)
     parser.add_argument("--kills", type=int, default=20)

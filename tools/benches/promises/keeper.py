@@ -1,17 +1,15 @@
 """The bridge whose promises are counted, on a clock that can be stepped and a disk that can be filled."""
 
-import asyncio
 import contextlib
 import os
 import subprocess
 from pathlib import Path
 from typing import Any
 
-import aiohttp
-
 from tools.demo_home import api
 from tools.demo_home.api import DemoError
-from tools.rig.programs import START_SECONDS, Programs, free_port, stop
+from tools.host import MODELS, free_port
+from tools.rig.programs import Programs, stop
 
 TOKEN = "the-token-of-the-promises-benchmark"
 
@@ -24,14 +22,13 @@ class Keeper:
         faketime = next(Path("/usr/lib").glob("*/faketime/libfaketimeMT.so.1"), None)
         if faketime is None:
             raise DemoError("libfaketime is missing; install the faketime package")
-        data = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share")
         self._environment = {
             "PATH": os.environ["PATH"],
             "HA_URL": url,
             "HA_TOKEN": token,
             "ALSA_CONFIG_PATH": "/dev/null",
             "VOICE_BRIDGE_DATA_DIR": str(self._disk),
-            "VOICE_BRIDGE_MODELS_DIR": os.environ.get("VOICE_BRIDGE_MODELS_DIR") or str(data / "voice-bridge/models"),
+            "VOICE_BRIDGE_MODELS_DIR": MODELS,
             "VOICE_BRIDGE_SERVER__LISTEN": self._url.removeprefix("http://"),
             "VOICE_BRIDGE_SERVER__TOKEN": TOKEN,
             "LD_PRELOAD": str(faketime),
@@ -55,14 +52,7 @@ class Keeper:
         await self.until_ready()
 
     async def until_ready(self) -> None:
-        async with asyncio.timeout(START_SECONDS):
-            while self._process.returncode is None:
-                with contextlib.suppress(aiohttp.ClientError):
-                    async with aiohttp.request("GET", f"{self._url}/health") as reply:
-                        if reply.ok:
-                            return
-                await asyncio.sleep(0.1)
-        raise self._programs.failure("bridge")
+        await self._programs.until_answers("bridge", self._process, f"{self._url}/health")
 
     async def kill(self) -> None:
         await stop(self._process)

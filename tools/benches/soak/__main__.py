@@ -14,9 +14,11 @@ from pathlib import Path
 from statistics import median
 
 from tools.benches.soak.running import WATCHDOG_SECONDS, Running
-from tools.benches.soak.servers import Claude, HomeAssistant, SoundServer
+from tools.benches.soak.servers import Claude, SoundServer
 from tools.demo_home.api import DemoError
-from tools.rig.programs import SCRIPTS, Programs
+from tools.host import SCRIPTS
+from tools.rig.programs import Programs
+from tools.rig.servers import HomeAssistant
 from tools.rig.stage import until
 
 # Far more than any turn takes, so that a busy machine makes a command slow and not failed.
@@ -70,7 +72,7 @@ class Soak:
         await asyncio.gather(self.sound.restart(), self.claude.restart(), saved)
         home = {"HA_URL": self.home.url, "HA_TOKEN": self.home.token}
         claude = {"ANTHROPIC_BASE_URL": self.claude.url, "CLAUDE_API_KEY": "stand-in"}
-        await self.bridge.start(binary, self.sound.environment | home | claude)
+        await self.bridge.start(binary, self.sound.variables | home | claude)
         self.began = time.monotonic()
 
     async def run(self, minutes: float) -> None:

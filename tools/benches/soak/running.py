@@ -8,7 +8,8 @@ import time
 from pathlib import Path
 from typing import Any
 
-from tools.rig.programs import START_SECONDS, Programs, free_port
+from tools.host import MODELS, free_port
+from tools.rig.programs import START_SECONDS, Programs
 from tools.rig.stage import until
 
 WATCHDOG_SECONDS = 30
@@ -25,12 +26,13 @@ class Running:
         notify = socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM)
         notify.bind(str(folder / "notify"))
         asyncio.get_running_loop().add_reader(notify, lambda: self._notified(notify.recv(4096)))
-        data = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share")
         environment = environment | {
+            "PATH": os.environ["PATH"],
+            "HOME": str(folder),
             "NOTIFY_SOCKET": str(folder / "notify"),
             "WATCHDOG_USEC": f"{WATCHDOG_SECONDS}000000",
             "VOICE_BRIDGE_DATA_DIR": str(folder / "data"),
-            "VOICE_BRIDGE_MODELS_DIR": os.environ.get("VOICE_BRIDGE_MODELS_DIR") or str(data / "voice-bridge/models"),
+            "VOICE_BRIDGE_MODELS_DIR": MODELS,
             "VOICE_BRIDGE_SERVER__LISTEN": f"127.0.0.1:{free_port()}",
         }
         command = (binary, "--config", "/dev/null", "--json", "--wake-word", "alexa", "run")

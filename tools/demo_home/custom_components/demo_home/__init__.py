@@ -1,4 +1,4 @@
-"""A simulated home, which services replace, break and inspect. docs/internals/testing.md describes them."""
+"""A simulated home, which services replace, break and inspect. docs/internals/demo-home.md describes them."""
 
 import asyncio
 from http import HTTPStatus
