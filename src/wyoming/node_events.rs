@@ -1,5 +1,5 @@
 //! What a node's listener and its room on the bridge tell each other, as Wyoming events.
-//! `docs/guide/rooms.md` lists them.
+//! `docs/reference/node-protocol.md` lists them.
 //! An event that is not known is passed over, so that a node and a bridge need not be upgraded together.
 
 use std::{io, time::Duration};

@@ -13,7 +13,7 @@ const FILES: [(&str, &str); 5] = [
 ];
 
 /// Each list is in lower case, without punctuation, and separated by commas.
-/// docs/guide/languages.md describes the keys.
+/// docs/internals/extending.md describes the keys.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Pack {
