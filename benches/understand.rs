@@ -6,7 +6,7 @@
 use std::{hint::black_box, process::ExitCode, time::Instant};
 
 use voice_bridge_core::{
-    home::{Area, Entry, Floor, Home, Layout, Locale, State},
+    home::{Area, EntityId, Entry, Floor, Home, Layout, Locale, State},
     language::{self, Meaning, Situation},
     plan::Rejection,
 };
@@ -163,7 +163,7 @@ fn generate(size: usize) -> Home {
         layout.floors.insert(slug(&floor), Floor { name: floor, ..Floor::default() });
     }
     for (domain, name, area, state, more) in entities.into_iter().take(size) {
-        let id = home::EntityId::from(format!("{domain}.{}", slug(&name)));
+        let id = EntityId::from(format!("{domain}.{}", slug(&name)));
         let attributes = serde_json::from_str(&format!(r#"{{"friendly_name": "{name}", {more}}}"#));
         let attributes = attributes.expect("the table above is JSON");
         layout.entries.insert(id.clone(), Entry { area: area.map(Into::into), exposed: true, ..Entry::default() });

@@ -9,17 +9,21 @@ use crate::{
     config::Config,
     error::{Error, Result},
     eval::{self, Bridge, Contender, Set, Stage},
+    hass::Client,
     store::Store,
     turn::Events,
 };
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// A folder with sets at any depth: home-assistant-datasets, home-assistant-intents or SLURP
+    /// A folder with sets at any depth: conversations, home-assistant-datasets, home-assistant-intents or SLURP
     dir: PathBuf,
     /// Score only the bridge
     #[arg(long)]
     no_assist: bool,
+    /// Simulate the home in this process, with no Home Assistant and so no Assist
+    #[arg(long)]
+    offline: bool,
     /// Keep only the sentences that contain this text, or whose file's name or label does
     #[arg(long, value_name = "TEXT")]
     only: Option<String>,
@@ -32,13 +36,17 @@ pub(super) async fn run(arguments: Arguments, config: &Config, flags: &Flags) ->
     }
     let sets = chosen_sets(&arguments)?;
     let data = tempfile::tempdir().map_err(|cause| Error::file("create a folder in", &std::env::temp_dir(), &cause))?;
-    let assistant = turns::assistant(config, Ok(data.path().into()), &Events::default())?;
+    let hass = match arguments.offline {
+        true => eval::simulator::client()?,
+        false => Client::start(&config.home_assistant, None)?,
+    };
+    let assistant = turns::assistant(config, hass, Ok(data.path().into()), &Events::default())?;
     let mut stage = Stage::open(assistant.hass().clone()).await?;
     let store = Store::new(Ok(data.path().into()));
     store.take_schedule()?;
 
     let mut contenders = vec![Contender::Bridge(Bridge { assistant, store })];
-    contenders.extend((!arguments.no_assist).then_some(Contender::Assist));
+    contenders.extend((!arguments.no_assist && !arguments.offline).then_some(Contender::Assist));
     let progress = ProgressBar::new((sets.iter().map(Set::sentences).sum::<usize>() * contenders.len()) as u64);
     let mut scores = Vec::new();
     for set in &sets {

@@ -24,15 +24,20 @@ use crate::{
 /// Fails only on bad settings; Home Assistant may be away.
 pub(super) fn assemble(config: &Config, flags: &Flags, events: &Events) -> Result<(Assistant, Context)> {
     let context = Context { conversation: "local".into(), dry_run: flags.dry_run, ..config.room.context() };
-    let assistant = assistant(config, config.data_dir(), events)?;
+    let hass = Client::start(&config.home_assistant, config.data_dir().ok())?;
+    let assistant = assistant(config, hass, config.data_dir(), events)?;
     if let Some(desktop) = Desktop::find(&config.apps)? {
         assistant.executor().offer_own(desktop, LOCAL_ROOM, context.area.clone());
     }
     Ok((assistant, context))
 }
 
-pub(super) fn assistant(config: &Config, data_dir: Result<PathBuf>, events: &Events) -> Result<Assistant> {
-    let hass = Client::start(&config.home_assistant, data_dir.clone().ok())?;
+pub(super) fn assistant(
+    config: &Config,
+    hass: Client,
+    data_dir: Result<PathBuf>,
+    events: &Events,
+) -> Result<Assistant> {
     let store = Store::with(data_dir, config.history, events.clone());
     let claude = Claude::new(&config.claude, &config.understand.language.0, store.clone(), events.clone())?;
     let understander = Understander::new(

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::expect::Expect;
+use crate::plan::Ending;
 
 pub(crate) struct Set {
     pub(crate) name: String,
@@ -15,6 +16,8 @@ pub(crate) struct Set {
 #[derive(Clone)]
 pub(super) struct Case {
     pub(super) text: String,
+    /// The turns that come before it in its conversation.
+    pub(super) earlier: Vec<String>,
     /// Where its label is, for the report.
     pub(super) source: String,
     /// A description for `demo_home.load`.
@@ -48,10 +51,16 @@ pub(super) struct Snapshot {
     pub(super) hidden: Things,
 }
 
-#[cfg_attr(test, derive(Default))]
+#[derive(Default)]
 pub(super) struct Reply {
     pub(super) text: String,
     pub(super) is_error: bool,
+    /// Assist has none.
+    pub(super) outcome: Option<Ending>,
+    /// The sentence was met with a question.
+    pub(super) is_question: bool,
+    /// That question was a guess, and got a yes.
+    pub(super) took_a_yes: bool,
     pub(super) claude: Option<crate::turn::Usage>,
 }
 
@@ -63,14 +72,27 @@ impl Set {
     /// Keeps the sentences that contain `text`, or whose source does.
     pub(crate) fn keep_only(&mut self, text: &str) {
         let text = text.to_lowercase();
-        self.cases.retain(|case| [&case.text, &case.source].iter().any(|own| own.to_lowercase().contains(&text)));
+        self.cases.retain(|case| [&case.said(), &case.source].iter().any(|own| own.to_lowercase().contains(&text)));
     }
 }
 
 impl Case {
     pub(super) fn new(text: &str, source: &str, home: &Rc<Value>, speaker: Option<&str>, expect: Expect) -> Self {
         let (text, source, speaker) = (text.into(), source.into(), speaker.map(Into::into));
-        Self { text, source, home: home.clone(), speaker, timers: Vec::new(), delayed: None, expect }
+        Self {
+            text,
+            earlier: Vec::new(),
+            source,
+            home: home.clone(),
+            speaker,
+            timers: Vec::new(),
+            delayed: None,
+            expect,
+        }
+    }
+
+    pub(super) fn said(&self) -> String {
+        self.earlier.iter().chain([&self.text]).cloned().collect::<Vec<_>>().join(" / ")
     }
 }
 

@@ -7,12 +7,11 @@ use serde_json::{Value, json};
 
 use super::{
     case::{Case, Reply, Snapshot},
-    expect::SECONDS_LEFT,
+    expect::{Expect, SECONDS_LEFT},
     stage::{Stage, explain},
 };
 use crate::{
     assistant::Assistant,
-    clock::Now,
     error::Result,
     hass::Fault,
     plan::{Action, Ending, Job, Timer},
@@ -55,23 +54,41 @@ impl Contender {
         match self {
             Self::Bridge(Bridge { assistant, .. }) => {
                 let context = fresh_context(case, stage);
+                for text in &case.earlier {
+                    assistant.ask(text, &context).await;
+                }
                 let mut record = assistant.ask(&case.text, &context).await;
-                let claude = record.claude;
-                if record.outcome == Ending::Confirm {
+                let (claude, is_question) = (record.claude, record.outcome == Ending::Clarify);
+                let took_a_yes = is_question && !record.calls.is_empty() && case.expect.expects_a_change();
+                if took_a_yes {
+                    record = assistant.ask("yes", &context).await;
+                }
+                // A conversation has its own yes.
+                if record.outcome == Ending::Confirm && !matches!(case.expect, Expect::Patterns(_)) {
                     record = assistant.ask("yes", &context).await;
                 }
                 let is_error = !record.outcome.is_success() || record.outcome.awaits_answer();
-                Ok(Reply { text: record.reply, is_error, claude })
+                Ok(Reply {
+                    text: record.reply,
+                    is_error,
+                    outcome: Some(record.outcome),
+                    is_question,
+                    took_a_yes,
+                    claude,
+                })
             }
             Self::Assist => {
                 let device = case.speaker.as_ref().and_then(|device| stage.device_id(device));
+                for text in &case.earlier {
+                    let _ = stage.hass.ask_assist(text, device).await;
+                }
                 match stage.hass.ask_assist(&case.text, device).await {
                     Ok(result) => Ok(Reply {
                         text: result["response"]["speech"]["plain"]["speech"].as_str().unwrap_or_default().into(),
                         is_error: result["response"]["response_type"] == "error",
-                        claude: None,
+                        ..Reply::default()
                     }),
-                    Err(Fault::Rejected(text)) => Ok(Reply { text, is_error: true, claude: None }),
+                    Err(Fault::Rejected(text)) => Ok(Reply { text, is_error: true, ..Reply::default() }),
                     Err(fault) => Err(explain(fault)),
                 }
             }

@@ -7,10 +7,13 @@ use jiff::{Timestamp, ToSpan, tz::TimeZone};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::case::{Reply, Snapshot, Things, plain};
+use super::{
+    case::{Reply, Snapshot, Things, plain},
+    conversations::Label,
+};
 
 /// Home Assistant works these out from other attributes.
-const DERIVED: [&str; 6] = ["color_mode", "hs_color", "xy_color", "is_closed", "is_opening", "is_closing"];
+pub(super) const DERIVED: [&str; 6] = ["color_mode", "hs_color", "xy_color", "is_closed", "is_opening", "is_closing"];
 pub(super) const SECONDS_LEFT: &str = "seconds_left";
 /// A timer runs on during the turn.
 const TIMER_DRIFT: f64 = 10.0;
@@ -22,6 +25,7 @@ pub(super) enum Expect {
     Exactly(Exactly),
     /// Something changes, and this holds for each entity that does, given its id and its fields before and after.
     Fitting(fn(&str, &Fields, &Fields) -> bool),
+    Patterns(Label),
 }
 
 /// These changes and no other. The default is that no entity changes.
@@ -68,12 +72,24 @@ pub(super) struct Judgement {
 }
 
 impl Expect {
+    pub(super) fn expects_a_change(&self) -> bool {
+        match self {
+            Self::Exactly(exactly) => !exactly.changes.is_empty(),
+            Self::Fitting(_) => true,
+            Self::Patterns(label) => label.expects_a_change(),
+        }
+    }
+
     pub(super) fn judge(&self, before: &Snapshot, after: &Snapshot, reply: &Reply) -> Judgement {
-        let hidden = matches!(self, Self::Exactly(Exactly { watches_hidden: true, .. }));
-        let (before, after) = (comparable(before, hidden), comparable(after, hidden));
+        let both = |with_hidden| (comparable(before, with_hidden), comparable(after, with_hidden));
         let (wrong, missed) = match self {
-            Self::Exactly(exactly) => exactly.compare(&before, &after, reply),
+            Self::Patterns(label) => label.compare(before, after, reply),
+            Self::Exactly(exactly) => {
+                let (before, after) = both(exactly.watches_hidden);
+                exactly.compare(&before, &after, reply)
+            }
             Self::Fitting(fits) => {
+                let (before, after) = both(false);
                 let changed = changes(&before, &after);
                 let misfit = |id: &str| before.get(id).zip(after.get(id)).is_none_or(|(old, new)| !fits(id, old, new));
                 let wrong = changed.iter().filter(|change| misfit(change.thing)).map(Change::to_string).collect();
@@ -81,6 +97,8 @@ impl Expect {
             }
         };
         let verdict = match (wrong.is_empty(), missed.is_empty()) {
+            // A person would have said no to that guess.
+            (false, _) if reply.took_a_yes => Verdict::Missed,
             (false, _) => Verdict::Wrong,
             (true, false) => Verdict::Missed,
             (true, true) => Verdict::Right,

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{
     case::{Case, Set},
-    datasets, intents, slurp,
+    conversations, datasets, intents, slurp,
 };
 use crate::{
     error::{Error, Result},
@@ -50,7 +50,15 @@ fn read(path: &Path) -> Result<Vec<(String, Vec<Case>)>> {
     };
     let (source, fixtures) = (format!("{}/{}", above(1), above(0)), path.with_file_name(FIXTURES));
     let cases = match path.extension().and_then(|extension| extension.to_str()) {
-        Some("jsonl") => return slurp::read(&text(path, MAX_JSONL_BYTES)?, &source).map_err(|why| invalid(path, &why)),
+        Some("jsonl") => {
+            let lines = text(path, MAX_JSONL_BYTES)?;
+            let beside = |name: &str| text(&path.with_file_name(name), MAX_YAML_BYTES).map_err(|error| error.what);
+            let sets = match conversations::is_one(&lines) {
+                true => conversations::read(&lines, beside).map(|cases| vec![(source.replace(".jsonl", ""), cases)]),
+                false => slurp::read(&lines, &source),
+            };
+            return sets.map_err(|why| invalid(path, &why));
+        }
         Some("yaml" | "yml") if path == fixtures => return Ok(Vec::new()),
         Some("yaml" | "yml") if fixtures.exists() => datasets::read(&yaml(&fixtures)?, &yaml(path)?, &source),
         Some("yaml" | "yml") if above(1).starts_with("Hass") => intents::read(&above(1), &yaml(path)?, &source),

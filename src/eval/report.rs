@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::{
-    case::Case,
+    case::{Case, Reply},
     expect::{Judgement, Verdict},
 };
 use crate::turn::Usage;
@@ -19,6 +19,10 @@ pub(crate) struct Score {
     by: &'static str,
     total: usize,
     right: usize,
+    /// Those of the right ones that took a yes to a guess.
+    asked: usize,
+    /// The sentences that were met with a question, whatever their verdict.
+    questions: usize,
     missed: usize,
     wrong: usize,
     pub(crate) unscored: usize,
@@ -51,6 +55,8 @@ impl Score {
             by,
             total: 0,
             right: 0,
+            asked: 0,
+            questions: 0,
             missed: 0,
             wrong: 0,
             unscored: 0,
@@ -67,16 +73,18 @@ impl Score {
         }
     }
 
-    pub(super) fn add(&mut self, case: &Case, reply: &str, Judgement { verdict, differences }: Judgement) {
+    pub(super) fn add(&mut self, case: &Case, reply: &Reply, Judgement { verdict, differences }: Judgement) {
         self.total += 1;
+        self.questions += usize::from(reply.is_question);
+        self.asked += usize::from(reply.took_a_yes && verdict == Verdict::Right);
         match verdict {
             Verdict::Right => return self.right += 1,
             Verdict::Missed => self.missed += 1,
             Verdict::Wrong => self.wrong += 1,
             Verdict::Unscored => self.unscored += 1,
         }
-        let (sentence, source) = (case.text.clone(), case.source.clone());
-        self.failures.push(Failure { verdict, sentence, source, reply: reply.into(), differences });
+        let (sentence, source) = (case.said(), case.source.clone());
+        self.failures.push(Failure { verdict, sentence, source, reply: reply.text.clone(), differences });
     }
 }
 
@@ -104,10 +112,12 @@ impl fmt::Display for Score {
 
 pub(crate) fn table(scores: &[Score]) -> String {
     let width = scores.iter().map(|score| score.set.chars().count()).max().unwrap_or(0).max("Set".len());
-    let row = |Score { set, by, total, right, missed, wrong, .. }: &Score| {
+    let row = |Score { set, by, total, right, asked, questions, missed, wrong, .. }: &Score| {
         let share = 100.0 * *right as f64 / (*total).max(1) as f64;
-        format!("\n{set:width$}  {by:12}  {total:>9}  {right:>5}  {missed:>6}  {wrong:>5}  {share:>5.1}%")
+        format!(
+            "\n{set:width$}  {by:12}  {total:>9}  {right:>5}  {asked:>5}  {missed:>6}  {wrong:>5}  {questions:>9}  {share:>5.1}%"
+        )
     };
-    let heading = format!("{:width$}  {:12}  Sentences  Right  Missed  Wrong   Score", "Set", "By");
+    let heading = format!("{:width$}  {:12}  Sentences  Right  Asked  Missed  Wrong  Questions   Score", "Set", "By");
     scores.iter().map(row).fold(heading, |table, row| table + &row)
 }

@@ -17,6 +17,7 @@ mod satellites;
 mod scripts;
 mod sentences;
 mod settings;
+mod simulated;
 mod socket;
 mod states;
 mod steps;
@@ -97,6 +98,13 @@ pub(crate) struct Client(Arc<Shared>);
 impl Client {
     /// Fails only on bad settings. `data_dir` keeps the last synced copy of the registries.
     pub(crate) fn start(settings: &Settings, data_dir: Option<PathBuf>) -> Result<Self> {
+        let client = Self::unlinked(settings, data_dir)?;
+        let linked = client.0.clone();
+        crate::tasks::keep("the link to Home Assistant", move || link::keep(linked.clone()));
+        Ok(client)
+    }
+
+    fn unlinked(settings: &Settings, data_dir: Option<PathBuf>) -> Result<Self> {
         let copy = data_dir.map(|dir| dir.join("home.json"));
         let shared = Arc::new(Shared {
             rest: Rest::new(settings)?,
@@ -111,8 +119,6 @@ impl Client {
             status: watch::Sender::new(Status::Connecting),
             wanted: Notify::new(),
         });
-        let linked = shared.clone();
-        crate::tasks::keep("the link to Home Assistant", move || link::keep(linked.clone()));
         Ok(Self(shared))
     }
 

@@ -41,6 +41,17 @@ impl Socket {
         Ok(Self(requests, tokio::spawn(pump(stream, queue, on_event)).abort_handle()))
     }
 
+    /// One with no connection behind it.
+    pub(super) fn answered_by(mut answer: impl FnMut(Value) -> Result<Value, Fault> + Send + 'static) -> Self {
+        let (requests, mut queue) = mpsc::channel::<(Value, Reply)>(QUEUE);
+        let serve = async move {
+            while let Some((request, reply)) = queue.recv().await {
+                let _ = reply.send(answer(request));
+            }
+        };
+        Self(requests, tokio::spawn(serve).abort_handle())
+    }
+
     pub(super) async fn ask(&self, kind: &str) -> Result<Value, Fault> {
         self.request(json!({"type": kind})).await
     }

@@ -14,7 +14,6 @@ use super::{
 };
 use crate::{
     assistant::{Assistant, JobRun},
-    clock::Now,
     error::Error,
     home::EntityId,
     plan::{Job, Limits, Miss},

@@ -13,7 +13,6 @@ use std::time::Duration;
 use tokio::time::sleep;
 
 use crate::{
-    clock::Now,
     room::{Named, RoomServices, Settings},
     store::Store,
 };

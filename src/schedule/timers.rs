@@ -13,7 +13,6 @@ use super::{
     alarms::{Alarms, Cue},
 };
 use crate::{
-    clock::Now,
     home::Privacy,
     plan::{Asker, Timer},
     room::RoomServices,

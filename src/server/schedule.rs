@@ -12,7 +12,6 @@ use super::{
     problem::{Answer, Problem},
 };
 use crate::{
-    clock::Now,
     plan::{Job, Timer},
     reply,
 };

@@ -48,7 +48,7 @@ impl Understander {
             return true;
         }
         match self.recognise_any_spelling(request).await.1 {
-            Recognised::Own | Recognised::Extended(_) => true,
+            Recognised::Own(_) | Recognised::Extended(_) => true,
             Recognised::BuiltIn(_) => !self.is_english(),
             Recognised::Nothing | Recognised::Unknown => false,
         }

@@ -3,7 +3,7 @@
 mod answer;
 mod cache;
 mod consult;
-mod language;
+mod locale;
 mod mood;
 mod recognised;
 mod recogniser;
@@ -31,7 +31,7 @@ use crate::{
 pub(crate) use answer::Answer;
 use cache::Cache;
 pub(crate) use consult::Inquiry;
-pub(crate) use language::Language;
+pub(crate) use locale::Language;
 pub(crate) use mood::Mood;
 use recogniser::Recogniser;
 use translator::Translator;

@@ -112,7 +112,7 @@ impl Understander {
             },
             None => None,
         };
-        self.in_situation(request, false, |situation| intent.read(later.as_ref(), situation))
+        self.in_situation(request, |situation| intent.read(later.as_ref(), situation))
     }
 }
 

@@ -99,7 +99,7 @@ fn build(rows: &[Row], more: &[(&str, &str, &str)]) -> Home {
     let more = more.iter().map(|&(id, names, attributes)| (id, names, "hall", "off", attributes.to_owned()));
     for (id, names, area, value, attributes) in rows.chain(more) {
         let mut names = names.split('/').map(str::to_owned);
-        let name = names.next().unwrap();
+        let name = names.next().unwrap_or_default();
         let entry = Entry {
             aliases: names.collect(),
             area: (!area.is_empty()).then(|| area.into()),
@@ -107,7 +107,7 @@ fn build(rows: &[Row], more: &[(&str, &str, &str)]) -> Home {
             ..Entry::default()
         };
         layout.entries.insert(id.into(), entry);
-        let mut attributes: serde_json::Map<_, Value> = serde_json::from_str(&attributes).unwrap();
+        let mut attributes: serde_json::Map<_, Value> = serde_json::from_str(&attributes).expect("attributes are JSON");
         attributes.insert("friendly_name".into(), json!(name.trim_start_matches('!')));
         states.push((id.into(), State { value: value.into(), attributes, ..State::default() }));
     }

@@ -95,7 +95,7 @@ pub fn name(colour: Rgb) -> &'static str {
 }
 
 /// The colour that a bulb with no white mode shows for a temperature: the usual fit to the black-body curve.
-pub(super) fn of_kelvin(kelvin: f64) -> Rgb {
+pub fn of_kelvin(kelvin: f64) -> Rgb {
     let t = kelvin / 100.0;
     let channels = if t <= 66.0 {
         [255.0, 99.47 * t.ln() - 161.12, 138.52 * (t - 10.0).max(1.0).ln() - 305.04]

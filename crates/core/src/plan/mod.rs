@@ -32,9 +32,7 @@ use serde_json::{Map, Value};
 use crate::home::{AreaId, EntityId};
 pub use access::{Access, REFUSAL as ACCESS_REFUSAL};
 pub use application::{AppSeen, AppStep, AppVerb};
-#[cfg(test)]
-pub use check::Checked;
-pub use check::{CheckedPlan, Unconfirmed};
+pub use check::{Checked, CheckedPlan, Unconfirmed};
 pub use condition::{Condition, Quantifier, Reading, Test};
 pub use controls::REFUSAL as CONTROLS_REFUSAL;
 pub use early::Amendment;
