@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use crate::rig::{Bridge, Home};
 
 const SETS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/e2e/sets");
+const OWN_SETS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/sentences");
 
 #[test]
 fn each_format_is_scored_for_the_bridge_and_for_assist() {
@@ -21,6 +22,7 @@ fn each_format_is_scored_for_the_bridge_and_for_assist() {
         }
     };
     check("mini", 4, json!([["missed", "sing a sea shanty"], ["wrong", "turn on the den lamp"]]));
+    check("talk/model-written", 2, json!([["missed", "sing a sea shanty"], ["wrong", "turn on the den lamp"]]));
     check("intents", 2, json!([["missed", "cancel the soup timer"], ["wrong", "set the den brightness to 35%"]]));
     let (commands, unrelated) = ("slurp/model-written commands", "slurp/model-written unrelated");
     check(commands, 1, json!([["missed", "sing a sea shanty"], ["wrong", "turn off the porch light"]]));
@@ -67,4 +69,35 @@ fn a_folder_without_sets_and_a_broken_set_are_named() {
     bridge.file("_fixtures.yaml", b"entities: []");
     bridge.file("broken.yaml", b"tests: [{sentences: 7}]");
     bridge.exec(&["eval", &folder]).fails(2, "broken.yaml: test 1");
+}
+
+fn scores(bridge: &Bridge, arguments: &[&str]) -> Vec<Value> {
+    let ended = bridge.exec(&[&["--json", "eval", "--no-assist"], arguments].concat());
+    assert_eq!(ended.status, Some(0), "{ended:?}");
+    ended.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+#[test]
+fn the_simulator_gives_the_verdicts_and_replies_of_home_assistant() {
+    let home = Home::demo();
+    let verdicts = |scores: Vec<Value>| {
+        let failure = |failure: &Value| json!([failure["verdict"], failure["sentence"], failure["reply"]]);
+        let failures = |score: &Value| score["failures"].as_array().unwrap().iter().map(failure).collect::<Value>();
+        scores.iter().map(|score| json!([score["set"], score["right"], failures(score)])).collect::<Vec<_>>()
+    };
+    for sets in [SETS, &format!("{OWN_SETS}/second/farm-cottage-gb")] {
+        assert_eq!(verdicts(scores(&Bridge::alone(), &["--offline", sets])), verdicts(scores(&home.bridge(), &[sets])));
+    }
+}
+
+/// Raise a floor whenever its score rises.
+#[test]
+fn the_projects_own_sets_keep_their_scores() {
+    let floors = [("first", 194), ("second", 181)];
+    let scores = scores(&Bridge::alone(), &["--offline", OWN_SETS]);
+    assert_eq!(scores.len(), floors.len());
+    for (score, (set, floor)) in scores.iter().zip(floors) {
+        assert!(score["set"] == set && score["wrong"] == 0 && score["right"].as_u64() >= Some(floor), "{score:#}");
+        assert!(score["questions"].as_u64() <= Some(30), "{score:#}");
+    }
 }

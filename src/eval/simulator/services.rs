@@ -114,7 +114,12 @@ impl Device {
                 json!({"items": rows.collect::<Value>()})
             }
             "search_media" => {
-                json!({"result": [{"media_content_id": data["search_query"], "media_content_type": "music"}]})
+                // A player with no library has whatever is asked for.
+                let (query, kind) = (plain(&data["search_query"]), data["media_filter_classes"][0].as_str());
+                let titles = items(self.config.get("library").unwrap_or(&data["search_query"])).iter().map(plain);
+                let found = titles.filter(|title| title.to_lowercase().contains(&query.to_lowercase()));
+                let row = |title| json!({"media_content_id": title, "media_content_type": kind.unwrap_or("music")});
+                json!({"result": found.map(row).collect::<Value>()})
             }
             "get_forecasts" => {
                 let present = vec![json!({"condition": self.state, "temperature": self.number("temperature")}); 7];
