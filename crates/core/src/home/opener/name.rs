@@ -1,4 +1,4 @@
-//! What one name says about a way into the house, in any of the six languages. A name that is in doubt says yes.
+//! What one name says about a way into the house, in any language of `words.toml`. A name that is in doubt says yes.
 
 use std::{collections::HashMap, sync::LazyLock};
 
