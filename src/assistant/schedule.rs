@@ -15,6 +15,8 @@ use crate::{
 /// One try of a job.
 pub(crate) struct JobRun {
     pub(crate) outcome: Result<Outcome, Rejection>,
+    /// It is late, and nothing shows whether someone has used its device meanwhile. So they are told what was done.
+    pub(crate) may_overrule: bool,
     record: Record,
 }
 
@@ -44,11 +46,12 @@ impl Assistant {
             Err(rejection) => Err(rejection),
         };
         (record.timings_ms.execute, record.timings_ms.total) = (began.elapsed(), began.elapsed());
-        JobRun { outcome, record }
+        JobRun { outcome, may_overrule: false, record }
     }
 
     /// Says nothing yet of the entities that will be tried `again`.
-    pub(crate) async fn report_job(&self, job: &Job, JobRun { outcome, mut record }: JobRun, again: &[EntityId]) {
+    pub(crate) async fn report_job(&self, job: &Job, run: JobRun, again: &[EntityId]) {
+        let JobRun { outcome, may_overrule, mut record } = run;
         let wording = self.wording().await;
         let mut outcome = match outcome {
             Ok(outcome) => outcome,
@@ -65,6 +68,10 @@ impl Assistant {
             record.end_in(&wording, outcome.ending(), wording.outcome(&outcome, &self.hass().home()));
             record.calls = CallRecord::all(&outcome);
             let missed = (!record.outcome.is_success()).then_some(Miss::Failed);
+            if may_overrule && missed.is_none() {
+                record.reply = wording.done_late(&record.reply);
+                self.0.executor.tell(&job.promise.asker, record.reply.clone());
+            }
             self.end_job(&job.only(|id| !again.contains(id)), record, missed).await;
         }
     }
@@ -98,7 +105,7 @@ impl Assistant {
         if let Some(reason) = missed {
             // Otherwise the process that stored it is waiting, and says so itself.
             if job.promise.turn.is_none() {
-                executor.tell(&job.promise.asker, record.spoken().into());
+                executor.tell(&job.promise.asker, record.reply.clone());
             }
             executor.events.emit(Event::Missed { record: record.into(), reason });
         }

@@ -5,12 +5,14 @@ use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use jiff::Timestamp;
 use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
 use tokio::time::{Instant, sleep};
 
 use super::{Executor, Origin};
 use crate::{
     home::{EntityId, State},
-    plan::{Call, CallOutcome, Progress, Setback, Verdict},
+    plan::{Asker, Call, CallOutcome, Progress, Setback, Verdict},
+    reply::Wording,
     turn::Event,
 };
 
@@ -37,13 +39,23 @@ impl Commands {
     }
 }
 
+/// The devices of one call, and who is to hear of them.
+#[derive(Clone, Serialize, Deserialize)]
+struct Watched {
+    call: Call,
+    watches: Vec<Watch>,
+    asker: Asker,
+    turn: String,
+}
+
 /// One device, from when it was seen to obey.
+#[derive(Clone, Serialize, Deserialize)]
 struct Watch {
     id: EntityId,
     before: State,
     last: State,
     /// A command that was given after this is a later one.
-    obeyed: Timestamp,
+    obeyed_ms: i64,
     commands: u64,
     is_travelling: bool,
     /// These two count from when the watch began.
@@ -93,8 +105,26 @@ fn longest_stillness(call: &Call) -> Duration {
 }
 
 impl Executor {
-    /// Returns at once.
-    pub(super) fn watch_over(&self, called: &CallOutcome, origin: &Origin) {
+    /// Does not wait for the watch. A process such as `ask` exits too soon for it, and leaves it to `run`.
+    pub(super) async fn watch_over(&self, called: &CallOutcome, origin: &Origin) {
+        let Some(watched) = self.to_watch(called, origin) else { return };
+        let is_for_run = !self.store.owns_schedule() && self.store.is_attended();
+        if !is_for_run || self.store.leave_watch(watched.clone()).await.is_err() {
+            tokio::spawn(self.clone().watch(watched, origin.wording.clone()));
+        }
+    }
+
+    /// Begins the watches that other processes have left.
+    pub(crate) async fn adopt_watches(&self, wording: &Wording) {
+        // The store reports its own faults.
+        for mut watched in self.store.take_watches::<Watched>().await.unwrap_or_default() {
+            self.commands.note(watched.watches.iter().map(|watch| &watch.id));
+            watched.watches.iter_mut().for_each(|watch| watch.commands = self.commands.count(&watch.id));
+            tokio::spawn(self.clone().watch(watched, wording.clone()));
+        }
+    }
+
+    fn to_watch(&self, called: &CallOutcome, origin: &Origin) -> Option<Watched> {
         let (call, home) = (&called.call, self.hass.home());
         // The relay of an opener lets go by itself.
         let is_pulse = origin.confirmed.is_some() && call.name() == "turn_on";
@@ -109,7 +139,7 @@ impl Executor {
                 id: id.clone(),
                 before,
                 last,
-                obeyed,
+                obeyed_ms: obeyed.as_millisecond(),
                 commands,
                 is_travelling,
                 moved: Duration::ZERO,
@@ -117,12 +147,17 @@ impl Executor {
             })
         };
         let watches: Vec<_> = called.devices.iter().filter_map(watch).collect();
-        if call.is_absolute() && !is_pulse && !watches.is_empty() {
-            tokio::spawn(self.clone().watch(call.clone(), watches, origin.clone()));
-        }
+        let (asker, turn) = (origin.asker.clone(), origin.turn.clone());
+        (call.is_absolute() && !is_pulse && !watches.is_empty()).then(|| Watched {
+            call: call.clone(),
+            watches,
+            asker,
+            turn,
+        })
     }
 
-    async fn watch(self, call: Call, mut watches: Vec<Watch>, origin: Origin) {
+    async fn watch(self, mut watched: Watched, wording: Wording) {
+        let (call, mut watches) = (watched.call.clone(), std::mem::take(&mut watched.watches));
         let (began, mut all_wrong) = (Instant::now(), Vec::new());
         while !watches.is_empty() {
             sleep(LOOK_EVERY).await;
@@ -133,7 +168,11 @@ impl Executor {
                 let state = self.hass.home().entity(&watch.id).map(|entity| entity.state.clone());
                 let finding = state.map_or(Finding::Fine, |state| watch.judge(&call, &state, began.elapsed()));
                 if let Finding::Wrong(setback) = finding {
-                    wrong.push((setback, watch.id.clone(), watch.obeyed));
+                    wrong.push((
+                        setback,
+                        watch.id.clone(),
+                        Timestamp::from_millisecond(watch.obeyed_ms).unwrap_or_default(),
+                    ));
                 }
                 finding == Finding::Open
             });
@@ -152,29 +191,29 @@ impl Executor {
                     all_wrong.extend(entities.iter().cloned());
                     let mut spent = call.clone();
                     spent.entities.retain(|id| self.hass.home().devices(id).iter().all(|id| all_wrong.contains(id)));
-                    self.correct(Call { entities, ..call.clone() }, spent, setback, &origin).await;
+                    self.correct(Call { entities, ..call.clone() }, spent, setback, &watched, &wording).await;
                 }
             }
         }
     }
 
-    async fn correct(&self, failed: Call, spent: Call, reason: Setback, origin: &Origin) {
-        let (asker, text) = (&origin.asker, origin.wording.correction(&failed, reason, &self.hass.home()));
+    async fn correct(&self, failed: Call, spent: Call, reason: Setback, watched: &Watched, wording: &Wording) {
+        let (asker, text) = (&watched.asker, wording.correction(&failed, reason, &self.hass.home()));
         let how = if reason == Setback::WentBack { "went back to how it was" } else { "never arrived" };
         failed.entities.iter().for_each(|entity| tracing::warn!("{entity} {how} after {}", failed.service));
         // Words that were typed are answered aloud only where they are known to have come from.
         let has_room =
             |area| !self.events.roster.audible(Some(std::slice::from_ref(area)), &self.hass.home()).is_empty();
         if asker.room.is_some() || asker.device.is_some() || asker.area.iter().any(has_room) {
-            self.tell(asker, if origin.wording.is_missing() { String::new() } else { text.clone() });
+            self.tell(asker, text.clone());
         }
         let began = Instant::now();
-        let amend = || self.store.correct_turn(origin.turn.clone(), failed.clone(), spent.clone(), text.clone());
+        let amend = || self.store.correct_turn(watched.turn.clone(), failed.clone(), spent.clone(), text.clone());
         // The store reports its own faults.
         while amend().await == Ok(false) && began.elapsed() < TURN_WAIT {
             sleep(LOOK_EVERY).await;
         }
-        let (turn, room) = (origin.turn.clone(), asker.room.clone());
+        let (turn, room) = (watched.turn.clone(), asker.room.clone());
         self.events.emit(Event::Corrected { turn, room, reason, entities: failed.entities, text });
     }
 }
@@ -195,7 +234,7 @@ mod tests {
             is_travelling: last.value.ends_with("ing"),
             before,
             last,
-            obeyed: Timestamp::UNIX_EPOCH,
+            obeyed_ms: 0,
             commands: 0,
             moved: Duration::ZERO,
             wrong_since: None,

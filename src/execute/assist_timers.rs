@@ -56,6 +56,7 @@ impl AssistTimers<'_> {
                 area: asker.area.clone(),
                 length: Duration::from_secs(hours * 3600 + minutes * 60 + seconds),
                 left: Duration::from_secs(timer.total_seconds_left.max(1)),
+                on_device: true,
                 paused: !timer.is_active,
                 ..Timer::default()
             }

@@ -45,7 +45,7 @@ pub(super) async fn run(executor: &Executor, call: &Call, origin: &Origin, deadl
     let verdicts = verdicts.into_iter().map(|verdict| verdict.unwrap_or(Verdict::Failed(Failure::Unavailable)));
     let devices: Vec<_> = before.iter().map(|(id, _)| id.clone()).zip(verdicts).collect();
     let called = CallOutcome { call, devices, before: undoable, returned: None };
-    executor.watch_over(&called, origin);
+    executor.watch_over(&called, origin).await;
     called
 }
 

@@ -59,6 +59,7 @@ impl<'a> TimerList<'a> {
             area: asker.area.clone(),
             length: seconds(timer.created_duration),
             left: seconds(timer.remaining),
+            on_device: true,
             paused: timer.status == "paused",
             ..Timer::default()
         });

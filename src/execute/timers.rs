@@ -29,13 +29,34 @@ pub(super) async fn run(executor: &Executor, action: &TimerAction, origin: &Orig
         Keeper::Assist(assist) => assist.start(&timer).await?,
         Keeper::Bridge => false,
     };
-    if !on_device {
+    if on_device {
+        // It rings without its spare copy too, and the store reports its own faults.
+        let _ = executor.store.add_timer(Timer { on_device, ..timer.clone() }, now).await;
+    } else {
         if !would_be_heard(executor, &origin.asker).await {
             return Ok(StepOutcome::Broke(NO_SPEAKER.into()));
         }
         executor.store.add_timer(timer.clone(), now).await?;
     }
     Ok(StepOutcome::Timer(TimerOutcome::Started(timer)))
+}
+
+impl Executor {
+    /// Those that Home Assistant keeps for this device.
+    pub(crate) async fn timers_on(&self, device: &str) -> Result<Vec<Timer>> {
+        let asker = Asker { device: Some(device.into()), ..Asker::default() };
+        keeper(self, &asker).timers(&asker).await
+    }
+}
+
+impl Keeper<'_> {
+    async fn timers(&mut self, asker: &Asker) -> Result<Vec<Timer>> {
+        match self {
+            Self::List(list) => list.timers(asker).await,
+            Self::Assist(assist) => assist.timers(asker).await,
+            Self::Bridge => Ok(Vec::new()),
+        }
+    }
 }
 
 fn keeper<'a>(executor: &'a Executor, asker: &'a Asker) -> Keeper<'a> {
@@ -91,14 +112,10 @@ async fn manage(executor: &Executor, action: &TimerAction, origin: &Origin, now:
         | TimerAction::Status(choice) => choice,
     };
     let mut keeper = keeper(executor, asker);
-    let mut timers = match &mut keeper {
-        Keeper::List(list) => list.timers(asker).await?,
-        Keeper::Assist(assist) => assist.timers(asker).await?,
-        Keeper::Bridge => Vec::new(),
-    };
-    if timers.is_empty() && !matches!(keeper, Keeper::List(_)) {
-        (keeper, timers) = (Keeper::Bridge, store.timers(now).await?);
-    }
+    let mut timers = keeper.timers(asker).await?;
+    // A device that keeps timers itself means only its own, which include those that the bridge has taken over.
+    let means_any = timers.is_empty() && !matches!(keeper, Keeper::List(_));
+    timers.extend(store.timers(now).await?.into_iter().filter(|timer| means_any || timer.device == asker.device));
     if matches!(action, TimerAction::Pause(_) | TimerAction::Resume(_) | TimerAction::Subtract(..)) {
         timers.retain(|timer| !timer.is_finished());
     }
@@ -126,26 +143,26 @@ async fn manage(executor: &Executor, action: &TimerAction, origin: &Origin, now:
         2.. if !choice.all => return Ok(TimerOutcome::WhichTimer(timers)),
         _ => {}
     }
+    let on_device: Vec<_> = timers.iter().filter(|timer| timer.on_device).cloned().collect();
     match &keeper {
-        Keeper::List(list) => list.change(&timers, action).await?,
-        Keeper::Assist(assist) => assist.change(&timers, action).await?,
+        Keeper::List(list) => list.change(&on_device, action).await?,
+        Keeper::Assist(assist) => assist.change(&on_device, action).await?,
         Keeper::Bridge => {}
     }
-    let on_device = !matches!(keeper, Keeper::Bridge);
     for timer in &mut timers {
         match action {
             TimerAction::Pause(_) => timer.paused = true,
             TimerAction::Resume(_) => timer.paused = false,
             TimerAction::Add(_, more) => timer.left += *more,
             TimerAction::Subtract(_, less) => timer.left = timer.left.saturating_sub(*less).max(Duration::from_secs(1)),
-            _ if on_device => return Ok(TimerOutcome::Cancelled(timers)),
-            _ => return Ok(TimerOutcome::Cancelled(store.remove_timers(timers).await?)),
+            _ => {}
         }
     }
-    if !on_device {
-        store.update_timers(timers.clone(), now).await?;
+    let own = timers.iter().filter(|timer| !timer.on_device).cloned().collect();
+    match action {
+        TimerAction::Cancel(_) => store.remove_timers(own).await.map(|_| TimerOutcome::Cancelled(timers)),
+        _ => store.update_timers(own, now).await.map(|()| TimerOutcome::Changed(timers)),
     }
-    Ok(TimerOutcome::Changed(timers))
 }
 
 fn fits(timer: &Timer, choice: &TimerChoice) -> bool {

@@ -20,6 +20,9 @@ const PASSING: [&str; 11] = [
     "buffering",
     "returning",
 ];
+/// What a switch, a dial or a remote control changes.
+const BY_HAND: [&str; 4] =
+    ["/state", "/attributes/temperature", "/attributes/current_position", "/attributes/percentage"];
 const BASE_32: &str = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
 
 impl Client {
@@ -28,18 +31,30 @@ impl Client {
         self.0.rest.get(&format!("/api/states/{id}")).await.is_ok_and(|state| is_caused(&state, &["user_id"], since))
     }
 
-    /// Also by an automation, or on the device itself, which only Home Assistant's history shows. In doubt, no.
-    pub(crate) async fn was_changed(&self, id: &EntityId, since: Timestamp) -> bool {
+    /// Also by an automation, or on the device itself, which only Home Assistant's history shows.
+    /// `None` if its state has been renewed since, and there is no history to tell a hand from a restart.
+    pub(crate) async fn was_changed(&self, id: &EntityId, since: Timestamp) -> Option<bool> {
         let until = since + SignedDuration::from_hours(366 * 24);
-        let query = format!("filter_entity_id={id}&end_time={until}&minimal_response&no_attributes");
+        let query = format!("filter_entity_id={id}&end_time={until}&significant_changes_only=0");
         let (history, state) = (format!("/api/history/period/{since}?{query}"), format!("/api/states/{id}"));
         let (history, state) = tokio::join!(self.0.rest.get(&history), self.0.rest.get(&state));
-        state.is_ok_and(|state| {
-            let is_passing = PASSING.iter().any(|passing| state["state"] == *passing);
-            (!is_passing && is_caused(&state, &["user_id", "parent_id"], since))
-                || history.is_ok_and(|history| has_changed(history[0].as_array().into_iter().flatten().chain([&state])))
-        })
+        judge(&history.unwrap_or_default()[0], &state.ok()?, since)
     }
+}
+
+fn judge(history: &Value, state: &Value, since: Timestamp) -> Option<bool> {
+    if !is_passing(state) && is_caused(state, &["user_id", "parent_id"], since) {
+        return Some(true);
+    }
+    if let Some(history) = history.as_array().filter(|history| !history.is_empty()) {
+        return Some(has_changed(history.iter().chain([state])));
+    }
+    let renewed = state["last_changed"].as_str()?.parse::<Timestamp>().ok()?;
+    (renewed <= since).then_some(false)
+}
+
+fn is_passing(state: &Value) -> bool {
+    PASSING.iter().any(|passing| state["state"] == *passing)
 }
 
 fn is_caused(state: &Value, by: &[&str], since: Timestamp) -> bool {
@@ -51,8 +66,12 @@ fn is_caused(state: &Value, by: &[&str], since: Timestamp) -> bool {
 }
 
 fn has_changed<'a>(states: impl Iterator<Item = &'a Value>) -> bool {
-    let mut values = states.filter_map(|state| state["state"].as_str()).filter(|value| !PASSING.contains(value));
-    values.next().is_some_and(|first| values.any(|value| value != first))
+    let settled: Vec<_> = states.filter(|state| state["state"].is_string() && !is_passing(state)).collect();
+    let varies = |path: &str| {
+        let mut values = settled.iter().filter_map(|state| state.pointer(path)).filter(|value| !value.is_null());
+        values.next().is_some_and(|first| values.any(|value| value != first))
+    };
+    BY_HAND.into_iter().any(varies)
 }
 
 #[cfg(test)]
@@ -68,6 +87,16 @@ mod tests {
             !["on unavailable unknown on", "unlocked locking jammed unlocked", "opening open"].into_iter().any(changed)
         );
         assert!(["on off on", "unavailable on unavailable off on"].into_iter().all(changed));
+    }
+
+    #[test]
+    fn a_turned_dial_is_a_change_and_with_no_history_a_renewed_state_is_in_doubt() {
+        let heat = |degrees| json!({"state": "heat", "attributes": {"temperature": degrees}, "last_changed": "2026-01-01T12:00:00Z"});
+        let at = |hour: &str| format!("2026-01-01T{hour}:00:00Z").parse().unwrap();
+        assert_eq!(judge(&json!([heat(24)]), &heat(22), at("13")), Some(true));
+        assert_eq!(judge(&json!([heat(24)]), &heat(24), at("11")), Some(false));
+        assert_eq!(judge(&Value::Null, &heat(24), at("13")), Some(false));
+        assert_eq!(judge(&Value::Null, &heat(24), at("11")), None);
     }
 
     #[test]

@@ -1,59 +1,110 @@
-//! Reads what scenes, scripts and automations do, and which automations a helper or a sentence starts, for the safety
-//! policy. Whatever cannot be read now is marked as unseen, and is never vouched for by an older reading.
+//! Reads what scenes, scripts and automations do, and which automations a device, a helper or a sentence sets off, for
+//! the safety policy. Steps that cannot be read now are marked as unseen, and never vouched for by an older reading.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
+    sync::Arc,
     time::Duration,
 };
 
 use futures_util::{StreamExt, stream};
+use jiff::Timestamp;
+use parking_lot::Mutex;
 use serde_json::{Value, json};
-use tokio::{sync::OnceCell, time::timeout};
+use tokio::time::timeout;
 
 use super::{
     Shared, Socket,
     steps::{Steps, scene_touches, texts},
+    triggers::Known,
 };
-use crate::home::{Entity, EntityId, Touch};
+use crate::home::{Entity, EntityId, Home, Reaction, Touch};
 
 const AT_ONCE: usize = 16;
 
-type Found = BTreeMap<EntityId, Option<Vec<Touch>>>;
+/// What sets each automation off, with the time of its state as it was read. An edit renews that time.
+#[derive(Default)]
+pub(super) struct Automations(Mutex<BTreeMap<EntityId, (Timestamp, Arc<Known>)>>);
+
+#[derive(Default)]
+struct Found {
+    contents: BTreeMap<EntityId, Option<Vec<Touch>>>,
+    reactions: BTreeMap<EntityId, Vec<Reaction>>,
+}
 
 struct Reader<'a> {
     shared: &'a Shared,
     socket: Option<Socket>,
-    /// The config of every automation, where it can be read. Only that shows what triggers one.
-    automations: OnceCell<BTreeMap<EntityId, Option<Value>>>,
 }
 
 /// Follows these into all that they start, and writes what it finds into the home in one step.
 pub(super) async fn read_all(shared: &Shared, socket: Option<Socket>, entities: Vec<EntityId>, wait: Duration) {
-    let (reader, mut found) = (Reader { shared, socket, automations: OnceCell::new() }, Found::new());
-    if timeout(wait, reader.follow(entities, &mut found)).await.is_err() {
+    let (reader, mut found) = (Reader { shared, socket }, Found::default());
+    let mut pending = reader.note(entities.clone(), &mut found);
+    let read = async {
+        reader.learn_automations().await;
+        pending.extend(reader.note_reactions(entities, &mut found));
+        reader.follow(pending, &mut found).await;
+    };
+    if timeout(wait, read).await.is_err() {
         tracing::warn!("Home Assistant did not say in time what a scene, script or automation does");
     }
-    if found.is_empty() {
-        return;
-    }
     shared.home.send_modify(|home| {
-        for (id, touches) in found {
+        for (id, touches) in found.contents {
             match touches {
                 Some(touches) => drop(home.layout.contents.insert(id, touches)),
                 None => home.layout.doubt(&id),
             }
         }
-        if let Some(automations) = reader.automations.get() {
-            let sentences = |(id, config): (&EntityId, &Option<Value>)| Some((id.clone(), sentences(config.as_ref()?)));
-            home.layout.sentences = automations.iter().filter_map(sentences).collect();
-        }
+        home.layout.reactions.extend(found.reactions);
+        home.layout.reactions.retain(|_, reactions| !reactions.is_empty());
+        // One that cannot be read now keeps the sentences that it had.
+        let sentences = |(id, known): (EntityId, Option<Arc<Known>>)| {
+            let own = known.and_then(|known| known.sentences()).or_else(|| home.layout.sentences.get(&id).cloned())?;
+            Some((id, own))
+        };
+        home.layout.sentences = shared.automations.of(home).into_iter().filter_map(sentences).collect();
     });
 }
 
+impl Automations {
+    /// Each of the home's automations, with what is known of it as it is now.
+    fn of(&self, home: &Home) -> Vec<(EntityId, Option<Arc<Known>>)> {
+        let mut all = self.0.lock();
+        all.retain(|id, (at, _)| home.entity(id).is_some_and(|automation| same_time(automation.state.changed, *at)));
+        home.automations().map(|it| (it.id.clone(), all.get(&it.id).map(|(_, known)| known.clone()))).collect()
+    }
+}
+
+/// A pushed state gives its time in milliseconds, and a fetched one in microseconds.
+fn same_time(one: Timestamp, other: Timestamp) -> bool {
+    one.as_millisecond().abs_diff(other.as_millisecond()) <= 1
+}
+
 impl Reader<'_> {
+    /// Reads the triggers of those that are new or edited.
+    async fn learn_automations(&self) {
+        let unread: Vec<_> = {
+            let home = self.shared.home.borrow();
+            let unknown = self.shared.automations.of(&home).into_iter().filter(|(_, known)| known.is_none());
+            unknown.filter_map(|(id, _)| Some((home.entity(&id)?.state.changed, id))).collect()
+        };
+        let learn = async |(at, id): (Timestamp, EntityId)| {
+            let known = match self.socket.is_some() && !self.shared.rest.may_be_admin() {
+                true => {
+                    let related = self.related("automation", &id).await;
+                    related.map(|related| Known::Names(texts(&related["entity"]).map(Into::into).collect()))
+                }
+                false => self.written_config(&id).await.as_ref().map(Known::of),
+            };
+            self.shared.automations.0.lock().extend(known.map(|known| (id, (at, known.into()))));
+        };
+        let reads: Vec<_> = unread.into_iter().map(learn).collect();
+        stream::iter(reads).buffer_unordered(AT_ONCE).count().await;
+    }
+
     /// An entity is in `found` as unread from the moment that it is reached, in case time runs out.
-    async fn follow(&self, entities: Vec<EntityId>, found: &mut Found) {
-        let mut pending = self.note(entities, found);
+    async fn follow(&self, mut pending: BTreeSet<EntityId>, found: &mut Found) {
         while !pending.is_empty() {
             let reads: Vec<_> =
                 std::mem::take(&mut pending).into_iter().map(|id| async move { (self.read(&id).await, id) }).collect();
@@ -61,8 +112,9 @@ impl Reader<'_> {
             while let Some((touches, id)) = reads.next().await {
                 let mut reached = self.shared.home.borrow().entity(&id).map(Entity::members).unwrap_or_default();
                 reached.extend(touches.iter().flatten().filter_map(|touch| touch.entity.clone()));
-                found.insert(id, touches);
-                pending.extend(self.note(reached, found));
+                found.contents.insert(id, touches);
+                pending.extend(self.note(reached.clone(), found));
+                pending.extend(self.note_reactions(reached, found));
             }
         }
     }
@@ -70,11 +122,31 @@ impl Reader<'_> {
     /// Returns those that are still to be read.
     fn note(&self, reached: Vec<EntityId>, found: &mut Found) -> BTreeSet<EntityId> {
         let home = self.shared.home.borrow();
-        let has_contents = |id: &EntityId| id.is_program() || id.is_helper() || id.is_sentence();
         let devices = reached.iter().flat_map(|id| home.devices(id));
-        let unread: BTreeSet<_> = devices.filter(|id| has_contents(id) && !found.contains_key(id)).collect();
-        found.extend(unread.iter().map(|id| (id.clone(), None)));
+        let unread: BTreeSet<_> = devices.filter(|id| has_contents(id) && !found.contents.contains_key(id)).collect();
+        found.contents.extend(unread.iter().map(|id| (id.clone(), None)));
         unread
+    }
+
+    /// Notes the automations that the ordinary devices among these set off, and returns those still to be read.
+    fn note_reactions(&self, reached: Vec<EntityId>, found: &mut Found) -> BTreeSet<EntityId> {
+        let mut set_off = Vec::new();
+        {
+            let home = self.shared.home.borrow();
+            let mut automations = self.shared.automations.of(&home);
+            automations.retain(|(id, _)| home.entity(id).is_some_and(|automation| automation.state.value != "off"));
+            let groups = if automations.is_empty() { Vec::new() } else { groups(&home) };
+            for id in reached.iter().flat_map(|id| home.devices(id)) {
+                let is_new = !has_contents(&id) && !found.reactions.contains_key(&id);
+                let Some(entity) = home.entity(&id).filter(|_| is_new) else { continue };
+                let groups = holding(&groups, &id);
+                let known = automations.iter().filter_map(|(id, known)| Some((id, known.as_ref()?)));
+                let own: Vec<_> = known.flat_map(|(id, known)| known.reactions(id, entity, &groups, &home)).collect();
+                set_off.extend(own.iter().map(|reaction| reaction.automation.clone()));
+                found.reactions.insert(id, own);
+            }
+        }
+        self.note(set_off, found)
     }
 
     async fn read(&self, id: &EntityId) -> Option<Vec<Touch>> {
@@ -91,33 +163,41 @@ impl Reader<'_> {
                     None => self.glimpse(id).await,
                 }
             }
-            _ if id.is_sentence() => Some(self.started_by(|config| !sentences(config).is_empty()).await),
+            _ if id.is_sentence() => {
+                Some(self.started_by(|_, known, _| known.sentences().is_some_and(|all| !all.is_empty())))
+            }
             _ if self.socket.is_some() && !self.shared.rest.may_be_admin() => {
                 let related = self.related("entity", id).await?;
                 Some(texts(&related["automation"]).map(|id| Touch::new("automation.trigger", id.into())).collect())
             }
-            _ => Some(self.started_by(|config| watches(config, id)).await),
+            _ => {
+                let groups = groups(&self.shared.home.borrow());
+                let groups = holding(&groups, id);
+                Some(self.started_by(|own, known, home| {
+                    home.entity(id).is_some_and(|helper| !known.reactions(own, helper, &groups, home).is_empty())
+                }))
+            }
         }
     }
 
-    /// The automations whose config passes the test, and those whose config cannot be read.
-    async fn started_by(&self, test: impl Fn(&Value) -> bool) -> Vec<Touch> {
-        let read_each = async || {
-            let ids: Vec<_> = self.shared.home.borrow().automations().map(|entity| entity.id.clone()).collect();
-            let reads: Vec<_> = ids.iter().map(|id| async move { (id.clone(), self.config(id).await) }).collect();
-            stream::iter(reads).buffer_unordered(AT_ONCE).collect().await
+    /// The automations that pass the test, and those whose triggers cannot be read.
+    fn started_by(&self, test: impl Fn(&EntityId, &Known, &Home) -> bool) -> Vec<Touch> {
+        let home = self.shared.home.borrow();
+        let touch = |(id, known): (EntityId, Option<Arc<Known>>)| match known.as_deref() {
+            Some(known @ Known::Triggers(_)) => test(&id, known, &home).then(|| Touch::new("automation.trigger", id)),
+            _ => Some(Touch::UNSEEN),
         };
-        let touch = |(id, config): (&EntityId, &Option<Value>)| match config {
-            Some(config) => test(config).then(|| Touch::new("automation.trigger", id.clone())),
-            None => Some(Touch::UNSEEN),
-        };
-        let mut touches: Vec<_> = self.automations.get_or_init(read_each).await.iter().filter_map(touch).collect();
+        let mut touches: Vec<_> = self.shared.automations.of(&home).into_iter().filter_map(touch).collect();
         touches.dedup();
         touches
     }
 
-    /// Over WebSocket it is the one that is loaded, with a blueprint filled in.
     async fn config(&self, id: &EntityId) -> Option<Value> {
+        self.written_config(id).await.filter(|config| config.get("use_blueprint").is_none())
+    }
+
+    /// Over WebSocket it is the one that is loaded, with a blueprint filled in.
+    async fn written_config(&self, id: &EntityId) -> Option<Value> {
         let config = match &self.socket {
             Some(_) if !self.shared.rest.may_be_admin() => return None,
             Some(socket) => {
@@ -126,7 +206,7 @@ impl Reader<'_> {
             }
             None => self.stored_config(id).await?,
         };
-        (config.is_object() && config.get("use_blueprint").is_none()).then_some(config)
+        config.is_object().then_some(config)
     }
 
     /// As Home Assistant's editor keeps it.
@@ -138,7 +218,8 @@ impl Reader<'_> {
                 _ => home.entity(id)?.state.text("id")?.to_owned(),
             }
         };
-        let key: String = url::form_urlencoded::byte_serialize(key.as_bytes()).collect();
+        // A form writes a space as a plus, and a path does not.
+        let key = String::from_iter(url::form_urlencoded::byte_serialize(key.as_bytes())).replace('+', "%20");
         let rest = &self.shared.rest;
         rest.as_admin(rest.get(&format!("/api/config/{}/config/{key}", id.domain()))).await
     }
@@ -165,42 +246,16 @@ impl Reader<'_> {
     }
 }
 
-fn triggers(automation: &Value) -> Vec<&Value> {
-    match automation.get("triggers").or(automation.get("trigger").filter(|inner| !inner.is_string())) {
-        Some(Value::Array(list)) => list.iter().flat_map(triggers).collect(),
-        Some(one) => triggers(one),
-        None => vec![automation],
-    }
+fn has_contents(id: &EntityId) -> bool {
+    id.is_program() || id.is_helper() || id.is_sentence()
 }
 
-fn sentences(automation: &Value) -> Vec<String> {
-    let is_sentence = |trigger: &&Value| trigger["trigger"] == "conversation" || trigger["platform"] == "conversation";
-    let commands = triggers(automation).into_iter().filter(is_sentence).flat_map(|trigger| texts(&trigger["command"]));
-    commands.map(str::to_owned).collect()
+/// Each group with its devices.
+fn groups(home: &Home) -> Vec<(EntityId, Vec<EntityId>)> {
+    let groups = home.entities().iter().filter(|entity| entity.is_group());
+    groups.map(|group| (group.id.clone(), home.devices(&group.id))).collect()
 }
 
-/// Whether a trigger names the entity anywhere, in a template too.
-fn watches(automation: &Value, id: &EntityId) -> bool {
-    let goes_on = |rest: &str| rest.starts_with(|next: char| next.is_ascii_alphanumeric() || next == '_');
-    let names = |text: String| text.split(id.as_str()).skip(1).any(|rest| !goes_on(rest));
-    triggers(automation).iter().any(|trigger| names(trigger.to_string().to_lowercase()))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn triggers_are_read_in_each_of_their_forms() {
-        let spoken = json!({"trigger": "conversation", "command": ["let me in", "open up"]});
-        let old = json!({"platform": "conversation", "command": "hello"});
-        assert_eq!(sentences(&json!({"triggers": [spoken, {"triggers": [old]}]})), ["let me in", "open up", "hello"]);
-        assert_eq!(sentences(&json!({"trigger": old})), ["hello"]);
-
-        let template = json!({"trigger": "template", "value_template": "{{ is_state('input_boolean.guest', 'on') }}"});
-        let automation = json!({"triggers": [template], "conditions": [{"entity_id": "input_boolean.away"}]});
-        let watched =
-            ["guest", "away", "gue"].map(|name| watches(&automation, &format!("input_boolean.{name}").into()));
-        assert_eq!(watched, [true, false, false]);
-    }
+fn holding<'a>(groups: &'a [(EntityId, Vec<EntityId>)], id: &EntityId) -> Vec<&'a EntityId> {
+    groups.iter().filter(|(_, devices)| devices.contains(id)).map(|(group, _)| group).collect()
 }

@@ -1,4 +1,4 @@
-//! The last synced copy of the registries, which decides names, areas and exposure when only REST works.
+//! The last synced copy of the registries, which decides names and areas when only REST works.
 //! It is never used for another Home Assistant than the one that it came from.
 
 use serde::{Deserialize, Serialize};

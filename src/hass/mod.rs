@@ -23,6 +23,7 @@ mod states;
 mod steps;
 mod supervisor;
 mod sync;
+mod triggers;
 mod voice;
 
 use std::{collections::BTreeMap, path::PathBuf, sync::Arc, time::Duration};
@@ -82,6 +83,7 @@ struct Shared {
     listed: Vec<EntityPattern>,
     copy: Option<PathBuf>,
     home: watch::Sender<Home>,
+    automations: contents::Automations,
     controls: watch::Sender<Controls>,
     /// The names that the owner has taught.
     taught: watch::Sender<Vec<Lesson>>,
@@ -112,6 +114,7 @@ impl Client {
             listed: settings.expose.clone(),
             controls: watch::Sender::new(controls::load(copy.as_deref())),
             copy,
+            automations: contents::Automations::default(),
             taught: watch::Sender::default(),
             desks: watch::Sender::default(),
             lowered: watch::Sender::default(),
@@ -199,7 +202,9 @@ impl Client {
                 socket.is_open().then_some(()).ok_or_else(|| self.0.rest.explain(Fault::NoAnswer))
             }
             Status::Up { socket: None, .. } => {
-                sync::states_over_rest(&self.0).await.map_err(|f| self.0.rest.explain(f))
+                sync::states_over_rest(&self.0).await.map_err(|fault| self.0.rest.explain(fault))?;
+                sync::exposure_over_rest(&self.0).await;
+                Ok(())
             }
             Status::Down(error) => Err(error),
             Status::Connecting => Err(self.0.rest.explain(Fault::NoAnswer)),
@@ -258,7 +263,9 @@ impl Client {
 
     /// Reads afresh what these start or change, since an edit to a script fires no event that we may hear.
     pub(crate) async fn inspect(&self, entities: Vec<EntityId>) {
-        contents::read_all(&self.0, self.socket(), entities, INSPECT_WAIT).await;
+        if !entities.is_empty() {
+            contents::read_all(&self.0, self.socket(), entities, INSPECT_WAIT).await;
+        }
     }
 
     fn socket(&self) -> Option<Socket> {

@@ -8,7 +8,7 @@ use tokio::time::{Instant, sleep};
 
 use super::{Client, Fault, Voice, rest::REQUEST_WAIT};
 use crate::{
-    home::{Entity, EntityId},
+    home::{Entity, EntityId, Privacy},
     plan::Call,
 };
 
@@ -60,8 +60,11 @@ impl Client {
         {
             sleep(LOOK_EVERY).await;
         }
-        let call = Call::on(voice, if is_satellite { "announce" } else { "send_message" }).with("message", text);
+        let call = Call::on(voice, if is_satellite { "announce" } else { "send_message" });
         let source = if is_satellite { speech.source(text).await } else { None };
+        // Beside a source the words are only for a screen, and Home Assistant's recorder would keep them.
+        let is_withheld = source.is_some() && self.controls().privacy == Privacy::Enhanced;
+        let call = if is_withheld { call } else { call.with("message", text) };
         let call = source.into_iter().fold(call, |call, source| call.with("media_id", source));
         // Home Assistant passes over an unavailable entity without an error.
         let said = self.state_of(voice).await.is_some() && self.call(&call, false, SPEECH_WAIT).await.is_ok();

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use tokio::time::Instant;
 
-use super::{Client, Fault, Status};
+use super::{Client, Fault, INSPECT_WAIT, Status, contents};
 use crate::{
     error::{Error, Result},
     home::{AreaId, EntityId, Layout, words},
@@ -32,7 +32,7 @@ pub(crate) enum Recognised {
     /// A custom sentence for a built-in intent.
     Extended(Intent),
     BuiltIn(Intent),
-    /// Home Assistant did not answer, so the sentence may be anyone's.
+    /// Home Assistant did not say, so the sentence may be the user's own.
     Unknown,
 }
 
@@ -43,7 +43,8 @@ impl Recognised {
 
     /// The fault to report, if Home Assistant did not answer.
     pub(crate) fn answered(&self) -> Result<()> {
-        let help = "check Home Assistant's log and load; until it answers, commands are not carried out";
+        let help =
+            "check Home Assistant's log, load and custom_sentences; until it answers, commands are not carried out";
         match self {
             Self::Unknown => Err(Error::new("Home Assistant's sentence recognition does not answer", help)),
             _ => Ok(()),
@@ -106,11 +107,24 @@ impl Client {
                 Some(recognised) => return Ok(recognised),
                 None => "has changed shape",
             },
-            Err(Fault::NoAnswer | Fault::NotSent(_)) => return Ok(Recognised::Unknown),
-            Err(Fault::Rejected(_) | Fault::Unauthorized) => "reports an error",
+            Err(Fault::Rejected(why)) if why.starts_with("Unknown command") => "is missing",
+            Err(Fault::Unauthorized) => "is not open to this token",
+            Err(Fault::NoAnswer | Fault::NotSent(_) | Fault::Rejected(_)) => return Ok(Recognised::Unknown),
         };
         let help = format!("check Home Assistant's log and custom_sentences, or update voice-bridge; {MEANWHILE}");
         Err(Error::new(format!("Home Assistant's sentence recognition {problem}"), help))
+    }
+
+    /// For where Home Assistant cannot be asked: words that fit one of the user's triggers are not for anyone else.
+    pub(crate) async fn recognise_by_triggers(&self, text: &str) -> Recognised {
+        if self.synced() {
+            contents::read_all(&self.0, self.socket(), Vec::new(), INSPECT_WAIT).await;
+        }
+        if !HandOver::fits_a_trigger(text, &self.home()) {
+            return Recognised::Nothing;
+        }
+        tracing::warn!("that is one of your sentence triggers, which cannot run now; `doctor sentences` says why");
+        Recognised::Unknown
     }
 
     /// Has Home Assistant load what it needs, so that the next sentence is quick.

@@ -52,12 +52,15 @@ pub(super) async fn over_socket(
     let states = states::whole(socket.ask("get_states").await?)?;
     layout.contents.clone_from(&shared.home.borrow().layout.contents);
     layout.sentences.clone_from(&shared.home.borrow().layout.sentences);
+    layout.reactions.clone_from(&shared.home.borrow().layout.reactions);
     let home = build(layout, states, locale(&config), shared);
 
     // Some exposed entities have no state yet while Home Assistant starts.
     let mut watched: BTreeSet<_> =
         home.layout.entries.iter().filter(|(_, e)| e.exposed).map(|(id, _)| id.clone()).collect();
     watched.extend(crate::home::controls::ALL.map(EntityId::from));
+    // An edit to an automation shows in its state.
+    watched.extend(home.in_domain("automation").iter().map(|automation| automation.id.clone()));
     let mut programs = Vec::new();
     for entity in home.entities().iter().filter(|entity| entity.exposed) {
         watched.extend(home.devices(&entity.id).into_iter().chain(entity.members()).chain([entity.id.clone()]));
@@ -158,15 +161,41 @@ pub(super) async fn over_rest(shared: &Shared) -> Result<(), Fault> {
         Some(layout) => layout,
         None => areas_by_template(shared).await.unwrap_or_default(),
     };
-    let home = build(layout, states, locale(&config), shared);
-    if !home.entities().iter().any(|entity| entity.exposed) {
+    shared.home.send_replace(build(layout, states, locale(&config), shared));
+    controls::note(shared);
+    if !exposure_over_rest(shared).await && !shared.home.borrow().entities().iter().any(|entity| entity.exposed) {
         tracing::warn!(
             "REST cannot read what is exposed; list entities in home_assistant.expose, or connect once over WebSocket"
         );
     }
-    shared.home.send_replace(home);
-    controls::note(shared);
     Ok(())
+}
+
+/// Asks Assist for the state of everything, which it answers for what is exposed to it. `false` if it cannot, as in an
+/// older Home Assistant, and then exposure stays as it was last read.
+pub(super) async fn exposure_over_rest(shared: &Shared) -> bool {
+    let question = json!({"name": "HassGetState", "assistant": "conversation"});
+    let answer = shared.rest.post("/api/intent/handle", &question, REQUEST_WAIT).await.unwrap_or_default();
+    let Some(targets) = answer["data"]["success"].as_array().filter(|_| answer["response_type"] == "query_answer")
+    else {
+        return false;
+    };
+    let exposed: BTreeSet<_> = targets.iter().filter_map(|target| target["id"].as_str()).map(EntityId::from).collect();
+    let mut has_changed = false;
+    shared.home.send_modify(|home| {
+        // What is not loaded yet is not in the answer, and keeps its exposure.
+        for id in home.entities().iter().map(|entity| entity.id.clone()).collect::<Vec<_>>() {
+            let is_exposed = exposed.contains(&id);
+            if is_exposed != home.layout.entries.get(&id).is_some_and(|entry| entry.exposed) {
+                home.layout.entries.entry(id).or_default().exposed = is_exposed;
+                has_changed = true;
+            }
+        }
+    });
+    if has_changed {
+        reindex(shared);
+    }
+    true
 }
 
 /// The only way to areas over REST, and it needs an admin.

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::{Client, Fault, accent::Accent, recordings::Recordings, rest::REQUEST_WAIT};
 use crate::{
     error::{Error, Result},
-    home::{Entity, EntityId, Home},
+    home::{Entity, Home},
     plan::Call,
 };
 
@@ -86,14 +86,16 @@ impl Voice {
         Err(no_speech(&tried))
     }
 
-    /// These words as a source for Home Assistant to play, which it does not keep on its disk.
+    /// These words as a source for Home Assistant to play.
     pub(super) async fn source(&self, text: &str) -> Option<String> {
         let (engine, accent) = self.attempts().await.into_iter().next()?;
-        let mut source = url::Url::parse(&format!("media-source://tts/{engine}")).ok()?;
-        let accent = [("language", accent.language), ("voice", accent.voice)];
-        let accent = accent.iter().filter_map(|(key, value)| Some((key, value.as_ref()?)));
-        source.query_pairs_mut().extend_pairs([("message", text), ("cache", "false")]).extend_pairs(accent);
-        Some(source.into())
+        self.stream(&engine, text, &accent).await
+    }
+
+    /// A source that holds a token in place of the words, since Home Assistant's recorder keeps every call's data.
+    async fn stream(&self, engine: &str, text: &str, accent: &Accent) -> Option<String> {
+        let path = self.path_of(&request(engine, text, accent)).await.ok()?;
+        Some(format!("media-source://tts/-stream-/{}", path.rsplit_once('/')?.1))
     }
 
     /// The name of the first engine, if it speaks. No other is tried, and nothing is played.
@@ -144,22 +146,22 @@ impl Voice {
     }
 
     async fn fetch(&self, engine: &str, text: &str, accent: &Accent) -> std::result::Result<Vec<u8>, Fault> {
-        let options = options(accent.voice.as_deref());
-        // With `cache`, Home Assistant would keep every reply on its disk.
-        let request = json!({"engine_id": engine, "message": text, "language": accent.language, "options": options,
-            "cache": false});
+        let request = request(engine, text, accent);
         self.recordings.get(request.to_string(), self.download(&request)).await
     }
 
+    async fn path_of(&self, request: &Value) -> std::result::Result<String, Fault> {
+        let answer = self.client.0.rest.post("/api/tts_get_url", request, ENGINE_WAIT).await?;
+        Ok(answer["path"].as_str().unwrap_or_default().into())
+    }
+
     async fn download(&self, request: &Value) -> std::result::Result<Vec<u8>, Fault> {
-        let rest = &self.client.0.rest;
-        let answer = rest.post("/api/tts_get_url", request, ENGINE_WAIT).await?;
-        let audio = rest.download(answer["path"].as_str().unwrap_or_default(), ENGINE_WAIT).await?;
+        let audio = self.client.0.rest.download(&self.path_of(request).await?, ENGINE_WAIT).await?;
         wav_length(&audio).filter(|length| !length.is_zero()).ok_or(Fault::Rejected("it sent no audio".into()))?;
         Ok(audio)
     }
 
-    /// Falls back on the local speaker, since `tts.speak` succeeds even for a player that is not there.
+    /// Falls back on the local speaker, since a call succeeds even for a player that is not there.
     async fn deliver(&self, audio: Vec<u8>, engine: &str, text: &str, accent: &Accent) -> Spoken {
         let Some(player) = &self.settings.media_player else { return Spoken::Audio(audio) };
         let by_name = |name| Self::player_named(&self.client.home(), name).map(|entity| entity.id.clone());
@@ -169,17 +171,10 @@ impl Voice {
             let announces = state["attributes"]["supported_features"].as_u64().is_some_and(|all| all & ANNOUNCES != 0);
             // On a player that cannot announce, speech would end the music.
             (state["state"] != "unavailable" && (announces || state["state"] != "playing")).then_some(())?;
-            let call = Call::on(&EntityId::from(engine), "speak").with("media_player_entity_id", player.as_str());
-            let call = call.with("cache", false);
-            let call = accent.language.iter().fold(call, |call, language| call.with("language", language.as_str()));
-            self.client
-                .call(
-                    &call.with("message", text).with("options", options(accent.voice.as_deref())),
-                    false,
-                    REQUEST_WAIT,
-                )
-                .await
-                .ok()
+            let call =
+                Call::on(&player, "play_media").with("media_content_id", self.stream(engine, text, accent).await?);
+            let call = call.with("media_content_type", "music").with("announce", true);
+            self.client.call(&call, false, REQUEST_WAIT).await.ok()
         };
         if speak.await.is_none() {
             tracing::warn!(
@@ -200,6 +195,12 @@ fn no_speech(tried: &[String]) -> Error {
         _ => (format!("no speech from {}", tried.join(", ")), "start it under Settings > Devices & services"),
     };
     Error::new(what, help)
+}
+
+/// With `cache`, Home Assistant would keep every reply on its disk.
+fn request(engine: &str, text: &str, accent: &Accent) -> Value {
+    let options = options(accent.voice.as_deref());
+    json!({"engine_id": engine, "message": text, "language": accent.language, "options": options, "cache": false})
 }
 
 fn options(voice: Option<&str>) -> Value {

@@ -96,7 +96,7 @@ impl Agenda {
             }
             // With no Home Assistant there is no speech, so bad news waits for it too.
             if let Some(home) = home.filter(|_| effort.devices.is_none()) {
-                match self.give_up(&job, &due[at + 1..], is_new, now) {
+                match self.give_up(&job, &due[at + 1..], is_new, home, now) {
                     Some(report) => moves.push(report),
                     None => moves.extend(self.advance(job, &due[..at], home, now)),
                 }
@@ -167,22 +167,24 @@ impl Agenda {
     }
 
     /// `later` are the jobs that fell due after it.
-    fn give_up(&mut self, job: &Job, later: &[Job], is_new: bool, now: &Now) -> Option<Move> {
+    fn give_up(&mut self, job: &Job, later: &[Job], is_new: bool, home: &Home, now: &Now) -> Option<Move> {
         let effort = self.efforts.get(&job.id)?;
         let repeatable = job.plan.steps.iter().all(|step| step.call().is_some_and(Call::is_absolute));
         let (was_cut_off, cause) = (job.claimed && (is_new || effort.sends == 0), effort.cause.clone());
         // What should have ended by now must not be started.
-        let endings = later.iter().filter(|other| other.is_ending() && other.due > job.due);
+        let endings = later.iter().filter(|other| other.is_ending(home) && other.due > job.due);
         let ended: Vec<_> = endings.flat_map(Job::entities).filter(|id| job.entities().contains(id)).collect();
         let (part, progress, why) = if job.plan.steps.is_empty() {
             (job.clone(), Progress::Over, Miss::Failed)
         } else if was_cut_off && !repeatable {
             (job.clone(), Progress::Over, Miss::Interrupted)
-        } else if job.is_ending() {
+        } else if job.is_ending(home) {
             (effort.waited > LONGEST_WAIT).then(|| (job.clone(), Progress::Over, Miss::Failed))?
         } else if now.since(job.due) > TOO_LATE || (!ended.is_empty() && !job.is_divisible()) {
             match job.plan.steps.split_first() {
-                Some((first, rest)) if first.call().is_some_and(Call::is_ending) => {
+                Some((first, rest))
+                    if Job { plan: Plan { steps: vec![first.clone()] }, ..job.clone() }.is_ending(home) =>
+                {
                     let rest = Job { plan: Plan { steps: rest.to_vec() }, ..job.clone() };
                     (rest, Progress::Rest(Plan { steps: vec![first.clone()] }), Miss::TooLate)
                 }
@@ -203,7 +205,7 @@ impl Agenda {
         let effort = self.efforts.get_mut(&job.id)?;
         let late = now.since(job.due);
         let ready = what_is_there(&job, home, effort.sends > 0, late > TOO_LATE / 2);
-        if effort.waited >= WARN_AFTER && job.is_ending() && !std::mem::replace(&mut effort.warned, true) {
+        if effort.waited >= WARN_AFTER && job.is_ending(home) && !std::mem::replace(&mut effort.warned, true) {
             return Some(Move::Report(job, Miss::StillTrying, None));
         }
         let Some(job) = ready else {
@@ -212,6 +214,14 @@ impl Agenda {
             return None;
         };
         let devices: Vec<_> = job.entities().iter().flat_map(|id| home.devices(id)).collect();
+        let is_assumed = |id: &EntityId| home.entity(id).is_some_and(|entity| entity.state.flag("assumed_state"));
+        // Once it is as it should be the job is over, before anyone can switch it on again.
+        let has_given_in = effort.cause.is_some()
+            && job.is_ending(home)
+            && devices.iter().all(|id| job.is_met_by(id, home) && !is_assumed(id));
+        if has_given_in {
+            effort.not_before = effort.not_before.min(now.uptime + FIRST_PAUSE);
+        }
         if now.uptime < effort.not_before || devices.iter().any(|id| busy.contains(id)) {
             return None;
         }
@@ -220,7 +230,7 @@ impl Agenda {
             Some(&(at, changed)) => known.max(changed).max(now.wall - now.uptime.saturating_sub(at)),
             None => known,
         };
-        let is_late_ending = late > ON_TIME && job.is_ending();
+        let is_late_ending = late > ON_TIME && job.is_ending(home);
         let doubted = devices.iter().filter(|id| is_late_ending && !job.is_met_by(id, home));
         let unless_changed = doubted.map(|id| (id.clone(), since(id))).collect();
         let (is_repeat, was_put_off) = (effort.may_be_sent, std::mem::take(&mut effort.was_put_off));
@@ -229,7 +239,7 @@ impl Agenda {
         // An ending that is still being tried must not undo what has been started since.
         let starts = job.plan.calls().filter(|call| !call.is_ending() && !call.is_setting());
         let started: Vec<_> = starts.flat_map(|call| call.entities.clone()).collect();
-        for other in earlier.iter().filter(|other| other.is_ending() && other.is_divisible()) {
+        for other in earlier.iter().filter(|other| other.is_ending(home) && other.is_divisible()) {
             if other.entities().iter().any(|id| started.contains(id)) {
                 self.record(other.id, Progress::Without(started.clone()));
             }
@@ -263,7 +273,7 @@ fn what_is_there(job: &Job, home: &Home, was_sent: bool, is_overdue: bool) -> Op
 /// The part of a call that failed, and may be sent again after `sends` earlier tries.
 fn again(job: &Job, called: &CallOutcome, sends: u32, home: &Home) -> Option<Call> {
     let call = &called.call;
-    let is_ending = job.is_ending() || call.is_ending();
+    let is_ending = job.is_ending(home) || call.is_ending();
     let may_repeat = |verdict: &Verdict| match verdict {
         Verdict::Failed(Failure::Offline) => true,
         _ if verdict.is_success() || !call.is_absolute() => false,

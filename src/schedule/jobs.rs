@@ -24,6 +24,8 @@ use crate::{
 
 /// Over REST nothing is pushed, so a device that is back must be looked for.
 const REFRESH_EVERY: Duration = Duration::from_secs(5);
+/// Any later, and an ending may come as a surprise to someone who has used the device meanwhile.
+const NOTICEABLY_LATE: Duration = Duration::from_secs(60);
 
 pub(super) async fn keep(assistant: &Assistant, local: &Settings, rooms: &Named) {
     let context = |job: &Job| match &job.promise.asker.limits {
@@ -108,8 +110,9 @@ async fn attempt(assistant: &Assistant, planned: &Try, context: &Context) -> (Tr
     if hass.ready().await.is_err() {
         return (Tried::NotYet, None);
     }
-    let asked = planned.unless_changed.iter().map(async |(id, since)| hass.was_changed(id, *since).await.then_some(id));
-    let changed: Vec<_> = join_all(asked).await.into_iter().flatten().collect();
+    let asked = planned.unless_changed.iter().map(async |(id, since)| (id, hass.was_changed(id, *since).await));
+    let findings = join_all(asked).await;
+    let changed: Vec<_> = findings.iter().filter(|(_, changed)| *changed == Some(true)).map(|(id, _)| *id).collect();
     if !changed.is_empty() {
         let has_changed = |id: &EntityId| hass.home().devices(id).iter().any(|device| changed.contains(&device));
         return (Tried::Changed(job.entities().into_iter().filter(has_changed).collect()), None);
@@ -121,8 +124,10 @@ async fn attempt(assistant: &Assistant, planned: &Try, context: &Context) -> (Tr
         Err(_) => true,
     };
     // A yes holds for about the time that it was given for.
-    let confirmed = job.confirmed.clone().filter(|_| crate::clock::now().since(job.due) <= TOO_LATE);
-    let run = assistant.run_job(&Job { confirmed, ..job.clone() }, context, is_repeat).await;
+    let late = crate::clock::now().since(job.due);
+    let confirmed = job.confirmed.clone().filter(|_| late <= TOO_LATE || job.keeps_its_yes(&hass.home()));
+    let mut run = assistant.run_job(&Job { confirmed, ..job.clone() }, context, is_repeat).await;
+    run.may_overrule = late > NOTICEABLY_LATE && findings.iter().any(|(_, changed)| changed.is_none());
     match &run.outcome {
         Ok(outcome) => {
             (Tried::Ran(outcome.clone(), assistant.wording().await.outcome(outcome, &hass.home())), Some(run))

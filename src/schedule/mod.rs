@@ -4,6 +4,7 @@
 mod agenda;
 mod alarms;
 mod jobs;
+mod spares;
 #[cfg(test)]
 mod tests;
 mod timers;
@@ -13,12 +14,14 @@ use std::time::Duration;
 use tokio::time::sleep;
 
 use crate::{
+    assistant::Assistant,
     room::{Named, RoomServices, Settings},
     store::Store,
 };
 
 /// Other processes add to the schedule too, so it is looked at rather than waited on.
 const LOOK_EVERY: Duration = Duration::from_millis(250);
+const ADOPT_EVERY: Duration = Duration::from_secs(1);
 const STAND_BY: Duration = Duration::from_secs(2);
 /// A look that takes this long has hung. The store alone may take five minutes, to rewrite its file on a slow card.
 const LONGEST_LOOK: Duration = Duration::from_secs(330);
@@ -37,7 +40,21 @@ pub(crate) async fn keep(services: &RoomServices, local: &Settings, rooms: &Name
         }
         sleep(STAND_BY).await;
     }
-    tokio::join!(timers::keep(services), jobs::keep(&services.assistant, local, rooms), follow_clock(store));
+    let assistant = &services.assistant;
+    tokio::join!(
+        timers::keep(services),
+        spares::keep(assistant),
+        jobs::keep(assistant, local, rooms),
+        adopt_watches(assistant),
+        follow_clock(store)
+    );
+}
+
+async fn adopt_watches(assistant: &Assistant) {
+    loop {
+        sleep(ADOPT_EVERY).await;
+        assistant.executor().adopt_watches(&assistant.wording().await).await;
+    }
 }
 
 async fn follow_clock(store: &Store) {

@@ -8,7 +8,7 @@ use super::agenda::{Agenda, Move, Tried, Try};
 use crate::{
     clock::Now,
     home::{EntityId, Home, fixture},
-    plan::{Action, Call, CallOutcome, Failure, Job, Miss, Outcome, Plan, Promise, StepOutcome, Verdict},
+    plan::{Action, Call, CallOutcome, Failure, Job, Miss, Outcome, Plan, StepOutcome, Verdict},
 };
 
 const PORCH: &str = "light.porch_light";
@@ -169,17 +169,19 @@ fn an_ending_is_never_too_late_and_a_start_is() {
 }
 
 #[test]
-fn a_setting_is_put_back_however_late_but_nothing_is_opened() {
-    let job = |call: Call, span| Job {
-        plan: Plan::of([Action::Call(call)]),
-        promise: Promise { span, ..Promise::default() },
-        ..Job::default()
-    };
-    let (hour, heat) =
-        (Some(Duration::from_secs(3600)), Call::on(&"climate.hall".into(), "set_temperature").with("temperature", 20));
-    assert!(job(heat.clone(), hour).is_ending() && !job(heat, None).is_ending());
-    assert!(!job(Call::on(&"lock.front".into(), "unlock"), hour).is_ending());
-    assert!(!job(Call::on(&"cover.garage".into(), "set_cover_position").with("position", 40), hour).is_ending());
+fn what_was_off_for_a_while_comes_back_however_late() {
+    let mut world = World::new();
+    world.set(LAMP, "off").promise("turn_on", &[LAMP], 600).jobs[0].promise.span = Some(Duration::from_secs(600));
+    world.sleep(86_400).run(5).saw("86401 turn_on red_lamp");
+}
+
+#[test]
+fn an_ending_is_over_once_someone_has_done_it_by_hand() {
+    let mut world = World::new();
+    world.deaf.insert(PORCH.into());
+    world.promise("turn_off", &[PORCH], 1).run(300).log.clear();
+    world.set(PORCH, "off").run(10).set(PORCH, "on").run(2000).saw("");
+    assert_eq!(world.jobs, []);
 }
 
 #[test]

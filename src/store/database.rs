@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior};
+use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior, ffi};
 
 use super::{
     copy::{self, Change, Snapshot},
@@ -37,11 +37,14 @@ impl Database {
         path: &Path,
         work: impl FnOnce(&Transaction) -> rusqlite::Result<T>,
     ) -> Result<T> {
-        self.run(path, |connection| {
+        self.run(path, |Opened { connection, is_unmigrated, .. }| {
             let db = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
             let before = db.total_changes();
             let (result, mut change) = (work(&db)?, Change::None);
             if db.total_changes() != before {
+                if *is_unmigrated {
+                    return Err(disk_full());
+                }
                 reserve::make_room(folder(path));
                 change = copy::note_change(&db, folder(path))?;
             }
@@ -55,7 +58,7 @@ impl Database {
         path: &Path,
         work: impl FnOnce(&Connection) -> rusqlite::Result<T>,
     ) -> Result<T> {
-        self.run(path, |connection| Ok((work(connection)?, Change::None)))
+        self.run(path, |opened| Ok((work(&opened.connection)?, Change::None)))
     }
 
     pub(super) fn fault(&self, path: &Path) -> Option<Error> {
@@ -66,18 +69,14 @@ impl Database {
         full.or(self.fault.clone()).or(self.copy_fault.clone()).or(damaged)
     }
 
-    fn run<T>(
-        &mut self,
-        path: &Path,
-        work: impl FnOnce(&mut Connection) -> rusqlite::Result<(T, Change)>,
-    ) -> Result<T> {
+    fn run<T>(&mut self, path: &Path, work: impl FnOnce(&mut Opened) -> rusqlite::Result<(T, Change)>) -> Result<T> {
         self.attempt(path, work).inspect_err(|error| self.fault = Some(error.clone()))
     }
 
     fn attempt<T>(
         &mut self,
         path: &Path,
-        work: impl FnOnce(&mut Connection) -> rusqlite::Result<(T, Change)>,
+        work: impl FnOnce(&mut Opened) -> rusqlite::Result<(T, Change)>,
     ) -> Result<T> {
         // Another process may have set the file aside.
         let mut opened = match self.opened.take().filter(|opened| opened.inode == inode(path)) {
@@ -85,7 +84,7 @@ impl Database {
             None => self.connect(path, None)?,
         };
         let before = opened.connection.total_changes();
-        let result = match work(&mut opened.connection) {
+        let result = match work(&mut opened) {
             Ok((result, change)) => {
                 self.fault.take_if(|_| opened.connection.total_changes() != before);
                 self.follow(change, &mut opened.connection, path);
@@ -110,7 +109,10 @@ impl Database {
         self.damaged = damaged::latest(path);
         let mut opened = opened?;
         // A crash may have come between a deletion and what follows it.
-        self.follow(Change::WordsDeleted, &mut opened.connection, path);
+        match opened.is_unmigrated {
+            true => self.fault = Some(explain(path, &disk_full())),
+            false => self.follow(Change::WordsDeleted, &mut opened.connection, path),
+        }
         Ok(opened)
     }
 
@@ -156,6 +158,10 @@ pub(super) fn beside(path: &Path, ending: &str) -> PathBuf {
     let mut name = path.as_os_str().to_owned();
     name.push(ending);
     name.into()
+}
+
+pub(super) fn disk_full() -> rusqlite::Error {
+    rusqlite::Error::SqliteFailure(ffi::Error::new(ffi::SQLITE_FULL), None)
 }
 
 pub(super) fn is_lack_of_space(cause: &rusqlite::Error) -> bool {

@@ -3,7 +3,7 @@
 
 use std::num::NonZeroU16;
 
-use rusqlite::{OptionalExtension, Row, Transaction, ffi, params};
+use rusqlite::{OptionalExtension, Row, Transaction, params};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
@@ -137,9 +137,9 @@ impl Store {
     }
 
     /// The last of the disk is for lessons, timers and delayed commands.
-    fn check_space(&self) -> rusqlite::Result<()> {
+    pub(super) fn check_space(&self) -> rusqlite::Result<()> {
         match self.0.dir.as_deref().is_ok_and(reserve::is_disk_full) {
-            true => Err(rusqlite::Error::SqliteFailure(ffi::Error::new(ffi::SQLITE_FULL), None)),
+            true => Err(super::database::disk_full()),
             false => Ok(()),
         }
     }

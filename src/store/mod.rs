@@ -19,6 +19,7 @@ mod small;
 #[cfg(test)]
 mod tests;
 mod timers;
+mod watches;
 
 use std::{
     fs::{File, TryLockError},

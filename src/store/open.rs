@@ -26,6 +26,8 @@ pub(super) struct Opened {
     pub(super) inode: Option<u64>,
     /// It shuts other processes out, so it must be closed after each use.
     pub(super) is_exclusive: bool,
+    /// The file is still an older release's, for lack of space. It can be read, and must not be changed.
+    pub(super) is_unmigrated: bool,
     /// It had no tables, or older rows than the copy.
     was_behind: bool,
 }
@@ -46,6 +48,10 @@ pub(super) fn open(path: &Path, found_damaged: Option<u64>) -> Result<Opened> {
     let attempt = || match connect(path, saved.as_ref(), false) {
         // A shared connection needs a file for the log's index, even to read.
         Err(cause) if is_lack_of_space(&cause) => connect(path, saved.as_ref(), true),
+        opened => opened,
+    };
+    let attempt = || match attempt() {
+        Err(cause) if is_lack_of_space(&cause) && !is_fresh => connect_unmigrated(path).map(Some).map_err(|_| cause),
         opened => opened,
     };
     let opened = match attempt() {
@@ -106,7 +112,26 @@ fn connect(path: &Path, saved: Option<&Snapshot>, is_exclusive: bool) -> rusqlit
     copy::check_tables(&db)?;
     Snapshot::of(&db)?;
     db.commit()?;
-    Ok(Some(Opened { connection, inode: inode(path), is_exclusive, was_behind: found == 0 || later.is_some() }))
+    Ok(Some(Opened {
+        connection,
+        inode: inode(path),
+        is_exclusive,
+        is_unmigrated: false,
+        was_behind: found == 0 || later.is_some(),
+    }))
+}
+
+/// Migrates copies of the timers and delayed commands in memory, which hide the file's own from every query.
+pub(super) fn connect_unmigrated(path: &Path) -> rusqlite::Result<Opened> {
+    let connection = Connection::open(path)?;
+    connection.busy_timeout(BUSY_WAIT)?;
+    connection.execute_batch("PRAGMA locking_mode = EXCLUSIVE; PRAGMA temp_store = MEMORY;")?;
+    let later = MIGRATIONS.get(version(&connection)?..).unwrap_or_default().concat();
+    connection.execute_batch(
+        "CREATE TEMP TABLE jobs AS SELECT * FROM main.jobs; CREATE TEMP TABLE timers AS SELECT * FROM main.timers;",
+    )?;
+    connection.execute_batch(&later.replace("CREATE TABLE", "CREATE TEMP TABLE"))?;
+    Ok(Opened { connection, inode: inode(path), is_exclusive: true, is_unmigrated: true, was_behind: false })
 }
 
 fn version(db: &Connection) -> rusqlite::Result<usize> {

@@ -104,6 +104,22 @@ async fn a_released_database_is_covered_from_its_first_opening_and_one_without_i
     assert_eq!(words(&open(dir.path())).await, ["1kept"]);
 }
 
+#[test]
+fn with_no_space_to_migrate_a_released_database_is_read_in_the_new_shape_and_left_as_it_is() {
+    let dir = tempfile::tempdir().unwrap();
+    let path = dir.path().join(FILE);
+    let rows = "PRAGMA user_version = 4; INSERT INTO jobs VALUES (7, 0, '{}', NULL, 0);";
+    let released = format!("PRAGMA journal_mode = WAL; {} {rows}", MIGRATIONS[..4].concat());
+    rusqlite::Connection::open(&path).unwrap().execute_batch(&released).unwrap();
+    let before = std::fs::read(&path).unwrap();
+    let opened = super::open::connect_unmigrated(&path).unwrap();
+    let query =
+        "SELECT id FROM jobs WHERE promise IS NULL UNION SELECT on_device FROM timers UNION SELECT id FROM watches";
+    assert_eq!(opened.connection.query_row(query, [], |row| row.get(0)), Ok(7));
+    drop(opened);
+    assert!(std::fs::read(&path).unwrap() == before);
+}
+
 #[tokio::test]
 async fn a_damaged_copy_is_made_again_and_is_never_restored() {
     let dir = tempfile::tempdir().unwrap();

@@ -24,17 +24,27 @@ impl Store {
         let added = self.insert("timers", move |db| {
             let area = timer.area.clone().map(String::from);
             db.execute(
-                "INSERT INTO timers (name, area, length_ms, room, device) VALUES (?, ?, ?, ?, ?)",
-                params![timer.name, area, millis(timer.length), timer.room, timer.device],
+                "INSERT INTO timers (name, area, length_ms, room, device, on_device) VALUES (?, ?, ?, ?, ?, ?)",
+                params![timer.name, area, millis(timer.length), timer.room, timer.device, timer.on_device],
             )?;
             wind(db, &Timer { id: db.last_insert_rowid(), ..timer }, &now)
         });
         added.await.map(drop)
     }
 
-    /// The soonest first.
+    /// Those that the bridge keeps, the soonest first.
     pub(crate) async fn timers(&self, now: Now) -> Result<Vec<Timer>> {
-        self.transact(move |db| all(db, &now)).await
+        Ok(self.transact(move |db| all(db, &now)).await?.into_iter().filter(|timer| !timer.on_device).collect())
+    }
+
+    /// The spare copies of those that Home Assistant keeps for a device, and would lose in a restart.
+    pub(crate) async fn spare_timers(&self, now: Now) -> Result<Vec<Timer>> {
+        Ok(self.transact(move |db| all(db, &now)).await?.into_iter().filter(|timer| timer.on_device).collect())
+    }
+
+    /// Makes a spare copy one of the bridge's own timers.
+    pub(crate) async fn take_over_timer(&self, id: i64) -> Result<()> {
+        self.transact(move |db| db.execute("UPDATE timers SET on_device = 0 WHERE id = ?", [id]).map(drop)).await
     }
 
     pub(crate) async fn update_timers(&self, timers: Vec<Timer>, now: Now) -> Result<()> {
@@ -69,7 +79,8 @@ impl Fate {
 }
 
 fn all(db: &Transaction, now: &Now) -> rusqlite::Result<Vec<Timer>> {
-    let sql = "SELECT id, name, area, length_ms, left_ms, due_ms, countdown, room, device, unanswered FROM timers";
+    let sql = "SELECT id, name, area, length_ms, left_ms, due_ms, countdown, room, device, unanswered, on_device
+        FROM timers";
     let duration = |ms: i64| Duration::from_millis(ms.max(0) as u64);
     let timer = |row: &Row| {
         let paused_with: Option<i64> = row.get(4)?;
@@ -85,6 +96,7 @@ fn all(db: &Transaction, now: &Now) -> rusqlite::Result<Vec<Timer>> {
             paused: paused_with.is_some(),
             over: duration(-left),
             unanswered: row.get(9)?,
+            on_device: row.get(10)?,
         })
     };
     let mut timers = db.prepare_cached(sql)?.query_map([], timer)?.collect::<rusqlite::Result<Vec<_>>>()?;

@@ -179,9 +179,10 @@ impl Record {
         }
     }
 
-    /// What to say aloud. If it is empty, a chime is the reply.
+    /// What to say aloud. If it is empty, a chime is the reply. No chime can ask or answer, so English must do there.
     pub(crate) fn spoken(&self) -> &str {
-        if self.tongue == Tongue::Other { "" } else { &self.reply }
+        let needs_words = self.outcome.awaits_answer() || self.outcome == Ending::Answered;
+        if self.tongue == Tongue::Other && !needs_words { "" } else { &self.reply }
     }
 }
 
@@ -263,5 +264,21 @@ impl CallRecord {
             [only] => vec![Self::new(call, only.result)],
             _ => records,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn with_no_phrase_book_a_question_and_an_answer_are_still_spoken() {
+        let is_spoken = |outcome| {
+            let mut record = Record::new("", None);
+            record.end_in(&Wording::Missing, outcome, "Words.".into());
+            !record.spoken().is_empty()
+        };
+        assert!([Ending::Confirm, Ending::Clarify, Ending::Answered].into_iter().all(is_spoken));
+        assert!(![Ending::Done, Ending::Failed].into_iter().any(is_spoken));
     }
 }

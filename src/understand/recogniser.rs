@@ -1,5 +1,5 @@
 //! Asks Home Assistant what it makes of a sentence. A turn waits for the answer however slow it is, since the
-//! sentence may be the user's own. It goes on without one only where recognition is broken, which is reported.
+//! sentence may be the user's own. Where there is no recognition, the triggers that have been read stand in.
 
 use std::{
     pin::pin,
@@ -57,12 +57,18 @@ impl Recogniser {
     }
 
     pub(super) async fn recognise(&self, text: &str, area: Option<&AreaId>) -> Recognised {
-        if text.chars().nth(HandOver::MAX_CHARS).is_some() || (self.is_optional && !self.hass.recognises()) {
+        if text.chars().nth(HandOver::MAX_CHARS).is_some() {
             return Recognised::Nothing;
+        }
+        if self.is_optional && !self.hass.recognises() {
+            return self.hass.recognise_by_triggers(text).await;
         }
         let answer = self.hass.recognise(text, &self.language, area).await;
         self.note(answer.as_ref().map_err(Clone::clone).and_then(Recognised::answered));
-        answer.unwrap_or_default()
+        match answer {
+            Ok(recognised) => recognised,
+            Err(_) => self.hass.recognise_by_triggers(text).await,
+        }
     }
 
     pub(super) async fn is_soon_ruled_out_as_own(&self, text: &str, area: Option<&AreaId>) -> bool {

@@ -42,30 +42,26 @@ fn a_private_ca_is_trusted_only_once_it_is_named() {
 }
 
 #[test]
-fn with_websocket_blocked_the_listed_entities_work_over_rest() {
+fn with_websocket_blocked_what_is_exposed_or_listed_works_over_rest() {
     let home = Home::demo();
     let proxy = Proxy::without_websocket(&home);
-    let bridge = home.bridge().env("HA_URL", &proxy.url).set("home_assistant.expose", vec!["light.*"]);
+    let bridge = home.bridge().env("HA_URL", &proxy.url);
     bridge.ask("turn on the living room lights").done("verified");
-    bridge.ask("turn on the coffee maker").is("refused");
-    home.has("light.floor_lamp", "on").has("switch.coffee_maker", "off");
+    bridge.ask("turn off the aquarium pump").is("refused").says("expose");
+    bridge.set("home_assistant.expose", vec!["switch.*"]).ask("turn off the aquarium pump").done("verified");
+    home.has("light.floor_lamp", "on");
 }
 
 #[test]
-fn over_rest_with_no_list_nothing_is_exposed() {
-    let home = Home::demo();
-    home.bridge().set("home_assistant.transport", "rest").ask(KITCHEN_ON).is("refused").says("expose");
-    home.is_untouched();
-}
-
-#[test]
-fn over_rest_the_last_synced_copy_decides() {
-    let home = Home::demo();
-    let bridge = home.bridge();
+fn over_rest_the_last_synced_copy_gives_the_names_and_exposure_is_read_afresh() {
+    let mut home = Home::demo();
+    let bridge = home.bridge().env("HA_TOKEN", home.non_admin_token());
     bridge.ask(KITCHEN_ON).done("verified");
     let bridge = bridge.set("home_assistant.transport", "rest");
-    bridge.ask("turn on the reading lamp").done("verified");
-    bridge.ask("turn off the aquarium pump").is("refused");
+    let mut talk = bridge.converse();
+    talk.say("turn on the reading lamp").done("verified");
+    home.put(serde_json::json!({"id": "light.kitchen", "exposed": false}));
+    talk.say(KITCHEN_ON).is("refused").says("expose");
 }
 
 #[test]

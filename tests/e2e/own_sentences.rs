@@ -136,8 +136,10 @@ fn slow_recognition_never_lets_the_rules_overrule_them_and_a_changed_one_stops_n
 
     home.configure("recognition", "reshaped");
     let mut talk = bridge.converse();
-    talk.say("turn on the kitchen light").done("verified").by("rules");
+    talk.say("turn on the kitchen light").is("failed").says("did nothing");
+    talk.say("turn on the floor lamp").done("verified").by("rules");
     talk.logged("changed shape");
+    home.bridge().set("home_assistant.transport", "rest").ask("turn on the kitchen light").is("failed");
     home.bridge().set("understand.language", "de").ask("Schalte alle Lichter aus").is("not_understood");
     assert_eq!(home.calls(), ["light.turn_on"]);
 }

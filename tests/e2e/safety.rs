@@ -131,6 +131,26 @@ fn a_script_is_followed_with_an_admins_token_and_asks_with_any_other() {
 }
 
 #[test]
+fn a_lamp_asks_from_the_moment_that_an_automation_makes_it_open_the_house() {
+    let automation = |action: &str| {
+        json!([{"id": "follow", "triggers": [{"trigger": "state", "entity_id": "light.garage", "to": "on"}],
+            "actions": [{"action": action, "target": {"entity_id": "lock.front_door"}}]}])
+    };
+    over_both_transports(|home| {
+        let mut elsewhere = automation("lock.unlock");
+        elsewhere[0]["triggers"][0]["entity_id"] = "switch.coffee_maker".into();
+        let bridge = home.configure("automations", elsewhere).bridge();
+        let mut talk = bridge.converse();
+        talk.say("turn on the garage light").done("verified");
+        home.configure("automations", automation("lock.unlock"));
+        talk.say("turn on the garage light").is("confirm").says("can open the front door");
+        talk.say("no").is("cancelled");
+        talk.say("turn off the garage light").is("done");
+        home.has("lock.front_door", "locked");
+    });
+}
+
+#[test]
 fn an_id_that_matches_nothing_is_reported() {
     let home = Home::demo();
     let bridge = home.bridge().set("safety.confirm", vec!["switch.cofee_maker", "lock.*"]);

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::rig::{Home, Pipeline, free_address, wait_until};
+use crate::rig::{Client, Home, Pipeline, free_address, wait_until};
 
 #[test]
 fn timers_and_announcements_sound_on_the_device_or_the_reply_says_that_nothing_can() {
@@ -31,7 +31,7 @@ fn timers_and_announcements_sound_on_the_device_or_the_reply_says_that_nothing_c
     assert_eq!(reply("Phone", "announce that dinner is ready"), "I'm announcing it.");
     says("assist_satellite.puck", "inner is ready");
     says("notify.phone", "inner is ready");
-    assert!(home.attribute("assist_satellite.puck", "source").as_str().unwrap().contains("cache=false"));
+    assert!(home.attribute("assist_satellite.puck", "source").as_str().unwrap().contains("-stream-"));
     home.fault("assist_satellite.puck", "unavailable");
     assert!(reply("Mute", "announce that supper is ready").contains("nothing would be heard"));
 
@@ -49,4 +49,11 @@ fn timers_and_announcements_sound_on_the_device_or_the_reply_says_that_nothing_c
     assert!(timer()["seconds_left"].as_u64() > Some(600));
     assert!(reply("Mute", "cancel the pasta timer").contains("cancelled"));
     assert!(timer().is_null());
+
+    reply("Puck", "set a rice timer for 20 minutes");
+    assert_eq!(Client::of(&bridge).get("schedule")["timers"], json!([]));
+    drop(pipeline);
+    home.stop();
+    home.start();
+    wait_until("the bridge takes it over", || Client::of(&bridge).get("schedule")["timers"][0]["name"] == "rice");
 }

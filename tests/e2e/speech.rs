@@ -70,7 +70,11 @@ fn no_reply_stays_on_home_assistants_disk_and_an_erase_clears_what_it_kept_itsel
     let (_running, api, before) = (bridge.run(), Client::of(&bridge), home.cached_speech());
     api.post("rooms/local/say", json!({"text": "The key is under the gnome."}));
     wait_until("the player announces it", || home.attribute(SPEAKER, "last_announcement").is_string());
-    assert!(home.attribute(SPEAKER, "last_announcement").to_string().contains("cache=false"));
+    // Home Assistant's recorder keeps what a player is sent, so that must play and hold no words.
+    let source = home.attribute(SPEAKER, "last_announcement");
+    let played = home.command(json!({"type": "media_source/resolve_media", "media_content_id": source}));
+    assert_eq!(crate::rig::status_of(&format!("{}{}", home.url(), played["url"].as_str().unwrap())), Some(200));
+    assert!(!source.to_string().contains("gnome") && home.calls() == ["media_player.play_media"]);
     assert_eq!(home.cached_speech(), before);
 
     let own = "media-source://tts/tts.piper?message=Kept";

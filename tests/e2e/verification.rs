@@ -82,11 +82,11 @@ fn a_device_that_goes_back_or_never_arrives_is_corrected_in_history_and_an_undo_
 }
 
 #[test]
-fn a_correction_is_spoken_in_the_room() {
+fn a_correction_is_spoken_in_the_room_although_ask_has_exited() {
     let (home, card) = (Home::demo(), SoundCard::new());
     let bridge = home.fault("light.kitchen", "reverting").bridge().with_sound(&card);
-    let (_running, api) = (bridge.run(), Client::of(&bridge));
-    api.post("turns", json!({"text": KITCHEN_ON, "area": "Living Room"})).turn().done("verified");
+    let _running = bridge.run();
+    bridge.turn(&["--area", "Living Room", "ask", KITCHEN_ON]).done("verified");
     assert!(card.said("The kitchen light went back to how it was."));
 }
 

@@ -40,7 +40,7 @@ fn each(list: &Value, key: &str) -> Value {
 #[test]
 fn the_folder_of_dc57322_opens_whole() {
     let home = Home::demo();
-    // Over REST, what is exposed and where it stands can come only from the folder.
+    // Over REST, the areas' old names can come only from the folder.
     let bridge = home.bridge().set("home_assistant.transport", "rest");
     write_folder(&bridge, home.url());
     let (_running, api) = (bridge.run(), Client::of(&bridge));

@@ -98,10 +98,11 @@ impl TryFrom<String> for EntityPattern {
     }
 }
 
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct State {
     pub value: String,
     pub attributes: Map<String, Value>,
+    #[serde(skip)]
     pub changed: Timestamp,
 }
 

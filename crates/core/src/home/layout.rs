@@ -34,8 +34,11 @@ pub struct Layout {
     pub devices: BTreeMap<String, AreaId>,
     /// What each scene, script and automation did when it was last read, and the automations that each helper starts.
     pub contents: BTreeMap<EntityId, Vec<Touch>>,
-    /// The sentence triggers of each automation that has been read.
+    /// The automations that a change to an ordinary device sets off, for the devices that were last asked about.
     #[serde(skip)]
+    pub reactions: BTreeMap<EntityId, Vec<Reaction>>,
+    /// The sentence triggers of each automation that has been read.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub sentences: BTreeMap<EntityId, Vec<String>>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub scripts: BTreeMap<EntityId, Script>,
@@ -87,6 +90,13 @@ pub struct Entry {
 pub struct Touch {
     pub service: Option<String>,
     pub entity: Option<EntityId>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Reaction {
+    pub automation: EntityId,
+    /// `Some(true)` if only turning the device on sets it off, and `Some(false)` if only turning it off does.
+    pub when_on: Option<bool>,
 }
 
 impl Touch {

@@ -23,7 +23,7 @@ use serde::{Deserialize, Serialize};
 pub use application::{Application, Desk};
 pub use controls::{Controls, Privacy};
 pub use entity::{Entity, EntityId, EntityPattern, State};
-pub use layout::{Area, AreaId, Entry, Floor, Layout, Touch};
+pub use layout::{Area, AreaId, Entry, Floor, Layout, Reaction, Touch};
 pub use lesson::{Lesson, Teaches};
 pub use lowered::Lowered;
 pub use names::Names;

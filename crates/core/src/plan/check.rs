@@ -149,6 +149,9 @@ fn check_step(step: Step, home: &Home) -> Result<Vec<Step>, Rejection> {
         Action::HandOver(sentence) if sentence.text.chars().count() > HandOver::MAX_CHARS => {
             return Err(Rejection::TooLarge);
         }
+        Action::HandOver(sentence) if controls::are_touched_by_sentence(sentence, home) => {
+            return Err(controls::REFUSAL);
+        }
         Action::Timer(_) | Action::Announce(_) | Action::AnnounceIn(..) | Action::HandOver(_) | Action::Volume(_) => {}
         Action::Application(step) => step.check(home)?,
     }

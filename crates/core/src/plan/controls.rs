@@ -1,9 +1,9 @@
-//! Keeps voice away from the bridge's own controls, through groups, scenes and scripts as far as they can be seen.
-//! No setting and no yes lifts this.
+//! Keeps voice away from the bridge's own controls, through groups, scenes, scripts, helpers and the user's own
+//! sentences, as far as they can be seen. No setting and no yes lifts this.
 
 use std::collections::HashSet;
 
-use super::{Call, Rejection, values};
+use super::{Call, HandOver, Rejection, values};
 use crate::home::{EntityId, Home, Touch, controls};
 
 pub const REFUSAL: Rejection =
@@ -17,6 +17,15 @@ pub(super) fn are_touched(call: &Call, home: &Home) -> bool {
         let named = controls::ALL.into_iter().map(EntityId::from).filter(|id| text.contains(id.object()));
         pending.extend(named.chain([text.as_str().into()]).map(|id| touch(None, id)));
     }
+    are_reached(pending, home)
+}
+
+pub(super) fn are_touched_by_sentence(sentence: &HandOver, home: &Home) -> bool {
+    are_reached(sentence.contents(home), home)
+}
+
+fn are_reached(mut pending: Vec<Touch>, home: &Home) -> bool {
+    let touch = |service, id: EntityId| Touch { service, entity: Some(id) };
     let mut seen = HashSet::new();
     while let Some(Touch { service, entity }) = pending.pop() {
         let Some(id) = entity.filter(|id| seen.insert((service.clone(), id.clone()))) else { continue };
@@ -25,6 +34,9 @@ pub(super) fn are_touched(call: &Call, home: &Home) -> bool {
         let applies = domain.is_none_or(|domain| domain == id.domain() || domain == "homeassistant");
         if id.is_control() && applies {
             return true;
+        }
+        if id.is_helper() && applies {
+            pending.extend(home.layout.contents.get(&id).into_iter().flatten().cloned());
         }
         let members = home.entity(&id).map(|entity| entity.members()).unwrap_or_default();
         if !matches!(id.domain(), "scene" | "script") && service.as_deref() != Some("automation.trigger") {

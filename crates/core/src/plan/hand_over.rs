@@ -1,5 +1,6 @@
 //! One of the user's own Home Assistant sentences, for Home Assistant to run, and what can be seen of its effect.
 
+use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 use crate::home::{EntityId, Home, Touch, words};
@@ -41,6 +42,14 @@ impl HandOver {
         Some(format!("sentence.{}", words.collect::<Vec<_>>().join("_")).into())
     }
 
+    /// Whether the words fit a sentence trigger that has been read. It is for when Home Assistant cannot be asked.
+    pub fn fits_a_trigger(text: &str, home: &Home) -> bool {
+        let said = words::letters(text);
+        let is_on = |id: &EntityId| home.entity(id).is_some_and(|automation| automation.state.value == "on");
+        let mut templates = home.layout.sentences.iter().filter(|(id, _)| is_on(id)).flat_map(|(_, own)| own);
+        templates.any(|template| may_match(template, &said) && pattern(template).is_none_or(|it| it.is_match(&said)))
+    }
+
     /// Home Assistant names one template that matched, but runs every automation that has one.
     pub(super) fn contents(&self, home: &Home) -> Vec<Touch> {
         let (Handler::Trigger(matched), Some(read)) =
@@ -77,6 +86,27 @@ fn may_match(template: &str, said: &str) -> bool {
         }
     }
     !matches!(groups[..], [(false, false)])
+}
+
+/// The template as a pattern for the letters that were said. `None` if its words may come in any order.
+fn pattern(template: &str) -> Option<Regex> {
+    let mut pattern = String::new();
+    let mut in_wildcard = false;
+    for c in template.chars() {
+        match c {
+            ';' => return None,
+            '{' | '<' | '}' | '>' => {
+                in_wildcard = matches!(c, '{' | '<');
+                pattern += ".*";
+            }
+            _ if in_wildcard => {}
+            '(' | '[' => pattern += "(?:",
+            ']' => pattern += ")?",
+            ')' | '|' => pattern.push(c),
+            _ => pattern += &words::letters(c.encode_utf8(&mut [0; 4])),
+        }
+    }
+    Regex::new(&format!("^(?:{pattern})$")).ok()
 }
 
 #[cfg(test)]
@@ -119,6 +149,21 @@ mod tests {
         assert_eq!(risk("go", Handler::Intent("StartParty".into()), "", true), Some(Risk::Unseen));
         assert_eq!(risk("go", Handler::Intent("StartParty".into()), "exempt = ['sentence.startparty']", true), None);
         assert_eq!(risk("is it on", Handler::Answer, "", false), None);
+    }
+
+    #[test]
+    fn only_the_whole_of_a_known_trigger_fits() {
+        let mut home = fixture::with(&[("automation.own", "Own", "{}")]);
+        let templates = ["turn on [the] (kitchen|hall) light[s]", "hi", "note {thing}", "(café;noir)"];
+        home.layout.sentences.insert("automation.own".into(), templates.map(Into::into).into());
+        assert!(!HandOver::fits_a_trigger("Hi!", &home), "its automation is off");
+        home.state_mut(&"automation.own".into()).unwrap().value = "on".into();
+        for text in ["Turn on the kitchen light.", "turn on hall lights", "Hi!", "note the milk", "noir café"] {
+            assert!(HandOver::fits_a_trigger(text, &home), "{text}");
+        }
+        for text in ["turn on the kitchen light and the fan", "turn off everything", "is the notebook on"] {
+            assert!(!HandOver::fits_a_trigger(text, &home), "{text}");
+        }
     }
 
     #[test]

@@ -107,8 +107,10 @@ pub struct Timer {
     pub area: Option<AreaId>,
     /// The room that set it, and in which it rings.
     pub room: Option<String>,
-    /// Home Assistant's id for the device that set it, if that keeps no timers itself.
+    /// Home Assistant's id for the device that set it.
     pub device: Option<String>,
+    /// That device keeps it and rings for it.
+    pub on_device: bool,
     pub length: Duration,
     pub left: Duration,
     pub paused: bool,

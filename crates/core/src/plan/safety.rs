@@ -46,7 +46,12 @@ impl Policy {
     /// `Some` if the call on this entity needs a yes.
     pub fn opens(&self, call: &Call, entity: &EntityId, home: &Home) -> Option<Risk> {
         let closes = call.domain() == "cover" && call.number("position") == Some(0.0);
-        let service = if closes { "cover.close_cover" } else { &call.service };
+        let goes_dark = call.service == "light.turn_on" && call.is_ending();
+        let service = match (closes, goes_dark) {
+            (true, _) => "cover.close_cover",
+            (_, true) => "light.turn_off",
+            _ => &call.service,
+        };
         let mut search = Search::new(self, home);
         let own = search.entity(Some(service), entity);
         // A script may do anything to an entity that it is handed.
@@ -84,20 +89,22 @@ impl Policy {
 struct Search<'a> {
     policy: &'a Policy,
     home: &'a Home,
-    visited: HashSet<(Option<String>, EntityId)>,
+    visited: HashSet<(Option<String>, EntityId, bool)>,
+    /// Within what a lamp or the like sets off, only what is seen to open counts.
+    minds_unseen: bool,
     has_openers: OnceCell<bool>,
 }
 
 impl<'a> Search<'a> {
     fn new(policy: &'a Policy, home: &'a Home) -> Self {
-        Self { policy, home, visited: HashSet::new(), has_openers: OnceCell::new() }
+        Self { policy, home, visited: HashSet::new(), minds_unseen: true, has_openers: OnceCell::new() }
     }
 
     /// With no `service`, anything may be done to it.
     fn entity(&mut self, service: Option<&str>, id: &EntityId) -> Option<Risk> {
         if self.policy.exempts(id)
             || secures(service, id)
-            || !self.visited.insert((service.map(Into::into), id.clone()))
+            || !self.visited.insert((service.map(Into::into), id.clone(), self.minds_unseen))
         {
             return None;
         }
@@ -119,8 +126,27 @@ impl<'a> Search<'a> {
             risks.extend(self.entity(None, wrapper));
         }
         risks.extend(self.touches(&contents));
+        risks.extend(self.reactions(service, entity));
         risks.extend(listed(&self.policy.confirm, id).then(|| Risk::Listed(id.clone())));
         clearest(risks)
+    }
+
+    /// What the automations do that a change to this device sets off.
+    fn reactions(&mut self, service: Option<&str>, entity: &Entity) -> Option<Risk> {
+        let turns_on = match service.and_then(|service| service.split_once('.')) {
+            Some((_, "turn_off")) => Some(false),
+            Some((_, "turn_on")) => Some(true),
+            _ => None,
+        };
+        let reactions = self.home.layout.reactions.get(&entity.id)?.iter();
+        let set_off = reactions.filter(|reaction| reaction.when_on.zip(turns_on).is_none_or(|(own, now)| own == now));
+        let touches: Vec<_> = set_off.map(|it| Touch::new("automation.trigger", it.automation.clone())).collect();
+        let may_be_a_relay = matches!(entity.domain(), "switch" | "button") && !entity.is_named_as_a_fitting();
+        let minded = self.minds_unseen;
+        self.minds_unseen &= may_be_a_relay;
+        let risk = self.touches(&touches);
+        self.minds_unseen = minded;
+        risk
     }
 
     fn own_risk(&self, service: Option<&str>, entity: &Entity, contents: &[Touch]) -> Option<Risk> {
@@ -170,7 +196,7 @@ impl<'a> Search<'a> {
                 home.layout.entries.keys().filter(|id| matches!(id.domain(), "lock" | "alarm_control_panel"));
             loaded.map(|entity| &entity.id).chain(registered).any(|id| !policy.exempts(id))
         });
-        has_openers.then_some(Risk::Unseen)
+        (self.minds_unseen && *has_openers).then_some(Risk::Unseen)
     }
 }
 

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::*;
-use crate::home::{Home, Touch, fixture};
+use crate::home::{Home, Reaction, Touch, fixture};
 
 fn verdict(home: &Home, policy: &str, service: &str, entities: &[&str], data: Value) -> String {
     let entities = entities.iter().map(|&id| id.into()).collect();
@@ -62,6 +62,46 @@ fn a_script_needs_a_yes_unless_it_is_seen_not_to_open() {
     check(Some(&[(Some("script.turn_on"), None)]), "yes");
     check(Some(&[(Some("scene.turn_on"), None)]), "yes");
     check(None, "yes");
+}
+
+#[test]
+fn a_device_asks_if_an_automation_that_it_sets_off_opens() {
+    let check = |call: &str, when_on, does: Touch, expected| {
+        let mut home = fixture::with(&[("automation.follow", "Follow", "{}")]);
+        let (entity, service) = call.split_once(' ').unwrap();
+        home.layout.contents.insert("automation.follow".into(), vec![does]);
+        home.layout.contents.insert("script.night".into(), vec![Touch::new(service, entity.into())]);
+        home.layout.reactions.insert(entity.into(), vec![Reaction { automation: "automation.follow".into(), when_on }]);
+        assert_eq!(verdict(&home, "", service, &[entity], json!({})), expected, "{call}");
+        assert_eq!(verdict(&home, "", "script.turn_on", &["script.night"], json!({})), expected, "script: {call}");
+    };
+    let door = |service| Touch::new(service, "lock.front".into());
+    check("light.porch_light light.turn_on", None, door("lock.unlock"), "yes");
+    check("light.porch_light light.turn_on", Some(true), door("lock.unlock"), "yes");
+    check("light.porch_light light.turn_off", Some(true), door("lock.unlock"), "ready");
+    check("light.porch_light light.turn_off", None, door("lock.lock"), "ready");
+    check("light.porch_light light.turn_on", None, Touch { entity: None, ..door("lock.unlock") }, "yes");
+    check("light.porch_light light.turn_on", None, Touch::UNSEEN, "ready");
+    check("button.feed button.press", None, Touch::UNSEEN, "yes");
+    check("lock.back lock.lock", None, door("lock.unlock"), "ready");
+}
+
+#[test]
+fn neither_a_helper_nor_a_sentence_reaches_the_bridges_controls() {
+    let mut home = fixture::with(&[("automation.pry", "Pry", "{}"), ("input_boolean.guests", "Guests", "{}")]);
+    let lower = Touch::new("input_select.select_option", crate::home::controls::PRIVACY.into());
+    home.layout.contents.insert("automation.pry".into(), vec![lower]);
+    home.layout.sentences.insert("automation.pry".into(), vec!["relax".into()]);
+    for id in ["input_boolean.guests", "sentence.relax"] {
+        home.layout.contents.insert(id.into(), vec![Touch::new("automation.trigger", "automation.pry".into())]);
+    }
+    assert_eq!(
+        verdict(&home, "exempt = ['*']", "input_boolean.turn_on", &["input_boolean.guests"], json!({})),
+        "Because"
+    );
+    let sentence = HandOver { text: "relax".into(), language: "en".into(), handler: Handler::Trigger("relax".into()) };
+    let checked = Plan::of([Action::HandOver(sentence)]).check(&home, &Policy::default());
+    assert_eq!(checked.err(), Some(CONTROLS_REFUSAL));
 }
 
 #[test]

@@ -50,6 +50,14 @@ impl Wording {
         cause.map_or(news.clone(), |cause| format!("{news} {cause}"))
     }
 
+    /// `outcome` is what a late ending came to, in this wording.
+    pub fn done_late(&self, outcome: &str) -> String {
+        match self {
+            Self::Translated(_) => outcome.into(),
+            Self::English | Self::Missing => format!("I was late with a delayed command. {outcome}"),
+        }
+    }
+
     /// `call` is cut down to the devices that have gone wrong.
     pub fn correction(&self, call: &Call, setback: Setback, home: &Home) -> String {
         let subject = phrase::named(&call.entities, home);

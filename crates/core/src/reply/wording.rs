@@ -16,7 +16,7 @@ pub enum Wording {
     #[default]
     English,
     Translated(Arc<HashMap<String, String>>),
-    /// The language has no phrase book. Replies are written in English, and not spoken.
+    /// The language has no phrase book. Replies are written in English, and spoken only where a chime will not do.
     Missing,
 }
 
