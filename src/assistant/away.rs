@@ -16,7 +16,7 @@ const TIMER_WAIT: Duration = Duration::from_secs(1);
 
 impl Assistant {
     pub(crate) fn is_about_timers(&self, text: &str) -> bool {
-        is_about_timers(&self.0.understander.rules(Request { text, ..Request::default() }, false))
+        is_about_timers(&self.0.understander.rules(Request { text, ..Request::default() }))
     }
 }
 
@@ -32,7 +32,7 @@ impl Turn<'_> {
 
     fn is_about_timers(&self, text: &str, pending: Option<&Pending>) -> bool {
         let (understander, last) = (&self.parts.understander, self.conversation.current(None));
-        let read = |text: &str| understander.rules(Request { text, ..last }, false);
+        let read = |text: &str| understander.rules(Request { text, ..last });
         match (read(text), pending) {
             _ if understander.has_pattern(text) => false,
             (_, Some(Pending::Timer(timers))) if language::pick_timer(text, timers).is_some() => true,

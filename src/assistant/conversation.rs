@@ -5,7 +5,7 @@ use std::{collections::HashMap, time::Duration};
 use parking_lot::Mutex;
 use tokio::time::Instant;
 
-use super::{Parts, consent::Question};
+use super::{Parts, consent::Question, guess::Guess};
 use crate::{
     home::{AreaId, EntityId},
     language::{self, Focus, Meaning},
@@ -23,6 +23,7 @@ const MOST_CONVERSATIONS: usize = 256;
 /// What the bridge's last question is waiting for.
 pub(super) enum Pending {
     Yes(Question),
+    Guess(Guess),
     Choice(Vec<EntityId>),
     Timer(Vec<Timer>),
     Delayed(Vec<EntityId>),
@@ -82,38 +83,29 @@ impl Conversation {
             }
             Some(Pending::Rest) => {
                 let fits = |whole: &String| {
-                    parts
-                        .understander
-                        .rules(self.request(whole, area), false)
-                        .is_ok_and(|m| matches!(m, Meaning::Do { .. }))
+                    parts.understander.rules(self.request(whole, area)).is_ok_and(|m| matches!(m, Meaning::Do { .. }))
                 };
-                let alone = parts.understander.rules(self.request(text, area), false);
+                let alone = parts.understander.rules(self.request(text, area));
                 let whole = Some(format!("{} {text}", self.sentence))
                     .filter(|whole| !matches!(alone, Ok(Meaning::Control(_))) && fits(whole));
                 answered = whole.is_some();
                 self.sentence = whole.unwrap_or_default();
             }
             Some(Pending::Timer(timers)) => {
-                if let (Some(choice), Ok(Meaning::Do { mut plan, .. })) = (
-                    language::pick_timer(text, timers),
-                    parts.understander.rules(self.request(&self.sentence, area), false),
-                ) {
+                if let (Some(choice), Ok(Meaning::Do { mut plan, .. })) =
+                    (language::pick_timer(text, timers), parts.understander.rules(self.request(&self.sentence, area)))
+                {
                     plan.steps.retain_mut(|step| step.action.timer_choice().map(|own| *own = choice.clone()).is_some());
-                    return (UnderstoodBy::Rules, Ok(Meaning::plan(plan)));
+                    return Understanding::of(UnderstoodBy::Rules, Ok(Meaning::plan(plan)));
                 }
             }
             Some(Pending::Delayed(entities)) => {
                 if let Some(entities) = picked(entities) {
-                    return (
-                        UnderstoodBy::Rules,
-                        Ok(Meaning::plan(Plan::of([Action::Timer(TimerAction::CancelDelayed {
-                            entities,
-                            all: true,
-                        })]))),
-                    );
+                    let plan = Plan::of([Action::Timer(TimerAction::CancelDelayed { entities, all: true })]);
+                    return Understanding::of(UnderstoodBy::Rules, Ok(Meaning::plan(plan)));
                 }
             }
-            Some(Pending::Yes(_) | Pending::ForClaude) | None => {}
+            Some(Pending::Yes(_) | Pending::Guess(_) | Pending::ForClaude) | None => {}
         }
         if !answered {
             (self.sentence, self.chosen) = (text.into(), Vec::new());
@@ -188,9 +180,17 @@ impl Conversations {
     }
 
     pub(super) fn awaits_yes(&self, name: &str, at: Instant) -> bool {
+        self.awaits(name, at, |pending| matches!(pending, Pending::Yes(_)))
+    }
+
+    pub(super) fn has_guessed(&self, name: &str, at: Instant) -> bool {
+        self.awaits(name, at, |pending| matches!(pending, Pending::Guess(_)))
+    }
+
+    fn awaits(&self, name: &str, at: Instant, is_wanted: impl Fn(&Pending) -> bool) -> bool {
         let all = self.0.lock();
         let pending = all.get(name).and_then(|(_, conversation)| conversation.pending.as_ref());
-        matches!(pending, Some((until, Pending::Yes(_))) if at <= *until)
+        pending.is_some_and(|(until, pending)| at <= *until && is_wanted(pending))
     }
 
     /// What the conversation has been about, which stays in it.
@@ -201,9 +201,7 @@ impl Conversations {
     }
 
     pub(super) fn is_asking(&self, name: &str) -> bool {
-        let all = self.0.lock();
-        let pending = all.get(name).and_then(|(_, conversation)| conversation.pending.as_ref());
-        pending.is_some_and(|(until, _)| Instant::now() <= *until)
+        self.awaits(name, Instant::now(), |_| true)
     }
 
     pub(super) fn forget(&self) {

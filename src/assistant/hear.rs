@@ -71,9 +71,12 @@ impl Assistant {
         let last_word = Instant::now();
         let began = last_word.checked_sub(listen::duration(utterance.len())).unwrap_or(last_word);
         let hearing = async {
-            match self.0.conversations.awaits_yes(&context.conversation, began) {
-                true => self.hear_answer(transcriber, &utterance, context).await,
-                false => self.hear_command(transcriber, utterance, context).await,
+            if self.0.conversations.awaits_yes(&context.conversation, began) {
+                self.hear_answer(transcriber, &utterance, context).await
+            } else if self.0.conversations.has_guessed(&context.conversation, began) {
+                self.hear_answer_to_guess(transcriber, utterance, context).await
+            } else {
+                self.hear_command(transcriber, utterance, context).await
             }
         };
         let Some(heard) = in_time(last_word + TURN_WAIT - TIME_TO_ACT, hearing).await else {

@@ -10,7 +10,6 @@ use super::{Assistant, MAX_TEXT_CHARS, Parts};
 use crate::{
     error::Result,
     home::Privacy,
-    plan::Ending,
     store::{Admission, Idempotency, Store, Traced},
     tasks,
     turn::{Context, Event, Record},
@@ -42,7 +41,7 @@ impl Assistant {
 
     /// Ends a turn that never came to words.
     pub(super) async fn end_unheard(&self, record: Record, ends: Instant) -> Record {
-        self.0.close(self.0.untraced(record), ends.min(Instant::now() + STORE_WAIT)).await
+        self.0.close(self.0.untraced(record), false, ends.min(Instant::now() + STORE_WAIT)).await
     }
 
     /// Erases all history, from the files and from memory.
@@ -123,12 +122,11 @@ impl Parts {
         self.executor.hass.controls().privacy != Privacy::Enhanced
     }
 
-    /// The one way in which a turn ends. `ends` is when its time is up.
-    pub(super) async fn close(&self, turn: Traced, ends: Instant) -> Record {
+    /// The one way in which a turn ends. `ends` is when its time is up, and a missed sentence is kept for teaching.
+    pub(super) async fn close(&self, turn: Traced, is_missed: bool, ends: Instant) -> Record {
         let (record, store) = (turn.record.clone(), self.executor.store.clone());
-        let missed = record.outcome == Ending::NotUnderstood
-            && self.executor.hass.controls().learning
-            && self.understander.could_be_taught(&record.text);
+        let missed =
+            is_missed && self.executor.hass.controls().learning && self.understander.could_be_taught(&record.text);
         // On a task of its own, so that it is stored even if the wait runs out. The store reports its own faults.
         let _ = timeout_at(ends + STORE_WAIT, tokio::spawn(async move { store.keep_turn(turn, missed).await })).await;
         self.executor.events.emit(Event::TurnEnded(record.clone().into()));

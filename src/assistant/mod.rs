@@ -5,6 +5,7 @@ mod consent;
 mod conversation;
 mod correction;
 mod early;
+mod guess;
 mod hear;
 mod history;
 mod judge;
@@ -24,16 +25,17 @@ use crate::{
     claude::Brief,
     execute::Executor,
     home::{AreaId, EntityId, Home},
-    language::{Control, Focus, Meaning},
-    plan::{CONTROLS_REFUSAL, Ending, Outcome, Plan, Policy, Rejection, Unconfirmed},
+    language::{Control, Focus, Meaning, Reading},
+    plan::{CONTROLS_REFUSAL, Checked, Ending, Outcome, Plan, Policy, Rejection, Unconfirmed},
     reply::{self, Wording},
     store::Traced,
     turn::{CallRecord, Context, Record, Tongue, UnderstoodBy},
-    understand::{Inquiry, Request, Understander},
+    understand::{Inquiry, Request, Understander, Understanding},
 };
 use consent::{Question, Speech};
 use conversation::{Conversation, Conversations, Pending};
 pub(crate) use early::Acted;
+use guess::Guess;
 pub(crate) use hear::Recognition;
 pub(crate) use schedule::JobRun;
 use slot::{Slot, Slots};
@@ -74,6 +76,8 @@ struct Turn<'a> {
     inquiry: Inquiry,
     /// Those that passed their check, for history.
     plans: Vec<Plan>,
+    /// The rules could only guess at the words, so they are worth a lesson.
+    is_guess: bool,
 }
 
 /// What came of a plan.
@@ -157,6 +161,7 @@ impl Parts {
             wording,
             inquiry: self.understander.inquiry(ends - TIME_TO_ACT),
             plans: Vec::new(),
+            is_guess: false,
         }
     }
 }
@@ -164,7 +169,7 @@ impl Parts {
 impl Turn<'_> {
     async fn finish(self, context: &Context, heard_in: Duration, began: Instant) -> Record {
         let (plan, sent_to_claude) = (self.drawn(), self.inquiry.sent_to_claude());
-        let Turn { parts, mut record, mut conversation, wording, inquiry, ends, .. } = self;
+        let Turn { parts, mut record, mut conversation, wording, inquiry, ends, is_guess, .. } = self;
         record.translate(&wording);
         record.claude = parts.understander.settle(inquiry, record.outcome).await;
         conversation.remember(&record);
@@ -177,7 +182,8 @@ impl Turn<'_> {
         }
         record.timings_ms.transcribe = heard_in;
         record.timings_ms.total = heard_in + began.elapsed();
-        parts.close(Traced { plan, sent_to_claude, ..parts.untraced(record) }, ends).await
+        let is_missed = is_guess || record.outcome == Ending::NotUnderstood;
+        parts.close(Traced { plan, sent_to_claude, ..parts.untraced(record) }, is_missed, ends).await
     }
 
     fn time_out(&mut self) {
@@ -218,25 +224,31 @@ impl Turn<'_> {
         };
 
         let began = Instant::now();
-        let (by, meaning) = self
+        let understanding = self
             .conversation
             .understand(text, pending.as_ref(), self.area.as_ref(), self.parts, &mut self.inquiry)
             .await;
-        let (by, meaning) = match (&meaning, &self.context.default_player) {
-            (Err(Rejection::Ambiguous { choices }), Some(player)) if choices.contains(player) => {
-                let request =
-                    Request { chosen: std::slice::from_ref(player), ..self.conversation.current(self.area.as_ref()) };
-                self.parts.understander.understand(request, &mut self.inquiry).await
-            }
-            _ => (by, meaning),
-        };
+        let Understanding { by, reading: Reading { meaning, is_guess, .. } } =
+            match (&understanding.reading.meaning, &self.context.default_player) {
+                (Err(Rejection::Ambiguous { choices }), Some(player)) if choices.contains(player) => {
+                    let request = Request {
+                        chosen: std::slice::from_ref(player),
+                        ..self.conversation.current(self.area.as_ref())
+                    };
+                    self.parts.understander.understand(request, &mut self.inquiry).await
+                }
+                _ => understanding,
+            };
         self.wording = self.parts.understander.wording().await;
         let by_claude = matches!(by, UnderstoodBy::Claude | UnderstoodBy::Cache);
         self.record.timings_ms.understand = began.elapsed();
         self.record.understood_by =
             Some(by).filter(|_| by_claude || !meaning.as_ref().is_err_and(|r| r.ending() == Ending::NotUnderstood));
 
+        self.is_guess = is_guess;
+
         match meaning {
+            Ok(Meaning::Do { plan, focus, .. }) if is_guess => self.offer(Guess { plan, focus }).await,
             Ok(Meaning::Do { plan, focus, reply }) => {
                 self.conversation.attend_to(focus);
                 match by_claude {
@@ -261,11 +273,16 @@ impl Turn<'_> {
         self.conclude(attempt, own_reply);
     }
 
-    async fn attempt(&mut self, plan: Plan, confirmed: Option<EntityId>) -> Attempt {
+    async fn check(&self, plan: Plan) -> Result<Checked, Rejection> {
         let executor = &self.parts.executor;
         let plan = executor.continuing(plan).await;
         executor.hass.inspect(plan.named()).await;
-        let checked = match self.with_home(|home| plan.check(home, &self.parts.policy(&self.context, home))) {
+        self.with_home(|home| plan.check(home, &self.parts.policy(&self.context, home)))
+    }
+
+    async fn attempt(&mut self, plan: Plan, confirmed: Option<EntityId>) -> Attempt {
+        let executor = &self.parts.executor;
+        let checked = match self.check(plan).await {
             Ok(checked) => checked,
             Err(rejection) => return Attempt::Rejected(rejection),
         };
@@ -314,6 +331,7 @@ impl Turn<'_> {
             (Control::Yes, Some(Pending::Yes(Question { plan, subject, own_reply, .. }))) => {
                 self.carry_out(plan, subject, own_reply).await
             }
+            (Control::Yes, Some(Pending::Guess(guess))) => self.accept(guess).await,
             (Control::Yes, _) => {
                 self.record.end(Ending::NotUnderstood, "Nothing is waiting for a yes. Please say the command again.");
             }

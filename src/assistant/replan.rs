@@ -70,7 +70,7 @@ impl Turn<'_> {
         };
         if matches!(attempt, Attempt::Rejected(_))
             && let Ok(Meaning::Do { plan, .. }) =
-                self.parts.understander.rules(self.conversation.current(self.area.as_ref()), false)
+                self.parts.understander.rules(self.conversation.current(self.area.as_ref()))
         {
             self.record.understood_by = Some(UnderstoodBy::Rules);
             return self.carry_out(plan, None, None).await;

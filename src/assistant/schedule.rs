@@ -101,7 +101,7 @@ impl Assistant {
 
     async fn end_job(&self, job: &Job, record: Record, missed: Option<Miss>) {
         let (executor, plan) = (&self.0.executor, Some(reply::tree(&job.plan, &self.hass().home())));
-        let record = self.0.close(Traced { plan, ..self.0.untraced(record) }, Instant::now()).await;
+        let record = self.0.close(Traced { plan, ..self.0.untraced(record) }, false, Instant::now()).await;
         if let Some(reason) = missed {
             // Otherwise the process that stored it is waiting, and says so itself.
             if job.promise.turn.is_none() {

@@ -7,7 +7,7 @@ use tokio::time::Instant;
 use super::{Assistant, Recognition};
 use crate::{
     home::{EntityId, Home},
-    language::{self, Focus, Meaning},
+    language::{self, Focus, Meaning, Situation},
     plan::{
         Action, Answer, Call, CallOutcome, CheckedPlan, Outcome, Plan, Progress, Query, Rejection, Step, StepOutcome,
         Verdict,
@@ -67,10 +67,7 @@ impl Assistant {
     pub(crate) fn makes_sense(&self, text: &str, context: &Context) -> bool {
         let area = context.area_in(&self.hass().home());
         let focus = self.0.conversations.focus(&context.conversation);
-        self.0
-            .understander
-            .rules(Request { text, area: area.as_ref(), focus: &focus, ..Request::default() }, false)
-            .is_ok()
+        self.0.understander.rules(Request { text, area: area.as_ref(), focus: &focus, ..Request::default() }).is_ok()
     }
 
     /// The rules' reading, or `None` if it is not theirs that counts.
@@ -82,7 +79,9 @@ impl Assistant {
         context: &Context,
     ) -> Option<Result<Meaning, Rejection>> {
         let area = context.area_in(home);
-        self.0.understander.guess(Request { text, area: area.as_ref(), focus, ..Request::default() }, home)
+        let read =
+            || language::read(text, &Situation { home, area: area.as_ref(), now: &home.now(), focus, chosen: &[] });
+        self.0.understander.rules_come_first(text).then(read)
     }
 
     /// Whether the words are one of the user's own Home Assistant sentences, or it did not say.

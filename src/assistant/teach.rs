@@ -44,10 +44,15 @@ impl Assistant {
 
         let missed = self.store().missed().await?.into_iter().map(|missed| missed.text);
         let learned = missed.filter(|text| {
-            understander.has_pattern(text) || understander.rules(Request { text, ..Request::default() }, false).is_ok()
+            understander.has_pattern(text) || understander.rules(Request { text, ..Request::default() }).is_ok()
         });
         self.store().remove_missed(learned.collect()).await?;
         Ok(lesson)
+    }
+
+    /// What a missed sentence may be taught to mean, if the rules have a guess.
+    pub(crate) fn suggest_lesson(&self, text: &str) -> Option<String> {
+        self.0.understander.guessed_command(text)
     }
 
     /// Whether there was such a lesson.

@@ -332,7 +332,7 @@ paths:
   /api/v1/missed:
     get:
       operationId: listMissed
-      summary: Sentences that were not understood while learning was on, newest first
+      summary: Sentences that were not understood, or only guessed at, while learning was on, newest first
       responses:
         "200":
           description: The sentences
@@ -347,7 +347,11 @@ paths:
                     items:
                       type: object
                       required: [text, at, times]
-                      properties: {text: {type: string}, at: {type: string, format: date-time}, times: {type: integer}}
+                      properties:
+                        text: {type: string}
+                        at: {type: string, format: date-time}
+                        times: {type: integer}
+                        means: {type: string, description: "The command that the rules guess it to mean, as a lesson would take it"}
         "401": *unauthorised
         "403": *crossSite
         "503": *unavailable

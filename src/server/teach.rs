@@ -28,7 +28,15 @@ pub(super) struct Wanted {
 }
 
 pub(super) async fn missed(State(api): State<Api>) -> Answer<Json<Value>> {
-    Ok(Json(json!({"missed": api.assistant.store().missed().await?})))
+    let mut all = Vec::new();
+    for missed in api.assistant.store().missed().await? {
+        let mut shown = json!(missed);
+        if let Some(command) = api.assistant.suggest_lesson(&missed.text) {
+            shown["means"] = command.into();
+        }
+        all.push(shown);
+    }
+    Ok(Json(json!({"missed": all})))
 }
 
 pub(super) async fn list(State(api): State<Api>) -> Answer<Json<Value>> {

@@ -29,18 +29,18 @@ impl Understander {
 
     /// `None` if it is neither.
     pub(crate) fn spoken_answer(&self, text: &str, begins_with_clear_yes: bool) -> Option<Answer> {
-        let read = self.rules(Request { text, ..Request::default() }, false);
+        let read = self.rules(Request { text, ..Request::default() });
         answer(text, &read, begins_with_clear_yes, &self.translator.language)
     }
 
     pub(crate) fn begins_like_a_yes(&self, text: &str) -> bool {
         let first = text.split_whitespace().next().unwrap_or_default();
-        matches!(self.rules(Request { text: first, ..Request::default() }, false), Ok(Meaning::Control(Control::Yes)))
+        matches!(self.rules(Request { text: first, ..Request::default() }), Ok(Meaning::Control(Control::Yes)))
     }
 
     /// Whether the words, just as they stand, are a command that is understood in the house.
     pub(crate) async fn is_command(&self, request: Request<'_>) -> bool {
-        let read = self.rules(request, false);
+        let read = self.rules(request);
         if request.text.split_whitespace().count() < SHORTEST_COMMAND_WORDS || matches!(read, Ok(Meaning::Control(_))) {
             return false;
         }

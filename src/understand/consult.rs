@@ -52,12 +52,12 @@ impl Understander {
         inquiry.key = (!request.answers_claude).then(|| Key::new(request.text, request.area, &self.hass.home()));
         if let Some(plan) = inquiry.key.as_ref().and_then(|key| self.cache.get(key)) {
             inquiry.written = serde_json::to_string(&plan.calls().collect::<Vec<_>>()).unwrap_or_default();
-            return Some((UnderstoodBy::Cache, Ok(doing(plan))));
+            return Some(Understanding::of(UnderstoodBy::Cache, Ok(doing(plan))));
         }
         let mut beside = Account::new(inquiry.account.ends, inquiry.account.today);
         let (answer, ()) = tokio::join!(self.ask(request, None, inquiry), self.translator.learn(claude, &mut beside));
         inquiry.account.merge(&beside);
-        Some((UnderstoodBy::Claude, self.meaning(answer?, request)))
+        Some(Understanding::of(UnderstoodBy::Claude, self.meaning(answer?, request)))
     }
 
     /// Has Claude translate the phrases, in a turn that needs nothing else of it.

@@ -1,17 +1,16 @@
-//! Who is asked what a sentence means, and in what order. It changes nothing in the home, so it may run on a guess.
+//! Those who can say what a sentence means; `order` has who is asked first. Nothing here changes the home.
 
 mod answer;
 mod cache;
 mod consult;
 mod locale;
 mod mood;
+mod order;
 mod recognised;
 mod recogniser;
 mod taught;
 mod tidy;
 mod translator;
-
-mod guess;
 
 use std::{collections::HashMap, time::Duration};
 
@@ -26,13 +25,14 @@ use crate::{
     plan::Rejection,
     reply::Wording,
     store::Store,
-    turn::{Events, UnderstoodBy},
+    turn::Events,
 };
 pub(crate) use answer::Answer;
 use cache::Cache;
 pub(crate) use consult::Inquiry;
 pub(crate) use locale::Language;
 pub(crate) use mood::Mood;
+pub(crate) use order::Understanding;
 use recogniser::Recogniser;
 use translator::Translator;
 
@@ -102,8 +102,6 @@ pub(crate) struct Request<'a> {
     pub(crate) answering: bool,
 }
 
-pub(crate) type Understanding = (UnderstoodBy, Result<Meaning, Rejection>);
-
 impl Understander {
     pub(crate) fn new(
         hass: Client,
@@ -127,72 +125,28 @@ impl Understander {
         }
     }
 
-    pub(crate) async fn understand(&self, request: Request<'_>, inquiry: &mut Inquiry) -> Understanding {
-        if let Some(meaning) = self.patterns.iter().find_map(|pattern| pattern.read(request.text)) {
-            return (UnderstoodBy::Pattern, Ok(meaning));
-        }
-        if let Some(meaning) = self.taught(request) {
-            return (UnderstoodBy::Pattern, meaning);
-        }
-        if !self.translator.language.is_english() {
-            return self.understand_foreign(request, inquiry).await;
-        }
-        let certain = self.rules(request, false);
-        if let Some(meaning) = self.own(request, &certain).await {
-            return (UnderstoodBy::HomeAssistant, meaning);
-        }
-        if self.is_for_claude(request, &certain)
-            && let Some(understanding) = self.consult(request, inquiry).await
-        {
-            return understanding;
-        }
-        let in_doubt = certain.as_ref().is_err_and(Rejection::is_doubt);
-        let near_miss =
-            in_doubt.then(|| self.rules(request, true)).filter(|read| !read.as_ref().is_err_and(Rejection::is_doubt));
-        (UnderstoodBy::Rules, near_miss.unwrap_or(certain))
-    }
-
-    fn is_for_claude(&self, request: Request, certain: &Result<Meaning, Rejection>) -> bool {
-        match certain {
-            _ if request.answers_claude => true,
-            // Yes, no, stop and undo are about the conversation, which only the bridge holds.
-            Ok(Meaning::Control(_)) => false,
-            _ if self.mode == Mode::ClaudeFirst || !self.translator.language.is_english() => request.chosen.is_empty(),
-            _ => certain.as_ref().is_err_and(Rejection::is_doubt),
-        }
-    }
-
-    /// Whether the sentence would leave the house, if Claude were there to be asked.
-    pub(crate) fn would_send(&self, request: Request) -> bool {
-        self.claude().is_some()
-            && !self.has_pattern(request.text)
-            && self.is_for_claude(request, &self.rules(request, false))
-    }
-
     pub(crate) fn has_pattern(&self, text: &str) -> bool {
-        self.patterns.iter().any(|pattern| pattern.read(text).is_some()) || self.taught_command(text).is_some()
+        self.pattern(text).is_some() || self.taught_command(text).is_some()
     }
 
-    pub(crate) fn rules(&self, request: Request, near_misses: bool) -> Result<Meaning, Rejection> {
+    fn pattern(&self, text: &str) -> Option<Meaning> {
+        self.patterns.iter().find_map(|pattern| pattern.read(text))
+    }
+
+    /// What the words say to the rules just as they stand, with no near miss and no guess.
+    pub(crate) fn rules(&self, request: Request) -> Result<Meaning, Rejection> {
         let foreign = Some(&self.translator.language).filter(|language| !language.is_english());
         if let Some(control) = foreign.and_then(|language| language.control(request.text)) {
             return Ok(Meaning::Control(control));
         }
-        let read = |situation: &Situation| match near_misses {
-            true => language::readings(request.text, situation)
-                .into_iter()
-                .find(|reading| !reading.is_guess)
-                .map_or(Err(Rejection::NotUnderstood), |reading| reading.meaning),
-            false => language::read(request.text, situation),
-        };
-        match self.in_situation(request, read) {
+        match self.in_situation(request, |situation| language::read(request.text, situation)) {
             // An English yes may mean something else in another language.
             Ok(Meaning::Control(Control::Yes)) if foreign.is_some() => Err(Rejection::NotUnderstood),
             read => read,
         }
     }
 
-    fn in_situation<T>(&self, request: Request, read: impl FnOnce(&Situation) -> T) -> T {
+    pub(crate) fn in_situation<T>(&self, request: Request, read: impl FnOnce(&Situation) -> T) -> T {
         let (Request { area, focus, chosen, .. }, home) = (request, self.hass.home());
         read(&Situation { home: &home, area, now: &home.now(), focus, chosen })
     }
@@ -216,12 +170,6 @@ impl Understander {
     /// Someone has begun to speak, so Home Assistant's recognition is worth warming.
     pub(crate) fn expect_a_sentence(&self) {
         self.recogniser.expect_a_sentence();
-    }
-
-    /// Opens a connection to Claude if the words so far would go there. Outside English only the turn can tell.
-    pub(crate) fn warm_claude_for(&self, request: Request) {
-        let is_needed = self.translator.language.is_english() && self.would_send(request);
-        self.claude().filter(|_| is_needed).into_iter().for_each(Claude::warm);
     }
 
     /// Drops the plans that are kept by their words.

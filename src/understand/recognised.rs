@@ -1,15 +1,20 @@
 //! What comes of Home Assistant's recognition: the user's own sentences in any language, and outside English, the
 //! parsing itself. Only the user's own are ever handed over.
 
-use super::{Inquiry, Mode, Request, Understander, Understanding, tidy};
+use super::{Request, Understander, tidy};
 use crate::{
     hass::Recognised,
     language::{Intent, Meaning},
     plan::{Ending, Rejection},
-    turn::UnderstoodBy,
 };
 
 type Reading = Result<Meaning, Rejection>;
+
+pub(super) struct ByHomeAssistant {
+    pub(super) meaning: Reading,
+    /// It is a sentence of the user's own, or Home Assistant did not say. Nobody else may then read it.
+    pub(super) is_own: bool,
+}
 
 impl Understander {
     /// Whether Home Assistant has these words as a sentence of the user's own, or does not say.
@@ -27,49 +32,26 @@ impl Understander {
         self.recogniser.is_soon_ruled_out_as_own(request.text, request.area).await
     }
 
-    /// The meaning of an English sentence, if it is the user's own. `by_rules` is what it would mean otherwise.
-    pub(super) async fn own(&self, request: Request<'_>, by_rules: &Reading) -> Option<Reading> {
-        let is_control = matches!(by_rules, Ok(Meaning::Control(_)));
+    /// In English only the user's own sentences count. `is_control` says that the words are a yes, no, stop or undo.
+    pub(super) async fn by_home_assistant(&self, request: Request<'_>, is_control: bool) -> Option<ByHomeAssistant> {
         if request.answering && is_control {
             return None;
         }
-        match self.recogniser.recognise(request.text, request.area).await {
-            Recognised::Own(by) => Some(Ok(Meaning::handing_over(self.recogniser.hand_over(request.text, by)))),
-            Recognised::Extended(intent) => Some(self.read(&intent, request).await),
-            // "Stop" must work whatever else does not.
-            Recognised::Unknown if !is_control => Some(unanswered()),
-            Recognised::BuiltIn(_) | Recognised::Nothing | Recognised::Unknown => None,
-        }
-    }
-
-    pub(super) async fn understand_foreign(&self, request: Request<'_>, inquiry: &mut Inquiry) -> Understanding {
-        let by_rules = self.rules(request, false);
-        let is_control = matches!(by_rules, Ok(Meaning::Control(_)));
-        let (text, recognised) = match is_control && request.answering {
-            true => Default::default(),
+        let (text, recognised) = match self.is_english() {
+            true => (request.text.into(), self.recogniser.recognise(request.text, request.area).await),
             false => self.recognise_any_spelling(request).await,
         };
-        let (is_own, reading) = match recognised {
-            Recognised::Own(by) => (true, Some(Ok(Meaning::handing_over(self.recogniser.hand_over(&text, by))))),
-            Recognised::Extended(intent) => (true, Some(self.read(&intent, request).await)),
-            Recognised::BuiltIn(intent) => {
-                (false, Some(self.read_built_in(intent, request).await).filter(|read| !is_control || read.is_ok()))
+        let own = |meaning| Some(ByHomeAssistant { meaning, is_own: true });
+        match recognised {
+            Recognised::Own(by) => own(Ok(Meaning::handing_over(self.recogniser.hand_over(&text, by)))),
+            Recognised::Extended(intent) => own(self.read(&intent, request).await),
+            Recognised::BuiltIn(intent) if !self.is_english() => {
+                let meaning = self.read_built_in(intent, request).await;
+                (!is_control || meaning.is_ok()).then_some(ByHomeAssistant { meaning, is_own: false })
             }
-            Recognised::Unknown if !is_control => (true, Some(unanswered())),
-            Recognised::Nothing | Recognised::Unknown => (false, None),
-        };
-        let is_certain = reading.as_ref().is_some_and(|read| !read.as_ref().is_err_and(Rejection::is_doubt));
-        let settled = is_own || (is_certain && self.mode != Mode::ClaudeFirst && !request.answers_claude);
-        if settled || !self.is_for_claude(request, &by_rules) {
-            self.learn_wording(inquiry).await;
-        } else if let Some(understanding) = self.consult(request, inquiry).await {
-            return understanding;
-        }
-        match (reading, by_rules) {
-            (Some(reading), _) => (UnderstoodBy::HomeAssistant, reading),
-            // The rules' own words are English.
-            (None, Ok(Meaning::Say(..))) => (UnderstoodBy::Rules, Err(Rejection::NotUnderstood)),
-            (None, by_rules) => (UnderstoodBy::Rules, by_rules),
+            // "Stop" must work whatever else does not.
+            Recognised::Unknown if !is_control => own(unanswered()),
+            Recognised::BuiltIn(_) | Recognised::Nothing | Recognised::Unknown => None,
         }
     }
 

@@ -5,9 +5,10 @@ use std::collections::HashMap;
 
 use super::{Request, Understander};
 use crate::{
+    decide,
     error::{Error, Result},
     home::{Lesson, Teaches},
-    language::{self, Meaning},
+    language::{self, Meaning, Situation},
     plan::{Ending, Rejection},
 };
 
@@ -38,11 +39,17 @@ impl Understander {
     /// Yes, no, stop and undo must keep their meaning.
     pub(crate) fn could_be_taught(&self, text: &str) -> bool {
         !language::plain(text).is_empty()
-            && !matches!(self.rules(Request { text, ..Request::default() }, false), Ok(Meaning::Control(_)))
+            && !matches!(self.rules(Request { text, ..Request::default() }), Ok(Meaning::Control(_)))
+    }
+
+    /// The command that the rules guess a sentence to mean, in words that a lesson can take.
+    pub(crate) fn guessed_command(&self, text: &str) -> Option<String> {
+        let guess = |situation: &Situation| decide::guessed_command(text, situation);
+        self.is_english().then(|| self.in_situation(Request::default(), guess))?
     }
 
     pub(crate) fn check_lesson(&self, phrase: &str, command: &str) -> Result<()> {
-        if self.patterns.iter().any(|pattern| pattern.read(phrase).is_some()) {
+        if self.pattern(phrase).is_some() {
             return Err(Error::usage("a pattern in the settings has that sentence already", "change it there"));
         }
         // "Turn on the lights" needs a room, so it is enough that it works in one.
@@ -60,12 +67,7 @@ impl Understander {
     }
 
     fn command(&self, request: Request) -> std::result::Result<Meaning, Rejection> {
-        match self
-            .patterns
-            .iter()
-            .find_map(|pattern| pattern.read(request.text))
-            .map_or_else(|| self.rules(request, false), Ok)
-        {
+        match self.pattern(request.text).map_or_else(|| self.rules(request), Ok) {
             Ok(Meaning::Control(_)) => Err(Rejection::NotUnderstood),
             read => read,
         }

@@ -2,6 +2,7 @@
 //! It is internal to the binary, and no library for others to use.
 
 pub mod clock;
+pub mod decide;
 pub mod error;
 pub mod home;
 pub mod language;

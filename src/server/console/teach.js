@@ -14,10 +14,11 @@ const [note, chips] = [byId("lesson-note"), byId("words")];
 
 let saving = false;
 
-/** Opens the form on a sentence. @param {string} text */
-export function teach(text) {
+/** Opens the form on a sentence, with the bridge's guess if it has one. @param {string} text */
+export function teach(text, guess = "") {
   form.reset();
   phrase.value = text;
+  means.value = guess;
   note.replaceChildren();
   drawForm();
   go("teach", means);
@@ -50,13 +51,14 @@ export function drawTargets() {
 }
 
 /** @param {Missed} missed */
-function drawMissed({ text, at, times }) {
-  const detail = `${counted(times, "time")} · ${moment(at)}`;
+function drawMissed({ text, at, times, means: guess }) {
+  const when = `${counted(times, "time")} · ${moment(at)}`;
+  const detail = guess ? `May mean “${guess}” · ${when}` : when;
   return el(
     "li",
     "",
     titled(text, detail),
-    button("Teach", () => teach(text), { about: text }),
+    button("Teach", () => teach(text, guess), { about: text }),
   );
 }
 
@@ -84,7 +86,7 @@ export const refresh = loader(
     /** @type {[string, string]} */
     const none =
       learning && privacy !== "enhanced"
-        ? ["Nothing was missed", "Sentences that the bridge does not understand gather here."]
+        ? ["Nothing was missed", "Sentences that the bridge does not understand, or has to guess at, gather here."]
         : [
             "Missed sentences are not being kept",
             "That needs learning mode on in Home Assistant, and a privacy level that keeps words.",

@@ -60,6 +60,7 @@ interface Missed {
   text: string;
   at: string;
   times: number;
+  means?: string;
 }
 interface Lesson {
   id: number;

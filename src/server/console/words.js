@@ -18,7 +18,7 @@ const OUTCOMES = {
   done: ["Done", "good"],
   answered: ["Answered", "good", "say"],
   scheduled: ["Scheduled", "good", "clock"],
-  clarify: ["Asked which", "ask"],
+  clarify: ["Asked back", "ask"],
   confirm: ["Asked for a yes", "ask"],
   planned: ["Dry run", "calm"],
   cancelled: ["Cancelled", "calm"],

@@ -1,0 +1,57 @@
+//! A guess is put as a question, and runs only after a yes. That yes says what was meant and no more:
+//! a plan that opens the house still needs its own confirmation.
+
+use super::{Assistant, Pending, Turn};
+use crate::{
+    error::Result,
+    language::{Control, Focus, Meaning},
+    plan::{Ending, Plan},
+    transcribe::Transcriber,
+    turn::{CallRecord, CallResult, Context, Transcript},
+    understand::Request,
+};
+
+pub(super) struct Guess {
+    pub(super) plan: Plan,
+    pub(super) focus: Option<Focus>,
+}
+
+impl Assistant {
+    /// The hint for commands makes one of a short answer, so the utterance is first heard without it.
+    pub(super) async fn hear_answer_to_guess(
+        &self,
+        transcriber: &Transcriber,
+        utterance: Vec<f32>,
+        context: &Context,
+    ) -> Result<Option<Transcript>> {
+        if let Some(heard) = transcriber.remotely(&utterance).await {
+            return Ok(heard);
+        }
+        let is_answer = |heard: &Transcript| {
+            let meaning = self.0.understander.rules(Request { text: &heard.text, ..Request::default() });
+            heard.begins_with_clear_yes || matches!(meaning, Ok(Meaning::Control(Control::Yes | Control::No)))
+        };
+        match transcriber.answer(utterance.clone()).await?.filter(is_answer) {
+            Some(answer) => Ok(Some(answer)),
+            None => self.hear_command(transcriber, utterance, context).await,
+        }
+    }
+}
+
+impl Turn<'_> {
+    /// A guess that could not run is refused at once, since a yes would be wasted on it.
+    pub(super) async fn offer(&mut self, guess: Guess) {
+        let checked = match self.check(guess.plan.clone()).await {
+            Ok(checked) => checked,
+            Err(rejection) => return self.reject(rejection),
+        };
+        self.record.calls = checked.plan().calls().map(|call| CallRecord::new(call, CallResult::Planned)).collect();
+        self.say(Ending::Clarify, self.with_home(|home| self.wording.guess(checked.plan(), home)));
+        self.conversation.wait_for(Pending::Guess(guess));
+    }
+
+    pub(super) async fn accept(&mut self, Guess { plan, focus }: Guess) {
+        self.conversation.attend_to(focus);
+        self.carry_out(plan, None, None).await;
+    }
+}
