@@ -178,19 +178,24 @@ fn sky(condition: &str) -> String {
     .into()
 }
 
+/// What passes the test, to follow "is".
+pub(super) fn tested(test: &Test) -> String {
+    match test {
+        Test::Is(word) => word.replace('_', " "),
+        Test::IsNot(word) => format!("not {}", word.replace('_', " ")),
+        Test::Above(limit) => format!("above {}", number(*limit)),
+        Test::Below(limit) => format!("below {}", number(*limit)),
+        Test::Equals(value) => format!("at {}", number(*value)),
+    }
+}
+
 fn verdict(condition: &Condition, form: Form, noun: &str, home: &Home) -> String {
     let Condition { readings, test, quantifier } = condition;
     let those =
         |result| readings.iter().filter(|reading| reading.passes(test, home) == result).cloned().collect::<Vec<_>>();
     let (passing, failing, unknown) = (those(Some(true)), those(Some(false)), those(None));
     let ids: Vec<_> = passing.iter().map(|reading| reading.entity.clone()).collect();
-    let tested = match test {
-        Test::Is(word) => word.replace('_', " "),
-        Test::IsNot(word) => format!("not {}", word.replace('_', " ")),
-        Test::Above(limit) => format!("above {}", number(*limit)),
-        Test::Below(limit) => format!("below {}", number(*limit)),
-        Test::Equals(value) => format!("at {}", number(*value)),
-    };
+    let tested = tested(test);
     let none = match noun {
         "people" => format!("nobody is {tested}"),
         _ => format!("none of those {noun} are {tested}"),

@@ -5,6 +5,7 @@ mod applications;
 mod calls;
 mod foreign;
 mod foreign_answers;
+mod guess;
 mod later;
 mod pack;
 mod phrase;
@@ -18,7 +19,7 @@ use jiff::ZonedDateTime;
 
 use crate::{
     home::Home,
-    plan::{Action, Outcome, Plan, Risk, Step, StepOutcome, Unconfirmed, Verdict},
+    plan::{Action, Outcome, Plan, Risk, Step, StepOutcome, Unconfirmed, Verdict, Volume},
 };
 pub use later::NO_SPEAKER;
 pub use pack::Pack;
@@ -91,15 +92,16 @@ pub fn purpose(plan: &Plan, home: &Home) -> String {
 }
 
 fn intention(step: &Step, home: &Home) -> String {
-    match step.delay {
-        // A wait that is not a whole number of seconds was said as a time of day.
-        Some(delay) if delay.subsec_nanos() > 0 => {
-            let now = home.now();
-            format!("{} {}", deed(step, home), phrase::when(now.timestamp() + delay, &now))
-        }
-        Some(delay) => format!("{} in {}", deed(step, home), phrase::duration(delay)),
-        None => deed(step, home),
-    }
+    deed(step, home) + &timing(step, home).map(|when| format!(" {when}")).unwrap_or_default()
+}
+
+fn timing(step: &Step, home: &Home) -> Option<String> {
+    let (delay, now) = (step.delay?, home.now());
+    // A wait that is not a whole number of seconds was said as a time of day.
+    Some(match delay.subsec_nanos() {
+        0 => format!("in {}", phrase::duration(delay)),
+        _ => phrase::when(now.timestamp() + delay, &now),
+    })
 }
 
 fn deed(step: &Step, home: &Home) -> String {
@@ -109,7 +111,9 @@ fn deed(step: &Step, home: &Home) -> String {
         Action::Announce(text) | Action::AnnounceIn(_, text) => format!("announce \"{text}\""),
         Action::Query(_) => "answer that".into(),
         Action::Application(step) => applications::deed(step),
-        Action::Volume(_) => "change my volume".into(),
+        Action::Volume(Volume::To(percent)) => format!("set my volume to {percent} percent"),
+        Action::Volume(Volume::Up) => "turn my volume up".into(),
+        Action::Volume(Volume::Down) => "turn my volume down".into(),
         Action::HandOver(_) => "hand that over to Home Assistant".into(),
     }
 }

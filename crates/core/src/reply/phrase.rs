@@ -1,6 +1,6 @@
 //! Names, lists, numbers, units and times, as they are said aloud.
 
-use std::time::Duration;
+use std::{collections::BTreeSet, time::Duration};
 
 use jiff::{Timestamp, ZonedDateTime};
 
@@ -90,6 +90,18 @@ pub(super) fn subject(ids: &[EntityId], home: &Home) -> Subject {
         None => format!("{} {kind}", ids.len()),
     };
     Subject { text, plural: true }
+}
+
+/// Like `subject`, but a mere number of devices is followed by where they are.
+pub(super) fn located(ids: &[EntityId], home: &Home) -> String {
+    let text = subject(ids, home).text;
+    let rooms: BTreeSet<_> = ids.iter().filter_map(|id| home.entity(id)?.area.as_ref()).collect();
+    match rooms.len() {
+        _ if !text.starts_with(|c: char| c.is_ascii_digit()) => text,
+        0 => text,
+        1..=MOST_NAMED => format!("{text} in {}", list(rooms.into_iter().map(|id| area(id, home)).collect(), "and")),
+        count => format!("{text} in {count} rooms"),
+    }
 }
 
 fn is_plural(name: &str) -> bool {

@@ -62,6 +62,7 @@ fn status(timer: &Timer) -> String {
 
 pub(super) fn deed(action: &TimerAction) -> String {
     match action {
+        TimerAction::Start { length, name: Some(name) } => format!("set a {name} timer for {}", duration(*length)),
         TimerAction::Start { length, .. } => format!("set a timer for {}", duration(*length)),
         TimerAction::Cancel(_) => "cancel the timer".into(),
         TimerAction::Pause(_) => "pause the timer".into(),
