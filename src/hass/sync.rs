@@ -124,6 +124,7 @@ async fn registries(socket: &Socket, admin: bool) -> Result<Layout, Fault> {
         let has_platform = matches!(id.domain(), "scene" | "light" | "cover" | "switch" | "button");
         let entry = entries.entry(id).or_default();
         entry.platform = text(&row["platform"]).filter(|_| has_platform);
+        entry.has_category = row["entity_category"].is_string();
         entry.device = text(&row["device_id"]);
         entry.area = text(&row["area_id"]).or_else(|| area_of(entry.device.as_ref()?)).map(AreaId::from);
         let of_device = entry.device.as_ref().and_then(|device| device_labels.get(device));

@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{AreaId, Entry, Opener, words};
+use super::{AreaId, Entry, Nature, Opener, words};
 
 const MEMBERS: [&str; 2] = ["entity_id", "group_entities"];
 
@@ -136,7 +136,7 @@ impl State {
 pub struct Entity {
     pub id: EntityId,
     pub name: String,
-    /// The stemmed words of the name, and then of each alias.
+    /// The stemmed words of the name, then of each alias, and then of those with their compounds taken apart.
     pub spoken: Vec<Vec<String>>,
     pub area: Option<AreaId>,
     pub device: Option<String>,
@@ -146,6 +146,7 @@ pub struct Entity {
     pub(super) class: Option<String>,
     pub(super) lists_members: bool,
     pub(super) opener: OnceLock<Option<Opener>>,
+    pub(crate) nature: OnceLock<Nature>,
 }
 
 impl Entity {
@@ -168,6 +169,7 @@ impl Entity {
             class,
             lists_members,
             opener: OnceLock::new(),
+            nature: OnceLock::new(),
         }
     }
 
@@ -231,7 +233,14 @@ impl Entity {
 
 /// Home Assistant puts the device's name before the entity's, even if that starts with it: "Desk Lamp Desk Lamp".
 fn without_echo(name: &str) -> String {
-    let words: Vec<_> = name.split_whitespace().collect();
+    let mut words: Vec<_> = name.split_whitespace().collect();
+    // "Garage Door Door"
+    if let [_, .., before, last] = words[..]
+        && before.eq_ignore_ascii_case(last)
+        && last.chars().all(char::is_alphabetic)
+    {
+        words.pop();
+    }
     let echoed = |&length: &usize| (0..length).all(|at| words[at].eq_ignore_ascii_case(words[length + at]));
     words[(1..=words.len() / 2).rev().find(echoed).unwrap_or(0)..].join(" ")
 }
@@ -243,6 +252,7 @@ mod tests {
     #[test]
     fn a_name_is_said_once() {
         assert_eq!(without_echo("Desk Lamp Desk lamp Power"), "Desk lamp Power");
+        assert_eq!(without_echo("Garage Door Door"), "Garage Door");
         assert_eq!(without_echo("Desk Lamp"), "Desk Lamp");
     }
 }

@@ -75,6 +75,9 @@ pub struct Entry {
     pub area: Option<AreaId>,
     pub device: Option<String>,
     pub exposed: bool,
+    /// Home Assistant files it under configuration or diagnostics.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub has_category: bool,
     /// The cover or lock that this relay is shown as.
     pub wrapped_as: Option<EntityId>,
     /// Its own, its device's and its area's.

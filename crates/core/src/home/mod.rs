@@ -11,6 +11,7 @@ mod layout;
 mod lesson;
 mod lowered;
 mod names;
+mod nature;
 mod opener;
 mod script;
 pub mod words;
@@ -27,6 +28,7 @@ pub use layout::{Area, AreaId, Entry, Floor, Layout, Reaction, Touch};
 pub use lesson::{Lesson, Teaches};
 pub use lowered::Lowered;
 pub use names::Names;
+pub(crate) use nature::{Nature, Role};
 pub use opener::Opener;
 pub use script::{Field, Script, Takes};
 pub use words::Spellings;
@@ -79,7 +81,7 @@ impl Home {
         let unknown = Entry::default();
         // Sorted first, so that what a scan reads lies in memory in the order that it is read.
         states.sort_by(|a, b| a.0.cmp(&b.0));
-        let entities: Vec<_> = states
+        let mut entities: Vec<_> = states
             .into_iter()
             .map(|(id, state)| {
                 let entry = layout.entries.get(&id).unwrap_or(&unknown);
@@ -92,6 +94,7 @@ impl Home {
                 Entity { area, ..Entity::new(id.as_str().into(), state, entry, exposed) }
             })
             .collect();
+        names::split_compounds(&mut entities, &layout);
         let positions = entities.iter().enumerate().map(|(at, entity)| (entity.id.clone(), at)).collect();
         Self { names: Names::new(&entities, &layout), layout, locale, entities, positions, ..Self::default() }
     }

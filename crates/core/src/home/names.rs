@@ -7,6 +7,10 @@ use std::{
 
 use super::{AreaId, Entity, Floor, Layout, Spellings, words};
 
+/// The nouns that names are run together with.
+const COMPOUND_ENDS: [&str; 11] =
+    ["light", "lamp", "strip", "fan", "heater", "blind", "plug", "switch", "speaker", "tv", "door"];
+
 #[derive(Debug, Clone, Default)]
 pub struct Names {
     entities: HashMap<String, Vec<usize>>,
@@ -59,6 +63,12 @@ impl Names {
         for place in names.places.keys().cloned().collect::<Vec<_>>() {
             names.learn(&place.split(' ').map(str::to_owned).collect::<Vec<_>>());
         }
+        // "The backyard" is the Back Yard, and "the living room" is the LivingRoom.
+        for (id, area) in &layout.areas {
+            for other in [words::stems(&area.name).concat(), words::key(&words::apart(&area.name))] {
+                names.places.entry(other).or_insert_with(|| vec![id.clone()]);
+            }
+        }
         names
     }
 
@@ -105,6 +115,31 @@ impl Names {
 
     pub fn has_pair(&self, first: &str, second: &str) -> bool {
         self.pairs.contains(&format!("{first} {second}"))
+    }
+}
+
+/// Gives "DeskLamp" and "Kitchenlight" a second name, of two words.
+pub(super) fn split_compounds(entities: &mut [Entity], layout: &Layout) {
+    let rooms = layout.areas.values().flat_map(|area| {
+        let stems = words::stems(&area.name);
+        [(stems.concat(), stems.clone())].into_iter().chain(stems.into_iter().map(|word| (word.clone(), vec![word])))
+    });
+    let named = entities.iter().flat_map(|entity| entity.spoken.iter().flatten().cloned());
+    let known: HashMap<_, _> = named.map(|word| (word.clone(), vec![word])).chain(rooms).collect();
+    let parts = |word: &String| {
+        let ending = COMPOUND_ENDS.iter().find_map(|end| Some((word.strip_suffix(end)?, *end)));
+        match ending.filter(|(start, end)| {
+            (start.len() > 1 && known.contains_key(*start)) || (start.len() > 3 && !matches!(*end, "light" | "door"))
+        }) {
+            Some((start, end)) => [known.get(start).cloned().unwrap_or(vec![start.into()]), vec![end.into()]].concat(),
+            None => known.get(word).cloned().unwrap_or(vec![word.clone()]),
+        }
+    };
+    for entity in entities {
+        let apart: Vec<_> = words::stems(&words::apart(&entity.name)).iter().flat_map(parts).collect();
+        if !entity.spoken.contains(&apart) {
+            entity.spoken.push(apart);
+        }
     }
 }
 

@@ -37,6 +37,21 @@ pub fn key(text: &str) -> String {
     stems(text).join(" ")
 }
 
+/// "LivingRoomTV" as "Living Room TV". A name such as "iPhone" stays whole.
+pub fn apart(name: &str) -> String {
+    let (mut apart, mut run) = (String::new(), 0);
+    let mut after_lower_case = false;
+    for letter in name.chars() {
+        if letter.is_uppercase() && after_lower_case && run > 2 {
+            apart.push(' ');
+            run = 0;
+        }
+        apart.push(letter);
+        (run, after_lower_case) = (if letter.is_alphabetic() { run + 1 } else { 0 }, letter.is_lowercase());
+    }
+    apart
+}
+
 /// Only the letters and digits, in which "Eco-Bee" and " eco bee" are the same.
 pub fn letters(text: &str) -> String {
     let plain = deunicode::deunicode(&text.replace('%', "percent").replace('°', "degrees"));
@@ -77,7 +92,10 @@ fn scan(text: &str) -> Vec<Word> {
         let span = start..start + c.len_utf8();
         let after_digit = at > 0 && digit_at(at - 1);
         let inside_number = open && after_digit && digit_at(at + 1);
+        let is = |at: usize, any: &str| chars.get(at).is_some_and(|(_, own)| any.contains(*own));
         let (piece, alone) = match c {
+            // "James's" is "James'".
+            's' if at > 2 && is(at - 1, "'’") && is(at - 2, "s") => continue,
             '\'' | '’' | 'ʼ' | '\u{300}'..='\u{36f}' => continue,
             ',' if inside_number && digit_at(at + 2) && digit_at(at + 3) => continue,
             '.' | ',' if inside_number => (".".into(), false),

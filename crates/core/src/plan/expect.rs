@@ -49,6 +49,11 @@ impl Call {
             (_, "open_cover" | "open_valve") => travel(100.0, now),
             (_, "close_cover" | "close_valve") => travel(0.0, now),
             (_, "set_cover_position" | "set_valve_position") => travel(self.number("position").unwrap_or(0.0), now),
+            (_, "open_cover_tilt" | "close_cover_tilt") => match now.number("current_tilt_position") {
+                // Many slats are open when they are level, which is halfway.
+                Some(tilt) => when(if self.name() == "open_cover_tilt" { tilt >= 47.0 } else { tilt <= 3.0 }),
+                None => Progress::Unobservable,
+            },
             (_, "stop_cover") => is(&["open", "closed"]),
             ("lock", _) if state == "jammed" && before != now => Progress::Jammed,
             ("lock", _) if matches!(state, "locking" | "unlocking" | "opening") => Progress::Working,

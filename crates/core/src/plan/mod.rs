@@ -119,6 +119,8 @@ pub enum Query {
     },
     /// How many of these there are, with their noun.
     Count(Vec<EntityId>, String),
+    /// What "everything" could have meant, and was left as it is.
+    Left(Vec<EntityId>),
     Weather(EntityId),
     /// `day` counts from today. With `about`, whether that weather is expected.
     Forecast {
@@ -216,6 +218,11 @@ impl Action {
 }
 
 impl Step {
+    /// Whether it only says what was left out of the other steps.
+    pub fn is_remark(&self) -> bool {
+        matches!(self.action, Action::Query(Query::Left(_)))
+    }
+
     pub fn call(&self) -> Option<&Call> {
         match &self.action {
             Action::Call(call) => Some(call),
@@ -292,7 +299,9 @@ impl Query {
             Self::Weather(entity) | Self::Forecast { entity, .. } | Self::List(entity) | Self::ListHas(entity, _) => {
                 vec![entity]
             }
-            Self::Calendar { entities, .. } | Self::Count(entities, _) => entities.iter().collect(),
+            Self::Calendar { entities, .. } | Self::Count(entities, _) | Self::Left(entities) => {
+                entities.iter().collect()
+            }
             Self::Time | Self::Date => Vec::new(),
         }
     }

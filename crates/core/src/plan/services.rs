@@ -15,6 +15,8 @@ pub mod feature {
     pub const OPEN: u64 = 1;
     pub const CLOSE: u64 = 2;
     pub const POSITION: u64 = 4;
+    pub const SET_TILT: u64 = 128;
+    pub const ANY_TILT: u64 = 16 | 32 | SET_TILT;
     pub const FAN_SPEED: u64 = 1;
     pub const PAUSE: u64 = 1;
     pub const VOLUME_SET: u64 = 4;
@@ -77,7 +79,9 @@ pub const ALL: &[Service] = &[
     plain("cover", "close_cover", CLOSE, "be closed"),
     plain("cover", "stop_cover", 8, "be stopped"),
     plain("cover", "set_cover_position", POSITION, "be set to a position").needs(&["position"]),
-    plain("cover", "set_cover_tilt_position", 128, "be tilted").needs(&["tilt_position"]),
+    plain("cover", "open_cover_tilt", 16, "be tilted"),
+    plain("cover", "close_cover_tilt", 32, "be tilted"),
+    plain("cover", "set_cover_tilt_position", SET_TILT, "be tilted").needs(&["tilt_position"]),
     plain("valve", "open_valve", OPEN, "be opened"),
     plain("valve", "close_valve", CLOSE, "be closed"),
     plain("valve", "set_valve_position", POSITION, "be set to a position").needs(&["position"]),

@@ -142,7 +142,7 @@ fn restore(entity: &Entity, before: &State, done: &Call) -> Option<Vec<Call>> {
             let target = (done.domain() == "scene").then(|| copy(call("set_temperature"), "temperature"));
             [call(name).with(key, state)].into_iter().chain(target).collect()
         }
-        ("cover" | "valve", _) if !done.data.contains_key("tilt_position") => {
+        ("cover" | "valve", _) if !done.name().contains("tilt") => {
             vec![match before.number("current_position") {
                 Some(at) if at > 0.0 && at < 100.0 && entity.supports(feature::POSITION) => {
                     call(&format!("set_{domain}_position")).with("position", at)
@@ -151,7 +151,10 @@ fn restore(entity: &Entity, before: &State, done: &Call) -> Option<Vec<Call>> {
                 _ => call(&format!("open_{domain}")),
             }]
         }
-        ("cover", _) => vec![call(done.name()).with("tilt_position", before.number("current_tilt_position")?)],
+        ("cover", _) => vec![match before.number("current_tilt_position")? {
+            tilt if entity.supports(feature::SET_TILT) => call("set_cover_tilt_position").with("tilt_position", tilt),
+            tilt => call(if tilt > 0.0 { "open_cover_tilt" } else { "close_cover_tilt" }),
+        }],
         ("lock", "locked") => vec![call("lock")],
         ("lock", "unlocked" | "open") => vec![call("unlock")],
         ("alarm_control_panel", "disarmed") => vec![call("alarm_disarm")],

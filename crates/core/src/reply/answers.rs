@@ -18,6 +18,10 @@ pub(super) fn answer(query: &Query, answer: &Answer, home: &Home, now: &ZonedDat
         (Query::Test { condition, form, noun }, _) => verdict(condition, *form, noun, home),
         (Query::Count(ids, noun), _) if ids.len() > 1 => format!("There are {} {noun}", ids.len()),
         (Query::Count(ids, _), _) => format!("There is 1: {}", phrase::named(ids, home).text),
+        (Query::Left(ids), _) => {
+            let state = ids.first().and_then(|id| home.entity(id)).map_or("alone", Entity::state_word);
+            format!("I left {} {state}", phrase::named(ids, home).text)
+        }
         (Query::Time, _) => format!("It's {}", phrase::clock(now)),
         (Query::Date, _) => now.strftime("It's %A, %B %-d, %Y").to_string(),
         (Query::Forecast { day: ahead, about, .. }, Answer::Forecast { condition, high, low, rain_chance }) => {

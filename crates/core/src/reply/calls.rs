@@ -38,13 +38,20 @@ pub(super) fn report<'a>(outcomes: impl Iterator<Item = &'a CallOutcome>, home: 
 }
 
 fn verdict_sentence(call: &Call, verdict: &Verdict, ids: &[EntityId], home: &Home) -> String {
-    let subject = if verdict.is_success() { phrase::subject(ids, home) } else { phrase::named(ids, home) };
+    // Lights may be counted, but any other thing that was switched is named.
+    let is_light = |id: &EntityId| id.domain() == "light";
+    let is_summed_up =
+        verdict.is_success() && (ids.iter().any(is_light) || !matches!(call.name(), "turn_on" | "turn_off"));
+    let subject = if is_summed_up { phrase::subject(ids, home) } else { phrase::named(ids, home) };
     let deed = deed(call, &subject.text, home);
     let it = if subject.plural { "them" } else { "it" };
     match verdict {
         Verdict::Verified => achieved(call, &subject, ids, home),
         Verdict::Already => match result(call, ids, home) {
             Some(state) => subject.is(&format!("already {state}{}", caveat(call, ids, home))),
+            None if call.name() == "add_item" => {
+                format!("{} already has {}", subject.text, call.text("item").unwrap_or_default())
+            }
             None => achieved(call, &subject, ids, home),
         },
         Verdict::InProgress => subject.is(match call.name() {
@@ -113,6 +120,8 @@ fn result(call: &Call, ids: &[EntityId], home: &Home) -> Option<String> {
             "turn_on" => "on",
             "turn_off" => "off",
             "open" | "open_cover" | "open_valve" => "open",
+            "open_cover_tilt" => "tilted open",
+            "close_cover_tilt" => "tilted shut",
             "close_cover" | "close_valve" => "closed",
             "lock" => "locked",
             "unlock" => "unlocked",
@@ -151,6 +160,8 @@ fn setting(call: &Call) -> String {
         ("brightness", Some(level)) => amount((level / 2.55).round(), "%"),
         ("volume_level", Some(level)) => format!("{} volume", amount((level * 100.0).round(), "%")),
         ("humidity", Some(level)) => format!("{} humidity", amount(level, "%")),
+        ("tilt_position", Some(level)) => format!("{} tilt", amount(level, "%")),
+        ("fan_mode", None) => format!("fan speed {}", value.as_str().unwrap_or_default().replace('_', " ")),
         ("color_temp_kelvin", Some(kelvin)) => amount(kelvin, "kelvin"),
         ("temperature" | "target_temp_low" | "target_temp_high", Some(degrees)) => amount(degrees, "°"),
         ("value", Some(value)) => number(value),
@@ -187,6 +198,8 @@ pub(super) fn deed(call: &Call, subject: &str, home: &Home) -> String {
         "turn_off" => "turn off",
         "open_cover" | "open_valve" => "open",
         "close_cover" | "close_valve" => "close",
+        "open_cover_tilt" => "open the slats of",
+        "close_cover_tilt" => "close the slats of",
         "stop_cover" | "media_stop" => "stop",
         "media_play" => "resume",
         "media_pause" => "pause",

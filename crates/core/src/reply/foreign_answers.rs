@@ -23,6 +23,10 @@ impl Foreign<'_> {
                 let (passing, others): (Vec<_>, Vec<_>) = condition.readings.iter().partition(passes);
                 self.readings(passing.into_iter().chain(others))
             }
+            (Query::Left(ids), _) => {
+                let states: Vec<_> = ids.iter().map(|id| Reading { entity: id.clone(), attribute: None }).collect();
+                self.readings(states.iter())
+            }
             (Query::Weather(id), _) => {
                 self.home.entity(id).map_or_else(|| self.plain(NOT_FOUND), |it| self.weather(it))
             }

@@ -70,6 +70,7 @@ fn enquiry(query: &Query, home: &Home) -> String {
         Query::Calendar { .. } => "read the calendar".into(),
         Query::List(id) => format!("read {}", phrase::name(id, home)),
         Query::ListHas(id, item) => format!("look for {item} on {}", phrase::name(id, home)),
+        Query::Left(ids) => format!("leave {} alone", phrase::named(ids, home).text),
         Query::Count(_, noun) => format!("count the {noun}"),
         Query::Read(_) | Query::Test { .. } => format!("check {}", phrase::located(&ids, home)),
     }

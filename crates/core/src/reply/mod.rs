@@ -19,7 +19,7 @@ use jiff::ZonedDateTime;
 
 use crate::{
     home::Home,
-    plan::{Action, Outcome, Plan, Risk, Step, StepOutcome, Unconfirmed, Verdict, Volume},
+    plan::{Action, Outcome, Plan, Query, Risk, Step, StepOutcome, Unconfirmed, Verdict, Volume},
 };
 pub use later::NO_SPEAKER;
 pub use pack::Pack;
@@ -38,7 +38,9 @@ pub fn outcome(outcome: &Outcome, home: &Home, now: &ZonedDateTime) -> String {
     for step in &outcome.steps {
         let text = match step {
             StepOutcome::Called(_) | StepOutcome::Needless => continue,
-            StepOutcome::Skipped(step) | StepOutcome::Planned(step) if step.is_fallback() => continue,
+            StepOutcome::Skipped(step) | StepOutcome::Planned(step) if step.is_fallback() || step.is_remark() => {
+                continue;
+            }
             StepOutcome::Scheduled { step, .. } if step.is_fallback() && step.delay.is_none() => {
                 format!("Otherwise I'll {}.", deed(step, home))
             }
@@ -87,7 +89,7 @@ pub fn confirmation(plan: &Unconfirmed, home: &Home) -> String {
 
 /// What a plan does, to follow "I didn't" or "I'll".
 pub fn purpose(plan: &Plan, home: &Home) -> String {
-    let deeds: Vec<_> = plan.steps.iter().map(|step| deed(step, home)).collect();
+    let deeds: Vec<_> = plan.steps.iter().filter(|step| !step.is_remark()).map(|step| deed(step, home)).collect();
     if deeds.is_empty() { "run a command that I can no longer read".into() } else { list(deeds, "and") }
 }
 
@@ -109,6 +111,7 @@ fn deed(step: &Step, home: &Home) -> String {
         Action::Call(call) => calls::deed(call, &phrase::subject(&call.entities, home).text, home),
         Action::Timer(action) => schedule::deed(action),
         Action::Announce(text) | Action::AnnounceIn(_, text) => format!("announce \"{text}\""),
+        Action::Query(Query::Left(ids)) => format!("leave {} alone", phrase::named(ids, home).text),
         Action::Query(_) => "answer that".into(),
         Action::Application(step) => applications::deed(step),
         Action::Volume(Volume::To(percent)) => format!("set my volume to {percent} percent"),

@@ -1,6 +1,9 @@
 //! Names, lists, numbers, units and times, as they are said aloud.
 
-use std::{collections::BTreeSet, time::Duration};
+use std::{
+    collections::{BTreeSet, HashSet},
+    time::Duration,
+};
 
 use jiff::{Timestamp, ZonedDateTime};
 
@@ -27,8 +30,9 @@ impl Subject {
 
 /// With its room, if another of its kind has the same name.
 pub fn name(id: &EntityId, home: &Home) -> String {
-    let has_twin =
-        |entity: &&Entity| home.exposed(id.domain()).any(|other| other.name == entity.name && other.id != *id);
+    let has_twin = |entity: &&Entity| {
+        home.exposed(id.domain()).any(|other| other.name == entity.name && other.area != entity.area)
+    };
     match home.entity(id).filter(has_twin).and_then(|entity| entity.area.as_ref()) {
         Some(room) => format!("{} in {}", bare_name(id, home), area(room, home)),
         None => bare_name(id, home),
@@ -41,12 +45,38 @@ pub(super) fn bare_name(id: &EntityId, home: &Home) -> String {
     match id.domain() {
         "person" | "scene" | "script" | "device_tracker" => entity.name.clone(),
         "todo" if !entity.has_word("list") => format!("{} list", with_article(&entity.name)),
-        // A lamp that is named only after its room.
-        "light" | "fan" if entity.spoken.first().is_some_and(|name| home.names.place(&name.join(" ")).is_some()) => {
-            format!("{} {}", with_article(&entity.name), id.domain())
+        // It is named only after its room.
+        "light" | "fan" | "media_player" | "climate" | "switch"
+            if entity.spoken.first().is_some_and(|name| home.names.place(&name.join(" ")).is_some()) =>
+        {
+            format!("{} {}", with_article(&entity.name), noun(entity))
         }
+        // "The dishwasher running is not running" would say it twice.
+        "binary_sensor" => with_article(entity.name.strip_suffix(" Running").unwrap_or(&entity.name)),
         _ => with_article(&entity.name),
     }
+}
+
+/// What it is, in a word.
+pub(super) fn noun(entity: &Entity) -> &str {
+    match (entity.domain(), entity.class()) {
+        ("media_player", Some("tv")) => "TV",
+        ("media_player", _) => "speaker",
+        ("climate", _) => "thermostat",
+        ("binary_sensor", _) => "sensor",
+        ("input_boolean", _) => "switch",
+        (domain, _) => domain,
+    }
+}
+
+/// One speaker that is listed twice is named once.
+fn distinct(ids: &[EntityId], home: &Home) -> Vec<EntityId> {
+    let mut seen = HashSet::new();
+    let is_new = |id: &&EntityId| match home.entity(id).filter(|_| id.domain() == "media_player") {
+        Some(player) => seen.insert((&player.name, &player.area)),
+        None => true,
+    };
+    ids.iter().filter(is_new).cloned().collect()
 }
 
 pub(super) fn area(id: &AreaId, home: &Home) -> String {
@@ -70,6 +100,7 @@ fn with_article(name: &str) -> String {
 
 /// What to call these entities together: by name, by their room, or by their number.
 pub(super) fn subject(ids: &[EntityId], home: &Home) -> Subject {
+    let ids = &distinct(ids, home)[..];
     let [first, _, ..] = ids else {
         let text = ids.first().map_or("nothing".into(), |id| name(id, home));
         let named_plural = ids.iter().all(|id| !matches!(id.domain(), "person" | "scene" | "script" | "sensor"));
@@ -86,10 +117,20 @@ pub(super) fn subject(ids: &[EntityId], home: &Home) -> Subject {
     let text = match whole_room {
         Some(room) => format!("{} {kind}", area(room, home)),
         None if ids.len() <= MOST_NAMED => list(ids.iter().map(|id| name(id, home)).collect(), "and"),
+        None if kind == "devices" && ids.iter().any(|id| id.domain() == "light") => lights_and_others(ids, home),
         None if kind != "devices" && home.exposed(domain).count() == ids.len() => format!("all {} {kind}", ids.len()),
         None => format!("{} {kind}", ids.len()),
     };
     Subject { text, plural: true }
+}
+
+/// Whoever says "everything" expects the lights, and should hear what else that was.
+fn lights_and_others(ids: &[EntityId], home: &Home) -> String {
+    let (lights, others): (Vec<_>, Vec<_>) = ids.iter().cloned().partition(|id| id.domain() == "light");
+    let lights = if lights.len() > 1 { format!("{} lights", lights.len()) } else { subject(&lights, home).text };
+    let others =
+        others.iter().enumerate().map(|(at, id)| if at <= 2 * MOST_NAMED { name(id, home) } else { String::new() });
+    summary([lights].into_iter().chain(others).collect(), 2 * MOST_NAMED)
 }
 
 /// Like `subject`, but a mere number of devices is followed by where they are.
@@ -97,7 +138,7 @@ pub(super) fn located(ids: &[EntityId], home: &Home) -> String {
     let text = subject(ids, home).text;
     let rooms: BTreeSet<_> = ids.iter().filter_map(|id| home.entity(id)?.area.as_ref()).collect();
     match rooms.len() {
-        _ if !text.starts_with(|c: char| c.is_ascii_digit()) => text,
+        _ if !text.starts_with(|c: char| c.is_ascii_digit()) || text.contains(" and ") => text,
         0 => text,
         1..=MOST_NAMED => format!("{text} in {}", list(rooms.into_iter().map(|id| area(id, home)).collect(), "and")),
         count => format!("{text} in {count} rooms"),
@@ -110,6 +151,7 @@ fn is_plural(name: &str) -> bool {
 
 /// Like `subject`, but it names some even of a long list, for when the names are the point.
 pub(super) fn named(ids: &[EntityId], home: &Home) -> Subject {
+    let ids = &distinct(ids, home)[..];
     match ids {
         [_] | [] => subject(ids, home),
         _ => Subject {

@@ -7,6 +7,7 @@ use crate::{
 };
 
 const MOST_CHOICES: usize = 4;
+const ORDINALS: [&str; MOST_CHOICES] = ["first", "second", "third", "fourth"];
 
 pub fn rejection(rejection: &Rejection, home: &Home) -> String {
     sentence(match rejection {
@@ -56,10 +57,31 @@ fn which(choices: &[EntityId], home: &Home) -> String {
     let names = distinct(choices.iter().map(|id| phrase::bare_name(id, home)).collect());
     let rooms = distinct(choices.iter().filter_map(room).collect());
     let all_placed = choices.iter().all(|id| room(id).is_some());
+    let each = |name: &dyn Fn(&EntityId) -> Option<String>| {
+        let names = distinct(choices.iter().filter_map(name).collect());
+        Some(names).filter(|names| names.len() == choices.len())
+    };
+    let with_room = |id: &EntityId| Some(format!("{} in {}", phrase::bare_name(id, home), room(id)?));
+    let with_noun = |id: &EntityId| Some(format!("the {}", phrase::noun(home.entity(id)?).replace('_', " ")));
+    let ordinal = |id: &EntityId| Some(format!("the {}", ORDINALS.get(choices.iter().position(|own| own == id)?)?));
+    let ask = |names| format!("Which one: {}?", list(names, "or"));
     match (names.len(), rooms.len()) {
-        (count, _) if count == choices.len() && count <= MOST_CHOICES => format!("Which one: {}?", list(names, "or")),
+        (count, _) if count == choices.len() && count <= MOST_CHOICES => ask(names),
         (_, 2..=MOST_CHOICES) if all_placed => format!("In which room: {}?", list(rooms, "or")),
+        _ if choices.len() <= MOST_CHOICES => {
+            let told_apart =
+                each(&|id| with_room(id).or(Some(phrase::bare_name(id, home)))).or_else(|| each(&with_noun));
+            told_apart.map(ask).unwrap_or_else(|| {
+                format!("{} have the same name. {}", choices.len(), ask(each(&ordinal).unwrap_or_default()))
+            })
+        }
         (_, 2..) => "In which room?".into(),
+        (count, _) if count > MOST_CHOICES => ask(names
+            .into_iter()
+            .take(MOST_CHOICES)
+            .chain([format!("one of {} more", choices.len() - MOST_CHOICES)])
+            .collect()),
+        (2.., _) => ask(names),
         _ => format!("There are {} of those. Which one?", choices.len()),
     }
 }

@@ -2,12 +2,11 @@
 //! numbers in digits.
 
 mod frames;
-mod kinds;
 mod lexicon;
 
+pub(crate) use super::ground::kinds::{Kind, kind_at, kind_named};
 use crate::home::words::Word;
 pub(crate) use frames::{HOUSEHOLD, PARTS, QUALIFIERS};
-pub(crate) use kinds::{Kind, kind_at, kind_named};
 pub(crate) use lexicon::{is_known, senses};
 
 /// Phrases, separated by commas.
@@ -185,14 +184,3 @@ pub(crate) const SYNONYMS: &[Phrases] = &[
     Phrases("motion, movement, occupancy, presence"),
     Phrases("leak, moisture"),
 ];
-pub(crate) const OUTDOORS: Phrases = Phrases("outside, outdoor, exterior, external");
-/// They start the names of many things, so alone they name no room.
-pub(crate) const POSITIONS: Phrases = Phrases(
-    "front, back, rear, side, main, top, upper, lower, big, small, little, left, right, first, second, ground, home",
-);
-pub(crate) const INDOORS: Phrases = Phrases("inside, indoor, interior");
-pub(crate) const OUTDOOR_AREAS: Phrases =
-    Phrases("outside, outdoor, yard, backyard, garden, porch, patio, terrace, deck, driveway, balcony, lawn, pool");
-/// Words that describe any device, so that a name need not have them.
-pub(crate) const OPTIONAL: Phrases =
-    Phrases("smart, robo, robot, robotic, automatic, electric, device, unit, system, sensor");

@@ -1,6 +1,9 @@
 //! Amounts to calls. A relative amount becomes an absolute one here, so that it can be checked, verified and undone.
 
-use super::operate::{Amount, Value};
+use super::{
+    devices::{self, Dial, DialUnit},
+    operate::{Amount, Value, dial_name},
+};
 use crate::language::{
     Read,
     parse::tag::{Property, Unit},
@@ -16,115 +19,112 @@ use crate::{
 /// The colours that "another color" goes through.
 const WHEEL: [&str; 7] = ["red", "orange", "yellow", "green", "cyan", "blue", "magenta"];
 
-/// One thing on a device that takes a number, in the units that people say.
-struct Dial {
-    service: &'static str,
-    key: &'static str,
-    /// The attribute that shows it; with none, the state does.
-    shown: Option<&'static str>,
-    unit: Option<Unit>,
-    step: f64,
+fn dial(property: Option<Property>, entity: &Entity) -> Option<&'static Dial> {
+    devices::device(entity.domain())?.dial(dial_name(property))
 }
 
-fn dial(property: Option<Property>, entity: &Entity, home: &Home) -> Option<Dial> {
-    use Property::*;
-    let percent =
-        |service, key, shown, step| Dial { service, key, shown: Some(shown), unit: Some(Unit::Percent), step };
-    let degrees = if home.locale.scale == Scale::Celsius { 1.0 } else { 2.0 };
-    Some(match (entity.domain(), property) {
-        ("light", None | Some(Brightness)) => percent("turn_on", "brightness_pct", "brightness", 20.0),
-        // Warmer light has fewer kelvin.
-        ("light", Some(White | Temperature)) => {
-            let step = if property == Some(White) { 500.0 } else { -500.0 };
-            Dial { unit: Some(Unit::Kelvin), ..percent("turn_on", "color_temp_kelvin", "color_temp_kelvin", step) }
+/// To the half degree in Celsius, and to the whole one in Fahrenheit, if it has to be converted.
+pub(super) fn in_home_scale(number: f64, unit: Option<Unit>, home: &Home) -> f64 {
+    match unit {
+        Some(Unit::Degrees(Some(scale))) if scale != home.locale.scale => {
+            let exact = scale.convert(number, home.locale.scale);
+            if scale == Scale::Celsius { exact.round() } else { (exact * 2.0).round() / 2.0 }
         }
-        ("fan", None | Some(Speed)) => {
-            let step = entity.state.number("percentage_step").filter(|&step| step > 10.0).unwrap_or(25.0);
-            percent("set_percentage", "percentage", "percentage", step)
-        }
-        ("cover", None | Some(Position)) => percent("set_cover_position", "position", "current_position", 20.0),
-        ("cover", Some(Tilt)) => percent("set_cover_tilt_position", "tilt_position", "current_tilt_position", 20.0),
-        ("valve", None | Some(Position)) => percent("set_valve_position", "position", "current_position", 20.0),
-        ("media_player", None | Some(Volume)) => percent("volume_set", "volume_level", "volume_level", 10.0),
-        ("humidifier", None) | ("humidifier" | "climate", Some(Humidity)) => {
-            percent("set_humidity", "humidity", "humidity", 5.0)
-        }
-        ("climate" | "water_heater", None | Some(Temperature)) => Dial {
-            unit: Some(Unit::Degrees(None)),
-            ..percent("set_temperature", "temperature", "temperature", degrees)
-        },
-        ("number" | "input_number", _) => Dial {
-            service: "set_value",
-            key: "value",
-            shown: None,
-            unit: None,
-            step: entity.state.number("step").unwrap_or(1.0),
-        },
-        _ => return None,
-    })
+        _ => number,
+    }
 }
 
 impl Dial {
     fn range(&self, entity: &Entity) -> (f64, f64) {
-        let own = services::range(self.key, entity).filter(|_| self.key != "volume_level");
+        let own = services::range(&self.key, entity).filter(|_| self.key != "volume_level");
         own.map_or((0.0, 100.0), |(min, max, _)| (min, max))
+    }
+
+    /// The usual step, which is the device's own if it has one.
+    fn stride(&self, entity: &Entity, home: &Home) -> f64 {
+        match self.key.as_str() {
+            "percentage" => entity.state.number("percentage_step").filter(|&step| step > 10.0).unwrap_or(self.step),
+            "value" => entity.state.number("step").unwrap_or(self.step),
+            "temperature" if home.locale.scale == Scale::Fahrenheit => self.step * 2.0,
+            _ => self.step,
+        }
     }
 
     /// A number in this dial's own unit, or `None` if its unit is for something else.
     fn convert(&self, number: f64, unit: Option<Unit>, home: &Home) -> Option<f64> {
         match (unit, self.unit) {
-            (Some(Unit::Degrees(Some(scale))), Some(Unit::Degrees(_))) if scale != home.locale.scale => {
-                let exact = scale.convert(number, home.locale.scale);
-                Some(if scale == Scale::Celsius { exact.round() } else { (exact * 2.0).round() / 2.0 })
+            (Some(Unit::Degrees(_)), Some(DialUnit::Degrees)) => Some(in_home_scale(number, unit, home)),
+            (Some(Unit::Percent), Some(DialUnit::Percent)) | (Some(Unit::Kelvin), Some(DialUnit::Kelvin)) => {
+                Some(number)
             }
-            (Some(Unit::Degrees(_)), Some(Unit::Degrees(_))) | (None, _) | (_, None) => Some(number),
-            _ => (unit == self.unit).then_some(number),
+            (None, _) | (_, None) => Some(number),
+            _ => None,
         }
-    }
-
-    /// A thermostat that keeps between two temperatures has no single one.
-    fn band(&self, entity: &Entity) -> Option<(f64, f64)> {
-        let state = &entity.state;
-        let single = entity.supports(feature::TARGET_TEMPERATURE) && state.number("temperature").is_some();
-        state
-            .number("target_temp_low")
-            .zip(state.number("target_temp_high"))
-            .filter(|_| self.key == "temperature" && !single)
     }
 
     fn now(&self, entity: &Entity, home: &Home) -> Option<f64> {
-        let middle = self.band(entity).map(|(low, high)| (low + high) / 2.0);
         let stopped = (self.key == "percentage" && entity.state.value == "off").then_some(0.0);
-        middle.or(stopped).or_else(|| Reading::of(entity, self.shown).number(home))
+        stopped.or_else(|| Reading::of(entity, self.shown.as_deref()).number(home))
     }
 
     fn call(&self, value: f64, entity: &Entity) -> Call {
-        let call = Call::on(&entity.id, self.service);
-        match (self.key, self.band(entity)) {
-            (_, Some((low, high))) => call
-                .with("target_temp_low", value - (high - low) / 2.0)
-                .with("target_temp_high", value + (high - low) / 2.0),
-            ("brightness_pct", _) if value == 0.0 => Call::on(&entity.id, "turn_off"),
-            ("volume_level", _) => call.with(self.key, value / 100.0),
-            ("position", _) if !entity.supports(feature::POSITION) && (value == 0.0 || value == 100.0) => {
-                travel(value > 0.0, entity)
+        let call = Call::on(&entity.id, &self.service);
+        let is_an_end = value == 0.0 || value == 100.0;
+        match self.key.as_str() {
+            "brightness_pct" if value == 0.0 => Call::on(&entity.id, "turn_off"),
+            "volume_level" => call.with(&self.key, value / 100.0),
+            "position" if is_an_end && !entity.supports(feature::POSITION) => {
+                travel(value > 0.0, entity).unwrap_or(call)
             }
-            _ => call.with(self.key, value),
+            "tilt_position" if is_an_end && !entity.supports(feature::SET_TILT) => {
+                Call::on(&entity.id, if value > 0.0 { "open_cover_tilt" } else { "close_cover_tilt" })
+            }
+            _ => call.with(&self.key, value),
         }
+    }
+
+    /// Where a step from `now` ends.
+    fn moved(&self, now: f64, sign: i8, amount: Amount, entity: &Entity, home: &Home) -> Option<f64> {
+        let ((min, max), step) = (self.range(entity), self.stride(entity, home));
+        let change = match amount {
+            Amount::Steps(_) if self.key == "percentage" => step,
+            Amount::Steps(degree) => step * degree.unwrap_or(1.0).max(if step.abs() < 2.0 { 1.0 } else { 0.0 }),
+            Amount::Share(share) => now * share,
+            Amount::Fully => max - min,
+            Amount::By(number, unit) => self.convert(number, unit, home)? - self.convert(0.0, unit, home)?,
+        };
+        let goal = now + change * f64::from(sign);
+        let goal = match (self.key.as_str(), amount) {
+            // Turning down never turns off.
+            ("brightness_pct" | "percentage", Amount::Steps(_)) if goal < 1.0 => (now / 2.0).max(1.0),
+            ("brightness_pct" | "percentage", _) => goal.clamp(1.0, 100.0),
+            // An exact number of degrees that is out of range is refused by the check, with the range.
+            ("temperature", Amount::By(..)) => goal,
+            _ => goal.max(min).min(max),
+        };
+        Some(if self.unit == Some(DialUnit::Percent) { goal.round() } else { (goal * 1e3).round() / 1e3 })
     }
 }
 
-fn travel(open: bool, entity: &Entity) -> Call {
-    Call::on(&entity.id, &format!("{}_{}", if open { "open" } else { "close" }, entity.domain()))
+/// Where a step from this temperature ends.
+pub(super) fn stepped(from: f64, sign: i8, amount: Amount, entity: &Entity, home: &Home) -> Option<f64> {
+    dial(Some(Property::Temperature), entity)?.moved(from, sign, amount, entity, home)
+}
+
+fn travel(open: bool, entity: &Entity) -> Option<Call> {
+    devices::call(if open { "open" } else { "close" }, entity)
 }
 
 pub(crate) fn set(property: Option<Property>, values: &[Value], entity: &Entity, home: &Home) -> Read<Option<Call>> {
+    // "Heat it up to 60" tells a water heater no more than the number does.
+    let values: Vec<_> =
+        values.iter().filter(|value| !matches!(value, Value::Toward(_) | Value::Mode("heat"))).collect();
     let coloured =
         values.iter().any(|value| !value.is_amount() || matches!(value, Value::Number(_, Some(Unit::Kelvin))));
     let mut calls = values.iter().map(|value| {
         // In "blue at 50 percent", the number is the brightness.
         let is_brightness = coloured && matches!(value, Value::Level(_) | Value::Number(_, None | Some(Unit::Percent)));
-        set_one(if is_brightness { Some(Property::Brightness) } else { property }, *value, entity, home)
+        set_one(if is_brightness { Some(Property::Brightness) } else { property }, **value, entity, home)
     });
     let Some(mut call) = calls.next().flatten() else { return Ok(None) };
     for more in calls {
@@ -156,12 +156,12 @@ fn set_one(property: Option<Property>, value: Value, entity: &Entity, home: &Hom
         }
         // A named white is as near as the bulb can come.
         Value::White(kelvin) => {
-            let dial = dial(Some(Property::White), entity, home).filter(|dial| dial.unit == Some(Unit::Kelvin))?;
+            let dial = dial(Some(Property::White), entity).filter(|dial| dial.unit == Some(DialUnit::Kelvin))?;
             let (min, max) = dial.range(entity);
             Some(dial.call(f64::from(kelvin).max(min).min(max), entity))
         }
         Value::Level(level) => {
-            let dial = dial(property, entity, home)?;
+            let dial = dial(property, entity)?;
             let (min, max) = dial.range(entity);
             let share = if level == 1.0 && dial.key != "brightness_pct" && dial.key != "percentage" {
                 0.0
@@ -176,8 +176,9 @@ fn set_one(property: Option<Property>, value: Value, entity: &Entity, home: &Hom
             // Nobody means "as hot as it goes" by "high".
             Some(dial.call(value, entity)).filter(|_| dial.key != "temperature" && value.is_finite())
         }
+        Value::Mode(_) | Value::Range(..) | Value::Bound(_) | Value::Toward(_) => None,
         Value::Number(number, unit) => {
-            let dial = dial(property, entity, home)?;
+            let dial = dial(property, entity)?;
             let number = match entity.state.number("percentage_step") {
                 // "Speed 2" of a fan that has three.
                 Some(step) if unit.is_none() && step > 10.0 && number * step <= 100.5 => {
@@ -197,16 +198,16 @@ pub(crate) fn step(
     entity: &Entity,
     home: &Home,
 ) -> Read<Option<Call>> {
-    let Some(dial) = dial(property, entity, home) else { return Ok(None) };
+    let Some(dial) = dial(property, entity) else { return Ok(None) };
     let (up, is_off) = (sign > 0, entity.state.value == "off");
     let plain = |name: &str| Ok(Some(Call::on(&entity.id, name)));
-    match (dial.key, amount) {
+    match (dial.key.as_str(), amount) {
         _ if entity.state.is_unavailable() => return Err(Rejection::Unavailable { entity: entity.id.clone() }),
         // "Raise the blinds" means all the way.
-        ("position", Amount::Steps(None) | Amount::Fully) => return Ok(Some(travel(up, entity))),
+        ("position", Amount::Steps(None) | Amount::Fully) => return Ok(travel(up, entity)),
         ("brightness_pct", Amount::Steps(_)) if is_off && up => return plain("turn_on"),
         ("brightness_pct" | "percentage" | "color_temp_kelvin", _)
-            if is_off && (!up || dial.unit == Some(Unit::Kelvin)) =>
+            if is_off && (!up || dial.unit == Some(DialUnit::Kelvin)) =>
         {
             return Err(services::unsupported(entity, "be turned down, because it is off"));
         }
@@ -220,27 +221,5 @@ pub(crate) fn step(
     }
     let unknown = || services::unsupported(entity, "be adjusted, because I can't see its present setting");
     let now = dial.now(entity, home).ok_or_else(unknown)?;
-    let (min, max) = dial.range(entity);
-    let change = match amount {
-        Amount::Steps(_) if dial.key == "percentage" => dial.step,
-        Amount::Steps(degree) => dial.step * degree.unwrap_or(1.0).max(if dial.step.abs() < 2.0 { 1.0 } else { 0.0 }),
-        Amount::Share(share) => now * share,
-        Amount::Fully => max - min,
-        Amount::By(number, unit) => match (dial.convert(number, unit, home), dial.convert(0.0, unit, home)) {
-            (Some(to), Some(from)) => to - from,
-            _ => return Ok(None),
-        },
-    };
-    let goal = now + change * f64::from(sign);
-    let goal = match (dial.key, amount) {
-        // Turning down never turns off.
-        ("brightness_pct" | "percentage", Amount::Steps(_)) if goal < 1.0 => (now / 2.0).max(1.0),
-        ("brightness_pct" | "percentage", _) => goal.clamp(1.0, 100.0),
-        // An exact number of degrees that is out of range is refused by the check, with the range.
-        ("temperature", Amount::By(..)) => goal,
-        _ => goal.max(min).min(max),
-    };
-    Ok(Some(
-        dial.call(if dial.unit == Some(Unit::Percent) { goal.round() } else { (goal * 1e3).round() / 1e3 }, entity),
-    ))
+    Ok(dial.moved(now, sign, amount, entity, home).map(|goal| dial.call(goal, entity)))
 }

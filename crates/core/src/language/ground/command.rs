@@ -182,7 +182,8 @@ fn settle(clause: &Clause, situation: &Situation) -> Read<(Operation, Clause)> {
             Operation::On
         }
         (None, Some(Verb::Set), _)
-            if matches!(kind, "thermostats" | "heaters" | "fans" | "lights" | "lamps") && described.free.is_empty() =>
+            if matches!(kind, "thermostats" | "heating" | "heaters" | "radiators" | "fans" | "lights" | "lamps")
+                && described.free.is_empty() =>
         {
             return Err(Rejection::Missing(Missing::Value));
         }

@@ -1,28 +1,28 @@
 //! Finds what to read to answer a question: a device's state, one of its attributes, or a sensor beside it.
 
 use super::{
-    presence,
+    ambient,
+    description::Description,
+    kinds::{Kind, kind_named},
+    nature, presence,
     resolve::{Wanted, resolve, resolve_described},
+    things::THINGS,
 };
 use crate::language::{
     Read, Situation,
-    english::{self, Kind, OUTDOORS, Phrases},
     parse::{
-        description::{Description, Noun, Phrase},
+        description::{Noun, Phrase},
         question::Asked,
         tag::{Ask, Property},
     },
 };
 use crate::{
-    home::{AreaId, Entity, Home},
+    home::{Entity, Home, Role},
     plan::{Reading, Rejection, Test},
 };
 
 const DEVICES: &str = "light switch fan media_player climate humidifier water_heater vacuum lawn_mower valve cover lock alarm_control_panel";
 const OTHERS: &str = "binary_sensor sensor input_boolean number input_number select input_select person device_tracker weather todo siren script group";
-const APPLIANCES: Phrases = Phrases(
-    "fridge, refrigerator, freezer, oven, grill, kettle, boiler, water, tank, pool, spa, tub, aquarium, cpu, printer, battery",
-);
 /// A question about more than this is asked back, not answered for each.
 const MOST_ANSWERED: usize = 4;
 
@@ -38,6 +38,13 @@ pub(crate) fn subject(asked: &Asked, situation: &Situation) -> Read<Subject> {
     if let Some(subject) = presence::read(asked, &described, situation) {
         return subject;
     }
+    if let Some(sensor) = progress(asked, &described, situation) {
+        return Ok(Subject {
+            test: asked.test.clone().filter(|_| sensor.domain() == "binary_sensor"),
+            readings: read_all(vec![sensor], None),
+            noun: "devices",
+        });
+    }
     let mut test = asked.test.clone();
     let asks_what = asked.ask == Some(Ask::What) && asked.property.is_none();
     let kind = described.kind.map_or("devices", Kind::plural);
@@ -49,7 +56,7 @@ pub(crate) fn subject(asked: &Asked, situation: &Situation) -> Read<Subject> {
             test = None;
             let playing = |entity: &Entity| entity.state.value == "playing";
             let wanted = Wanted {
-                implied: english::kind_named("player"),
+                implied: kind_named("player"),
                 prefer: Some(&playing),
                 roams: true,
                 ..Wanted::any_of(&["media_player"])
@@ -73,10 +80,7 @@ pub(crate) fn subject(asked: &Asked, situation: &Situation) -> Read<Subject> {
         }
     };
     // A thermostat that is heating is on, but "the AC" is not.
-    let mode = [("heaters", "heat"), ("air conditioners", "cool")]
-        .into_iter()
-        .find(|(own, _)| *own == kind)
-        .map(|(_, mode)| mode);
+    let mode = described.kind.and_then(|kind| kind.mode.as_deref());
     if let Some(mode) = mode.filter(|_| readings.iter().all(|reading| reading.entity.domain() == "climate")) {
         match asked.state() {
             Some("on" | "running") => test = Some(Test::Is(mode.into())),
@@ -92,6 +96,32 @@ pub(crate) fn subject(asked: &Asked, situation: &Situation) -> Read<Subject> {
     }
     let noun = if asked.property == Some(Property::Battery) { "batteries" } else { kind };
     Ok(Subject { readings, test, noun })
+}
+
+/// "Is the washer running?" is for its program's sensor to say, since its plug is always on.
+fn progress<'a>(asked: &Asked, described: &Description, situation: &Situation<'a>) -> Option<&'a Entity> {
+    let home = situation.home;
+    if asked.property.is_some() || !matches!(asked.state(), None | Some("running" | "finished")) || asked.is_survey() {
+        return None;
+    }
+    let reworded = super::rewording::alternatives(described.phrase);
+    let is_appliance = |described: &Description| {
+        described
+            .kind
+            .filter(|kind| kind.role == Some(Role::Appliance) && kind.mode.is_none() && described.free.is_empty())
+    };
+    let kind = is_appliance(described)
+        .or_else(|| reworded.iter().find_map(|own| is_appliance(&Description::new(own, home))))?;
+    let is_its = |sensor: &&Entity| {
+        let Some((last, owner)) = nature::of(sensor, home).core.split_last() else { return false };
+        THINGS.names.progress.has(last) && super::kinds::kinds_ending(owner).any(|own| own == kind)
+    };
+    let of_domain = |domain| home.exposed(domain).filter(is_its).collect::<Vec<_>>();
+    match (&of_domain("binary_sensor")[..], &of_domain("sensor")[..]) {
+        ([running], status) if asked.state() == Some("running") || status.is_empty() => Some(running),
+        (_, [status]) => Some(status),
+        _ => None,
+    }
 }
 
 pub(crate) fn read_all(entities: Vec<&Entity>, attribute: Option<&str>) -> Vec<Reading> {
@@ -141,7 +171,24 @@ fn find<'a>(
             let entities: Vec<_> = choices.iter().filter_map(|id| home.entity(id)).collect();
             let is_unique = |entity: &&Entity| entities.iter().filter(|other| other.name == entity.name).count() == 1;
             let few = entities.len() <= MOST_ANSWERED && asked.test.is_none() && entities.iter().all(is_unique);
-            if survey || described.is_plural() || few { Ok(entities) } else { Err(Rejection::Ambiguous { choices }) }
+            let passes =
+                |entity: &&Entity| asked.test.as_ref().map(|test| Reading::of(entity, None).passes(test, home));
+            let agree = entities.len() <= MOST_ANSWERED
+                && entities
+                    .iter()
+                    .all(|entity| entity.area == entities[0].area && passes(entity) == passes(&entities[0]));
+            // A door's own state says more than its contact's.
+            if let [door, contact] = entities[..]
+                && agree
+                && (door.domain(), contact.domain()) == ("cover", "binary_sensor")
+            {
+                return Ok(vec![door]);
+            }
+            if survey || described.is_plural() || few || (agree && asked.test.is_some()) {
+                Ok(entities)
+            } else {
+                Err(Rejection::Ambiguous { choices })
+            }
         }
         found => found,
     }
@@ -246,7 +293,7 @@ fn property_readings(
         find(
             asked,
             described,
-            Wanted { implied: english::kind_named(kind), prefer: Some(&playing), ..Wanted::any_of(domains) },
+            Wanted { implied: kind_named(kind), prefer: Some(&playing), ..Wanted::any_of(domains) },
             situation,
         )
     };
@@ -266,7 +313,9 @@ fn property_readings(
         let mut phrase = asked.phrase.clone();
         phrase.nouns.push(Noun::new(class));
         let mut found = sensors(asked, &phrase, situation)?;
-        found.retain(|sensor| property == Property::Battery || !described.is_place_only() || !is_of_appliance(sensor));
+        found.retain(|sensor| {
+            property == Property::Battery || !described.is_place_only() || ambient::is_ambient(sensor, home)
+        });
         Some(read_all(found, None)).filter(|found| !found.is_empty()).ok_or(Rejection::NotUnderstood)
     };
     let beside_device = || {
@@ -280,23 +329,19 @@ fn property_readings(
             .filter(|found| !found.is_empty())
             .ok_or(Rejection::NotUnderstood)
     };
-    let outdoors = described.places.iter().any(|place| OUTDOORS.has(&place.nouns[0].stem));
-    let ambient = matches!(property, Property::Temperature | Property::Humidity) && described.is_place_only();
-    if ambient {
-        let areas =
-            if described.places.is_empty() { situation.area.into_iter().cloned().collect() } else { described.areas() };
-        let referred =
-            asked.phrase.is_empty() && asked.phrase.pronoun && asked.ask.is_none() && !situation.focus.is_empty();
-        let readings = room_climate(&areas, class, attribute, home);
-        if !readings.is_empty() && !outdoors && !referred && !asked.phrase.everywhere {
-            return Ok(readings);
-        }
+    let outdoors = described.is_outdoors();
+    let is_ambient = matches!(property, Property::Temperature | Property::Humidity) && described.is_place_only();
+    let referred =
+        asked.phrase.is_empty() && asked.phrase.pronoun && asked.ask.is_none() && !situation.focus.is_empty();
+    if is_ambient
+        && !referred
+        && let Some(readings) = ambient_readings(class, described, situation)
+    {
+        return Ok(readings);
     }
     let weather = || {
-        home.exposed("weather")
-            .next()
-            .filter(|_| ambient && (outdoors || described.places.is_empty()))
-            .map(|entity| vec![reading(entity)])
+        let is_meant = is_ambient && (outdoors || described.places.is_empty());
+        ambient::weather(home).filter(|_| is_meant).map(|entity| vec![reading(entity)])
     };
     let prefers_device =
         !outdoors && (described.is_place_only() || matches!(property, Property::Brightness | Property::Speed));
@@ -315,46 +360,34 @@ fn property_readings(
     })
 }
 
-/// A freezer's sensor is in the kitchen too, but says nothing about the kitchen.
-fn is_of_appliance(sensor: &Entity) -> bool {
-    APPLIANCES.iter().any(|word| sensor.has_word(word))
+/// How warm or humid it is outside, in the house, or in each room that is meant.
+fn ambient_readings(class: &str, described: &Description, situation: &Situation) -> Option<Vec<Reading>> {
+    let home = situation.home;
+    if described.is_outdoors() {
+        return ambient::outside(class, home).map(|reading| vec![reading]);
+    }
+    if described.phrase.everywhere || described.is_indoors() {
+        let wanted = Wanted { implied: kind_named("thermostat"), ..Wanted::any_of(&["climate"]) };
+        let thermostats = resolve(&Phrase { everywhere: true, ..Phrase::default() }, wanted, situation).ok()?;
+        let readings = read_all(thermostats, Some(&format!("current_{class}")));
+        return Some(readings).filter(|all| !described.phrase.all && all.iter().all(|own| own.number(home).is_some()));
+    }
+    let areas =
+        if described.places.is_empty() { situation.area.into_iter().cloned().collect() } else { described.areas() };
+    let readings: Vec<_> = areas.iter().filter_map(|area| ambient::in_room(area, class, home)).collect();
+    match &areas[..] {
+        [area] if readings.is_empty() && ambient::is_outdoors(area, home) => Some(vec![ambient::outside(class, home)?]),
+        _ => Some(readings).filter(|readings| !readings.is_empty()),
+    }
 }
 
 fn extreme_room(highest: bool, home: &Home) -> Read<Reading> {
-    let areas: Vec<_> = home.layout.areas.keys().cloned().collect();
+    let indoors = home.layout.areas.keys().filter(|area| !ambient::is_outdoors(area, home));
     let rank = |reading: Reading| Some((reading.number(home)? * if highest { 1.0 } else { -1.0 }, reading));
-    let best = room_climate(&areas, "temperature", "current_temperature", home)
-        .into_iter()
+    let best = indoors
+        .filter_map(|area| ambient::in_room(area, "temperature", home))
         .filter_map(rank)
         .max_by(|a, b| a.0.total_cmp(&b.0));
     best.map(|(_, reading)| reading)
         .ok_or(Rejection::NoneThere { kind: "temperature sensor in a room".into(), area: None })
-}
-
-/// For each room: the sensor that its owner chose for it, else its thermostat, else a sensor of that class.
-fn room_climate(areas: &[AreaId], class: &str, attribute: &str, home: &Home) -> Vec<Reading> {
-    let of_room = |id: &AreaId| {
-        let area = home.area(id)?;
-        let inside = |entity: &&Entity| entity.area.as_ref() == Some(id);
-        let chosen = if class == "humidity" { &area.humidity_entity_id } else { &area.temperature_entity_id };
-        let chosen = chosen.as_ref().and_then(|id| home.entity(id)).filter(|sensor| sensor.exposed);
-        let thermostat = || {
-            home.exposed("climate")
-                .chain(home.exposed("humidifier"))
-                .filter(inside)
-                .find(|entity| entity.state.number(attribute).is_some())
-        };
-        let sensor = || {
-            home.exposed("sensor")
-                .filter(inside)
-                .filter(|sensor| sensor.class() == Some(class))
-                .find(|sensor| !is_of_appliance(sensor))
-        };
-        let own = |entity| Reading::of(entity, None);
-        chosen
-            .map(own)
-            .or_else(|| thermostat().map(|entity| Reading::of(entity, Some(attribute))))
-            .or_else(|| sensor().map(own))
-    };
-    areas.iter().filter_map(of_room).collect()
 }

@@ -1,15 +1,29 @@
 //! What a sentence asks for, in this home: which entities it means, and the calls that do it.
 
-pub(super) mod adjust;
+mod adjust;
+pub(super) mod ambient;
+mod candidates;
 pub(super) mod choice;
+mod climate;
 pub(super) mod command;
+pub(super) mod description;
+mod devices;
 pub(super) mod intent;
+pub(super) mod kinds;
 pub(super) mod lists;
 pub(super) mod measure;
 pub(super) mod media;
+mod nature;
 pub(super) mod operate;
-pub(super) mod presence;
+pub(super) mod options;
+mod presence;
 pub(super) mod resolve;
+mod rewording;
 pub(super) mod steps;
-pub(super) mod sweep;
+mod sweep;
 pub(super) mod targets;
+#[cfg(test)]
+mod tests;
+mod thermostat;
+mod things;
+mod twins;

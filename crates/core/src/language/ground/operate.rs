@@ -1,9 +1,11 @@
 //! What a clause asks for, and the service that does it on each kind of device.
 
-use super::adjust;
+use super::{
+    adjust, climate, devices,
+    kinds::{Kind, kind_named},
+};
 use crate::language::{
     Read,
-    english::{self, Kind},
     parse::tag::{Property, Unit, Verb},
 };
 use crate::{
@@ -11,7 +13,7 @@ use crate::{
     plan::{
         Call, Rejection,
         colour::{self, Rgb},
-        services::{self, Service},
+        services::{self, feature},
     },
 };
 
@@ -26,6 +28,7 @@ pub(crate) enum Operation {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[allow(dead_code)]
 pub(crate) enum Value {
     Number(f64, Option<Unit>),
     /// A percentage of the device's own range.
@@ -33,6 +36,13 @@ pub(crate) enum Value {
     Colour(Rgb),
     White(u32),
     AnotherColour,
+    /// "heat" or "cool", beside a number.
+    Mode(&'static str),
+    Range(f64, f64),
+    /// Beside a number: the lower (-1) or the upper end of a range.
+    Bound(i8),
+    /// Beside a temperature: the way that it is to move, as in "up to 21".
+    Toward(i8),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -58,57 +68,58 @@ pub(crate) struct Hints<'a> {
     pub(crate) words: &'a [Word],
 }
 
-const POWERED: &str = "light switch fan media_player climate humidifier water_heater input_boolean siren group";
+/// The operations that take no number, as `devices.toml` calls them.
+#[rustfmt::skip]
+static PLAIN: [(&str, Operation); 25] = {
+    use {Operation::*, Verb as V};
+    [
+        ("on", On), ("off", Off), ("mute", Mute(true)), ("unmute", Mute(false)), ("toggle", Do(V::Toggle)),
+        ("light", Do(V::Light)), ("start", Do(V::Start)), ("stop", Do(V::Stop)), ("open", Do(V::Open)),
+        ("close", Do(V::Close)), ("lock", Do(V::Lock)), ("unlock", Do(V::Unlock)), ("pause", Do(V::Pause)),
+        ("resume", Do(V::Resume)), ("next", Do(V::Next)), ("previous", Do(V::Previous)), ("dock", Do(V::Dock)),
+        ("clean", Do(V::Clean)), ("locate", Do(V::Locate)), ("mow", Do(V::Mow)), ("water", Do(V::Water)),
+        ("press", Do(V::Press)), ("arm", Do(V::Arm)), ("disarm", Do(V::Disarm)), ("oscillate", Do(V::Oscillate)),
+    ]
+};
+
+#[rustfmt::skip]
+const DIALS: [(&str, Option<Property>); 10] = {
+    use Property::*;
+    [
+        ("level", None), ("brightness", Some(Brightness)), ("colour", Some(Colour)), ("white", Some(White)),
+        ("temperature", Some(Temperature)), ("volume", Some(Volume)), ("speed", Some(Speed)),
+        ("position", Some(Position)), ("tilt", Some(Tilt)), ("humidity", Some(Humidity)),
+    ]
+};
+
+pub(super) fn dial_name(property: Option<Property>) -> &'static str {
+    DIALS.iter().find(|(_, own)| *own == property).map_or("level", |(name, _)| name)
+}
 
 impl Operation {
+    /// Its name in `devices.toml`.
+    pub(crate) fn name(&self) -> &'static str {
+        match self {
+            Self::Set(..) | Self::Adjust(..) => dial_name(self.property()),
+            _ => PLAIN.iter().find(|(_, own)| own == self).map_or("", |(name, _)| name),
+        }
+    }
+
+    /// The operation of that name. One that sets a dial sets it to `number`, in the dial's own unit.
+    pub(crate) fn named(name: &str, number: f64) -> Option<Self> {
+        let set = |(_, property): &(&str, Option<Property>)| {
+            let unit = property.filter(|own| *own == Property::Speed).map(|_| Unit::Percent);
+            Self::Set(*property, vec![Value::Number(number, unit)])
+        };
+        let plain = PLAIN.iter().find(|(own, _)| *own == name).map(|(_, operation)| operation.clone());
+        plain.or_else(|| DIALS.iter().find(|(own, _)| *own == name).map(set))
+    }
+
     /// The domains that it can apply to, in tiers from the most to the least likely.
     pub(crate) fn domains(&self) -> &'static [&'static str] {
         match self {
-            Self::On => {
-                &[POWERED, "scene script valve vacuum lawn_mower", "remote button input_button alarm_control_panel"]
-            }
-            Self::Off => &[POWERED, "script valve vacuum lawn_mower", "remote alarm_control_panel"],
-            Self::Mute(_) | Self::Do(Verb::Next | Verb::Previous) => &["media_player"],
-            Self::Do(Verb::Toggle) => &[POWERED],
-            Self::Do(Verb::Light) => &["light group", "switch"],
-            Self::Do(Verb::Start) => &[
-                "vacuum lawn_mower scene script",
-                "media_player switch fan climate humidifier valve light input_boolean",
-                "button input_button",
-            ],
-            Self::Do(Verb::Stop) => &[
-                "media_player vacuum lawn_mower cover valve script",
-                "switch fan climate humidifier siren input_boolean",
-            ],
-            Self::Do(Verb::Open) => &["cover valve group", "lock", "button input_button", "light"],
-            // Many speakers of English open and close a light.
-            Self::Do(Verb::Close) => &["cover valve group", "light"],
-            Self::Do(Verb::Lock | Verb::Unlock) => &["lock group"],
-            Self::Do(Verb::Pause) => &["media_player vacuum lawn_mower"],
-            Self::Do(Verb::Resume) => &["media_player vacuum lawn_mower", "scene script"],
-            Self::Do(Verb::Dock) => &["vacuum lawn_mower"],
-            Self::Do(Verb::Clean | Verb::Locate) => &["vacuum"],
-            Self::Do(Verb::Mow) => &["lawn_mower"],
-            Self::Do(Verb::Water) => &["valve switch"],
-            Self::Do(Verb::Press) => &["button input_button"],
-            Self::Do(Verb::Arm | Verb::Disarm) => &["alarm_control_panel"],
-            Self::Do(Verb::Oscillate) => &["fan"],
-            Self::Do(_) => &[],
-            Self::Set(..) | Self::Adjust(..) => match self.property() {
-                Some(Property::Brightness | Property::Colour | Property::White) => &["light group"],
-                Some(Property::Temperature) if matches!(self, Self::Adjust(.., Amount::Steps(_))) => {
-                    &["climate", "water_heater light"]
-                }
-                Some(Property::Temperature) => &["climate", "water_heater", "number input_number"],
-                Some(Property::Volume) => &["media_player"],
-                Some(Property::Speed) => &["fan"],
-                Some(Property::Position) => &["cover valve group"],
-                Some(Property::Tilt) => &["cover"],
-                Some(Property::Humidity) => &["humidifier", "climate"],
-                _ => {
-                    &["light fan cover valve media_player climate humidifier water_heater group", "number input_number"]
-                }
-            },
+            Self::Do(Verb::Toggle) => Self::On.domains().get(..1).unwrap_or_default(),
+            _ => devices::tiers(self.name()),
         }
     }
 
@@ -117,7 +128,7 @@ impl Operation {
         let of_value = |value: &Value| match value {
             Value::Colour(_) | Value::AnotherColour => Some(Property::Colour),
             Value::White(_) | Value::Number(_, Some(Unit::Kelvin)) => Some(Property::White),
-            Value::Number(_, Some(Unit::Degrees(_))) => Some(Property::Temperature),
+            Value::Number(_, Some(Unit::Degrees(_))) | Value::Mode(_) | Value::Range(..) => Some(Property::Temperature),
             _ => None,
         };
         match self {
@@ -135,16 +146,16 @@ impl Operation {
 
     /// The kind of device that is meant when none is named.
     pub(crate) fn implied(&self) -> Option<&'static Kind> {
-        english::kind_named(match (self, self.domains().first()?.split(' ').next()?) {
-            (Self::Do(Verb::Start | Verb::Press), _) => return None,
-            (Self::Do(Verb::Dock), _) => return None,
-            (Self::Do(Verb::Water), _) => "sprinkler",
-            (_, "media_player") => "player",
-            (_, "climate") => "thermostat",
-            (_, "lawn_mower") => "mower",
-            (_, "alarm_control_panel") => "alarm",
-            (_, domain) => domain,
-        })
+        match self {
+            Self::Do(Verb::Start | Verb::Dock) => None,
+            Self::Do(Verb::Water) => kind_named("sprinkler"),
+            _ => kind_named(devices::device(self.domains().first()?.split(' ').next()?)?.kind.as_ref()?),
+        }
+    }
+
+    /// Whether it does no harm if one player gets it twice, by two listings.
+    pub(crate) fn silences(&self) -> bool {
+        matches!(self, Self::Off | Self::Mute(_) | Self::Do(Verb::Pause | Verb::Stop))
     }
 
     /// Whether it makes sense with nothing named at all: "pause" does, and "turn off" does not.
@@ -162,7 +173,7 @@ impl Operation {
         }
     }
 
-    /// Of several players, whether this is one that it would make a difference to.
+    /// Of several devices, whether this is one that it would make a difference to.
     pub(crate) fn prefers(&self, entity: &Entity) -> bool {
         let state = entity.state.value.as_str();
         match (self, entity.domain()) {
@@ -170,6 +181,9 @@ impl Operation {
             (Self::Mute(false), _) => entity.state.flag("is_volume_muted"),
             (Self::Do(Verb::Resume | Verb::Start), "media_player") => state == "paused",
             (Self::On, _) => false,
+            (Self::Adjust(_, sign, _), "climate") => state == if *sign > 0 { "heat" } else { "cool" },
+            (Self::Off | Self::Adjust(_, -1, _), "light") => state == "on",
+            (_, "climate") => state != "off",
             (_, "media_player") => state == "playing",
             _ => false,
         }
@@ -218,104 +232,67 @@ impl Operation {
         }
     }
 
-    pub(crate) fn call(&self, entity: &Entity, hints: Hints, home: &Home) -> Read<Call> {
-        let call = match self {
-            Self::Set(_, values) => adjust::set(self.property(), values, entity, home),
-            Self::Adjust(_, sign, amount) => adjust::step(self.property(), *sign, *amount, entity, home),
-            Self::Do(Verb::Toggle) if matches!(entity.state.value.as_str(), "off" | "standby") => {
-                Self::On.call(entity, hints, home).map(Some)
-            }
-            Self::Do(Verb::Toggle) => Self::Off.call(entity, hints, home).map(Some),
-            // "Light up" a room that is lit already.
-            Self::Do(Verb::Light) if entity.state.value == "on" && colour::dims(entity) => {
-                adjust::step(None, 1, Amount::Steps(None), entity, home)
-            }
-            _ => Ok(self.plain(entity, hints)),
+    /// What is sent to this device, in order.
+    pub(crate) fn calls(&self, entity: &Entity, hints: Hints, home: &Home) -> Read<Vec<Call>> {
+        let operation = self.as_meant_for(entity, hints.kind);
+        let of_thermostat =
+            (entity.domain() == "climate").then(|| climate::calls(&operation, hints.kind, entity, home));
+        let calls = match of_thermostat.flatten() {
+            Some(calls) => calls?,
+            None => Vec::from_iter(operation.call(entity, hints, home)?),
         };
-        let call = call?.ok_or_else(|| services::unsupported(entity, self.ability()))?;
-        services::admit(&call, entity).map_err(|rejection| match rejection {
-            Rejection::NotAllowed { .. } => services::unsupported(entity, self.ability()),
-            other => other,
-        })?;
-        Ok(call)
+        let unable = || services::unsupported(entity, self.ability());
+        for call in &calls {
+            services::admit(call, entity).map_err(|rejection| match rejection {
+                Rejection::NotAllowed { .. } => unable(),
+                other => other,
+            })?;
+        }
+        if calls.is_empty() { Err(unable()) } else { Ok(calls) }
     }
 
-    fn plain(&self, entity: &Entity, hints: Hints) -> Option<Call> {
-        use Verb::*;
-        let call = |name: &str| Call::on(&entity.id, name);
-        // The first of these that the device has; else the first, for the check to refuse with its reason.
-        let first = |names: &[&str]| {
-            let has = |name: &&&str| Service::find(entity.domain(), name).is_some_and(|service| service.suits(entity));
-            Some(call(names.iter().find(has).unwrap_or(&names[0])))
-        };
-        let kind = hints.kind.map_or("", Kind::plural);
-        let said = |word: &str| hints.words.iter().any(|own| own.text == word);
-        let (starts, stops) =
-            (matches!(self, Self::On | Self::Do(Start | Light | Water)), matches!(self, Self::Off | Self::Do(Stop)));
-        match (entity.domain(), self) {
-            ("media_player", Self::Mute(muted)) => Some(call("volume_mute").with("is_volume_muted", *muted)),
-            ("media_player", Self::Do(Resume | Start)) => first(&["media_play"]),
-            ("media_player", Self::On) if kind == "media players" && entity.state.value == "paused" => {
-                first(&["media_play"])
+    /// The same words ask something else of slats, of an awning, and of what is on already.
+    fn as_meant_for(&self, entity: &Entity, kind: Option<&'static Kind>) -> Self {
+        let is = |plural| kind.is_some_and(|kind| kind.is(plural));
+        let state = entity.state.value.as_str();
+        let only_tilts = entity.domain() == "cover"
+            && entity.supports(feature::ANY_TILT)
+            && !entity.supports(feature::OPEN | feature::POSITION);
+        let tilt = |level| Self::Set(Some(Property::Tilt), vec![Value::Number(level, None)]);
+        match self {
+            Self::Do(Verb::Toggle) if matches!(state, "off" | "standby") => Self::On,
+            Self::Do(Verb::Toggle) => Self::Off,
+            Self::Do(Verb::Light) if state == "on" && colour::dims(entity) => {
+                Self::Adjust(None, 1, Amount::Steps(None))
             }
-            ("media_player", Self::Do(Pause | Stop)) => first(&["media_pause", "media_stop"]),
-            ("media_player", Self::Off) => first(&["turn_off", "media_stop", "media_pause"]),
-            ("media_player", Self::Do(Next)) => first(&["media_next_track"]),
-            ("media_player", Self::Do(Previous)) => first(&["media_previous_track"]),
-            ("vacuum" | "lawn_mower", Self::Do(Pause)) => first(&["pause", "stop"]),
-            ("vacuum", Self::Do(Stop)) => first(&["stop", "pause", "return_to_base"]),
-            ("vacuum", Self::Off | Self::Do(Dock)) => first(&["return_to_base"]),
-            ("vacuum", Self::Do(Locate)) => first(&["locate"]),
-            ("vacuum", _) => first(&["start"]),
-            ("lawn_mower", Self::Off | Self::Do(Stop | Dock)) => first(&["dock"]),
-            ("lawn_mower", _) => first(&["start_mowing"]),
-            ("cover", Self::Do(Stop)) => first(&["stop_cover"]),
-            ("cover", Self::Do(Open)) => first(&["open_cover"]),
-            ("cover", Self::Do(Close)) => first(&["close_cover"]),
-            ("valve", _) if starts || *self == Self::Do(Open) => first(&["open_valve"]),
-            ("valve", _) => first(&["close_valve"]),
-            ("lock", Self::Do(Lock)) => first(&["lock"]),
-            ("lock", Self::Do(Unlock)) => first(&["unlock"]),
-            ("lock", Self::Do(Open)) => first(&["open", "unlock"]),
-            ("light", Self::Do(Open | Close))
-                if hints.kind.is_none_or(|kind| !matches!(kind.plural(), "lights" | "lamps")) =>
-            {
-                None
+            Self::On if is("media players") && state == "paused" => Self::Do(Verb::Resume),
+            Self::Do(Verb::Open) if is("slats") => tilt(100.0),
+            Self::Do(Verb::Close) if is("slats") => tilt(0.0),
+            Self::Adjust(None, sign, Amount::Steps(None)) if only_tilts => tilt(if *sign > 0 { 100.0 } else { 0.0 }),
+            Self::Set(_, values) if is("slats") || only_tilts => Self::Set(Some(Property::Tilt), values.clone()),
+            Self::Adjust(_, sign, amount) if is("slats") || only_tilts => {
+                Self::Adjust(Some(Property::Tilt), *sign, *amount)
             }
-            ("light", Self::Do(Open)) => first(&["turn_on"]),
-            ("light", Self::Do(Close)) => first(&["turn_off"]),
-            ("button" | "input_button", _) => first(&["press"]),
-            ("alarm_control_panel", Self::Off | Self::Do(Disarm)) => first(&["alarm_disarm"]),
-            ("alarm_control_panel", _) => {
-                match ["away", "night", "vacation", "stay", "home"].into_iter().find(|mode| said(mode)) {
-                    Some(mode) => Some(call(&format!("alarm_arm_{}", mode.replace("stay", "home")))),
-                    None => first(&["alarm_arm_away", "alarm_arm_home", "alarm_arm_night"]),
-                }
+            // An awning that is let down is open.
+            Self::Adjust(None, sign, amount) if entity.class() == Some("awning") || is("awnings") => {
+                Self::Adjust(None, -sign, *amount)
             }
-            ("fan", Self::Do(Oscillate)) => Some(call("oscillate").with("oscillating", true)),
-            ("climate", _) => climate_power(entity, starts, kind),
-            ("scene" | "script", Self::Do(Resume)) => first(&["turn_on"]),
-            _ if starts => first(&["turn_on"]),
-            _ => first(&["turn_off"]).filter(|_| stops),
+            _ => self.clone(),
         }
     }
-}
 
-/// "The heating" and "the AC" are modes of one thermostat.
-fn climate_power(entity: &Entity, on: bool, kind: &str) -> Option<Call> {
-    let mode = |mode: &str| Call::on(&entity.id, "set_hvac_mode").with("hvac_mode", mode);
-    let has = |mode: &&str| entity.state.list("hvac_modes").any(|own| own == *mode);
-    let wanted = match kind {
-        "heaters" => Some("heat"),
-        "air conditioners" => Some("cool"),
-        _ => None,
-    };
-    Some(match (on, wanted) {
-        (false, _) if has(&"off") && !entity.supports(services::feature::CLIMATE_OFF) => mode("off"),
-        (false, _) => Call::on(&entity.id, "turn_off"),
-        (true, Some(wanted)) => mode([wanted, "heat_cool", "auto"].into_iter().find(has).unwrap_or(wanted)),
-        (true, None) if entity.supports(services::feature::CLIMATE_ON) => Call::on(&entity.id, "turn_on"),
-        (true, None) if entity.state.value != "off" && entity.state.is_known() => mode(&entity.state.value),
-        (true, None) => mode(["heat_cool", "auto", "heat", "cool"].into_iter().find(has)?),
-    })
+    fn call(&self, entity: &Entity, hints: Hints, home: &Home) -> Read<Option<Call>> {
+        let is_of_lights = hints.kind.is_some_and(|kind| kind.is("lights") || kind.is("lamps"));
+        let said = |word: &&str| hints.words.iter().any(|own| own.text == *word);
+        let arming = ["away", "night", "vacation", "stay", "home"].into_iter().find(said);
+        Ok(match (self, entity.domain(), arming) {
+            (Self::Set(_, values), ..) => adjust::set(self.property(), values, entity, home)?,
+            (Self::Adjust(_, sign, amount), ..) => adjust::step(self.property(), *sign, *amount, entity, home)?,
+            (Self::Do(Verb::Open | Verb::Close), "light", _) if !is_of_lights => None,
+            (Self::On | Self::Do(Verb::Arm), "alarm_control_panel", Some(mode)) => {
+                Some(Call::on(&entity.id, &format!("alarm_arm_{}", mode.replace("stay", "home"))))
+            }
+            _ => devices::call(self.name(), entity),
+        })
+    }
 }

@@ -1,13 +1,18 @@
 //! Finds the entities that a noun phrase means. Where two fit equally well and only one is meant, it asks.
 
-use super::sweep::{self, Sweep};
-use crate::language::{
-    Read, Situation,
-    english::{Kind, NO_NAMES},
-    parse::description::{Description, Fit, Phrase},
+use super::{
+    candidates::{Candidate, Candidates},
+    description::Description,
+    kinds::Kind,
+    nature, rewording,
+    sweep::Sweep,
+    thermostat,
+    things::THINGS,
+    twins,
 };
+use crate::language::{Read, Situation, english::NO_NAMES, parse::description::Phrase};
 use crate::{
-    home::{Entity, EntityId, Opener},
+    home::{Entity, EntityId},
     plan::Rejection,
 };
 
@@ -26,6 +31,8 @@ pub(crate) struct Wanted<'a> {
     pub(crate) whole_home: bool,
     /// Whether several will do where one was spoken of.
     pub(crate) several: bool,
+    /// Whether a player that is listed twice is wanted by both listings.
+    pub(crate) every_listing: bool,
     pub(crate) sweep: Sweep,
 }
 
@@ -38,6 +45,7 @@ impl<'a> Wanted<'a> {
             roams: false,
             whole_home: false,
             several: false,
+            every_listing: false,
             sweep: Sweep::All,
         }
     }
@@ -48,34 +56,13 @@ impl<'a> Wanted<'a> {
     }
 }
 
-#[derive(Clone, Copy)]
-struct Candidate<'a> {
-    entity: &'a Entity,
-    fit: Fit,
-    surely_kind: bool,
-    tier: usize,
-}
-
-struct Candidates<'a>(Vec<Candidate<'a>>);
-
-impl<'a> Candidates<'a> {
-    /// Keeps those that pass, if any does, and returns whether any did.
-    fn prefer(&mut self, test: impl Fn(&Candidate) -> bool) -> bool {
-        let any = self.0.iter().any(&test);
-        if any {
-            self.0.retain(test);
-        }
-        any
+/// Keeps those that pass, if any does, and returns whether any did.
+pub(crate) fn prefer(entities: &mut Vec<&Entity>, test: impl Fn(&Entity) -> bool) -> bool {
+    let any = entities.iter().any(|entity| test(entity));
+    if any {
+        entities.retain(|entity| test(entity));
     }
-
-    fn best_tier(&mut self) {
-        let best = self.0.iter().map(|candidate| candidate.tier).min();
-        self.0.retain(|candidate| Some(candidate.tier) == best);
-    }
-
-    fn span_rooms(&self) -> bool {
-        self.0.iter().any(|candidate| candidate.entity.area != self.0[0].entity.area)
-    }
+    any
 }
 
 pub(crate) fn resolve<'a>(phrase: &Phrase, wanted: Wanted, situation: &Situation<'a>) -> Read<Vec<&'a Entity>> {
@@ -87,39 +74,54 @@ pub(crate) fn resolve_described<'a>(
     wanted: Wanted,
     situation: &Situation<'a>,
 ) -> Read<Vec<&'a Entity>> {
-    let phrase = described.phrase;
+    let home = situation.home;
+    let as_said = search(described, wanted, false, situation);
+    let is_missing = as_said.as_ref().is_err_and(|why| why.is_doubt() || matches!(why, Rejection::NotExposed { .. }));
+    // Every room has its "big light", but "the ceiling light" may be the name of one elsewhere.
+    let is_relative = described.free.iter().any(|noun| noun.stem != "ceiling") && situation.chosen.is_empty();
+    let is_near = |entity: &&Entity| !described.places.is_empty() || nature::room(entity, home) == situation.area;
+    if (is_missing || (is_relative && !as_said.as_ref().is_ok_and(|found| found.iter().all(is_near))))
+        && let Some(lights) = rewording::main_light(described, situation)
+        && lights.iter().all(|light| wanted.tier(light).is_some())
+    {
+        return Ok(lights);
+    }
+    if !is_missing {
+        return as_said;
+    }
+    let reworded = rewording::alternatives(described.phrase);
+    let results = reworded.iter().map(|phrase| search(&Description::new(phrase, home), wanted, true, situation));
+    let results = results.filter(|result| matches!(result, Ok(_) | Err(Rejection::Ambiguous { .. })));
+    let distance = |result: &Read<Vec<&Entity>>| !result.as_ref().is_ok_and(|found| found.iter().all(is_near));
+    results.min_by_key(distance).unwrap_or(as_said)
+}
+
+/// A phrase that `is_reworded` is a step from what was said already, so a kind alone must fit surely.
+fn search<'a>(
+    described: &Description,
+    wanted: Wanted,
+    is_reworded: bool,
+    situation: &Situation<'a>,
+) -> Read<Vec<&'a Entity>> {
+    let (home, phrase) = (situation.home, described.phrase);
     let kind = described.kind.or(wanted.implied.filter(|_| described.is_place_only()));
-    let vague = described.is_place_only() && kind.is_none();
-    let mut found = candidates(described, kind, wanted, situation);
-    if found.0.is_empty() || vague {
-        // A device may have the very name of a room: "the pool".
-        found = candidates(described, None, wanted, situation);
-        found.0.retain(|candidate| candidate.fit.verbatim);
-    }
-    let is_swept = |candidate: &Candidate| {
-        wanted.sweep.leaves_out(candidate.entity, situation.home)
-            && !sweep::is_spoken_of(candidate.entity, described, kind)
-            && !situation.chosen.contains(&candidate.entity.id)
-    };
-    // A gate is never "the lights", but it may be all that "open the drive" can mean.
-    let may_be_meant = |candidate: &Candidate| described.kind.is_none() && candidate.entity.domain() == "cover";
-    if !found.prefer(|candidate| !is_swept(candidate)) {
-        found.0.retain(|candidate| {
-            may_be_meant(candidate) || situation.home.opener(candidate.entity) == Some(Opener::ByClass)
-        });
-    }
-    // "Party Time" and "Bed Time" share a word that tells neither from the other.
-    if matches!(described.free.as_slice(), [noun] if noun.said == "time") {
-        found.0.retain(|candidate| candidate.fit.whole || !matches!(candidate.entity.domain(), "scene" | "script"));
-    }
-    if found.0.is_empty() {
-        return Err(if vague { Rejection::NotUnderstood } else { nothing_found(described, kind, situation) });
+    let generic = described.free.is_empty();
+    let mut found = Candidates::of(described, kind, wanted, situation);
+    found.0.retain(|candidate| {
+        !is_reworded || !generic || candidate.surely_kind || candidate.entity.domain() == "climate"
+    });
+    if found.0.is_empty() || (is_reworded && described.is_place_only()) {
+        let is_vague = described.is_place_only() && kind.is_none();
+        return Err(if is_vague { Rejection::NotUnderstood } else { nothing_found(described, kind, situation) });
     }
 
-    let generic = described.free.is_empty();
     let plural = described.is_plural() || described.is_place_only() || phrase.everything;
-    let in_room = |candidate: &Candidate| situation.area.is_some() && candidate.entity.area.as_ref() == situation.area;
-    let preferred = |candidate: &Candidate| wanted.prefer.is_some_and(|test| test(candidate.entity));
+    let in_room = |candidate: &Candidate| situation.area.is_some() && candidate.room == situation.area;
+    // Which light or thermostat is on does not say which of several is meant, except among a room's own.
+    let preferred = |candidate: &Candidate| {
+        !matches!(candidate.entity.domain(), "light" | "climate")
+            && wanted.prefer.is_some_and(|test| test(candidate.entity))
+    };
     // "The kitchen light" is the one of that name, and "the kitchen lights" are all that are there.
     let by_name = |candidate: &Candidate| {
         !phrase.all
@@ -129,35 +131,40 @@ pub(crate) fn resolve_described<'a>(
     };
     let placed = !described.places.is_empty();
     let everywhere = phrase.everywhere || (!phrase.here && (phrase.all || (plural && wanted.whole_home)));
+    let climate = kind.filter(|kind| kind.is_climate() && generic && !described.is_plural() && !phrase.everything);
 
     let mut named = (placed || !generic) && found.prefer(by_name);
     if named {
         found.prefer(|candidate| candidate.fit.verbatim);
     } else {
-        found.prefer(|candidate| candidate.surely_kind);
         found
             .0
             .retain(|candidate| candidate.fit.here || candidate.fit.whole || !generic || is_garage(candidate.entity));
+        if generic && !placed && !everywhere && situation.chosen.is_empty() && kind.is_some_and(|kind| kind.nearby) {
+            found.prefer(|candidate| in_room(candidate) && candidate.entity.exposed && candidate.tier == 0);
+        }
+        found.prefer(|candidate| candidate.surely_kind || climate.is_some());
         found.prefer(|candidate| candidate.fit.here);
     }
-    if phrase.here && !placed && situation.area.is_some() {
+    // A room with no thermostat is heated by its floor's.
+    if phrase.here && !placed && situation.area.is_some() && climate.is_none() {
         found.0.retain(in_room);
     }
-    let first = found
-        .0
-        .iter()
-        .min_by_key(|candidate| candidate.tier)
-        .ok_or_else(|| nothing_found(described, kind, situation))?
-        .entity;
+    let first = found.0.iter().min_by_key(|candidate| candidate.tier);
+    let first = first.ok_or_else(|| nothing_found(described, kind, situation))?.entity;
     if !found.prefer(|candidate| candidate.entity.exposed) {
         return Err(Rejection::NotExposed { entity: first.id.clone() });
     }
     if !phrase.everything {
         found.best_tier();
     }
+    found.drop_doubles(phrase.everything, home);
 
     let unsure_place = described.places.iter().any(|place| place.unsure) && !phrase.all;
     let chosen = found.prefer(|candidate| situation.chosen.contains(&candidate.entity.id));
+    if let Some(kind) = climate.filter(|_| !named && !chosen && !unsure_place) {
+        return thermostats(found.entities(), kind, described, wanted, situation);
+    }
     let mut located = chosen || everywhere || (placed && !unsure_place);
     if !located {
         located = found.prefer(|c| in_room(c) && preferred(c))
@@ -166,27 +173,76 @@ pub(crate) fn resolve_described<'a>(
     } else if named && !chosen {
         found.prefer(in_room);
     }
-    found.prefer(preferred);
+    found.prefer(|candidate| preferred(candidate));
     if generic && !placed && !named {
         named = found.prefer(by_name);
     }
-    drop_needless_groups(&mut found, situation);
+    let is_one_light =
+        generic && !plural && !named && located && !described.is_mass() && kind.is_some_and(|kind| kind.is("lights"));
+    let has_group = found.drop_needless_groups(home);
+    let spans_rooms = found.span_rooms();
+    let mut entities = found.entities();
+    if is_one_light && !has_group && !spans_rooms && !wanted.several {
+        keep_the_light(&mut entities, wanted, situation);
+    }
 
-    // People say "the light" of all that light a room.
-    let collective = generic && kind.is_some_and(|kind| matches!(kind.plural(), "lights" | "heaters" | "sprinklers"));
-    let takes_many = chosen && (plural || collective || !found.span_rooms() || situation.chosen.len() > 1)
+    // People say "the light" of all that light a room, if none of them is its main one.
+    let collective = generic && described.is_mass() || is_one_light;
+    let takes_many = chosen && (plural || collective || !spans_rooms || situation.chosen.len() > 1)
         || !named && (plural || collective || wanted.several);
     let settled = located
-        || !found.span_rooms()
+        || !spans_rooms
         || (plural && !generic && !unsure_place)
         || (phrase.everything && situation.area.is_none());
-    let entities: Vec<_> = found.0.iter().map(|candidate| candidate.entity).collect();
-    if entities.len() == 1 || (takes_many && settled) {
-        let is_sweep = generic && !named;
-        let members = |entity| if is_sweep { wanted.sweep.members(entity, situation.home) } else { vec![entity] };
-        Ok(entities.into_iter().flat_map(members).collect())
-    } else {
-        Err(Rejection::Ambiguous { choices: ids(&entities) })
+    if !(takes_many && settled) {
+        keep_likeliest(&mut entities, described, situation);
+    }
+    let is_one_thing = entities.iter().all(|entity| twins::are_one(entities[0], entity, home));
+    if !is_one_thing && !(takes_many && settled) {
+        return Err(Rejection::Ambiguous { choices: ids(&twins::once(entities, home)) });
+    }
+    let entities = if wanted.every_listing { entities } else { twins::once(entities, home) };
+    let members = |entity| if generic && !named { wanted.sweep.members(entity, home) } else { vec![entity] };
+    Ok(entities.into_iter().flat_map(members).collect())
+}
+
+fn thermostats<'a>(
+    mut found: Vec<&'a Entity>,
+    kind: &'static Kind,
+    described: &Description,
+    wanted: Wanted,
+    situation: &Situation,
+) -> Read<Vec<&'a Entity>> {
+    let all_meant = thermostat::narrow(&mut found, kind, described, situation);
+    if all_meant && described.areas().len() <= 1 && !described.phrase.everywhere {
+        prefer(&mut found, |entity| wanted.prefer.is_some_and(|test| test(entity)));
+    }
+    let takes_many = described.kind.is_none() || described.is_mass() || described.phrase.everywhere || wanted.several;
+    match found.len() == 1 || (all_meant && takes_many) {
+        true => Ok(found),
+        false => Err(Rejection::Ambiguous { choices: ids(&found) }),
+    }
+}
+
+/// "The light" is the room's main one, of those that the command would make a difference to.
+fn keep_the_light(lights: &mut Vec<&Entity>, wanted: Wanted, situation: &Situation) {
+    // A question about "the light" is about any that is on.
+    if let Some(test) = wanted.prefer {
+        prefer(lights, test);
+        rewording::keep_main(lights, situation);
+    }
+}
+
+/// Of several where one is meant: the one that has the very noun, and the screen before the box that feeds it.
+fn keep_likeliest(entities: &mut Vec<&Entity>, described: &Description, situation: &Situation) {
+    let Some(kind) = described.kind else { return };
+    let home = situation.home;
+    let in_one_room = entities.iter().all(|entity| nature::room(entity, home) == nature::room(entities[0], home));
+    if in_one_room && !entities.iter().any(|entity| kind.is_type_of(entity)) {
+        prefer(entities, |entity| described.kind_nouns.iter().all(|noun| entity.has_word(&noun.stem)));
+    }
+    if in_one_room && kind.is("TVs") {
+        prefer(entities, |entity| !THINGS.names.streamers.in_name_of(entity));
     }
 }
 
@@ -198,57 +254,7 @@ pub(crate) fn is_garage(entity: &Entity) -> bool {
     matches!(entity.class(), Some("garage" | "garage_door"))
 }
 
-fn candidates<'a>(
-    described: &Description,
-    kind: Option<&'static Kind>,
-    wanted: Wanted,
-    situation: &Situation<'a>,
-) -> Candidates<'a> {
-    let home = situation.home;
-    let of_kind = kind.map(Kind::matcher);
-    let judge = |entity: &'a Entity, tier: usize| {
-        let fit = described.fit(entity)?;
-        let kind = of_kind.as_ref().map_or(2, |of_kind| of_kind(entity));
-        // A whole name says what is meant, whatever kind its last word suggests.
-        let called_so = fit.whole
-            && described.kind_nouns.iter().all(|noun| entity.has_word(&noun.stem))
-            && described.kind.is_some();
-        (kind > 0 || (called_so && !described.free.is_empty())).then_some(Candidate {
-            entity,
-            fit,
-            surely_kind: kind != 1,
-            tier,
-        })
-    };
-    let rarest = described.free.iter().min_by_key(|noun| home.named_with(&noun.stem).len());
-    Candidates(match rarest {
-        Some(noun) => home.named_with(&noun.stem).filter_map(|entity| judge(entity, wanted.tier(entity)?)).collect(),
-        None => {
-            let domains = wanted
-                .domains
-                .iter()
-                .enumerate()
-                .flat_map(|(tier, domains)| domains.split(' ').map(move |domain| (tier, domain)));
-            domains
-                .flat_map(|(tier, domain)| home.in_domain(domain).iter().filter_map(move |entity| judge(entity, tier)))
-                .collect()
-        }
-    })
-}
-
-/// In "the kitchen lights", a group would repeat its members, or reach into other rooms.
-fn drop_needless_groups(found: &mut Candidates, situation: &Situation) {
-    let home = situation.home;
-    let stands_for_exposed = |entity: &Entity| {
-        entity.is_group()
-            && home.devices(&entity.id).iter().any(|id| home.entity(id).is_some_and(|member| member.exposed))
-    };
-    if found.0.len() > 1 {
-        found.prefer(|candidate| !stands_for_exposed(candidate.entity));
-    }
-}
-
-fn nothing_found(described: &Description, kind: Option<&Kind>, situation: &Situation) -> Rejection {
+fn nothing_found(described: &Description, kind: Option<&'static Kind>, situation: &Situation) -> Rejection {
     match kind.filter(|_| described.free.is_empty()) {
         Some(kind) => {
             let areas = described.areas();

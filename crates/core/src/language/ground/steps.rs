@@ -6,6 +6,7 @@ use super::{
     operate::{Hints, Operation},
     presence,
     resolve::Wanted,
+    targets::Besides,
 };
 use crate::language::{
     Read, Situation,
@@ -13,14 +14,14 @@ use crate::language::{
 };
 use crate::{
     home::{AreaId, Entity},
-    plan::{Action, Call, Condition, Quantifier, Reading, Rejection, Step, Test},
+    plan::{Action, Call, Condition, Quantifier, Query, Reading, Rejection, Step, Test},
 };
 
 pub(crate) fn steps(
     operation: &Operation,
     clause: &Clause,
     entities: &[&Entity],
-    areas: Vec<String>,
+    Besides { areas, left }: Besides,
     hints: Hints,
     situation: &Situation,
 ) -> Read<Vec<Step>> {
@@ -32,19 +33,20 @@ pub(crate) fn steps(
     let (mut steps, mut obstacle) = (Vec::new(), Rejection::Because("Nothing fits that, so I changed nothing."));
     let sensors = clause.occupied.map(|occupied| (occupied, sensors_by_area(situation)));
     for entity in entities.iter().flat_map(members).filter_map(|id| home.entity(&id)).filter(suits) {
-        let call = match areas.is_empty() {
-            true => operation.call(entity, hints, home),
-            false => Ok(Call::on(&entity.id, "clean_area").with("cleaning_area_id", areas.clone())),
+        let calls = match areas.is_empty() {
+            true => operation.calls(entity, hints, home),
+            false => Ok(vec![Call::on(&entity.id, "clean_area").with("cleaning_area_id", areas.clone())]),
         };
         // Of a room's devices, those that cannot do it are passed over, and the reply names those that did.
-        let call = match call {
+        let calls = match calls {
             Err(rejection @ (Rejection::Unsupported { .. } | Rejection::Unavailable { .. })) => {
                 obstacle = rejection;
                 continue;
             }
-            call => call?,
+            calls => calls?,
         };
-        let conditions = match sensors.as_ref().map(|(occupied, sensors)| occupancy(entity, *occupied, sensors)) {
+        let conditions: Vec<_> = match sensors.as_ref().map(|(occupied, sensors)| occupancy(entity, *occupied, sensors))
+        {
             Some(None) => {
                 obstacle = Rejection::Because(
                     "I can't tell which rooms are occupied, because no motion or occupancy sensor is exposed there.",
@@ -57,12 +59,21 @@ pub(crate) fn steps(
         // What was off already is not turned on afterwards.
         let was_off = *operation == Operation::Off && clause.delay.is_none() && entity.state.value == "off";
         let end =
-            clause.span.filter(|_| !was_off).map(|span| (span, ending(operation, &call, entity, hints, situation)));
-        steps.push(Step { conditions, delay: clause.delay, lasts: clause.span, ..Action::Call(call).into() });
+            clause.span.filter(|_| !was_off).map(|span| (span, ending(operation, &calls, entity, hints, situation)));
+        let step = |call| Step {
+            conditions: conditions.clone(),
+            delay: clause.delay,
+            lasts: clause.span,
+            ..Action::Call(call).into()
+        };
+        steps.extend(calls.into_iter().map(step));
         if let Some((span, calls)) = end {
             let delay = Some(clause.delay.unwrap_or_default() + span);
             steps.extend(calls?.into_iter().map(|call| Step { delay, ..Action::Call(call).into() }));
         }
+    }
+    if !left.is_empty() && (entities.is_empty() || !steps.is_empty()) {
+        steps.push(Action::Query(Query::Left(left)).into());
     }
     if steps.is_empty() { Err(obstacle) } else { Ok(steps) }
 }
@@ -86,12 +97,27 @@ fn occupancy(entity: &Entity, occupied: bool, sensors: &Sensors) -> Option<Condi
 }
 
 /// What happens when "for ten minutes" is over.
-fn ending(operation: &Operation, call: &Call, entity: &Entity, hints: Hints, situation: &Situation) -> Read<Vec<Call>> {
+fn ending(
+    operation: &Operation,
+    done: &[Call],
+    entity: &Entity,
+    hints: Hints,
+    situation: &Situation,
+) -> Read<Vec<Call>> {
+    let restoring = || {
+        let each: Option<Vec<_>> = done.iter().rev().map(|call| call.restoring(entity, &entity.state)).collect();
+        each.map(|calls| calls.concat())
+    };
+    let changes_mode = done.iter().any(|call| call.text("hvac_mode").is_some_and(|mode| mode != entity.state.value));
     let calls = match operation.opposite() {
         Some(_) if matches!(entity.domain(), "scene" | "button" | "input_button") => None,
         Some(Operation::Do(Verb::Close)) if entity.domain() == "lock" => Some(vec![Call::on(&entity.id, "lock")]),
-        Some(opposite) => Some(vec![opposite.call(entity, hints, situation.home)?]),
-        None if call.is_absolute() => call.restoring(entity, &entity.state),
+        // A thermostat that was set to heat or cool goes back to the mode that it had.
+        Some(Operation::Off) if entity.domain() == "climate" && entity.state.value != "off" && changes_mode => {
+            restoring()
+        }
+        Some(opposite) => Some(opposite.calls(entity, hints, situation.home)?),
+        None if done.iter().all(Call::is_absolute) => restoring(),
         None => None,
     };
     calls.ok_or(Rejection::Because("I can't do that for a set time."))
@@ -100,6 +126,7 @@ fn ending(operation: &Operation, call: &Call, entity: &Entity, hints: Hints, sit
 /// Joins the calls that share a time and conditions.
 pub(crate) fn merge(steps: Vec<Step>) -> Vec<Step> {
     let mut groups: Vec<(Step, Vec<Call>)> = Vec::new();
+    let (steps, others): (Vec<_>, Vec<_>) = steps.into_iter().partition(|step| step.call().is_some());
     for step in steps {
         let calls = step.call().cloned();
         let times = |step: &Step| (step.delay, step.lasts);
@@ -111,5 +138,5 @@ pub(crate) fn merge(steps: Vec<Step>) -> Vec<Step> {
     let spread = |(first, calls): (Step, _)| {
         Call::merge(calls).into_iter().map(move |call| Step { action: Action::Call(call), ..first.clone() })
     };
-    groups.into_iter().flat_map(spread).collect()
+    groups.into_iter().flat_map(spread).chain(others).collect()
 }

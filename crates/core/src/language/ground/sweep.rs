@@ -1,7 +1,10 @@
-//! Keeps openers out of what a kind, a room or "everything" stands for. One that is spoken of itself stays.
+//! Keeps openers and appliances out of what a kind, a room or "everything" stands for. One that is named stays.
 
-use crate::home::{Entity, Home, Opener};
-use crate::language::{english::Kind, parse::description::Description};
+use super::{description::Description, kinds::Kind, nature, operate::Operation, resolve::prefer};
+use crate::{
+    home::{Entity, EntityId, Home, Opener, Role},
+    plan::services::Service,
+};
 
 /// The kinds that are openers themselves.
 const OPENER_KINDS: [&str; 4] = ["doors", "gates", "locks", "alarms"];
@@ -33,7 +36,7 @@ impl Sweep {
 }
 
 /// Whether the words are about this very opener, and not only about what it is shown as or where it is.
-pub(crate) fn is_spoken_of(entity: &Entity, described: &Description, kind: Option<&Kind>) -> bool {
+pub(crate) fn is_spoken_of(entity: &Entity, described: &Description, kind: Option<&'static Kind>) -> bool {
     let is_plural = described.is_plural() || described.phrase.everything;
     let has_kind =
         !described.kind_nouns.is_empty() && described.kind_nouns.iter().all(|noun| entity.has_word(&noun.stem));
@@ -46,4 +49,44 @@ pub(crate) fn is_spoken_of(entity: &Entity, described: &Description, kind: Optio
         _ if described.free.is_empty() => has_kind && (!is_plural || has_place),
         _ => has_kind || !is_plural,
     }
+}
+
+/// Takes out of "everything" or "the lights" what a person does not mean by it. Returns those of them that the
+/// operation would have changed, which the reply owns up to.
+pub(crate) fn leave_doubtful(
+    found: &mut Vec<&Entity>,
+    operation: &Operation,
+    everything: bool,
+    home: &Home,
+) -> Vec<EntityId> {
+    let role = |entity: &Entity| nature::of(entity, home).role;
+    let has_lights = found.iter().any(|entity| role(entity) == Role::Light);
+    let is_meant = |entity: &Entity| match role(entity) {
+        Role::Light | Role::Fan | Role::Player => true,
+        Role::Ornament => everything || !has_lights,
+        Role::WallSwitch => !everything,
+        Role::Unknown => entity.domain() == "group" || (!everything && !has_lights),
+        Role::Appliance | Role::Setting => false,
+    };
+    let would_change = |entity: &&&Entity| match operation {
+        Operation::On => entity.state.value == "off" && !everything,
+        _ => entity.state.value == "on",
+    };
+    let left = found.iter().filter(|entity| !is_meant(entity)).filter(would_change).map(|entity| entity.id.clone());
+    let left = left.collect();
+    found.retain(|entity| is_meant(entity));
+    left
+}
+
+/// Keeps what "everything off" makes a difference to, so that the reply names no more. Lights are always sent to.
+pub(crate) fn keep_running(found: &mut Vec<&Entity>) {
+    let can_be_off = |player: &Entity| Service::find("media_player", "turn_off").is_some_and(|own| own.suits(player));
+    prefer(found, |entity| match entity.state.value.as_str() {
+        _ if entity.domain() == "light" || entity.state.flag("assumed_state") => true,
+        "off" | "standby" => false,
+        // A television that is off is often unavailable.
+        "unavailable" => entity.domain() != "media_player",
+        "idle" | "paused" => can_be_off(entity),
+        _ => true,
+    });
 }

@@ -3,23 +3,27 @@
 use std::collections::HashSet;
 
 use super::{
+    description::Description,
+    kinds::{Kind, kind_named},
+    nature,
     operate::{Operation, Value},
     resolve::{self, Wanted, resolve, resolve_described},
-    sweep::Sweep,
+    sweep::{self, Sweep},
+    things::THINGS,
+    twins,
 };
 use crate::language::{
     Focus, Read, Situation,
-    english::{self, Kind},
     parse::{
         clause::Clause,
-        description::{Description, Phrase},
+        description::Phrase,
         follow_up::Gist,
         segment::{Part, Role},
         tag::{Property, Verb},
     },
 };
 use crate::{
-    home::{Entity, EntityId},
+    home::{Entity, EntityId, Opener, words},
     plan::{
         Reading, Rejection, Test,
         services::{self, feature},
@@ -32,13 +36,21 @@ pub(crate) const DEVICES: &[&str] = &[
     "scene script button input_button input_boolean number input_number select input_select siren",
 ];
 
-/// The devices, and for a vacuum the rooms that it is sent to.
+/// What a clause is about besides the devices that it changes.
+#[derive(Default)]
+pub(crate) struct Besides {
+    /// The rooms that a vacuum is sent to.
+    pub(crate) areas: Vec<String>,
+    /// What "everything" could have meant, and is left as it is.
+    pub(crate) left: Vec<EntityId>,
+}
+
 pub(crate) fn targets<'a>(
     operation: &Operation,
     clause: &Clause,
     described: &Description,
     situation: &Situation<'a>,
-) -> Read<(Vec<&'a Entity>, Vec<String>)> {
+) -> Read<(Vec<&'a Entity>, Besides)> {
     let home = situation.home;
     // "In there" is the room of what was spoken of last.
     let there = situation.focus.first().and_then(|focus| home.entity(focus.entities.first()?)?.area.as_ref());
@@ -53,17 +65,17 @@ pub(crate) fn targets<'a>(
     // "Send it to the kitchen" may be about anything, and nobody can do anything about "it's cold outside".
     let sends_anything =
         clause.verb == Some(Verb::Send) && described.is_place_only() && *operation == Operation::Do(Verb::Clean);
-    let is_outdoors = described.places.iter().any(|place| english::OUTDOORS.has(&place.nouns[0].stem));
-    if sends_anything || (clause.complaint && is_outdoors) {
+    if sends_anything || (clause.complaint && described.is_outdoors()) {
         return Err(Rejection::NotUnderstood);
     }
     if let Some(entities) =
         referred_to(operation, clause, situation)?.or_else(|| thermostat(operation, described, situation))
     {
-        return Ok((entities, Vec::new()));
+        let entities = if operation.silences() { entities } else { twins::once(entities, home) };
+        return Ok((entities, Besides::default()));
     }
     if let Some(errand) = errand(operation, described, situation) {
-        return errand;
+        return errand.map(|(vacuums, areas)| (vacuums, Besides { areas, left: Vec::new() }));
     }
     let mut entities = named(operation, clause, described, situation)?;
     if entities.iter().any(|entity| is_far_fetched(entity, operation, &clause.phrase, situation)) {
@@ -72,7 +84,44 @@ pub(crate) fn targets<'a>(
     if let Some(state) = clause.in_state {
         entities.retain(|entity| Reading::of(entity, None).passes(&Test::Is(state.into()), home) == Some(true));
     }
-    Ok((entities, Vec::new()))
+    if entities.iter().any(|entity| may_be_alarm_clock(entity, operation, clause, described, situation)) {
+        return Err(Rejection::OutOfScope("I can't set an alarm clock, but I can set a timer."));
+    }
+    let everything = clause.phrase.everything && described.kind.is_none();
+    let is_of_lights = described.kind.or(operation.implied()).is_some_and(|kind| kind.is("lights"));
+    let switches = matches!(operation, Operation::On | Operation::Off | Operation::Do(Verb::Toggle | Verb::Light));
+    let is_by_name = |entity: &&Entity| described.fit(entity, home).is_some_and(|fit| fit.verbatim);
+    let is_sweep = described.free.is_empty() && situation.chosen.len() != 1 && !entities.iter().all(is_by_name);
+    let mut left = Vec::new();
+    if is_sweep && switches && is_of_lights {
+        left = sweep::leave_doubtful(&mut entities, operation, everything, home);
+    }
+    if everything && *operation == Operation::Off && clause.delay.is_none() {
+        sweep::keep_running(&mut entities);
+    }
+    Ok((entities, Besides { areas: Vec::new(), left }))
+}
+
+/// "Turn on my alarm" is said at bedtime, and arming the house then sets it off.
+fn may_be_alarm_clock(
+    entity: &Entity,
+    operation: &Operation,
+    clause: &Clause,
+    described: &Description,
+    situation: &Situation,
+) -> bool {
+    let guards = entity.domain() == "alarm_control_panel" || situation.home.opener(entity) == Some(Opener::Alarm);
+    let arms =
+        matches!(operation, Operation::On | Operation::Do(Verb::Arm | Verb::Start)) && clause.verb != Some(Verb::Arm);
+    let says_security = !described.free.is_empty()
+        || described.phrase.everywhere
+        || THINGS.names.security.within(&described.stems())
+        || clause.says("away, night, vacation, stay");
+    // "Emma's Room" is a bedroom too.
+    let is_bedroom = |name: &str| THINGS.places.bedrooms.within(&words::stems(name)) || name.contains(['\'', '’']);
+    let is_by_bed =
+        situation.area.and_then(|area| situation.home.area(area)).is_some_and(|area| is_bedroom(&area.name));
+    guards && arms && !says_security && (clause.says("my, an") || clause.delay.or(clause.span).is_some() || is_by_bed)
 }
 
 /// For a clause that names nothing: what was spoken of before, or `None` if the operation implies its own devices.
@@ -123,7 +172,7 @@ fn named<'a>(
     let prefers = |entity: &Entity| operation.prefers(entity);
     let mut wanted = Wanted {
         implied: if is_about_what_plays(operation, clause, situation) {
-            english::kind_named("player")
+            kind_named("player")
         } else {
             operation.implied()
         },
@@ -131,7 +180,9 @@ fn named<'a>(
         roams: roams(operation, described, situation),
         whole_home: *operation == Operation::Do(Verb::Lock) || clause.occupied.is_some() || clause.in_state.is_some(),
         // In "the fan speed", the singular says nothing about how many fans there are.
-        several: *operation == Operation::Do(Verb::Pause)
+        every_listing: operation.silences(),
+        several: (*operation == Operation::Do(Verb::Pause)
+            && described.kind.is_none_or(|kind| kind.is("media players")))
             || (clause.property == Some(Property::Speed) && described.free.is_empty() && !described.places.is_empty()),
         sweep: match operation {
             Operation::Do(Verb::Lock | Verb::Unlock | Verb::Arm | Verb::Disarm) => Sweep::All,
@@ -142,11 +193,7 @@ fn named<'a>(
     };
     if phrase.everything && described.kind.is_none() {
         wanted.domains = match operation {
-            // Plugs power fridges, so they count only within a room.
-            Operation::On | Operation::Off if described.places.is_empty() && !phrase.here => {
-                &["light fan media_player"]
-            }
-            Operation::On | Operation::Off => &["light fan media_player switch"],
+            Operation::On | Operation::Off | Operation::Do(Verb::Toggle) => &["light fan media_player switch"],
             _ => &operation.domains()[..operation.domains().len().min(1)],
         };
         (wanted.prefer, wanted.whole_home) = (None, true);
@@ -157,6 +204,9 @@ fn named<'a>(
             resolve(&Phrase { everything: true, ..Phrase::default() }, wanted, situation)
         }
         Err(rejection) if rejection.is_doubt() && !described.is_place_only() => {
+            if let Some(thermostats) = thermostat_with_fan(operation, described, situation) {
+                return Ok(thermostats);
+            }
             Err(match resolve_described(described, Wanted::any_of(DEVICES), situation).as_deref() {
                 Ok([entity]) => Rejection::WrongKind { entity: entity.id.clone(), ability: operation.ability() },
                 _ => rejection,
@@ -166,10 +216,26 @@ fn named<'a>(
     }
 }
 
+/// "The AC fan" is no entity of its own.
+fn thermostat_with_fan<'a>(
+    operation: &Operation,
+    described: &Description,
+    situation: &Situation<'a>,
+) -> Option<Vec<&'a Entity>> {
+    let sets_speed = matches!(operation, Operation::Set(..) | Operation::Adjust(..));
+    described.kind.filter(|kind| kind.is("fans") && (sets_speed || !described.free.is_empty()))?;
+    let mut owner = described.phrase.clone();
+    owner.nouns.retain(|noun| noun.stem != "fan");
+    let wanted = Wanted { implied: kind_named("thermostat"), ..Wanted::any_of(&["climate"]) };
+    let has_fan = |unit: &&Entity| unit.state.list("fan_modes").next().is_some();
+    resolve(&owner, wanted, situation).ok().filter(|found| found.iter().all(has_fan))
+}
+
 /// "Pause" and "the music" are wherever it plays, and so is the volume if the room's own player is off.
 fn roams(operation: &Operation, described: &Description, situation: &Situation) -> bool {
     use Verb::*;
-    let is_silent_here = |player: &Entity| player.area.as_ref() != situation.area || player.state.value == "off";
+    let is_silent_here =
+        |player: &Entity| nature::room(player, situation.home) != situation.area || player.state.value == "off";
     matches!(operation, Operation::Do(Pause | Resume | Next | Previous | Stop | Dock) | Operation::Mute(false))
         || described.kind.map_or_else(
             || situation.home.exposed("media_player").all(is_silent_here),
@@ -195,16 +261,10 @@ fn thermostat<'a>(
     described: &Description,
     situation: &Situation<'a>,
 ) -> Option<Vec<&'a Entity>> {
-    // A home's only thermostat serves every room.
-    if let (true, Some(Property::Temperature), [only]) =
-        (described.phrase.nouns.is_empty(), operation.property(), situation.home.in_domain("climate"))
-    {
-        return Some(vec![only]);
-    }
     // "Set the bedroom to 70" is a temperature where one of that size could be set.
     let (Operation::Set(None, values), true) = (operation, described.is_place_only()) else { return None };
     let [Value::Number(number, None)] = values[..] else { return None };
-    let wanted = Wanted { implied: english::kind_named("thermostat"), ..Wanted::any_of(&["climate"]) };
+    let wanted = Wanted { implied: kind_named("thermostat"), ..Wanted::any_of(&["climate"]) };
     let takes = |entity: &&Entity| {
         services::range("temperature", entity).is_some_and(|(min, max, _)| (min..=max).contains(&number))
     };
@@ -226,12 +286,8 @@ fn errand<'a>(
     }
     let nouns = described.free.iter().chain(&described.kind_nouns).map(|noun| (*noun).clone()).collect();
     let is_there = |vacuum: &Entity| vacuum.area.as_ref().is_some_and(|area| areas.contains(area));
-    let wanted = Wanted {
-        implied: english::kind_named("vacuum"),
-        prefer: Some(&is_there),
-        roams: true,
-        ..Wanted::any_of(&["vacuum"])
-    };
+    let wanted =
+        Wanted { implied: kind_named("vacuum"), prefer: Some(&is_there), roams: true, ..Wanted::any_of(&["vacuum"]) };
     let vacuums = resolve(&Phrase { nouns, ..Phrase::default() }, wanted, situation).ok()?;
     let (vacuum, lives_there) = (*vacuums.first()?, is_there(vacuums.first()?));
     Some(match () {
@@ -260,7 +316,8 @@ pub(crate) fn spared(
         // Sparing too much is safe, so every device that could be meant is.
         let mut phrase = Phrase { everywhere: !clause.phrase.here, ..clause.phrase.clone() };
         phrase.everything = Description::new(&phrase, situation.home).is_place_only();
-        let wanted = Wanted { implied: kind, ..Wanted::any_of(operation.domains()) };
+        let wanted =
+            Wanted { implied: kind, several: true, every_listing: true, ..Wanted::any_of(operation.domains()) };
         let situation = &Situation { area: situation.area.filter(|_| phrase.here), ..*situation };
         let ids = match resolve(&phrase, wanted, situation)
             .or_else(|_| resolve(&phrase, Wanted::any_of(DEVICES), situation))

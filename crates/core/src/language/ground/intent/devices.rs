@@ -1,11 +1,14 @@
 //! The calls for an intent that acts on devices. Each device's service is picked as it is for English.
 
-use super::{Intent, UNKNOWN, targets::Reach};
+use super::{Intent, UNKNOWN};
 use crate::{
     home::Entity,
     language::{
         Read, Situation,
-        ground::operate::{Amount, Hints, Operation, Value},
+        ground::{
+            devices::{self, Reach},
+            operate::{Amount, Hints, Operation, Value},
+        },
         parse::tag::{Property, Unit, Verb},
     },
     plan::{
@@ -15,7 +18,6 @@ use crate::{
 };
 
 const PLAYERS: &[&str] = &["media_player"];
-const OPENINGS: &[&str] = &["cover", "valve"];
 
 impl Intent {
     pub(super) fn calls(&self, situation: &Situation) -> Read<Vec<Call>> {
@@ -23,53 +25,33 @@ impl Intent {
         if let Some(call) = self.with_words(name, situation)? {
             return Ok(vec![call]);
         }
-        let (operation, domains, slots) = self.operation(name)?;
-        self.has_targets_and(slots)?;
-        let entities = match domains {
-            ["media_player"] => vec![self.player(&operation, situation)?],
-            ["climate" | "humidifier" | "vacuum" | "lawn_mower"] => {
-                vec![self.one(domains, Reach::Home, &|entity| operation.prefers(entity), situation)?]
+        let (operation, domains, reach) = match (name, devices::intent(&self.name)) {
+            ("LightSet", _) => (self.light_setting()?, vec!["light"], None),
+            ("SetVolumeRelative", _) => (self.volume_step()?, PLAYERS.to_vec(), Some(Reach::Area)),
+            (_, Some(row)) => {
+                let slot = row.slot.as_deref();
+                self.has_targets_and(slot.as_slice())?;
+                let number = slot.map_or(Ok(0.0), |slot| self.number(slot)?.ok_or(UNKNOWN))?;
+                let operation = Operation::named(&row.operation, number).ok_or(UNKNOWN)?;
+                (operation, row.domains.iter().map(String::as_str).collect(), row.one)
             }
-            _ => self.all(domains, situation)?,
+            _ => return Err(UNKNOWN),
+        };
+        let entities = match reach {
+            Some(Reach::Area) => vec![self.player(&operation, situation)?],
+            Some(Reach::Home) => vec![self.one(
+                &domains,
+                Reach::Home,
+                &|entity| entity.domain() != "climate" && operation.prefers(entity),
+                situation,
+            )?],
+            None => self.all(&domains, situation)?,
         };
         operate(&operation, &entities, situation)
     }
 
-    /// With the domains that it is for, and the slots that it takes.
-    fn operation(&self, name: &str) -> Read<(Operation, &'static [&'static str], &'static [&'static str])> {
-        let set = |property, slot, unit| -> Read<Operation> {
-            Ok(Operation::Set(Some(property), vec![Value::Number(self.number(slot)?.ok_or(UNKNOWN)?, Some(unit))]))
-        };
-        let percent = |property, slot| set(property, slot, Unit::Percent);
-        Ok(match name {
-            "TurnOn" => (Operation::On, &[], &[]),
-            "TurnOff" => (Operation::Off, &[], &[]),
-            "Toggle" => (Operation::Do(Verb::Toggle), &[], &[]),
-            "LightSet" => (self.light_setting()?, &["light"], &["brightness", "color", "temperature"]),
-            "SetPosition" => (percent(Property::Position, "position")?, OPENINGS, &["position"]),
-            "StopMoving" => (Operation::Do(Verb::Stop), OPENINGS, &[]),
-            "FanSetSpeed" => (percent(Property::Speed, "percentage")?, &["fan"], &["percentage"]),
-            "ClimateSetTemperature" => {
-                (set(Property::Temperature, "temperature", Unit::Degrees(None))?, &["climate"], &["temperature"])
-            }
-            "HumidifierSetpoint" => (percent(Property::Humidity, "humidity")?, &["humidifier"], &["humidity"]),
-            "SetVolume" => (percent(Property::Volume, "volume_level")?, PLAYERS, &["volume_level"]),
-            "SetVolumeRelative" => (self.volume_step()?, PLAYERS, &["volume_step"]),
-            "MediaPause" => (Operation::Do(Verb::Pause), PLAYERS, &[]),
-            "MediaUnpause" => (Operation::Do(Verb::Resume), PLAYERS, &[]),
-            "MediaNext" => (Operation::Do(Verb::Next), PLAYERS, &[]),
-            "MediaPrevious" => (Operation::Do(Verb::Previous), PLAYERS, &[]),
-            "MediaPlayerMute" => (Operation::Mute(true), PLAYERS, &[]),
-            "MediaPlayerUnmute" => (Operation::Mute(false), PLAYERS, &[]),
-            "VacuumStart" => (Operation::Do(Verb::Clean), &["vacuum"], &[]),
-            "VacuumReturnToBase" => (Operation::Do(Verb::Dock), &["vacuum"], &[]),
-            "LawnMowerStartMowing" => (Operation::Do(Verb::Mow), &["lawn_mower"], &[]),
-            "LawnMowerDock" => (Operation::Do(Verb::Dock), &["lawn_mower"], &[]),
-            _ => return Err(UNKNOWN),
-        })
-    }
-
     fn light_setting(&self) -> Read<Operation> {
+        self.has_targets_and(&["brightness", "color", "temperature"])?;
         let named = |said: &str| {
             let known = colour::NAMES.iter().find(|(name, _)| name.replace(' ', "") == said.replace(' ', ""));
             known.map(|(_, rgb)| Value::Colour(*rgb)).ok_or(UNKNOWN)
@@ -84,6 +66,7 @@ impl Intent {
     }
 
     fn volume_step(&self) -> Read<Operation> {
+        self.has_targets_and(&["volume_step"])?;
         let (sign, amount) = match self.text("volume_step") {
             Some("up") => (1, Amount::Steps(None)),
             Some("down") => (-1, Amount::Steps(None)),
@@ -151,21 +134,16 @@ fn operate(operation: &Operation, entities: &[&Entity], situation: &Situation) -
     let members = |own: &&Entity| if own.domain() == "group" { home.devices(&own.id) } else { vec![own.id.clone()] };
     let (mut calls, mut obstacle) = (Vec::new(), UNKNOWN);
     for entity in entities.iter().flat_map(members).filter_map(|id| home.entity(&id)) {
-        let operation = match (operation, entity.domain()) {
-            (Operation::On, "lock") => &Operation::Do(Verb::Lock),
-            (Operation::Off, "lock") => &Operation::Do(Verb::Unlock),
-            (Operation::On, "cover") => &Operation::Do(Verb::Open),
-            (Operation::Off, "cover") => &Operation::Do(Verb::Close),
-            _ => operation,
-        };
+        let own = devices::device(entity.domain()).and_then(|device| device.as_intent.get(operation.name()));
+        let operation = own.and_then(|name| Operation::named(name, 0.0)).unwrap_or_else(|| operation.clone());
         let applies = operation.domains().iter().flat_map(|tier| tier.split(' ')).any(|own| own == entity.domain());
         let call = match applies {
-            true => operation.call(entity, Hints { kind: None, words: &[] }, home),
+            true => operation.calls(entity, Hints { kind: None, words: &[] }, home),
             false => Err(services::unsupported(entity, operation.ability())),
         };
         match call {
             Err(why @ (Rejection::Unsupported { .. } | Rejection::Unavailable { .. })) => obstacle = why,
-            call => calls.push(call?),
+            more => calls.extend(more?),
         }
     }
     if calls.is_empty() { Err(obstacle) } else { Ok(Call::merge(calls)) }

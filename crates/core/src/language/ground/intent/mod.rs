@@ -9,12 +9,12 @@ mod timers;
 
 use serde_json::{Map, Value};
 
+use super::{ambient, devices::Reach};
 use crate::language::{Control, Focus, Meaning, Read, Situation};
 use crate::{
     home::{Entity, EntityId},
     plan::{Action, Condition, Form, HandOver, Plan, Quantifier, Query, Reading, Rejection, Test},
 };
-use targets::Reach;
 
 /// The slots that say which devices are meant.
 const TARGET_SLOTS: [&str; 5] = ["name", "area", "floor", "domain", "device_class"];
@@ -90,7 +90,11 @@ impl Intent {
         Ok(match self.name.as_str() {
             "HassGetCurrentTime" => Query::Time,
             "HassGetCurrentDate" => Query::Date,
-            "HassGetWeather" => Query::Weather(self.one(&["weather"], Reach::Home, &|_| true, situation)?.id.clone()),
+            "HassGetWeather" => {
+                let is_homes =
+                    |station: &Entity| ambient::weather(situation.home).is_some_and(|own| own.id == station.id);
+                Query::Weather(self.one(&["weather"], Reach::Home, &is_homes, situation)?.id.clone())
+            }
             "HassClimateGetTemperature" => Query::Read(self.thermometers(situation)?),
             "HassGetState" => {
                 let entities = self.all(&[], situation)?;
@@ -113,12 +117,9 @@ impl Intent {
     fn thermometers(&self, situation: &Situation) -> Read<Vec<Reading>> {
         let home = situation.home;
         let areas = self.place(home)?.or_else(|| situation.area.map(|area| vec![area.clone()])).unwrap_or_default();
-        let is_there = |entity: &&Entity| entity.area.as_ref().is_some_and(|area| areas.contains(area));
-        let chosen = areas.iter().filter_map(|area| home.entity(home.area(area)?.temperature_entity_id.as_ref()?));
-        let any = home.exposed("sensor").filter(|sensor| sensor.class() == Some("temperature")).filter(is_there);
-        let has_thermostat = self.text("name").is_some() || home.exposed("climate").any(|entity| is_there(&entity));
-        let reading = match chosen.filter(|sensor| sensor.exposed).chain(any).next().filter(|_| !has_thermostat) {
-            Some(sensor) => Reading::of(sensor, None),
+        let own = areas.iter().find_map(|area| ambient::in_room(area, "temperature", home));
+        let reading = match own.filter(|_| self.text("name").is_none()) {
+            Some(reading) => reading,
             None => {
                 Reading::of(self.one(&["climate"], Reach::Home, &|_| true, situation)?, Some("current_temperature"))
             }

@@ -5,17 +5,13 @@ use serde_json::Value;
 
 use super::{Intent, UNKNOWN};
 use crate::{
-    home::{AreaId, Entity, Home, words},
-    language::{Read, Situation, ground::sweep::Sweep},
+    home::{AreaId, Entity, Home, Role, words},
+    language::{
+        Read, Situation,
+        ground::{devices::Reach, nature, resolve::prefer, sweep::Sweep, thermostat, twins},
+    },
     plan::Rejection,
 };
-
-/// Where to look for the one device that is meant, if the speaker's area has none.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Reach {
-    Area,
-    Home,
-}
 
 impl Intent {
     /// Every entity that is meant. With no `domains`, any will do.
@@ -29,6 +25,10 @@ impl Intent {
         }
         let sweep = self.sweep();
         found.retain(|entity| !sweep.leaves_out(entity, situation.home));
+        // "All the lights" are no more a status light or a freezer's plug than they are in English.
+        if !self.changes_nothing() {
+            found.retain(|entity| !matches!(nature::of(entity, situation.home).role, Role::Setting | Role::Appliance));
+        }
         match situation.area.filter(|_| self.here) {
             Some(area) => found.retain(|entity| entity.area.as_ref() == Some(area)),
             None if self.here => {
@@ -132,15 +132,11 @@ fn single<'a>(mut found: Vec<&'a Entity>, suits: &dyn Fn(&Entity) -> bool, situa
     prefer(&mut found, |entity| situation.chosen.contains(&entity.id));
     prefer(&mut found, |entity| situation.area.is_some() && entity.area.as_ref() == situation.area);
     prefer(&mut found, suits);
+    prefer(&mut found, |entity| entity.domain() == "climate" && !thermostat::is_room_unit(entity));
+    let found = twins::once(found, situation.home);
     match found[..] {
         [only] => Ok(only),
         _ => Err(ambiguous(&found)),
-    }
-}
-
-fn prefer(entities: &mut Vec<&Entity>, better: impl Fn(&Entity) -> bool) {
-    if entities.iter().any(|entity| better(entity)) {
-        entities.retain(|entity| better(entity));
     }
 }
 
