@@ -82,8 +82,8 @@ async fn act(
     let blind = |state: &State| state.flag("assumed_state");
     let already =
         |state: &State| call.is_absolute() && !blind(state) && call.progress(state, state) == Progress::Reached;
-    // Some players treat play and pause as one toggle.
-    let toggles = matches!(call.name(), "media_play" | "media_pause");
+    // Some players treat play and pause as one toggle, and some televisions on and off.
+    let toggles = call.domain() == "media_player" && matches!(call.name(), "media_play" | "media_pause" | "turn_off");
     let is_on_its_way = |state: &State| is_repeat && call.progress(state, state) == Progress::Moving;
     let is_right = |(_, state): &(EntityId, State)| already(state) || is_on_its_way(state);
     let needless = (toggles || is_repeat) && before.iter().all(is_right);
@@ -94,6 +94,11 @@ async fn act(
             Ok(play) => hass.call(&play, false, wait).await,
             Err(failure) => return verdicts.fill(Some(Verdict::Failed(failure))),
         },
+        _ if toggles => {
+            let mut rest = call.clone();
+            rest.entities.retain(|id| !before.iter().any(|device| device.0 == *id && is_right(device)));
+            if rest.entities.is_empty() { Ok(Value::Null) } else { hass.call(&rest, false, wait).await }
+        }
         _ => hass.call(call, false, wait).await,
     };
     let (otherwise, patience) = match &sent {
@@ -174,6 +179,7 @@ async fn edit_list(hass: &Client, call: &Call) -> (String, Verdict) {
     let Some(before) = matching().await else { return (asked, Verdict::Failed(Failure::Error)) };
     let adding = call.name() == "add_item";
     let (spelt, edit) = match before.iter().min_by_key(|item| item.status == "completed") {
+        Some(item) if adding && item.status != "completed" => return (item.summary.clone(), Verdict::Already),
         _ if adding => (asked.clone(), call.clone()),
         Some(item) => (item.summary.clone(), call.clone().with("item", item.uid.as_deref().unwrap_or(&item.summary))),
         None => return (asked, Verdict::Failed(Failure::NotFound)),

@@ -137,7 +137,7 @@ impl Device {
     }
 
     pub(crate) fn dial(&self, name: &str) -> Option<&Dial> {
-        self.dials.get(if name == "level" { self.level.as_ref()? } else { name })
+        self.dials.get(if name == "level" { self.level.as_deref()? } else { name })
     }
 }
 

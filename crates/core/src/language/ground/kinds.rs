@@ -92,16 +92,16 @@ impl PartialEq for Kind {
 }
 
 impl Kind {
-    pub(crate) fn plural(&'static self) -> &'static str {
+    pub(crate) fn plural(&self) -> &str {
         self.nouns.split_once(',').map_or(&self.nouns, |(first, _)| first)
     }
 
-    pub(crate) fn is(&'static self, plural: &str) -> bool {
+    pub(crate) fn is(&self, plural: &str) -> bool {
         self.plural() == plural
     }
 
     /// Whether it is a word for heating or cooling the home, and not for one device that does.
-    pub(crate) fn is_climate(&'static self) -> bool {
+    pub(crate) fn is_climate(&self) -> bool {
         matches!(self.plural(), "thermostats" | "heating" | "air conditioners")
     }
 
@@ -110,13 +110,13 @@ impl Kind {
     }
 
     /// Whether the entity's name says that it is one.
-    pub(crate) fn is_name_of(&'static self, entity: &Entity, home: &Home) -> bool {
+    pub(crate) fn is_name_of(&self, entity: &Entity, home: &Home) -> bool {
         nature::of(entity, home).named_as.contains(&self.plural())
     }
 
     /// `said` are the stems of the phrase. `by_name` is whether they name the entity, besides its kind and place.
     pub(crate) fn membership(
-        &'static self,
+        &self,
         entity: &Entity,
         said: &[String],
         by_name: bool,
@@ -140,13 +140,13 @@ impl Kind {
     }
 
     /// "Apple TV 4K" and "Blind by the desk" have their noun in the middle. A "Lamp Post" does not.
-    fn is_hinted_at(&'static self, entity: &Entity) -> bool {
+    fn is_hinted_at(&self, entity: &Entity) -> bool {
         let has_noun = || entity.spoken.iter().flatten().any(|word| BY_NOUN.get(word) == Some(&self));
         self.hints.in_name_of(entity) || (matches!(entity.domain(), "media_player" | "climate") && has_noun())
     }
 
     /// An air conditioner that cannot heat is not "the heating", and a roller blind has no slats.
-    fn is_within_reach(&'static self, entity: &Entity) -> bool {
+    fn is_within_reach(&self, entity: &Entity) -> bool {
         let modes = || entity.state.list("hvac_modes");
         match &self.mode {
             _ if entity.state.is_unavailable() => true,

@@ -169,7 +169,10 @@ fn named<'a>(
     situation: &Situation<'a>,
 ) -> Read<Vec<&'a Entity>> {
     let phrase = &clause.phrase;
-    let prefers = |entity: &Entity| operation.prefers(entity);
+    // A screen is only "on" while the box that feeds it plays.
+    let is_for_screen =
+        described.kind.is_some_and(|kind| kind.is("TVs")) && !matches!(operation, Operation::Do(_) | Operation::On);
+    let prefers = |entity: &Entity| operation.prefers(entity) || (is_for_screen && entity.state.value == "on");
     let mut wanted = Wanted {
         implied: if is_about_what_plays(operation, clause, situation) {
             kind_named("player")
