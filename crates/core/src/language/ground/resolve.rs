@@ -194,11 +194,12 @@ fn search<'a>(
         || !spans_rooms
         || (plural && !generic && !unsure_place)
         || (phrase.everything && situation.area.is_none());
-    if !(takes_many && settled) {
+    let needs_one = !(takes_many && settled);
+    if needs_one {
         keep_likeliest(&mut entities, described, situation);
     }
     let is_one_thing = entities.iter().all(|entity| twins::are_one(entities[0], entity, home));
-    if !is_one_thing && !(takes_many && settled) {
+    if needs_one && !is_one_thing {
         return Err(Rejection::Ambiguous { choices: ids(&twins::once(entities, home)) });
     }
     let entities = if wanted.every_listing { entities } else { twins::once(entities, home) };
