@@ -45,6 +45,8 @@ impl<'a> Description<'a> {
                 .filter(|place| kind.is_none_or(|(_, length)| place.nouns.len() >= length));
             let nearest = || {
                 let (part, like) = (part_of_place(&nouns[at..group], home), like_place(&nouns[at..group], home));
+                // The "Garage Entry" is in the garage, and not in the foyer.
+                let like = like.filter(|_| at == 0 || !home.names.has_pair(stems[at - 1], stems[at]));
                 like.into_iter().chain(part).max_by_key(|place| place.nouns.len())
             };
             at += match (place.or_else(|| kind.is_none().then(nearest)?), kind) {
@@ -115,6 +117,11 @@ impl<'a> Description<'a> {
 
     pub(crate) fn is_indoors(&self) -> bool {
         self.places.iter().any(|place| THINGS.places.indoors.has(&place.nouns[0].stem))
+    }
+
+    /// Whether it is the entity's name, word for word.
+    pub(crate) fn is_name_of(&self, entity: &Entity, home: &Home) -> bool {
+        self.fit(entity, home).is_some_and(|fit| fit.verbatim)
     }
 
     pub(crate) fn stems(&self) -> Vec<String> {

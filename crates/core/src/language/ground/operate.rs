@@ -153,11 +153,6 @@ impl Operation {
         }
     }
 
-    /// Whether it does no harm if one player gets it twice, by two listings.
-    pub(crate) fn silences(&self) -> bool {
-        matches!(self, Self::Off | Self::Mute(_) | Self::Do(Verb::Pause | Verb::Stop))
-    }
-
     /// Whether it makes sense with nothing named at all: "pause" does, and "turn off" does not.
     pub(crate) fn stands_alone(&self) -> bool {
         use Verb::*;

@@ -77,10 +77,16 @@ pub(crate) fn resolve_described<'a>(
     let home = situation.home;
     let as_said = search(described, wanted, false, situation);
     let is_missing = as_said.as_ref().is_err_and(|why| why.is_doubt() || matches!(why, Rejection::NotExposed { .. }));
-    // Every room has its "big light", but "the ceiling light" may be the name of one elsewhere.
-    let is_relative = described.free.iter().any(|noun| noun.stem != "ceiling") && situation.chosen.is_empty();
+    // Every room has its "big light", but "the overhead light" may be the very name of one elsewhere.
     let is_near = |entity: &&Entity| !described.places.is_empty() || nature::room(entity, home) == situation.area;
-    if (is_missing || (is_relative && !as_said.as_ref().is_ok_and(|found| found.iter().all(is_near))))
+    let is_relative = described.free.iter().any(|noun| THINGS.names.relative_words.has(&noun.stem));
+    let is_astray = || match &as_said {
+        Ok(found) => {
+            !found.iter().all(is_near) && (is_relative || !found.iter().all(|own| described.is_name_of(own, home)))
+        }
+        Err(_) => is_relative,
+    };
+    if (is_missing || (described.free.len() == 1 && situation.chosen.is_empty() && is_astray()))
         && let Some(lights) = rewording::main_light(described, situation)
         && lights.iter().all(|light| wanted.tier(light).is_some())
     {

@@ -23,7 +23,7 @@ use crate::language::{
     },
 };
 use crate::{
-    home::{Entity, EntityId, Opener, words},
+    home::{Entity, EntityId, Home, Opener, words},
     plan::{
         Reading, Rejection, Test,
         services::{self, feature},
@@ -71,13 +71,12 @@ pub(crate) fn targets<'a>(
     if let Some(entities) =
         referred_to(operation, clause, situation)?.or_else(|| thermostat(operation, described, situation))
     {
-        let entities = if operation.silences() { entities } else { twins::once(entities, home) };
-        return Ok((entities, Besides::default()));
+        return Ok((listings(entities, operation, home), Besides::default()));
     }
     if let Some(errand) = errand(operation, described, situation) {
         return errand.map(|(vacuums, areas)| (vacuums, Besides { areas, left: Vec::new() }));
     }
-    let mut entities = named(operation, clause, described, situation)?;
+    let mut entities = listings(named(operation, clause, described, situation)?, operation, home);
     if entities.iter().any(|entity| is_far_fetched(entity, operation, &clause.phrase, situation)) {
         return Err(Rejection::NotUnderstood);
     }
@@ -90,7 +89,7 @@ pub(crate) fn targets<'a>(
     let everything = clause.phrase.everything && described.kind.is_none();
     let is_of_lights = described.kind.or(operation.implied()).is_some_and(|kind| kind.is("lights"));
     let switches = matches!(operation, Operation::On | Operation::Off | Operation::Do(Verb::Toggle | Verb::Light));
-    let is_by_name = |entity: &&Entity| described.fit(entity, home).is_some_and(|fit| fit.verbatim);
+    let is_by_name = |entity: &&Entity| described.is_name_of(entity, home);
     let is_sweep = described.free.is_empty() && situation.chosen.len() != 1 && !entities.iter().all(is_by_name);
     let mut left = Vec::new();
     if is_sweep && switches && is_of_lights {
@@ -100,6 +99,16 @@ pub(crate) fn targets<'a>(
         sweep::keep_running(&mut entities);
     }
     Ok((entities, Besides { areas: Vec::new(), left }))
+}
+
+/// A player that is listed twice is silenced by both listings, and resumed so too. Anything else it would do twice.
+fn listings<'a>(found: Vec<&'a Entity>, operation: &Operation, home: &Home) -> Vec<&'a Entity> {
+    let is_for_both = match operation {
+        Operation::Off | Operation::Mute(_) | Operation::Do(Verb::Pause | Verb::Stop) => true,
+        Operation::Do(Verb::Resume) => found.iter().all(|player| player.state.value == "paused"),
+        _ => false,
+    };
+    if is_for_both { found } else { twins::once(found, home) }
 }
 
 /// "Turn on my alarm" is said at bedtime, and arming the house then sets it off.
@@ -183,7 +192,7 @@ fn named<'a>(
         roams: roams(operation, described, situation),
         whole_home: *operation == Operation::Do(Verb::Lock) || clause.occupied.is_some() || clause.in_state.is_some(),
         // In "the fan speed", the singular says nothing about how many fans there are.
-        every_listing: operation.silences(),
+        every_listing: true,
         several: (*operation == Operation::Do(Verb::Pause)
             && described.kind.is_none_or(|kind| kind.is("media players")))
             || (clause.property == Some(Property::Speed) && described.free.is_empty() && !described.places.is_empty()),

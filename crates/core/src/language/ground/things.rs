@@ -37,6 +37,7 @@ pub(crate) struct NameLists {
     pub(crate) vital_lamps: Terms,
     pub(crate) ornaments: Terms,
     pub(crate) main_words: Terms,
+    pub(crate) relative_words: Terms,
     pub(crate) main_lights: Terms,
     pub(crate) room_units: Terms,
     pub(crate) thermostats: Terms,
