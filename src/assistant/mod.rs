@@ -39,7 +39,7 @@ use guess::Guess;
 pub(crate) use hear::Recognition;
 pub(crate) use schedule::JobRun;
 use slot::{Slot, Slots};
-pub(crate) use speculation::Speculation;
+pub(crate) use speculation::{Harmless, Speculation};
 
 pub(crate) const MAX_TEXT_CHARS: usize = 2000;
 /// Leaves time to speak within 30 seconds of the last word.

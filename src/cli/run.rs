@@ -17,7 +17,7 @@ use crate::{
     hass::{Client, Voice},
     listen::{Listener, silero},
     models::Store,
-    room::{Input, LOCAL_ROOM, ListenerHandle, ReplyPlayer, Room, RoomServices, SpeakerLink},
+    room::{Input, LOCAL_ROOM, ListenerHandle, RoomSensors, RoomServices, SpeakerLink},
     schedule, server,
     service::Service,
     tasks,
@@ -29,13 +29,20 @@ use crate::{
 pub(super) async fn run(config: Config, flags: &Flags) -> Result<bool> {
     let service = Service::waiting_for(server::has_turns);
     let (assistant, _) = turns::assemble(&config, flags, &service.events)?;
-    let ended = service.run(serve(config.into(), flags, &assistant, &service)).await;
-    assistant.executor().restore_music(&[]).await;
+    let sensors = RoomSensors::new(assistant.clone());
+    let ended = service.run(serve(config.into(), flags, &assistant, &service, &sensors)).await;
+    tokio::join!(assistant.executor().restore_music(&[]), sensors.withdraw());
     assistant.store().flush().await;
     ended
 }
 
-async fn serve(config: Arc<Config>, flags: &Flags, assistant: &Assistant, service: &Service) -> Result<bool> {
+async fn serve(
+    config: Arc<Config>,
+    flags: &Flags,
+    assistant: &Assistant,
+    service: &Service,
+    sensors: &RoomSensors,
+) -> Result<bool> {
     let (events, rooms) = (service.events.clone(), service.rooms.clone());
     let (hass, reports) = (assistant.hass().clone(), events.clone());
     tasks::keep("the watch on Home Assistant", move || hass.clone().report_outages(reports.clone()));
@@ -82,11 +89,14 @@ async fn serve(config: Arc<Config>, flags: &Flags, assistant: &Assistant, servic
     tasks::keep("the delivery of announcements", move || noticed.deliver_notices());
     let speaker = Speaker::start(&config.audio)?;
     let has_player = config.room.media_player.is_some() || config.speech.media_player.is_some();
-    let player = ReplyPlayer { voice, speaker: SpeakerLink::Local(speaker.clone()), events: events.clone() };
-    services.follow_rooms();
+    if !flags.dry_run {
+        let services = services.clone();
+        tasks::keep("the lowering of music", move || services.clone().duck_music());
+    }
     // Both subscribe before the schedule starts, which may have something to say at once.
-    let ((room, handle), turns) =
-        (Room::open(&services, LOCAL_ROOM, &config.room, listener, player), events.subscribe());
+    let (room, handle) =
+        services.open_room(LOCAL_ROOM, &config.room, listener, voice, SpeakerLink::Local(speaker.clone()));
+    let turns = events.subscribe();
     let _hardware = Hardware::start(&config.hardware, LOCAL_ROOM, &events, move |push| {
         handle.send(if push == Push::Press { Input::Press } else { Input::Release });
     });
@@ -96,6 +106,7 @@ async fn serve(config: Arc<Config>, flags: &Flags, assistant: &Assistant, servic
         () = recordings.transcribe(&services) => {}
         () = print_turns(turns, flags.json, assistant.hass()) => {}
         () = services.probe_speaker(speaker), if !has_player => {}
+        () = tasks::restarting("the rooms' sensors", || sensors.follow(&services)), if !flags.dry_run => {}
         // A scheduled command would change the home, and a dry run must leave it for a real one.
         () = tasks::restarting("the schedule", || schedule::keep(&services, &config.room, &config.rooms)), if !flags.dry_run => {}
     }

@@ -13,12 +13,12 @@ use crate::{home::EntityId, plan::Call, turn::RoomState};
 const VOLUME_WAIT: Duration = Duration::from_millis(500);
 
 impl Client {
-    /// With no state, the room is gone.
-    pub(crate) async fn show_room(&self, room: &str, state: Option<RoomState>) {
+    /// With no state, the room is gone. `false` if it is worth trying again.
+    pub(crate) async fn show_room(&self, room: &str, state: Option<RoomState>) -> bool {
         let state = state.map_or(json!("unavailable"), |state| json!(state));
         let body = json!({"state": state, "attributes": {"friendly_name": format!("Voice {room}"), "icon": "mdi:account-voice"}});
         let (rest, path) = (&self.0.rest, format!("/api/states/sensor.voice_{}", slug(room)));
-        rest.as_admin(rest.post(&path, &body, REQUEST_WAIT)).await;
+        rest.as_admin(rest.post(&path, &body, REQUEST_WAIT)).await.is_some() || !rest.may_be_admin()
     }
 
     pub(crate) async fn offer_room_volume(&self, room: &str, percent: u8) {

@@ -1,130 +1,91 @@
 //! One room's loop: wake, listen, take a turn, answer. Sound reaches it over a channel, so its microphone may be
 //! anywhere. It must never listen while it speaks.
 
+mod agent;
 mod arbiter;
-mod attend;
+mod ducking;
 mod listener;
 mod loudness;
+mod meter;
 mod muted;
 mod notices;
-mod pace;
 mod player;
 mod registry;
+mod ringing;
+mod sensors;
+mod services;
 mod settings;
-mod surroundings;
+#[cfg(test)]
+mod tests;
+mod utterance;
 mod volume;
 
-use std::time::{Duration, Instant};
+use std::{sync::Arc, time::Duration};
 
-use tokio::sync::{mpsc, oneshot, watch};
+use tokio::sync::{mpsc, watch};
 
 use crate::{
-    assistant::Assistant,
     device::audio::Chime,
     listen::{Echo, Expect, ListenerEvent},
-    transcribe::Transcriber,
-    turn::{Context, Event, Events, Record, RoomState},
+    turn::{Event, Events, Record, RoomState},
 };
+pub(crate) use agent::{Agent, AgentGuess, AssistantAgent, recognise_with_fingerprint};
 pub(crate) use arbiter::Arbiter;
 use arbiter::{Bid, Words};
 pub(crate) use listener::{Input, ListenerHandle, ListenerPorts};
+pub(crate) use meter::Meter;
 use notices::Notice;
-pub(crate) use pace::Pace;
-pub(crate) use player::{Playing, ReplyPlayer, SpeakerLink};
-pub(crate) use registry::{Handle, Meter, Rooms};
+use player::{Player, ReplyPlayer};
+pub(crate) use player::{Playing, SpeakerLink};
+pub(crate) use registry::{Handle, Rooms};
+pub(crate) use sensors::RoomSensors;
+pub(crate) use services::RoomServices;
 pub(crate) use settings::{LOCAL_ROOM, Name, Named, Settings, key};
 
 /// Without a limit, a television could keep the bridge asking and listening for ever.
 const MOST_QUESTIONS: u32 = 3;
 const MOST_NOTICES: usize = 16;
-const LONGEST_RINGING: Duration = Duration::from_secs(120);
 /// The listener's own limits count samples, so they never run out while there is no microphone.
 const LISTENER_WAIT: Duration = Duration::from_secs(30);
 
-/// What all rooms share.
-#[derive(Clone)]
-pub(crate) struct RoomServices {
-    pub(crate) assistant: Assistant,
-    pub(crate) transcriber: Transcriber,
-    pub(crate) events: Events,
-    pub(crate) rooms: Rooms,
-    pub(crate) dry_run: bool,
-}
-
-pub(crate) struct Room {
+pub(crate) struct Room<A, P> {
     name: String,
+    settings: Arc<Settings>,
     listener: ListenerHandle,
-    player: ReplyPlayer,
-    assistant: Assistant,
-    transcriber: Transcriber,
-    context: Context,
+    agent: A,
+    player: P,
     events: Events,
     notices: mpsc::Receiver<Notice>,
     state: watch::Sender<RoomState>,
-    settings: Settings,
     arbiter: Arbiter,
     bid: Bid,
-    services: RoomServices,
-    own: Handle,
 }
 
-/// What came of listening.
-struct Listened {
-    utterance: Option<Vec<f32>>,
-    woke: bool,
-}
-
-impl Room {
-    /// It is among the bridge's rooms until it is dropped, and from now on misses no announcement.
-    pub(crate) fn open(
-        services: &RoomServices,
+impl<A: Agent, P: Player> Room<A, P> {
+    /// It is among `rooms` until it is dropped, and from now on misses no announcement.
+    fn open(
         name: &str,
-        settings: &Settings,
+        settings: Arc<Settings>,
         listener: ListenerHandle,
-        mut player: ReplyPlayer,
+        agent: A,
+        player: P,
+        rooms: &Rooms,
+        events: &Events,
     ) -> (Self, Handle) {
-        let RoomServices { assistant, transcriber, events, rooms, dry_run } = services.clone();
-        let (name, area, state) = (name.to_owned(), settings.area.clone(), watch::Sender::default());
-        let (post, notices) = mpsc::channel(MOST_NOTICES);
-        let (meter, input) = (listener.meter.clone(), listener.input.downgrade());
+        let (state, (post, notices)) = (watch::Sender::default(), mpsc::channel(MOST_NOTICES));
         let handle = Handle {
-            name: name.clone(),
-            area: area.clone(),
-            meter,
+            name: name.into(),
+            area: settings.area.clone(),
+            meter: listener.meter.clone(),
             state: state.subscribe(),
-            input,
+            input: listener.input.downgrade(),
             notices: post,
-            settings: settings.clone().into(),
+            settings: settings.clone(),
         };
         rooms.add(handle.clone());
-        events.roster.enter(&name, area.clone());
-        // `speech.media_player` is for the bridge's own room.
-        if settings.media_player.is_some() || name != LOCAL_ROOM {
-            player.voice = player.voice.on_player(settings.media_player.clone());
-        }
-        let context =
-            Context { conversation: format!("room {name}"), dry_run, room: Some(name.clone()), ..settings.context() };
-        let (transcriber, settings) = (transcriber.in_own_lane(), settings.clone());
-        let (arbiter, bid) = (rooms.arbiter, Bid::default());
-        (
-            Self {
-                name,
-                listener,
-                player,
-                assistant,
-                transcriber,
-                context,
-                events,
-                notices,
-                state,
-                settings,
-                arbiter,
-                bid,
-                services: services.clone(),
-                own: handle.clone(),
-            },
-            handle,
-        )
+        events.roster.enter(name, settings.area.clone());
+        let (name, events, arbiter, bid) = (name.into(), events.clone(), rooms.arbiter.clone(), Bid::default());
+        (Self { name, settings, listener, agent, player, events, notices, state, arbiter, bid }, handle)
     }
 
     /// Returns once its listener is gone, and any turn that it had begun has ended.
@@ -140,11 +101,11 @@ impl Room {
                 heard = self.listener.events.recv() => match heard {
                     Some(ListenerEvent::Wake { score }) => {
                         self.wake(score);
-                        let turn = self.attend().await;
+                        let turn = self.hear_utterance().await;
                         self.converse(turn).await;
                     }
                     // Its wake was lost to an announcement, and the listener is deaf until it is told otherwise.
-                    Some(ListenerEvent::End(Some(_))) => self.rest().await,
+                    Some(ListenerEvent::End(Some(_))) => self.listen_for_wake_word().await,
                     Some(_) => {}
                     None => return,
                 },
@@ -166,32 +127,8 @@ impl Room {
         self.bid = self.arbiter.enter(&self.name, Some((self.listener.meter.clone(), self.settings.bias_db.0)));
         self.events.emit(Event::Woke { room: self.name.clone(), score });
         self.enter(RoomState::Listening);
-        self.player.acknowledge(self.services.gain(&self.own, false));
-        tokio::spawn(self.refresh_volume());
-        self.assistant.expect_a_sentence();
-    }
-
-    fn refresh_volume(&self) -> impl Future<Output = ()> + use<> {
-        let (assistant, name) = (self.assistant.clone(), self.name.clone());
-        async move { assistant.executor().refresh_volume(&name).await }
-    }
-
-    /// Only gathers the utterance, for when its words may not be a command.
-    async fn listen(&mut self) -> Listened {
-        let mut woke = false;
-        while let Ok(Some(heard)) = tokio::time::timeout(LISTENER_WAIT, self.listener.events.recv()).await {
-            match heard {
-                _ if !self.is_enabled() => break,
-                ListenerEvent::Wake { score } => {
-                    woke = true;
-                    self.wake(score);
-                }
-                ListenerEvent::End(utterance) => return Listened { utterance, woke },
-                _ => {}
-            }
-        }
-        self.rest().await;
-        Listened { utterance: None, woke }
+        self.player.acknowledge();
+        self.agent.expect_a_sentence();
     }
 
     /// Answers a turn, and takes another for the answer to each question that it leads to.
@@ -203,60 +140,20 @@ impl Room {
                 self.events.emit(Event::Answered { room: self.name.clone(), succeeded: record.outcome.is_success() });
             }
             let chime = if record.outcome.is_success() && !asking { Chime::Success } else { Chime::Failure };
-            let words =
-                if self.settings.only_chimes(&record, &self.assistant.hass().home()) { "" } else { record.spoken() };
-            let Some(echo) = self.say(words, chime, false).await else { return self.rest().await };
+            let words = if self.player.only_chimes(&record) { "" } else { record.spoken() };
+            let Some(echo) = self.say(words, chime, false).await else { return self.listen_for_wake_word().await };
             if !asking || turn > MOST_QUESTIONS {
                 return self.tell(Input::Resume(echo, Expect::WakeWord)).await;
             }
             self.tell(Input::Resume(echo, Expect::Answer)).await;
             self.enter(RoomState::Listening);
-            taken = self.attend().await;
+            taken = self.hear_utterance().await;
         }
-    }
-
-    /// Repeats itself until the button is pressed, or "stop" or the wake word is heard in a gap.
-    /// No other words count there. `rung` is told whether someone stopped it.
-    async fn ring(&mut self, text: &str, rung: oneshot::Sender<bool>) {
-        let (began, mut was_stopped) = (Instant::now(), false);
-        while began.elapsed() < LONGEST_RINGING && self.is_enabled() && !rung.is_closed() {
-            if self.listener.events.is_closed() {
-                return;
-            }
-            if !self.announce(text, Chime::Success, Expect::Answer).await {
-                if !self.listener.events.is_closed() {
-                    let _ = rung.send(true);
-                }
-                return;
-            }
-            let Listened { utterance, woke } = self.listen().await;
-            if let Some(utterance) = &utterance
-                && self.assistant.hears_stop(&self.transcriber, utterance.clone()).await
-            {
-                // So that the room next door does not take it for a turn.
-                self.bid.heard(Words::new("stop", true));
-                self.bid.take_now();
-                was_stopped = true;
-                break;
-            }
-            if woke {
-                let mut turn = None;
-                if let Some(utterance) = utterance {
-                    let words = self.assistant.recognise(&self.transcriber, utterance, &self.context).await;
-                    turn = self.take_turn(words, None).await;
-                }
-                // Only now, as the turn may have been about this very timer.
-                let _ = rung.send(true);
-                return self.converse(turn).await;
-            }
-        }
-        let _ = rung.send(was_stopped);
-        self.rest().await;
     }
 
     /// Whether it was let finish.
     async fn announce(&mut self, text: &str, or_else: Chime, then: Expect) -> bool {
-        self.refresh_volume().await;
+        self.player.refresh_volume().await;
         // Only a timer listens for an answer to what it says unasked.
         let echo = self.say(text, or_else, then == Expect::Answer).await;
         self.tell(echo.map_or(Input::Resume(Echo::Fading, Expect::WakeWord), |echo| Input::Resume(echo, then))).await;
@@ -265,19 +162,18 @@ impl Room {
 
     /// `None` if the button stopped it.
     async fn say(&mut self, text: &str, or_else: Chime, is_timer: bool) -> Option<Echo> {
-        let gain = self.services.gain(&self.own, is_timer);
         self.tell(Input::Deafen).await;
         self.enter(RoomState::Speaking);
         // This also drops a wake that came just before the listener went deaf, which has no utterance to follow it.
-        let hushed =
+        let barge_in =
             async { while self.listener.events.recv().await.is_some_and(|heard| heard != ListenerEvent::BargeIn) {} };
         tokio::select! {
-            echo = self.player.say(text, or_else, gain) => Some(echo),
-            () = hushed => None,
+            echo = self.player.say(text, or_else, is_timer) => Some(echo),
+            () = barge_in => None,
         }
     }
 
-    async fn rest(&self) {
+    async fn listen_for_wake_word(&self) {
         self.tell(Input::Resume(Echo::Fading, Expect::WakeWord)).await;
     }
 
@@ -287,7 +183,7 @@ impl Room {
     }
 }
 
-impl Drop for Room {
+impl<A, P> Drop for Room<A, P> {
     fn drop(&mut self) {
         self.events.roster.leave(&self.name);
     }

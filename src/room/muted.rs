@@ -1,17 +1,17 @@
 //! A room while voice is switched off in Home Assistant. Its listener is deaf, so nothing wakes it or is transcribed.
 //! It still says what it is given, but never listens for an answer.
 
-use super::{Input, Notice, Room};
+use super::{Agent, Input, Notice, Player, Room};
 use crate::{device::audio::Chime, turn::RoomState};
 
-impl Room {
+impl<A: Agent, P: Player> Room<A, P> {
     pub(super) fn is_enabled(&self) -> bool {
-        self.assistant.hass().controls().enabled
+        self.agent.controls().borrow().enabled
     }
 
     /// Returns once voice is switched on, or off.
-    pub(super) fn until_switched(&self, on: bool) -> impl Future<Output = ()> + use<> {
-        let mut controls = self.assistant.hass().follow_controls();
+    pub(super) fn until_switched(&self, on: bool) -> impl Future<Output = ()> + use<A, P> {
+        let mut controls = self.agent.controls();
         async move { drop(controls.wait_for(|controls| controls.enabled == on).await) }
     }
 
@@ -34,7 +34,7 @@ impl Room {
                 },
             }
         }
-        self.rest().await;
+        self.listen_for_wake_word().await;
         tracing::info!("voice is switched on again in {}", self.name);
     }
 }

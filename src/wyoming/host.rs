@@ -8,7 +8,7 @@ use tokio::sync::mpsc;
 use super::link::fault;
 use crate::{
     hass::Voice,
-    room::{self, Handle, ListenerHandle, Name, Named, Playing, ReplyPlayer, Room, RoomServices, SpeakerLink},
+    room::{self, Handle, ListenerHandle, Name, Named, Playing, RoomServices, SpeakerLink},
 };
 
 const MOST_ROOMS: usize = 128;
@@ -43,10 +43,9 @@ impl Host {
         let mut settings = self.settings.of(&name);
         settings.area = settings.area.or(area);
         let (speaker, sounds) = mpsc::channel(1);
-        let (voice, events) = (self.voice.clone(), self.services.events.clone());
-        let player = ReplyPlayer { voice, speaker: SpeakerLink::Remote(speaker), events };
-        let ((room, handle), taken) =
-            (Room::open(&self.services, &name, &settings, listener, player), self.taken.clone());
+        let (room, handle) =
+            self.services.open_room(&name, &settings, listener, self.voice.clone(), SpeakerLink::Remote(speaker));
+        let taken = self.taken.clone();
         tokio::spawn(async move {
             // The inner task keeps even a panic from holding the name for ever.
             let _ = tokio::spawn(room.run()).await;

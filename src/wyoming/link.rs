@@ -7,15 +7,17 @@ use futures_util::{
     Sink, SinkExt, Stream, StreamExt, sink,
     stream::{self, BoxStream},
 };
-use serde_json::json;
 use tokio::{
     io::{AsyncWriteExt, BufReader},
     net::TcpStream,
     time::{Instant, Interval, MissedTickBehavior, timeout, timeout_at},
 };
 
-use super::pcm;
-use crate::{device::audio::Sound, error::root_cause, room::Name, wyoming::protocol::Frame};
+use super::{
+    pcm,
+    protocol::{Event, Info},
+};
+use crate::{device::audio::Sound, error::root_cause, room::Name};
 
 pub(super) const MOST_MESSAGE_BYTES: usize = 256 << 10;
 pub(super) const READ_BUFFER_BYTES: usize = 8 << 10;
@@ -27,7 +29,7 @@ const SEND_WAIT: Duration = Duration::from_secs(5);
 const MOST_QUOTED_CHARS: usize = 200;
 
 pub(super) struct Link {
-    frames: BoxStream<'static, io::Result<Frame>>,
+    events: BoxStream<'static, io::Result<Event>>,
     sink: Pin<Box<dyn Sink<Vec<u8>, Error = io::Error> + Send>>,
     last_heard: Instant,
 }
@@ -41,12 +43,12 @@ pub(super) struct Identity {
 impl Link {
     pub(super) fn over_tcp(stream: TcpStream) -> Self {
         let (reader, writer) = stream.into_split();
-        let frames = stream::try_unfold(BufReader::new(reader), async |mut reader| {
-            Frame::read(&mut reader).await.map(|frame| frame.map(|frame| (frame, reader)))
+        let events = stream::try_unfold(BufReader::new(reader), async |mut reader| {
+            Event::read(&mut reader).await.map(|event| event.map(|event| (event, reader)))
         });
         let sink =
             sink::unfold(writer, async |mut writer, bytes: Vec<u8>| writer.write_all(&bytes).await.map(|()| writer));
-        Self { frames: frames.boxed(), sink: Box::pin(sink), last_heard: Instant::now() }
+        Self { events: events.boxed(), sink: Box::pin(sink), last_heard: Instant::now() }
     }
 
     /// `content` gives a message's bytes, unless it is the WebSocket's own.
@@ -61,47 +63,40 @@ impl Link {
     {
         let (sink, messages) = socket.split();
         let failed = |cause: E| io::Error::other(root_cause(&cause));
-        let frames = messages.filter_map(move |message| {
+        let events = messages.filter_map(move |message| {
             let bytes = message.map_err(failed).map(content).transpose();
-            std::future::ready(bytes.map(|bytes| Frame::from_bytes(bytes?.as_ref())))
+            std::future::ready(bytes.map(|bytes| Event::from_bytes(bytes?.as_ref())))
         });
         let sink = sink.sink_map_err(failed).with(|bytes: Vec<u8>| std::future::ready(Ok(M::from(bytes))));
-        Self { frames: frames.boxed(), sink: Box::pin(sink), last_heard: Instant::now() }
+        Self { events: events.boxed(), sink: Box::pin(sink), last_heard: Instant::now() }
     }
 
     /// Nothing is lost if this is dropped while it waits.
-    pub(super) async fn next(&mut self) -> io::Result<Frame> {
-        let frame = timeout_at(self.last_heard + SILENCE, self.frames.next()).await;
-        let frame = frame.map_err(|_| fault(format!("it sent nothing for {} seconds", SILENCE.as_secs())))?;
+    pub(super) async fn next(&mut self) -> io::Result<Event> {
+        let event = timeout_at(self.last_heard + SILENCE, self.events.next()).await;
+        let event = event.map_err(|_| fault(format!("it sent nothing for {} seconds", SILENCE.as_secs())))?;
         self.last_heard = Instant::now();
-        frame.unwrap_or_else(|| Err(fault("it hung up")))
+        event.unwrap_or_else(|| Err(fault("it hung up")))
     }
 
-    pub(super) async fn send(&mut self, frame: Frame) -> io::Result<()> {
-        timeout(SEND_WAIT, self.sink.send(frame.to_bytes())).await.map_err(|_| fault("it stopped reading"))?
-    }
-
-    /// Sends an event that has no data.
-    pub(super) async fn signal(&mut self, kind: &str) -> io::Result<()> {
-        self.send(Frame::new(kind, json!({}))).await
+    pub(super) async fn send(&mut self, event: Event) -> io::Result<()> {
+        timeout(SEND_WAIT, self.sink.send(event.to_bytes())).await.map_err(|_| fault("it stopped reading"))?
     }
 
     pub(super) async fn play(&mut self, sound: &Sound) -> io::Result<()> {
-        for frame in [pcm::start(sound.rate)].into_iter().chain(pcm::chunks(&sound.samples, sound.rate)) {
-            self.send(frame).await?;
+        for event in [pcm::start(sound.rate)].into_iter().chain(pcm::chunks(&sound.samples, sound.rate)) {
+            self.send(event).await?;
         }
-        self.signal("audio-stop").await
+        self.send(Event::AudioStop { spoken: None }).await
     }
 
     pub(super) async fn identify(&mut self) -> io::Result<Identity> {
-        self.signal("describe").await?;
-        let info = self.next().await?;
-        let satellite = &info.data["satellite"];
-        if info.kind != "info" || !satellite.is_object() {
+        self.send(Event::Describe).await?;
+        let Event::Info(Info { satellite: Some(satellite), .. }) = self.next().await? else {
             return Err(fault("it does not describe itself as a satellite"));
-        }
-        let area = satellite["area"].as_str().map(quoted).filter(|area| !area.trim().is_empty());
-        Ok(Identity { name: satellite["name"].as_str().unwrap_or_default().to_owned().try_into(), area })
+        };
+        let area = satellite.area.as_deref().map(quoted).filter(|area| !area.trim().is_empty());
+        Ok(Identity { name: satellite.name.unwrap_or_default().try_into(), area })
     }
 }
 

@@ -10,3 +10,4 @@ pub mod listen;
 pub mod plan;
 pub mod reply;
 pub mod secrets;
+pub mod utterance;

@@ -1,4 +1,4 @@
-//! Gives one sentence one turn, however many microphones heard it. Rooms that woke together compare their words.
+//! Gives one sentence one turn, however many microphones heard it. Rooms that woke together compare what they heard.
 //! The loudest must never wait, and a different command must never be dropped.
 
 use std::{
@@ -12,14 +12,14 @@ use std::{
 use tokio::{sync::watch, time::Instant};
 
 use super::Meter;
-use crate::home::words;
+use crate::{home::words, listen::Fingerprint};
 
 /// Wakes further apart than this are different sayings of the wake word.
 const TOGETHER: Duration = Duration::from_millis(1_500);
 /// Words from outside the rooms come with no wake, and after another program's wait for silence.
 const AT_ONCE: Duration = Duration::from_secs(3);
 /// A louder room that has no words by now is listening to something else.
-const PATIENCE: Duration = Duration::from_secs(4);
+const LOUDER_WAIT: Duration = Duration::from_secs(4);
 const KEPT_FOR: Duration = Duration::from_secs(60);
 /// Words that mean nothing, and have this share of their letters from a command, are that command from afar.
 const GARBLED: f64 = 0.5;
@@ -32,9 +32,10 @@ pub(crate) struct Arbiter(watch::Sender<Vec<Entry>>);
 pub(super) struct Bid(Option<(Arbiter, u64)>);
 
 #[derive(Default)]
-pub(super) struct Words {
+pub(crate) struct Words {
     key: String,
     understood: bool,
+    sound: Fingerprint,
 }
 
 struct Entry {
@@ -53,9 +54,9 @@ struct Entry {
 impl Arbiter {
     /// For words that come from outside the rooms. `false` if a room or another `source` has just taken a turn for
     /// the same ones. After `true`, it is they who stay quiet.
-    pub(crate) fn is_first(&self, source: &str, text: &str) -> bool {
+    pub(crate) fn is_first(&self, source: &str, text: &str, sound: Fingerprint) -> bool {
         let bid = self.enter(source, None);
-        bid.heard(Words::new(text, true));
+        bid.heard(Words::new(text, true).with_sound(sound));
         bid.decide(false) == Some(true)
     }
 
@@ -99,7 +100,7 @@ impl Bid {
     /// Whether the turn is this room's.
     pub(super) async fn take(&self) -> bool {
         let Some((arbiter, _)) = &self.0 else { return true };
-        let (mut changes, until) = (arbiter.0.subscribe(), Instant::now() + PATIENCE);
+        let (mut changes, until) = (arbiter.0.subscribe(), Instant::now() + LOUDER_WAIT);
         loop {
             if let Some(won) = self.decide(Instant::now() < until) {
                 self.change(|entry| entry.lost = !won);
@@ -189,14 +190,20 @@ impl Words {
     pub(super) fn new(text: &str, understood: bool) -> Self {
         // Unlike `words::letters`, a key keeps the gaps between words, and ignores articles and plurals.
         let key = Some(words::key(text)).filter(|key| !key.is_empty()).unwrap_or_else(|| words::letters(text));
-        Self { key, understood }
+        Self { key, understood, sound: Fingerprint::default() }
     }
 
-    /// From afar, the start or the end of a sentence is lost, or some of it is garbled.
+    pub(super) fn with_sound(self, sound: Fingerprint) -> Self {
+        Self { sound, ..self }
+    }
+
+    /// From afar, the start or the end of a sentence is lost, or some of it is garbled. It may even be garbled into
+    /// another command, and then only its sound shows that it is the same.
     fn repeat(&self, other: &Self) -> bool {
         let [own, theirs] = [self, other].map(|words| format!(" {} ", words.key));
         let garbled = || !self.understood && strsim::normalized_levenshtein(&self.key, &other.key) >= GARBLED;
-        !other.key.is_empty() && (own.contains(&theirs) || theirs.contains(&own) || garbled())
+        !other.key.is_empty()
+            && (own.contains(&theirs) || theirs.contains(&own) || garbled() || self.sound.matches(&other.sound))
     }
 }
 

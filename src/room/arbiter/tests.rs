@@ -2,6 +2,7 @@ use futures_util::future::join_all;
 use tokio::time::{advance, sleep};
 
 use super::*;
+use crate::listen::voice;
 
 fn bid(arbiter: &Arbiter, room: &str, decibels: f32) -> Bid {
     let meter = Arc::new(Meter::default());
@@ -75,14 +76,20 @@ async fn the_same_words_a_moment_later_are_a_new_command() {
 async fn words_from_outside_the_rooms_act_once() {
     let arbiter = Arbiter::default();
     let room = bid(&arbiter, "hall", 0.0);
-    assert!(arbiter.is_first("phone", "Lights on.") && arbiter.is_first("phone", "Lights on."));
-    assert!(!arbiter.is_first("tablet", "lights on") && arbiter.is_first("tablet", "lights off"));
+    assert!(
+        arbiter.is_first("phone", "Lights on.", Fingerprint::default())
+            && arbiter.is_first("phone", "Lights on.", Fingerprint::default())
+    );
+    assert!(
+        !arbiter.is_first("tablet", "lights on", Fingerprint::default())
+            && arbiter.is_first("tablet", "lights off", Fingerprint::default())
+    );
     room.heard(Words::new("lights on", true));
     assert!(!room.take().await);
     advance(Duration::from_secs(4)).await;
     let room = bid(&arbiter, "hall", 0.0);
     room.heard(Words::new("lights on", true));
-    assert!(room.take_now() && !arbiter.is_first("tablet", "lights on"));
+    assert!(room.take_now() && !arbiter.is_first("tablet", "lights on", Fingerprint::default()));
 }
 
 #[tokio::test(start_paused = true)]
@@ -90,8 +97,16 @@ async fn a_room_whose_words_come_late_does_not_repeat_those_from_outside() {
     let arbiter = Arbiter::default();
     let room = bid(&arbiter, "hall", 0.0);
     advance(Duration::from_secs(2)).await;
-    assert!(arbiter.is_first("phone", "Brighter."));
+    assert!(arbiter.is_first("phone", "Brighter.", Fingerprint::default()));
     advance(Duration::from_secs(5)).await;
     room.heard(Words::new("brighter", true));
     assert!(!room.take().await);
+}
+
+#[test]
+fn speech_that_a_satellite_mishears_as_another_command_acts_once() {
+    let (arbiter, speech) = (Arbiter::default(), voice::syllables(&[120, 141, 109, 163]));
+    let room = bid(&arbiter, "hall", 0.0);
+    room.heard(Words::new("lights on", true).with_sound(Fingerprint::of(&speech)));
+    assert!(room.take_now() && !arbiter.is_first("tablet", "lights off", Fingerprint::of(&voice::from_afar(&speech))));
 }

@@ -4,13 +4,12 @@
 use std::io;
 use std::net::SocketAddr;
 
-use serde_json::json;
 use tokio::io::{AsyncWriteExt, BufReader};
 use tokio::net::TcpStream;
 
 use super::CONNECT_DEADLINE;
 use crate::transcribe::clip::SAMPLE_RATE;
-use crate::wyoming::protocol::Frame;
+use crate::wyoming::protocol::{AudioFormat, Event};
 
 /// A second of sound.
 const CHUNK_BYTES: usize = 2 * SAMPLE_RATE;
@@ -21,10 +20,10 @@ pub(super) async fn transcribe(places: &[SocketAddr], pcm: &[u8], language: &str
     stream.write_all(&request(pcm, language)).await?;
     let mut answers = BufReader::new(stream);
     // A service that streams sends pieces first, and the whole transcript after them.
-    while let Some(frame) = Frame::read(&mut answers).await? {
-        match (frame.kind.as_str(), frame.data["text"].as_str()) {
-            ("transcript", Some(text)) => return Ok(text.into()),
-            ("error", text) => {
+    while let Some(event) = Event::read(&mut answers).await? {
+        match event {
+            Event::Transcript { text, .. } => return Ok(text),
+            Event::Error { text } => {
                 let text: String = text.unwrap_or_default().chars().take(200).collect();
                 return Err(io::Error::other(format!("it reported the error {text:?}")));
             }
@@ -35,9 +34,9 @@ pub(super) async fn transcribe(places: &[SocketAddr], pcm: &[u8], language: &str
 }
 
 fn request(pcm: &[u8], language: &str) -> Vec<u8> {
-    let audio = |kind| Frame::new(kind, json!({"rate": SAMPLE_RATE, "width": 2, "channels": 1}));
-    let start = [Frame::new("transcribe", json!({"language": language})), audio("audio-start")];
-    let chunks = pcm.chunks(CHUNK_BYTES).map(|chunk| Frame { payload: chunk.into(), ..audio("audio-chunk") });
-    let frames = start.into_iter().chain(chunks).chain([Frame::new("audio-stop", json!({}))]);
-    frames.flat_map(|frame| frame.to_bytes()).collect()
+    let format = AudioFormat::mono(SAMPLE_RATE as u32);
+    let start = [Event::Transcribe { language: Some(language.into()), echo_ms: None }, Event::AudioStart(format)];
+    let chunks = pcm.chunks(CHUNK_BYTES).map(|chunk| Event::AudioChunk { format, pcm: chunk.into() });
+    let events = start.into_iter().chain(chunks).chain([Event::AudioStop { spoken: None }]);
+    events.flat_map(|event| event.to_bytes()).collect()
 }

@@ -8,17 +8,11 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncReadExt};
 
+use super::Event;
+
 const NOT_WYOMING: &str = "it does not speak the Wyoming protocol";
 const MOST_JSON_BYTES: u64 = 1 << 20;
 const MOST_PAYLOAD_BYTES: u64 = 4 << 20;
-
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Frame {
-    pub(crate) kind: String,
-    /// An object.
-    pub(crate) data: Value,
-    pub(crate) payload: Vec<u8>,
-}
 
 #[derive(Deserialize)]
 struct Header {
@@ -29,24 +23,24 @@ struct Header {
     payload_length: Option<u64>,
 }
 
-impl Frame {
-    pub(crate) fn new(kind: &str, data: Value) -> Self {
-        Self { kind: kind.into(), data, payload: Vec::new() }
-    }
-
+impl Event {
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
-        let data = self.data.to_string();
-        let header = json!({"type": self.kind, "data_length": data.len(), "payload_length": self.payload.len()});
-        [format!("{header}\n{data}").as_bytes(), &self.payload].concat()
+        // An event is a map with names for keys, so this cannot fail.
+        let mut data = serde_json::to_value(self).unwrap_or_default();
+        let kind = data.as_object_mut().and_then(|data| data.remove("type"));
+        let payload = if let Self::AudioChunk { pcm, .. } = self { pcm.as_slice() } else { &[] };
+        let data = data.to_string();
+        let header = json!({"type": kind, "data_length": data.len(), "payload_length": payload.len()});
+        [format!("{header}\n{data}").as_bytes(), payload].concat()
     }
 
     /// For a message that must hold exactly one.
     pub(crate) fn from_bytes(mut bytes: &[u8]) -> io::Result<Self> {
-        let frame = Self::read(&mut bytes).now_or_never().transpose()?.flatten();
-        frame.filter(|_| bytes.is_empty()).ok_or_else(|| invalid("a message does not hold exactly one Wyoming event"))
+        let event = Self::read(&mut bytes).now_or_never().transpose()?.flatten();
+        event.filter(|_| bytes.is_empty()).ok_or_else(|| invalid("a message does not hold exactly one Wyoming event"))
     }
 
-    /// `None` if the stream ends between frames. The caller sets the deadline.
+    /// `None` if the stream ends between events. The caller sets the deadline.
     pub(crate) async fn read(from: &mut (impl AsyncBufRead + Unpin)) -> io::Result<Option<Self>> {
         let mut line = Vec::new();
         if from.take(MOST_JSON_BYTES).read_until(b'\n', &mut line).await? == 0 {
@@ -63,7 +57,14 @@ impl Frame {
             data.extend(parse::<Map<_, _>>(&more)?);
         }
         let payload = exactly(from, header.payload_length, MOST_PAYLOAD_BYTES).await?;
-        Ok(Some(Self { kind: header.kind, data: data.into(), payload }))
+        data.insert("type".into(), header.kind.as_str().into());
+        // Only a known type can fail, so its name is fit for a log. serde's own message might quote what was said.
+        let malformed = |_| invalid(&format!("its `{}` event is malformed", header.kind));
+        let mut event = Self::deserialize(Value::Object(data)).map_err(malformed)?;
+        if let Self::AudioChunk { pcm, .. } = &mut event {
+            *pcm = payload;
+        }
+        Ok(Some(event))
     }
 }
 
@@ -88,26 +89,76 @@ fn invalid(what: &str) -> io::Error {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::{
+        plan::{AppSeen, AppVerb},
+        turn::RoomState,
+        wyoming::protocol::{AudioFormat, Reply, Stage},
+    };
 
-    #[tokio::test]
-    async fn frames_are_read_as_they_were_written() {
-        let frame = Frame { payload: b"\n\0\xff".into(), ..Frame::new("audio-chunk", json!({"name": "Küche"})) };
-        let mut bytes = &frame.to_bytes().repeat(2)[..];
-        for expected in [Some(&frame), Some(&frame), None] {
-            assert_eq!(Frame::read(&mut bytes).await.unwrap().as_ref(), expected);
-        }
-    }
-
-    #[tokio::test]
-    async fn data_may_be_in_the_header_and_after_it() {
-        let bytes = b"{\"type\":\"a\",\"data\":{\"x\":1,\"y\":1},\"data_length\":7,\"payload_length\":null}\n{\"y\":2}";
-        assert_eq!(Frame::read(&mut &bytes[..]).await.unwrap().unwrap().data, json!({"x": 1, "y": 2}));
+    fn read(kind: &str, data: Value) -> Event {
+        Event::from_bytes(format!("{}\n", json!({"type": kind, "data": data})).as_bytes()).unwrap()
     }
 
     #[test]
-    fn a_message_holds_one_frame() {
-        let bytes = Frame::new("ping", json!({})).to_bytes();
-        assert_eq!([0, 1, 2].map(|count| Frame::from_bytes(&bytes.repeat(count)).is_ok()), [false, true, false]);
+    fn events_keep_their_names_and_fields_on_the_wire() {
+        let reply = Reply { text: Some("Küche".into()), continue_conversation: Some(true) };
+        for (event, kind, data) in [
+            (Event::RunSatellite, "run-satellite", json!({})),
+            (Event::BargeIn, "hush", json!({})),
+            (Event::VoiceLull, "voice-lull", json!({})),
+            (Event::WaitLonger, "wait-longer", json!({})),
+            (Event::Ping { text: None, gain: Some(0.5) }, "ping", json!({"gain": 0.5})),
+            (Event::Detect { echo_ms: Some(7) }, "detect", json!({"echo_ms": 7})),
+            (Event::AudioStop { spoken: Some(false) }, "audio-stop", json!({"spoken": false})),
+            (Event::RoomState { state: Some(RoomState::Muted) }, "room-state", json!({"state": "muted"})),
+            (Event::NotHandled(reply), "not-handled", json!({"text": "Küche", "continue_conversation": true})),
+            (
+                Event::Application { number: 1, verb: Some(AppVerb::Open), id: "a".into() },
+                "application",
+                json!({"number": 1, "verb": "open", "id": "a"}),
+            ),
+            (
+                Event::ApplicationSeen { number: 1, seen: Some(AppSeen::Opened) },
+                "application-seen",
+                json!({"number": 1, "seen": "opened"}),
+            ),
+        ] {
+            let text = String::from_utf8(event.to_bytes()).unwrap();
+            let sent: Vec<Value> = text.lines().map(|line| line.parse().unwrap()).collect();
+            assert_eq!((&sent[0]["type"], &sent[1]), (&json!(kind), &data));
+            assert_eq!(read(kind, data), event);
+        }
+    }
+
+    #[test]
+    fn what_a_later_release_adds_is_passed_over() {
+        assert_eq!(read("timer-started", json!({"id": 1})), Event::Unknown);
+        assert_eq!(read("played", json!({"at": 1})), Event::Played);
+        assert_eq!(read("room-state", json!({"state": "dreaming"})), Event::RoomState { state: None });
+        let start_stage = Some(Stage::Other);
+        assert_eq!(read("run-pipeline", json!({"start_stage": "wake"})), Event::RunPipeline { start_stage });
+    }
+
+    #[tokio::test]
+    async fn sound_is_read_as_it_was_written() {
+        let chunk = Event::AudioChunk { format: AudioFormat::mono(16_000), pcm: b"\n\0\xff".into() };
+        let mut bytes = &chunk.to_bytes().repeat(2)[..];
+        for expected in [Some(&chunk), Some(&chunk), None] {
+            assert_eq!(Event::read(&mut bytes).await.unwrap().as_ref(), expected);
+        }
+    }
+
+    #[test]
+    fn data_may_be_in_the_header_and_after_it() {
+        let header = json!({"type": "audio-start", "data": {"rate": 1, "width": 1, "channels": 1}, "data_length": 11});
+        let event = Event::from_bytes(format!("{header}\n{}", json!({"width": 2})).as_bytes());
+        assert_eq!(event.unwrap(), Event::AudioStart(AudioFormat::mono(1)));
+    }
+
+    #[test]
+    fn a_message_holds_one_event() {
+        let bytes = Event::Describe.to_bytes();
+        assert_eq!([0, 1, 2].map(|count| Event::from_bytes(&bytes.repeat(count)).is_ok()), [false, true, false]);
     }
 
     #[tokio::test]
@@ -121,9 +172,10 @@ mod tests {
             "{\"type\":\"a\",\"payload_length\":-1}\n",
             "{\"type\":\"a\",\"payload_length\":18446744073709551615}\n",
             "[\"a\",null,null,null]\n",
+            "{\"type\":\"transcript\",\"data\":{\"text\":7}}\n",
             &endless,
         ] {
-            assert!(Frame::read(&mut bad.as_bytes()).await.is_err(), "{bad:.60}");
+            assert!(Event::read(&mut bad.as_bytes()).await.is_err(), "{bad:.60}");
         }
     }
 }

@@ -5,6 +5,7 @@ mod buffer;
 mod chime_filter;
 mod endpoint;
 mod features;
+mod fingerprint;
 mod listener;
 mod segmenter;
 mod tflite;
@@ -14,6 +15,9 @@ mod wake;
 use std::time::Duration;
 
 pub use chime_filter::WAKE_NOTES;
+pub use fingerprint::Fingerprint;
+#[cfg(any(test, feature = "fixtures"))]
+pub use fingerprint::voice;
 pub use listener::{Echo, Expect, Listener};
 pub use segmenter::Segmenter;
 pub use vad::{FRAME, Vad, VadModel};

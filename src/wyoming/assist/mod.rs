@@ -1,17 +1,13 @@
 //! Speech-to-text and a conversation agent for Home Assistant's pipelines. Wyoming has no authentication, so only a
 //! listed address gets as far as being read.
 
-use std::{
-    io,
-    net::{IpAddr, SocketAddr},
-    sync::Arc,
-    time::Duration,
-};
+mod settings;
+mod stt;
+mod transcripts;
 
-use ipnet::IpNet;
+use std::{io, sync::Arc, time::Duration};
+
 use parking_lot::Mutex;
-use serde::Deserialize;
-use serde_json::{Value, json};
 use tokio::{
     net::TcpListener,
     sync::Semaphore,
@@ -21,17 +17,17 @@ use tokio::{
 use super::{
     Host,
     link::{Link, fault, quoted},
+    protocol::{About, AsrProgram, Attribution, Event, HandleProgram, Info, Model, Origin, Reply},
     refusals::Refusals,
-    stt,
-    transcripts::Transcripts,
 };
 use crate::{
     error::{Error, Result},
     listen::{Vad, silero},
     room::{Named, RoomServices},
     turn::Context,
-    wyoming::protocol::Frame,
 };
+pub(crate) use settings::ServiceSettings;
+use transcripts::Transcripts;
 
 const MOST_CONNECTIONS: usize = 32;
 /// Home Assistant opens one for each utterance and each turn.
@@ -39,45 +35,9 @@ const LONGEST_CONNECTION: Duration = Duration::from_secs(60);
 /// As long as a question stays open, and the time to speak it.
 const ASKING: Duration = Duration::from_secs(20);
 
-#[derive(Debug, Clone, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct ServiceSettings {
-    pub(crate) listen: Option<SocketAddr>,
-    /// Besides loopback.
-    pub(crate) allow: Vec<Allowed>,
-    /// Whether a complete, harmless command ends after a shorter silence.
-    pub(super) early_end: bool,
-}
-
-impl Default for ServiceSettings {
-    fn default() -> Self {
-        Self { listen: None, allow: Vec::new(), early_end: true }
-    }
-}
-
-#[derive(Debug, Clone, Deserialize)]
-#[serde(try_from = "String")]
-pub(crate) struct Allowed(IpNet);
-
-impl TryFrom<String> for Allowed {
-    type Error = &'static str;
-
-    fn try_from(text: String) -> std::result::Result<Self, Self::Error> {
-        let network = text.trim().parse().or_else(|_| text.trim().parse::<IpAddr>().map(IpNet::from));
-        network.map(Self).map_err(|_| "it is not an address such as 192.168.1.10, or a network such as 192.168.1.0/24")
-    }
-}
-
-impl ServiceSettings {
-    fn admits(&self, peer: IpAddr) -> bool {
-        let peer = peer.to_canonical();
-        peer.is_loopback() || self.allow.iter().any(|Allowed(network)| network.contains(&peer))
-    }
-}
-
 pub(crate) struct Service {
-    pub(super) services: RoomServices,
-    pub(super) settings: ServiceSettings,
+    services: RoomServices,
+    settings: ServiceSettings,
     /// A device takes the settings of the room that is named like its area.
     rooms: Arc<Named>,
     language: String,
@@ -85,7 +45,7 @@ pub(crate) struct Service {
     /// Speech comes with no word of its device. It is taken to be from the one that was last asked something, or else
     /// from the last that spoke.
     likely: Mutex<(Context, Instant)>,
-    pub(super) transcripts: Transcripts,
+    transcripts: Transcripts,
 }
 
 impl Service {
@@ -149,50 +109,54 @@ impl Service {
 
     async fn serve(self: Arc<Self>, mut link: Link) -> io::Result<()> {
         loop {
-            let frame = match link.next().await {
-                Ok(frame) => frame,
+            let event = match link.next().await {
+                Ok(event) => event,
                 Err(reason) if matches!(reason.kind(), io::ErrorKind::InvalidData | io::ErrorKind::UnexpectedEof) => {
                     return Err(reason);
                 }
                 // Between requests, it may go when it likes.
                 Err(_) => return Ok(()),
             };
-            let answer = match frame.kind.as_str() {
-                "describe" => Frame::new("info", self.info()),
-                "ping" => Frame::new("pong", json!({})),
-                "audio-start" => Frame::new("transcript", json!({"text": stt::hear(&self, &mut link).await?})),
+            let answer = match event {
+                Event::Describe => Event::Info(self.info()),
+                Event::Ping { text, .. } => Event::Pong { text },
+                Event::AudioStart(_) => {
+                    Event::Transcript { text: stt::transcribe(&self, &mut link).await?, context: None }
+                }
                 // On a task of its own, so that a turn is never broken off.
-                "transcript" => tokio::spawn(self.clone().answer(frame.data)).await?,
+                Event::Transcript { text, context } => {
+                    tokio::spawn(self.clone().answer(text, context.unwrap_or_default())).await?
+                }
                 _ => continue,
             };
             link.send(answer).await?;
         }
     }
 
-    fn info(&self) -> Value {
-        let about = |mut more: Value| {
-            (more["name"], more["installed"]) = ("voice-bridge".into(), true.into());
-            (more["description"], more["version"]) =
-                (env!("CARGO_PKG_DESCRIPTION").into(), env!("CARGO_PKG_VERSION").into());
-            more["attribution"] = json!({"name": "voice-bridge", "url": ""});
-            more
+    fn info(&self) -> Info {
+        let about = About {
+            name: "voice-bridge",
+            description: env!("CARGO_PKG_DESCRIPTION"),
+            version: env!("CARGO_PKG_VERSION"),
+            installed: true,
+            attribution: Attribution { name: "voice-bridge", url: "" },
         };
-        let models = [about(json!({"languages": [self.language]}))];
-        json!({
-            "asr": [about(json!({"models": models, "requires_external_vad": false}))],
-            "handle": [about(json!({"models": models, "supports_home_control": true}))],
-        })
+        let models = vec![Model { about, languages: vec![self.language.clone()] }];
+        Info {
+            satellite: None,
+            asr: vec![AsrProgram { about, models: models.clone(), requires_external_vad: false }],
+            handle: vec![HandleProgram { about, models, supports_home_control: true }],
+        }
     }
 
-    async fn answer(self: Arc<Self>, request: Value) -> Frame {
+    async fn answer(self: Arc<Self>, text: String, origin: Origin) -> Event {
         let RoomServices { assistant, rooms, .. } = &self.services;
         // The area may have been set a moment ago.
         let _ = assistant.hass().ready().await;
-        let (text, context) = (request["text"].as_str().unwrap_or_default(), self.context(&request["context"]));
-        let heard = self.transcripts.take(text);
+        let (context, (heard, sound)) = (self.context(&origin), self.transcripts.take(&text));
         // Two people may each say yes to a question of their own.
-        if !assistant.is_asking(&context) && !rooms.arbiter.is_first(&context.conversation, text) {
-            return Frame::new("handled", json!({"text": ""}));
+        if !assistant.is_asking(&context) && !rooms.arbiter.is_first(&context.conversation, &text, sound) {
+            return Event::Handled(Reply { text: Some(String::new()), continue_conversation: None });
         }
         let record = assistant.answer(heard, &context).await;
         let asks = record.outcome.awaits_answer();
@@ -200,17 +164,16 @@ impl Service {
         if asks || likely.conversation == context.conversation || *until <= Instant::now() {
             (*likely, *until) = (context, Instant::now() + if asks { ASKING } else { Duration::ZERO });
         }
-        let kind = if record.outcome.is_success() { "handled" } else { "not-handled" };
-        Frame::new(kind, json!({"text": record.spoken(), "continue_conversation": asks}))
+        let reply = Reply { text: Some(record.spoken().into()), continue_conversation: Some(asks) };
+        if record.outcome.is_success() { Event::Handled(reply) } else { Event::NotHandled(reply) }
     }
 
     /// A conversation is one device's, so that a yes from another confirms nothing.
-    fn context(&self, given: &Value) -> Context {
-        let field = |name: &str| given[name].as_str().map(quoted);
-        let (device, home) = (field("device_id"), self.services.assistant.hass().home());
+    fn context(&self, origin: &Origin) -> Context {
+        let (device, home) = (origin.device_id.as_deref().map(quoted), self.services.assistant.hass().home());
         let area = device.as_ref().and_then(|device| home.area(home.layout.devices.get(device)?));
-        let speaker =
-            device.clone().or_else(|| field("conversation_id")).unwrap_or_else(|| fastrand::u64(..).to_string());
+        let speaker = device.clone().or_else(|| origin.conversation_id.as_deref().map(quoted));
+        let speaker = speaker.unwrap_or_else(|| fastrand::u64(..).to_string());
         Context {
             area: area.map(|area| area.name.clone()),
             conversation: format!("assist {speaker}"),
@@ -220,26 +183,12 @@ impl Service {
         }
     }
 
-    pub(super) fn likely_context(&self) -> Context {
+    fn likely_context(&self) -> Context {
         self.likely.lock().0.clone()
     }
 
-    pub(super) async fn vad(&self) -> io::Result<Vad> {
+    async fn vad(&self) -> io::Result<Vad> {
         let model = self.vad.clone();
         tokio::task::spawn_blocking(move || silero(model)).await?.map_err(io::Error::other)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_loopback_and_the_listed_addresses_are_admitted() {
-        let settings: ServiceSettings = toml::from_str("allow = ['192.168.1.10', '10.0.0.0/24']").unwrap();
-        let admits = |peer: &str| settings.admits(peer.parse().unwrap());
-        assert!(["127.0.0.1", "::1", "192.168.1.10", "::ffff:192.168.1.10", "10.0.0.7"].into_iter().all(admits));
-        assert!(!["192.168.1.11", "10.0.1.7", "fe80::1"].into_iter().any(admits));
-        assert!(toml::from_str::<ServiceSettings>("allow = ['homeassistant.local']").is_err());
     }
 }

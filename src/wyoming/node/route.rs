@@ -19,10 +19,10 @@ use secrecy::{ExposeSecret, SecretString};
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 
-use super::{
-    Host, NODE_PATH,
+use super::{NODE_PATH, server};
+use crate::wyoming::{
+    Host,
     link::{Link, MOST_MESSAGE_BYTES, READ_BUFFER_BYTES},
-    node_room,
     refusals::Refusals,
 };
 
@@ -81,7 +81,7 @@ async fn join(
                 let content = |message| {
                     matches!(message, Message::Binary(_) | Message::Text(_)).then(|| Message::into_data(message))
                 };
-                node_room::serve(&host, Link::over_websocket(socket, content), &peer).await;
+                server::serve(&host, Link::over_websocket(socket, content), &peer).await;
             })
         }
     }

@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 use sha2::{Digest, Sha256};
 use tokio::time::Instant;
 
-use crate::assistant::Recognition;
+use crate::{assistant::Recognition, listen::Fingerprint};
 
 /// Home Assistant passes them on at once, unless they are for another agent.
 const RETURN_WITHIN: Duration = Duration::from_secs(3);
@@ -15,24 +15,24 @@ const MOST_KEPT: usize = 32;
 
 /// Oldest first. Only a hash of the words is kept, since they may never be asked for.
 #[derive(Default)]
-pub(super) struct Transcripts(Mutex<VecDeque<(Instant, Vec<u8>, Recognition)>>);
+pub(super) struct Transcripts(Mutex<VecDeque<(Instant, Vec<u8>, Recognition, Fingerprint)>>);
 
 impl Transcripts {
-    pub(super) fn keep(&self, text: &str, heard: Recognition) {
+    pub(super) fn keep(&self, text: &str, heard: Recognition, sound: Fingerprint) {
         let mut kept = self.0.lock();
         if kept.len() == MOST_KEPT {
             kept.pop_front();
         }
-        kept.push_back((Instant::now(), hash(text), Recognition { words: Ok(None), ..heard }));
+        kept.push_back((Instant::now(), hash(text), Recognition { words: Ok(None), ..heard }, sound));
     }
 
     /// Each hearing vouches for its words once.
-    pub(super) fn take(&self, text: &str) -> Recognition {
+    pub(super) fn take(&self, text: &str) -> (Recognition, Fingerprint) {
         let (mut kept, wanted) = (self.0.lock(), hash(text));
         kept.retain(|(sent, ..)| sent.elapsed() < RETURN_WITHIN);
-        match kept.iter().position(|(_, own, _)| *own == wanted).and_then(|at| kept.remove(at)) {
-            Some((.., heard)) => Recognition { words: Ok(Some(text.into())), ..heard },
-            None => Recognition::relayed(text),
+        match kept.iter().position(|(_, own, ..)| *own == wanted).and_then(|at| kept.remove(at)) {
+            Some((.., heard, sound)) => (Recognition { words: Ok(Some(text.into())), ..heard }, sound),
+            None => (Recognition::relayed(text), Fingerprint::default()),
         }
     }
 }
@@ -48,8 +48,14 @@ mod tests {
     #[tokio::test(start_paused = true)]
     async fn a_hearing_vouches_for_its_own_words_once_and_briefly() {
         let transcripts = Transcripts::default();
-        let keep = || transcripts.keep("Yes.", Recognition { took: Duration::from_secs(1), ..Recognition::nothing() });
-        let is_vouched = |text| !transcripts.take(text).took.is_zero();
+        let keep = || {
+            transcripts.keep(
+                "Yes.",
+                Recognition { took: Duration::from_secs(1), ..Recognition::nothing() },
+                Fingerprint::default(),
+            )
+        };
+        let is_vouched = |text| !transcripts.take(text).0.took.is_zero();
         keep();
         assert_eq!(["yes", "Yes.", "Yes."].map(is_vouched), [false, true, false]);
         keep();

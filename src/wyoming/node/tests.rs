@@ -1,17 +1,12 @@
-//! The events of nodes and satellites, whole and mangled.
+//! A node's events, whole and mangled.
 
-use std::time::Duration;
+use std::{mem::discriminant, time::Duration};
 
-use serde_json::json;
-
-use super::{
-    node_events::{self, UtteranceAssembler},
-    pcm,
-};
+use super::events::{self, UtteranceAssembler};
 use crate::{
     listen::{Echo, Expect, ListenerEvent},
     room::{Input, Meter},
-    wyoming::protocol::Frame,
+    wyoming::protocol::Event,
 };
 
 fn utterance() -> Vec<ListenerEvent> {
@@ -35,8 +30,8 @@ fn the_bridge_hears_what_the_node_heard() {
     let (mut heard, mut assembler, [there, here]) =
         (utterance(), UtteranceAssembler::default(), [(); 2].map(|()| Meter::default()));
     there.woke_at(-31.5);
-    let frames = heard.iter().flat_map(|heard| node_events::from_heard(heard, &there));
-    let told: Vec<_> = frames.filter_map(|frame| assembler.take(&frame, &here).unwrap()).collect();
+    let sent = heard.iter().flat_map(|heard| events::from_heard(heard, &there));
+    let told: Vec<_> = sent.filter_map(|event| assembler.take(&event, &here).unwrap()).collect();
     heard.retain(|heard| !matches!(heard, ListenerEvent::More { .. }));
     assert!(told == heard && here.wake_decibels() == -31.5);
 }
@@ -44,34 +39,18 @@ fn the_bridge_hears_what_the_node_heard() {
 #[test]
 fn the_node_sits_out_a_reply_on_a_media_player() {
     let echo = Echo::Coming { lasts: Duration::from_millis(1_500) };
-    let told = node_events::to_input(&node_events::from_input(&Input::Resume(echo, Expect::Answer)).unwrap());
+    let told = events::to_input(&events::from_input(&Input::Resume(echo, Expect::Answer)).unwrap());
     assert!(matches!(told, Some(Input::Resume(told, Expect::Answer)) if told == echo));
 }
 
 #[tokio::test(start_paused = true)]
 async fn a_node_that_answers_pings_cannot_listen_for_ever() {
     let mut assembler = UtteranceAssembler::default();
-    assembler.take(&Frame::new("detection", json!({})), &Meter::default()).unwrap();
+    assembler.take(&Event::Detection { name: None, score: None, decibels: None }, &Meter::default()).unwrap();
     tokio::time::advance(Duration::from_secs(20)).await;
     assert!(assembler.check_time().is_ok());
     tokio::time::advance(Duration::from_secs(6)).await;
     assert!(assembler.check_time().is_err());
-}
-
-#[test]
-fn sound_of_any_width_is_mixed_to_mono_and_nonsense_is_refused() {
-    let read = |rate: u64, width: u64, channels: u64, payload: &[u8]| {
-        let format = json!({"rate": rate, "width": width, "channels": channels});
-        pcm::read(&Frame { payload: payload.into(), ..Frame::new("audio-chunk", format) })
-            .map(|sound| sound.samples)
-            .ok()
-    };
-    assert_eq!(read(44_100, 2, 2, &[0, 0x40, 0, 0]), Some(vec![0.25]));
-    assert_eq!(read(16_000, 3, 1, &[0, 0, 0x80]), Some(vec![-1.0]));
-    for (rate, width, channels) in [(0, 2, 1), (95_999, 2, 1), (16_000, 0, 1), (16_000, 2, 0), (16_000, 3, 1)] {
-        assert_eq!(read(rate, width, channels, &[0; 4]), None);
-    }
-    assert_eq!(read(16_000, (1 << 32) + 2, 1, &[0; 4]), None);
 }
 
 /// Pieces that lead a parser astray, of which one is put in at random.
@@ -94,8 +73,8 @@ fn mangle(bytes: &mut Vec<u8>, random: &mut fastrand::Rng) {
 #[tokio::test]
 async fn mangled_events_are_refused_or_read_for_what_they_are() {
     let meter = Meter::default();
-    let frames = utterance().iter().flat_map(|heard| node_events::from_heard(heard, &meter)).collect::<Vec<_>>();
-    let mut seeds: Vec<_> = frames.windows(2).map(|pair| pair.iter().flat_map(Frame::to_bytes).collect()).collect();
+    let sent = utterance().iter().flat_map(|heard| events::from_heard(heard, &meter)).collect::<Vec<_>>();
+    let mut seeds: Vec<_> = sent.windows(2).map(|pair| pair.iter().flat_map(Event::to_bytes).collect()).collect();
     seeds.push(
         b"{\"type\":\"audio-chunk\",\"data\":{\"rate\":16000,\"width\":2,\"channels\":1},\"payload_length\":2}\nab"
             .to_vec(),
@@ -109,18 +88,18 @@ async fn mangled_events_are_refused_or_read_for_what_they_are() {
         let (mut rest, mut assembler, shown) = (&bytes[..], UtteranceAssembler::default(), || bytes.escape_ascii());
         loop {
             let start = rest;
-            let Ok(frame) = Frame::read(&mut rest).await else { break };
-            let Some(frame) = frame else {
+            let Ok(event) = Event::read(&mut rest).await else { break };
+            let Some(event) = event else {
                 assert!(start.is_empty(), "bad input was taken for the end: {}", shown());
                 break;
             };
             read += 1;
-            assert!(start.trim_ascii_start().starts_with(b"{") && frame.data.is_object(), "{}", shown());
-            let again = Frame::from_bytes(&frame.to_bytes()).unwrap_or_else(|error| panic!("{error}: {}", shown()));
-            assert_eq!((&again.kind, &again.payload), (&frame.kind, &frame.payload), "{}", shown());
-            node_events::to_input(&frame);
+            assert!(start.trim_ascii_start().starts_with(b"{"), "{}", shown());
+            let again = Event::from_bytes(&event.to_bytes()).unwrap_or_else(|error| panic!("{error}: {}", shown()));
+            assert_eq!(discriminant(&again), discriminant(&event), "{}", shown());
+            events::to_input(&event);
             if let Ok(Some(ListenerEvent::Pause(speech) | ListenerEvent::End(Some(speech)))) =
-                assembler.take(&frame, &meter)
+                assembler.take(&event, &meter)
             {
                 assert!(speech.iter().all(|sample| sample.abs() <= 1.0), "{}", shown());
             }

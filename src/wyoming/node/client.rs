@@ -5,20 +5,13 @@ use std::{convert::Infallible, io, pin::pin, time::Duration};
 
 use futures_util::future::{BoxFuture, FutureExt, OptionFuture};
 use secrecy::{ExposeSecret, SecretString};
-use serde_json::json;
 use tokio::sync::{mpsc, watch};
 use tokio_tungstenite::{
     client_async_tls_with_config,
     tungstenite::{self, ClientRequestBuilder, Message, protocol::WebSocketConfig},
 };
 
-use super::{
-    NODE_PATH,
-    link::{Link, MOST_MESSAGE_BYTES, READ_BUFFER_BYTES, fault, quoted},
-    node_events, pcm,
-    remote_apps::Runner,
-    settings::BridgeAddress,
-};
+use super::{NODE_PATH, events, remote_apps::Runner};
 use crate::{
     device::{
         apps::Desktop,
@@ -27,8 +20,13 @@ use crate::{
     error::Error,
     listen::{Echo, Expect, ListenerEvent},
     room::{Input, ListenerHandle},
-    turn::{Event, Events, Part, RoomState},
-    wyoming::protocol::Frame,
+    turn::{self, Events, Part, RoomState},
+    wyoming::{
+        link::{Link, MOST_MESSAGE_BYTES, READ_BUFFER_BYTES, fault, quoted},
+        pcm,
+        protocol::{Event, Info, SatelliteInfo},
+        settings::BridgeAddress,
+    },
 };
 
 const JOIN_WAIT: Duration = Duration::from_secs(15);
@@ -37,7 +35,7 @@ const SLOWEST_RETRY: Duration = Duration::from_secs(3);
 const REFUSED_RETRY: Duration = Duration::from_secs(30);
 /// Five minutes of the usual voices.
 const MOST_REPLY_SAMPLES: usize = 300 * 24_000;
-const MOST_ORDERS: usize = 64;
+const MOST_INPUTS: usize = 64;
 
 pub(crate) struct Node {
     pub(crate) bridge: BridgeAddress,
@@ -56,11 +54,11 @@ impl Node {
     /// The listener must be a streaming one. Returns only if its thread has died.
     pub(crate) async fn run(self, mut listener: ListenerHandle) -> Option<Infallible> {
         // The listener may be waiting for this task, so another one waits for the listener.
-        let (orders, mut queue) = mpsc::channel(MOST_ORDERS);
-        let input = listener.input.clone();
+        let (inputs, mut queue) = mpsc::channel(MOST_INPUTS);
+        let to_listener = listener.input.clone();
         tokio::spawn(async move {
-            while let Some(order) = queue.recv().await {
-                let _ = input.send(order).await;
+            while let Some(input) = queue.recv().await {
+                let _ = to_listener.send(input).await;
             }
         });
         let mut wait = Duration::ZERO;
@@ -70,12 +68,12 @@ impl Node {
                 tokio::time::sleep(wait.mul_f32(0.5 + fastrand::f32() / 2.0)).await;
                 tokio::time::timeout(JOIN_WAIT, self.join()).await?
             };
-            let reason = match self.alone(&mut listener, &orders, joining).await? {
+            let reason = match self.while_disconnected(&mut listener, &inputs, joining).await? {
                 Ok(link) => {
                     tracing::info!("joined the bridge at {} as {}", self.bridge.place, self.name);
                     self.events.report(Part::Bridge, None);
                     wait = Duration::ZERO;
-                    self.serve(link, &mut listener, &orders).await
+                    self.serve(link, &mut listener, &inputs).await
                 }
                 Err(reason) => reason,
             };
@@ -93,10 +91,10 @@ impl Node {
     }
 
     /// Until `work` is done, a wake gets the chime of failure, and nothing is listened to.
-    async fn alone<T>(
+    async fn while_disconnected<T>(
         &self,
         listener: &mut ListenerHandle,
-        orders: &mpsc::Sender<Input>,
+        inputs: &mpsc::Sender<Input>,
         work: impl Future<Output = T>,
     ) -> Option<T> {
         let mut work = pin!(work);
@@ -104,16 +102,16 @@ impl Node {
             tokio::select! {
                 done = &mut work => return Some(done),
                 heard = listener.events.recv() => match heard? {
-                    ListenerEvent::Wake { .. } => self.give_up(orders, true),
-                    ListenerEvent::End(Some(_)) | ListenerEvent::BargeIn => self.give_up(orders, false),
+                    ListenerEvent::Wake { .. } => self.give_up(inputs, true),
+                    ListenerEvent::End(Some(_)) | ListenerEvent::BargeIn => self.give_up(inputs, false),
                     _ => {}
                 },
             }
         }
     }
 
-    fn give_up(&self, orders: &mpsc::Sender<Input>, audibly: bool) {
-        let _ = orders.try_send(Input::Resume(Echo::Fading, Expect::WakeWord));
+    fn give_up(&self, inputs: &mpsc::Sender<Input>, audibly: bool) {
+        let _ = inputs.try_send(Input::Resume(Echo::Fading, Expect::WakeWord));
         if audibly {
             self.chime(Chime::Failure);
         }
@@ -135,17 +133,18 @@ impl Node {
         })?;
         let mut link =
             Link::over_websocket(socket, |message: Message| message.is_binary().then(|| message.into_data()));
-        link.send(Frame::new("info", json!({"satellite": {"name": self.name, "area": self.area}}))).await?;
-        while unless_error(link.next().await?)?.kind != "run-satellite" {}
+        let satellite = SatelliteInfo { name: Some(self.name.clone()), area: self.area.clone() };
+        link.send(Event::Info(Info { satellite: Some(satellite), ..Info::default() })).await?;
+        while unless_error(link.next().await?)? != Event::RunSatellite {}
         Ok(link)
     }
 
     /// Gives the reason why it ended.
-    async fn serve(&self, link: Link, listener: &mut ListenerHandle, orders: &mpsc::Sender<Input>) -> io::Error {
+    async fn serve(&self, link: Link, listener: &mut ListenerHandle, inputs: &mpsc::Sender<Input>) -> io::Error {
         let mut state = RoomState::Idle;
-        let Err(reason) = self.relay(link, listener, orders, &mut state).await;
-        self.give_up(orders, !matches!(state, RoomState::Idle | RoomState::Muted));
-        self.events.emit(Event::Room { room: self.name.clone(), state: RoomState::Idle });
+        let Err(reason) = self.relay(link, listener, inputs, &mut state).await;
+        self.give_up(inputs, !matches!(state, RoomState::Idle | RoomState::Muted));
+        self.events.emit(turn::Event::Room { room: self.name.clone(), state: RoomState::Idle });
         reason
     }
 
@@ -153,7 +152,7 @@ impl Node {
         &self,
         mut link: Link,
         listener: &mut ListenerHandle,
-        orders: &mpsc::Sender<Input>,
+        inputs: &mpsc::Sender<Input>,
         state: &mut RoomState,
     ) -> io::Result<Infallible> {
         let (mut reply, mut playing) = (None::<Sound>, None::<BoxFuture<()>>);
@@ -163,52 +162,52 @@ impl Node {
             link.send(list).await?;
         }
         loop {
-            let frame = tokio::select! {
+            let event = tokio::select! {
                 heard = listener.events.recv() => {
                     let heard = heard.ok_or_else(|| fault("the listener has stopped"))?;
                     if let ListenerEvent::Wake { score } = heard {
                         tracing::info!("woke with a score of {score:.2}");
                         self.chime(Chime::Wake);
                     }
-                    for frame in node_events::from_heard(&heard, &listener.meter) {
-                        link.send(frame).await?;
+                    for event in events::from_heard(&heard, &listener.meter) {
+                        link.send(event).await?;
                     }
                     continue;
                 }
                 Some(()) = OptionFuture::from(playing.as_mut()) => {
                     playing = None;
-                    link.signal("played").await?;
+                    link.send(Event::Played).await?;
                     continue;
                 }
                 Some(seen) = remote_apps.next() => {
                     link.send(seen).await?;
                     continue;
                 }
-                frame = link.next() => unless_error(frame?)?,
+                event = link.next() => unless_error(event?)?,
             };
-            if let Some(order) = node_events::to_input(&frame) {
+            if let Some(input) = events::to_input(&event) {
                 // The room has moved on, as it does when the button stops a reply.
-                drop(playing.take_if(|_| matches!(order, Input::Resume(..))));
-                orders.try_send(order).map_err(|_| fault("it sends far more events than a room does"))?;
+                drop(playing.take_if(|_| matches!(input, Input::Resume(..))));
+                inputs.try_send(input).map_err(|_| fault("it sends far more events than a room does"))?;
             }
-            match frame.kind.as_str() {
-                "ping" => {
-                    self.gain.send_replace(frame.data["gain"].as_f64().map(|gain| gain.clamp(0.0, 1.0) as f32));
-                    link.signal("pong").await?;
+            match event {
+                Event::Ping { gain, text } => {
+                    self.gain.send_replace(gain.map(|gain| gain.clamp(0.0, 1.0)));
+                    link.send(Event::Pong { text }).await?;
                 }
-                "application" => remote_apps.take(&frame),
-                "audio-start" => reply = None,
-                "audio-chunk" => append(&mut reply, pcm::read(&frame)?)?,
-                "audio-stop" => match reply.take() {
+                Event::Application { number, verb: Some(verb), id } => remote_apps.start(number, verb, id),
+                Event::AudioStart(_) => reply = None,
+                Event::AudioChunk { format, pcm } => append(&mut reply, pcm::read(format, &pcm)?)?,
+                Event::AudioStop { .. } => match reply.take() {
                     Some(reply) => playing = Some(self.play(reply).boxed()),
-                    None => link.signal("played").await?,
+                    None => link.send(Event::Played).await?,
                 },
-                "room-state" => {
-                    *state = serde_json::from_value(frame.data["state"].clone()).unwrap_or_default();
-                    self.events.emit(Event::Room { room: room(), state: *state });
+                Event::RoomState { state: entered } => {
+                    *state = entered.unwrap_or_default();
+                    self.events.emit(turn::Event::Room { room: room(), state: *state });
                 }
-                "handled" => self.events.emit(Event::Answered { room: room(), succeeded: true }),
-                "not-handled" => self.events.emit(Event::Answered { room: room(), succeeded: false }),
+                Event::Handled(_) => self.events.emit(turn::Event::Answered { room: room(), succeeded: true }),
+                Event::NotHandled(_) => self.events.emit(turn::Event::Answered { room: room(), succeeded: false }),
                 _ => {}
             }
         }
@@ -224,12 +223,10 @@ impl Node {
     }
 }
 
-fn unless_error(frame: Frame) -> io::Result<Frame> {
-    match frame.kind.as_str() {
-        "error" => {
-            Err(fault(format!("it dropped this node: {}", quoted(frame.data["text"].as_str().unwrap_or_default()))))
-        }
-        _ => Ok(frame),
+fn unless_error(event: Event) -> io::Result<Event> {
+    match event {
+        Event::Error { text } => Err(fault(format!("it dropped this node: {}", quoted(&text.unwrap_or_default())))),
+        _ => Ok(event),
     }
 }
 

@@ -1,0 +1,54 @@
+//! What all rooms share, and how a room is wired to it.
+
+use std::sync::Arc;
+
+use super::{AssistantAgent, Handle, LOCAL_ROOM, ListenerHandle, ReplyPlayer, Room, Rooms, Settings, SpeakerLink};
+use crate::{
+    assistant::Assistant,
+    hass::Voice,
+    transcribe::Transcriber,
+    turn::{Context, Events},
+};
+
+#[derive(Clone)]
+pub(crate) struct RoomServices {
+    pub(crate) assistant: Assistant,
+    pub(crate) transcriber: Transcriber,
+    pub(crate) events: Events,
+    pub(crate) rooms: Rooms,
+    pub(crate) dry_run: bool,
+}
+
+impl RoomServices {
+    pub(crate) fn open_room(
+        &self,
+        name: &str,
+        settings: &Settings,
+        listener: ListenerHandle,
+        mut voice: Voice,
+        speaker: SpeakerLink,
+    ) -> (Room<AssistantAgent, ReplyPlayer>, Handle) {
+        // `speech.media_player` is for the bridge's own room.
+        if settings.media_player.is_some() || name != LOCAL_ROOM {
+            voice = voice.on_player(settings.media_player.clone());
+        }
+        let (conversation, room) = (format!("room {name}"), Some(name.to_owned()));
+        let agent = self.agent(Context { conversation, room, dry_run: self.dry_run, ..settings.context() });
+        let settings = Arc::new(settings.clone());
+        let player =
+            ReplyPlayer { room: name.into(), settings: settings.clone(), services: self.clone(), voice, speaker };
+        Room::open(name, settings, listener, agent, player, &self.rooms, &self.events)
+    }
+
+    /// It has its own place in Whisper's queue.
+    pub(crate) fn agent(&self, context: Context) -> AssistantAgent {
+        let transcriber = self.transcriber.clone().in_own_lane();
+        AssistantAgent { assistant: self.assistant.clone(), transcriber, context }
+    }
+
+    /// What to multiply a room's sounds by now.
+    pub(crate) fn gain(&self, room: &str, settings: &Settings, is_timer: bool) -> f32 {
+        let now = self.assistant.hass().home().now().time();
+        settings.gain(self.assistant.executor().volume(room), now, is_timer)
+    }
+}

@@ -1,0 +1,270 @@
+//! The room's loop on a paused clock, with a script for its listener and stand-ins for the assistant and the speaker.
+
+use parking_lot::Mutex;
+use tokio::{
+    sync::oneshot,
+    time::{Instant, sleep},
+};
+
+use super::*;
+use crate::{home::Controls, listen::voice, plan::Ending, utterance::Guess};
+
+const RECOGNISING: Duration = Duration::from_millis(50);
+const SPEAKING: Duration = Duration::from_secs(1);
+
+/// The agent and the player of every room in a test. Words that end in "on" or "off" are a harmless command, those
+/// that end in "to" are unfinished, and "unlock" leads to a question.
+#[derive(Clone)]
+struct StandIn {
+    /// What each piece of speech will be recognised as.
+    sayings: Arc<Mutex<Vec<(Vec<f32>, String)>>>,
+    log: Arc<Mutex<Vec<(u128, String)>>>,
+    began: Instant,
+    controls: watch::Sender<Controls>,
+    rooms: Rooms,
+}
+
+impl StandIn {
+    fn new() -> Self {
+        let (sayings, log, controls, rooms) = Default::default();
+        Self { sayings, log, began: Instant::now(), controls, rooms }
+    }
+
+    fn note(&self, what: String) {
+        self.log.lock().push((self.began.elapsed().as_millis(), what));
+    }
+
+    /// The entries of the log that start with one of these words, each with its millisecond.
+    fn did(&self, kinds: &str) -> String {
+        let log = self.log.lock();
+        let wanted = log.iter().filter(|(_, what)| kinds.split(' ').any(|kind| what.starts_with(kind)));
+        Vec::from_iter(wanted.map(|(at, what)| format!("{at} {what}"))).join(", ")
+    }
+
+    fn open(&self, name: &str, settings: &str) -> Microphone {
+        let (listener, ListenerPorts { mut inputs, sender, meter }) = ListenerHandle::remote();
+        let settings = Arc::new(toml::from_str(settings).unwrap());
+        let (room, handle) =
+            Room::open(name, settings, listener, self.clone(), self.clone(), &self.rooms, &Events::default());
+        tokio::spawn(room.run());
+        let this = self.clone();
+        tokio::spawn(async move {
+            while let Some(input) = inputs.recv().await {
+                this.note(match input {
+                    Input::Resume(_, expect) => format!("expect {expect:?}"),
+                    Input::Deafen => "deafen".into(),
+                    Input::WaitLonger => "wait".into(),
+                    _ => continue,
+                });
+            }
+        });
+        Microphone { stand_in: self.clone(), sender, meter, handle }
+    }
+
+    fn turn(&self, kind: &str, text: &str) -> Record {
+        self.note(format!("{kind} {text}"));
+        let mut record = Record::new(text, None);
+        record.end(if text == "unlock" { Ending::Confirm } else { Ending::Done }, text);
+        record
+    }
+}
+
+impl Agent for StandIn {
+    type Recognition = String;
+    type Command = String;
+    type Acted = Record;
+
+    fn controls(&self) -> watch::Receiver<Controls> {
+        self.controls.subscribe()
+    }
+
+    fn expect_a_sentence(&self) {}
+
+    async fn recognise(&self, speech: Vec<f32>) -> String {
+        self.note("recognise".into());
+        sleep(RECOGNISING).await;
+        self.sayings.lock().iter().find(|(sound, _)| *sound == speech).unwrap().1.clone()
+    }
+
+    async fn speculate(&self, words: String) -> AgentGuess<Self> {
+        let harmless = (words.ends_with(" on") || words.ends_with(" off")).then(|| words.clone());
+        Guess { unfinished: words.ends_with(" to"), likely_reply: Some(words.clone()), harmless, words }
+    }
+
+    fn words(&self, heard: &String) -> Words {
+        Words::new(heard, true)
+    }
+
+    async fn act_early(&self, command: String) -> Record {
+        self.turn("act", &command)
+    }
+
+    fn record(acted: &Record) -> &Record {
+        acted
+    }
+
+    async fn answer(&self, heard: String, acted: Option<Record>) -> Record {
+        self.turn(if acted.is_some() { "correct" } else { "answer" }, &heard)
+    }
+
+    async fn hears_stop(&self, speech: Vec<f32>) -> bool {
+        self.recognise(speech).await == "stop"
+    }
+}
+
+impl Player for StandIn {
+    fn acknowledge(&self) {}
+
+    fn prepare(&self, text: &str) {
+        self.note(format!("prepare {text}"));
+    }
+
+    async fn refresh_volume(&self) {}
+
+    fn only_chimes(&self, _: &Record) -> bool {
+        false
+    }
+
+    async fn say(&self, text: &str, _: Chime, _: bool) -> Echo {
+        self.note(format!("say {text}"));
+        sleep(SPEAKING).await;
+        self.note("finish".into());
+        Echo::Fading
+    }
+}
+
+struct Microphone {
+    stand_in: StandIn,
+    sender: mpsc::Sender<ListenerEvent>,
+    meter: Arc<Meter>,
+    handle: Handle,
+}
+
+impl Microphone {
+    /// `script` has the listener's events and waits in milliseconds. Anything else is the words before a pause.
+    async fn hears(&self, script: &str) {
+        self.hears_sound(script, &[]).await;
+    }
+
+    async fn hears_sound(&self, script: &str, sound: &[f32]) {
+        let mut speech = None;
+        for step in script.split(", ") {
+            if let Ok(milliseconds) = step.parse() {
+                sleep(Duration::from_millis(milliseconds)).await;
+                continue;
+            }
+            let event = match step {
+                "wake" => ListenerEvent::Wake { score: 1.0 },
+                "lull" => ListenerEvent::Lull,
+                "speech" => ListenerEvent::Resumed,
+                "end" => ListenerEvent::End(speech.take()),
+                "button" => ListenerEvent::BargeIn,
+                words => {
+                    let mut sayings = self.stand_in.sayings.lock();
+                    let own = [sound, &vec![0.0; sayings.len()]].concat();
+                    sayings.push((own.clone(), words.into()));
+                    ListenerEvent::Pause(speech.insert(own).clone())
+                }
+            };
+            assert!(self.sender.send(event).await.is_ok());
+        }
+    }
+}
+
+async fn check(settings: &str, script: &str, kinds: &str, expected: &str) {
+    let stand_in = StandIn::new();
+    let microphone = stand_in.open("hall", settings);
+    microphone.hears(&format!("{script}, 60000")).await;
+    assert_eq!(stand_in.did(kinds), expected, "{script}");
+    assert_eq!(microphone.handle.state(), RoomState::Idle);
+}
+
+const TURNS: &str = "act answer correct say";
+
+#[tokio::test(start_paused = true)]
+async fn a_harmless_command_runs_at_the_lull_and_is_answered_at_the_end() {
+    let script = "wake, lamp on, 100, lull, 500, end";
+    check("", script, TURNS, "100 act lamp on, 600 say lamp on").await;
+    check("", "wake, lamp on, 10, lull, 590, end", TURNS, "50 act lamp on, 600 say lamp on").await;
+    check("early_action = false", script, TURNS, "600 answer lamp on, 600 say lamp on").await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn any_other_command_is_recognised_once_and_runs_the_moment_that_it_ends() {
+    let kinds = "recognise prepare answer";
+    check("", "wake, lock, 100, lull, 500, end", kinds, "0 recognise, 100 prepare lock, 600 answer lock").await;
+    check("", "wake, lock, 10, end", kinds, "0 recognise, 50 answer lock").await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn words_that_speech_has_overtaken_never_run() {
+    for start in ["wake, lamp on, 100, lull, speech", "wake, lamp on, lull, 10, speech, 90"] {
+        check("", &format!("{start}, lamp on later, 100, end"), "act answer", "200 answer lamp on later").await;
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn speech_after_an_action_corrects_it_with_one_reply() {
+    let script = "wake, lamp on, 100, lull, 100, speech, no fan on, 100, lull, 500, end";
+    check("", script, TURNS, "100 act lamp on, 800 correct no fan on, 800 say no fan on").await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_second_wake_starts_over() {
+    let script = "wake, lamp on, 100, lull, 100, wake, fan on, 100, lull, 500, end";
+    check("", script, TURNS, "100 act lamp on, 300 act fan on, 800 say fan on").await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn unfinished_words_get_more_time_and_a_silent_listener_does_not() {
+    check("", "wake, lamp to", "wait expect answer", "50 wait, 30050 expect WakeWord").await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_room_is_deaf_while_it_speaks_and_the_button_stops_it() {
+    let kinds = "deafen finish expect";
+    check("", "wake, lock, 100, end", kinds, "100 deafen, 1100 finish, 1100 expect WakeWord").await;
+    check("", "wake, lock, 100, end, 300, button", kinds, "100 deafen, 400 expect WakeWord").await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn three_questions_in_a_row_need_no_wake_word() {
+    let script = format!("wake{}", ", unlock, 100, end, 1900".repeat(4));
+    let expected = "1100 expect Answer, 3100 expect Answer, 5100 expect Answer, 7100 expect WakeWord";
+    check("", &script, "expect", expected).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn switching_voice_off_drops_the_utterance() {
+    let stand_in = StandIn::new();
+    let microphone = stand_in.open("hall", "");
+    microphone.hears("wake, lamp on, 100").await;
+    stand_in.controls.send_modify(|controls| controls.enabled = false);
+    microphone.hears("lull, end, 100, wake, fan on, lull, 100, end, 100").await;
+    assert_eq!((stand_in.did(TURNS).as_str(), microphone.handle.state()), ("", RoomState::Muted));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_timer_rings_until_it_is_told_to_stop_and_takes_no_other_words() {
+    let stand_in = StandIn::new();
+    let (microphone, (done, rung)) = (stand_in.open("hall", ""), oneshot::channel());
+    assert!(microphone.handle.notices.send(Notice::Ring("time".into(), done)).await.is_ok());
+    microphone.hears("1100, lamp on, lull, end, 1900, stop, end, 5000").await;
+    assert_eq!((stand_in.did(TURNS).as_str(), rung.await), ("0 say time, 1150 say time", Ok(true)));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_distant_room_runs_another_speakers_command_but_not_its_own_mishearing() {
+    let (speech, other) = (voice::syllables(&[120, 141, 109, 163]), voice::syllables(&[205, 187, 231, 176]));
+    for (far_speech, expected) in [(&speech, "100 act lamp on"), (&other, "100 act lamp on, 250 act lamp off")] {
+        let stand_in = StandIn::new();
+        let (near, far, from_afar) =
+            (stand_in.open("near", ""), stand_in.open("far", ""), voice::from_afar(far_speech));
+        far.meter.woke_at(-20.0);
+        tokio::join!(
+            near.hears_sound("wake, lamp on, 100, lull, 500, end, 9000", &speech),
+            far.hears_sound("wake, lamp off, 100, lull, 500, end, 9000", &from_afar),
+        );
+        assert_eq!(stand_in.did("act answer"), expected);
+    }
+}

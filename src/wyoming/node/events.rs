@@ -1,0 +1,122 @@
+//! Turns what a node's listener and its room on the bridge tell each other into Wyoming events, and back.
+//! A node's utterance is bounded here, whatever the node sends.
+
+use std::{io, time::Duration};
+
+use tokio::time::Instant;
+
+use crate::{
+    listen::{Echo, Expect, ListenerEvent, RATE},
+    room::{Input, Meter},
+    wyoming::{
+        link::fault,
+        pcm,
+        protocol::{AudioFormat, Event},
+    },
+};
+
+/// A listener ends an utterance after 15 seconds.
+const MOST_SAMPLES: usize = 17 * RATE;
+const LONGEST_LISTENING: Duration = Duration::from_secs(25);
+const LONGEST_ECHO_MS: u64 = 300_000;
+
+/// For a streaming listener, whose pauses and ends have already been sent as sound.
+pub(super) fn from_heard(heard: &ListenerEvent, meter: &Meter) -> Vec<Event> {
+    let event = match heard {
+        ListenerEvent::More { first, sound } => {
+            return first.then(|| pcm::start(RATE as u32)).into_iter().chain(pcm::chunks(sound, RATE as u32)).collect();
+        }
+        ListenerEvent::Wake { score } => {
+            Event::Detection { name: None, score: Some(*score), decibels: Some(meter.wake_decibels()) }
+        }
+        ListenerEvent::Pause(_) => Event::VoiceStopped,
+        ListenerEvent::Lull => Event::VoiceLull,
+        ListenerEvent::Resumed => Event::VoiceStarted,
+        ListenerEvent::End(speech) => Event::AudioStop { spoken: Some(speech.is_some()) },
+        ListenerEvent::BargeIn => Event::BargeIn,
+    };
+    vec![event]
+}
+
+/// Puts a node's utterances together again.
+#[derive(Default)]
+pub(super) struct UtteranceAssembler {
+    speech: Vec<f32>,
+    since: Option<Instant>,
+}
+
+impl UtteranceAssembler {
+    pub(super) fn take(&mut self, event: &Event, meter: &Meter) -> io::Result<Option<ListenerEvent>> {
+        Ok(match event {
+            Event::Detection { score, decibels, .. } => {
+                *self = Self { speech: Vec::new(), since: Some(Instant::now()) };
+                meter.woke_at(decibels.unwrap_or(0.0).clamp(-100.0, 100.0));
+                Some(ListenerEvent::Wake { score: score.unwrap_or(0.0).clamp(0.0, 1.0) })
+            }
+            Event::AudioStart(_) => {
+                self.speech.clear();
+                None
+            }
+            Event::AudioChunk { format, pcm } => {
+                self.add(*format, pcm, meter)?;
+                None
+            }
+            Event::VoiceStopped => Some(ListenerEvent::Pause(self.speech.clone())),
+            Event::VoiceLull => Some(ListenerEvent::Lull),
+            Event::VoiceStarted => Some(ListenerEvent::Resumed),
+            Event::AudioStop { spoken } => {
+                Some(ListenerEvent::End(Some(std::mem::take(self).speech).filter(|_| *spoken != Some(false))))
+            }
+            Event::BargeIn => Some(ListenerEvent::BargeIn),
+            _ => None,
+        })
+    }
+
+    pub(super) fn check_time(&self) -> io::Result<()> {
+        match self.since.is_some_and(|since| since.elapsed() > LONGEST_LISTENING) {
+            true => Err(fault("it began to listen, and never finished")),
+            false => Ok(()),
+        }
+    }
+
+    fn add(&mut self, format: AudioFormat, pcm: &[u8], meter: &Meter) -> io::Result<()> {
+        let samples = pcm::read_speech(format, pcm)?;
+        if self.speech.len() + samples.len() > MOST_SAMPLES {
+            return Err(fault("its sound never ends"));
+        }
+        self.since.get_or_insert_with(Instant::now);
+        meter.note(&samples, 0.0);
+        self.speech.extend(samples);
+        Ok(())
+    }
+}
+
+pub(super) fn from_input(input: &Input) -> Option<Event> {
+    Some(match input {
+        Input::Press => Event::Press,
+        Input::Release => Event::Release,
+        Input::WaitLonger => Event::WaitLonger,
+        Input::Deafen => Event::Deafen,
+        Input::Resume(echo, expect) => {
+            let echo_ms = if let Echo::Coming { lasts } = echo { Some(lasts.as_millis() as u64) } else { None };
+            match expect {
+                Expect::Answer => Event::Transcribe { language: None, echo_ms },
+                Expect::WakeWord => Event::Detect { echo_ms },
+            }
+        }
+        Input::Sound(_) | Input::Gap | Input::Woken | Input::Close => return None,
+    })
+}
+
+pub(super) fn to_input(event: &Event) -> Option<Input> {
+    let coming = |ms: u64| Echo::Coming { lasts: Duration::from_millis(ms.min(LONGEST_ECHO_MS)) };
+    Some(match event {
+        Event::Press => Input::Press,
+        Event::Release => Input::Release,
+        Event::WaitLonger => Input::WaitLonger,
+        Event::Deafen => Input::Deafen,
+        Event::Transcribe { echo_ms, .. } => Input::Resume(echo_ms.map_or(Echo::Fading, coming), Expect::Answer),
+        Event::Detect { echo_ms } => Input::Resume(echo_ms.map_or(Echo::Fading, coming), Expect::WakeWord),
+        _ => return None,
+    })
+}
