@@ -1,10 +1,12 @@
-//! Reading a file of bounded size, and writing one so that a crash leaves no half of it.
+//! Reading a file of bounded size, as bytes or as text, and writing one so that a crash leaves no half of it.
 
 use std::{
     fs::File,
     io::{Read, Write},
     path::Path,
 };
+
+use encoding_rs::UTF_8;
 
 use crate::error::{Error, Result};
 
@@ -16,6 +18,19 @@ pub(crate) fn read(path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
         return Err(Error::new(what, "check that it is the right file"));
     }
     Ok(bytes)
+}
+
+/// Refuses a file of which any part cannot be decoded.
+pub(crate) fn read_text(path: &Path, max_bytes: u64) -> Result<String> {
+    match UTF_8.decode(&read(path, max_bytes)?) {
+        (text, _, false) => Ok(text.into_owned()),
+        _ => Err(Error::new(format!("{} is not UTF-8 text", path.display()), "save it as UTF-8")),
+    }
+}
+
+/// UTF-8, or what a byte-order mark names. What cannot be decoded becomes the replacement character.
+pub(crate) fn decode(bytes: &[u8]) -> String {
+    UTF_8.decode(bytes).0.into_owned()
 }
 
 /// The new file is readable by its owner alone.

@@ -89,8 +89,8 @@ async fn next_line(input: &mut (impl AsyncBufRead + Unpin)) -> Result<Option<Str
     while last.last().is_some_and(|&byte| byte != b'\n') && last.len() as u64 == MAX_LINE_BYTES {
         last = read().await?;
     }
-    let text = String::from_utf8_lossy(&line);
+    let text = crate::files::decode(&line);
     // Trimming must not make a cut line look whole.
-    let text = if line.len() as u64 == MAX_LINE_BYTES { &text } else { text.trim_start_matches('\u{feff}').trim() };
+    let text = if line.len() as u64 == MAX_LINE_BYTES { &text } else { text.trim() };
     Ok((!line.is_empty()).then(|| text.to_owned()))
 }

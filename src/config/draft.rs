@@ -1,36 +1,33 @@
 //! Settings that may be broken or unfinished, as `setup` and `doctor` meet them.
 //! What cannot be used is reported and set aside as a comment, never dropped, and the rest still counts.
 
-use std::{
-    ops::Range,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
-use toml::{Table, Value};
+use toml::Value;
+use toml_edit::DocumentMut;
 
 use super::{
-    Config,
+    Config, edit,
     env::{self, Variables},
     file,
     layers::Layers,
-    statements,
+    mend::{SET_ASIDE, mend},
 };
-use crate::error::{Error, Result};
+use crate::{
+    error::{Error, Result},
+    files,
+};
 
 const HEADER: &str = "\
 # Settings for voice-bridge. Edit them here, or run `voice-bridge setup` again; `voice-bridge doctor` checks them.
 # An empty value counts as unset. docs/reference/settings.md lists every setting.";
-const SET_ASIDE: &str = "# broken: ";
-const MAX_PROBLEMS: usize = 30;
-/// Mending reads the file once for each of its settings.
-const MAX_MENDED_LINES: usize = 2000;
 
 #[derive(Clone)]
 pub(crate) struct Draft {
     pub(crate) path: PathBuf,
     /// What was set aside, of the file and of the environment.
     pub(crate) problems: Vec<Error>,
-    lines: Vec<String>,
+    document: DocumentMut,
     variables: Variables,
     /// They win over the environment, so that what is tried is what was typed.
     answers: Vec<(&'static str, String)>,
@@ -39,16 +36,17 @@ pub(crate) struct Draft {
 impl Draft {
     /// `bytes` are the file's, if there is one.
     pub(crate) fn new(path: &Path, bytes: Option<&[u8]>, mut variables: Variables) -> Self {
-        let text = bytes.map(file::decode).filter(|text| !text.trim().is_empty());
-        let lines = text.as_deref().unwrap_or(HEADER).lines().map(String::from).collect();
+        let text = bytes.map(files::decode).filter(|text| !text.trim().is_empty());
         let mut problems = Vec::new();
         variables.retain(|name, value| {
             let alone = env::apply([(name.clone(), value.clone())].into(), &mut Layers::default());
             alone.map_err(|problem| problems.push(problem)).is_ok()
         });
-        let mut draft = Self { path: path.into(), problems, lines, variables, answers: Vec::new() };
-        draft.mend();
-        draft
+        let (text, mut faults) = mend(text.as_deref().unwrap_or(HEADER), path);
+        problems.append(&mut faults);
+        // Mended text is TOML.
+        let document = text.parse().unwrap_or_default();
+        Self { path: path.into(), problems, document, variables, answers: Vec::new() }
     }
 
     pub(crate) fn config(&self) -> Result<Config> {
@@ -73,8 +71,8 @@ impl Draft {
         }
         self.answers.retain(|(answered, _)| *answered != setting);
         self.answers.push((setting, value.into()));
-        statements::set(&mut self.lines, setting, value, comment);
-        Ok(())
+        edit::set(&mut self.document, setting, value, comment)
+            .ok_or_else(|| Error::usage(format!("`{setting}` cannot be written there"), "put it under a heading"))
     }
 
     /// The answers that will not count while the environment says otherwise.
@@ -85,7 +83,7 @@ impl Draft {
 
     /// The numbers of the lines that an earlier `setup` set aside, and that nobody has mended since.
     pub(crate) fn set_aside_in(bytes: &[u8]) -> Vec<usize> {
-        let text = file::decode(bytes);
+        let text = files::decode(bytes);
         (1..).zip(text.lines()).filter(|(_, line)| line.starts_with(SET_ASIDE)).map(|(number, _)| number).collect()
     }
 
@@ -96,13 +94,13 @@ impl Draft {
     }
 
     pub(crate) fn text(&self) -> String {
-        self.lines.join("\n") + "\n"
+        self.document.to_string()
     }
 
     fn layers(&self, with_file: bool, with_answers: bool) -> Result<Layers> {
         let mut layers = Layers::default();
         if with_file {
-            file::apply_text(&self.text(), &self.path, &mut layers)?;
+            file::apply_text(&self.text(), &self.path, &mut layers).map_err(|fault| fault.error)?;
         }
         env::apply(self.variables.clone(), &mut layers)?;
         for (setting, value) in self.answers.iter().filter(|(_, value)| with_answers && !value.is_empty()) {
@@ -110,71 +108,6 @@ impl Draft {
         }
         Ok(layers)
     }
-
-    fn mend(&mut self) {
-        let Err(first) = self.try_lines(|_| true) else { return };
-        let units = if self.lines.len() > MAX_MENDED_LINES { Vec::new() } else { units(&self.lines) };
-        let mut found = Vec::new();
-        for (heading, lines) in units {
-            let so_far = self.lines[..lines.end].join("\n").parse::<Table>();
-            let tried = match so_far {
-                // A key or a heading that comes twice shows only beside the first.
-                Err(_) => self.try_lines(|at| at < lines.end),
-                Ok(_) => self.try_lines(|at| lines.contains(&at) || heading == Some(at)),
-            };
-            if let Err(problem) = tried {
-                found.push(problem);
-                self.set_aside(lines);
-            }
-        }
-        if found.len() > MAX_PROBLEMS || self.try_lines(|_| true).is_err() {
-            found = vec![Error::usage(first.what, format!("{}; so much is wrong that none of it is used", first.help))];
-            self.set_aside(0..self.lines.len());
-        }
-        self.problems.append(&mut found);
-    }
-
-    /// Reads only these lines, each under its own number.
-    fn try_lines(&self, wanted: impl Fn(usize) -> bool) -> Result<()> {
-        let lines: Vec<_> =
-            self.lines.iter().enumerate().map(|(at, l)| if wanted(at) { l.as_str() } else { "" }).collect();
-        let text = lines.join("\n");
-        file::refuse_garbled(&text, &self.path)?;
-        file::apply_text(&text, &self.path, &mut Layers::default())
-    }
-
-    fn set_aside(&mut self, lines: Range<usize>) {
-        for line in &mut self.lines[lines] {
-            // Not even a comment may hold a control character.
-            *line = line.replace(|c: char| c.is_control() && c != '\t', " ");
-            if !line.trim().is_empty() && !line.trim().starts_with('#') {
-                line.insert_str(0, SET_ASIDE);
-            }
-        }
-    }
-}
-
-/// The runs of lines that are right or wrong as one, each with the heading that it needs: a setting of a plain section,
-/// or all that stands under any other heading.
-fn units(lines: &[String]) -> Vec<(Option<usize>, Range<usize>)> {
-    let (mut units, mut is_plain, mut seen) = (Vec::<(_, Range<usize>)>::new(), true, Vec::new());
-    let mut list = None;
-    for statement in statements::parse(lines) {
-        let mut goes_on = !is_plain;
-        if statement.is_heading() {
-            let starts_item = lines[statement.lines.start].trim_start().starts_with("[[");
-            // As `[patterns.data]` belongs to the `[[patterns]]` before it.
-            goes_on = !starts_item && list.is_some() && list == statement.name();
-            list = statement.name().filter(|_| starts_item || goes_on);
-            is_plain = statement.section().is_some_and(|name| !seen.contains(&name));
-            seen.extend(statement.section());
-        }
-        match units.last_mut() {
-            Some((_, last)) if goes_on => last.end = statement.lines.end,
-            _ => units.push((statement.heading, statement.lines)),
-        }
-    }
-    units
 }
 
 #[cfg(test)]
@@ -200,8 +133,12 @@ mod tests {
         check(b"[wake]\nword = 'a'\nword = 'b'\nsensitivity = 1", &[3], &[3]);
         check(b"[wake\nword = 'a'", &[1], &[1, 2]);
         check(b"[wake]\nword = 'a'\n[wake]\nsensitivity = 1", &[3], &[3, 4]);
-        check(b"[safety]\nconfirm = ['a.b',\n 'c.d'\nexempt = ['e.f']", &[3], &[2, 3]);
+        check(b"[safety]\nconfirm = ['a.b',\n 'c.d'\nexempt = ['e.f']", &[4], &[2, 3]);
         check(b"[[patterns]]\nregex = '(a'\nreply = 'b'\n[[patterns]]\nregex = 'a'\nreply = 'b'", &[2], &[1, 2, 3]);
+        check(b"[wkae]\nword = 'a'\nsensitivity = 1\n[rooms.local]\nbias_db = 1\nbais = 2", &[1, 6], &[1, 2, 3, 6]);
+        check(b"[safety]\nconfrim = [\n'a.b',\n]\nexempt = ['e.f']", &[2], &[2, 3, 4]);
+        check(b"[[patterns]]\nregex = 'a'\nreply = 'b'\n[patterns.data]\nx = y", &[5], &[1, 2, 3, 4, 5]);
+        check(b"[speech] # J\xF6rg's", &[], &[]);
         check(b"[speech]\nvoice = 'J\xF6rg'", &[2], &[2]);
     }
 

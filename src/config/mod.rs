@@ -2,11 +2,14 @@
 //! An unknown key is an error, never ignored.
 
 mod app;
+mod deserialize;
 mod draft;
+mod edit;
 mod env;
+mod explain;
 mod file;
 mod layers;
-mod statements;
+mod mend;
 #[cfg(test)]
 mod tests;
 

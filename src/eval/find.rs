@@ -51,8 +51,9 @@ fn read(path: &Path) -> Result<Vec<(String, Vec<Case>)>> {
     let (source, fixtures) = (format!("{}/{}", above(1), above(0)), path.with_file_name(FIXTURES));
     let cases = match path.extension().and_then(|extension| extension.to_str()) {
         Some("jsonl") => {
-            let lines = text(path, MAX_JSONL_BYTES)?;
-            let beside = |name: &str| text(&path.with_file_name(name), MAX_YAML_BYTES).map_err(|error| error.what);
+            let lines = files::read_text(path, MAX_JSONL_BYTES)?;
+            let beside =
+                |name: &str| files::read_text(&path.with_file_name(name), MAX_YAML_BYTES).map_err(|error| error.what);
             let sets = match conversations::is_one(&lines) {
                 true => conversations::read(&lines, beside).map(|cases| vec![(source.replace(".jsonl", ""), cases)]),
                 false => slurp::read(&lines, &source),
@@ -90,15 +91,10 @@ fn files_under(dir: &Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-fn text(path: &Path, max_bytes: u64) -> Result<String> {
-    let text = String::from_utf8(files::read(path, max_bytes)?).map_err(|_| invalid(path, "it is not UTF-8"))?;
-    Ok(text.trim_start_matches('\u{feff}').into())
-}
-
 fn yaml(path: &Path) -> Result<Value> {
     // Otherwise a bare `on` or `no` would stop being a word.
     let options = serde_saphyr::options! { strict_booleans: true, with_snippet: false };
-    serde_saphyr::from_str_with_options(&text(path, MAX_YAML_BYTES)?, options)
+    serde_saphyr::from_str_with_options(&files::read_text(path, MAX_YAML_BYTES)?, options)
         .map_err(|cause| invalid(path, &cause.to_string()))
 }
 

@@ -188,7 +188,8 @@ fn tls(ca_file: Option<&Path>) -> Result<ClientConfig> {
     roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
     if let Some(path) = ca_file {
         let bytes = crate::files::read(path, 1 << 20).map_err(Error::into_usage)?;
-        let pem = CertificateDer::pem_slice_iter(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes));
+        let text = crate::files::decode(&bytes);
+        let pem = CertificateDer::pem_slice_iter(text.as_bytes());
         let (added, _) = roots.add_parsable_certificates(pem.flatten().chain([CertificateDer::from(bytes.clone())]));
         if added == 0 {
             let what = format!("{} holds no certificate", path.display());

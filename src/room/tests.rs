@@ -12,12 +12,14 @@ use crate::{home::Controls, listen::voice, plan::Ending, utterance::Guess};
 const RECOGNISING: Duration = Duration::from_millis(50);
 const SPEAKING: Duration = Duration::from_secs(1);
 
+/// A piece of speech, and what it will be recognised as.
+type Saying = (Vec<f32>, String);
+
 /// The agent and the player of every room in a test. Words that end in "on" or "off" are a harmless command, those
 /// that end in "to" are unfinished, and "unlock" leads to a question.
 #[derive(Clone)]
 struct StandIn {
-    /// What each piece of speech will be recognised as.
-    sayings: Arc<Mutex<Vec<(Vec<f32>, String)>>>,
+    sayings: Arc<Mutex<Vec<Saying>>>,
     log: Arc<Mutex<Vec<(u128, String)>>>,
     began: Instant,
     controls: watch::Sender<Controls>,

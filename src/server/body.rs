@@ -121,13 +121,15 @@ async fn read(
 }
 
 fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Answer<T> {
-    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    let (text, _, false) = encoding_rs::UTF_8.decode(bytes) else {
+        return Err(Problem::bad("the body is not UTF-8 text", SEE_DESCRIPTION));
+    };
     // serde would take an array for a struct's fields in order.
-    if !bytes.trim_ascii_start().starts_with(b"{") {
+    if !text.trim_ascii_start().starts_with('{') {
         return Err(Problem::bad("the body is not a JSON object", SEE_DESCRIPTION));
     }
     let refuse = |cause: String| Problem::bad(format!("the JSON is not valid: {cause}"), SEE_DESCRIPTION);
-    let mut json = serde_json::Deserializer::from_slice(bytes);
+    let mut json = serde_json::Deserializer::from_str(&text);
     let value = serde_path_to_error::deserialize(&mut json).map_err(|cause| refuse(cause.to_string()))?;
     json.end().map(|()| value).map_err(|cause| refuse(cause.to_string()))
 }

@@ -42,8 +42,7 @@ fn stored_or_new(dir: &Path) -> Result<SecretString> {
             return Err(Error::file("write", &path, &cause));
         }
     }
-    let text = String::from_utf8(files::read(&path, MAX_BYTES)?).unwrap_or_default();
-    match text.trim_start_matches('\u{feff}').trim() {
+    match files::read_text(&path, MAX_BYTES)?.trim() {
         token if !token.is_empty() && !token.contains(char::is_control) => Ok(token.into()),
         _ => Err(Error::new(format!("{} holds no token", path.display()), "delete it, and a new one is made")),
     }

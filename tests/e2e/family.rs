@@ -63,6 +63,7 @@ fn music_makes_way_and_always_comes_back() {
     running.signal("INT");
     running.finish();
     is_at(0.5);
+    home.has("sensor.voice_local", "unavailable");
 }
 
 #[test]

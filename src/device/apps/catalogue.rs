@@ -73,8 +73,7 @@ fn own(name: &str, command: &[String]) -> Result<Program> {
 
 fn read(path: PathBuf) -> Option<DesktopEntry> {
     let bytes = files::read(&path, MOST_FILE_BYTES).ok()?;
-    let text = String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').replace("\r\n", "\n");
-    DesktopEntry::from_str(path, &text, Some(UNTRANSLATED)).ok()
+    DesktopEntry::from_str(path, &files::decode(&bytes), Some(UNTRANSLATED)).ok()
 }
 
 fn fits(filter: &Filter, entry: &DesktopEntry) -> bool {

@@ -13,9 +13,17 @@ use crate::{assistant::Recognition, listen::Fingerprint};
 const RETURN_WITHIN: Duration = Duration::from_secs(3);
 const MOST_KEPT: usize = 32;
 
-/// Oldest first. Only a hash of the words is kept, since they may never be asked for.
+/// Oldest first.
 #[derive(Default)]
-pub(super) struct Transcripts(Mutex<VecDeque<(Instant, Vec<u8>, Recognition, Fingerprint)>>);
+pub(super) struct Transcripts(Mutex<VecDeque<Kept>>);
+
+struct Kept {
+    sent: Instant,
+    /// Only a hash of the words is kept, since they may never be asked for.
+    hash: Vec<u8>,
+    heard: Recognition,
+    sound: Fingerprint,
+}
 
 impl Transcripts {
     pub(super) fn keep(&self, text: &str, heard: Recognition, sound: Fingerprint) {
@@ -23,15 +31,16 @@ impl Transcripts {
         if kept.len() == MOST_KEPT {
             kept.pop_front();
         }
-        kept.push_back((Instant::now(), hash(text), Recognition { words: Ok(None), ..heard }, sound));
+        let heard = Recognition { words: Ok(None), ..heard };
+        kept.push_back(Kept { sent: Instant::now(), hash: hash(text), heard, sound });
     }
 
     /// Each hearing vouches for its words once.
     pub(super) fn take(&self, text: &str) -> (Recognition, Fingerprint) {
         let (mut kept, wanted) = (self.0.lock(), hash(text));
-        kept.retain(|(sent, ..)| sent.elapsed() < RETURN_WITHIN);
-        match kept.iter().position(|(_, own, ..)| *own == wanted).and_then(|at| kept.remove(at)) {
-            Some((.., heard, sound)) => (Recognition { words: Ok(Some(text.into())), ..heard }, sound),
+        kept.retain(|own| own.sent.elapsed() < RETURN_WITHIN);
+        match kept.iter().position(|own| own.hash == wanted).and_then(|at| kept.remove(at)) {
+            Some(Kept { heard, sound, .. }) => (Recognition { words: Ok(Some(text.into())), ..heard }, sound),
             None => (Recognition::relayed(text), Fingerprint::default()),
         }
     }
