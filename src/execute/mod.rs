@@ -4,6 +4,7 @@ mod aftermath;
 mod announce;
 mod assist_timers;
 mod call;
+mod controls;
 mod desks;
 mod hand_over;
 mod later;
@@ -73,6 +74,7 @@ impl Executor {
         let (plan, now) = (plan.plan(), crate::clock::now());
         let steps = &plan.steps;
         self.make_way_for(plan).await;
+        self.watch_controls(plan, origin);
         let deadline = turn_ends.min(Instant::now() + PLAN_WAIT);
         let mut outcomes: Vec<Option<StepOutcome>> = vec![None; steps.len()];
         // Conditions speak of the home as it was when they were said, so all are judged before anything changes,

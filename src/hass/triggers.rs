@@ -51,7 +51,9 @@ impl Known {
                 let set_off = triggers.iter().filter(|trigger| trigger.watches(entity, groups, home));
                 set_off.map(|trigger| reaction(trigger.when_on)).collect()
             }
-            Self::Names(names) => Vec::from_iter(pairs_with_an_opener(names, entity, home).then(|| reaction(None))),
+            Self::Names(names) => {
+                Vec::from_iter(pairs_with_an_opener(names, entity, groups, home).then(|| reaction(None)))
+            }
         }
     }
 }
@@ -92,11 +94,12 @@ impl Trigger {
 
 /// Whether an automation names an opener and this device alone, so that the device may well be what sets it off.
 /// One that names several, such as a routine for the night, is taken to be switching them.
-fn pairs_with_an_opener(names: &[EntityId], entity: &Entity, home: &Home) -> bool {
-    if !names.contains(&entity.id) {
+fn pairs_with_an_opener(names: &[EntityId], entity: &Entity, groups: &[&EntityId], home: &Home) -> bool {
+    let is_own = |id: &EntityId| *id == entity.id || groups.contains(&id);
+    if !names.iter().any(is_own) {
         return false;
     }
-    let others = || names.iter().filter(|id| **id != entity.id).filter_map(|id| home.entity(id));
+    let others = || names.iter().filter(|id| !is_own(id)).filter_map(|id| home.entity(id));
     let is_switched =
         |other: &Entity| matches!(other.domain(), "light" | "switch" | "fan" | "climate" | "media_player");
     others().any(|other| home.opener(other).is_some())
@@ -175,7 +178,7 @@ mod tests {
     #[test]
     fn with_only_its_names_an_automation_counts_if_it_pairs_the_device_with_an_opener() {
         let counts = |names: &str| !when(Known::Names(names.split(' ').map(Into::into).collect())).is_empty();
-        assert!(counts("light.red_lamp lock.front") && counts("light.red_lamp person.ada cover.garage"));
+        assert!(counts("light.all lock.front") && counts("light.red_lamp person.ada cover.garage"));
         assert!(!counts("light.red_lamp binary_sensor.bedroom_motion") && !counts("light.zoe lock.front"));
         assert!(!counts("light.red_lamp light.zoe lock.front"));
     }

@@ -133,6 +133,9 @@ fn voice_cannot_change_a_control_even_if_it_is_exposed() {
     let mut home = home_with_controls();
     let off = |target: Value| json!({"sequence": [{"action": "input_boolean.turn_off", "target": target}]});
     let kitchen_lights = json!({"sequence": [{"action": "light.turn_on", "target": {"area_id": "kitchen"}}]});
+    let hidden = json!({"sequence": [{"action": "input_select.select_option", "data": {"option": "Minimal"},
+        "target": {"entity_id": format!("{{{{ '{PRIVACY}' }}}}")}}]});
+    home.put(json!({"id": "script.hidden", "name": "Wizard", "config": hidden}));
     home.put(json!({"id": "group.gadgets", "name": "Gadgets", "members": [ENABLED, LEARNING]}))
         .put(json!({"id": "scene.hush", "name": "Hush", "config": {"entities": {ENABLED: "off"}}}))
         .put(json!({"id": "script.by_name", "name": "Siesta", "config": off(json!({"entity_id": ENABLED}))}))
@@ -158,4 +161,6 @@ fn voice_cannot_change_a_control_even_if_it_is_exposed() {
     talk.say("turn off everything in the kitchen").is("done");
     talk.say("turn off everything").is("done");
     home.has(ENABLED, "on").has(LEARNING, "on").has(PRIVACY, "Standard").has(CLEAR, "unknown");
+    talk.say("run wizard").is("done");
+    talk.logged("privacy was lowered");
 }

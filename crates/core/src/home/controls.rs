@@ -21,7 +21,8 @@ pub struct Controls {
     pub cleared_ms: i64,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+/// From the least private to the most.
+#[derive(Debug, Clone, Copy, PartialEq, PartialOrd, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Privacy {
     /// Words also go where the bridge cannot erase them: its log, and Home Assistant's events.
@@ -38,6 +39,11 @@ impl Default for Controls {
 }
 
 impl Controls {
+    /// Whether more words are kept or sent than `before`.
+    pub fn gives_away_more_than(self, before: Self) -> bool {
+        self.privacy < before.privacy || (self.learning && !before.learning)
+    }
+
     /// With each value that the home shows in place of the last.
     pub fn following(self, home: &Home) -> Self {
         let state = |id: &str| home.entity(&id.into()).map(|entity| entity.state.value.as_str());

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::{
     Wording, calls,
     phrase::{self, duration, sentence},
-    phrasebook::{MISSED, NEVER_ARRIVED, RAN_OUT, TIMER_DONE, UNHEARD, WENT_BACK},
+    phrasebook::{CONTROLS_CHANGED, MISSED, NEVER_ARRIVED, RAN_OUT, TIMER_DONE, UNHEARD, WENT_BACK},
     purpose,
     schedule::title,
 };
@@ -56,6 +56,10 @@ impl Wording {
             Self::Translated(_) => outcome.into(),
             Self::English | Self::Missing => format!("I was late with a delayed command. {outcome}"),
         }
+    }
+
+    pub fn controls_changed(&self) -> String {
+        self.fixed(CONTROLS_CHANGED).into()
     }
 
     /// `call` is cut down to the devices that have gone wrong.

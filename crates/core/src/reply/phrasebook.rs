@@ -96,6 +96,7 @@ phrases! {
     WENT_BACK = "That went back to how it was.";
     NEVER_ARRIVED = "That set off and never arrived.";
     UNHEARD = "I have no speaker there, so nothing would be heard.";
+    CONTROLS_CHANGED = "My own controls have just changed, so check them in Home Assistant.";
     MISSED = "That was due earlier, and I couldn't do it.";
     RAN_OUT = "That timer ran out a while ago.";
     ;
