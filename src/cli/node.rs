@@ -10,7 +10,7 @@ use crate::{
     device::{
         apps::Desktop,
         audio::Speaker,
-        hardware::{Hardware, Push},
+        hardware::{ButtonEvent, Hardware},
     },
     error::{Error, Result},
     room::{Input, ListenerHandle, Name},
@@ -57,7 +57,7 @@ async fn serve(arguments: Arguments, config: Arc<Config>, service: &Service) -> 
     let health = feed(&config, word, listener.input.clone(), events.clone())?;
     let input = listener.input.clone();
     let _hardware = Hardware::start(&config.hardware, &name, &events, move |push| {
-        let _ = input.try_send(if push == Push::Press { Input::Press } else { Input::Release });
+        let _ = input.try_send(if push == ButtonEvent::Press { Input::Press } else { Input::Release });
     });
     service.ready(&name, Some(health));
     let desktop = Desktop::find(&config.apps)?;

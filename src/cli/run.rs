@@ -11,7 +11,7 @@ use crate::{
     config::Config,
     device::{
         audio::{self, CaptureHealth, Captured, Speaker},
-        hardware::{Hardware, Push},
+        hardware::{ButtonEvent, Hardware},
     },
     error::{Error, Result},
     hass::{Client, Voice},
@@ -98,7 +98,7 @@ async fn serve(
         services.open_room(LOCAL_ROOM, &config.room, listener, voice, SpeakerLink::Local(speaker.clone()));
     let turns = events.subscribe();
     let _hardware = Hardware::start(&config.hardware, LOCAL_ROOM, &events, move |push| {
-        handle.send(if push == Push::Press { Input::Press } else { Input::Release });
+        handle.send(if push == ButtonEvent::Press { Input::Press } else { Input::Release });
     });
     service.ready(LOCAL_ROOM, Some(health));
     tokio::select! {

@@ -3,14 +3,14 @@
 use secrecy::ExposeSecret;
 use serde_json::json;
 
-use super::{Flags, doctor::Exam, service::Service};
+use super::{Flags, doctor::Diagnostics, service::Service};
 use crate::{config::Config, error::Result};
 
 /// Where `setup` would act for the packaged service, the token is the service's, and `own` settings are not read.
 pub(super) fn run(flags: &Flags, own: impl FnOnce() -> Result<Config>) -> Result<bool> {
-    let exam = Service::installed().map(|_| Exam::open(flags, true)).transpose()?;
-    let config = match exam {
-        Some(exam) if exam.service.is_some() => exam.config,
+    let diagnostics = Service::installed().map(|_| Diagnostics::open(flags, true)).transpose()?;
+    let config = match diagnostics {
+        Some(diagnostics) if diagnostics.service.is_some() => diagnostics.config,
         _ => own()?,
     };
     let token = config.server.token(config.data_dir())?;

@@ -78,6 +78,8 @@ fn syntax_help(line: &str) -> &'static str {
         "the line has a no-break or invisible space in it; type it afresh"
     } else if line.contains(['“', '”', '‘', '’']) {
         "use straight quotes (\") in place of curly ones"
+    } else if line.trim_end().contains('\r') {
+        "save the file with Unix or Windows line endings"
     } else if line.trim_start().starts_with("```") {
         "remove this line of backticks, which is not part of the settings"
     } else {

@@ -44,6 +44,9 @@ fn an_error_names_its_line_and_never_a_secret() {
     check("[[patterns]]\nregex = 'a'\n\nrepyl = 'b'", &["line 4", "`patterns.repyl`", "did you mean `reply`"]);
     check("[wake]\nword\u{a0}= 'alexa'", &["line 2", "no-break"]);
     check("[wake]\nword = “alexa”", &["line 2", "straight quotes"]);
+    check("[wake]\rword = 'alexa'", &["line 1", "line endings"]);
+    check("[wake]\nengine = 'x12345'", &["line 2", "expected one of `built-in`"]);
+    check("[rooms.den.access]\nown_area_only = '12345'", &["line 2", "expected a boolean"]);
     check("```toml\n[wake]\n```", &["line 1", "backticks"]);
     check("[wake]\nsensitivity = 2", &["line 2", "from 0 to 1"]);
     check("[home_assistant]\ntoken = abc12345", &["line 2"]);

@@ -8,7 +8,7 @@ mod link;
 mod node;
 mod pcm;
 pub(crate) mod protocol;
-mod refusals;
+mod refusal_log;
 mod satellite;
 mod settings;
 

@@ -32,16 +32,16 @@ pub(crate) struct Satellite {
 #[derive(Debug, Clone, Deserialize)]
 #[serde(try_from = "String")]
 pub(crate) struct BridgeAddress {
-    pub(super) place: Place,
+    pub(super) place: HostAndPort,
     pub(super) secure: bool,
 }
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(try_from = "String")]
-pub(super) struct SatelliteAddress(pub(super) Place);
+pub(super) struct SatelliteAddress(pub(super) HostAndPort);
 
 #[derive(Debug, Clone)]
-pub(super) struct Place {
+pub(super) struct HostAndPort {
     host: String,
     port: u16,
 }
@@ -51,7 +51,8 @@ impl TryFrom<String> for BridgeAddress {
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
         let ports = [("", 8080), ("http", 80), ("ws", 80), ("https", 443), ("wss", 443)];
-        let (scheme, place) = Place::parse(&text, &ports).ok_or("it is not an address such as http://pi.local:8080")?;
+        let (scheme, place) =
+            HostAndPort::parse(&text, &ports).ok_or("it is not an address such as http://pi.local:8080")?;
         Ok(Self { place, secure: matches!(scheme, "https" | "wss") })
     }
 }
@@ -60,12 +61,12 @@ impl TryFrom<String> for SatelliteAddress {
     type Error = &'static str;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
-        let place = Place::parse(&text, &[("", 10700), ("tcp", 10700)]);
+        let place = HostAndPort::parse(&text, &[("", 10700), ("tcp", 10700)]);
         Ok(Self(place.ok_or("it is not an address such as tcp://kitchen.local:10700")?.1))
     }
 }
 
-impl Place {
+impl HostAndPort {
     /// `ports` has each scheme that is allowed, with its usual port.
     fn parse<'a>(text: &str, ports: &[(&'a str, u16)]) -> Option<(&'a str, Self)> {
         let (scheme, rest) = text.trim().split_once("://").unwrap_or(("", text.trim()));
@@ -86,7 +87,7 @@ impl Place {
     }
 }
 
-impl fmt::Display for Place {
+impl fmt::Display for HostAndPort {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}:{}", self.host, self.port)
     }

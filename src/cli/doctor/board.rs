@@ -5,7 +5,7 @@ use std::{os::unix::fs::MetadataExt, path::PathBuf};
 
 use rustix::fs::{Access, access};
 
-use super::{Exam, Finding};
+use super::{Diagnostics, Finding};
 use crate::{
     cli::service,
     device::hardware::{BOARDS, Board},
@@ -25,10 +25,10 @@ fn is_pi() -> bool {
     models.into_iter().filter_map(text_of).any(|model| model.contains("Raspberry Pi"))
 }
 
-pub(super) fn overlay(exam: &Exam) -> Result<Vec<Finding>> {
+pub(super) fn overlay(diagnostics: &Diagnostics) -> Result<Vec<Finding>> {
     let boot = BOOT_SETTINGS.into_iter().find_map(|path| Some((path, text_of(path)?)));
     let (path, boot) = boot.unwrap_or((BOOT_SETTINGS[0], String::new()));
-    let board = exam.config.hardware.wiring().board;
+    let board = diagnostics.config.hardware.wiring().board;
     Ok(vec![judge_overlay(board, board.is_some_and(Board::has_card), is_pi(), path, &boot)])
 }
 
@@ -63,8 +63,8 @@ fn judge_overlay(board: Option<&Board>, has_card: bool, is_pi: bool, path: &str,
     }
 }
 
-pub(super) fn button(exam: &Exam) -> Result<Vec<Finding>> {
-    let wiring = exam.config.hardware.wiring();
+pub(super) fn button(diagnostics: &Diagnostics) -> Result<Vec<Finding>> {
+    let wiring = diagnostics.config.hardware.wiring();
     let Some(button) = wiring.button else { return Ok(vec![Finding::skipped("none is set")]) };
     wiring.check_button()?;
     Ok(vec![match is_pi() {
@@ -73,8 +73,8 @@ pub(super) fn button(exam: &Exam) -> Result<Vec<Finding>> {
     }])
 }
 
-pub(super) fn leds(exam: &Exam) -> Result<Vec<Finding>> {
-    let wiring = exam.config.hardware.wiring();
+pub(super) fn leds(diagnostics: &Diagnostics) -> Result<Vec<Finding>> {
+    let wiring = diagnostics.config.hardware.wiring();
     let Some(leds) = wiring.leds else { return Ok(vec![Finding::skipped("none are set")]) };
     wiring.check_leds()?;
     let fix = "turn SPI on with `sudo raspi-config nonint do_spi 0` and reboot, or set hardware.leds to 0";
@@ -85,12 +85,12 @@ pub(super) fn leds(exam: &Exam) -> Result<Vec<Finding>> {
 }
 
 /// By what this user can really open, whatever its groups are called on this system.
-pub(super) fn groups(exam: &Exam) -> Result<Vec<Finding>> {
-    let wiring = exam.config.hardware.wiring();
+pub(super) fn groups(diagnostics: &Diagnostics) -> Result<Vec<Finding>> {
+    let wiring = diagnostics.config.hardware.wiring();
     let sound = std::fs::read_dir("/dev/snd").into_iter().flatten().flatten().map(|entry| entry.path());
     let pins = GPIO_DEVICES.map(PathBuf::from).into_iter().filter(|_| wiring.groups().contains(&"gpio"));
     let devices = sound.chain(pins).chain(wiring.leds.map(|leds| leds.spi.path()));
-    let user = if exam.service.is_some() { service::NAME } else { "$USER" };
+    let user = if diagnostics.service.is_some() { service::NAME } else { "$USER" };
     Ok(judge_access(devices.filter(|path| path.exists() && !path.is_dir()).collect(), user))
 }
 

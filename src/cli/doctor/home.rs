@@ -1,6 +1,6 @@
 //! Checks of Home Assistant and Claude. They only read, and Claude is asked nothing that costs money.
 
-use super::{Exam, Finding, counted, wait};
+use super::{Diagnostics, Finding, counted, wait};
 use crate::{
     error::Result,
     hass::{Client, Voice},
@@ -13,8 +13,8 @@ const ROOM_DOMAINS: [&str; 5] = ["light", "fan", "cover", "climate", "media_play
 const MOST_NAMED: usize = 8;
 
 /// A Supervisor or a proxy may answer nothing without a token, so a connection that works settles it.
-pub(super) fn address(exam: &Exam) -> Result<Vec<Finding>> {
-    let Ok(client) = exam.connect() else { return reachable(exam) };
+pub(super) fn address(diagnostics: &Diagnostics) -> Result<Vec<Finding>> {
+    let Ok(client) = diagnostics.connect() else { return reachable(diagnostics) };
     Ok(vec![match client.has_fallen_back() {
         false => Finding::ok(format!("Home Assistant answers at {}", client.address())),
         true => Finding::warning(
@@ -25,14 +25,14 @@ pub(super) fn address(exam: &Exam) -> Result<Vec<Finding>> {
 }
 
 /// Sends no token, so that a mistyped address never gets it.
-pub(in crate::cli) fn reachable(exam: &Exam) -> Result<Vec<Finding>> {
-    let address = wait(exam.config.home_assistant.reach())?;
+pub(in crate::cli) fn reachable(diagnostics: &Diagnostics) -> Result<Vec<Finding>> {
+    let address = wait(diagnostics.config.home_assistant.reach())?;
     Ok(vec![Finding::ok(format!("Home Assistant answers at {address}"))])
 }
 
-pub(in crate::cli) fn token(exam: &Exam) -> Result<Vec<Finding>> {
-    exam.config.home_assistant.check_token()?;
-    let finding = match exam.connect().as_ref().map(Client::is_admin) {
+pub(in crate::cli) fn token(diagnostics: &Diagnostics) -> Result<Vec<Finding>> {
+    diagnostics.config.home_assistant.check_token()?;
+    let finding = match diagnostics.connect().as_ref().map(Client::is_admin) {
         Ok(Some(true)) => Finding::ok("accepted, and an admin's"),
         Ok(None) => Finding::ok("accepted; REST cannot tell whether it is an admin's"),
         Ok(Some(false)) => Finding::warning(
@@ -40,14 +40,14 @@ pub(in crate::cli) fn token(exam: &Exam) -> Result<Vec<Finding>> {
              the home has anything to open, and entities with no unique id are left out",
             "make the token while logged in as an administrator",
         ),
-        Err(_) if reachable(exam).is_err() => Finding::skipped("needs Home Assistant's address"),
+        Err(_) if reachable(diagnostics).is_err() => Finding::skipped("needs Home Assistant's address"),
         Err(error) => error.clone().into(),
     };
     Ok(vec![finding])
 }
 
-pub(in crate::cli) fn exposure(exam: &Exam) -> Result<Vec<Finding>> {
-    exam.with_home(|client| {
+pub(in crate::cli) fn exposure(diagnostics: &Diagnostics) -> Result<Vec<Finding>> {
+    diagnostics.with_home(|client| {
         let home = client.home();
         let exposed = home.entities().iter().filter(|entity| entity.exposed).count();
         if exposed == 0 {
@@ -68,12 +68,12 @@ pub(in crate::cli) fn exposure(exam: &Exam) -> Result<Vec<Finding>> {
     })
 }
 
-pub(in crate::cli) fn room(exam: &Exam) -> Result<Vec<Finding>> {
-    let Some(name) = &exam.config.room.area else {
+pub(in crate::cli) fn room(diagnostics: &Diagnostics) -> Result<Vec<Finding>> {
+    let Some(name) = &diagnostics.config.room.area else {
         let message = "no room is set, so \"turn on the lights\" cannot mean the ones here";
         return Ok(vec![Finding::warning(message, "set room.area to the area in which the microphone stands")]);
     };
-    exam.with_home(|client| {
+    diagnostics.with_home(|client| {
         let home = client.home();
         let Some(area) = home.area_named(name) else {
             let fix = match areas(&home).join(", ") {
@@ -96,13 +96,13 @@ pub(in crate::cli) fn areas(home: &Home) -> Vec<String> {
     names
 }
 
-pub(super) fn speech(exam: &Exam) -> Result<Vec<Finding>> {
-    exam.with_home(|client| {
-        let voice = Voice::new(client.clone(), exam.config.speech.clone());
+pub(super) fn speech(diagnostics: &Diagnostics) -> Result<Vec<Finding>> {
+    diagnostics.with_home(|client| {
+        let voice = Voice::new(client.clone(), diagnostics.config.speech.clone());
         let began = std::time::Instant::now();
         let spoke = |engine| Finding::ok(format!("{engine} made a sentence in {} ms", began.elapsed().as_millis()));
         let engine = wait(voice.try_first_engine()).map_or_else(Finding::from, spoke);
-        let player = exam.media_player().map(|name| player(&client.home(), &name));
+        let player = diagnostics.media_player().map(|name| player(&client.home(), &name));
         Ok([engine].into_iter().chain(player).collect())
     })
 }
@@ -121,9 +121,9 @@ fn player(home: &Home, name: &str) -> Finding {
     }
 }
 
-pub(super) fn sentences(exam: &Exam) -> Result<Vec<Finding>> {
-    exam.with_home(|client| {
-        Ok(vec![match wait(client.check_recognition(&exam.config.understand.language.0)) {
+pub(super) fn sentences(diagnostics: &Diagnostics) -> Result<Vec<Finding>> {
+    diagnostics.with_home(|client| {
+        Ok(vec![match wait(client.check_recognition(&diagnostics.config.understand.language.0)) {
             Ok(took) => Finding::ok(format!("Home Assistant recognises one in {} ms", took.as_millis())),
             // REST may be the owner's choice, and one slow answer may be a busy moment.
             Err(error) if !client.recognises() || error.what.contains("slow") => {
@@ -134,8 +134,8 @@ pub(super) fn sentences(exam: &Exam) -> Result<Vec<Finding>> {
     })
 }
 
-pub(in crate::cli) fn claude(exam: &Exam) -> Result<Vec<Finding>> {
-    let finding = match wait(exam.config.claude.probe())? {
+pub(in crate::cli) fn claude(diagnostics: &Diagnostics) -> Result<Vec<Finding>> {
+    let finding = match wait(diagnostics.config.claude.probe())? {
         Some(model) => Finding::ok(format!("the key is accepted for {model}")),
         None => Finding::skipped("no key, so nothing is sent to Claude"),
     };

@@ -5,7 +5,7 @@ use std::{io::Write, os::unix::fs::MetadataExt, path::Path, time::Duration};
 
 use rustix::fs::{Access, access};
 
-use super::{Exam, Finding, wait};
+use super::{Diagnostics, Finding, wait};
 use crate::{
     cli::{service, whisper},
     config::{Draft, usual_path},
@@ -20,25 +20,29 @@ const LOW_SPACE_MB: u64 = 100;
 /// Past this, a reply takes a second or more to begin.
 const SLOW: Duration = Duration::from_millis(600);
 
-pub(super) fn settings(exam: &Exam) -> Result<Vec<Finding>> {
-    let (path, shown) = (&exam.draft.path, exam.draft.path.display());
-    let mut findings: Vec<_> = exam.draft.problems.iter().cloned().map(Finding::from).collect();
-    let set_aside = exam.original.iter().flatten().flat_map(|bytes| Draft::set_aside_in(bytes));
+pub(super) fn settings(diagnostics: &Diagnostics) -> Result<Vec<Finding>> {
+    let (path, shown) = (&diagnostics.draft.path, diagnostics.draft.path.display());
+    let mut findings: Vec<_> = diagnostics.draft.problems.iter().cloned().map(Finding::from).collect();
+    let set_aside = diagnostics.original.iter().flatten().flat_map(|bytes| Draft::set_aside_in(bytes));
     findings.extend(set_aside.take(MOST_LINES_NAMED).map(|line| {
         Finding::warning(format!("{shown} line {line} is marked `broken`, and is not in force"), "mend or delete it")
     }));
     let is_shared = path.metadata().is_ok_and(|file| file.mode() & 0o007 != 0);
-    findings.extend(match &exam.original {
+    findings.extend(match &diagnostics.original {
         Err(error) => Some(error.clone().into()),
-        Ok(None) if exam.draft.variable("home_assistant.url").is_some() && Some(path) == usual_path().as_ref() => {
+        Ok(None)
+            if diagnostics.draft.variable("home_assistant.url").is_some() && Some(path) == usual_path().as_ref() =>
+        {
             Some(Finding::ok("from the environment alone"))
         }
-        Ok(None) => Some(Finding::failed(format!("there is no {shown}"), format!("run {}", exam.command("setup")))),
+        Ok(None) => {
+            Some(Finding::failed(format!("there is no {shown}"), format!("run {}", diagnostics.command("setup"))))
+        }
         Ok(Some(_)) if access(path, Access::READ_OK).is_err() => Some(Finding::failed(
             format!("the service cannot read {shown}"),
             format!("run `sudo chown {} {shown}`", service::NAME),
         )),
-        Ok(Some(_)) if is_shared && exam.draft.holds_a_secret() => Some(Finding::warning(
+        Ok(Some(_)) if is_shared && diagnostics.draft.holds_a_secret() => Some(Finding::warning(
             format!("every user of this machine can read the secrets in {shown}"),
             format!("run `chmod 600 {shown}`"),
         )),
@@ -47,10 +51,10 @@ pub(super) fn settings(exam: &Exam) -> Result<Vec<Finding>> {
     Ok(findings)
 }
 
-pub(super) fn data_folder(exam: &Exam) -> Result<Vec<Finding>> {
-    let folder = exam.config.data_dir()?;
+pub(super) fn data_folder(diagnostics: &Diagnostics) -> Result<Vec<Finding>> {
+    let folder = diagnostics.config.data_dir()?;
     let try_to_write = || std::fs::create_dir_all(&folder).and_then(|()| tempfile::tempfile_in(&folder)?.write(b"."));
-    let owner = if exam.service.is_some() { service::NAME } else { "$USER" };
+    let owner = if diagnostics.service.is_some() { service::NAME } else { "$USER" };
     let give_back = format!("run `sudo chown -R {owner}: {}`", folder.display());
     match try_to_write() {
         Err(cause) if cause.kind() == std::io::ErrorKind::PermissionDenied && folder.is_dir() => {
@@ -67,7 +71,7 @@ pub(super) fn data_folder(exam: &Exam) -> Result<Vec<Finding>> {
         ));
     }
     let events = Events::default();
-    let store = crate::store::Store::with(Ok(folder.clone()), exam.config.history, events.clone());
+    let store = crate::store::Store::with(Ok(folder.clone()), diagnostics.config.history, events.clone());
     wait(store.spent(jiff::civil::Date::default()))?;
     // A damaged database opens too, as a fresh one.
     if let Some(fault) = events.health().get(&Part::Storage).cloned().flatten() {
@@ -85,12 +89,13 @@ fn free_megabytes(folder: &Path) -> Option<u64> {
     rustix::fs::statvfs(folder).ok().map(|disk| disk.f_bavail.saturating_mul(disk.f_frsize) >> 20)
 }
 
-pub(in crate::cli) fn models(exam: &Exam) -> Result<Vec<Finding>> {
-    let (ready, bad): (Vec<_>, Vec<_>) = needed(exam)?.into_iter().partition(|model| model.state == State::Ready);
+pub(in crate::cli) fn models(diagnostics: &Diagnostics) -> Result<Vec<Finding>> {
+    let (ready, bad): (Vec<_>, Vec<_>) =
+        needed(diagnostics)?.into_iter().partition(|model| model.state == State::Ready);
     if bad.is_empty() {
         return Ok(vec![Finding::ok(ready.iter().map(|model| model.name.as_str()).collect::<Vec<_>>().join(", "))]);
     }
-    let fetch = exam.command(if exam.service.is_some() { "setup" } else { "models pull" });
+    let fetch = diagnostics.command(if diagnostics.service.is_some() { "setup" } else { "models pull" });
     let finding = |model: Listing| {
         let state = if model.state == State::Missing { "missing" } else { "damaged" };
         let fix = match (model.source, model.kind) {
@@ -103,29 +108,29 @@ pub(in crate::cli) fn models(exam: &Exam) -> Result<Vec<Finding>> {
     Ok(bad.into_iter().map(finding).collect())
 }
 
-pub(super) fn needed(exam: &Exam) -> Result<Vec<Listing>> {
-    let all =
-        Store::new(exam.config.models_dir()?).list(whisper::expected(&exam.config), exam.config.wake.built_in_word());
+pub(super) fn needed(diagnostics: &Diagnostics) -> Result<Vec<Listing>> {
+    let all = Store::new(diagnostics.config.models_dir()?)
+        .list(whisper::expected(&diagnostics.config), diagnostics.config.wake.built_in_word());
     Ok(all.into_iter().filter(|model| model.selected).collect())
 }
 
-pub(super) fn speed(exam: &Exam) -> Result<Vec<Finding>> {
-    let settings = &exam.config.whisper;
+pub(super) fn speed(diagnostics: &Diagnostics) -> Result<Vec<Finding>> {
+    let settings = &diagnostics.config.whisper;
     let took = |who: &str, time: Duration, fix: &str| {
         let message = format!("{who} takes in a short command in {} ms", time.as_millis());
         if time <= SLOW { Finding::ok(message) } else { Finding::warning(format!("{message}, which is slow"), fix) }
     };
-    if let Some(time) = wait(speed::remote(settings, &exam.config.understand.language.0)) {
+    if let Some(time) = wait(speed::remote(settings, &diagnostics.config.understand.language.0)) {
         return Ok(vec![took("the remote Whisper", time?, "give it a smaller model, or a GPU")]);
     }
     let Some(model) =
-        needed(exam)?.into_iter().find(|model| model.kind == Kind::Whisper && model.state == State::Ready)
+        needed(diagnostics)?.into_iter().find(|model| model.kind == Kind::Whisper && model.state == State::Ready)
     else {
         return Ok(vec![Finding::skipped("needs the Whisper model")]);
     };
     let smaller = if model.name == "tiny" { "" } else { "set whisper.model to \"auto\", or " };
     let fix = format!("{smaller}set whisper.url to a faster machine; a busy or hot machine is slow too");
-    let file = Store::new(exam.config.models_dir()?).whisper(whisper::expected(&exam.config))?;
+    let file = Store::new(diagnostics.config.models_dir()?).whisper(whisper::expected(&diagnostics.config))?;
     let (time, runs_on) = speed::local(&file, settings)?;
     Ok(vec![took(&format!("Whisper {}, on {runs_on},", model.name), time, &fix)])
 }

@@ -2,7 +2,7 @@
 //! One failure never hides the rest, and nothing here changes a device or a setting.
 
 mod board;
-mod exam;
+mod diagnostics;
 mod finding;
 pub(super) mod home;
 pub(super) mod machine;
@@ -15,7 +15,7 @@ use std::path::PathBuf;
 
 use super::{Flags, block_on, print};
 use crate::error::Result;
-pub(super) use exam::{Check, Exam, wait};
+pub(super) use diagnostics::{Check, Diagnostics, wait};
 pub(super) use finding::{Finding, Status};
 
 /// In the order in which they are best mended. Those that need a person come last.
@@ -57,17 +57,17 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: Arguments, flags: &Flags) -> Result<bool> {
-    let mut exam = Exam::open(flags, arguments.no_questions)?;
-    exam.recordings = arguments.recordings;
+    let mut diagnostics = Diagnostics::open(flags, arguments.no_questions)?;
+    diagnostics.recordings = arguments.recordings;
     if let Some(area) = &flags.area {
-        exam.set("room.area", area, "")?;
+        diagnostics.set("room.area", area, "")?;
     }
     block_on(async {
         let mut statuses = Vec::new();
         for (name, check) in CHECKS {
             if arguments.only.is_empty() || arguments.only.iter().any(|only| only == name) {
-                for finding in findings(*check, &exam) {
-                    in_settings_words(finding.clone(), &exam).print(name, flags.json);
+                for finding in findings(*check, &diagnostics) {
+                    in_settings_words(finding.clone(), &diagnostics).print(name, flags.json);
                     statuses.push(finding.status);
                 }
             }
@@ -81,19 +81,19 @@ pub(super) fn run(arguments: Arguments, flags: &Flags) -> Result<bool> {
     })
 }
 
-pub(super) fn findings(check: Check, exam: &Exam) -> Vec<Finding> {
-    check(exam).unwrap_or_else(|error| vec![error.into()])
+pub(super) fn findings(check: Check, diagnostics: &Diagnostics) -> Vec<Finding> {
+    check(diagnostics).unwrap_or_else(|error| vec![error.into()])
 }
 
 /// Errors name variables, which are of no use to someone whose settings are in a file.
-fn in_settings_words(mut finding: Finding, exam: &Exam) -> Finding {
+fn in_settings_words(mut finding: Finding, diagnostics: &Diagnostics) -> Finding {
     for (variable, setting) in
         [("HA_URL", "home_assistant.url"), ("HA_TOKEN", "home_assistant.token"), ("CLAUDE_API_KEY", "claude.api_key")]
     {
         if let Some(fix) = finding.fix.as_mut().filter(|fix| fix.contains(variable))
-            && exam.draft.variable(setting).is_none()
+            && diagnostics.draft.variable(setting).is_none()
         {
-            *fix = format!("{}; {} asks for it", fix.replace(variable, setting), exam.command("setup"));
+            *fix = format!("{}; {} asks for it", fix.replace(variable, setting), diagnostics.command("setup"));
         }
     }
     finding

@@ -1,7 +1,7 @@
 //! What needs a yes, and what sounds as if it should but does not.
 //! The policy itself is asked, so that these lists cannot differ from what a turn does.
 
-use super::{Exam, Finding, wait};
+use super::{Diagnostics, Finding, wait};
 use crate::{
     error::Result,
     hass::Client,
@@ -18,18 +18,18 @@ const SUSPECT_WORDS: [&str; 14] = [
 const SUSPECT_DOMAINS: [&str; 8] =
     ["switch", "button", "input_button", "input_boolean", "cover", "valve", "automation", "script"];
 
-pub(super) fn confirmed(exam: &Exam) -> Result<Vec<Finding>> {
-    exam.with_home(|client| {
-        let listed = list(client, |entity, home| needs_a_yes(&exam.config.safety, entity, home));
+pub(super) fn confirmed(diagnostics: &Diagnostics) -> Result<Vec<Finding>> {
+    diagnostics.with_home(|client| {
+        let listed = list(client, |entity, home| needs_a_yes(&diagnostics.config.safety, entity, home));
         let listed = Finding::ok(listed.unwrap_or_else(|| "nothing that is exposed opens the house".into()));
-        Ok([listed].into_iter().chain(client.unmatched(&exam.config.safety).map(Finding::from)).collect())
+        Ok([listed].into_iter().chain(client.unmatched(&diagnostics.config.safety).map(Finding::from)).collect())
     })
 }
 
-pub(super) fn unconfirmed(exam: &Exam) -> Result<Vec<Finding>> {
-    exam.with_home(|client| {
+pub(super) fn unconfirmed(diagnostics: &Diagnostics) -> Result<Vec<Finding>> {
+    diagnostics.with_home(|client| {
         let by_default = |entity: &Entity, home: &Home| needs_a_yes(&Policy::default(), entity, home);
-        let free = |entity: &Entity, home: &Home| !needs_a_yes(&exam.config.safety, entity, home);
+        let free = |entity: &Entity, home: &Home| !needs_a_yes(&diagnostics.config.safety, entity, home);
         let exempt = list(client, |entity, home| by_default(entity, home) && free(entity, home)).map(|names| {
             Finding::warning(format!("safety.exempt lets anyone open: {names}"), "remove what should ask first")
         });

@@ -9,7 +9,7 @@ use std::{
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::Value;
 
-use super::{Exam, Finding, wait};
+use super::{Diagnostics, Finding, wait};
 use crate::{
     error::{Error, Result, root_cause},
     room::LOCAL_ROOM,
@@ -18,11 +18,11 @@ use crate::{
 const DEADLINE: Duration = Duration::from_secs(10);
 const MAX_BYTES: usize = 1 << 20;
 
-pub(super) fn bridge(exam: &Exam) -> Result<Vec<Finding>> {
-    let address = address(exam);
-    let Some((health, token)) = health(exam)? else {
+pub(super) fn bridge(diagnostics: &Diagnostics) -> Result<Vec<Finding>> {
+    let address = address(diagnostics);
+    let Some((health, token)) = health(diagnostics)? else {
         let message = format!("none answers at {address}");
-        return Ok(vec![match exam.service {
+        return Ok(vec![match diagnostics.service {
             Some(_) => Finding::warning(
                 message,
                 "run `sudo systemctl restart voice-bridge`; `journalctl -u voice-bridge` has its log",
@@ -40,16 +40,16 @@ pub(super) fn bridge(exam: &Exam) -> Result<Vec<Finding>> {
         });
     }
     let rooms = wait(get(address, "/api/v1/rooms", Some(&token)))?.unwrap_or_default();
-    findings.extend(rows(&rooms["rooms"]).map(|room| self::room(exam, room)));
-    findings.extend(absent_rooms(exam, rows(&rooms["rooms"]).map(|room| text(&room["name"]))));
+    findings.extend(rows(&rooms["rooms"]).map(|room| self::room(diagnostics, room)));
+    findings.extend(absent_rooms(diagnostics, rows(&rooms["rooms"]).map(|room| text(&room["name"]))));
     Ok(findings)
 }
 
 /// A room whose name is misspelt in the settings would go without its limits.
-fn absent_rooms<'a>(exam: &Exam, connected: impl Iterator<Item = &'a str>) -> Vec<Finding> {
+fn absent_rooms<'a>(diagnostics: &Diagnostics, connected: impl Iterator<Item = &'a str>) -> Vec<Finding> {
     // Home Assistant's own satellites go by their areas.
-    let areas = match exam.connect() {
-        Ok(client) if exam.config.wyoming.listen.is_some() => super::home::areas(&client.home()),
+    let areas = match diagnostics.connect() {
+        Ok(client) if diagnostics.config.wyoming.listen.is_some() => super::home::areas(&client.home()),
         _ => Vec::new(),
     };
     let names: Vec<_> = connected.filter(|name| *name != LOCAL_ROOM).map(String::from).chain(areas).collect();
@@ -59,12 +59,13 @@ fn absent_rooms<'a>(exam: &Exam, connected: impl Iterator<Item = &'a str>) -> Ve
             "start it, or correct the name; the bridge's own microphone is set under [room]",
         )
     };
-    exam.config.rooms.besides(names.iter().map(String::as_str)).map(absent).collect()
+    diagnostics.config.rooms.besides(names.iter().map(String::as_str)).map(absent).collect()
 }
 
-fn room(exam: &Exam, room: &Value) -> Finding {
+fn room(diagnostics: &Diagnostics, room: &Value) -> Finding {
     let (name, state) = (text(&room["name"]), text(&room["state"]));
-    let is_known = |area| exam.connect().as_ref().map_or(true, |client| client.home().area_named(area).is_some());
+    let is_known =
+        |area| diagnostics.connect().as_ref().map_or(true, |client| client.home().area_named(area).is_some());
     let fix = "set its area to one of Home Assistant's, and restart the bridge";
     match room["area"].as_str() {
         Some(area) if is_known(area) => Finding::ok(format!("room {name}, in {area}, is {state}")),
@@ -74,18 +75,18 @@ fn room(exam: &Exam, room: &Value) -> Finding {
 }
 
 /// Whether a running bridge gets sound from this machine's microphone.
-pub(super) fn is_listening(exam: &Exam) -> bool {
-    let Ok(Some((health, _))) = health(exam) else { return false };
+pub(super) fn is_listening(diagnostics: &Diagnostics) -> bool {
+    let Ok(Some((health, _))) = health(diagnostics) else { return false };
     rows(&health["parts"]).any(|part| part["part"] == "microphone" && part["state"] == "ok")
 }
 
-fn health(exam: &Exam) -> Result<Option<(Value, SecretString)>> {
-    let address = address(exam);
+fn health(diagnostics: &Diagnostics) -> Result<Option<(Value, SecretString)>> {
+    let address = address(diagnostics);
     let Some(anonymous) = wait(get(address, "/health", None))? else { return Ok(None) };
     if !matches!(text(&anonymous["status"]), "ok" | "degraded" | "unavailable") {
         return Err(taken(address, "it does not answer as a bridge does"));
     }
-    let token = exam.config.server.token(exam.config.data_dir())?;
+    let token = diagnostics.config.server.token(diagnostics.config.data_dir())?;
     match wait(get(address, "/health", Some(&token)))?.filter(|health| health["parts"].is_array()) {
         Some(health) => Ok(Some((health, token))),
         None => Err(Error::new(
@@ -95,8 +96,8 @@ fn health(exam: &Exam) -> Result<Option<(Value, SecretString)>> {
     }
 }
 
-fn address(exam: &Exam) -> SocketAddr {
-    let mut address = exam.config.server.listen;
+fn address(diagnostics: &Diagnostics) -> SocketAddr {
+    let mut address = diagnostics.config.server.listen;
     if address.ip().is_unspecified() {
         address.set_ip(if address.is_ipv4() { Ipv4Addr::LOCALHOST.into() } else { Ipv6Addr::LOCALHOST.into() });
     }

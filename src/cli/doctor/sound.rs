@@ -3,7 +3,7 @@
 
 use std::{sync::mpsc, time::Duration};
 
-use super::{Exam, Finding, running, wait};
+use super::{Diagnostics, Finding, running, wait};
 use crate::{
     cli::terminal,
     device::audio::{self, Captured, Chime, Speaker},
@@ -22,14 +22,14 @@ const CLIPPED: f32 = 0.98;
 const MOST_CLIPPED: f32 = 0.002;
 const MIXER: &str = "`alsamixer` (F6 picks the card, F4 shows capture), and keep it with `sudo alsactl store`";
 
-pub(in crate::cli) fn speaker(exam: &Exam) -> Result<Vec<Finding>> {
-    if let Err(error) = wait(Speaker::start(&exam.config.audio)?.play(Chime::Success.sound())) {
-        return match exam.media_player() {
+pub(in crate::cli) fn speaker(diagnostics: &Diagnostics) -> Result<Vec<Finding>> {
+    if let Err(error) = wait(Speaker::start(&diagnostics.config.audio)?.play(Chime::Success.sound())) {
+        return match diagnostics.media_player() {
             Some(_) => Ok(vec![Finding::warning(format!("{}, so there are no chimes", error.what), error.help)]),
             None => Err(error),
         };
     }
-    Ok(vec![match exam.attended {
+    Ok(vec![match diagnostics.attended {
         false => Finding::ok("it took a chime"),
         true if terminal::agrees("Did you hear three rising notes?")? => Finding::ok("you heard it"),
         true => Finding::failed(
@@ -39,27 +39,28 @@ pub(in crate::cli) fn speaker(exam: &Exam) -> Result<Vec<Finding>> {
     }])
 }
 
-pub(in crate::cli) fn microphone(exam: &Exam) -> Result<Vec<Finding>> {
+pub(in crate::cli) fn microphone(diagnostics: &Diagnostics) -> Result<Vec<Finding>> {
     let prompt = || terminal::say("Say a sentence now, from where you usually stand…");
-    let heard = if exam.attended { record(exam, 4, prompt) } else { record(exam, 2, || ()) };
+    let heard = if diagnostics.attended { record(diagnostics, 4, prompt) } else { record(diagnostics, 2, || ()) };
     Ok(vec![match heard {
-        Ok((name, samples)) => judge(&name, &samples, exam.attended),
-        Err(error) => held(exam, &error).ok_or(error)?,
+        Ok((name, samples)) => judge(&name, &samples, diagnostics.attended),
+        Err(error) => held(diagnostics, &error).ok_or(error)?,
     }])
 }
 
 /// A sound card lets one program listen at a time. That does not explain a name that no device has.
-pub(super) fn held(exam: &Exam, error: &Error) -> Option<Finding> {
-    let stop = if exam.service.is_some() { "`sudo systemctl stop voice-bridge`" } else { "stop that bridge" };
+pub(super) fn held(diagnostics: &Diagnostics, error: &Error) -> Option<Finding> {
+    let stop = if diagnostics.service.is_some() { "`sudo systemctl stop voice-bridge`" } else { "stop that bridge" };
     let message = format!("the running bridge is listening to it; to test it here, first {stop}");
-    (!error.what.contains("no device has that name") && running::is_listening(exam)).then(|| Finding::skipped(message))
+    (!error.what.contains("no device has that name") && running::is_listening(diagnostics))
+        .then(|| Finding::skipped(message))
 }
 
 /// The device's name, and what it hears from when `begin` is called. It is closed again on return.
-pub(super) fn record(exam: &Exam, seconds: usize, begin: impl FnOnce()) -> Result<(String, Vec<f32>)> {
+pub(super) fn record(diagnostics: &Diagnostics, seconds: usize, begin: impl FnOnce()) -> Result<(String, Vec<f32>)> {
     let (sender, captured) = mpsc::sync_channel(64);
     let mut left = seconds * RATE;
-    audio::capture(exam.config.audio.clone(), move |next| {
+    audio::capture(diagnostics.config.audio.clone(), move |next| {
         left = match &next {
             Captured::Opened(_) => left,
             Captured::Sound(sound) => left.saturating_sub(sound.len()),

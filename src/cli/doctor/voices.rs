@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use super::{Exam, Finding, counted, machine, sound};
+use super::{Diagnostics, Finding, counted, machine, sound};
 use crate::{
     cli::{terminal, wake},
     device::audio,
@@ -17,22 +17,23 @@ const TRIES: usize = 3;
 const TRY_SECONDS: usize = 3;
 const ADVICE: &str = "say it as one phrase; raise wake.sensitivity by 0.1 at a time, or try another wake.word";
 
-pub(super) fn wake_word(exam: &Exam) -> Result<Vec<Finding>> {
-    if exam.config.wake.is_off() {
+pub(super) fn wake_word(diagnostics: &Diagnostics) -> Result<Vec<Finding>> {
+    if diagnostics.config.wake.is_off() {
         return Ok(vec![Finding::skipped("wake.word is none")]);
     }
-    if machine::needed(exam)?.iter().any(|model| model.kind == Kind::WakeWord && model.state != State::Ready) {
+    if machine::needed(diagnostics)?.iter().any(|model| model.kind == Kind::WakeWord && model.state != State::Ready) {
         return Ok(vec![Finding::skipped("needs the wake word's model")]);
     }
     let events = Events::default();
-    let mut detector = wake::load_reporting(&exam.config, &events)?;
+    let mut detector = wake::load_reporting(&diagnostics.config, &events)?;
     // If Porcupine could not start, the built-in engine listens for a word of its own.
     let fault = events.health().get(&Part::WakeWord).cloned().flatten();
-    let name = as_said(if fault.is_some() { exam.config.wake.built_in_word() } else { &exam.config.wake.word });
+    let name =
+        as_said(if fault.is_some() { diagnostics.config.wake.built_in_word() } else { &diagnostics.config.wake.word });
     let mut findings = Vec::from_iter(fault.map(Finding::from));
-    for path in &exam.recordings {
+    for path in &diagnostics.recordings {
         let file = path.display().to_string();
-        findings.push(match exam.as_caller(|| audio::read_file(path)) {
+        findings.push(match diagnostics.as_caller(|| audio::read_file(path)) {
             Ok(samples) => match fires(&mut detector, &samples) {
                 0 => missed(&file, &samples, format!("\"{name}\" is not heard in {file}")),
                 times => Finding::ok(format!("\"{name}\" is heard {} in {file}", counted(times, "time"))),
@@ -40,15 +41,15 @@ pub(super) fn wake_word(exam: &Exam) -> Result<Vec<Finding>> {
             Err(error) => error.into(),
         });
     }
-    if exam.attended && exam.recordings.is_empty() {
-        if let Err(error) = sound::record(exam, 0, || ()) {
-            findings.push(sound::held(exam, &error).unwrap_or_else(|| Finding::skipped("needs the microphone")));
+    if diagnostics.attended && diagnostics.recordings.is_empty() {
+        if let Err(error) = sound::record(diagnostics, 0, || ()) {
+            findings.push(sound::held(diagnostics, &error).unwrap_or_else(|| Finding::skipped("needs the microphone")));
             return Ok(findings);
         }
         while let person = terminal::ask("Who will try the wake word? Type a name, or Enter to finish", "")?
             && !person.is_empty()
         {
-            findings.push(try_out(exam, &mut detector, &person, &name).unwrap_or_else(Finding::from));
+            findings.push(try_out(diagnostics, &mut detector, &person, &name).unwrap_or_else(Finding::from));
         }
     }
     if findings.is_empty() {
@@ -64,11 +65,11 @@ pub(in crate::cli) fn as_said(word: &str) -> String {
     Path::new(word).file_stem().unwrap_or_default().to_string_lossy().replace('_', " ")
 }
 
-fn try_out(exam: &Exam, detector: &mut WakeWord, person: &str, name: &str) -> Result<Finding> {
+fn try_out(diagnostics: &Diagnostics, detector: &mut WakeWord, person: &str, name: &str) -> Result<Finding> {
     let (mut heard, mut all) = (0, Vec::new());
     for number in 1..=TRIES {
         let prompt = || terminal::say(&format!("{person}, say \"{name}\" now ({number} of {TRIES})…"));
-        let (_, samples) = sound::record(exam, TRY_SECONDS, prompt)?;
+        let (_, samples) = sound::record(diagnostics, TRY_SECONDS, prompt)?;
         let fired = fires(detector, &samples) > 0;
         terminal::say(if fired { "  heard" } else { "  missed" });
         heard += usize::from(fired);

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use super::{
     Flags, block_on,
-    doctor::{self, Exam, Finding, Status},
+    doctor::{self, Diagnostics, Finding, Status},
     models, terminal,
 };
 use crate::{
@@ -45,34 +45,34 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: Arguments, flags: &Flags) -> Result<bool> {
     // Read first, as the service's user may not be allowed to.
     let given = given(&arguments, flags)?;
-    let mut exam = Exam::open(flags, arguments.no_questions)?;
-    exam.original.as_ref().map_err(Error::clone)?;
+    let mut diagnostics = Diagnostics::open(flags, arguments.no_questions)?;
+    diagnostics.original.as_ref().map_err(Error::clone)?;
     if !flags.dry_run {
-        save::check_place(&exam)?;
+        save::check_place(&diagnostics)?;
     }
     block_on(async {
-        if exam.attended {
-            terminal::say(&format!("This writes {} after the last question.", exam.draft.path.display()));
+        if diagnostics.attended {
+            terminal::say(&format!("This writes {} after the last question.", diagnostics.draft.path.display()));
             terminal::say("Enter takes the answer in brackets. Ctrl-C leaves the settings as they were.");
         }
-        for problem in &exam.draft.problems {
+        for problem in &diagnostics.draft.problems {
             let fix =
                 format!("{} It is not used; in the file it becomes a comment marked `broken`", sentence(&problem.help));
             Finding::warning(&problem.what, fix).print("settings", flags.json);
         }
         let mut all_well = true;
         for (question, given) in QUESTIONS.iter().zip(given) {
-            all_well &= settle(question, given, &mut exam, !arguments.no_checks, flags.json)?;
+            all_well &= settle(question, given, &mut diagnostics, !arguments.no_checks, flags.json)?;
         }
         if !all_well {
             return Err(Error::new("nothing was written", "mend what failed, or add --no-checks to write it anyway"));
         }
-        heading(&exam, "Saving");
-        save::write(&exam, flags)?;
-        if exam.attended && !flags.dry_run && !arguments.no_checks {
-            offer_models(&exam)?;
+        heading(&diagnostics, "Saving");
+        save::write(&diagnostics, flags)?;
+        if diagnostics.attended && !flags.dry_run && !arguments.no_checks {
+            offer_models(&diagnostics)?;
         }
-        if flags.dry_run { Ok(true) } else { save::start(&exam, flags.json) }
+        if flags.dry_run { Ok(true) } else { save::start(&diagnostics, flags.json) }
     })
 }
 
@@ -96,50 +96,56 @@ fn given(arguments: &Arguments, flags: &Flags) -> Result<Vec<Option<String>>> {
 }
 
 /// Asks and tries until the answer works or the person lets it be. Returns whether it may be written.
-fn settle(question: &Question, given: Option<String>, exam: &mut Exam, tries: bool, json: bool) -> Result<bool> {
-    heading(exam, question.title);
+fn settle(
+    question: &Question,
+    given: Option<String>,
+    diagnostics: &mut Diagnostics,
+    tries: bool,
+    json: bool,
+) -> Result<bool> {
+    heading(diagnostics, question.title);
     let (was_given, mut answer) = (given.is_some(), given);
-    if was_given && exam.attended {
+    if was_given && diagnostics.attended {
         terminal::say("Taken from the command line or the environment.");
     }
     loop {
-        let before = exam.draft.value(question.setting);
-        if exam.attended && answer.is_none() {
-            answer = Some((question.ask)(exam, before.as_deref().unwrap_or_default())?);
+        let before = diagnostics.draft.value(question.setting);
+        if diagnostics.attended && answer.is_none() {
+            answer = Some((question.ask)(diagnostics, before.as_deref().unwrap_or_default())?);
         }
         // An answer that changes nothing leaves its line alone, so a secret that is in a file of its own stays there.
         let news = answer.take().filter(|answer| was_given || Some(answer) != before.as_ref());
         if let Some(value) = news.or_else(|| before.is_none().then(String::new)) {
-            match exam.set(question.setting, &value, question.comment) {
-                Err(error) if exam.attended => {
+            match diagnostics.set(question.setting, &value, question.comment) {
+                Err(error) if diagnostics.attended => {
                     Finding::failed(error.what, "type it again").print(question.check, json);
                     continue;
                 }
                 result => result?,
             }
         }
-        if question.needed && !exam.attended && exam.draft.value(question.setting).is_none() {
+        if question.needed && !diagnostics.attended && diagnostics.draft.value(question.setting).is_none() {
             let help = "run this at a terminal, or give --url and --token-file, or set HA_URL and HA_TOKEN";
             return Err(Error::usage(format!("setup was not given the {}", question.check), help));
         }
         let mut findings: Vec<_> =
-            question.tries.iter().filter(|_| tries).flat_map(|check| doctor::findings(*check, exam)).collect();
+            question.tries.iter().filter(|_| tries).flat_map(|check| doctor::findings(*check, diagnostics)).collect();
         for finding in &mut findings {
             // A machine with no sound card still serves typed turns and other rooms.
-            if finding.has_failed() && !exam.attended && !question.needed && !was_given {
+            if finding.has_failed() && !diagnostics.attended && !question.needed && !was_given {
                 finding.status = Status::Warning;
             }
             finding.fix = finding.fix.as_deref().map(for_setup);
             finding.print(question.check, json);
         }
         let works = !findings.iter().any(Finding::has_failed);
-        if works || !exam.attended {
+        if works || !diagnostics.attended {
             return Ok(works);
         }
         if !terminal::agrees("Try again? No keeps this answer and goes on.")? {
             return Ok(true);
         }
-        exam.disconnect();
+        diagnostics.disconnect();
     }
 }
 
@@ -154,19 +160,19 @@ fn sentence(help: &str) -> String {
     format!("{help}{}", if help.ends_with('?') { "" } else { "." })
 }
 
-fn heading(exam: &Exam, title: &str) {
-    if exam.attended {
+fn heading(diagnostics: &Diagnostics, title: &str) {
+    if diagnostics.attended {
         terminal::heading(title);
     }
 }
 
 /// A failure is no reason to stop, since `run` tries again by itself.
-fn offer_models(exam: &Exam) -> Result<()> {
-    let findings = || doctor::findings(doctor::machine::models, exam);
+fn offer_models(diagnostics: &Diagnostics) -> Result<()> {
+    let findings = || doctor::findings(doctor::machine::models, diagnostics);
     if findings().iter().any(Finding::has_failed)
         && terminal::agrees("Fetch the speech models now (usually about 300 MB)?")?
     {
-        let found = tokio::task::block_in_place(|| models::pull(&exam.config));
+        let found = tokio::task::block_in_place(|| models::pull(&diagnostics.config));
         let found = found.map_or_else(|error| vec![error.into()], |()| findings());
         found.iter().for_each(|finding| finding.print("models", false));
     }

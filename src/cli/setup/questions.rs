@@ -3,7 +3,7 @@
 
 use crate::{
     cli::{
-        doctor::{Check, Exam, home, sound},
+        doctor::{Check, Diagnostics, home, sound},
         terminal::{ask, ask_secret, choose, say},
     },
     device::audio,
@@ -17,7 +17,7 @@ pub(super) struct Question {
     /// Whether the bridge can do nothing without it.
     pub(super) needed: bool,
     /// Takes the present value, and gives the new one. Empty is unset.
-    pub(super) ask: fn(&Exam, &str) -> Result<String>,
+    pub(super) ask: fn(&Diagnostics, &str) -> Result<String>,
     /// The name under which `tries` report.
     pub(super) check: &'static str,
     pub(super) tries: &'static [Check],
@@ -80,7 +80,7 @@ pub(super) const QUESTIONS: [Question; 6] = [
     },
 ];
 
-fn token(_: &Exam, now: &str) -> Result<String> {
+fn token(_: &Diagnostics, now: &str) -> Result<String> {
     say("In Home Assistant, click your name, then Security, then Create token.");
     say("Do that as an administrator, so that a script which opens nothing can run without a yes.");
     let keeps = if now.is_empty() { "" } else { "; Enter keeps the last one" };
@@ -88,8 +88,8 @@ fn token(_: &Exam, now: &str) -> Result<String> {
     Ok(if token.is_empty() { now.into() } else { token })
 }
 
-fn room(exam: &Exam, now: &str) -> Result<String> {
-    let areas = exam.connect().as_ref().map(|client| home::areas(&client.home())).unwrap_or_default();
+fn room(diagnostics: &Diagnostics, now: &str) -> Result<String> {
+    let areas = diagnostics.connect().as_ref().map(|client| home::areas(&client.home())).unwrap_or_default();
     say("\"Turn on the lights\" will mean the lights of this room.");
     if areas.is_empty() {
         return ask("The area in which the microphone stands, if any", now);
@@ -103,7 +103,7 @@ fn device(role: &str, automatic: &str, devices: Vec<(String, String)>, now: &str
     choose(&format!("{role} to try, by number or name"), &choices, now)
 }
 
-fn claude_key(_: &Exam, now: &str) -> Result<String> {
+fn claude_key(_: &Diagnostics, now: &str) -> Result<String> {
     say("Everyday commands need no key. With one, other sentences go to Claude as text,");
     say("with your exposed devices and their states. Sound is never sent.");
     let enter = if now.is_empty() { "Enter for none" } else { "Enter keeps the last one, - removes it" };

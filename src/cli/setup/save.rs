@@ -9,7 +9,7 @@ use std::{
 use crate::{
     cli::{
         Flags,
-        doctor::{Exam, Finding, voices::as_said},
+        doctor::{Diagnostics, Finding, voices::as_said},
         terminal,
     },
     error::{Error, Result},
@@ -17,30 +17,30 @@ use crate::{
 };
 
 /// Through a link, the file that it points at.
-fn place(exam: &Exam) -> PathBuf {
-    let path = &exam.draft.path;
+fn place(diagnostics: &Diagnostics) -> PathBuf {
+    let path = &diagnostics.draft.path;
     path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.clone())
 }
 
 /// So that nobody answers six questions for nothing.
-pub(super) fn check_place(exam: &Exam) -> Result<()> {
-    exam.as_caller(|| {
-        let path = place(exam);
+pub(super) fn check_place(diagnostics: &Diagnostics) -> Result<()> {
+    diagnostics.as_caller(|| {
+        let path = place(diagnostics);
         let folder = path.ancestors().skip(1).find(|folder| folder.exists()).unwrap_or(Path::new("/"));
         tempfile::tempfile_in(folder).map(drop).map_err(|cause| Error::file("write", &path, &cause))
     })
 }
 
-pub(super) fn write(exam: &Exam, flags: &Flags) -> Result<()> {
-    let shown = exam.draft.path.display();
+pub(super) fn write(diagnostics: &Diagnostics, flags: &Flags) -> Result<()> {
+    let shown = diagnostics.draft.path.display();
     if flags.dry_run {
         Finding::skipped(format!("a dry run, so {shown} is not written")).print("settings", flags.json);
         return Ok(());
     }
-    let kept = exam.as_caller(|| {
-        let path = place(exam);
+    let kept = diagnostics.as_caller(|| {
+        let path = place(diagnostics);
         let present = path.metadata().ok().filter(|_| rustix::process::geteuid().is_root());
-        let owner = exam.service.map(|service| (service.user, service.group));
+        let owner = diagnostics.service.map(|service| (service.user, service.group));
         let owner = owner.or(present.map(|file| (file.uid(), file.gid())));
         let put = |path: &Path, bytes: &[u8]| {
             files::replace(path, bytes)?;
@@ -50,38 +50,38 @@ pub(super) fn write(exam: &Exam, flags: &Flags) -> Result<()> {
             let given = owner.map_or(Ok(()), |(user, group)| chown(path, Some(user), Some(group)));
             given.map_err(|cause| Error::file("give away", path, &cause))
         };
-        let broken = exam.original.clone()?.filter(|_| !exam.draft.problems.is_empty());
+        let broken = diagnostics.original.clone()?.filter(|_| !diagnostics.draft.problems.is_empty());
         let copy = path.with_added_extension("broken");
         let kept = broken.map(|bytes| put(&copy, &bytes).map(|()| copy)).transpose()?;
-        put(&path, exam.draft.text().as_bytes()).map(|()| kept)
+        put(&path, diagnostics.draft.text().as_bytes()).map(|()| kept)
     })?;
     Finding::ok(format!("wrote {shown}, readable by its owner alone")).print("settings", flags.json);
     if let Some(copy) = kept {
         let message = format!("what was broken is not in force; the file as it was is {}", copy.display());
         Finding::warning(message, format!("mend the lines marked `broken` in {shown}")).print("settings", flags.json);
     }
-    for setting in exam.draft.overridden() {
+    for setting in diagnostics.draft.overridden() {
         let message = format!("a variable in the environment overrides {setting}");
         Finding::warning(message, "unset that variable").print("settings", flags.json);
     }
     Ok(())
 }
 
-pub(super) fn start(exam: &Exam, json: bool) -> Result<bool> {
-    let next = match exam.service.map(|service| service.restart()).transpose()? {
+pub(super) fn start(diagnostics: &Diagnostics, json: bool) -> Result<bool> {
+    let next = match diagnostics.service.map(|service| service.restart()).transpose()? {
         Some(true) => "The service is starting; `journalctl -fu voice-bridge` shows its log.".into(),
         Some(false) => "Start it with `sudo systemctl enable --now voice-bridge`.".into(),
-        None => format!("Start it with {}.", exam.command("run")),
+        None => format!("Start it with {}.", diagnostics.command("run")),
     };
     if !json {
-        let wake = &exam.config.wake;
+        let wake = &diagnostics.config.wake;
         let call = if wake.is_off() {
             "press the button, and say".into()
         } else {
             format!("say \"{}\", and", as_said(&wake.word))
         };
         terminal::say(&format!("\n{next}\nThen {call} \"turn on the lights\"."));
-        terminal::say(&format!("If anything is amiss, run {}.", exam.command("doctor")));
+        terminal::say(&format!("If anything is amiss, run {}.", diagnostics.command("doctor")));
     }
     Ok(true)
 }

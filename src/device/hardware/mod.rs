@@ -14,7 +14,7 @@ mod tests;
 
 use crate::turn::{Events, Part};
 pub(crate) use board::{BOARDS, Board};
-pub(crate) use button::Push;
+pub(crate) use button::ButtonEvent;
 use lights::Lights;
 pub(crate) use settings::Settings;
 
@@ -30,7 +30,7 @@ impl Hardware {
         settings: &Settings,
         room: &str,
         events: &Events,
-        tell: impl FnMut(Push) + Send + 'static,
+        tell: impl FnMut(ButtonEvent) + Send + 'static,
     ) -> Self {
         let wiring = settings.wiring();
         wiring.board.iter().for_each(|board| tracing::info!("using the preset of the {}", board.title));

@@ -1,6 +1,10 @@
 //! Gives one sentence one turn, however many microphones heard it. Rooms that woke together compare what they heard.
 //! The loudest must never wait, and a different command must never be dropped.
 
+#[cfg(test)]
+mod tests;
+mod words;
+
 use std::{
     sync::{
         Arc,
@@ -12,7 +16,8 @@ use std::{
 use tokio::{sync::watch, time::Instant};
 
 use super::Meter;
-use crate::{home::words, listen::Fingerprint};
+use crate::listen::Fingerprint;
+pub(crate) use words::Words;
 
 /// Wakes further apart than this are different sayings of the wake word.
 const TOGETHER: Duration = Duration::from_millis(1_500);
@@ -21,8 +26,6 @@ const AT_ONCE: Duration = Duration::from_secs(3);
 /// A louder room that has no words by now is listening to something else.
 const LOUDER_WAIT: Duration = Duration::from_secs(4);
 const KEPT_FOR: Duration = Duration::from_secs(60);
-/// Words that mean nothing, and have this share of their letters from a command, are that command from afar.
-const GARBLED: f64 = 0.5;
 
 #[derive(Clone, Default)]
 pub(crate) struct Arbiter(watch::Sender<Vec<Entry>>);
@@ -30,13 +33,6 @@ pub(crate) struct Arbiter(watch::Sender<Vec<Entry>>);
 /// A room's claim to the sentence after one wake word. The default has no rivals, as for the answer to a question.
 #[derive(Default)]
 pub(super) struct Bid(Option<(Arbiter, u64)>);
-
-#[derive(Default)]
-pub(crate) struct Words {
-    key: String,
-    understood: bool,
-    sound: Fingerprint,
-}
 
 struct Entry {
     id: u64,
@@ -157,14 +153,14 @@ impl Entry {
         for rival in all.iter().filter(|other| self.is_rival(other)) {
             let (taken, louder) = (rival.granted.is_some(), rival.is_louder(self));
             // "I didn't catch that" is worth saying only if nobody did.
-            let beaten = match self.words.key.is_empty() {
-                true => taken || !rival.words.key.is_empty() || (louder && rival.current),
+            let beaten = match self.words.is_empty() {
+                true => taken || !rival.words.is_empty() || (louder && rival.current),
                 false => (taken || (louder && rival.current)) && self.words.repeat(&rival.words),
             };
             if beaten {
                 return Some(false);
             }
-            if patient && !rival.current && (louder || self.words.key.is_empty()) {
+            if patient && !rival.current && (louder || self.words.is_empty()) {
                 verdict = None;
             }
         }
@@ -185,27 +181,3 @@ impl Entry {
         (decibels(self), other.id) > (decibels(other), self.id)
     }
 }
-
-impl Words {
-    pub(super) fn new(text: &str, understood: bool) -> Self {
-        // Unlike `words::letters`, a key keeps the gaps between words, and ignores articles and plurals.
-        let key = Some(words::key(text)).filter(|key| !key.is_empty()).unwrap_or_else(|| words::letters(text));
-        Self { key, understood, sound: Fingerprint::default() }
-    }
-
-    pub(super) fn with_sound(self, sound: Fingerprint) -> Self {
-        Self { sound, ..self }
-    }
-
-    /// From afar, the start or the end of a sentence is lost, or some of it is garbled. It may even be garbled into
-    /// another command, and then only its sound shows that it is the same.
-    fn repeat(&self, other: &Self) -> bool {
-        let [own, theirs] = [self, other].map(|words| format!(" {} ", words.key));
-        let garbled = || !self.understood && strsim::normalized_levenshtein(&self.key, &other.key) >= GARBLED;
-        !other.key.is_empty()
-            && (own.contains(&theirs) || theirs.contains(&own) || garbled() || self.sound.matches(&other.sound))
-    }
-}
-
-#[cfg(test)]
-mod tests;

@@ -18,7 +18,7 @@ use super::{
     Host,
     link::{Link, fault, quoted},
     protocol::{About, AsrProgram, Attribution, Event, HandleProgram, Info, Model, Origin, Reply},
-    refusals::Refusals,
+    refusal_log::RefusalLog,
 };
 use crate::{
     error::{Error, Result},
@@ -80,7 +80,7 @@ impl Service {
     }
 
     async fn accept(self: Arc<Self>, listener: Arc<TcpListener>) {
-        let (places, refusals) = (Arc::new(Semaphore::new(MOST_CONNECTIONS)), Refusals::default());
+        let (places, refusals) = (Arc::new(Semaphore::new(MOST_CONNECTIONS)), RefusalLog::default());
         loop {
             let Ok((stream, peer)) = listener.accept().await else {
                 sleep(Duration::from_millis(200)).await;

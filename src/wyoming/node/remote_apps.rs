@@ -20,13 +20,13 @@ const MOST_NAME_BYTES: usize = 256;
 
 /// The bridge's end.
 #[derive(Default)]
-pub(super) struct Sender {
+pub(super) struct Requester {
     offer: Option<Offer>,
     sent: u64,
     waiting: BTreeMap<u64, oneshot::Sender<AppSeen>>,
 }
 
-impl Sender {
+impl Requester {
     pub(super) async fn next(&mut self) -> Option<Event> {
         let (step, seen) = self.offer.as_mut()?.next().await?;
         self.sent += 1;

@@ -23,7 +23,7 @@ use super::{NODE_PATH, server};
 use crate::wyoming::{
     Host,
     link::{Link, MOST_MESSAGE_BYTES, READ_BUFFER_BYTES},
-    refusals::Refusals,
+    refusal_log::RefusalLog,
 };
 
 #[derive(Clone)]
@@ -32,7 +32,7 @@ pub(crate) struct NodeRoute(Arc<Inner>);
 struct Inner {
     digests: Vec<[u8; 32]>,
     host: OnceLock<Host>,
-    refusals: Refusals,
+    refusals: RefusalLog,
 }
 
 impl NodeRoute {
@@ -40,7 +40,7 @@ impl NodeRoute {
     pub(crate) fn new<'a>(tokens: impl IntoIterator<Item = &'a SecretString>) -> Self {
         let tokens = tokens.into_iter().map(ExposeSecret::expose_secret).filter(|token| !token.is_empty());
         let digests = tokens.map(|token| Sha256::digest(token).into()).collect();
-        Self(Arc::new(Inner { digests, host: OnceLock::new(), refusals: Refusals::default() }))
+        Self(Arc::new(Inner { digests, host: OnceLock::new(), refusals: RefusalLog::default() }))
     }
 
     pub(crate) fn routes(&self) -> Router {

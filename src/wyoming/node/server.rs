@@ -36,7 +36,7 @@ async fn relay(host: &Host, link: &mut Link, title: &mut String) -> io::Result<I
     link.send(Event::RunSatellite).await?;
 
     let (mut assembler, mut heartbeat, mut playing) = (UtteranceAssembler::default(), every(HEARTBEAT), None);
-    let mut remote_apps = remote_apps::Sender::default();
+    let mut remote_apps = remote_apps::Requester::default();
     let state = |state| Event::RoomState { state: Some(state) };
     loop {
         tokio::select! {

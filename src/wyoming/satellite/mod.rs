@@ -64,7 +64,7 @@ impl Host {
             tokio::task::spawn_blocking(move || ListenerHandle::start(make()?)).await?.map_err(io::Error::other)?;
         let input = listener.input.clone();
         // The room holds its listener's channel open, so it must be told when the satellite has gone.
-        let _closing = Closing(input.clone());
+        let _closing = CloseOnDrop(input.clone());
         let (room, mut sounds) = self.open(name, settings.area.clone().or(identity.area), listener)?;
         link.send(Event::RunSatellite).await?;
         tracing::info!("the satellite at {} is now the room {}", settings.address.0, room.name);
@@ -93,9 +93,9 @@ impl Host {
     }
 }
 
-struct Closing(mpsc::Sender<Input>);
+struct CloseOnDrop(mpsc::Sender<Input>);
 
-impl Drop for Closing {
+impl Drop for CloseOnDrop {
     fn drop(&mut self) {
         let input = self.0.clone();
         tokio::spawn(async move { input.send(Input::Close).await.is_ok() });

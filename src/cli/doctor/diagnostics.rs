@@ -20,9 +20,9 @@ use crate::{
     hass::Client,
 };
 
-pub(in crate::cli) type Check = fn(&Exam) -> Result<Vec<Finding>>;
+pub(in crate::cli) type Check = fn(&Diagnostics) -> Result<Vec<Finding>>;
 
-pub(in crate::cli) struct Exam {
+pub(in crate::cli) struct Diagnostics {
     pub(in crate::cli) draft: Draft,
     pub(in crate::cli) config: Config,
     /// The file as it was found, if there is one.
@@ -35,7 +35,7 @@ pub(in crate::cli) struct Exam {
     hass: OnceCell<Result<Client>>,
 }
 
-impl Exam {
+impl Diagnostics {
     /// It may change the process's user, so it comes before any thread is started.
     pub(in crate::cli) fn open(flags: &Flags, no_questions: bool) -> Result<Self> {
         let (path, service) = whose(flags.config.as_deref())?;

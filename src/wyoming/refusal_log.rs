@@ -10,9 +10,9 @@ use parking_lot::Mutex;
 const EVERY: Duration = Duration::from_secs(1);
 
 #[derive(Default)]
-pub(super) struct Refusals(Mutex<Option<Instant>>);
+pub(super) struct RefusalLog(Mutex<Option<Instant>>);
 
-impl Refusals {
+impl RefusalLog {
     pub(super) fn log(&self, why: fmt::Arguments) {
         if self.is_due(Instant::now()) {
             tracing::warn!("refused {why}");
@@ -35,7 +35,7 @@ mod tests {
 
     #[test]
     fn a_flood_is_logged_once_a_second() {
-        let (refusals, start) = (Refusals::default(), Instant::now());
+        let (refusals, start) = (RefusalLog::default(), Instant::now());
         let logged = (0..2_500).step_by(100).filter(|&at| refusals.is_due(start + Duration::from_millis(at)));
         assert_eq!(Vec::from_iter(logged), [0, 1_000, 2_000]);
     }

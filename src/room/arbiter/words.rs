@@ -1,0 +1,38 @@
+//! What one room heard, and whether that repeats what another did. A different command is never a repeat.
+
+use crate::{home::words, listen::Fingerprint};
+
+/// Words that mean nothing, and have this share of their letters from a command, are that command from afar.
+const GARBLED: f64 = 0.5;
+
+#[derive(Default)]
+pub(crate) struct Words {
+    key: String,
+    understood: bool,
+    sound: Fingerprint,
+}
+
+impl Words {
+    pub(in crate::room) fn new(text: &str, understood: bool) -> Self {
+        // Unlike `words::letters`, a key keeps the gaps between words, and ignores articles and plurals.
+        let key = Some(words::key(text)).filter(|key| !key.is_empty()).unwrap_or_else(|| words::letters(text));
+        Self { key, understood, sound: Fingerprint::default() }
+    }
+
+    pub(in crate::room) fn with_sound(self, sound: Fingerprint) -> Self {
+        Self { sound, ..self }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.key.is_empty()
+    }
+
+    /// From afar, the start or the end of a sentence is lost, or some of it is garbled. It may even be garbled into
+    /// another command, and then only its sound shows that it is the same.
+    pub(super) fn repeat(&self, other: &Self) -> bool {
+        let [own, theirs] = [self, other].map(|words| format!(" {} ", words.key));
+        let garbled = || !self.understood && strsim::normalized_levenshtein(&self.key, &other.key) >= GARBLED;
+        !other.key.is_empty()
+            && (own.contains(&theirs) || theirs.contains(&own) || garbled() || self.sound.matches(&other.sound))
+    }
+}
