@@ -5,23 +5,23 @@ use crate::plan::{AppSeen, AppStep, AppVerb};
 pub(super) fn report(step: &AppStep, seen: AppSeen) -> String {
     let name = &step.name;
     match (step.verb, seen) {
-        (_, AppSeen::Opened) => format!("{name} is open."),
-        (_, AppSeen::Started) => format!("I started {name}."),
-        (_, AppSeen::Closed) => format!("{name} is closed."),
-        (AppVerb::Check, AppSeen::Running) => format!("Yes, {name} is running."),
-        (AppVerb::Check, AppSeen::NotRunning) => format!("No, {name} is not running."),
-        (_, AppSeen::Running) => format!("{name} is already running."),
-        (_, AppSeen::NotRunning) => format!("{name} is not running."),
-        (_, AppSeen::Failed) => format!("I couldn't {}.", deed(step)),
-        (_, AppSeen::Unknown) => format!("The computer that has {name} didn't answer."),
+        (_, AppSeen::Opened) => say!("application.opened", name),
+        (_, AppSeen::Started) => say!("application.started", name),
+        (_, AppSeen::Closed) => say!("application.closed", name),
+        (AppVerb::Check, AppSeen::Running) => say!("application.yes_running", name),
+        (AppVerb::Check, AppSeen::NotRunning) => say!("application.no_not_running", name),
+        (_, AppSeen::Running) => say!("application.already_running", name),
+        (_, AppSeen::NotRunning) => say!("application.not_running", name),
+        (_, AppSeen::Failed) => say!("application.failed", deed = deed(step)),
+        (_, AppSeen::Unknown) => say!("application.unknown", name),
     }
 }
 
 pub(super) fn deed(step: &AppStep) -> String {
-    let verb = match step.verb {
-        AppVerb::Open => "open",
-        AppVerb::Close => "close",
-        AppVerb::Check => "look for",
-    };
-    format!("{verb} {}", step.name)
+    let name = &step.name;
+    match step.verb {
+        AppVerb::Open => say!("application.open", name),
+        AppVerb::Close => say!("application.close", name),
+        AppVerb::Check => say!("application.check", name),
+    }
 }

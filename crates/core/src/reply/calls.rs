@@ -2,7 +2,10 @@
 
 use serde_json::Value;
 
-use super::phrase::{self, Subject, amount, list, number};
+use super::{
+    book,
+    phrase::{self, Subject, amount, list, number},
+};
 use crate::{
     home::{EntityId, Home},
     plan::{Call, CallOutcome, Failure, Verdict, colour},
@@ -44,36 +47,30 @@ fn verdict_sentence(call: &Call, verdict: &Verdict, ids: &[EntityId], home: &Hom
         verdict.is_success() && (ids.iter().any(is_light) || !matches!(call.name(), "turn_on" | "turn_off"));
     let subject = if is_summed_up { phrase::subject(ids, home) } else { phrase::named(ids, home) };
     let deed = deed(call, &subject.text, home);
-    let it = if subject.plural { "them" } else { "it" };
     match verdict {
         Verdict::Verified => achieved(call, &subject, ids, home),
         Verdict::Already => match result(call, ids, home) {
-            Some(state) => subject.is(&format!("already {state}{}", caveat(call, ids, home))),
+            Some(state) => subject.is(&say!("call.already", state, caveat = caveat(call, ids, home))),
             None if call.name() == "add_item" => {
-                format!("{} already has {}", subject.text, call.text("item").unwrap_or_default())
+                say!("call.already_listed", list = subject.text, item = call.text("item").unwrap_or_default())
             }
             None => achieved(call, &subject, ids, home),
         },
-        Verdict::InProgress => subject.is(match call.name() {
-            "open_cover" | "open_valve" => "opening",
-            "close_cover" | "close_valve" => "closing",
-            "return_to_base" | "dock" => "returning to the dock",
-            _ if call.domain() == "alarm_control_panel" => "arming",
-            _ => "moving",
-        }),
-        Verdict::Started if call.name() == "press" => format!("I pressed {}", subject.text),
-        Verdict::Started => format!("I started {}", subject.text),
-        Verdict::Sent => format!("I sent the command to {deed}, but I can't check {it}"),
-        Verdict::Unconfirmed => format!("I tried to {deed}, but I saw no change"),
-        Verdict::Failed(Failure::Unavailable) => subject.is("unavailable"),
-        Verdict::Failed(Failure::Jammed) => subject.is("jammed"),
-        Verdict::Failed(Failure::Error) => format!("I couldn't {deed}, because Home Assistant reported an error"),
-        Verdict::Failed(Failure::Offline) => format!("I couldn't {deed}, because I can't reach Home Assistant"),
+        Verdict::InProgress => subject.is(by_service("moving", call)),
+        Verdict::Started if call.name() == "press" => say!("call.pressed", subject = subject.text),
+        Verdict::Started => say!("call.started", subject = subject.text),
+        Verdict::Sent if subject.plural => say!("call.sent_to_many", deed),
+        Verdict::Sent => say!("call.sent", deed),
+        Verdict::Unconfirmed => say!("call.unconfirmed", deed),
+        Verdict::Failed(Failure::Unavailable) => subject.is(&say!("fact.unavailable")),
+        Verdict::Failed(Failure::Jammed) => subject.is(&say!("call.jammed")),
+        Verdict::Failed(Failure::Error) => say!("call.error", deed),
+        Verdict::Failed(Failure::Offline) => say!("call.offline", deed),
         Verdict::Failed(Failure::NotFound) => {
-            format!(
-                "I couldn't find {} on {}",
-                call.text("item").or(call.text("search_query")).unwrap_or("that"),
-                subject.text
+            say!(
+                "call.not_found",
+                item = call.text("item").or(call.text("search_query")).unwrap_or(&say!("name.that")),
+                subject = subject.text
             )
         }
     }
@@ -83,91 +80,73 @@ fn achieved(call: &Call, subject: &Subject, ids: &[EntityId], home: &Home) -> St
     let (name, item) = (&subject.text, call.text("item").unwrap_or_default());
     match (result(call, ids, home), call.name()) {
         (Some(state), _) => subject.is(&format!("{state}{}", caveat(call, ids, home))),
-        (_, "add_item") => format!("I added {item} to {name}"),
-        (_, "remove_item") => format!("I removed {item} from {name}"),
-        (_, "update_item") if call.text("status") == Some("completed") => format!("I checked off {item} on {name}"),
-        (_, "update_item") => format!("I put {item} back on {name}"),
-        (_, "media_previous_track") => format!("I went back a track on {name}"),
-        _ => format!("I skipped a track on {name}"),
+        (_, "add_item") => say!("call.added", item, name),
+        (_, "remove_item") => say!("call.removed", item, name),
+        (_, "update_item") if call.text("status") == Some("completed") => say!("call.checked_off", item, name),
+        (_, "update_item") => say!("call.put_back", item, name),
+        (_, "media_previous_track") => say!("call.went_back", name),
+        _ => say!("call.skipped", name),
     }
 }
 
 /// The state that a call has brought about, to follow "is".
 fn result(call: &Call, ids: &[EntityId], home: &Home) -> Option<String> {
     let state = ids.first().and_then(|id| home.entity(id)).map(|entity| &entity.state);
-    let switch = |key: &str, yes: &str, no: &str| {
-        if call.data.get(key) == Some(&Value::Bool(true)) { yes } else { no }.to_owned()
-    };
+    let flag = |key: &str| call.data.get(key) == Some(&Value::Bool(true));
     Some(match call.name() {
         "add_item" | "remove_item" | "update_item" | "media_next_track" | "media_previous_track" => return None,
         "search_media" => {
-            format!("playing {}", state.and_then(|s| s.text("media_title")).or(call.text("search_query"))?)
+            say!("call.playing", title = state.and_then(|s| s.text("media_title")).or(call.text("search_query"))?)
         }
-        "clean_area" => format!("cleaning {}", rooms(call, home)),
-        "volume_mute" => switch("is_volume_muted", "muted", "unmuted"),
-        "oscillate" => switch("oscillating", "oscillating", "not oscillating"),
-        "set_hvac_mode" | "set_operation_mode" if call.data.values().any(|mode| mode == "off") => "off".into(),
+        "clean_area" => say!("call.cleaning", rooms = rooms(call, home)),
+        "volume_mute" if flag("is_volume_muted") => say!("call.muted"),
+        "volume_mute" => say!("call.unmuted"),
+        "oscillate" if flag("oscillating") => say!("call.oscillating"),
+        "oscillate" => say!("call.not_oscillating"),
+        "set_hvac_mode" | "set_operation_mode" if call.data.values().any(|mode| mode == "off") => say!("call.off"),
         // A device rounds what it is sent, and its own value is the true one.
         "set_temperature" | "set_percentage" if ids.len() == 1 => {
             let own = |call: Call, key: &String| match state.and_then(|state| state.number(key)) {
                 Some(value) => call.with(key, value),
                 None => call,
             };
-            format!("set to {}", setting(&call.data.keys().fold(call.clone(), own)))
+            say!("fact.set_to", setting = setting(&call.data.keys().fold(call.clone(), own)))
         }
-        _ if !call.data.is_empty() => format!("set to {}", setting(call)),
-        name => match name {
-            "turn_on" => "on",
-            "turn_off" => "off",
-            "open" | "open_cover" | "open_valve" => "open",
-            "open_cover_tilt" => "tilted open",
-            "close_cover_tilt" => "tilted shut",
-            "close_cover" | "close_valve" => "closed",
-            "lock" => "locked",
-            "unlock" => "unlocked",
-            "media_play" => "playing",
-            "media_pause" if state.is_some_and(|state| state.value != "paused") => "not playing",
-            "media_pause" | "pause" => "paused",
-            "volume_up" => "louder",
-            "volume_down" => "quieter",
-            "start" => "cleaning",
-            "start_mowing" => "mowing",
-            "return_to_base" | "dock" => "docked",
-            "alarm_disarm" => "disarmed",
-            _ if name.starts_with("alarm_arm") => "armed",
-            _ => "stopped",
-        }
-        .into(),
+        _ if !call.data.is_empty() => say!("fact.set_to", setting = setting(call)),
+        "media_pause" if state.is_some_and(|state| state.value != "paused") => say!("call.not_playing"),
+        _ => by_service("reached", call).into(),
     })
 }
 
 /// A thermostat takes a new temperature while it is off, and then does nothing about it.
-fn caveat(call: &Call, ids: &[EntityId], home: &Home) -> &'static str {
+fn caveat(call: &Call, ids: &[EntityId], home: &Home) -> String {
     let off = |id: &EntityId| home.entity(id).is_some_and(|entity| entity.state.value == "off");
     match (matches!(call.name(), "set_temperature" | "set_humidity") && ids.iter().any(off), ids.len()) {
-        (false, _) => "",
-        (true, 1) => ", but it is off",
-        (true, _) if ids.iter().all(off) => ", but they are off",
-        (true, _) => ", but some are off",
+        (false, _) => String::new(),
+        (true, 1) => say!("call.but_off"),
+        (true, _) if ids.iter().all(off) => say!("call.but_all_off"),
+        (true, _) => say!("call.but_some_off"),
     }
 }
 
 fn setting(call: &Call) -> String {
     if let (Some(low), Some(high)) = (call.number("target_temp_low"), call.number("target_temp_high")) {
-        return format!("between {} and {}", number(low), amount(high, "°"));
+        return say!("call.between", low = number(low), high = amount(high, "°"));
     }
     let part = |(key, value): (&String, &Value)| match (key.as_str(), value.as_f64()) {
         ("brightness", Some(level)) => amount((level / 2.55).round(), "%"),
-        ("volume_level", Some(level)) => format!("{} volume", amount((level * 100.0).round(), "%")),
-        ("humidity", Some(level)) => format!("{} humidity", amount(level, "%")),
-        ("tilt_position", Some(level)) => format!("{} tilt", amount(level, "%")),
-        ("fan_mode", None) => format!("fan speed {}", value.as_str().unwrap_or_default().replace('_', " ")),
+        ("volume_level", Some(level)) => say!("call.volume", amount = amount((level * 100.0).round(), "%")),
+        ("humidity", Some(level)) => say!("call.humidity", amount = amount(level, "%")),
+        ("tilt_position", Some(level)) => say!("call.tilt", amount = amount(level, "%")),
+        ("fan_mode", None) => say!("call.fan_speed", speed = value.as_str().unwrap_or_default().replace('_', " ")),
         ("color_temp_kelvin", Some(kelvin)) => amount(kelvin, "kelvin"),
         ("temperature" | "target_temp_low" | "target_temp_high", Some(degrees)) => amount(degrees, "°"),
         ("value", Some(value)) => number(value),
         (_, Some(percent)) => amount(percent.round(), "%"),
-        _ => colour::rgb(value)
-            .map_or_else(|| value.as_str().unwrap_or("that").replace('_', " "), |rgb| colour::name(rgb).into()),
+        _ => colour::rgb(value).map_or_else(
+            || value.as_str().unwrap_or(&say!("name.that")).replace('_', " "),
+            |rgb| colour::name(rgb).into(),
+        ),
     };
     list(call.data.iter().map(part).collect(), "and")
 }
@@ -181,37 +160,21 @@ fn rooms(call: &Call, home: &Home) -> String {
 /// The call as a command: "turn on the porch light".
 pub(super) fn deed(call: &Call, subject: &str, home: &Home) -> String {
     let item = call.text("item").or(call.text("search_query")).unwrap_or_default();
-    let verb = match call.name() {
-        "turn_on" if call.domain() == "script" => "start",
-        "add_item" => return format!("add {item} to {subject}"),
-        "remove_item" => return format!("remove {item} from {subject}"),
-        "update_item" => return format!("check off {item} on {subject}"),
-        "search_media" => return format!("play {item} on {subject}"),
-        "clean_area" => return format!("clean {} with {subject}", rooms(call, home)),
-        "volume_mute" if call.data.values().any(|muted| muted == true) => "mute",
-        "volume_mute" => "unmute",
-        "oscillate" => "change the swing of",
-        "set_hvac_mode" if call.text("hvac_mode") == Some("off") => "turn off",
-        _ if !call.data.is_empty() => return format!("set {subject} to {}", setting(call)),
-        "turn_on" if call.domain() == "scene" => "start",
-        "turn_on" => "turn on",
-        "turn_off" => "turn off",
-        "open_cover" | "open_valve" => "open",
-        "close_cover" | "close_valve" => "close",
-        "open_cover_tilt" => "open the slats of",
-        "close_cover_tilt" => "close the slats of",
-        "stop_cover" | "media_stop" => "stop",
-        "media_play" => "resume",
-        "media_pause" => "pause",
-        "media_next_track" => "skip a track on",
-        "media_previous_track" => "go back a track on",
-        "volume_up" => "turn up",
-        "volume_down" => "turn down",
-        "start_mowing" => "start",
-        "return_to_base" => "dock",
-        "alarm_disarm" => "disarm",
-        name if name.starts_with("alarm_arm") => "arm",
-        name => name,
+    let has_words = matches!(call.name(), "add_item" | "remove_item" | "update_item" | "search_media");
+    let template = match call.name() {
+        "turn_on" if matches!(call.domain(), "script" | "scene") => return say!("call.start", subject),
+        "clean_area" => return say!("call.clean", subject, rooms = rooms(call, home)),
+        "volume_mute" if call.data.values().all(|muted| muted == false) => return say!("call.unmute", subject),
+        "set_hvac_mode" if call.text("hvac_mode") == Some("off") => book::get("deed", "turn_off").unwrap_or_default(),
+        "volume_mute" | "oscillate" => by_service("deed", call),
+        _ if !call.data.is_empty() && !has_words => return say!("call.set", subject, setting = setting(call)),
+        _ => by_service("deed", call),
     };
-    format!("{verb} {subject}")
+    book::fill(template, &[("subject", &subject), ("item", &item), ("service", &call.name())])
+}
+
+/// What a table of the phrase book has for this call's service.
+fn by_service(table: &str, call: &Call) -> &'static str {
+    let service = if call.name().starts_with("alarm_arm") { "alarm_arm" } else { call.name() };
+    book::get(table, service).or_else(|| book::get(table, "other")).unwrap_or_default()
 }

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     home::Home,
-    plan::{Action, Call, Condition, Plan, Quantifier, Query, Step, TimerAction, TimerChoice},
+    plan::{Action, Call, Condition, Plan, Quantifier, Query, Step},
 };
 
 impl Wording {
@@ -34,45 +34,30 @@ fn offer(step: &Step, home: &Home) -> String {
         Action::Call(call) => calls::deed(call, &phrase::located(&call.entities, home), home),
         Action::Query(query) => enquiry(query, home),
         Action::AnnounceIn(areas, _) => {
-            format!("{} in {}", deed(step, home), list(areas.iter().map(|id| phrase::area(id, home)).collect(), "and"))
+            let rooms = list(areas.iter().map(|id| phrase::area(id, home)).collect(), "and");
+            say!("name.in_room", name = deed(step, home), room = rooms)
         }
-        Action::Timer(action) => deed(step, home).replace("the timer", &timer(action)),
-        Action::HandOver(sentence) => format!("run \"{}\"", sentence.text),
+        Action::HandOver(sentence) => say!("guess.run", sentence = sentence.text),
         _ => deed(step, home),
     };
-    let span = step.lasts.map(|span| format!("for {}", phrase::duration(span)));
-    let conditions = step.conditions.iter().map(|own| format!("if {}", condition(own, home)));
+    let span = step.lasts.map(|span| say!("guess.span", length = phrase::duration(span)));
+    let conditions = step.conditions.iter().map(|own| say!("guess.condition", condition = condition(own, home)));
     [what].into_iter().chain(timing(step, home)).chain(span).chain(conditions).collect::<Vec<_>>().join(" ")
-}
-
-fn timer(action: &TimerAction) -> String {
-    use TimerAction::*;
-    let (Cancel(choice) | Pause(choice) | Resume(choice) | Add(choice, _) | Subtract(choice, _) | Status(choice)) =
-        action
-    else {
-        return "the timer".into();
-    };
-    match choice {
-        TimerChoice { all: true, .. } => "every timer".into(),
-        TimerChoice { name: Some(name), .. } => format!("the {name} timer"),
-        TimerChoice { length: Some(length), .. } => format!("the timer for {}", phrase::duration(*length)),
-        _ => "the timer".into(),
-    }
 }
 
 fn enquiry(query: &Query, home: &Home) -> String {
     let ids: Vec<_> = query.entities().into_iter().cloned().collect();
     match query {
-        Query::Time => "tell you the time".into(),
-        Query::Date => "tell you the date".into(),
-        Query::Weather(_) => "tell you the weather".into(),
-        Query::Forecast { .. } => "tell you the forecast".into(),
-        Query::Calendar { .. } => "read the calendar".into(),
-        Query::List(id) => format!("read {}", phrase::name(id, home)),
-        Query::ListHas(id, item) => format!("look for {item} on {}", phrase::name(id, home)),
-        Query::Left(ids) => format!("leave {} alone", phrase::named(ids, home).text),
-        Query::Count(_, noun) => format!("count the {noun}"),
-        Query::Read(_) | Query::Test { .. } => format!("check {}", phrase::located(&ids, home)),
+        Query::Time => say!("guess.time"),
+        Query::Date => say!("guess.date"),
+        Query::Weather(_) => say!("guess.weather"),
+        Query::Forecast { .. } => say!("guess.forecast"),
+        Query::Calendar { .. } => say!("guess.calendar"),
+        Query::List(id) => say!("guess.list", list = phrase::name(id, home)),
+        Query::ListHas(id, item) => say!("guess.list_has", item, list = phrase::name(id, home)),
+        Query::Left(ids) => say!("step.leave", names = phrase::named(ids, home).text),
+        Query::Count(_, noun) => say!("guess.count", noun),
+        Query::Read(_) | Query::Test { .. } => say!("guess.check", names = phrase::located(&ids, home)),
     }
 }
 
@@ -80,9 +65,9 @@ fn condition(Condition { readings, test, quantifier }: &Condition, home: &Home) 
     let ids: Vec<_> = readings.iter().map(|reading| reading.entity.clone()).collect();
     let (subject, tested) = (phrase::subject(&ids, home), answers::tested(test));
     match quantifier {
-        Quantifier::None if ids.len() == 1 => subject.is(&format!("not {tested}")),
-        Quantifier::None => format!("none of {} is {tested}", subject.text),
-        Quantifier::Any if ids.len() > 1 => format!("any of {} is {tested}", subject.text),
+        Quantifier::None if ids.len() == 1 => subject.is(&say!("fact.not", word = tested)),
+        Quantifier::None => say!("guess.none_of", tested, names = subject.text),
+        Quantifier::Any if ids.len() > 1 => say!("guess.any_of", tested, names = subject.text),
         _ => subject.is(&tested),
     }
 }

@@ -26,9 +26,9 @@ impl Wording {
         match (self, &timer.name) {
             (Self::English, _) if is_old => {
                 let minutes = Duration::from_secs(timer.over.as_secs() / 60 * 60);
-                sentence(format!("{} ran out {} ago", title(timer), duration(minutes)))
+                sentence(say!("later.ran_out", timer = title(timer), length = duration(minutes)))
             }
-            (Self::English, _) => sentence(format!("{} is done", title(timer))),
+            (Self::English, _) => sentence(say!("timer.done", timer = title(timer))),
             (Self::Missing, name) => name.clone().unwrap_or_default(),
             (_, Some(name)) => format!("{name}: {phrase}"),
             (_, None) => phrase.into(),
@@ -40,12 +40,12 @@ impl Wording {
         let purpose = purpose(plan, home);
         let news = match (self.foreign(home), why) {
             (Some(words), _) => named(words.names(plan.calls().flat_map(|call| &call.entities)), self.fixed(MISSED)),
-            (_, Miss::StillTrying) => format!("I haven't managed to {purpose} yet, and I'll keep trying."),
-            (_, Miss::TooLate) => format!("It is long overdue, so I didn't {purpose}."),
-            (_, Miss::Changed) => format!("I was late, and it has been changed since, so I didn't {purpose}."),
-            (_, Miss::Interrupted) => format!("I was interrupted, so I don't know if I managed to {purpose}."),
-            (_, Miss::Refused) => format!("I was due to {purpose}, and I didn't."),
-            (_, Miss::Failed) => format!("I was due to {purpose}, and I couldn't."),
+            (_, Miss::StillTrying) => say!("later.still_trying", purpose),
+            (_, Miss::TooLate) => say!("later.too_late", purpose),
+            (_, Miss::Changed) => say!("later.changed", purpose),
+            (_, Miss::Interrupted) => say!("later.interrupted", purpose),
+            (_, Miss::Refused) => say!("later.refused", purpose),
+            (_, Miss::Failed) => say!("later.failed", purpose),
         };
         cause.map_or(news.clone(), |cause| format!("{news} {cause}"))
     }
@@ -54,7 +54,7 @@ impl Wording {
     pub fn done_late(&self, outcome: &str) -> String {
         match self {
             Self::Translated(_) => outcome.into(),
-            Self::English | Self::Missing => format!("I was late with a delayed command. {outcome}"),
+            Self::English | Self::Missing => say!("later.done_late", outcome),
         }
     }
 
@@ -69,11 +69,9 @@ impl Wording {
         match (self.foreign(home), setback) {
             (Some(words), Setback::WentBack) => named(words.names(&call.entities), self.fixed(WENT_BACK)),
             (Some(words), Setback::NeverArrived) => named(words.names(&call.entities), self.fixed(NEVER_ARRIVED)),
-            (_, Setback::WentBack) if subject.plural => {
-                sentence(format!("{} went back to how they were", subject.text))
-            }
-            (_, Setback::WentBack) => sentence(format!("{} went back to how it was", subject.text)),
-            (_, Setback::NeverArrived) => format!("I began to {deed}, but that never finished."),
+            (_, Setback::WentBack) if subject.plural => sentence(say!("later.all_went_back", names = subject.text)),
+            (_, Setback::WentBack) => sentence(say!("later.went_back", name = subject.text)),
+            (_, Setback::NeverArrived) => say!("later.never_arrived", deed),
         }
     }
 }

@@ -1,5 +1,8 @@
 //! An `Outcome` as a sentence fit to be spoken. It names what it is about, and claims only what was seen.
 
+#[macro_use]
+mod book;
+
 mod answers;
 mod applications;
 mod calls;
@@ -42,7 +45,7 @@ pub fn outcome(outcome: &Outcome, home: &Home, now: &ZonedDateTime) -> String {
                 continue;
             }
             StepOutcome::Scheduled { step, .. } if step.is_fallback() && step.delay.is_none() => {
-                format!("Otherwise I'll {}.", deed(step, home))
+                say!("step.otherwise", deed = deed(step, home))
             }
             StepOutcome::Planned(step) => {
                 planned.push(intention(step, home));
@@ -52,37 +55,38 @@ pub fn outcome(outcome: &Outcome, home: &Home, now: &ZonedDateTime) -> String {
             StepOutcome::Timer(timer) => schedule::report(timer, home, now),
             StepOutcome::HandedOver { reply: Some(reply), .. } => reply.clone(),
             StepOutcome::HandedOver { verdict: Verdict::Unconfirmed, .. } => phrasebook::UNANSWERED.into(),
-            StepOutcome::HandedOver { .. } => "Home Assistant couldn't run that.".into(),
+            StepOutcome::HandedOver { .. } => say!("step.hand_over_failed"),
             StepOutcome::Application(step, seen) => applications::report(step, *seen),
-            StepOutcome::Volume(percent) => format!("My volume is {percent} percent."),
-            StepOutcome::Announced => "I'm announcing it.".into(),
+            StepOutcome::Volume(percent) => say!("step.volume", percent),
+            StepOutcome::Announced => phrasebook::ANNOUNCED.into(),
             StepOutcome::Scheduled { step, due, .. } => {
-                format!("I'll {} {}.", deed(step, home), phrase::when(*due, now))
+                say!("step.scheduled", deed = deed(step, home), when = phrase::when(*due, now))
             }
             StepOutcome::Skipped(step) => {
                 let unmet = step.conditions.iter().find(|condition| condition.holds(home) != Some(true));
-                let because = unmet.map(|condition| format!(", because {}", answers::facts(&condition.readings, home)));
-                format!("I didn't {}{}.", deed(step, home), because.unwrap_or_default())
+                let because =
+                    unmet.map(|condition| say!("step.because", facts = answers::facts(&condition.readings, home)));
+                say!("step.skipped", deed = deed(step, home), because = because.unwrap_or_default())
             }
             StepOutcome::Broke(how) => how.clone(),
         };
         sentences.push(text);
     }
-    sentences.extend((!planned.is_empty()).then(|| format!("I would {}.", list(planned, "and"))));
+    sentences.extend((!planned.is_empty()).then(|| say!("step.planned", deeds = list(planned, "and"))));
     sentences.dedup();
     sentences.into_iter().map(sentence).collect::<Vec<_>>().join(" ")
 }
 
 /// Asks for the second yes.
 pub fn confirmation(plan: &Unconfirmed, home: &Home) -> String {
-    let question = format!("Should I {}?", intention(&plan.opening, home));
+    let question = say!("confirm.question", deed = intention(&plan.opening, home));
     let reason = match &plan.risk {
-        Risk::Unseen => "I can't see whether that opens the house".into(),
+        Risk::Unseen => say!("confirm.unseen"),
         Risk::Opens(id) | Risk::Disarms(id) | Risk::Listed(id) if Some(id) == plan.subject() => return question,
-        Risk::Opens(id) if id.is_program() => format!("That starts {}", name(id, home)),
-        Risk::Opens(id) => format!("That can open {}", name(id, home)),
-        Risk::Disarms(id) => format!("That can disarm {}", name(id, home)),
-        Risk::Listed(id) => format!("That can change {}", name(id, home)),
+        Risk::Opens(id) if id.is_program() => say!("confirm.starts", name = name(id, home)),
+        Risk::Opens(id) => say!("confirm.opens", name = name(id, home)),
+        Risk::Disarms(id) => say!("confirm.disarms", name = name(id, home)),
+        Risk::Listed(id) => say!("confirm.changes", name = name(id, home)),
     };
     format!("{reason}. {question}")
 }
@@ -90,7 +94,7 @@ pub fn confirmation(plan: &Unconfirmed, home: &Home) -> String {
 /// What a plan does, to follow "I didn't" or "I'll".
 pub fn purpose(plan: &Plan, home: &Home) -> String {
     let deeds: Vec<_> = plan.steps.iter().filter(|step| !step.is_remark()).map(|step| deed(step, home)).collect();
-    if deeds.is_empty() { "run a command that I can no longer read".into() } else { list(deeds, "and") }
+    if deeds.is_empty() { say!("step.unreadable") } else { list(deeds, "and") }
 }
 
 fn intention(step: &Step, home: &Home) -> String {
@@ -101,7 +105,7 @@ fn timing(step: &Step, home: &Home) -> Option<String> {
     let (delay, now) = (step.delay?, home.now());
     // A wait that is not a whole number of seconds was said as a time of day.
     Some(match delay.subsec_nanos() {
-        0 => format!("in {}", phrase::duration(delay)),
+        0 => say!("time.within", length = phrase::duration(delay)),
         _ => phrase::when(now.timestamp() + delay, &now),
     })
 }
@@ -110,13 +114,13 @@ fn deed(step: &Step, home: &Home) -> String {
     match &step.action {
         Action::Call(call) => calls::deed(call, &phrase::subject(&call.entities, home).text, home),
         Action::Timer(action) => schedule::deed(action),
-        Action::Announce(text) | Action::AnnounceIn(_, text) => format!("announce \"{text}\""),
-        Action::Query(Query::Left(ids)) => format!("leave {} alone", phrase::named(ids, home).text),
-        Action::Query(_) => "answer that".into(),
+        Action::Announce(text) | Action::AnnounceIn(_, text) => say!("step.announce", text),
+        Action::Query(Query::Left(ids)) => say!("step.leave", names = phrase::named(ids, home).text),
+        Action::Query(_) => say!("step.answer"),
         Action::Application(step) => applications::deed(step),
-        Action::Volume(Volume::To(percent)) => format!("set my volume to {percent} percent"),
-        Action::Volume(Volume::Up) => "turn my volume up".into(),
-        Action::Volume(Volume::Down) => "turn my volume down".into(),
-        Action::HandOver(_) => "hand that over to Home Assistant".into(),
+        Action::Volume(Volume::To(percent)) => say!("step.set_volume", percent),
+        Action::Volume(Volume::Up) => say!("step.volume_up"),
+        Action::Volume(Volume::Down) => say!("step.volume_down"),
+        Action::HandOver(_) => say!("step.hand_over"),
     }
 }

@@ -7,6 +7,7 @@ use std::{
 
 use jiff::{Timestamp, ZonedDateTime};
 
+use super::book;
 use crate::home::{AreaId, Entity, EntityId, Home};
 
 /// More names than this are summed up.
@@ -18,13 +19,9 @@ pub(super) struct Subject {
 }
 
 impl Subject {
-    pub(super) fn be(&self) -> &'static str {
-        if self.plural { "are" } else { "is" }
-    }
-
     /// "the porch light is on"
     pub(super) fn is(&self, what: &str) -> String {
-        format!("{} {} {what}", self.text, self.be())
+        if self.plural { say!("fact.are", names = self.text, what) } else { say!("fact.is", name = self.text, what) }
     }
 }
 
@@ -34,17 +31,17 @@ pub fn name(id: &EntityId, home: &Home) -> String {
         home.exposed(id.domain()).any(|other| other.name == entity.name && other.area != entity.area)
     };
     match home.entity(id).filter(has_twin).and_then(|entity| entity.area.as_ref()) {
-        Some(room) => format!("{} in {}", bare_name(id, home), area(room, home)),
+        Some(room) => say!("name.in_room", name = bare_name(id, home), room = area(room, home)),
         None => bare_name(id, home),
     }
 }
 
 /// "the porch light", "Ada's lamp", "Movie Mode"
 pub(super) fn bare_name(id: &EntityId, home: &Home) -> String {
-    let Some(entity) = home.entity(id) else { return format!("the {}", id.object().replace('_', " ")) };
+    let Some(entity) = home.entity(id) else { return say!("name.the", name = id.object().replace('_', " ")) };
     match id.domain() {
         "person" | "scene" | "script" | "device_tracker" => entity.name.clone(),
-        "todo" if !entity.has_word("list") => format!("{} list", with_article(&entity.name)),
+        "todo" if !entity.has_word("list") => say!("name.list", name = with_article(&entity.name)),
         // It is named only after its room.
         "light" | "fan" | "media_player" | "climate" | "switch"
             if entity.spoken.first().is_some_and(|name| home.names.place(&name.join(" ")).is_some()) =>
@@ -59,14 +56,8 @@ pub(super) fn bare_name(id: &EntityId, home: &Home) -> String {
 
 /// What it is, in a word.
 pub(super) fn noun(entity: &Entity) -> &str {
-    match (entity.domain(), entity.class()) {
-        ("media_player", Some("tv")) => "TV",
-        ("media_player", _) => "speaker",
-        ("climate", _) => "thermostat",
-        ("binary_sensor", _) => "sensor",
-        ("input_boolean", _) => "switch",
-        (domain, _) => domain,
-    }
+    let key = entity.class().filter(|class| *class == "tv").unwrap_or(entity.domain());
+    book::get("noun", key).unwrap_or(key)
 }
 
 /// One speaker that is listed twice is named once.
@@ -95,30 +86,32 @@ fn with_article(name: &str) -> String {
     };
     let text = name.split_whitespace().map(lower).collect::<Vec<_>>().join(" ");
     let first = text.split(' ').next().unwrap_or_default();
-    if owner(first) || matches!(first, "the" | "my" | "our") { text } else { format!("the {text}") }
+    if owner(first) || matches!(first, "the" | "my" | "our") { text } else { say!("name.the", name = text) }
 }
 
 /// What to call these entities together: by name, by their room, or by their number.
 pub(super) fn subject(ids: &[EntityId], home: &Home) -> Subject {
     let ids = &distinct(ids, home)[..];
     let [first, _, ..] = ids else {
-        let text = ids.first().map_or("nothing".into(), |id| name(id, home));
+        let text = ids.first().map_or(say!("name.nothing"), |id| name(id, home));
         let named_plural = ids.iter().all(|id| !matches!(id.domain(), "person" | "scene" | "script" | "sensor"));
         return Subject { plural: named_plural && ids.iter().any(|id| is_plural(&bare_name(id, home))), text };
     };
     let domain = first.domain();
-    let kind = if ids.iter().all(|id| id.domain() == domain) { plural_noun(domain) } else { "devices" };
+    let kind = if ids.iter().all(|id| id.domain() == domain) { plural_noun(domain) } else { plural_noun("") };
+    let is_mixed = kind == plural_noun("");
     let area_of = |id: &EntityId| home.entity(id).and_then(|entity| entity.area.as_ref());
     let whole_room = area_of(first).filter(|&room| {
-        matches!(kind, "lights" | "fans")
+        matches!(domain, "light" | "fan")
+            && !is_mixed
             && ids.iter().all(|id| area_of(id) == Some(room))
             && home.exposed(domain).filter(|entity| entity.area.as_ref() == Some(room)).count() == ids.len()
     });
     let text = match whole_room {
         Some(room) => format!("{} {kind}", area(room, home)),
         None if ids.len() <= MOST_NAMED => list(ids.iter().map(|id| name(id, home)).collect(), "and"),
-        None if kind == "devices" && ids.iter().any(|id| id.domain() == "light") => lights_and_others(ids, home),
-        None if kind != "devices" && home.exposed(domain).count() == ids.len() => format!("all {} {kind}", ids.len()),
+        None if is_mixed && ids.iter().any(|id| id.domain() == "light") => lights_and_others(ids, home),
+        None if !is_mixed && home.exposed(domain).count() == ids.len() => say!("name.all", kind, count = ids.len()),
         None => format!("{} {kind}", ids.len()),
     };
     Subject { text, plural: true }
@@ -127,7 +120,11 @@ pub(super) fn subject(ids: &[EntityId], home: &Home) -> Subject {
 /// Whoever says "everything" expects the lights, and should hear what else that was.
 fn lights_and_others(ids: &[EntityId], home: &Home) -> String {
     let (lights, others): (Vec<_>, Vec<_>) = ids.iter().cloned().partition(|id| id.domain() == "light");
-    let lights = if lights.len() > 1 { format!("{} lights", lights.len()) } else { subject(&lights, home).text };
+    let lights = if lights.len() > 1 {
+        format!("{} {}", lights.len(), plural_noun("light"))
+    } else {
+        subject(&lights, home).text
+    };
     let others =
         others.iter().enumerate().map(|(at, id)| if at <= 2 * MOST_NAMED { name(id, home) } else { String::new() });
     summary([lights].into_iter().chain(others).collect(), 2 * MOST_NAMED)
@@ -140,8 +137,10 @@ pub(super) fn located(ids: &[EntityId], home: &Home) -> String {
     match rooms.len() {
         _ if !text.starts_with(|c: char| c.is_ascii_digit()) || text.contains(" and ") => text,
         0 => text,
-        1..=MOST_NAMED => format!("{text} in {}", list(rooms.into_iter().map(|id| area(id, home)).collect(), "and")),
-        count => format!("{text} in {count} rooms"),
+        1..=MOST_NAMED => {
+            say!("name.in_room", name = text, room = list(rooms.into_iter().map(|id| area(id, home)).collect(), "and"))
+        }
+        count => say!("name.in_rooms", text, count),
     }
 }
 
@@ -170,27 +169,26 @@ pub(super) fn named(ids: &[EntityId], home: &Home) -> Subject {
 pub(super) fn summary(mut items: Vec<String>, most: usize) -> String {
     if items.len() > most + 1 {
         let more = items.split_off(most).len();
-        items.push(format!("{more} more"));
+        items.push(say!("name.more", more));
     }
     list(items, "and")
 }
 
 fn plural_noun(domain: &str) -> &'static str {
-    match domain {
-        "light" => "lights",
-        "fan" => "fans",
-        "switch" => "switches",
-        "lock" => "locks",
-        "climate" => "thermostats",
-        "media_player" => "players",
-        "person" => "people",
-        _ => "devices",
-    }
+    book::get("plural", domain).or_else(|| book::get("plural", "other")).unwrap_or_default()
 }
 
+/// `conjunction` is "and" or "or".
 pub(super) fn list(mut items: Vec<String>, conjunction: &str) -> String {
     let last = items.pop().unwrap_or_default();
-    if items.is_empty() { last } else { format!("{} {conjunction} {last}", items.join(", ")) }
+    if items.is_empty() {
+        last
+    } else {
+        book::fill(
+            book::get("list", conjunction).unwrap_or_default(),
+            &[("others", &items.join(", ")), ("last", &last)],
+        )
+    }
 }
 
 pub(super) fn sentence(text: String) -> String {
@@ -206,41 +204,7 @@ pub(super) fn number(value: f64) -> String {
 }
 
 pub(super) fn amount(value: f64, unit: &str) -> String {
-    let spoken = match unit {
-        "%" => "percent",
-        "°C" | "°F" | "°" => "degrees",
-        "W" => "watts",
-        "kW" => "kilowatts",
-        "Wh" => "watt hours",
-        "kWh" => "kilowatt hours",
-        "V" => "volts",
-        "A" => "amps",
-        "lx" => "lux",
-        "L" => "liters",
-        "gal" => "gallons",
-        "m³" => "cubic meters",
-        "ft³" => "cubic feet",
-        "mm" => "millimeters",
-        "cm" => "centimeters",
-        "m" => "meters",
-        "km" => "kilometers",
-        "in" => "inches",
-        "mi" => "miles",
-        "kg" => "kilograms",
-        "lb" => "pounds",
-        "km/h" => "kilometers per hour",
-        "m/s" => "meters per second",
-        "mph" => "miles per hour",
-        "hPa" => "hectopascals",
-        "ppm" => "parts per million",
-        "µg/m³" | "μg/m³" => "micrograms per cubic meter",
-        "dB" | "dBm" => "decibels",
-        "s" => "seconds",
-        "min" => "minutes",
-        "h" => "hours",
-        "d" => "days",
-        other => other,
-    };
+    let spoken = book::get("unit", unit).unwrap_or(unit);
     let count = number(value);
     let singular = spoken.strip_suffix("s").filter(|_| count == "1").map(|one| one.replace("inche", "inch"));
     format!("{count} {}", singular.as_deref().unwrap_or(spoken)).trim_end().into()
@@ -251,18 +215,18 @@ pub(super) fn duration(length: Duration) -> String {
     let parts = [(seconds / 86400, "d"), (seconds / 3600 % 24, "h"), (seconds / 60 % 60, "min"), (seconds % 60, "s")];
     let said: Vec<_> =
         parts.iter().filter(|(count, _)| *count > 0).map(|(count, unit)| amount(*count as f64, unit)).collect();
-    if said.is_empty() { "no time".into() } else { list(said, "and") }
+    if said.is_empty() { say!("time.none") } else { list(said, "and") }
 }
 
 pub(super) fn clock(time: &ZonedDateTime) -> String {
-    time.strftime(if time.minute() == 0 { "%-I %p" } else { "%-I:%M %p" }).to_string()
+    time.strftime(&if time.minute() == 0 { say!("time.hour") } else { say!("time.clock") }).to_string()
 }
 
 pub(super) fn day(date: jiff::civil::Date, now: &ZonedDateTime) -> String {
     match (date - now.date()).get_days() {
-        0 => "today".into(),
-        1 => "tomorrow".into(),
-        _ => date.strftime("on %A").to_string(),
+        0 => say!("time.today"),
+        1 => say!("time.tomorrow"),
+        _ => date.strftime(&say!("time.weekday")).to_string(),
     }
 }
 
@@ -272,8 +236,8 @@ pub(super) fn when(due: Timestamp, now: &ZonedDateTime) -> String {
     // Half a second either way is the time that the turn itself took.
     let due = (due + Duration::from_millis(900)).to_zoned_datetime(now.time_zone().clone());
     match (wait.as_secs(), due.date() == now.date()) {
-        (..=5400, _) if due.second() > 1 || wait.as_secs() < 60 => format!("in {}", duration(wait)),
-        (_, true) => format!("at {}", clock(&due)),
-        (_, false) => format!("{} at {}", day(due.date(), now), clock(&due)),
+        (..=5400, _) if due.second() > 1 || wait.as_secs() < 60 => say!("time.within", length = duration(wait)),
+        (_, true) => say!("time.at", time = clock(&due)),
+        (_, false) => say!("time.day_at", day = day(due.date(), now), time = clock(&due)),
     }
 }

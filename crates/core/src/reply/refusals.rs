@@ -1,46 +1,46 @@
 //! Why nothing was done, in words that name the problem and, where there is one, the fix.
 
-use super::phrase::{self, amount, list, name, number, sentence};
+use super::{
+    book,
+    phrase::{self, amount, list, name, number, sentence},
+};
 use crate::{
     home::{EntityId, Home},
     plan::{Missing, Rejection},
 };
 
 const MOST_CHOICES: usize = 4;
-const ORDINALS: [&str; MOST_CHOICES] = ["first", "second", "third", "fourth"];
 
 pub fn rejection(rejection: &Rejection, home: &Home) -> String {
+    let one = |entity| phrase::subject(std::slice::from_ref(entity), home);
     sentence(match rejection {
         Rejection::NotUnderstood => {
-            "Sorry, I didn't understand that. I can control the home and answer questions about it".into()
+            say!("refusal.not_understood")
         }
-        Rejection::UnknownName { heard } => format!("I can't find a device or room called {heard}"),
+        Rejection::UnknownName { heard } => say!("refusal.unknown_name", heard),
         Rejection::NoneThere { kind, area: Some(area) } => {
-            format!("I can't find any {kind} in {}", phrase::area(area, home))
+            say!("refusal.none_in", kind, room = phrase::area(area, home))
         }
-        Rejection::NoneThere { kind, area: None } => format!("I can't find any {kind}"),
+        Rejection::NoneThere { kind, area: None } => say!("refusal.none", kind),
         Rejection::Ambiguous { choices } => which(choices, home),
-        Rejection::Missing(Missing::Length) => "For how long?".into(),
-        Rejection::Missing(Missing::Time) => "When?".into(),
-        Rejection::Missing(Missing::Value) => "What should I set it to?".into(),
-        Rejection::Missing(Missing::Colour) => "Which color?".into(),
-        Rejection::NotExposed { entity } => format!(
-            "{} exposed to me. In Home Assistant, expose it under Settings, Voice assistants, Expose",
-            phrase::subject(std::slice::from_ref(entity), home).is("not"),
-        ),
-        Rejection::Unavailable { entity } => phrase::subject(std::slice::from_ref(entity), home).is("unavailable"),
-        Rejection::Unsupported { entity, ability } => format!("{} can't {ability}", name(entity, home)),
-        Rejection::WrongKind { entity, ability } => format!("{} can't {ability}", name(entity, home)),
+        Rejection::Missing(Missing::Length) => say!("which.length"),
+        Rejection::Missing(Missing::Time) => say!("which.time"),
+        Rejection::Missing(Missing::Value) => say!("which.value"),
+        Rejection::Missing(Missing::Colour) => say!("which.colour"),
+        Rejection::NotExposed { entity } => one(entity).is(&say!("refusal.not_exposed")),
+        Rejection::Unavailable { entity } => one(entity).is(&say!("fact.unavailable")),
+        Rejection::Unsupported { entity, ability } => say!("refusal.cannot", ability, name = name(entity, home)),
+        Rejection::WrongKind { entity, ability } => say!("refusal.cannot", ability, name = name(entity, home)),
         Rejection::OutOfRange { entity, min, max, unit } => {
-            format!("{} can only be set between {} and {}", name(entity, home), number(*min), amount(*max, unit))
+            say!("refusal.out_of_range", name = name(entity, home), min = number(*min), max = amount(*max, unit))
         }
         Rejection::NotAllowed { what } => {
             let what: String = what.chars().take(60).map(|c| if c.is_alphanumeric() { c } else { ' ' }).collect();
-            format!("I'm not allowed to use {what}")
+            say!("refusal.not_allowed", what)
         }
-        Rejection::SeveralOpenings => "To keep the house safe, I unlock or open only one thing at a time".into(),
-        Rejection::TooLarge => "That is too much to do at once".into(),
-        Rejection::BadTime => "I can only wait for between a second and a week".into(),
+        Rejection::SeveralOpenings => super::phrasebook::ONE_AT_A_TIME.into(),
+        Rejection::TooLarge => say!("refusal.too_large"),
+        Rejection::BadTime => say!("refusal.bad_time"),
         Rejection::Because(why) | Rejection::OutOfScope(why) => (*why).into(),
     })
 }
@@ -61,27 +61,29 @@ fn which(choices: &[EntityId], home: &Home) -> String {
         let names = distinct(choices.iter().filter_map(name).collect());
         Some(names).filter(|names| names.len() == choices.len())
     };
-    let with_room = |id: &EntityId| Some(format!("{} in {}", phrase::bare_name(id, home), room(id)?));
-    let with_noun = |id: &EntityId| Some(format!("the {}", phrase::noun(home.entity(id)?).replace('_', " ")));
-    let ordinal = |id: &EntityId| Some(format!("the {}", ORDINALS.get(choices.iter().position(|own| own == id)?)?));
-    let ask = |names| format!("Which one: {}?", list(names, "or"));
+    let with_room = |id: &EntityId| Some(say!("name.in_room", name = phrase::bare_name(id, home), room = room(id)?));
+    let with_noun = |id: &EntityId| Some(say!("name.the", name = phrase::noun(home.entity(id)?).replace('_', " ")));
+    let ordinal = |id: &EntityId| {
+        book::get("ordinal", &(1 + choices.iter().position(|own| own == id)?).to_string()).map(String::from)
+    };
+    let ask = |names| say!("which.one", choices = list(names, "or"));
     match (names.len(), rooms.len()) {
         (count, _) if count == choices.len() && count <= MOST_CHOICES => ask(names),
-        (_, 2..=MOST_CHOICES) if all_placed => format!("In which room: {}?", list(rooms, "or")),
+        (_, 2..=MOST_CHOICES) if all_placed => say!("which.room_of", rooms = list(rooms, "or")),
         _ if choices.len() <= MOST_CHOICES => {
             let told_apart =
                 each(&|id| with_room(id).or(Some(phrase::bare_name(id, home)))).or_else(|| each(&with_noun));
             told_apart.map(ask).unwrap_or_else(|| {
-                format!("{} have the same name. {}", choices.len(), ask(each(&ordinal).unwrap_or_default()))
+                say!("which.same_name", count = choices.len(), question = ask(each(&ordinal).unwrap_or_default()))
             })
         }
-        (_, 2..) => "In which room?".into(),
+        (_, 2..) => say!("which.room"),
         (count, _) if count > MOST_CHOICES => ask(names
             .into_iter()
             .take(MOST_CHOICES)
-            .chain([format!("one of {} more", choices.len() - MOST_CHOICES)])
+            .chain([say!("which.more", count = choices.len() - MOST_CHOICES)])
             .collect()),
         (2.., _) => ask(names),
-        _ => format!("There are {} of those. Which one?", choices.len()),
+        _ => say!("which.of_many", count = choices.len()),
     }
 }

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     home::Home,
-    plan::{Job, Timer, TimerAction, TimerOutcome},
+    plan::{Job, Timer, TimerAction, TimerChoice, TimerOutcome},
 };
 
 const MOST: usize = 4;
@@ -17,7 +17,7 @@ pub(super) fn report(outcome: &TimerOutcome, home: &Home, now: &ZonedDateTime) -
     let titles = |timers: &[Timer]| timers.iter().map(title).collect::<Vec<_>>();
     let jobs = |jobs: &[Job]| {
         let when = |job: &Job| match job.due < now.timestamp() {
-            true => "as soon as I can".into(),
+            true => say!("timer.overdue"),
             false => phrase::when(job.due, now),
         };
         summary(jobs.iter().map(|job| format!("{} {}", purpose(&job.plan, home), when(job))).collect(), MOST)
@@ -25,52 +25,62 @@ pub(super) fn report(outcome: &TimerOutcome, home: &Home, now: &ZonedDateTime) -
     match outcome {
         TimerOutcome::Started(timer) => {
             let name = timer.name.as_ref().map(|name| format!("{name} ")).unwrap_or_default();
-            format!("{name}timer set for {}", duration(timer.length))
+            say!("timer.set", name, length = duration(timer.length))
         }
-        TimerOutcome::Cancelled(timers) => format!("I cancelled {}", summary(titles(timers), MOST)),
-        TimerOutcome::Status(timers) if timers.is_empty() => "There is no such timer running".into(),
+        TimerOutcome::Cancelled(timers) => say!("timer.cancelled", timers = summary(titles(timers), MOST)),
+        TimerOutcome::Status(timers) if timers.is_empty() => say!("timer.none"),
         TimerOutcome::Status(timers) | TimerOutcome::Changed(timers) => {
             summary(timers.iter().map(status).collect(), MOST)
         }
-        TimerOutcome::NoSuchTimer => "There is no such timer running".into(),
+        TimerOutcome::NoSuchTimer => say!("timer.none"),
         TimerOutcome::WhichTimer(timers) if timers.len() > MOST => {
-            format!("There are {} timers. Which one?", timers.len())
+            say!("timer.which_of_many", count = timers.len())
         }
-        TimerOutcome::WhichTimer(timers) => format!("Which one: {}?", list(titles(timers), "or")),
+        TimerOutcome::WhichTimer(timers) => say!("which.one", choices = list(titles(timers), "or")),
         TimerOutcome::Delayed(all) | TimerOutcome::DelayedCancelled(all) if all.is_empty() => {
-            "Nothing like that is scheduled".into()
+            say!("timer.none_scheduled")
         }
-        TimerOutcome::Delayed(all) => format!("I'll {}", jobs(all)),
-        TimerOutcome::DelayedCancelled(all) => format!("Cancelled. I won't {}", jobs(all)),
-        TimerOutcome::WhichDelayed(all) => format!("I'm due to {}. Which one should I cancel?", jobs(all)),
+        TimerOutcome::Delayed(all) => say!("timer.scheduled", jobs = jobs(all)),
+        TimerOutcome::DelayedCancelled(all) => say!("timer.unscheduled", jobs = jobs(all)),
+        TimerOutcome::WhichDelayed(all) => say!("timer.which_scheduled", jobs = jobs(all)),
     }
 }
 
 pub(super) fn title(timer: &Timer) -> String {
     match &timer.name {
-        Some(name) => format!("the {name} timer"),
-        None => format!("the timer for {}", duration(timer.length)),
+        Some(name) => say!("timer.named", name),
+        None => say!("timer.of_length", length = duration(timer.length)),
+    }
+}
+
+fn chosen(choice: &TimerChoice) -> String {
+    match choice {
+        TimerChoice { all: true, .. } => say!("timer.every"),
+        TimerChoice { name: Some(name), .. } => say!("timer.named", name),
+        TimerChoice { length: Some(length), .. } => say!("timer.of_length", length = duration(*length)),
+        _ => say!("timer.any"),
     }
 }
 
 fn status(timer: &Timer) -> String {
     if timer.is_finished() {
-        return format!("{} is done", title(timer));
+        return say!("timer.done", timer = title(timer));
     }
-    format!("{} {} {} left", title(timer), if timer.paused { "is paused with" } else { "has" }, duration(timer.left))
+    let (timer, left, is_paused) = (title(timer), duration(timer.left), timer.paused);
+    if is_paused { say!("timer.paused", timer, left) } else { say!("timer.left", timer, left) }
 }
 
 pub(super) fn deed(action: &TimerAction) -> String {
     match action {
-        TimerAction::Start { length, name: Some(name) } => format!("set a {name} timer for {}", duration(*length)),
-        TimerAction::Start { length, .. } => format!("set a timer for {}", duration(*length)),
-        TimerAction::Cancel(_) => "cancel the timer".into(),
-        TimerAction::Pause(_) => "pause the timer".into(),
-        TimerAction::Resume(_) => "resume the timer".into(),
-        TimerAction::Add(_, more) => format!("add {} to the timer", duration(*more)),
-        TimerAction::Subtract(_, less) => format!("take {} off the timer", duration(*less)),
-        TimerAction::Status(_) => "say what is left on the timer".into(),
-        TimerAction::ListDelayed => "list what is scheduled".into(),
-        TimerAction::CancelDelayed { .. } | TimerAction::Withdraw(_) => "cancel what is scheduled".into(),
+        TimerAction::Start { length, name: Some(name) } => say!("timer.start_named", name, length = duration(*length)),
+        TimerAction::Start { length, .. } => say!("timer.start", length = duration(*length)),
+        TimerAction::Cancel(choice) => say!("timer.cancel", timer = chosen(choice)),
+        TimerAction::Pause(choice) => say!("timer.pause", timer = chosen(choice)),
+        TimerAction::Resume(choice) => say!("timer.resume", timer = chosen(choice)),
+        TimerAction::Add(choice, more) => say!("timer.add", length = duration(*more), timer = chosen(choice)),
+        TimerAction::Subtract(choice, less) => say!("timer.subtract", length = duration(*less), timer = chosen(choice)),
+        TimerAction::Status(choice) => say!("timer.status", timer = chosen(choice)),
+        TimerAction::ListDelayed => say!("timer.list_scheduled"),
+        TimerAction::CancelDelayed { .. } | TimerAction::Withdraw(_) => say!("timer.cancel_scheduled"),
     }
 }
