@@ -8,7 +8,7 @@ use std::{
 use jiff::{Timestamp, ZonedDateTime};
 
 use super::book;
-use crate::home::{AreaId, Entity, EntityId, Home};
+use crate::home::{AreaId, Entity, EntityId, Home, words};
 
 /// More names than this are summed up.
 const MOST_NAMED: usize = 4;
@@ -43,15 +43,22 @@ pub(super) fn bare_name(id: &EntityId, home: &Home) -> String {
         "person" | "scene" | "script" | "device_tracker" => entity.name.clone(),
         "todo" if !entity.has_word("list") => say!("name.list", name = with_article(&entity.name)),
         // It is named only after its room.
-        "light" | "fan" | "media_player" | "climate" | "switch"
-            if entity.spoken.first().is_some_and(|name| home.names.place(&name.join(" ")).is_some()) =>
-        {
+        "light" | "fan" | "media_player" | "climate" | "switch" if is_named_after_its_room(entity, home) => {
             format!("{} {}", with_article(&entity.name), noun(entity))
         }
         // "The dishwasher running is not running" would say it twice.
         "binary_sensor" => with_article(entity.name.strip_suffix(" Running").unwrap_or(&entity.name)),
         _ => with_article(&entity.name),
     }
+}
+
+/// By the whole of the room's name, or by its end: "Porch" on the Front Porch.
+fn is_named_after_its_room(entity: &Entity, home: &Home) -> bool {
+    let room = entity.area.as_ref().and_then(|area| home.area(area)).map(|area| words::stems(&area.name));
+    let is_so = |name: &Vec<String>| {
+        home.names.place(&name.join(" ")).is_some() || room.is_some_and(|room| room.ends_with(name))
+    };
+    entity.spoken.first().is_some_and(is_so)
 }
 
 /// What it is, in a word.
@@ -84,7 +91,7 @@ fn with_article(name: &str) -> String {
             word.to_lowercase()
         }
     };
-    let text = name.split_whitespace().map(lower).collect::<Vec<_>>().join(" ");
+    let text = name.replace('_', " ").split_whitespace().map(lower).collect::<Vec<_>>().join(" ");
     let first = text.split(' ').next().unwrap_or_default();
     if owner(first) || matches!(first, "the" | "my" | "our") { text } else { say!("name.the", name = text) }
 }

@@ -217,12 +217,17 @@ fn like_place<'a>(nouns: &'a [Noun], home: &Home) -> Option<Place<'a>> {
     let stems: Vec<_> = nouns.iter().take(2).map(|noun| noun.stem.clone()).collect();
     (1..=stems.len()).rev().find_map(|length| {
         let mut others = THINGS.alike.places.iter().flat_map(|alike| alike.instead_of(&stems[..length]));
-        let areas = others.find_map(|other| home.names.place(&other.join(" ")))?;
+        let other = others.find_map(|other| {
+            let nouns: Vec<_> = other.iter().map(|stem| Noun::new(stem)).collect();
+            let place = whole_place(&nouns, home).or_else(|| part_of_place(&nouns, home));
+            place.filter(|place| place.nouns.len() == nouns.len()).map(|place| (place.areas, place.unsure))
+        });
+        let (areas, unsure) = other?;
         // "The bath light" is the one of that name, if there is one.
         let is_name = nouns
             .get(length)
             .is_some_and(|next| !next.is_plural() && home.names.has_pair(&stems[length - 1], &next.stem));
-        (!is_name).then(|| Place { nouns: &nouns[..length], areas: areas.iter().cloned().collect(), unsure: false })
+        (!is_name).then(|| Place { nouns: &nouns[..length], areas, unsure })
     })
 }
 

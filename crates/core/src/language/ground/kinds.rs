@@ -122,7 +122,10 @@ impl Kind {
         by_name: bool,
         home: &Home,
     ) -> Option<Membership> {
-        let is_own_domain = || self.exact.0.iter().chain(&self.loose.0).take(1).any(|(own, _)| own == entity.domain());
+        let is_own_domain = || {
+            let first = self.exact.0.first().or(self.loose.0.first());
+            first.map_or("switch", |(domain, _)| domain) == entity.domain()
+        };
         let membership = match () {
             () if self.exact.have(entity) || self.is_name_of(entity, home) => Membership::Sure,
             () if is_own_domain() && self.is_hinted_at(entity) => Membership::Sure,
@@ -139,10 +142,10 @@ impl Kind {
         (!(can_be_ruled_out && self.unless.iter().any(rules_out))).then_some(membership)
     }
 
-    /// "Apple TV 4K" and "Blind by the desk" have their noun in the middle. A "Lamp Post" does not.
+    /// "Apple TV 4K" and "Hue Color Lamp Sofa" have their noun in the middle.
     fn is_hinted_at(&self, entity: &Entity) -> bool {
         let has_noun = || entity.spoken.iter().flatten().any(|word| BY_NOUN.get(word) == Some(&self));
-        self.hints.in_name_of(entity) || (matches!(entity.domain(), "media_player" | "climate") && has_noun())
+        self.hints.in_name_of(entity) || (matches!(entity.domain(), "media_player" | "climate" | "light") && has_noun())
     }
 
     /// An air conditioner that cannot heat is not "the heating", and a roller blind has no slats.

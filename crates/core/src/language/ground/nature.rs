@@ -6,7 +6,7 @@ use super::{
     things::THINGS,
 };
 use crate::{
-    home::{AreaId, Entity, Home, Nature, Role},
+    home::{AreaId, Entity, Home, Nature, Role, words},
     plan::colour,
 };
 
@@ -16,7 +16,10 @@ pub(crate) fn of<'a>(entity: &'a Entity, home: &Home) -> &'a Nature {
     entity.nature.get_or_init(|| {
         // A scene called "Warm Light" is no light, and a water heater is not "the heating".
         let misleads = matches!(entity.domain(), "scene" | "script" | "water_heater");
-        let kinds: Vec<_> = entity.spoken.iter().filter(|_| !misleads).flat_map(|name| heads(name, home)).collect();
+        // "Floor Lamp (Hue)" says what it is before its brackets.
+        let unbracketed = entity.name.split_once('(').map(|(before, _)| words::stems(before));
+        let kinds: Vec<_> =
+            entity.spoken.iter().chain(&unbracketed).filter(|_| !misleads).flat_map(|name| heads(name, home)).collect();
         let name = entity.spoken.first().map_or(&[][..], Vec::as_slice);
         let core = THINGS.names.suffixes.remove_from(&without_places(name, home));
         Nature {
@@ -55,8 +58,18 @@ pub(crate) fn places_in_name<'a>(entity: &Entity, home: &'a Home) -> Vec<&'a [Ar
 fn room_in_name(entity: &Entity, home: &Home) -> Option<AreaId> {
     let places = places_in_name(entity, home);
     let mut rooms = places.iter().filter(|areas| areas.len() == 1).map(|areas| &areas[0]);
-    let first = rooms.next()?;
+    let Some(first) = rooms.next() else { return room_in_short(entity, home) };
     rooms.all(|other| other == first).then(|| first.clone())
+}
+
+/// "Office Lamp" is in the Home Office, if no other room's name ends so.
+fn room_in_short(entity: &Entity, home: &Home) -> Option<AreaId> {
+    let first = entity.spoken.first()?.first().filter(|word| *word != "room")?;
+    let ends_so = |name: &str| name.rsplit_once(' ').is_some_and(|(_, last)| last == first);
+    let mut rooms =
+        home.names.places().filter(|(name, areas)| areas.len() == 1 && ends_so(name)).map(|(_, areas)| &areas[0]);
+    let room = rooms.next()?;
+    rooms.all(|other| other == room).then(|| room.clone())
 }
 
 pub(crate) fn without_places(mut stems: &[String], home: &Home) -> Vec<String> {
