@@ -111,7 +111,7 @@ fn each_room_has_its_own_questions_timers_announcements_and_player() {
 
     // A room's sensor goes with it, even if the bridge was killed first.
     home.reaches("sensor.voice_hall", "unavailable");
-    home.reaches("sensor.voice_kitchen", "listening");
+    home.reaches("sensor.voice_kitchen", "speaking");
     running.signal("KILL");
     drop((running, kitchen));
     let _running = bridge.run();
