@@ -32,7 +32,7 @@ impl Executor {
         let span = starts.max().map(|start| delay - start);
         let (plan, home) = (Plan { steps }, self.hass.home());
         let devices = plan.calls().flat_map(|call| &call.entities).flat_map(|id| home.devices(id));
-        let changed = devices.filter_map(|id| Some(home.entity(&id)?.state.changed)).max().unwrap_or_default();
+        let changed = devices.filter_map(|id| Some(home.entity(&id)?.state.updated)).max().unwrap_or_default();
         Job {
             due: now.wall + delay,
             // A wait that is not a whole number of seconds was said as a time of day.

@@ -16,13 +16,16 @@ struct Whole {
     state: String,
     attributes: Map<String, Value>,
     last_changed: String,
+    #[serde(default)]
+    last_updated: String,
 }
 
 pub(super) fn whole(list: Value) -> Result<Vec<(EntityId, State)>, Fault> {
     let list: Vec<Whole> =
         serde_json::from_value(list).map_err(|_| Fault::Rejected("its states are unreadable".into()))?;
-    let convert = |Whole { entity_id, state, attributes, last_changed }| {
-        (entity_id, State { value: state, attributes, changed: last_changed.parse().unwrap_or_default() })
+    let convert = |Whole { entity_id, state, attributes, last_changed, last_updated }| {
+        let changed = last_changed.parse().unwrap_or_default();
+        (entity_id, State { value: state, attributes, changed, updated: last_updated.parse().unwrap_or(changed) })
     };
     Ok(list.into_iter().map(convert).collect())
 }
@@ -53,6 +56,8 @@ struct Fields {
     s: Option<String>,
     a: Map<String, Value>,
     lc: Option<f64>,
+    /// Left out where it is the same as `lc`.
+    lu: Option<f64>,
 }
 
 #[derive(Default, Deserialize)]
@@ -100,8 +105,8 @@ impl Fields {
         if let Some(value) = self.s {
             state.value = value;
         }
-        if let Some(changed) = self.lc.and_then(|seconds| Timestamp::from_millisecond((seconds * 1e3) as i64).ok()) {
-            state.changed = changed;
-        }
+        let time = |seconds: Option<f64>| Timestamp::from_millisecond((seconds? * 1e3) as i64).ok();
+        state.changed = time(self.lc).unwrap_or(state.changed);
+        state.updated = time(self.lu.or(self.lc)).unwrap_or(state.updated);
     }
 }

@@ -124,7 +124,7 @@ impl Agenda {
                 (progress, if effort.warned { Vec::new() } else { entities.clone() })
             }
             Tried::Ran(outcome, words) => {
-                let last_change = |id: &EntityId| home.entity(id).map(|it| it.state.changed).unwrap_or_default();
+                let last_change = |id: &EntityId| home.entity(id).map(|it| it.state.updated).unwrap_or_default();
                 self.tried.extend(devices.into_iter().map(|id| (id.clone(), (now.uptime, last_change(&id)))));
                 let again: Vec<_> =
                     outcome.calls().filter_map(|called| again(job, called, effort.sends, home)).collect();

@@ -105,13 +105,18 @@ fn a_long_overdue_start_is_reported_and_an_ending_still_runs() {
     let ended = bridge.exec(&["ask", "turn on the coffee maker in ten minutes"]);
     assert!(ended.stderr.contains("no `voice-bridge run` is up"), "{ended:?}");
     bridge.ask("lock the back door in 20 minutes").is("scheduled");
+    bridge.ask("set the floor lamp to 20 percent").is("done");
+    bridge.ask("set the floor lamp to 90 percent for 30 minutes").is("done");
     pass_minutes(&bridge, 180);
     let running = bridge.run();
     running.next_turn().is("failed").says("overdue").says("coffee maker");
-    running.next_turn().done("verified").says("back door");
+    for _ending in ["lock", "brightness"] {
+        running.next_turn().done("verified");
+    }
     let missed = bus.next("voice_bridge_command_missed");
     assert_eq!((&missed["reason"], &missed["entities"]), (&json!("too_late"), &json!(["switch.coffee_maker"])));
-    assert_eq!(home.calls(), ["lock.lock"]);
+    home.has("lock.back_door", "locked").has("switch.coffee_maker", "off");
+    assert!(home.attribute("light.floor_lamp", "brightness").as_u64().is_some_and(|level| level < 60));
 }
 
 #[test]

@@ -104,6 +104,9 @@ pub struct State {
     pub attributes: Map<String, Value>,
     #[serde(skip)]
     pub changed: Timestamp,
+    /// When its value or an attribute last changed.
+    #[serde(skip)]
+    pub updated: Timestamp,
 }
 
 impl State {
