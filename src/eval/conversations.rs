@@ -41,13 +41,6 @@ pub(super) struct Label {
     reply_lacks: Vec<String>,
 }
 
-pub(super) fn is_one(text: &str) -> bool {
-    text.lines()
-        .next()
-        .and_then(|line| serde_json::from_str::<Value>(line).ok())
-        .is_some_and(|line| line["say"].is_array())
-}
-
 /// `beside` gives the text of a file in the same folder.
 pub(super) fn read(text: &str, beside: impl Fn(&str) -> Result<String, String>) -> Result<Vec<Case>, String> {
     let (mut cases, mut homes) = (Vec::new(), HashMap::<String, Rc<Value>>::new());

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
+use serde_json::{Value, from_str};
 
 use super::{
     case::{Case, Set},
@@ -54,9 +54,13 @@ fn read(path: &Path) -> Result<Vec<(String, Vec<Case>)>> {
             let lines = files::read_text(path, MAX_JSONL_BYTES)?;
             let beside =
                 |name: &str| files::read_text(&path.with_file_name(name), MAX_YAML_BYTES).map_err(|error| error.what);
-            let sets = match conversations::is_one(&lines) {
-                true => conversations::read(&lines, beside).map(|cases| vec![(source.replace(".jsonl", ""), cases)]),
-                false => slurp::read(&lines, &source),
+            let has_key = |key: &str| lines.lines().any(|line| from_str(line).is_ok_and(|v: Value| !v[key].is_null()));
+            let sets = match (has_key("say"), has_key("scenario")) {
+                (true, _) => {
+                    conversations::read(&lines, beside).map(|cases| vec![(source.replace(".jsonl", ""), cases)])
+                }
+                (_, true) => slurp::read(&lines, &source),
+                _ => Ok(Vec::new()),
             };
             return sets.map_err(|why| invalid(path, &why));
         }

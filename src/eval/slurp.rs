@@ -22,16 +22,14 @@ struct Line {
     sentence: String,
 }
 
-/// Gives the home commands and the unrelated sentences as two sets, or none if the file is not SLURP's.
+/// Gives the home commands and the unrelated sentences as two sets.
 pub(super) fn read(text: &str, source: &str) -> Result<Vec<(String, Vec<Case>)>, String> {
     let (lit, dark) = (Rc::new(home(true)), Rc::new(home(false)));
     let (mut commands, mut unrelated) = (Vec::new(), Vec::new());
     for (index, line) in text.lines().enumerate().filter(|(_, line)| !line.trim().is_empty()) {
-        let Line { scenario, action, sentence } = match serde_json::from_str(line) {
-            Ok(line) => line,
-            Err(_) if index == 0 => return Ok(Vec::new()),
-            Err(cause) => return Err(format!("line {}: {cause}", index + 1)),
-        };
+        let Line { scenario, action, sentence } =
+            serde_json::from_str(line).map_err(|cause| format!("line {}: {cause}", index + 1))?;
+        let [scenario, action] = [scenario, action].map(|label| label.trim().to_lowercase());
         let case = |home, expect| Case::new(&sentence, &format!("{scenario}/{action}"), home, Some(SPEAKER), expect);
         if scenario == "iot" {
             let fits = fits(&action).ok_or_else(|| format!("line {}: {action} is no home action", index + 1))?;

@@ -66,6 +66,9 @@ fn a_folder_without_sets_and_a_broken_set_are_named() {
     let bridge = Bridge::alone();
     let folder = bridge.path("").display().to_string();
     bridge.exec(&["eval", &folder]).fails(2, "no labelled sentences");
+    let talk = bridge.file("talk.jsonl", b"# Mine\n{\"home\": {}, \"say\": [\"hello\"]}");
+    bridge.exec(&["eval", &folder]).fails(2, "talk.jsonl: line 1");
+    std::fs::remove_file(talk).unwrap();
     bridge.file("_fixtures.yaml", b"entities: []");
     bridge.file("broken.yaml", b"tests: [{sentences: 7}]");
     bridge.exec(&["eval", &folder]).fails(2, "broken.yaml: test 1");
