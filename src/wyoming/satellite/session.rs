@@ -128,7 +128,7 @@ impl Session {
             state if is_at_rest(state) && self.woken.is_some_and(|at| at.elapsed() > STALL) => self.release().await,
             RoomState::Listening if self.streaming && quiet > STALL => Err(fault("its sound stopped in mid-turn")),
             // The listener counts time in samples, and a ringing timer must go on ringing.
-            RoomState::Listening if !self.streaming && quiet > FLOWING => {
+            RoomState::Listening | RoomState::Speaking if !self.streaming && quiet > FLOWING => {
                 self.tell(Input::Sound(vec![0.0; RATE / 10])).await
             }
             _ => Ok(()),
@@ -147,4 +147,25 @@ impl Session {
 
 fn is_at_rest(state: RoomState) -> bool {
     matches!(state, RoomState::Idle | RoomState::Muted)
+}
+
+#[cfg(test)]
+mod tests {
+    use tokio::net::{TcpListener, TcpStream};
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_timer_goes_on_ringing_on_a_satellite_that_sends_no_sound() {
+        let satellite = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let link = Link::over_tcp(TcpStream::connect(satellite.local_addr().unwrap()).await.unwrap());
+        let (input, mut listener) = mpsc::channel(1);
+        let mut session = Session::new(link, input);
+        tokio::time::pause();
+        tokio::time::advance(2 * FLOWING).await;
+        // A room stays in this state between two rings.
+        session.enter(RoomState::Speaking).await.unwrap();
+        session.tick().await.unwrap();
+        assert!(matches!(listener.try_recv(), Ok(Input::Sound(_))));
+    }
 }
