@@ -2,13 +2,14 @@
 //! A word that tells devices apart, denies or delays is never taken for a slip, however alike the two sound.
 
 use super::{
-    english::{self, HOUSEHOLD, QUALIFIERS},
+    english::{self},
     parse::tag::Tag,
 };
 use crate::home::{
     Home,
     words::{self, Word},
 };
+use crate::language::english::EN;
 
 /// The share of their sounds that the two must have in common.
 const ALIKE: f64 = 0.55;
@@ -41,7 +42,7 @@ pub fn contradicts(heard: &str, other: &str) -> bool {
 
 /// Whether `other` has an "off", however it is spelt, that was not heard.
 pub fn brings_an_off(heard: &str, other: &str) -> bool {
-    let count = |text| words::split(text).iter().filter(|word| matches!(word.text.as_str(), "off" | "of")).count();
+    let count = |text| words::split(text).iter().filter(|word| EN.misheard.spellings_of_off.has(&word.text)).count();
     count(other) > count(heard)
 }
 
@@ -49,7 +50,7 @@ pub fn brings_an_off(heard: &str, other: &str) -> bool {
 pub fn drops_a_limit(heard: &str, other: &str) -> bool {
     let limits = |rest: &[Word]| {
         let denies = english::senses(rest).any(|(tag, _)| matches!(tag, Tag::Not | Tag::Except));
-        denies || QUALIFIERS.has(&rest[0].text) || HOUSEHOLD.has(&rest[0].text)
+        denies || EN.misheard.qualifiers.has(&rest[0].text) || EN.misheard.household.has(&rest[0].text)
     };
     lost(&words::split(heard), &words::split(other)).any(limits)
 }
@@ -75,7 +76,9 @@ pub fn sounds_like(heard: &str, other: &str) -> bool {
 
 /// As in "that light", which is what Whisper makes of many a short name.
 pub fn points_at_one(text: &str) -> bool {
-    words::split(text).windows(2).any(|pair| pair[0].text == "that" && english::kind_named(&pair[1].text).is_some())
+    words::split(text)
+        .windows(2)
+        .any(|pair| EN.common.that.has(&pair[0].text) && english::kind_named(&pair[1].text).is_some())
 }
 
 /// Whether it has no word of the home's own, as in "turn off the lights".
@@ -92,7 +95,10 @@ pub fn phonetic_distance(heard: &str, meant: &str) -> usize {
 fn names_something(word: &Word, home: &Home) -> bool {
     let stem = word.stem();
     let is_own = home.names.is_whole(&stem) && !english::is_known(&word.text);
-    is_own || HOUSEHOLD.has(&word.text) || HOUSEHOLD.has(&stem) || english::kind_named(&stem).is_some()
+    is_own
+        || EN.misheard.household.has(&word.text)
+        || EN.misheard.household.has(&stem)
+        || english::kind_named(&stem).is_some()
 }
 
 fn decides(words: &[Word]) -> bool {
@@ -111,7 +117,7 @@ fn decides(words: &[Word]) -> bool {
     };
     // Whisper writes "to" and "for" as numbers too.
     let is_amount = words[0].number().is_some() && !matches!(words[0].text.as_str(), "2" | "4");
-    is_amount || QUALIFIERS.has(&words[0].text) || english::senses(words).any(decisive)
+    is_amount || EN.misheard.qualifiers.has(&words[0].text) || english::senses(words).any(decisive)
 }
 
 /// One letter for each run of letters that sound alike.

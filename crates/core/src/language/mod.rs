@@ -2,6 +2,7 @@
 //! against the home. A meaningful word that no part accounts for rejects the sentence; nothing is guessed.
 
 mod english;
+mod frame;
 mod ground;
 mod misheard;
 mod parse;
@@ -17,6 +18,7 @@ use crate::{
     home::{AreaId, EntityId, Home, words},
     plan::{Ending, Plan, Rejection},
 };
+use english::EN;
 pub use ground::intent::Intent;
 pub use misheard::{
     brings_an_off, contradicts, could_be, drops_a_limit, names_nothing, phonetic_distance, points_at_one, sounds_like,
@@ -107,11 +109,11 @@ fn attempt(text: &str, near_misses: bool, situation: &Situation) -> Read<Meaning
 
 /// The sentence's words without its politeness, in which two ways to write or hear it are the same.
 pub fn plain(text: &str) -> String {
-    sentence::trim(&words::split(text)).iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ")
+    sentence::join(sentence::trim(&words::split(text)))
 }
 
 /// Whether the text is only a way to say "stop".
 pub fn is_stop(text: &str) -> bool {
     let words = words::split(text);
-    english::STOP_RINGING.spans(sentence::trim(&words))
+    EN.control.stop_ringing.spans(sentence::trim(&words))
 }

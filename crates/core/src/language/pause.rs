@@ -2,7 +2,7 @@
 //! to a command that has already run. Words are only set aside as chatter when they cannot belong to that command.
 
 use super::{
-    english::{self, CLOSERS, OPENERS, Phrases},
+    english::{self},
     parse::{
         sentence::{quote, trim},
         tag::Tag,
@@ -12,33 +12,8 @@ use crate::home::{
     Home,
     words::{self, Word},
 };
+use crate::language::english::EN;
 
-const DANGLING: Phrases = Phrases(
-    "to, the, a, an, my, our, and, or, but, then, in, at, for, by, of, from, with, into, if, unless, when, except, \
-     um, uh, er, erm, no, not, sorry, actually, i mean, wait, set, turn, switch, make, put, can you, could you",
-);
-const NEED_A_PARTICLE: Phrases = Phrases("turn, switch");
-const PARTICLES: Phrases = Phrases("on, off, up, down, out, to");
-const ADDING: Phrases = Phrases("and, also, then, plus");
-const TAKING_BACK: Phrases = Phrases(
-    "no, nope, stop, wait, oops, sorry, actually, cancel, cancel that, cancel it, undo, undo that, undo it, never mind, \
-     nevermind, forget it, forget that, scratch that, dont, do not, dont do that, leave it, not now, just kidding",
-);
-/// Wherever they stand, they may be about the command.
-const DOUBTING: Phrases = Phrases(
-    "never mind, nevermind, scratch that, forget it, forget that, cancel, undo, i mean, i meant, instead, just kidding, \
-     said, says, asked",
-);
-const QUALIFYING: Phrases = Phrases(
-    "when, whenever, once, if, unless, as, after, before, until, till, while, provided, tomorrow, tonight, later, \
-     this morning, this afternoon, this evening, every, next, near, behind, under, over, above, beside, only, was, \
-     would, means, sounds, doesnt, didnt, wont",
-);
-const NEW_SENTENCE: Phrases = Phrases(
-    "i, im, ive, ill, you, youre, we, were, he, hes, she, shes, they, theyre, its, it is, it was, thats, that is, \
-     that was, this is, theres, there is, what, whats, how, why, who, where, did, do you, are you, have you, thanks, \
-     thank you, good, great, yes, yeah, bye, come, look, wow",
-);
 /// The rest of a name is never this long.
 const LONG_REMARK: usize = 6;
 
@@ -58,17 +33,18 @@ pub enum Continuation {
 /// Whether the text stops where no sentence can: "set the lights to", "turn the fan".
 pub fn trails_off(text: &str) -> bool {
     let all = words::split(text);
-    let bare = OPENERS.strip_all(&all);
-    let lacks_a_part = NEED_A_PARTICLE
-        .strip(bare)
-        .is_some_and(|rest| PARTICLES.spans(rest) || (rest.len() <= 4 && !PARTICLES.within(rest)));
+    let bare = EN.politeness.openers.strip_all(&all);
+    let lacks_a_part =
+        EN.pause.need_a_particle.strip(bare).is_some_and(|rest| {
+            EN.pause.particles.spans(rest) || (rest.len() <= 4 && !EN.pause.particles.within(rest))
+        });
     lacks_a_part || dangles(text)
 }
 
 /// Whether the last word cannot end a sentence.
 pub fn dangles(text: &str) -> bool {
     let words = words::split(text);
-    DANGLING.strip_end(&words).is_some() && CLOSERS.strip_end(&words).is_none()
+    EN.pause.dangling.strip_end(&words).is_some() && EN.politeness.closers.strip_end(&words).is_none()
 }
 
 /// Whether a device's name may be about to follow, as after "turn on the kitchen".
@@ -82,15 +58,17 @@ pub fn names_only_a_place(text: &str, home: &Home) -> bool {
 /// `whole` is the utterance that began with `command`, heard again.
 pub fn continuation(command: &str, whole: &str, home: &Home) -> Continuation {
     let all = words::split(whole);
-    let Some(rest) = after(trim(&words::split(command)), OPENERS.strip_all(&all)) else {
+    let Some(rest) = after(trim(&words::split(command)), EN.politeness.openers.strip_all(&all)) else {
         return Continuation::MayChange;
     };
-    let (rest, said) = (CLOSERS.strip_all(rest), trim(CLOSERS.strip_all(rest)));
-    if said.is_empty() && !TAKING_BACK.within(rest) {
+    let (rest, said) = (EN.politeness.closers.strip_all(rest), trim(EN.politeness.closers.strip_all(rest)));
+    if said.is_empty() && !EN.pause.taking_back.within(rest) {
         Continuation::Nothing
-    } else if TAKING_BACK.spans(said) || TAKING_BACK.spans(rest) {
+    } else if EN.pause.taking_back.spans(said) || EN.pause.taking_back.spans(rest) {
         Continuation::TakesBack
-    } else if DOUBTING.within(rest) || TAKING_BACK.strip(rest).or(TAKING_BACK.strip(said)).is_some() {
+    } else if EN.pause.doubting.within(rest)
+        || EN.pause.taking_back.strip(rest).or(EN.pause.taking_back.strip(said)).is_some()
+    {
         Continuation::MayChange
     } else if adds(said) {
         Continuation::Adds(quote(whole, said))
@@ -103,8 +81,8 @@ pub fn continuation(command: &str, whole: &str, home: &Home) -> Continuation {
 
 /// What follows `start`, which may be heard with other articles and plurals the second time.
 fn after<'a>(start: &[Word], mut words: &'a [Word]) -> Option<&'a [Word]> {
-    for expected in english::ARTICLES.remove_from(start) {
-        let (word, rest) = english::ARTICLES.strip_all(words).split_first()?;
+    for expected in EN.common.articles.remove_from(start) {
+        let (word, rest) = EN.common.articles.strip_all(words).split_first()?;
         words = (word.stem() == expected.stem()).then_some(rest)?;
     }
     Some(words)
@@ -113,18 +91,18 @@ fn after<'a>(start: &[Word], mut words: &'a [Word]) -> Option<&'a [Word]> {
 /// A verb alone may be the end of a name, as "light" and "lock" are.
 fn adds(words: &[Word]) -> bool {
     let orders = matches!(english::senses(words).next(), Some((Tag::Verb(_), _))) && words.len() >= 3;
-    let more = ADDING.strip(words).or(orders.then_some(words));
-    more.is_some_and(|more| QUALIFYING.strip(more).is_none() && !TAKING_BACK.within(more))
+    let more = EN.pause.adding.strip(words).or(orders.then_some(words));
+    more.is_some_and(|more| EN.pause.qualifying.strip(more).is_none() && !EN.pause.taking_back.within(more))
 }
 
 fn stands_apart(words: &[Word], home: &Home) -> bool {
-    let bare = english::ARTICLES.strip_all(words);
+    let bare = EN.common.articles.strip_all(words);
     let names = |word: &Word| {
         word.number().is_some() || home.names.has_word(&word.stem()) || english::kind_named(&word.text).is_some()
     };
-    let qualifies = QUALIFYING.strip(words).is_some() || bare.first().is_some_and(names);
+    let qualifies = EN.pause.qualifying.strip(words).is_some() || bare.first().is_some_and(names);
     let grammatical = english::senses(bare).next().is_some();
-    NEW_SENTENCE.strip(words).is_some() || (!qualifies && !grammatical && words.len() >= LONG_REMARK)
+    EN.pause.new_sentence.strip(words).is_some() || (!qualifies && !grammatical && words.len() >= LONG_REMARK)
 }
 
 #[cfg(test)]

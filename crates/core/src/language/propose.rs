@@ -1,12 +1,13 @@
 //! The rules' other direction: the sentences that people say in this home, offered one letter at a time.
 //! They are never listed, so a large home costs what a small one does. Only `read` says what one means.
 
+use crate::language::english::EN;
 use std::{
     ops::Bound,
     sync::{Arc, LazyLock},
 };
 
-use super::english::{self, HOUSEHOLD, PARTS, Phrases};
+use super::english::{self, PROPOSALS};
 use crate::{
     home::{Home, Spellings, words},
     plan::colour,
@@ -86,7 +87,7 @@ impl Proposals {
         static NUMBERS: LazyLock<Spellings> =
             LazyLock::new(|| words::spellings((0..=120).flat_map(words::ways_to_write)));
         static COLOURS: LazyLock<Spellings> = LazyLock::new(|| words::spellings(colour::NAMES.iter().map(|it| it.0)));
-        static OTHERS: LazyLock<Spellings> = LazyLock::new(|| words::spellings(HOUSEHOLD.iter()));
+        static OTHERS: LazyLock<Spellings> = LazyLock::new(|| words::spellings(EN.misheard.household.iter()));
         match name {
             "<thing>" => Some(&self.things),
             "<place>" => Some(&self.places),
@@ -139,8 +140,8 @@ impl<'a> Beginning<'a> {
             vec![optional, ""]
         } else if part.contains('/') {
             part.split('/').collect()
-        } else if let Some((_, forms)) = PARTS.iter().find(|(name, _)| *name == part) {
-            Phrases(forms).iter().collect()
+        } else if let Some(forms) = PROPOSALS.get(part) {
+            forms.iter().collect()
         } else {
             way.to_come.push(part);
             return self.ways.push(way);

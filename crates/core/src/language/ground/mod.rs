@@ -3,16 +3,13 @@
 mod adjust;
 pub(super) mod ambient;
 mod candidates;
-pub(super) mod choice;
 mod climate;
 pub(super) mod command;
 pub(super) mod description;
 mod devices;
 pub(super) mod intent;
 pub(super) mod kinds;
-pub(super) mod lists;
 pub(super) mod measure;
-pub(super) mod media;
 mod nature;
 pub(super) mod operate;
 pub(super) mod options;

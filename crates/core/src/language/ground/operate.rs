@@ -9,7 +9,7 @@ use crate::language::{
     parse::tag::{Property, Unit, Verb},
 };
 use crate::{
-    home::{Entity, Home, words::Word},
+    home::{Entity, Home},
     plan::{
         Call, Rejection,
         colour::{self, Rgb},
@@ -65,7 +65,7 @@ impl Value {
 #[derive(Clone, Copy)]
 pub(crate) struct Hints<'a> {
     pub(crate) kind: Option<&'static Kind>,
-    pub(crate) words: &'a [Word],
+    pub(crate) arming: Option<&'a str>,
 }
 
 /// The operations that take no number, as `devices.toml` calls them.
@@ -278,14 +278,13 @@ impl Operation {
 
     fn call(&self, entity: &Entity, hints: Hints, home: &Home) -> Read<Option<Call>> {
         let is_of_lights = hints.kind.is_some_and(|kind| kind.is("lights") || kind.is("lamps"));
-        let said = |word: &&str| hints.words.iter().any(|own| own.text == *word);
-        let arming = ["away", "night", "vacation", "stay", "home"].into_iter().find(said);
-        Ok(match (self, entity.domain(), arming) {
+
+        Ok(match (self, entity.domain(), hints.arming) {
             (Self::Set(_, values), ..) => adjust::set(self.property(), values, entity, home)?,
             (Self::Adjust(_, sign, amount), ..) => adjust::step(self.property(), *sign, *amount, entity, home)?,
             (Self::Do(Verb::Open | Verb::Close), "light", _) if !is_of_lights => None,
             (Self::On | Self::Do(Verb::Arm), "alarm_control_panel", Some(mode)) => {
-                Some(Call::on(&entity.id, &format!("alarm_arm_{}", mode.replace("stay", "home"))))
+                Some(Call::on(&entity.id, &format!("alarm_arm_{mode}")))
             }
             _ => devices::call(self.name(), entity),
         })

@@ -10,7 +10,7 @@ use super::{
     things::THINGS,
     twins,
 };
-use crate::language::{Read, Situation, english::NO_NAMES, parse::description::Phrase};
+use crate::language::{Read, Situation, english::EN, parse::description::Phrase};
 use crate::{
     home::{Entity, EntityId},
     plan::Rejection,
@@ -274,7 +274,7 @@ fn nothing_found(described: &Description, kind: Option<&'static Kind>, situation
         }
         None if described.phrase.nouns.is_empty() || described.phrase.nouns.len() > 5 => Rejection::NotUnderstood,
         // "We should turn off the lights" has no name in it.
-        None if described.free.iter().any(|noun| NO_NAMES.has(&noun.said)) => Rejection::NotUnderstood,
+        None if described.free.iter().any(|noun| EN.noun.no_names.has(&noun.said)) => Rejection::NotUnderstood,
         None => {
             let there =
                 described.places.iter().filter(|place| place.nouns[0].qualifies).find_map(|place| place.areas.first());

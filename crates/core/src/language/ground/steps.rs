@@ -8,10 +8,7 @@ use super::{
     resolve::Wanted,
     targets::Besides,
 };
-use crate::language::{
-    Read, Situation,
-    parse::{clause::Clause, tag::Verb},
-};
+use crate::language::{Read, Situation, frame::Frame, parse::tag::Verb};
 use crate::{
     home::{AreaId, Entity},
     plan::{Action, Call, Condition, Quantifier, Query, Reading, Rejection, Step, Test},
@@ -19,7 +16,7 @@ use crate::{
 
 pub(crate) fn steps(
     operation: &Operation,
-    clause: &Clause,
+    clause: &Frame,
     entities: &[&Entity],
     Besides { areas, left }: Besides,
     hints: Hints,

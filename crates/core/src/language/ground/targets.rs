@@ -14,11 +14,10 @@ use super::{
 };
 use crate::language::{
     Focus, Read, Situation,
+    frame::Frame,
     parse::{
-        clause::Clause,
         description::Phrase,
         follow_up::Gist,
-        segment::{Part, Role},
         tag::{Property, Verb},
     },
 };
@@ -47,17 +46,17 @@ pub(crate) struct Besides {
 
 pub(crate) fn targets<'a>(
     operation: &Operation,
-    clause: &Clause,
+    clause: &Frame,
     described: &Description,
     situation: &Situation<'a>,
 ) -> Read<(Vec<&'a Entity>, Besides)> {
     let home = situation.home;
     // "In there" is the room of what was spoken of last.
     let there = situation.focus.first().and_then(|focus| home.entity(focus.entities.first()?)?.area.as_ref());
-    let area = there.filter(|_| clause.says("there")).or(situation.area);
+    let area = there.filter(|_| clause.there).or(situation.area);
     // "That light" is the one that was spoken of last, if it was a light.
     let is_bare_kind = described.free.is_empty() && described.places.is_empty() && !clause.phrase.here;
-    let points = clause.phrase.pronoun && is_bare_kind && (clause.says("that") || clause.says("those"));
+    let points = clause.phrase.pronoun && is_bare_kind && clause.points;
     let pointed_at = situation.focus.first().filter(|_| points && situation.chosen.is_empty());
     let situation =
         &Situation { area, chosen: pointed_at.map_or(situation.chosen, |last| &last.entities), ..*situation };
@@ -115,7 +114,7 @@ fn listings<'a>(found: Vec<&'a Entity>, operation: &Operation, home: &Home) -> V
 fn may_be_alarm_clock(
     entity: &Entity,
     operation: &Operation,
-    clause: &Clause,
+    clause: &Frame,
     described: &Description,
     situation: &Situation,
 ) -> bool {
@@ -125,16 +124,16 @@ fn may_be_alarm_clock(
     let says_security = !described.free.is_empty()
         || described.phrase.everywhere
         || THINGS.names.security.within(&described.stems())
-        || clause.says("away, night, vacation, stay");
+        || clause.arming.is_some();
     // "Emma's Room" is a bedroom too.
     let is_bedroom = |name: &str| THINGS.places.bedrooms.within(&words::stems(name)) || name.contains(['\'', '’']);
     let is_by_bed =
         situation.area.and_then(|area| situation.home.area(area)).is_some_and(|area| is_bedroom(&area.name));
-    guards && arms && !says_security && (clause.says("my, an") || clause.delay.or(clause.span).is_some() || is_by_bed)
+    guards && arms && !says_security && (clause.phrase.own || clause.delay.or(clause.span).is_some() || is_by_bed)
 }
 
 /// For a clause that names nothing: what was spoken of before, or `None` if the operation implies its own devices.
-fn referred_to<'a>(operation: &Operation, clause: &Clause, situation: &Situation<'a>) -> Read<Option<Vec<&'a Entity>>> {
+fn referred_to<'a>(operation: &Operation, clause: &Frame, situation: &Situation<'a>) -> Read<Option<Vec<&'a Entity>>> {
     let (home, pronoun) = (situation.home, clause.phrase.pronoun);
     if !clause.phrase.is_empty() || clause.occupied.is_some() {
         return Ok(None);
@@ -144,7 +143,7 @@ fn referred_to<'a>(operation: &Operation, clause: &Clause, situation: &Situation
     let suits = |entity: &&Entity| {
         wanted.tier(entity).is_some_and(|tier| tier == 0 || operation.property() != Some(Property::Temperature))
     };
-    let reach = if pronoun && !operation.stands_alone() && !clause.has_bare_number() { usize::MAX } else { 1 };
+    let reach = if pronoun && !operation.stands_alone() && !clause.has_bare_number { usize::MAX } else { 1 };
     let recent = situation
         .focus
         .iter()
@@ -164,7 +163,7 @@ fn referred_to<'a>(operation: &Operation, clause: &Clause, situation: &Situation
 }
 
 /// With nothing spoken of, "turn it down" is about what is playing.
-fn is_about_what_plays(operation: &Operation, clause: &Clause, situation: &Situation) -> bool {
+fn is_about_what_plays(operation: &Operation, clause: &Frame, situation: &Situation) -> bool {
     let is_playing = |player: &Entity| player.state.value == "playing";
     clause.phrase.is_empty()
         && matches!(operation, Operation::Adjust(None, ..))
@@ -173,7 +172,7 @@ fn is_about_what_plays(operation: &Operation, clause: &Clause, situation: &Situa
 
 fn named<'a>(
     operation: &Operation,
-    clause: &Clause,
+    clause: &Frame,
     described: &Description,
     situation: &Situation<'a>,
 ) -> Read<Vec<&'a Entity>> {
@@ -311,22 +310,15 @@ fn errand<'a>(
 
 /// The devices that "except", "leave" and "don't" keep out of this operation.
 pub(crate) fn spared(
-    parts: &[Part],
+    phrases: &[&Phrase],
     operation: &Operation,
     kind: Option<&'static Kind>,
     situation: &Situation,
 ) -> Read<HashSet<EntityId>> {
     let mut spared = HashSet::new();
-    for Part { clause, .. } in parts.iter().filter(|part| part.role == Role::Spare && !part.clause.phrase.is_empty()) {
-        if clause.negated
-            && clause
-                .operation()
-                .is_ok_and(|own| own.is_some_and(|own| own != *operation && own != Operation::Do(Verb::Leave)))
-        {
-            continue;
-        }
+    for phrase in phrases {
         // Sparing too much is safe, so every device that could be meant is.
-        let mut phrase = Phrase { everywhere: !clause.phrase.here, ..clause.phrase.clone() };
+        let mut phrase = Phrase { everywhere: !phrase.here, ..(*phrase).clone() };
         phrase.everything = Description::new(&phrase, situation.home).is_place_only();
         let wanted =
             Wanted { implied: kind, several: true, every_listing: true, ..Wanted::any_of(operation.domains()) };

@@ -1,7 +1,8 @@
 //! Sentences about desktop applications, read only where no device fits. A name that is not close is not found.
 
 use super::sentence::quote;
-use crate::language::{Meaning, Read, Situation, english::Phrases};
+use crate::language::english::EN;
+use crate::language::{Meaning, Read, Situation};
 use crate::{
     home::{Application, Desk, words, words::Word},
     plan::{Action, AppStep, AppVerb, Ending, Plan, Rejection},
@@ -10,26 +11,27 @@ use crate::{
 const ALIKE: f64 = 0.85;
 const MOST_LISTED: usize = 12;
 
-const OPEN: Phrases = Phrases("open, open up, launch, start, start up, run");
-const CLOSE: Phrases = Phrases("close, close down, quit, exit");
-const RUNNING: Phrases = Phrases("running, still running, open, still open");
-const NOUN: Phrases = Phrases("app, application, program");
-const WHICH: Phrases = Phrases("which, what, list, list the, list all, list my");
-const NOUNS: Phrases = Phrases("apps, applications, programs");
-const ARE_THERE: Phrases =
-    Phrases("are there, are available, are installed, do i have, do we have, can you open, can i open");
-
 /// `None` if the sentence is about no application.
 pub(crate) fn read(text: &str, words: &[Word], situation: &Situation) -> Option<Read<Meaning>> {
     let (words, desks) = desks_meant(text, words, situation);
-    if WHICH.strip(words).and_then(|rest| NOUNS.strip(rest)).is_some_and(|rest| rest.is_empty() || ARE_THERE.is(rest)) {
+    if EN
+        .applications
+        .which
+        .strip(words)
+        .and_then(|rest| EN.applications.nouns.strip(rest))
+        .is_some_and(|rest| rest.is_empty() || EN.applications.are_there.is(rest))
+    {
         return (!desks.is_empty()).then(|| Ok(Meaning::Say(Ending::Answered, listed(&desks))));
     }
-    let asked = || RUNNING.strip_end(Phrases("is").strip(words)?);
-    let verbs = [(AppVerb::Open, OPEN.strip(words)), (AppVerb::Close, CLOSE.strip(words)), (AppVerb::Check, asked())];
+    let asked = || EN.applications.running.strip_end(EN.common.is.strip(words)?);
+    let verbs = [
+        (AppVerb::Open, EN.applications.open.strip(words)),
+        (AppVerb::Close, EN.applications.close.strip(words)),
+        (AppVerb::Check, asked()),
+    ];
     let (verb, name) = verbs.into_iter().find_map(|(verb, name)| Some((verb, name?)))?;
-    let name = Phrases("the, my").strip(name).unwrap_or(name);
-    let name = words::letters(&quote(text, NOUN.strip_end(name).unwrap_or(name)));
+    let name = EN.common.the_or_my.strip(name).unwrap_or(name);
+    let name = words::letters(&quote(text, EN.applications.noun.strip_end(name).unwrap_or(name)));
 
     let is_here = |desk: &&Desk| situation.area.is_some() && area(desk, situation).as_ref() == situation.area;
     let here = Some(named(&name, desks.iter().copied().filter(is_here))).filter(|found| !found.is_empty());
@@ -50,7 +52,9 @@ fn area(desk: &Desk, situation: &Situation) -> Option<crate::home::AreaId> {
 /// The words without a closing "in the kitchen", and the machines that this leaves.
 fn desks_meant<'w, 'h>(text: &str, words: &'w [Word], situation: &Situation<'h>) -> (&'w [Word], Vec<&'h Desk>) {
     let home = situation.home;
-    let placed = Phrases("in")
+    let placed = EN
+        .common
+        .in_
         .splits(words)
         .find_map(|(before, place)| Some((before, home.names.place(&words::key(&quote(text, place)))?)));
     let fits =

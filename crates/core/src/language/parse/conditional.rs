@@ -1,16 +1,17 @@
 //! "If the window is open, turn off the heating", either way round. A condition that is not understood stops the command.
 
 use super::{
+    command::Command,
     description::{Description, Phrase},
     question,
     sentence::{order, trim},
     tag::Tag,
     topics,
 };
+use crate::language::english::EN;
 use crate::language::{
     Focus, Read, Situation,
-    english::{self, CONDITIONALS, OPENERS, Phrases},
-    ground::{command::Command, media},
+    english::{self},
 };
 use crate::{
     home::{AreaId, words::Word},
@@ -18,12 +19,12 @@ use crate::{
 };
 
 pub(crate) fn read(text: &str, words: &[Word], situation: &Situation) -> Option<Read<Command>> {
-    let (before, after) = CONDITIONALS.splits(words).next()?;
-    let negate = words[before.len()].text == "unless";
+    let (before, after) = EN.conditional.starts.splits(words).next()?;
+    let negate = EN.common.unless.has(&words[before.len()].text);
     if before.is_empty() {
         let starts_order = |&at: &usize| {
             matches!(
-                english::senses(OPENERS.strip_all(Phrases("then").strip_all(&after[at..]))).next(),
+                english::senses(EN.politeness.openers.strip_all(EN.common.then.strip_all(&after[at..]))).next(),
                 Some((Tag::Verb(_) | Tag::Not, _))
             )
         };
@@ -33,7 +34,7 @@ pub(crate) fn read(text: &str, words: &[Word], situation: &Situation) -> Option<
                 Ok((conditions, focus, area)) => {
                     let situation = Situation { focus: &[focus], area: area.as_ref().or(situation.area), ..*situation };
                     return Some(
-                        order(text, trim(Phrases("then").strip_all(&after[at..])), &situation)
+                        order(text, trim(EN.common.then.strip_all(&after[at..])), &situation)
                             .and_then(|command| guard(command, &conditions)),
                     );
                 }
@@ -43,7 +44,7 @@ pub(crate) fn read(text: &str, words: &[Word], situation: &Situation) -> Option<
         }
         return Some(Err(failure));
     }
-    if media::PLAY.strip(words).is_some() && conditions(after, negate, situation).is_err() {
+    if EN.media.play.strip(words).is_some() && conditions(after, negate, situation).is_err() {
         return None;
     }
     Some(order(text, before, situation).and_then(|command| {
@@ -59,7 +60,7 @@ fn conditions(words: &[Word], negate: bool, situation: &Situation) -> Read<(Vec<
         Some(Ok(Query::Test { condition, .. })) if !negate => Ok((condition, Focus::about(Vec::new()), Vec::new())),
         _ => question::condition(words, negate, situation),
     };
-    let all = words.split(|word| word.text == "and").map(read).collect::<Read<Vec<_>>>()?;
+    let all = words.split(|word| EN.common.and.has(&word.text)).map(read).collect::<Read<Vec<_>>>()?;
     let (_, focus, nouns) =
         all.first().cloned().filter(|_| !negate || all.len() == 1).ok_or(Rejection::NotUnderstood)?;
     let mut areas = Description::new(&Phrase { nouns, ..Phrase::default() }, situation.home).areas();

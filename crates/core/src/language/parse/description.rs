@@ -3,6 +3,7 @@
 use super::tag::{Tag, Token};
 use crate::home::{words, words::Word};
 use crate::language::english;
+use crate::language::english::EN;
 pub(crate) use crate::language::ground::description::Description;
 
 /// The words of a clause that say what it is about.
@@ -14,6 +15,8 @@ pub(crate) struct Phrase {
     pub(crate) everywhere: bool,
     pub(crate) here: bool,
     pub(crate) pronoun: bool,
+    /// It says "my" or "an".
+    pub(crate) own: bool,
     /// It is part of a list, so that rooms side by side are several rooms.
     pub(crate) listed: bool,
     /// A preposition has been passed, so that further nouns qualify those before it.
@@ -33,7 +36,7 @@ impl Noun {
     }
 
     pub(crate) fn is_plural(&self) -> bool {
-        self.said != self.stem && self.said.ends_with('s') || matches!(self.said.as_str(), "lighting" | "people")
+        self.said != self.stem && self.said.ends_with('s') || EN.noun.plurals.has(&self.said)
     }
 }
 
@@ -42,15 +45,12 @@ impl Phrase {
     pub(crate) fn of(words: &[Word]) -> Self {
         let mut phrase = Self::default();
         for word in words.chunks(1) {
-            let tag = english::senses(word)
-                .next()
-                .map(|(tag, _)| tag)
-                .filter(|_| word[0].text != "to" && word[0].text != "room");
+            let tag = english::senses(word).next().map(|(tag, _)| tag).filter(|_| !EN.noun.in_names.has(&word[0].text));
             match tag {
                 Some(tag @ (Tag::Article | Tag::Preposition(_) | Tag::Here | Tag::All)) => {
                     phrase.take(Token { tag, words: word })
                 }
-                Some(Tag::Particle(_)) if word[0].text == "on" => true,
+                Some(Tag::Particle(_)) if EN.common.on.has(&word[0].text) => true,
                 _ => phrase.take(Token { tag: Tag::Noun, words: word }),
             };
         }
@@ -70,7 +70,8 @@ impl Phrase {
             Tag::Here => self.here = true,
             Tag::Pronoun => self.pronoun = true,
             Tag::Preposition(_) => self.qualifying = !self.nouns.is_empty(),
-            Tag::Article | Tag::Filler | Tag::Now => {}
+            Tag::Article => self.own |= EN.noun.own.is(token.words),
+            Tag::Filler | Tag::Now => {}
             _ => return false,
         }
         true

@@ -5,7 +5,8 @@ use super::{
     question::Asked,
     sentence, time,
 };
-use crate::language::{english::Phrases, ground::operate::Operation};
+use crate::language::english::EN;
+use crate::language::ground::operate::Operation;
 use crate::{
     home::{EntityId, Home, words, words::Word},
     plan::{self, Plan, Rejection, Timer, TimerChoice},
@@ -61,10 +62,6 @@ impl Focus {
     }
 }
 
-const PADDING: Phrases =
-    Phrases("the, 1, ones, in, on, of, my, i mean, i meant, and, that, thats, is, for, timer, them");
-const EVERY: Phrases = Phrases("all, both, everywhere, every, each, all rooms");
-
 fn answer(text: &str) -> Vec<Word> {
     sentence::trim(&words::split(text)).to_vec()
 }
@@ -72,48 +69,50 @@ fn answer(text: &str) -> Vec<Word> {
 /// The choices that an answer picks, or `None` if it is not an answer.
 pub fn pick(text: &str, choices: &[EntityId], home: &Home) -> Option<Vec<EntityId>> {
     let words = answer(text);
-    if EVERY.is(&PADDING.remove_from(&words)) {
+    if EN.follow_up.every.is(&EN.follow_up.padding.remove_from(&words)) {
         return Some(choices.to_vec());
     }
     let ordinal =
-        ["first", "second", "third", "fourth"].iter().position(|own| Phrases(own).is(&PADDING.remove_from(&words)));
+        EN.follow_up.ordinals.iter().position(|own| own == sentence::join(&EN.follow_up.padding.remove_from(&words)));
     if let Some(at) = ordinal.filter(|_| choices.len() <= 4) {
         return choices.get(at).map(|id| vec![id.clone()]);
     }
     let pick_one = |words: &[Word]| {
         // "One" is part of the name in "bedroom one", and not in "the bedroom one".
-        let numbered = Phrases("the, in, on, my").remove_from(words);
-        [numbered, PADDING.remove_from(words)].into_iter().filter(|said| !said.is_empty()).find_map(|said| {
-            let said: Vec<_> = said.iter().map(Word::stem).collect();
-            // A whole name or room beats part of one.
-            let distance = |id: &EntityId| {
-                let entity = home.entity(id)?;
-                let area = entity.area.as_ref().and_then(|area| home.area(area));
-                let rooms: Vec<_> = area
-                    .iter()
-                    .flat_map(|area| area.aliases.iter().chain([&area.name]))
-                    .map(|name| words::stems(name))
-                    .collect();
-                let names = || entity.spoken.iter().chain(&rooms);
-                let exact = names().any(|name| *name == said);
-                said.iter().all(|word| names().any(|name| name.contains(word))).then_some(!exact)
-            };
-            let best = choices.iter().filter_map(distance).min()?;
-            Some(choices.iter().filter(|id| distance(id) == Some(best)).cloned().collect::<Vec<_>>())
-        })
+        let numbered = EN.follow_up.before_a_name.remove_from(words);
+        [numbered, EN.follow_up.padding.remove_from(words)].into_iter().filter(|said| !said.is_empty()).find_map(
+            |said| {
+                let said: Vec<_> = said.iter().map(Word::stem).collect();
+                // A whole name or room beats part of one.
+                let distance = |id: &EntityId| {
+                    let entity = home.entity(id)?;
+                    let area = entity.area.as_ref().and_then(|area| home.area(area));
+                    let rooms: Vec<_> = area
+                        .iter()
+                        .flat_map(|area| area.aliases.iter().chain([&area.name]))
+                        .map(|name| words::stems(name))
+                        .collect();
+                    let names = || entity.spoken.iter().chain(&rooms);
+                    let exact = names().any(|name| *name == said);
+                    said.iter().all(|word| names().any(|name| name.contains(word))).then_some(!exact)
+                };
+                let best = choices.iter().filter_map(distance).min()?;
+                Some(choices.iter().filter(|id| distance(id) == Some(best)).cloned().collect::<Vec<_>>())
+            },
+        )
     };
-    let picked: Option<Vec<_>> = words.split(|word| word.text == "and").map(pick_one).collect();
+    let picked: Option<Vec<_>> = words.split(|word| EN.common.and.has(&word.text)).map(pick_one).collect();
     Some(picked?.concat())
 }
 
 pub fn pick_timer(text: &str, timers: &[Timer]) -> Option<TimerChoice> {
     let words = answer(text);
     let length = (0..words.len()).find_map(|at| time::duration(&words[at..])).map(|(length, _)| length);
-    let said = PADDING.remove_from(&words);
+    let said = EN.follow_up.padding.remove_from(&words);
     let name = said.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ");
     let is_named = |timer: &Timer| timer.name.as_deref().is_some_and(|own| words::key(own) == words::key(&name));
     match () {
-        () if EVERY.is(&said) => Some(TimerChoice { all: true, ..TimerChoice::default() }),
+        () if EN.follow_up.every.is(&said) => Some(TimerChoice { all: true, ..TimerChoice::default() }),
         () if timers.iter().any(is_named) => Some(TimerChoice { name: Some(name), ..TimerChoice::default() }),
         () => timers
             .iter()

@@ -2,11 +2,15 @@
 
 pub(super) mod announce;
 pub(super) mod applications;
+pub(super) mod choice;
 pub(super) mod clause;
+pub(super) mod command;
 pub(super) mod conditional;
 pub(super) mod control;
 pub(super) mod description;
 pub(super) mod follow_up;
+pub(super) mod lists;
+pub(super) mod media;
 pub(super) mod own_volume;
 pub(super) mod question;
 pub(super) mod remark;

@@ -1,23 +1,19 @@
 //! "Speak louder": the bridge's own volume. A sentence with no "speak" or "your" in it is about a player instead.
 
-use crate::language::english::Phrases;
+use crate::language::english::EN;
+
 use crate::{home::words::Word, plan::Volume};
 
-const SPEAK: Phrases = Phrases("speak, talk");
-const OWN: Phrases = Phrases("your volume, your voice, yourself");
-const LITTLE: Phrases = Phrases("a, bit, little");
-const UP: Phrases = Phrases("up, louder, more loudly, raise, increase, turn up");
-const DOWN: Phrases =
-    Phrases("quieter, quietly, more quietly, softer, softly, more softly, down, lower, decrease, turn down");
-
 pub(crate) fn read(words: &[Word]) -> Option<Volume> {
-    let way = |words: &[Word]| UP.is(words).then_some(Volume::Up).or(DOWN.is(words).then_some(Volume::Down));
-    if let Some(rest) = SPEAK.strip(words) {
-        return way(LITTLE.strip_all(rest));
+    let way = |words: &[Word]| {
+        EN.own_volume.up.is(words).then_some(Volume::Up).or(EN.own_volume.down.is(words).then_some(Volume::Down))
+    };
+    if let Some(rest) = EN.own_volume.speak.strip(words) {
+        return way(EN.own_volume.little.strip_all(rest));
     }
-    let (verb, rest) = OWN.splits(words).next()?;
-    let rest = Phrases("percent").strip_end(rest).unwrap_or(rest);
-    match (Phrases("set, turn, change").is(verb), Phrases("to").strip(rest)) {
+    let (verb, rest) = EN.own_volume.own.splits(words).next()?;
+    let rest = EN.common.percent.strip_end(rest).unwrap_or(rest);
+    match (EN.own_volume.set.is(verb), EN.common.to.strip(rest)) {
         (true, Some([amount])) => {
             amount.number().filter(|percent| (0.0..=100.0).contains(percent)).map(|percent| Volume::To(percent as u8))
         }

@@ -5,18 +5,12 @@ use super::{
     follow_up::Gist,
     tag::{self, Ask, Particle, Preposition, Property, Tag, Token, Unit, Verb},
 };
-use crate::language::{Focus, Read, Situation, english::Phrases, ground::measure};
+use crate::language::english::EN;
+use crate::language::{Focus, Read, Situation, ground::measure};
 use crate::{
     home::words::Word,
     plan::{Condition, Form, Quantifier, Query, Reading, Rejection, Test},
 };
-
-/// Words of asking that name nothing.
-const IDLE: Phrases = Phrases(
-    "i, we, you, did, does, has, been, was, still, left, remaining, state, status, reading, read, reads, turned, switched, doing, \
-     mode, setting, got, total, already, yet, say, says, report, used, use, right, located, being, getting, done, \
-     pulling, drawing, consuming, consumed, showing, ready, many, much, there",
-);
 
 /// A question's slots.
 #[derive(Debug, Clone, Default)]
@@ -56,7 +50,8 @@ impl Asked {
                     asked.quantifier = Some(Quantifier::Any)
                 }
                 Tag::Ask(ask) => {
-                    (asked.ask, asked.about_people, asked.wants_level) = (Some(ask), ask == Ask::Who, word == "how")
+                    (asked.ask, asked.about_people, asked.wants_level) =
+                        (Some(ask), ask == Ask::Who, EN.common.how.has(word))
                 }
                 Tag::Particle(Particle::On)
                     if matches!(next, Some(Tag::Article | Tag::Noun)) && before != Some(Tag::Verb(Verb::Turn)) =>
@@ -70,18 +65,19 @@ impl Asked {
                 Tag::Particle(Particle::Up | Particle::Down)
                     if matches!(next, Some(Tag::Preposition(Preposition::To))) => {}
                 Tag::Particle(Particle::On) => is("on"),
-                Tag::Particle(Particle::Off) => is(if word == "out" { "away" } else { "off" }),
+                Tag::Particle(Particle::Off) => is(if EN.common.out.has(word) { "away" } else { "off" }),
                 Tag::Particle(Particle::Up) | Tag::Verb(Verb::Open) => is("open"),
                 Tag::Particle(Particle::Down) | Tag::Verb(Verb::Close) => is("closed"),
                 // "Did I forget to close it?" would turn a yes or no round, so the state alone is given.
-                Tag::Noun if matches!(word, "forget" | "forgot") => asked.plain_answer = true,
+                Tag::Noun if EN.question.forgetting.has(word) => asked.plain_answer = true,
                 Tag::Verb(Verb::Lock) => is("locked"),
                 Tag::Verb(Verb::Unlock) => is("unlocked"),
                 Tag::Verb(Verb::Arm) => is("armed"),
                 Tag::Verb(Verb::Dock) => is("docked"),
                 Tag::State(state) => is(state),
                 Tag::Level(_)
-                    if word == "low" && !matches!(before, Some(Tag::Ask(_) | Tag::Particle(Particle::On))) =>
+                    if EN.common.low.has(word)
+                        && !matches!(before, Some(Tag::Ask(_) | Tag::Particle(Particle::On))) =>
                 {
                     is("low")
                 }
@@ -120,7 +116,7 @@ impl Asked {
                     let Some(Tag::Number(number)) = next else { return Err(Rejection::NotUnderstood) };
                     let number = in_home_units(number, tag(at + 1), situation);
                     tests.push(if sign > 0 { Test::Above(number) } else { Test::Below(number) });
-                    if word.ends_with("er") && !matches!(word, "over" | "under" | "higher" | "lower" | "greater") {
+                    if EN.question.compares_warmth.has(word) {
                         asked.property = Some(Property::Temperature);
                     }
                     at += 1;
@@ -134,17 +130,17 @@ impl Asked {
                 Tag::Number(_) => _ = asked.phrase.take(Token { tag: Tag::Noun, ..token }),
                 Tag::Person(false)
                     if matches!(next, Some(Tag::Verb(_)))
-                        || tokens
-                            .get(at)
-                            .is_some_and(|next| IDLE.has(&next.words[0].text) && next.words[0].text != "still") => {}
+                        || tokens.get(at).is_some_and(|next| {
+                            EN.question.idle.has(&next.words[0].text) && !EN.common.still.has(&next.words[0].text)
+                        }) => {}
                 Tag::Person(every) => {
                     (asked.about_people, asked.quantifier) =
                         (true, Some(if every { Quantifier::All } else { Quantifier::Any }))
                 }
                 Tag::Nobody => (asked.about_people, asked.quantifier) = (true, Some(Quantifier::None)),
-                Tag::Correction if word == "no" => asked.quantifier = Some(Quantifier::None),
+                Tag::Correction if EN.common.no.has(word) => asked.quantifier = Some(Quantifier::None),
                 Tag::All | Tag::Everything => {
-                    asked.quantifier = Some(if word.starts_with("any") { Quantifier::Any } else { Quantifier::All });
+                    asked.quantifier = Some(if EN.question.any.has(word) { Quantifier::Any } else { Quantifier::All });
                     asked.phrase.take(token);
                 }
                 Tag::Everywhere => (asked.says_home, asked.phrase.everywhere) = (true, true),
@@ -154,7 +150,7 @@ impl Asked {
                 Tag::ItIs => asked.phrase.pronoun = true,
                 Tag::Noun
                     if token.words.len() == 1
-                        && IDLE.has(word)
+                        && EN.question.idle.has(word)
                         && !(situation.home.names.has_word(word) && next == Some(Tag::Noun)) => {}
                 _ if asked.phrase.take(token) => {}
                 _ => return Err(Rejection::NotUnderstood),
@@ -242,10 +238,8 @@ fn in_home_units(number: f64, unit: Option<Tag>, situation: &Situation) -> f64 {
 
 pub(crate) fn read(words: &[Word], situation: &Situation) -> Read<(Query, Focus)> {
     // "Is it on or off?" asks for the state.
-    let either = Phrases(
-        "cooling or heating, heating or cooling, on or off, off or on, open or closed, closed or open, open or shut, locked or unlocked, unlocked or locked",
-    );
-    let words = either.remove_from(Phrases("or not").strip_end(words).unwrap_or(words));
+    let either = &EN.question.either_state;
+    let words = either.remove_from(EN.question.or_not.strip_end(words).unwrap_or(words));
     tag::try_readings(&words, situation, |tokens| {
         let asked = Asked::read(tokens, situation)?.continuing(situation)?;
         let measure::Subject { readings, test, noun } = measure::subject(&asked, situation)?;

@@ -6,6 +6,7 @@ use super::{
     description::{Description, Noun},
     tag::{Particle, Preposition, Tag, Token, Verb},
 };
+use crate::language::english::EN;
 use crate::language::{Read, english};
 use crate::{home::Home, plan::Rejection};
 
@@ -136,11 +137,9 @@ fn split<'a, 'w>(tokens: &'a [Token<'w>]) -> Vec<(Option<Tag>, &'a [Token<'w>])>
                 names && acts && takes_object && !continues && !(verb == Verb::Open && next != Some(Tag::Article))
             }
             Tag::ItIs => names && acts,
-            Tag::Be | Tag::Feeling(..) => {
-                names && acts && token.words[0].text.starts_with('i') && token.words[0].text != "is"
-            }
+            Tag::Be | Tag::Feeling(..) => names && acts && EN.segment.subjects.has(&token.words[0].text),
             Tag::Not => names && acts,
-            Tag::Delay(..) => names && acts && token.words[0].text == "wait",
+            Tag::Delay(..) => names && acts && EN.common.wait.has(&token.words[0].text),
             // "Fan on, lamp off"
             Tag::Noun
                 if names && matches!(before, Some(Tag::Particle(_))) && !has(|tag| matches!(tag, Tag::Verb(_))) =>
@@ -153,12 +152,9 @@ fn split<'a, 'w>(tokens: &'a [Token<'w>]) -> Vec<(Option<Tag>, &'a [Token<'w>])>
             Tag::Article => {
                 before == Some(Tag::Noun)
                     && next == Some(Tag::Noun)
-                    && token.words[0].text == "the"
+                    && EN.common.the.has(&token.words[0].text)
                     && !is_name_inside(tokens, at)
-                    && !matches!(
-                        tokens[at - 1].words[0].text.as_str(),
-                        "mowing" | "cleaning" | "vacuuming" | "watering"
-                    )
+                    && !EN.segment.chores.has(&tokens[at - 1].words[0].text)
             }
             _ => false,
         };
@@ -177,7 +173,7 @@ fn split<'a, 'w>(tokens: &'a [Token<'w>]) -> Vec<(Option<Tag>, &'a [Token<'w>])>
 }
 
 fn says_just(token: &Token) -> bool {
-    matches!(token.words[0].text.as_str(), "just" | "only")
+    EN.segment.only.has(&token.words[0].text)
 }
 
 /// The "the" of a name such as "Start the Day", whose first word is a noun only because it is in that name.

@@ -2,36 +2,35 @@
 //! Once a sentence has turned into a question, nothing after that point can change the home.
 
 use super::{
-    announce, applications, conditional, control, follow_up::Gist, own_volume, question, remark, tag::Tag, timers,
-    topics,
+    announce, applications, choice,
+    command::{self, Command},
+    conditional, control,
+    follow_up::Gist,
+    lists, media, own_volume, question, remark,
+    tag::Tag,
+    timers, topics,
 };
+use crate::language::english::{EN, Phrases};
 use crate::language::{
     Focus, Meaning, Read, Situation,
-    english::{self, *},
-    ground::{
-        choice,
-        command::{self, Command},
-        lists, media,
-    },
+    english::{self, TABLES},
 };
 use crate::{
     home::words::Word,
     plan::{Action, Ending, Plan, Rejection, TimerAction, TimerChoice},
 };
 
-const JOINS: Phrases = Phrases("and, then, and then, and also");
-const DENIALS: Phrases = Phrases("dont, do not, never, not, no need");
-pub(crate) const ANNOUNCE: Phrases = Phrases(
-    "broadcast, broadcast that, announce, announce that, tell everyone, tell everyone that, tell everyone to, tell everybody, tell everybody that",
-);
-
 /// Without the politeness at either end.
 pub(crate) fn trim(words: &[Word]) -> &[Word] {
-    let mut words = OPENERS.strip_all(words);
-    while let Some(rest) = CLOSERS.strip_end(words) {
+    let mut words = EN.politeness.openers.strip_all(words);
+    while let Some(rest) = EN.politeness.closers.strip_end(words) {
         words = rest;
     }
     words
+}
+
+pub(crate) fn join(words: &[Word]) -> String {
+    words.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ")
 }
 
 /// These words as they stand in the text.
@@ -42,12 +41,12 @@ pub(crate) fn quote(text: &str, words: &[Word]) -> String {
 
 pub(crate) fn read(text: &str, all: &[Word], near_misses: bool, situation: &Situation) -> Read<Meaning> {
     let words = trim(all);
-    let says = |phrases: Phrases| phrases.is(all) || phrases.is(words);
-    if let Some((_, reply)) = SMALL_TALK.iter().find(|(phrases, _)| says(*phrases)) {
-        return Ok(Meaning::Say(Ending::Answered, (*reply).into()));
+    let says = |phrases: &Phrases| phrases.is(all) || phrases.is(words);
+    if let Some((_, reply)) = TABLES.small_talk.iter().find(|(phrases, _)| says(phrases)) {
+        return Ok(Meaning::Say(Ending::Answered, reply.clone()));
     }
     // "Sure?" is no yes.
-    if text.trim_end().ends_with('?') && Phrases("sure, ok, okay, correct").is(all) {
+    if text.trim_end().ends_with('?') && EN.control.no_yes_if_asked.is(all) {
         return Err(Rejection::NotUnderstood);
     }
     if let Some(action) = control::about_last_timer(words, situation) {
@@ -69,7 +68,7 @@ pub(crate) fn read(text: &str, all: &[Word], near_misses: bool, situation: &Situ
         let last_resort = near_misses && rejection.is_doubt() && !is_question(words);
         // An answer does no harm, so a misheard first word is passed over: "watch the weather".
         let weather =
-            || ask(text, words.get(1..).filter(|rest| Phrases("the weather").strip(rest).is_some())?, situation).ok();
+            || ask(text, words.get(1..).filter(|rest| EN.topics.the_weather.strip(rest).is_some())?, situation).ok();
         last_resort.then(|| remark::read(words, situation).or_else(weather)).flatten().ok_or(rejection)
     })?;
     Ok(match steps.is_empty() {
@@ -79,29 +78,31 @@ pub(crate) fn read(text: &str, all: &[Word], near_misses: bool, situation: &Situ
 }
 
 fn is_question(words: &[Word]) -> bool {
-    let starts_so = QUESTION_STARTS.strip(words).is_some() || QUESTION_OPENERS.strip(words).is_some();
-    let starts_so = starts_so || (Phrases("have").strip(words).is_some() && Phrases("been").within(words));
-    let ends_so = QUESTION_TAGS.strip_end(words).is_some_and(|statement| !JOINS.within(statement));
-    (starts_so && WISHES.strip(words).is_none()) || ends_so
+    let starts_so = EN.question.starts.strip(words).is_some() || EN.question.openers.strip(words).is_some();
+    let starts_so = starts_so || (EN.common.have.strip(words).is_some() && EN.common.been.within(words));
+    let ends_so = EN.question.tags.strip_end(words).is_some_and(|statement| !EN.sentence.joins.within(statement));
+    (starts_so && EN.question.wishes.strip(words).is_none()) || ends_so
 }
 
 /// Splits where a clause of another sort begins. Plain commands stay together, since they share words.
 fn statements(text: &str, words: &[Word], situation: &Situation) -> Read<Command> {
-    let whole_only =
-        is_question(words) || ANNOUNCE.strip(words).is_some() || DENIALS.within(words) || CONDITIONALS.within(words);
+    let whole_only = is_question(words)
+        || EN.announce.verbs.strip(words).is_some()
+        || EN.sentence.denials.within(words)
+        || EN.conditional.starts.within(words);
     let special = |words: &[Word]| {
-        timers::TIMER.within(words)
-            || Phrases("list").within(words)
-            || media::PLAY.strip(words).is_some()
+        EN.timers.timer.within(words)
+            || EN.common.list.within(words)
+            || EN.media.play.strip(words).is_some()
             || choice::read(words, situation).is_some()
     };
-    let splits = JOINS.splits(words).filter(|(first, rest)| {
+    let splits = EN.sentence.joins.splits(words).filter(|(first, rest)| {
         !whole_only && !first.is_empty() && (special(first) || special(trim(rest)) || is_question(trim(rest)))
     });
     for (first, rest) in splits {
         let starts_anew = matches!(english::senses(trim(rest)).next(), Some((Tag::Verb(_), _)))
             || is_question(trim(rest))
-            || Phrases("add, remove, delete, create").strip(trim(rest)).is_some();
+            || EN.sentence.editing_verbs.strip(trim(rest)).is_some();
         if let Some(mut command) = starts_anew.then(|| statement(text, trim(first), situation).ok()).flatten() {
             let focus: Vec<_> = command.focus.iter().chain(situation.focus).cloned().collect();
             let more = statements(text, trim(rest), &Situation { focus: &focus, ..*situation })?;
@@ -137,16 +138,18 @@ fn statement(text: &str, words: &[Word], situation: &Situation) -> Read<Command>
     }
     // "Check milk off the list" only looks like "check if …".
     let asks = is_question(words);
-    let checks_off = Phrases("check")
+    let checks_off = EN
+        .common
+        .check
         .strip(words)
-        .is_some_and(|rest| Phrases("off").within(rest) && !Phrases("if, whether, that, is").within(rest));
+        .is_some_and(|rest| EN.common.off.within(rest) && !EN.sentence.checks_whether.within(rest));
     if let Some(calls) = lists::read(text, words, situation).filter(|_| !asks || checks_off) {
         return Ok(Command {
             steps: calls?.into_iter().map(|call| Action::Call(call).into()).collect(),
             focus: Some(Focus::other()),
         });
     }
-    let follows = Phrases("and, what about, how about").strip(words);
+    let follows = EN.sentence.follow_ups.strip(words);
     let after_command = matches!(situation.focus.first(), Some(Focus { gist: Some(Gist::Command(_)), .. }));
     match follows {
         Some(_)
@@ -154,9 +157,7 @@ fn statement(text: &str, words: &[Word], situation: &Situation) -> Read<Command>
                 && !is_question(follows.unwrap_or_default())
                 && question_free(follows.unwrap_or_default()) =>
         {
-            let again = [Word { text: "also".into(), span: 0..0 }]
-                .into_iter()
-                .chain(follows.unwrap_or_default().iter().cloned());
+            let again = EN.common.also.words().into_iter().chain(follows.unwrap_or_default().iter().cloned());
             return command::read(&again.collect::<Vec<_>>(), situation);
         }
         Some(rest) if is_question(rest) => return ask(text, rest, situation),
@@ -169,16 +170,15 @@ fn statement(text: &str, words: &[Word], situation: &Situation) -> Read<Command>
     let command = order(text, words, situation);
     // "Kitchen temperature" and "weather tomorrow" are questions with no question word.
     let is_order = |at: usize| match english::senses(&words[at..]).next() {
-        Some((Tag::Verb(_) | Tag::State(_), _)) => at == 0 || ARTICLES.strip(&words[at + 1..]).is_some(),
+        Some((Tag::Verb(_) | Tag::State(_), _)) => at == 0 || EN.common.articles.strip(&words[at + 1..]).is_some(),
         _ => false,
     };
-    let has_verb = (0..words.len()).any(is_order) && Phrases("give me, get me, get").strip(words).is_none();
+    let has_verb = (0..words.len()).any(is_order) && EN.sentence.give_me.strip(words).is_none();
     match command {
         Err(Rejection::NotUnderstood)
-            if !has_verb && words.len() <= 6 && !Phrases("is, are, its, thats, was, no, timer").within(words) =>
+            if !has_verb && words.len() <= 6 && !EN.sentence.no_bare_question.within(words) =>
         {
-            ask(text, Phrases("give me, get me, get").strip(words).unwrap_or(words), situation)
-                .or(Err(Rejection::NotUnderstood))
+            ask(text, EN.sentence.give_me.strip(words).unwrap_or(words), situation).or(Err(Rejection::NotUnderstood))
         }
         command => command,
     }
@@ -190,10 +190,10 @@ fn question_free(words: &[Word]) -> bool {
 }
 
 pub(crate) fn order(text: &str, words: &[Word], situation: &Situation) -> Read<Command> {
-    let denied = DENIALS.within(words);
+    let denied = EN.sentence.denials.within(words);
     let names_device =
         |stem: &str| situation.home.named_with(stem).any(|entity| entity.exposed && entity.domain() != "sensor");
-    if timers::TIMER.within(words)
+    if EN.timers.timer.within(words)
         && names_device("timer")
         && let Ok(command) = command::read(words, situation)
     {
@@ -209,13 +209,11 @@ pub(crate) fn order(text: &str, words: &[Word], situation: &Situation) -> Read<C
 }
 
 fn ask(text: &str, words: &[Word], situation: &Situation) -> Read<Command> {
-    let words = Phrases("if, whether, that").strip_all(trim(QUESTION_OPENERS.strip_all(words)));
+    let words = EN.question.whether.strip_all(trim(EN.question.openers.strip_all(words)));
     // "Is it locked? If not, lock it" is answered, and the asker decides.
-    let words = Phrases("if not, if so, if it is, if it isnt, and if")
-        .splits(words)
-        .next()
-        .map_or(words, |(question, _)| question);
-    let words = QUESTION_TAGS.strip_end(words).filter(|rest| QUESTION_STARTS.strip(rest).is_none()).unwrap_or(words);
+    let words = EN.question.afterthoughts.splits(words).next().map_or(words, |(question, _)| question);
+    let words =
+        EN.question.tags.strip_end(words).filter(|rest| EN.question.starts.strip(rest).is_none()).unwrap_or(words);
     if let Some(action) = timers::read(words, true, situation) {
         return action.map(|action| single(Action::Timer(action)));
     }

@@ -6,9 +6,10 @@ use super::{
     time,
 };
 use crate::home::{Names, words, words::Word};
+use crate::language::english::EN;
 use crate::language::{
     Situation,
-    english::{self, Phrases, SYNONYMS},
+    english::{self, TABLES},
 };
 
 pub(crate) fn mend(text: &str, words: Vec<Word>, near_misses: bool, situation: &Situation) -> Vec<Word> {
@@ -71,62 +72,59 @@ fn contraction(text: &str, words: &[Word], names: &Names) -> Option<(String, usi
                 | Tag::Preposition(_)
         ),
         None => {
-            matches!(next.text.as_str(), "been" | "still" | "done")
-                || next.text.ends_with("ing")
-                || next.text.ends_with("ed")
+            EN.spelling.predicates.has(&next.text)
+                || EN.spelling.participle_endings.iter().any(|ending| next.text.ends_with(ending))
         }
     };
-    let predicate = predicate || next.text == "the";
+    let predicate = predicate || EN.common.the.has(&next.text);
     (predicate
         && !english::is_known(&word.text)
         && !names.has_pair(&word.stem(), &next.stem())
         && english::kind_named(&next.text).is_none())
-    .then(|| (format!("{stem} is"), 1))
+    .then(|| (format!("{stem} {}", EN.common.is.first()), 1))
 }
 
 /// In a home with nothing called so, the front door is the door in the entry.
 fn front_door(words: &[Word], names: &Names) -> Option<(String, usize)> {
-    Phrases("front door").strip(words).filter(|_| !names.has_pair("front", "door"))?;
-    ["entry", "entryway", "entrance", "foyer"]
-        .into_iter()
-        .find(|room| names.place(room).is_some())
-        .map(|room| (room.into(), 1))
+    EN.spelling.front_door.strip(words).filter(|_| !in_home(EN.spelling.front_door.first(), names))?;
+    EN.spelling.entries.iter().find(|room| names.place(room).is_some()).map(|room| (room.into(), 1))
 }
 
 /// After a pause, Whisper may write "no, the hall" as "know the hall". The verb would have a subject before it.
 fn misspelt_no(before: &[Word], words: &[Word]) -> Option<(String, usize)> {
     let ([_, _, .., last], [word, next, ..]) = (before, words) else { return None };
-    let has_subject = Phrases("i, you, we, they, me, us, them, to, dont, not, didnt, wanna").has(&last.text);
-    (word.text == "know" && !has_subject && english::ARTICLES.has(&next.text)).then(|| ("no".into(), 1))
+    let has_subject = EN.spelling.before_know.has(&last.text);
+    (EN.common.know.has(&word.text) && !has_subject && EN.common.articles.has(&next.text))
+        .then(|| (EN.common.no.first().into(), 1))
 }
 
 /// Whisper may write "turn the lamp off" with one f. After "all" or "half", the "of" is only unfinished.
 fn misspelt_off(before: &[Word], words: &[Word]) -> Option<(String, usize)> {
     let ([_, _, .., last], [word]) = (before, words) else { return None };
-    let lacks_it = Phrases("turn, switch").within(before) && !Phrases("on, off, up, down, to").within(before);
-    let is_a_share = last.number().is_some() || Phrases("all, both, each, half, some, rest, most, any").has(&last.text);
-    (word.text == "of" && lacks_it && !is_a_share).then(|| ("off".into(), 1))
+    let lacks_it = EN.spelling.switching.within(before) && !EN.spelling.particles.within(before);
+    let is_a_share = last.number().is_some() || EN.spelling.shares.has(&last.text);
+    (EN.common.of.has(&word.text) && lacks_it && !is_a_share).then(|| (EN.common.off.first().into(), 1))
 }
 
 /// After the first half of a light's name, Whisper may write a rhyme. "The kitchen white" stays, as a room can be made so.
 fn misheard_light(before: &[Word], words: &[Word], names: &Names) -> Option<(String, usize)> {
     let (last, (word, rest)) = (before.last()?.stem(), words.split_first()?);
-    let is_half = names.has_pair(&last, "light")
+    let is_half = names.has_pair(&last, EN.common.light.first())
         && !names.has_pair(&last, &word.stem())
         && !names.is_whole(&last)
         && names.place(&last).is_none();
     let names_more = rest.first().is_some_and(|next| english::kind_named(&next.text).is_some());
-    let switches = Phrases("turn, switch").within(before) && Phrases("on, off").within(&[before, rest].concat());
-    (Phrases("white, right").has(&word.text) && is_half && switches && !names_more).then(|| ("light".into(), 1))
+    let switches = EN.spelling.switching.within(before) && EN.spelling.on_or_off.within(&[before, rest].concat());
+    (EN.spelling.rhymes_with_light.has(&word.text) && is_half && switches && !names_more)
+        .then(|| (EN.common.light.first().into(), 1))
 }
 
 /// "Timer for" runs together, and Whisper may write "set a time of 5 minutes".
 fn misheard_timer(before: &[Word], words: &[Word]) -> Option<(String, usize)> {
-    let length = Phrases("time of, time for").strip(words)?;
-    let is_set = Phrases("set, start, create")
-        .strip(before)
-        .is_some_and(|rest| Phrases("a, the, it").strip_all(rest).is_empty());
-    (is_set && time::duration(length).is_some()).then(|| ("timer for".into(), 2))
+    let length = EN.spelling.misheard_timer.strip(words)?;
+    let is_set =
+        EN.spelling.sets_timer.strip(before).is_some_and(|rest| EN.spelling.before_timer.strip_all(rest).is_empty());
+    (is_set && time::duration(length).is_some()).then(|| (EN.spelling.timer_for.first().into(), 2))
 }
 
 /// "The left one" has no number in it.
@@ -137,7 +135,7 @@ fn pronoun_one(before: &[Word], words: &[Word], names: &Names) -> Option<(String
     let is_named = || {
         english::is_known(&last.text) || english::kind_named(&last.text).is_some() || names.has_pair(&last.stem(), "1")
     };
-    (is_spelt && !counts() && !is_named()).then(|| ("ones".into(), 1))
+    (is_spelt && !counts() && !is_named()).then(|| (EN.common.ones.first().into(), 1))
 }
 
 fn joined(words: &[Word], names: &Names) -> Option<(String, usize)> {
@@ -145,8 +143,8 @@ fn joined(words: &[Word], names: &Names) -> Option<(String, usize)> {
     let whole = format!("{}{}", first.text, second.text);
     let grammatical = english::is_known(&first.text)
         && english::is_known(&second.text)
-        && !matches!(second.text.as_str(), "room" | "light");
-    let wanted = in_home(&whole, names) || whole == "unlock" || whole == "unmute";
+        && !EN.spelling.second_halves.has(&second.text);
+    let wanted = in_home(&whole, names) || EN.spelling.one_word.has(&whole);
     (wanted && !grammatical && second.number().is_none() && !names.has_pair(&first.stem(), &second.stem()))
         .then_some((whole, 2))
 }
@@ -158,7 +156,7 @@ fn split(word: &Word, names: &Names) -> Option<(String, usize)> {
 }
 
 fn synonym(words: &[Word], names: &Names) -> Option<(String, usize)> {
-    SYNONYMS.iter().find_map(|group| {
+    TABLES.synonyms.iter().find_map(|group| {
         let length = words.len() - group.strip(words)?.len();
         let said: Vec<_> = words[..length].iter().map(|word| word.text.as_str()).collect();
         let own = group.iter().find(|phrase| in_home(phrase, names)).filter(|_| !in_home(&said.join(" "), names))?;

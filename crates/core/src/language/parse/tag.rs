@@ -1,7 +1,10 @@
 //! Gives each word its part in the sentence. Names may hold any word ("Play Corner", "Red Lamp"),
 //! so a sentence has several readings, which are tried from the most to the least literal about names.
 
+use crate::language::english::EN;
 use std::{ops::Range, time::Duration};
+
+use serde::Deserialize;
 
 use super::time;
 use crate::language::{Read, Situation, english};
@@ -13,7 +16,8 @@ use crate::{
 const LONGEST_NAME: usize = 8;
 const MOST_READINGS: usize = 10;
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Tag {
     Noun,
     Verb(Verb),
@@ -24,6 +28,7 @@ pub(crate) enum Tag {
     Feeling(Property, i8),
     Property(Property),
     Number(f64),
+    #[serde(skip)]
     Unit(Unit),
     /// A percentage in words.
     Level(f64),
@@ -33,6 +38,7 @@ pub(crate) enum Tag {
     Colour(Rgb),
     White(u32),
     Another,
+    #[serde(skip)]
     State(&'static str),
     Compare(i8),
     /// "warmest"
@@ -62,13 +68,16 @@ pub(crate) enum Tag {
     Correction,
     Now,
     /// "in ten minutes", "at 7". The number is there if it might be a value instead.
+    #[serde(skip)]
     Delay(Duration, Option<f64>),
     /// "for half an hour", "until 7"
+    #[serde(skip)]
     Span(Duration),
     Filler,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[rustfmt::skip]
 pub(crate) enum Verb {
     Turn, Set, Make, Want, Ensure, On, Off, Toggle, Light, Start, Stop, Open, Close, Lock, Unlock, Pause, Resume, Next,
@@ -76,11 +85,13 @@ pub(crate) enum Verb {
     Adjust(Option<Property>, i8),
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[rustfmt::skip]
 pub(crate) enum Property { Brightness, Colour, White, Temperature, Target, Volume, Speed, Position, Tilt, Humidity, Battery }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[rustfmt::skip]
 pub(crate) enum Particle { On, Off, Up, Down }
 
@@ -88,11 +99,13 @@ pub(crate) enum Particle { On, Off, Up, Down }
 #[rustfmt::skip]
 pub(crate) enum Unit { Percent, Degrees(Option<Scale>), Kelvin }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[rustfmt::skip]
 pub(crate) enum Preposition { To, At, By, From, Other }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
 #[rustfmt::skip]
 pub(crate) enum Ask { What, Which, HowMany, Where, Who }
 
@@ -135,16 +148,17 @@ fn readings(words: &[Word], situation: &Situation) -> Vec<Vec<Range<usize>>> {
     let plain: Vec<_> =
         tag(words, &[], situation).iter().flat_map(|token| vec![token.tag; token.words.len()]).collect();
     // No name may swallow a "don't".
-    let open = |at: usize| plain[at] != Tag::Not && (names.has_word(&stems[at]) || stems[at] == "the");
+    let open = |at: usize| plain[at] != Tag::Not && (names.has_word(&stems[at]) || EN.common.the.has(&stems[at]));
     let mut whole = Vec::new();
     let mut at = 0;
     while at < words.len() {
         let reach = (at..words.len()).take(LONGEST_NAME).take_while(|&at| open(at)).count();
-        let key =
-            |end: usize| stems[at..end].iter().filter(|stem| *stem != "the").cloned().collect::<Vec<_>>().join(" ");
+        let key = |end: usize| {
+            stems[at..end].iter().filter(|stem| !EN.common.the.has(stem)).cloned().collect::<Vec<_>>().join(" ")
+        };
         let end = (at + 1..=at + reach)
             .rev()
-            .find(|&end| stems[at] != "the" && stems[end - 1] != "the" && names.is_whole(&key(end)));
+            .find(|&end| ![at, end - 1].iter().any(|&at| EN.common.the.has(&stems[at])) && names.is_whole(&key(end)));
         whole.extend(end.map(|end| at..end).filter(|span| plain[span.clone()].iter().any(|tag| *tag != Tag::Noun)));
         at = end.unwrap_or(at + 1);
     }
@@ -168,7 +182,7 @@ pub(crate) fn tag<'a>(words: &'a [Word], names: &[Range<usize>], situation: &Sit
     let mut at = 0;
     while at < words.len() {
         let (tag, length) = if names.iter().any(|name| name.contains(&at)) {
-            (if words[at].text == "the" { Tag::Article } else { Tag::Noun }, 1)
+            (if EN.common.the.has(&words[at].text) { Tag::Article } else { Tag::Noun }, 1)
         } else {
             let end = names.iter().map(|name| name.start).filter(|&start| start > at).min().unwrap_or(words.len());
             let before = tokens.iter().rev().map(|token| token.tag).find(|tag| *tag != Tag::Filler);
@@ -213,18 +227,19 @@ fn sense(words: &[Word], before: Option<Tag>, situation: &Situation) -> (Tag, us
         }
         Tag::Verb(Verb::Water) => starts_clause && kind == Some(1),
         Tag::Verb(_) if kind.is_some() => starts_clause || (has_object && !after_determiner),
-        Tag::Verb(Verb::Turn) if words[0].text == "power" => starts_clause,
+        Tag::Verb(Verb::Turn) if EN.common.power.has(&words[0].text) => starts_clause,
         // "dim", "warm" and "cool" describe when they follow "is" or "too".
         Tag::Verb(Verb::Adjust(Some(_), _)) => {
             !matches!(before, Some(Tag::Be | Tag::ItIs | Tag::Too | Tag::Ask(_) | Tag::Degree(_)))
         }
         Tag::Colour(_) => {
-            words[0].text != "light" || matches!(before, Some(Tag::Preposition(_) | Tag::Noun | Tag::Pronoun))
+            !EN.common.light.has(&words[0].text)
+                || matches!(before, Some(Tag::Preposition(_) | Tag::Noun | Tag::Pronoun))
         }
         // "All of us" are no devices.
-        Tag::All => english::Phrases("us, of us, you, of you").strip(&words[length..]).is_none(),
+        Tag::All => EN.tag.people_after_all.strip(&words[length..]).is_none(),
         // "The candle light" is a device.
-        Tag::White(_) if length == 2 && words[1].text == "light" => !after_determiner,
+        Tag::White(_) if length == 2 && EN.common.light.has(&words[1].text) => !after_determiner,
         Tag::ItIs => {
             match next {
                 // "its brightness", "shut its fan off"
@@ -232,17 +247,17 @@ fn sense(words: &[Word], before: Option<Tag>, situation: &Situation) -> (Tag, us
                 None => !matches!(before, Some(Tag::Verb(_) | Tag::Particle(_))),
             }
         }
-        Tag::Correction if words[0].text == "rather" => !matches!(before, Some(Tag::Be | Tag::ItIs)),
+        Tag::Correction if EN.common.rather.has(&words[0].text) => !matches!(before, Some(Tag::Be | Tag::ItIs)),
         // "Turn it back on", but "the back door".
-        Tag::Filler if words[0].text == "back" => {
+        Tag::Filler if EN.common.back.has(&words[0].text) => {
             words.get(1).is_none_or(|word| next.is_some() && english::kind_named(&word.text).is_none())
         }
-        Tag::Verb(Verb::Leave) if words[0].text.ends_with("ing") => has_object,
+        Tag::Verb(Verb::Leave) if EN.tag.gerunds.has(&words[0].text) => has_object,
         // "The whole light" is how Whisper writes "the hall light".
-        Tag::Filler if words[0].text == "whole" => {
+        Tag::Filler if EN.common.whole.has(&words[0].text) => {
             words.get(1).is_none_or(|next| english::kind_named(&next.text).is_none_or(|kind| kind.plural() != "lights"))
         }
-        Tag::Here => !(words[0].text == "room" && before == Some(Tag::Noun)),
+        Tag::Here => !(EN.common.room.has(&words[0].text) && before == Some(Tag::Noun)),
         Tag::Unit(_) => {
             matches!(before, Some(Tag::Number(_) | Tag::Level(_) | Tag::Article | Tag::Ask(_)))
                 || words[0].text.len() > 1
@@ -251,7 +266,9 @@ fn sense(words: &[Word], before: Option<Tag>, situation: &Situation) -> (Tag, us
     };
     match english::senses(words).find(fits) {
         // "set the lights lower"
-        Some((Tag::Verb(Verb::Adjust(None, -1)), 1)) if words[0].text == "lower" && !starts_clause && !has_object => {
+        Some((Tag::Verb(Verb::Adjust(None, -1)), 1))
+            if EN.common.lower.has(&words[0].text) && !starts_clause && !has_object =>
+        {
             (Tag::Particle(Particle::Down), 1)
         }
         Some(found) => found,

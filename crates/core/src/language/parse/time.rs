@@ -1,5 +1,6 @@
 //! Numbers, lengths of time and times of day.
 
+use crate::language::english::{EN, Phrases};
 use std::time::Duration;
 
 use jiff::{Timestamp, ToSpan, ZonedDateTime, civil::Weekday};
@@ -8,45 +9,14 @@ use super::tag::Tag;
 use crate::home::words::Word;
 use crate::language::{
     Situation,
-    english::{self, Phrases},
+    english::{self, TABLES},
 };
-
-const UNITS: [(Phrases, f64); 4] = [
-    (Phrases("second, seconds, sec, secs"), 1.0),
-    (Phrases("minute, minutes, min, mins"), 60.0),
-    (Phrases("hour, hours, hr, hrs"), 3600.0),
-    (Phrases("day, days"), 86400.0),
-];
-const COUNTS: [(Phrases, f64); 6] = [
-    (Phrases("half, half a, half an, a half, half of an"), 0.5),
-    (Phrases("quarter, a quarter, quarter of an, a quarter of an, quarter an"), 0.25),
-    (Phrases("3 quarters of an"), 0.75),
-    (Phrases("a couple, a couple of, couple of"), 2.0),
-    (Phrases("a, an, another"), 1.0),
-    (Phrases("the next"), 1.0),
-];
-const AND_A_HALF: Phrases = Phrases("and a half, and half, half");
-const MORNING: Phrases = Phrases("am, in the morning, this morning, morning");
-const EVENING: Phrases = Phrases(
-    "pm, in the evening, in the afternoon, at night, this evening, this afternoon, tonight, evening, night, afternoon",
-);
-/// With the attribute of `sun.sun` that says when each comes next.
-const SUN: [(Phrases, &str); 4] = [
-    (Phrases("sunset, sun set, sundown, the sun sets, the sun goes down"), "next_setting"),
-    (Phrases("sunrise, sun rise, the sun rises, the sun comes up"), "next_rising"),
-    (Phrases("dusk, nightfall"), "next_dusk"),
-    (Phrases("dawn, daybreak"), "next_dawn"),
-];
-const TIMES_OF_DAY: Phrases = Phrases("morning, evening, afternoon, night");
-const PERIODS: Phrases = Phrases("hour, day, morning, afternoon, evening, night, week, weekday, weekend");
-const REGULARLY: Phrases = Phrases("hourly, daily, nightly, weekly, everyday, weekdays, weekends");
-const WEEKDAYS: [&str; 7] = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
 
 /// The number with which `words` start, and its length.
 pub(crate) fn number(words: &[Word]) -> Option<(f64, usize)> {
-    let unsigned = Phrases("minus, negative").strip(words);
+    let unsigned = EN.time.minus.strip(words);
     let digits = unsigned.unwrap_or(words);
-    let half = AND_A_HALF.strip(digits.get(1..)?);
+    let half = EN.time.and_a_half.strip(digits.get(1..)?);
     let value = digits[0].number()? + if half.is_some() { 0.5 } else { 0.0 };
     Some((if unsigned.is_some() { -value } else { value }, words.len() - half.unwrap_or(&digits[1..]).len()))
 }
@@ -55,11 +25,11 @@ pub(crate) fn number(words: &[Word]) -> Option<(f64, usize)> {
 pub(crate) fn duration(words: &[Word]) -> Option<(Duration, &[Word])> {
     let (mut seconds, mut unit, mut rest) = part(words)?;
     while let Some((more, smaller, after)) =
-        part(Phrases("and").strip(rest).unwrap_or(rest)).filter(|part| part.1 < unit)
+        part(EN.common.and.strip(rest).unwrap_or(rest)).filter(|part| part.1 < unit)
     {
         (seconds, unit, rest) = (seconds + more, smaller, after);
     }
-    if let Some(after) = Phrases("and a half").strip(rest) {
+    if let Some(after) = EN.time.half_more.strip(rest) {
         (seconds, rest) = (seconds + unit / 2.0, after);
     }
     // The check refuses a wait of zero or of years, with a reason.
@@ -69,10 +39,10 @@ pub(crate) fn duration(words: &[Word]) -> Option<(Duration, &[Word])> {
 /// "5 minutes", as its seconds, its unit's seconds, and what follows.
 fn part(words: &[Word]) -> Option<(f64, f64, &[Word])> {
     let digits = number(words).map(|(count, length)| (count, &words[length..]));
-    let spelt = COUNTS.iter().filter_map(|(phrases, count)| Some((*count, phrases.strip(words)?)));
+    let spelt = TABLES.counts.iter().filter_map(|(phrases, count)| Some((*count, phrases.strip(words)?)));
     digits.into_iter().chain(spelt).find_map(|(count, rest)| {
-        let rest = Phrases("more, extra").strip(rest).unwrap_or(rest);
-        UNITS.iter().find_map(|(names, unit)| Some((count * unit, *unit, names.strip(rest)?)))
+        let rest = EN.time.extra.strip(rest).unwrap_or(rest);
+        TABLES.units.iter().find_map(|(names, unit)| Some((count * unit, *unit, names.strip(rest)?)))
     })
 }
 
@@ -80,39 +50,36 @@ fn part(words: &[Word]) -> Option<(f64, f64, &[Word])> {
 pub(crate) fn tag(words: &[Word], situation: &Situation) -> Option<(Tag, usize)> {
     let now = situation.now;
     let found = |tag, rest: &[Word]| Some((tag, words.len() - rest.len()));
-    let after = |starts: &'static str| {
-        Phrases(starts)
-            .strip(words)
-            .map(|rest| Phrases("about, around, another").strip(rest).filter(|r| duration(r).is_some()).unwrap_or(rest))
+    let after = |starts: &Phrases| {
+        starts.strip(words).map(|rest| EN.time.roughly.strip(rest).filter(|r| duration(r).is_some()).unwrap_or(rest))
     };
-    if let Some((length, rest)) = after("in, after, wait, wait for").and_then(duration) {
-        return found(Tag::Delay(length, None), Phrases("from now, time").strip_all(rest));
+    if let Some((length, rest)) = after(&EN.time.before_delay).and_then(duration) {
+        return found(Tag::Delay(length, None), EN.time.after_delay.strip_all(rest));
     }
-    if let Some((length, rest)) = after("for, for the next").and_then(duration) {
+    if let Some((length, rest)) = after(&EN.time.before_span).and_then(duration) {
         return found(Tag::Span(length), rest);
     }
-    if let Some((length, rest)) =
-        duration(words).and_then(|(length, rest)| Some((length, Phrases("from now, later").strip(rest)?)))
+    if let Some((length, rest)) = duration(words).and_then(|(length, rest)| Some((length, EN.time.hence.strip(rest)?)))
     {
         return found(Tag::Delay(length, None), rest);
     }
-    if let Some(rest) = after("until, till") {
+    if let Some(rest) = after(&EN.time.until) {
         let (wait, rest) =
             sun(rest, situation).or_else(|| clock(rest, &[], now).map(|(wait, _, rest)| (wait, rest)))?;
         return found(Tag::Span(wait), rest);
     }
-    if let Some((wait, rest)) = after("at, when").and_then(|rest| sun(rest, situation)) {
+    if let Some((wait, rest)) = after(&EN.time.before_sun).and_then(|rest| sun(rest, situation)) {
         return found(Tag::Delay(wait, None), rest);
     }
-    let day = Phrases("tomorrow, today, tonight, this evening, this afternoon, this morning").strip(words);
-    let at = day.or_else(|| weekday(words)).map_or(words, |rest| TIMES_OF_DAY.strip_all(rest));
-    let (wait, bare, rest) = clock(Phrases("at").strip(at)?, &words[..words.len() - at.len()], now)?;
+    let day = EN.time.days.strip(words);
+    let at = day.or_else(|| weekday(words)).map_or(words, |rest| EN.time.times_of_day.strip_all(rest));
+    let (wait, bare, rest) = clock(EN.common.at.strip(at)?, &words[..words.len() - at.len()], now)?;
     found(Tag::Delay(wait, bare), rest)
 }
 
 /// The wait until the sunset or the like with which `words` start, and what follows.
 fn sun<'a>(words: &'a [Word], situation: &Situation) -> Option<(Duration, &'a [Word])> {
-    let (attribute, rest) = SUN.iter().find_map(|(names, attribute)| Some((attribute, names.strip(words)?)))?;
+    let (attribute, rest) = TABLES.sun.iter().find_map(|(attribute, names)| Some((attribute, names.strip(words)?)))?;
     let next: Timestamp = situation.home.entity(&"sun.sun".into())?.state.text(attribute)?.parse().ok()?;
     let seconds = next.duration_since(situation.now.timestamp()).as_secs();
     Some((Duration::from_secs(seconds.try_into().ok()?), rest))
@@ -120,13 +87,13 @@ fn sun<'a>(words: &'a [Word], situation: &Situation) -> Option<(Duration, &'a [W
 
 /// What follows the "on Monday" with which `words` start. "Next Monday" is not read, as people differ on which it is.
 fn weekday(words: &[Word]) -> Option<&[Word]> {
-    let (day, rest) = Phrases("on, this").strip(words).unwrap_or(words).split_first()?;
-    WEEKDAYS.contains(&day.text.as_str()).then_some(rest)
+    let (day, rest) = EN.time.before_weekday.strip(words).unwrap_or(words).split_first()?;
+    EN.time.weekdays.has(&day.text).then_some(rest)
 }
 
 /// What follows each "every" in `words`.
 fn after_every(words: &[Word]) -> impl Iterator<Item = &[Word]> {
-    Phrases("every, each").splits(words).map(|(_, rest)| Phrases("other, single").strip_all(rest))
+    EN.time.every.splits(words).map(|(_, rest)| EN.time.after_every.strip_all(rest))
 }
 
 /// "Every Monday"
@@ -136,10 +103,10 @@ pub(crate) fn weekly(words: &[Word]) -> bool {
 
 /// "Every Monday", "each morning" or "on weekdays".
 pub(crate) fn repeats(words: &[Word]) -> bool {
-    let plural = |word: &Word| word.text.strip_suffix('s').is_some_and(|day| WEEKDAYS.contains(&day));
+    let plural = |word: &Word| word.text.strip_suffix('s').is_some_and(|day| EN.time.weekdays.has(day));
     weekly(words)
-        || after_every(words).any(|rest| PERIODS.strip(rest).is_some())
-        || REGULARLY.within(words)
+        || after_every(words).any(|rest| EN.time.periods.strip(rest).is_some())
+        || EN.time.regularly.within(words)
         || words.iter().any(plural)
 }
 
@@ -147,7 +114,7 @@ pub(crate) fn repeats(words: &[Word]) -> bool {
 pub(crate) fn ends_in_a_time(name: &[Word]) -> bool {
     let last = &name[name.len().saturating_sub(1)..];
     repeats(last)
-        || [DAY_WORDS, PERIODS].iter().chain(SUN.iter().map(|(names, _)| names)).any(|phrases| phrases.is(last))
+        || [&EN.time.day_words, &EN.time.periods].into_iter().chain(TABLES.sun.values()).any(|phrases| phrases.is(last))
 }
 
 /// The wait until the next such time of day; the number, if nothing but "at" marks it as a time; and what follows.
@@ -156,13 +123,13 @@ fn clock<'a>(words: &'a [Word], before: &[Word], now: &ZonedDateTime) -> Option<
     if matches!(english::senses(rest).next(), Some((Tag::Unit(_), _))) {
         return None;
     }
-    let extras = [MORNING, EVENING, Phrases("oclock, o clock, tomorrow, today")];
+    let extras = [&EN.time.morning, &EN.time.evening, &EN.time.after_clock];
     let mut end = rest;
     while let Some(after) = extras.iter().find_map(|phrases| phrases.strip(end)).or_else(|| weekday(end)) {
         end = after;
     }
     let around = [before, &rest[..rest.len() - end.len()]].concat();
-    let says = |phrases: Phrases| phrases.within(&around);
+    let says = |phrases: &Phrases| phrases.within(&around);
     let bare = !marked && before.is_empty() && end.len() == rest.len();
     if minute > 59 || hour > if bare { 12 } else { 23 } || (bare && hour == 0) {
         return None;
@@ -171,20 +138,20 @@ fn clock<'a>(words: &'a [Word], before: &[Word], now: &ZonedDateTime) -> Option<
     let days = match named {
         // A weekday whose time has passed is the one of next week.
         Some(ahead) => vec![ahead, ahead + 7],
-        None if says(Phrases("tomorrow")) => vec![1],
+        None if says(&EN.time.tomorrow) => vec![1],
         None => vec![0, 1],
     };
     let another_day = days[0] > 0 || named.is_some();
     // People differ on which day such a midnight is.
-    if named.is_some() && (hour == 0 || says(Phrases("night")) && !(6..12).contains(&hour) && hour < 18) {
+    if named.is_some() && (hour == 0 || says(&EN.common.night) && !(6..12).contains(&hour) && hour < 18) {
         return None;
     }
     let hours = match hour {
         0 | 13.. => vec![hour],
-        12 if says(Phrases("tonight, at night")) => vec![0],
-        _ if Phrases("noon, midday").is(&words[..1]) => vec![12],
-        _ if says(MORNING) => vec![hour % 12],
-        _ if says(EVENING) => vec![hour % 12 + 12],
+        12 if says(&EN.time.tonight) => vec![0],
+        _ if EN.time.noon.is(&words[..1]) => vec![12],
+        _ if says(&EN.time.morning) => vec![hour % 12],
+        _ if says(&EN.time.evening) => vec![hour % 12 + 12],
         5..12 if another_day => vec![hour],
         _ if another_day => vec![hour % 12 + 12],
         _ => vec![hour % 12, hour % 12 + 12],
@@ -204,22 +171,26 @@ fn hour_and_minute(words: &[Word]) -> Option<(i8, i8, bool, &[Word])> {
     let texts: Vec<_> = words.iter().take(4).map(|word| word.text.as_str()).collect();
     let int = |text: &str| text.parse::<i8>().ok();
     let offset = |text: &str| match text {
-        "half" => Some(30),
-        "quarter" => Some(15),
+        _ if EN.common.half.has(text) => Some(30),
+        _ if EN.common.quarter.has(text) => Some(15),
         _ => int(text).filter(|minutes| (1..60).contains(minutes)),
     };
     let (hour, minute, marked, length) = match texts.as_slice() {
-        ["a", "quarter", ..] => return hour_and_minute(&words[1..]),
-        ["noon" | "midday", ..] => (12, 0, true, 1),
-        ["midnight", ..] => (0, 0, true, 1),
-        [minutes, "past", hour, ..] => (int(hour)?, offset(minutes)?, true, 3),
-        ["quarter", "to", hour, ..] => ((int(hour)?.checked_sub(2)?).rem_euclid(12) + 1, 45, true, 3),
-        [hour, "oh", minute, ..] => (int(hour)?, int(minute)?, true, 3),
+        [article, quarter, ..] if EN.common.articles.has(article) && EN.common.quarter.has(quarter) => {
+            return hour_and_minute(&words[1..]);
+        }
+        [noon, ..] if EN.time.noon.has(noon) => (12, 0, true, 1),
+        [midnight, ..] if EN.common.midnight.has(midnight) => (0, 0, true, 1),
+        [minutes, past, hour, ..] if EN.common.past.has(past) => (int(hour)?, offset(minutes)?, true, 3),
+        [quarter, to, hour, ..] if EN.common.quarter.has(quarter) && EN.common.to.has(to) => {
+            ((int(hour)?.checked_sub(2)?).rem_euclid(12) + 1, 45, true, 3)
+        }
+        [hour, zero, minute, ..] if EN.time.zero.has(zero) => (int(hour)?, int(minute)?, true, 3),
         [hour, minute, ..] if minute.len() == 2 && int(minute).is_some() => (int(hour)?, int(minute)?, true, 2),
         [time, ..] => match time.split_once([':', '.']) {
             Some((hour, minute)) if minute.len() == 2 => (int(hour)?, int(minute)?, true, 1),
             None if time.len() >= 3
-                && (MORNING.strip(&words[1..]).is_some() || EVENING.strip(&words[1..]).is_some()) =>
+                && (EN.time.morning.strip(&words[1..]).is_some() || EN.time.evening.strip(&words[1..]).is_some()) =>
             {
                 let (hour, minute) = time.split_at(time.len() - 2);
                 (int(hour)?, int(minute)?, true, 1)
@@ -231,23 +202,19 @@ fn hour_and_minute(words: &[Word]) -> Option<(i8, i8, bool, &[Word])> {
     Some((hour, minute, marked, &words[length..]))
 }
 
-pub(crate) const DAY_WORDS: Phrases = Phrases(
-    "today, todays, tonight, tomorrow, tomorrows, the day after tomorrow, this morning, this afternoon, this evening, later, \
-     morning, afternoon, evening, monday, tuesday, wednesday, thursday, friday, saturday, sunday, weekend, this weekend",
-);
-
 /// How many days ahead is the day that these words name.
 pub(crate) fn day(words: &[Word], now: &ZonedDateTime) -> Option<u8> {
     if let Some(ahead) = days_until_weekday(words, now) {
         return Some(ahead);
     }
-    let named = [(Phrases("day after tomorrow"), 2), (Phrases("tomorrow, tomorrows"), 1), (DAY_WORDS, 0)];
+    let named = [(&EN.time.day_after_tomorrow, 2), (&EN.time.tomorrow, 1), (&EN.time.day_words, 0)];
     named.into_iter().find(|(phrases, _)| phrases.within(words)).map(|(_, ahead)| ahead)
 }
 
 fn days_until_weekday(words: &[Word], now: &ZonedDateTime) -> Option<u8> {
-    let weekday =
-        |word: &Word| WEEKDAYS.iter().position(|day| *day == word.text).or((word.text == "weekend").then_some(5));
+    let weekday = |word: &Word| {
+        EN.time.weekdays.iter().position(|day| day == word.text).or((EN.common.weekend.has(&word.text)).then_some(5))
+    };
     let day = Weekday::from_monday_zero_offset(words.iter().find_map(weekday)? as i8).ok()?;
     Some(now.weekday().until(day) as u8)
 }

@@ -1,12 +1,10 @@
 //! Questions that are about a topic, not a device: the time, the date, the weather and the calendar.
 
-use super::{
-    description::Phrase,
-    time::{self, DAY_WORDS},
-};
+use super::{description::Phrase, time};
+use crate::language::english::EN;
 use crate::language::{
     Read, Situation,
-    english::Phrases,
+    english::TABLES,
     ground::resolve::{Wanted, ids, resolve},
 };
 use crate::{
@@ -14,35 +12,13 @@ use crate::{
     plan::{Condition, Form, Quantifier, Query, Reading, Rejection, Test},
 };
 
-const FRAME: Phrases = Phrases(
-    "what, whats, how, hows, is, are, it, its, the, my, our, a, an, any, do, does, i, we, you, have, got, there, will, be, \
-     going to, gonna, like, look, looks, looking, for, on, in, at, of, right now, now, currently, current, give me, me, \
-     get, should, need, take, bring, expected, to, out, outside, outdoor, outdoors, out there, here, local, report, conditions, doing",
-);
-const SKIES: [(Phrases, &str); 6] = [
-    (Phrases("rain, raining, rainy, umbrella, raincoat"), "rainy"),
-    (Phrases("snow, snowing, snowy"), "snowy"),
-    (Phrases("sunny"), "sunny"),
-    (Phrases("cloudy"), "cloudy"),
-    (Phrases("foggy"), "fog"),
-    (Phrases("windy, wind, wind speed"), "windy"),
-];
-const WEATHER: Phrases = Phrases("weather, forecast, whether");
-const WARMTH: Phrases = Phrases("temperature, hot, cold, warm, high, low");
-const CALENDAR: Phrases = Phrases(
-    "calendar, calendars, agenda, diary, appointment, appointments, events, event, meetings, meeting, schedule, plans, planned",
-);
-const AHEAD: Phrases = Phrases("this week, next, coming up, upcoming, week, when, whens");
-
 pub(crate) fn read(words: &[Word], situation: &Situation) -> Option<Read<Query>> {
-    let topic = FRAME.remove_from(words);
-    let dated = Phrases("today, todays").remove_from(&topic);
-    if Phrases("time").is(&topic) {
+    let topic = EN.topics.frame.remove_from(words);
+    let dated = EN.topics.today.remove_from(&topic);
+    if EN.common.time.is(&topic) {
         return Some(Ok(Query::Time));
     }
-    if Phrases("date, day, day week, month, year, day month").is(&dated)
-        || (dated.is_empty() && Phrases("what is today, whats today").is(words))
-    {
+    if EN.topics.date.is(&dated) || (dated.is_empty() && EN.topics.what_is_today.is(words)) {
         return Some(Ok(Query::Date));
     }
     weather(words, &topic, situation).or_else(|| calendar(words, &topic, situation))
@@ -62,29 +38,28 @@ fn named<'a>(leftover: &[Word], domain: &'static str, situation: &Situation<'a>)
 }
 
 fn weather(words: &[Word], topic: &[Word], situation: &Situation) -> Option<Read<Query>> {
-    let sky = SKIES.iter().find(|(phrases, _)| phrases.within(topic));
+    let sky = TABLES.skies.iter().find(|(_, phrases)| phrases.within(topic));
     let day = time::day(words, situation.now);
-    if !WEATHER.within(topic) && sky.is_none() && !(WARMTH.within(topic) && day > Some(0)) {
+    if !EN.topics.weather.within(topic) && sky.is_none() && !(EN.topics.warmth.within(topic) && day > Some(0)) {
         return None;
     }
-    let all = [WEATHER, WARMTH, DAY_WORDS, Phrases("this, chance, home")]
+    let all = [&EN.topics.weather, &EN.topics.warmth, &EN.time.day_words, &EN.topics.weather_frame]
         .into_iter()
-        .chain(SKIES.map(|(phrases, _)| phrases));
+        .chain(TABLES.skies.values());
     let leftover = all.fold(topic.to_vec(), |words, phrases| phrases.remove_from(&words));
     let stations = named(&leftover, "weather", situation);
     // "Is the rain sensor wet?" is about a device.
-    if stations.is_err() && !WEATHER.within(topic) && !leftover.is_empty() {
+    if stations.is_err() && !EN.topics.weather.within(topic) && !leftover.is_empty() {
         return None;
     }
     Some(stations.and_then(|stations| {
         let station = stations
             .iter()
-            .find(|station| station.has_word("home"))
+            .find(|station| station.has_word(EN.common.home.first()))
             .or(stations.first())
             .ok_or(Rejection::NotUnderstood)?;
-        let future =
-            Phrases("forecast, will, going to, gonna, later, tonight, umbrella, raincoat, expected").within(words);
-        let about = sky.map(|(_, about)| about.to_string());
+        let future = EN.topics.future.within(words);
+        let about = sky.map(|(about, _)| about.clone());
         Ok(match (day.unwrap_or(0), about) {
             (day, about) if day > 0 || (future && station.supports(0b111)) => {
                 Query::Forecast { entity: station.id.clone(), day, about }
@@ -107,14 +82,14 @@ fn weather(words: &[Word], topic: &[Word], situation: &Situation) -> Option<Read
 
 fn calendar(words: &[Word], topic: &[Word], situation: &Situation) -> Option<Read<Query>> {
     let day = time::day(words, situation.now);
-    let leftover = [CALENDAR, AHEAD, DAY_WORDS, Phrases("anything, happening, this")]
+    let leftover = [&EN.topics.calendar, &EN.topics.ahead, &EN.time.day_words, &EN.topics.calendar_frame]
         .into_iter()
         .fold(topic.to_vec(), |words, phrases| phrases.remove_from(&words));
-    let about_a_day = leftover.is_empty() && day.is_some() && Phrases("have, happening, on").within(words);
-    if !CALENDAR.within(topic) && !about_a_day {
+    let about_a_day = leftover.is_empty() && day.is_some() && EN.topics.about_a_day.within(words);
+    if !EN.topics.calendar.within(topic) && !about_a_day {
         return None;
     }
-    let days = if AHEAD.within(topic) && day.is_none() { 7 } else { 1 };
+    let days = if EN.topics.ahead.within(topic) && day.is_none() { 7 } else { 1 };
     Some(named(&leftover, "calendar", situation).map(|calendars| Query::Calendar {
         entities: ids(&calendars),
         day: day.unwrap_or(0),

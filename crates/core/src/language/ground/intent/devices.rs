@@ -138,7 +138,7 @@ fn operate(operation: &Operation, entities: &[&Entity], situation: &Situation) -
         let operation = own.and_then(|name| Operation::named(name, 0.0)).unwrap_or_else(|| operation.clone());
         let applies = operation.domains().iter().flat_map(|tier| tier.split(' ')).any(|own| own == entity.domain());
         let call = match applies {
-            true => operation.calls(entity, Hints { kind: None, words: &[] }, home),
+            true => operation.calls(entity, Hints { kind: None, arming: None }, home),
             false => Err(services::unsupported(entity, operation.ability())),
         };
         match call {

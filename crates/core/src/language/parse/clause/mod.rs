@@ -3,6 +3,7 @@
 mod operation;
 mod slots;
 
+use crate::language::english::{EN, Phrases};
 use std::time::Duration;
 
 use super::{
@@ -10,7 +11,11 @@ use super::{
     tag::{Particle, Preposition, Property, Verb},
 };
 use crate::home::words::Word;
-use crate::language::{english::Phrases, ground::operate::Value};
+use crate::language::{
+    english::TABLES,
+    frame::Frame,
+    ground::operate::{Operation, Value},
+};
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Clause {
@@ -55,8 +60,27 @@ impl Clause {
         matches!(self.values[..], [Value::Number(_, None)]) && self.property.is_none()
     }
 
-    pub(crate) fn says(&self, phrases: &'static str) -> bool {
-        Phrases(phrases).within(&self.words)
+    /// All that grounding needs to know of it.
+    pub(crate) fn frame(self, operation: Operation) -> Frame {
+        Frame {
+            operation,
+            verb: self.verb,
+            property: self.property,
+            complaint: self.complaint,
+            in_state: self.in_state,
+            occupied: self.occupied,
+            delay: self.delay,
+            span: self.span,
+            has_bare_number: self.has_bare_number(),
+            there: self.says(&EN.common.there),
+            points: self.says(&EN.clause.pointing),
+            arming: TABLES.arming.iter().find(|(phrases, _)| self.says(phrases)).map(|(_, mode)| mode.as_str()),
+            phrase: self.phrase,
+        }
+    }
+
+    pub(crate) fn says(&self, phrases: &Phrases) -> bool {
+        phrases.within(&self.words)
     }
 
     /// Whether it says nothing, or only a time.

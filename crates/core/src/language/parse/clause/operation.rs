@@ -1,6 +1,7 @@
 //! What a clause's slots ask for. A statement or a passing remark asks for nothing.
 
 use super::Clause;
+use crate::language::english::EN;
 use crate::{
     language::{
         Read,
@@ -13,21 +14,20 @@ use crate::{
 impl Clause {
     /// "I'm cold" and "too warm" ask for something, but "that's cool" and "it's hot today" are only talk.
     fn is_mere_remark(&self) -> bool {
-        let excess = self.says("too, a bit, a little, not, cant, cannot, barely, hard to see");
-        let mild = self.says("cool, warm, quiet, thats, that is")
-            || !self.says("its, it is, it feels, im, i am, i feel, were, we are, room, here, lights, light");
-        self.complaint && (self.says("nice, lovely, today") || (mild && !excess))
+        let excess = self.says(&EN.clause.excess);
+        let mild = self.says(&EN.clause.mild) || !self.says(&EN.clause.felt_here);
+        self.complaint && (self.says(&EN.clause.contented) || (mild && !excess))
     }
 
     /// `None` if the clause only names something.
     pub(crate) fn operation(&self) -> Read<Option<Operation>> {
         let verb = self.verb.unwrap_or(Verb::Turn);
-        let wishes = matches!(verb, Verb::Want | Verb::Ensure)
-            || self.words.iter().any(|word| word.text == "sure" || word.text == "ensure");
+        let wishes = matches!(verb, Verb::Want | Verb::Ensure) || self.says(&EN.clause.ensuring);
         // "I'd like an orange" is not about light, and "cool" alone is not about the thermostat.
         let about_nothing = self.phrase.is_empty() && !self.phrase.pronoun;
-        let is_talk = (verb == Verb::Want && about_nothing && self.property.is_none() && self.says("a, an, some"))
-            || (self.words.len() == 1 && self.says("cool, warm"));
+        let is_talk =
+            (verb == Verb::Want && about_nothing && self.property.is_none() && self.says(&EN.clause.indefinite))
+                || (self.words.len() == 1 && self.says(&EN.clause.exclamations));
         if is_talk
             || self.is_mere_remark()
             || (self.is_statement && !self.complaint && !wishes)
@@ -44,13 +44,13 @@ impl Clause {
             (Verb::Turn | Verb::Set, Some(Particle::On), Some(Property::Volume))
             | (Verb::Unmute, None, Some(Property::Volume)) => Op::Mute(false),
             (Verb::Mute, None, Some(Property::Volume)) => Op::Mute(true),
-            (Verb::Set, None, Some(Property::Colour)) if self.words[0].text != "set" => {
+            (Verb::Set, None, Some(Property::Colour)) if !EN.common.set.has(&self.words[0].text) => {
                 Op::Set(self.property, vec![Value::AnotherColour])
             }
             (Verb::Set, None, Some(Property::Colour)) => return Err(Rejection::Missing(Missing::Colour)),
             (Verb::Set, None, Some(_)) => return Err(Rejection::Missing(Missing::Value)),
             (_, _, Some(_)) => return Err(Rejection::NotUnderstood),
-            (Verb::Turn, Some(particle), _) if self.says("the sound") => Op::Mute(particle == Particle::Off),
+            (Verb::Turn, Some(particle), _) if self.says(&EN.clause.the_sound) => Op::Mute(particle == Particle::Off),
             (Verb::Close | Verb::Off, Some(Particle::Off), _) | (Verb::Off, None, _) => Op::Off,
             (Verb::On, Some(Particle::On) | None, _) => Op::On,
             (verb, Some(Particle::On), _) if verb.is_weak() && verb != Verb::Resume => Op::On,
@@ -58,9 +58,7 @@ impl Clause {
             (_, Some(_), _) => return Err(Rejection::NotUnderstood),
             (Verb::Open | Verb::Close, ..) if self.degree.is_some_and(|degree| degree < 1.0) => self.nudge(verb),
             (Verb::Turn | Verb::Set | Verb::Make | Verb::Want | Verb::Ensure, ..) => return Ok(None),
-            (Verb::Send, ..) if self.words.iter().any(|word| word.text == "back" || word.text == "home") => {
-                Op::Do(Verb::Dock)
-            }
+            (Verb::Send, ..) if self.says(&EN.clause.homeward) => Op::Do(Verb::Dock),
             (Verb::Send, ..) => Op::Do(Verb::Clean),
             (Verb::Mute, ..) => Op::Mute(true),
             (Verb::Unmute, ..) => Op::Mute(false),

@@ -1,6 +1,7 @@
 //! Sorts a clause's tokens into its slots. A token that fits none, or disagrees with another, rejects the clause.
 
 use super::Clause;
+use crate::language::english::EN;
 use crate::{
     language::{
         Read,
@@ -60,8 +61,7 @@ impl Clause {
     fn take(&mut self, tokens: &[Token], at: usize) -> Read<usize> {
         let around = Around::new(tokens, at);
         let Around { token, before, next, .. } = around;
-        let names_rooms =
-            tokens.get(at + 1).is_some_and(|next| matches!(next.words[0].stem().as_str(), "room" | "area"));
+        let names_rooms = tokens.get(at + 1).is_some_and(|next| EN.noun.rooms.has(&next.words[0].stem()));
         match token.tag {
             Tag::Particle(particle) => self.take_particle(particle, around)?,
             Tag::Number(_) | Tag::Unit(_) | Tag::Level(_) | Tag::Colour(_) | Tag::White(_) => {
@@ -119,7 +119,7 @@ impl Clause {
                 fill(&mut self.direction, -1)
             }
             // "Set the vacuum off cleaning" starts it.
-            Particle::Off if self.words[0].text == "set" && !after_to && next.is_some() => {
+            Particle::Off if EN.common.set.has(&self.words[0].text) && !after_to && next.is_some() => {
                 Err(Rejection::NotUnderstood)
             }
             Particle::Up => fill(&mut self.direction, 1),
@@ -181,8 +181,7 @@ impl Clause {
     }
 
     fn names_light(&self) -> bool {
-        self.verb.is_some()
-            && self.phrase.nouns.iter().any(|noun| matches!(noun.stem.as_str(), "light" | "lighting" | "lamp"))
+        self.verb.is_some() && self.phrase.nouns.iter().any(|noun| EN.noun.lights.has(&noun.stem))
     }
 
     fn take_verb(&mut self, verb: Verb) -> Read<()> {
@@ -227,7 +226,7 @@ impl Clause {
     fn take_relative(&mut self, next: Option<Tag>) -> Read<()> {
         match next {
             Some(Tag::State(word @ ("occupied" | "clear"))) => {
-                self.phrase.nouns.retain(|noun| noun.stem != "room");
+                self.phrase.nouns.retain(|noun| !EN.common.room.has(&noun.stem));
                 self.occupied = Some(word == "occupied");
             }
             Some(Tag::State(word)) => self.in_state = Some(word),
@@ -243,7 +242,7 @@ impl Clause {
     fn take_state(&mut self, word: &str, as_noun: Token) -> Read<()> {
         let verb = match (self.verb, word) {
             (Some(Verb::Stop | Verb::Pause | Verb::Start | Verb::Resume), "playing") => {
-                self.phrase.nouns.push(Noun::new("music"));
+                self.phrase.nouns.push(Noun::new(EN.common.music.first()));
                 return Ok(());
             }
             (Some(Verb::Arm | Verb::Leave), _) | (_, "away") => {
@@ -307,8 +306,8 @@ impl Clause {
     fn is_attribute(&self, tokens: &[Token], at: usize) -> bool {
         let before = tokens[..at].last().map(|token| token.tag);
         let is_value = matches!(before, None | Some(Tag::Noun | Tag::Preposition(Preposition::To | Preposition::At)));
-        let wished =
-            self.verb == Some(Verb::Want) && tokens[..at].last().is_some_and(|token| token.words[0].text != "the");
+        let wished = self.verb == Some(Verb::Want)
+            && tokens[..at].last().is_some_and(|token| !EN.common.the.has(&token.words[0].text));
         let an_order = before.is_none() && tokens.len() == 2 && matches!(tokens[at].tag, Tag::Level(_));
         !(wished || an_order || (is_value && before.is_some()))
     }

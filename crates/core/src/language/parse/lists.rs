@@ -1,0 +1,91 @@
+//! Sentences that add to a list, or take from it. The item is the speaker's own words, as they were written.
+
+use crate::language::english::{EN, Phrases};
+use crate::language::ground::resolve::{Wanted, resolve_described};
+use crate::language::{
+    Read, Situation,
+    parse::{
+        description::{Description, Phrase},
+        sentence::quote,
+    },
+};
+use crate::{
+    home::{Entity, words::Word},
+    plan::{Call, Query, Rejection},
+};
+
+/// Each verb, with the words that may lead to the list, and its service.
+fn edits() -> [(&'static Phrases, &'static Phrases, &'static str); 3] {
+    [
+        (&EN.lists.add, &EN.lists.add_links, "add_item"),
+        (&EN.lists.remove, &EN.lists.remove_links, "remove_item"),
+        (&EN.lists.complete, &EN.lists.complete_links, "update_item"),
+    ]
+}
+
+pub(crate) fn read(text: &str, words: &[Word], situation: &Situation) -> Option<Read<Vec<Call>>> {
+    let (rest, links, service) =
+        edits().into_iter().find_map(|(verbs, links, service)| Some((verbs.strip(words)?, links, service)))?;
+    let mut failure = None;
+    for (item, list) in links.splits(rest).filter(|(item, _)| !item.is_empty()) {
+        match find(list, situation) {
+            Some(Ok(list)) => {
+                let call = Call::on(&list.id, service);
+                let call = if service == "update_item" { call.with("status", "completed") } else { call };
+                return Some(Ok(items(text, item).into_iter().map(|item| call.clone().with("item", item)).collect()));
+            }
+            Some(Err(rejection)) if failure.as_ref().is_none_or(Rejection::is_doubt) => failure = Some(rejection),
+            _ => {}
+        }
+    }
+    failure.map(Err)
+}
+
+/// "Eggs, milk and bread" are three items. A set phrase is one, and so is anything long enough to be a task.
+fn items(text: &str, words: &[Word]) -> Vec<String> {
+    let without_some = |words: &[Word]| {
+        quote(text, EN.lists.before_item.strip(words).filter(|rest| !rest.is_empty()).unwrap_or(words))
+    };
+    let comma_between = |a: &Word, b: &Word| text.get(a.span.end..b.span.start).is_some_and(|gap| gap.contains(','));
+    let runs = words.split(|word| EN.common.and.has(&word.text) && word.span.len() == 3);
+    let parts: Vec<_> = runs.flat_map(|run| run.chunk_by(|a, b| !comma_between(a, b))).collect();
+    let is_short =
+        |part: &&[Word]| EN.common.articles.strip_all(part).len() <= 2 && !EN.common.articles.within(&part[1..]);
+    match parts.len() > 1 && parts.iter().all(is_short) && EN.common.and.within(words) && !EN.lists.pairs.within(words)
+    {
+        true => parts.into_iter().map(without_some).collect(),
+        false => vec![without_some(words)],
+    }
+}
+
+/// "Is milk on the list?", "how many things are on it?"
+pub(crate) fn ask(text: &str, words: &[Word], situation: &Situation) -> Option<Read<Query>> {
+    if EN.lists.what_to_buy.is(words) {
+        return Some(find(&EN.lists.shopping_list.words(), situation)?.map(|list| Query::List(list.id.clone())));
+    }
+    let (about, list) =
+        EN.common.on_or_in.splits(words).rev().find_map(|(about, list)| Some((about, find(list, situation)?.ok()?)))?;
+    let about = EN.lists.before_asked_item.strip_all(about);
+    let about = EN.lists.after_asked_item.strip_end(about).unwrap_or(about);
+    let is_general = about.is_empty() || EN.lists.asks_for_all.strip(about).is_some();
+    Some(Ok(if is_general {
+        Query::List(list.id.clone())
+    } else {
+        Query::ListHas(list.id.clone(), quote(text, about))
+    }))
+}
+
+/// `None` if the words are not about a list at all.
+fn find<'a>(words: &[Word], situation: &Situation<'a>) -> Option<Read<&'a Entity>> {
+    let phrase = Phrase::of(words);
+    let described = Description::new(&phrase, situation.home);
+    // "The list" is the shopping list, and "my to-do list" is not.
+    let bare = EN.common.list.is(EN.common.articles.strip_all(words));
+    let fits = |list: &Entity| EN.lists.shopping.iter().any(|word| list.has_word(word)) == bare;
+    let found = resolve_described(&described, Wanted { prefer: Some(&fits), ..Wanted::any_of(&["todo"]) }, situation);
+    let about_list = found.is_ok() || described.kind.is_some_and(|kind| kind.plural() == "lists");
+    about_list.then(|| match found?.as_slice() {
+        [list] => Ok(*list),
+        several => Err(Rejection::Ambiguous { choices: crate::language::ground::resolve::ids(several) }),
+    })
+}
