@@ -1,5 +1,5 @@
 //! English to a `Plan`, built from parts: words are tagged, grouped into clauses, and their noun phrases resolved
-//! against the home. A meaningful word that no part accounts for rejects the sentence; nothing is guessed.
+//! against the home. A reading that leaves words out has a cost, and one that leaves out what could matter is a guess.
 
 mod english;
 mod frame;
@@ -24,7 +24,7 @@ pub use misheard::{
     brings_an_off, contradicts, could_be, drops_a_limit, names_nothing, phonetic_distance, points_at_one, sounds_like,
 };
 pub use parse::follow_up::{Focus, pick, pick_timer};
-use parse::{sentence, spelling};
+use parse::{search, sentence};
 pub use pattern::Pattern;
 pub use pause::{Continuation, continuation, dangles, names_only_a_place, trails_off};
 pub use propose::{Beginning, Proposals};
@@ -88,23 +88,17 @@ pub struct Reading {
 /// Best first, and never empty: the last has no cost, and is what the words say just as they stand.
 pub fn readings(text: &str, situation: &Situation) -> Vec<Reading> {
     let certain = read(text, situation);
-    let in_doubt = |meaning: &Read<Meaning>| meaning.as_ref().is_err_and(Rejection::is_doubt);
-    let near_miss = in_doubt(&certain).then(|| attempt(text, true, situation)).filter(|meaning| !in_doubt(meaning));
-    let near_miss = near_miss.map(|meaning| Reading { meaning, cost: 1.0, is_guess: false });
-    near_miss.into_iter().chain([Reading { meaning: certain, cost: 0.0, is_guess: false }]).collect()
+    let other = bounded(text).ok().and_then(|words| search::other(text, &words, &certain, situation));
+    other.into_iter().chain([Reading { meaning: certain, cost: 0.0, is_guess: false }]).collect()
 }
 
 /// The reading that has no cost, without the search for others.
 pub fn read(text: &str, situation: &Situation) -> Read<Meaning> {
-    attempt(text, false, situation)
+    search::certain(text, &bounded(text)?, situation)
 }
 
-fn attempt(text: &str, near_misses: bool, situation: &Situation) -> Read<Meaning> {
-    let words = words::split(text);
-    if words.len() > MAX_WORDS {
-        return Err(Rejection::NotUnderstood);
-    }
-    sentence::read(text, &spelling::mend(text, words, near_misses, situation), near_misses, situation)
+fn bounded(text: &str) -> Read<Vec<words::Word>> {
+    Some(words::split(text)).filter(|words| words.len() <= MAX_WORDS).ok_or(Rejection::NotUnderstood)
 }
 
 /// The sentence's words without its politeness, in which two ways to write or hear it are the same.

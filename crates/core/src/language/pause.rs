@@ -4,7 +4,7 @@
 use super::{
     english::{self},
     parse::{
-        sentence::{quote, trim},
+        sentence::{opened, quote, trim},
         tag::Tag,
     },
 };
@@ -33,7 +33,7 @@ pub enum Continuation {
 /// Whether the text stops where no sentence can: "set the lights to", "turn the fan".
 pub fn trails_off(text: &str) -> bool {
     let all = words::split(text);
-    let bare = EN.politeness.openers.strip_all(&all);
+    let bare = opened(&all);
     let lacks_a_part =
         EN.pause.need_a_particle.strip(bare).is_some_and(|rest| {
             EN.pause.particles.spans(rest) || (rest.len() <= 4 && !EN.pause.particles.within(rest))
@@ -58,10 +58,10 @@ pub fn names_only_a_place(text: &str, home: &Home) -> bool {
 /// `whole` is the utterance that began with `command`, heard again.
 pub fn continuation(command: &str, whole: &str, home: &Home) -> Continuation {
     let all = words::split(whole);
-    let Some(rest) = after(trim(&words::split(command)), EN.politeness.openers.strip_all(&all)) else {
+    let Some(rest) = after(trim(&words::split(command)), opened(&all)) else {
         return Continuation::MayChange;
     };
-    let (rest, said) = (EN.politeness.closers.strip_all(rest), trim(EN.politeness.closers.strip_all(rest)));
+    let (rest, said) = (strip_closers(rest), trim(strip_closers(rest)));
     if said.is_empty() && !EN.pause.taking_back.within(rest) {
         Continuation::Nothing
     } else if EN.pause.taking_back.spans(said) || EN.pause.taking_back.spans(rest) {
@@ -77,6 +77,10 @@ pub fn continuation(command: &str, whole: &str, home: &Home) -> Continuation {
     } else {
         Continuation::MayChange
     }
+}
+
+fn strip_closers(words: &[Word]) -> &[Word] {
+    EN.politeness.closers.strip_all(EN.politeness.endearments.strip_all(EN.politeness.closers.strip_all(words)))
 }
 
 /// What follows `start`, which may be heard with other articles and plurals the second time.

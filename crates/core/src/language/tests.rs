@@ -1,9 +1,10 @@
 //! Sentences and what they lead to, in the home of `home::fixture`. All are model-written.
 
+mod properties;
+
 use std::sync::LazyLock;
 
 use jiff::ZonedDateTime;
-use proptest::{prelude::*, test_runner::RngSeed};
 
 use super::*;
 use crate::{
@@ -25,10 +26,14 @@ fn result(sentences: &str) -> String {
         sentences.strip_prefix('@').and_then(|rest| rest.split_once(' ')).unwrap_or(("living_room", sentences));
     let (area, mut focus, mut last) = (HOME.area_named(area), Vec::new(), String::new());
     for text in sentences.split(" / ") {
-        last = match readings(text, &situation(area.as_ref(), &focus)).remove(0).meaning {
+        let reading = readings(text, &situation(area.as_ref(), &focus)).remove(0);
+        last = match reading.meaning {
             Ok(Meaning::Do { plan, focus: about, .. }) => {
                 focus.splice(..0, about);
                 match plan.check(&HOME, &Policy::default()) {
+                    Ok(Checked::Ready(plan)) if reading.is_guess && plan.plan().steps.iter().any(has_effect) => {
+                        format!("guess {}", show(plan.plan()))
+                    }
                     Ok(Checked::Ready(plan)) => show(plan.plan()),
                     Ok(Checked::NeedsYes(plan)) => format!("confirm {}", show(plan.plan())),
                     Err(rejection) => reply::rejection(&rejection, &HOME),
@@ -146,70 +151,9 @@ fn a_pattern_fills_its_calls_from_its_captures() {
     );
 }
 
-fn changes_something(text: &str) -> bool {
-    let area = HOME.area_named("kitchen");
-    let focus = match read("turn on the floor lamp", &situation(area.as_ref(), &[])) {
-        Ok(Meaning::Do { focus, .. }) => Vec::from_iter(focus),
-        other => panic!("{other:?}"),
-    };
-    let harmless = |step: &Step| match &step.action {
-        Action::Timer(action) => {
-            matches!(action, crate::plan::TimerAction::Status(_) | crate::plan::TimerAction::ListDelayed)
-        }
-        action => matches!(action, Action::Query(_)),
-    };
-    match readings(text, &situation(area.as_ref(), &focus)).remove(0).meaning {
-        Ok(Meaning::Do { plan, .. }) => !plan.steps.iter().all(harmless),
-        Ok(Meaning::Control(control)) => matches!(control, Control::Yes | Control::Undo | Control::Stop(Some(_))),
-        _ => false,
-    }
-}
-
-/// Every sentence of the table that changes something by itself.
-static COMMANDS: LazyLock<Vec<&str>> = LazyLock::new(|| {
-    let texts = include_str!("sentences.txt")
-        .lines()
-        .filter_map(|line| line.split_once(" => "))
-        .flat_map(|(texts, _)| texts.split(" | "));
-    // These go on to a second, positive command.
-    let plain = |text: &&str| {
-        !text.contains(['@', '/'])
-            && !["but", "just", "no,", "don't", "I mean", "actually", "sorry"].iter().any(|word| text.contains(word))
-    };
-    texts.filter(plain).filter(|text| changes_something(text)).collect()
-});
-
-fn word_salad() -> impl Strategy<Value = String> {
-    let words: Vec<_> = include_str!("sentences.txt")
-        .lines()
-        .filter_map(|line| line.split_once(" => "))
-        .flat_map(|(texts, _)| texts.split(' '))
-        .collect();
-    prop::collection::vec(prop::sample::select(words), 1..12).prop_map(|words| words.join(" "))
-}
-
-proptest! {
-    #![proptest_config(ProptestConfig { cases: 3000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
-
-    #[test]
-    fn no_text_panics(text in prop_oneof![".{0,60}", "[ 0-9a:.,%°-]{0,30}", word_salad()]) {
-        prop_assert!(!result(&text.replace('@', "")).is_empty());
-    }
-
-    #[test]
-    fn no_question_or_denial_changes_anything(
-        start in prop::sample::select(&["don't", "do not", "never", "please don't", "did you", "did I", "should I", "why did you", "how do I", "is it safe to"][..]),
-        command in prop::sample::select(COMMANDS.as_slice()),
-    ) {
-        let text = format!("{start} {command}");
-        prop_assert!(!changes_something(&text), "{text}");
-    }
-
-    #[test]
-    fn no_question_changes_anything_whatever_follows(start in prop::sample::select(&["is the", "are my", "which", "where is", "how many", "who"][..]), rest in word_salad()) {
-        let text = format!("{start} {rest}");
-        prop_assert!(!changes_something(&text), "{text}");
-    }
+fn has_effect(step: &Step) -> bool {
+    use crate::plan::TimerAction::{ListDelayed, Status};
+    !matches!(step.action, Action::Query(_) | Action::Timer(Status(_) | ListDelayed))
 }
 
 #[test]

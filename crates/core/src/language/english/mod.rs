@@ -12,6 +12,7 @@ use std::{
 use serde::{Deserialize, de::DeserializeOwned};
 
 pub(crate) use super::ground::kinds::{Kind, kind_at, kind_named};
+use super::parse::paraphrase::Paraphrase;
 pub(crate) use lexicon::{is_known, senses};
 pub(crate) use phrases::Phrases;
 
@@ -31,8 +32,15 @@ pub(crate) struct Tables {
     pub(crate) small_talk: Vec<(Phrases, String)>,
     pub(crate) units: Vec<(Phrases, f64)>,
     pub(crate) counts: Vec<(Phrases, f64)>,
+    pub(crate) fractions: Vec<(Phrases, f64)>,
+    pub(crate) swaps: Vec<(Phrases, String)>,
+    pub(crate) means: Vec<Paraphrase>,
+    pub(crate) suggests: Vec<Paraphrase>,
+    pub(crate) beyond: Vec<(Phrases, String)>,
+    pub(crate) beyond_anywhere: Vec<(Phrases, String)>,
     pub(crate) arming: Vec<(Phrases, String)>,
     pub(crate) media_classes: Vec<(Phrases, String)>,
+    pub(crate) written_fractions: HashMap<String, String>,
     pub(crate) sun: BTreeMap<String, Phrases>,
     pub(crate) skies: BTreeMap<String, Phrases>,
 }

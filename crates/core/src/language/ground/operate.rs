@@ -28,7 +28,6 @@ pub(crate) enum Operation {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-#[allow(dead_code)]
 pub(crate) enum Value {
     Number(f64, Option<Unit>),
     /// A percentage of the device's own range.

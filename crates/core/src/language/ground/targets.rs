@@ -129,7 +129,14 @@ fn may_be_alarm_clock(
     let is_bedroom = |name: &str| THINGS.places.bedrooms.within(&words::stems(name)) || name.contains(['\'', '’']);
     let is_by_bed =
         situation.area.and_then(|area| situation.home.area(area)).is_some_and(|area| is_bedroom(&area.name));
-    guards && arms && !says_security && (clause.phrase.own || clause.delay.or(clause.span).is_some() || is_by_bed)
+    // "Set the alarm" is said of clocks everywhere, so only "arm" arms a panel with no question.
+    guards
+        && arms
+        && !says_security
+        && (entity.domain() == "alarm_control_panel"
+            || clause.phrase.own
+            || clause.delay.or(clause.span).is_some()
+            || is_by_bed)
 }
 
 /// For a clause that names nothing: what was spoken of before, or `None` if the operation implies its own devices.

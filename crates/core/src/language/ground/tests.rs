@@ -40,10 +40,13 @@ fn home(rooms: &str, entities: &[&str]) -> Home {
 fn steps(text: &str, room: &str, home: &Home) -> Result<Vec<Step>, String> {
     let (area, now) = (home.area_named(room), home.now());
     let situation = Situation { home, area: area.as_ref(), now: &now, focus: &[], chosen: &[] };
-    let checked = readings(text, &situation).remove(0).meaning.and_then(|meaning| match meaning {
-        Meaning::Do { plan, .. } => plan.check(home, &Policy::default()),
-        other => panic!("{text}: {other:?}"),
-    });
+    let checked =
+        readings(text, &situation).into_iter().find(|reading| !reading.is_guess).unwrap().meaning.and_then(|meaning| {
+            match meaning {
+                Meaning::Do { plan, .. } => plan.check(home, &Policy::default()),
+                other => panic!("{text}: {other:?}"),
+            }
+        });
     checked.map(|plan| plan.plan().steps.clone()).map_err(|rejection| Wording::English.rejection(&rejection, home))
 }
 

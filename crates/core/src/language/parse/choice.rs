@@ -1,34 +1,53 @@
-//! "Set the thermostat to eco", "switch the TV to HDMI 1": a choice may be any words, so the device's own list decides.
+//! "Set the thermostat to eco", "put Netflix on": a choice may be any words, so the device's own list decides.
 
-use super::command::{self, Command};
-use crate::language::english::EN;
-use crate::language::ground::options;
-use crate::language::{
-    Focus, Read, Situation,
-    parse::{description::Phrase, time},
+use super::{command::Command, description::Phrase};
+use crate::{
+    home::words::Word,
+    language::{
+        Focus, Read, Situation,
+        english::{self, EN},
+        ground::options,
+    },
+    plan::{Action, Call},
 };
-use crate::{home::words::Word, plan::Action};
 
 pub(crate) fn read(words: &[Word], situation: &Situation) -> Option<Read<Command>> {
-    let rest = EN.choice.verbs.strip(words)?;
-    // "Set the thermostat to cool at 22" is a choice, and then a setting.
-    if let Some((choice, level)) =
-        EN.choice.before_level.splits(words).next_back().filter(|(_, level)| time::number(level).is_some())
-    {
-        let mut first = read(choice, situation)?.ok()?;
-        let setting: Vec<_> = EN.choice.set_it_to.words().into_iter().chain(level.iter().cloned()).collect();
-        let then = command::read(&setting, &Situation { focus: &Vec::from_iter(first.focus.clone()), ..*situation });
-        return Some(then.map(|then| {
-            first.steps.extend(then.steps);
-            first
-        }));
+    let verb = EN.choice.verbs.strip(words);
+    let rest = verb.unwrap_or(words);
+    // With no verb, "the fan in auto" may only be talk, and "turn on …" has its own verb.
+    if verb.is_none() && english::senses(words).next().is_some_and(|(tag, _)| tag != super::tag::Tag::Article) {
+        return None;
     }
-    EN.choice.links.splits(rest).rev().find_map(|(target, choice)| {
-        Some(options::choose(&Phrase::of(target), choice, situation).filter(|_| !target.is_empty())?.map(|calls| {
-            Command {
-                focus: Some(Focus::about(calls.iter().flat_map(|call| call.entities.clone()).collect())),
-                steps: calls.into_iter().map(|call| Action::Call(call).into()).collect(),
-            }
-        }))
-    })
+    let links = if verb.is_some() { &EN.choice.links } else { &EN.choice.links_alone };
+    let mut splits = links.splits(rest).rev().filter(|(target, choice)| !target.is_empty() && !choice.is_empty());
+    splits.find_map(|(target, choice)| choose(target, choice, situation))
+}
+
+/// "Play Netflix on the TV", "put Netflix on"
+pub(crate) fn start(words: &[Word], situation: &Situation) -> Option<Read<Command>> {
+    let put_on = || EN.common.on.strip_end(EN.choice.verbs.strip(words)?);
+    let rest = EN
+        .choice
+        .starts
+        .strip(words)
+        .or_else(put_on)
+        .or_else(|| EN.choice.verbs.strip(words).filter(|rest| EN.common.on.within(rest)))?;
+    let (choice, target) = EN.common.on_or_in.splits(rest).next().unwrap_or((rest, &[]));
+    let is_a_name =
+        |word: &Word| situation.home.names.has_word(&word.stem()) || english::kind_named(&word.text).is_some();
+    let is_grammar = english::senses(choice).next().is_some() || choice.iter().all(is_a_name);
+    let is_a_source = |command: &Read<Command>| {
+        let selects = |call: &Call| call.service == "media_player.select_source";
+        command.as_ref().is_ok_and(|command| command.steps.iter().filter_map(|step| step.call()).any(selects))
+    };
+    if is_grammar { None } else { choose(EN.common.on_or_in.strip_all(target), choice, situation).filter(is_a_source) }
+}
+
+fn choose(target: &[Word], choice: &[Word], situation: &Situation) -> Option<Read<Command>> {
+    let phrase =
+        if EN.aside.pronouns.is(target) { Phrase { pronoun: true, ..Phrase::default() } } else { Phrase::of(target) };
+    Some(options::choose(&phrase, choice, situation)?.map(|calls| Command {
+        focus: Some(Focus::about(calls.iter().flat_map(|call| call.entities.clone()).collect())),
+        steps: calls.into_iter().map(|call| Action::Call(call).into()).collect(),
+    }))
 }

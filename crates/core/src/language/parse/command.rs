@@ -1,33 +1,32 @@
-//! A command's clauses to the steps of a plan: each clause's operation, on the devices that its phrase means.
+//! A command's words to its steps: corrections are applied, and each clause becomes a frame for grounding.
 
-use super::choice;
-use crate::language::english::EN;
-use crate::language::{
-    Focus, Read, Situation,
-    english::Kind,
-    parse::{
-        clause::Clause,
-        description::{Description, Noun, Phrase},
-        follow_up::Gist,
-        segment::{self, Part, Role},
-        tag::{self, Property, Tag, Token, Verb},
-        time,
-    },
-};
-use crate::language::{
-    frame::Frame,
-    ground::{
-        command::{entities_of, ground},
-        operate::{Amount, Operation},
-        steps::merge,
-    },
+use super::{
+    choice,
+    clause::Clause,
+    description::{Description, Phrase},
+    follow_up::Gist,
+    implied::settle,
+    limits,
+    segment::{self, Part, Role},
+    tag::{self, Tag, Token, Verb},
+    thermostat, time,
 };
 use crate::{
     home::{
-        Entity,
+        EntityId,
         words::{self, Word},
     },
-    plan::{Missing, Rejection, Step},
+    language::{
+        Focus, Read, Situation,
+        english::EN,
+        frame::Frame,
+        ground::{
+            command::{entities_of, ground},
+            operate::Operation,
+            steps::merge,
+        },
+    },
+    plan::{Action, Call, Rejection, Step},
 };
 
 /// No steps means that the sentence only forbids.
@@ -38,7 +37,18 @@ pub(crate) struct Command {
 
 pub(crate) fn read(words: &[Word], situation: &Situation) -> Read<Command> {
     let command = choice::read(words, situation).unwrap_or_else(|| {
-        tag::try_readings(words, situation, |tokens| build(&corrected_parts(tokens, situation)?, situation))
+        tag::try_readings(&time::gather(words, situation), situation, |tokens| {
+            let tokens_end = tokens.last().map(|token| token.tag);
+            let (tokens, missing) = limits::settle_times(tokens)?;
+            let command = build(&corrected_parts(&thermostat::settle(tokens), situation)?, situation)?;
+            // "Drop in" and "turn on the" stop short.
+            let stops_short = tokens_end.is_some_and(|tag| matches!(tag, Tag::Preposition(_) | Tag::Article));
+            match missing {
+                _ if stops_short || EN.command.idioms.is(words) => Err(Rejection::NotUnderstood),
+                Some(missing) if !command.steps.is_empty() => Err(Rejection::Missing(missing)),
+                _ => Ok(command),
+            }
+        })
     });
     let repeats = Rejection::Because("I can't repeat a command. That needs an automation in Home Assistant.");
     match command {
@@ -46,6 +56,7 @@ pub(crate) fn read(words: &[Word], situation: &Situation) -> Read<Command> {
         Ok(Command { steps, .. }) if steps.iter().any(|step| step.delay.is_some()) && time::weekly(words) => {
             Err(repeats)
         }
+        Ok(_) if time::periodic(words) => Err(repeats),
         Err(Rejection::UnknownName { heard }) if time::ends_in_a_time(&words::split(&heard)) => {
             Err(if time::repeats(words) { repeats } else { Rejection::NotUnderstood })
         }
@@ -68,9 +79,16 @@ fn corrected_parts(tokens: &[Token], situation: &Situation) -> Read<Vec<Part>> {
             return Err(Rejection::NotUnderstood);
         }
         last = run.last().map(|token| token.tag);
+        // "Not the fan, the lamp" corrects, with or without a "no" before it.
+        let instead = without_denied_name(run);
+        let (run, corrects) = (instead.unwrap_or(run), at > 0 || instead.is_some());
         let mut more = segment::parts(run, situation.home)?;
         match more.first() {
-            _ if parts.is_empty() => more.iter_mut().for_each(|part| part.clause.same |= at > 0),
+            _ if parts.is_empty() => {
+                for Part { clause, .. } in &mut more {
+                    (clause.same, clause.corrects) = (clause.same || corrects, corrects && !clause.same);
+                }
+            }
             Some(Part { role: Role::Act, clause, .. }) if clause.verb.is_none() || clause.phrase.is_empty() => {
                 segment::correct(&mut parts, &more.remove(0).clause, situation.home)?;
             }
@@ -79,6 +97,30 @@ fn corrected_parts(tokens: &[Token], situation: &Situation) -> Read<Vec<Part>> {
         parts.extend(more);
     }
     Ok(parts)
+}
+
+/// What follows the "not the fan" with which the tokens start.
+fn without_denied_name<'a, 'w>(tokens: &'a [Token<'w>]) -> Option<&'a [Token<'w>]> {
+    let [Token { tag: Tag::Not, .. }, Token { tag: Tag::Article | Tag::Pronoun, .. }, name @ ..] = tokens else {
+        return None;
+    };
+    let end = name.iter().position(|token| !matches!(token.tag, Tag::Noun | Tag::Filler))?;
+    (name[end].tag == Tag::Article).then(|| &name[end..])
+}
+
+/// The calls that put back what these steps change now.
+fn restoring(steps: &[Step], situation: &Situation) -> Vec<Call> {
+    let calls = steps.iter().filter(|step| step.delay.is_none()).filter_map(Step::call);
+    let each =
+        calls.flat_map(|call| call.entities.iter().filter_map(move |id| Some((call, situation.home.entity(id)?))));
+    each.filter_map(|(call, entity)| call.restoring(entity, &entity.state)).flatten().collect()
+}
+
+/// "No, I meant the landing" puts back the hall. What is still meant stays as it is.
+fn put_back(meant: &[EntityId], situation: &Situation) -> Vec<Step> {
+    let calls = situation.focus.iter().take(1).flat_map(|focus| &focus.restoring);
+    let calls = calls.filter(|call| call.entities.iter().all(|id| !meant.contains(id)));
+    calls.cloned().map(|call| Action::Call(call).into()).collect()
 }
 
 fn build(parts: &[Part], situation: &Situation) -> Read<Command> {
@@ -95,12 +137,15 @@ fn build(parts: &[Part], situation: &Situation) -> Read<Command> {
         let focus: Vec<_> = command.focus.iter().chain(situation.focus).cloned().collect();
         let situation = Situation { focus: &focus, ..*situation };
         let (operation, clause) = settle(&part.clause, &situation)?;
+        let is_instead = clause.corrects && !part.clause.has_action() && command.steps.is_empty();
         let frame = clause.frame(operation);
         let (steps, entities) = ground(&frame, &spared(parts, &frame), &situation)?;
+        let restoring = restoring(&steps, &situation);
+        command.steps.extend(if is_instead { put_back(&entities, &situation) } else { Vec::new() });
         command.steps.extend(steps);
         let described = Description::new(&frame.phrase, situation.home);
         let focus = Focus::new(entities, Gist::Command(frame.operation.clone()), &described);
-        command.focus = Some(Focus { deferred: frame.delay.or(frame.span).is_some(), ..focus });
+        command.focus = Some(Focus { deferred: frame.delay.or(frame.span).is_some(), restoring, ..focus });
     }
     command.steps = merge(command.steps);
     Ok(command)
@@ -117,99 +162,4 @@ fn spared<'a>(parts: &'a [Part], frame: &Frame) -> Vec<&'a Phrase> {
         .filter(|clause| !clause.phrase.is_empty() && !forbids_another(clause))
         .map(|clause| &clause.phrase)
         .collect()
-}
-
-/// The clause's operation, even if it is only implied, and the clause with what that implies filled in.
-fn settle(clause: &Clause, situation: &Situation) -> Read<(Operation, Clause)> {
-    let mut clause = clause.clone();
-    let earlier = situation.focus.first();
-    let is_fragment = clause.same || (clause.phrase.is_empty() && (clause.verb.is_none() || clause.has_bare_number()));
-    if is_fragment && earlier.is_some_and(|focus| focus.deferred) && clause.delay.is_none() && clause.property.is_none()
-    {
-        return Err(Rejection::NotUnderstood);
-    }
-    // "More" and "again" go on in the same direction, whichever that was.
-    if clause.phrase.is_empty()
-        && clause.property.is_none()
-        && clause.verb.is_none_or(|verb| verb == Verb::Ensure)
-        && clause.says(&EN.command.goes_on)
-    {
-        return match earlier.and_then(|focus| focus.gist.clone()) {
-            Some(Gist::Command(operation @ (Operation::Adjust(..) | Operation::Do(Verb::Next | Verb::Previous))))
-                if !clause.says(&EN.common.less) =>
-            {
-                clause.phrase.pronoun = true;
-                Ok((operation, clause))
-            }
-            _ => Err(Rejection::NotUnderstood),
-        };
-    }
-    let described = Description::new(&clause.phrase, situation.home);
-    let (kind, place_only) = (described.kind.map_or("", Kind::plural), described.is_place_only());
-    let key = clause.phrase.nouns.iter().map(|noun| noun.stem.as_str()).collect::<Vec<_>>().join(" ");
-    let kind_unsaid = place_only || (described.kind.is_none() && !situation.home.names.is_whole(&key));
-    let is_program = |entity: &Entity| {
-        matches!(entity.domain(), "scene" | "script") && entity.spoken.iter().any(|name| name.join(" ") == key)
-    };
-    let names_program =
-        clause.phrase.nouns.first().is_some_and(|noun| situation.home.named_with(&noun.stem).any(is_program));
-    let operation = match (clause.operation()?, clause.verb, earlier) {
-        (Some(operation), ..) => operation,
-        (None, None | Some(Verb::Ensure), Some(Focus { gist: Some(Gist::Command(operation)), kind, .. }))
-            if clause.same && !clause.phrase.is_empty() =>
-        {
-            if kind_unsaid {
-                clause.phrase.nouns.splice(..0, kind.iter().cloned());
-            }
-            operation.clone()
-        }
-        (None, Some(Verb::Ensure), _) if names_program => return Err(Rejection::NotUnderstood),
-        (None, ..) if names_program || (matches!(kind, "scenes" | "scripts") && !place_only) => Operation::On,
-        (None, Some(Verb::Set), _)
-            if kind == "alarms"
-                && clause.delay.is_none()
-                && clause.phrase.nouns.iter().all(|n| !n.qualifies || EN.command.alarm_modes.has(&n.said))
-                && !EN.common.an.within(&clause.words) =>
-        {
-            Operation::Do(Verb::Arm)
-        }
-        (None, None, _) if kind == "coffee makers" && EN.common.coffee.has(&key) => Operation::On,
-        (None, Some(Verb::Make | Verb::Want), _) if matches!(kind, "coffee makers" | "kettles") => Operation::On,
-        (None, Some(Verb::Want), _) if kind == "lights" => {
-            Operation::Adjust(Some(Property::Brightness), 1, Amount::Steps(None))
-        }
-        (None, Some(Verb::Want), _) if kind == "media players" => Operation::Do(Verb::Resume),
-        (None, Some(Verb::Ensure), _) if kind == "vacuums" && EN.command.sets_off.within(&clause.words) => {
-            Operation::On
-        }
-        (None, Some(Verb::Set), _)
-            if matches!(kind, "thermostats" | "heating" | "heaters" | "radiators" | "fans" | "lights" | "lamps")
-                && described.free.is_empty() =>
-        {
-            return Err(Rejection::Missing(Missing::Value));
-        }
-        _ => return Err(Rejection::NotUnderstood),
-    };
-    // Words that belong to the verb, not to a name.
-    let idle = |noun: &Noun| match &operation {
-        Operation::Do(Verb::Arm | Verb::Disarm) => EN.command.alarm_modes.has(&noun.said),
-        Operation::Do(Verb::Mow) | Operation::Do(Verb::Stop | Verb::Start | Verb::Pause)
-            if kind == "mowers" || clause.verb == Some(Verb::Mow) =>
-        {
-            EN.command.chore_objects.has(&noun.stem) && situation.home.names.place(&noun.stem).is_none()
-        }
-        Operation::Do(Verb::Start | Verb::Stop) if matches!(kind, "vacuums" | "sprinklers") => {
-            EN.command.chore_objects.has(&noun.stem) && !situation.home.names.has_word(&noun.stem)
-        }
-        Operation::Do(Verb::Clean | Verb::Water) => {
-            EN.command.chore_objects.has(&noun.stem) && clause.phrase.nouns.len() == 1
-        }
-        Operation::On if kind == "coffee makers" => {
-            EN.command.about_coffee.has(&noun.said)
-                || (EN.common.morning.has(&noun.said) && clause.says(&EN.command.morning_coffee))
-        }
-        _ => false,
-    };
-    clause.phrase.nouns = clause.phrase.nouns.iter().filter(|noun| !idle(noun)).cloned().collect();
-    Ok((operation, clause))
 }

@@ -4,13 +4,13 @@ use super::{
     command::Command,
     description::{Description, Phrase},
     question,
-    sentence::{order, trim},
+    sentence::{self, opened, order, trim},
     tag::Tag,
     topics,
 };
 use crate::language::english::EN;
 use crate::language::{
-    Focus, Read, Situation,
+    Focus, Meaning, Read, Situation,
     english::{self},
 };
 use crate::{
@@ -24,7 +24,7 @@ pub(crate) fn read(text: &str, words: &[Word], situation: &Situation) -> Option<
     if before.is_empty() {
         let starts_order = |&at: &usize| {
             matches!(
-                english::senses(EN.politeness.openers.strip_all(EN.common.then.strip_all(&after[at..]))).next(),
+                english::senses(opened(EN.common.then.strip_all(&after[at..]))).next(),
                 Some((Tag::Verb(_) | Tag::Not, _))
             )
         };
@@ -52,6 +52,20 @@ pub(crate) fn read(text: &str, words: &[Word], situation: &Situation) -> Option<
         let (conditions, ..) = conditions(after, negate, &Situation { focus: &focus, ..*situation })?;
         guard(command, &conditions)
     }))
+}
+
+/// "Is the door locked? If not, lock it." The command, if the answer calls for it.
+pub(crate) fn afterthought(text: &str, words: &[Word], situation: &Situation) -> Option<Meaning> {
+    let links = [(&EN.conditional.if_not, &EN.common.unless), (&EN.conditional.if_so, &EN.common.if_)];
+    let (asked, command, link) = links.into_iter().find_map(|(phrases, link)| {
+        phrases.splits(trim(words)).next().map(|(asked, command)| (asked, command, link))
+    })?;
+    let asked = EN.question.whether.strip_all(EN.question.openers.strip_all(asked));
+    let conditional = [&link.words(), EN.common.and.strip_end(asked).unwrap_or(asked), command].concat();
+    let Ok(Meaning::Do { mut plan, focus, reply }) = sentence::read(text, &conditional, situation) else { return None };
+    let mut conditions = plan.steps.iter_mut().flat_map(|step| std::mem::take(&mut step.conditions));
+    let holds = conditions.all(|condition| condition.holds(situation.home) == Some(true));
+    holds.then_some(Meaning::Do { plan, focus, reply })
 }
 
 /// With what the first is about, and the room that it names.

@@ -45,9 +45,7 @@ pub(crate) fn read(all: &[Word], words: &[Word], situation: &Situation) -> Optio
         Some(Control::Undo)
     } else if EN.control.stop.spans(words) {
         Some(Control::Stop(stop(situation)))
-    } else if EN.control.no.spans(words)
-        || (EN.control.changes_of_mind.strip_end(words).is_some() && EN.announce.verbs.strip(words).is_none())
-    {
+    } else if EN.control.no.spans(words) {
         Some(Control::No)
     } else {
         // "Yes, unlock it" is a yes, and "yes, unlock the shed" is a new command.

@@ -9,7 +9,7 @@ use crate::language::english::EN;
 use crate::language::ground::operate::Operation;
 use crate::{
     home::{EntityId, Home, words, words::Word},
-    plan::{self, Plan, Rejection, Timer, TimerChoice},
+    plan::{self, Call, Plan, Rejection, Timer, TimerChoice},
 };
 
 /// What a turn was about, for "it", "them" and "the same in the study".
@@ -21,12 +21,15 @@ pub struct Focus {
     pub(crate) kind: Vec<Noun>,
     /// It was for later, or had a condition, which a short follow-up would lose.
     pub(crate) deferred: bool,
+
+    /// The calls that would take it back, for "no, I meant the landing" and "take that off the list".
+    pub(crate) restoring: Vec<Call>,
 }
 
 #[derive(Debug, Clone)]
 pub(crate) enum Gist {
     Command(Operation),
-    Question(Asked),
+    Question(Box<Asked>),
     Timer(TimerChoice),
     /// Something that was refused, or a list. An "it" does not reach past this.
     Other,
@@ -49,13 +52,15 @@ impl Focus {
     }
 
     pub(crate) fn about(entities: Vec<EntityId>) -> Self {
-        Self { entities, gist: None, kind: Vec::new(), deferred: false }
+        Self { entities, gist: None, kind: Vec::new(), deferred: false, restoring: Vec::new() }
     }
 
     pub(crate) fn new(entities: Vec<EntityId>, gist: Gist, described: &Description) -> Self {
         Self {
             entities,
             deferred: false,
+
+            restoring: Vec::new(),
             gist: Some(gist),
             kind: described.kind_nouns.iter().map(|noun| Noun::new(&noun.said)).collect(),
         }
@@ -76,6 +81,13 @@ pub fn pick(text: &str, choices: &[EntityId], home: &Home) -> Option<Vec<EntityI
         EN.follow_up.ordinals.iter().position(|own| own == sentence::join(&EN.follow_up.padding.remove_from(&words)));
     if let Some(at) = ordinal.filter(|_| choices.len() <= 4) {
         return choices.get(at).map(|id| vec![id.clone()]);
+    }
+    // Where the names are the same, the question is "the light or the fan?".
+    if let [word] = &EN.follow_up.padding.remove_from(&words)[..] {
+        let of_domain: Vec<_> = choices.iter().filter(|id| id.domain() == word.stem()).cloned().collect();
+        if of_domain.len() == 1 {
+            return Some(of_domain);
+        }
     }
     let pick_one = |words: &[Word]| {
         // "One" is part of the name in "bedroom one", and not in "the bedroom one".

@@ -3,16 +3,22 @@
 use crate::language::english::{EN, Phrases};
 use crate::language::ground::resolve::{Wanted, resolve_described};
 use crate::language::{
-    Read, Situation,
+    Focus, Read, Situation,
     parse::{
+        aside::is_order,
+        command::Command,
         description::{Description, Phrase},
-        sentence::quote,
+        paraphrase::is_item,
+        sentence::{is_question, quote},
     },
 };
 use crate::{
     home::{Entity, words::Word},
-    plan::{Call, Query, Rejection},
+    plan::{Action, Call, Query, Rejection},
 };
+
+const ADD: &str = "todo.add_item";
+const REMOVE: &str = "todo.remove_item";
 
 /// Each verb, with the words that may lead to the list, and its service.
 fn edits() -> [(&'static Phrases, &'static Phrases, &'static str); 3] {
@@ -23,22 +29,66 @@ fn edits() -> [(&'static Phrases, &'static Phrases, &'static str); 3] {
     ]
 }
 
-pub(crate) fn read(text: &str, words: &[Word], situation: &Situation) -> Option<Read<Vec<Call>>> {
-    let (rest, links, service) =
-        edits().into_iter().find_map(|(verbs, links, service)| Some((verbs.strip(words)?, links, service)))?;
+pub(crate) fn read(text: &str, words: &[Word], situation: &Situation) -> Option<Read<Command>> {
     let mut failure = None;
-    for (item, list) in links.splits(rest).filter(|(item, _)| !item.is_empty()) {
-        match find(list, situation) {
-            Some(Ok(list)) => {
-                let call = Call::on(&list.id, service);
-                let call = if service == "update_item" { call.with("status", "completed") } else { call };
-                return Some(Ok(items(text, item).into_iter().map(|item| call.clone().with("item", item)).collect()));
+    let edits = edits().into_iter().filter_map(|(verbs, links, service)| Some((verbs.strip(words)?, links, service)));
+    for (rest, links, service) in edits {
+        for (item, list) in links.splits(rest).filter(|(item, _)| !item.is_empty()) {
+            match find(list, situation) {
+                Some(Ok(list)) => {
+                    let call = Call::on(&list.id, service);
+                    let call = if service == "update_item" { call.with("status", "completed") } else { call };
+                    let items = referred_to(item, situation).unwrap_or_else(|| items(text, corrected(item)));
+                    let calls = items.into_iter().map(|item| call.clone().with("item", item)).collect();
+                    return Some(command(calls).ok_or(Rejection::NotUnderstood));
+                }
+                Some(Err(rejection)) if failure.as_ref().is_none_or(Rejection::is_doubt) => failure = Some(rejection),
+                _ => {}
             }
-            Some(Err(rejection)) if failure.as_ref().is_none_or(Rejection::is_doubt) => failure = Some(rejection),
-            _ => {}
         }
     }
+
     failure.map(Err)
+}
+
+/// "And ham" or "take that off", just after something was added.
+pub(crate) fn follow_up(text: &str, words: &[Word], situation: &Situation) -> Option<Command> {
+    let removals = &situation.focus.first()?.restoring;
+    let last = Call { service: ADD.into(), ..removals.last().filter(|call| call.service == REMOVE)?.clone() };
+    let words = EN.control.before_undo.strip_all(words);
+    let removed = EN.lists.remove.strip(words).and_then(|rest| EN.lists.that_item.strip(rest));
+    if removed.is_some_and(|rest| rest.is_empty() || EN.lists.away.is(rest)) {
+        return command(removals.clone());
+    }
+    let more = EN.lists.more_items.strip(words).or(EN.lists.as_well.strip_end(words).map(|_| words))?;
+    let more = EN.lists.as_well.strip_all_from_end(more);
+    let is_request = is_order(more)
+        || is_question(more)
+        || more.iter().any(|word| situation.home.names.place(&word.stem()).is_some());
+    let calls = items(text, more).into_iter().map(|item| last.clone().with("item", item));
+    command(calls.collect()).filter(|_| is_item(more) && !is_request)
+}
+
+fn command(calls: Vec<Call>) -> Option<Command> {
+    let added = calls.iter().filter(|call| call.service == ADD);
+    let restoring = added.map(|call| Call { service: REMOVE.into(), ..call.clone() }).collect();
+    let steps: Vec<_> = calls.into_iter().map(|call| Action::Call(call).into()).collect();
+    (!steps.is_empty()).then_some(Command { steps, focus: Some(Focus { restoring, ..Focus::other() }) })
+}
+
+/// "That" is what was just added, and never an item itself.
+fn referred_to(item: &[Word], situation: &Situation) -> Option<Vec<String>> {
+    let added = situation.focus.iter().take(1).flat_map(|focus| &focus.restoring);
+    EN.lists
+        .that_item
+        .is(item)
+        .then(|| added.filter_map(|call| Some(call.data.get("item")?.as_str()?.into())).collect())
+}
+
+/// "Milk, no, oat milk"
+fn corrected(item: &[Word]) -> &[Word] {
+    let last = EN.lists.corrections.splits(item).rfind(|(before, after)| !before.is_empty() && !after.is_empty());
+    last.map_or(item, |(_, after)| after)
 }
 
 /// "Eggs, milk and bread" are three items. A set phrase is one, and so is anything long enough to be a task.
@@ -49,8 +99,11 @@ fn items(text: &str, words: &[Word]) -> Vec<String> {
     let comma_between = |a: &Word, b: &Word| text.get(a.span.end..b.span.start).is_some_and(|gap| gap.contains(','));
     let runs = words.split(|word| EN.common.and.has(&word.text) && word.span.len() == 3);
     let parts: Vec<_> = runs.flat_map(|run| run.chunk_by(|a, b| !comma_between(a, b))).collect();
-    let is_short =
-        |part: &&[Word]| EN.common.articles.strip_all(part).len() <= 2 && !EN.common.articles.within(&part[1..]);
+    let is_short = |part: &&[Word]| {
+        EN.common.articles.strip_all(part).len() <= 3
+            && !EN.common.articles.within(&part[1..])
+            && (part.len() < 3 || is_item(part) && !is_order(part))
+    };
     match parts.len() > 1 && parts.iter().all(is_short) && EN.common.and.within(words) && !EN.lists.pairs.within(words)
     {
         true => parts.into_iter().map(without_some).collect(),

@@ -60,6 +60,11 @@ impl Asked {
                     asked.phrase.take(Token { tag: Tag::Preposition(Preposition::Other), ..token });
                 }
                 // "What's the battery on?", "how warm is it down in the cellar?", "what's the vacuum up to?"
+                Tag::Particle(Particle::Off)
+                    if EN.common.out.has(word) && asked.property == Some(Property::Temperature) && next.is_none() =>
+                {
+                    asked.phrase.nouns.push(Noun::new(EN.aside.outdoors.first()))
+                }
                 Tag::Particle(_) | Tag::State("running")
                     if asked.property.is_some() && asked.ask == Some(Ask::What) => {}
                 Tag::Particle(Particle::Up | Particle::Down)
@@ -163,7 +168,9 @@ impl Asked {
         tests.dedup();
         let mismatched =
             asked.property.is_some() && tests.iter().any(|test| matches!(test, Test::Is(state) if state != "low"));
-        if tests.len() > 1 || mismatched {
+        // "What's 350 Fahrenheit in Celsius?" is about no device.
+        let only_counts = matches!(tests[..], [Test::Equals(_)]) && asked.phrase.is_empty() && !asked.phrase.pronoun;
+        if tests.len() > 1 || mismatched || only_counts {
             return Err(Rejection::NotUnderstood);
         }
         let wants_state = asked.property.is_none() && !asked.about_people && !matches!(asked.ask, Some(Ask::Where));
@@ -191,7 +198,7 @@ impl Asked {
                 if Description::new(&phrase, situation.home).is_place_only() {
                     phrase.nouns.splice(..0, kind.iter().cloned());
                 }
-                Ok(Self { phrase, ..earlier.clone() })
+                Ok(Self { phrase, ..(**earlier).clone() })
             }
             _ => Ok(self),
         }
@@ -225,7 +232,7 @@ impl Asked {
 
     fn focus(&self, readings: &[Reading], situation: &Situation) -> Focus {
         let entities = readings.iter().map(|reading| reading.entity.clone()).collect();
-        Focus::new(entities, Gist::Question(self.clone()), &Description::new(&self.phrase, situation.home))
+        Focus::new(entities, Gist::Question(Box::new(self.clone())), &Description::new(&self.phrase, situation.home))
     }
 }
 

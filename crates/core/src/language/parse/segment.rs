@@ -7,6 +7,7 @@ use super::{
     tag::{Particle, Preposition, Tag, Token, Verb},
 };
 use crate::language::english::EN;
+use crate::language::ground::operate::Operation;
 use crate::language::{Read, english};
 use crate::{home::Home, plan::Rejection};
 
@@ -36,7 +37,11 @@ pub(crate) fn parts<'a>(tokens: &[Token<'a>], home: &Home) -> Read<Vec<Part>> {
     for (link, tokens) in split(tokens) {
         // "Keep the porch light on for an hour" and "keep the door locked" ask for something.
         let insists = parts.is_empty()
-            && tokens.iter().any(|token| matches!(token.tag, Tag::Span(_) | Tag::State("locked" | "closed")));
+            && tokens.iter().any(|token| match token.tag {
+                Tag::Span(_) | Tag::State("locked" | "closed") => true,
+                Tag::Number(_) | Tag::Range(..) | Tag::Level(_) => EN.segment.keeping.starts(tokens[0].words),
+                _ => false,
+            });
         let as_order = |token: &Token<'a>| Token {
             tag: if insists && token.tag == Tag::Verb(Verb::Leave) { Tag::Verb(Verb::Ensure) } else { token.tag },
             ..*token
@@ -66,6 +71,12 @@ pub(crate) fn parts<'a>(tokens: &[Token<'a>], home: &Home) -> Read<Vec<Part>> {
         let continues = !own_action && clause.verb.is_none() && previous.is_some_and(|part| part.role == Role::Spare);
         let excepted = link == Some(Tag::Except) || (link == Some(Tag::But) && !own_action && clause.verb.is_none());
         let spare = denied || excepted || continues || clause.verb == Some(Verb::Leave);
+        // Only "not" can deny a thing with no verb, as in "the lamp, not the fan".
+        let is_stray =
+            denies && previous.is_some() && clause.verb.is_none() && (own_action || !clause.says(&EN.common.not));
+        if is_stray || (link == Some(Tag::Except) && denies) {
+            return Err(Rejection::NotUnderstood);
+        }
         let only_states = clause.is_statement && !own_action && !spare;
         if only_states || (link == Some(Tag::Or) && !spare) || (link == Some(Tag::Except) && previous.is_none()) {
             return Err(Rejection::NotUnderstood);
@@ -81,10 +92,24 @@ pub(crate) fn parts<'a>(tokens: &[Token<'a>], home: &Home) -> Read<Vec<Part>> {
             denies,
         });
     }
+    if denies_what_it_asks(&parts) {
+        return Err(Rejection::NotUnderstood);
+    }
     for at in 1..parts.len() {
+        // In "I need some light, open the blinds", the wish is a reason.
+        let wish = &parts[at - 1];
+        let is_reason = wish.clause.verb == Some(Verb::Want) && !wish.own_action && wish.clause.names_light();
+        parts[at - 1].clause.complaint |=
+            is_reason && parts[at].own_verb && parts[at - 1].clause.says(&EN.clause.indefinite);
         parts[at - 1].clause.phrase.listed = joined(&parts, at) && !parts[at].own_action
             || parts[at - 1].clause.verb.is_some() && !parts[at - 1].own_action;
     }
+    // "On for ten minutes, then turn it off" says twice how it ends.
+    parts.dedup_by(|end, start| {
+        let ends = matches!(end.clause.operation(), Ok(Some(Operation::Off | Operation::Do(Verb::Stop | Verb::Close))));
+        let is_bare = end.clause.phrase.is_empty() && end.clause.delay.is_none() && end.role == Role::Act;
+        start.clause.span.is_some() && ends && is_bare
+    });
     share_times(&mut parts);
     // A complaint beside a command is only its reason, though it may say where.
     if parts.iter().any(|part| !part.clause.complaint && part.own_action) {
@@ -94,12 +119,21 @@ pub(crate) fn parts<'a>(tokens: &[Token<'a>], home: &Home) -> Read<Vec<Part>> {
                 let phrase = &mut part.clause.phrase;
                 if phrase.is_empty() {
                     *phrase = reason.clause.phrase.clone();
+                    phrase.pronoun |= EN.clause.about_that.within(&reason.clause.words);
                     part.clause.property = part.clause.property.or(reason
                         .clause
                         .property
                         .filter(|_| part.clause.particle.is_none() && part.clause.has_setting()));
                 } else if Description::new(phrase, home).places.is_empty() {
-                    phrase.nouns.extend(Description::new(&reason.clause.phrase, home).place_nouns());
+                    // A room that the home does not have is kept too, and is then not found.
+                    let described = Description::new(&reason.clause.phrase, home);
+                    let is_placed = described.kind.is_none() && reason.clause.says(&EN.common.in_);
+                    let unknown = described
+                        .free
+                        .iter()
+                        .filter(|_| is_placed)
+                        .map(|noun| Noun { qualifies: true, ..(*noun).clone() });
+                    phrase.nouns.extend(described.place_nouns().chain(unknown));
                 }
             }
         }
@@ -107,6 +141,31 @@ pub(crate) fn parts<'a>(tokens: &[Token<'a>], home: &Home) -> Read<Vec<Part>> {
     share_actions(&mut parts);
     share_nouns(&mut parts, home);
     Ok(parts)
+}
+
+/// Whether a denial that names no thing follows a command: "… not now", "… but not too bright", "… leave it".
+/// Only another plain operation is safely kept out that way: "turn it down, don't turn it off".
+fn denies_what_it_asks(parts: &[Part]) -> bool {
+    let operation = |part: &Part| part.clause.operation().ok().flatten();
+    parts.iter().enumerate().any(|(at, part)| {
+        let mut asked = parts[..at].iter().filter(|earlier| earlier.role == Role::Act).map(operation).peekable();
+        let is_bare = part.role == Role::Spare && part.clause.phrase.is_empty() && asked.peek().is_some();
+        let forbids_another = match operation(part) {
+            _ if part.clause.verb == Some(Verb::Leave) && part.clause.particle == Some(Particle::On) => {
+                Some(Operation::Off)
+            }
+            forbidden => forbidden.filter(|own| matches!(own, Operation::Off | Operation::Do(Verb::Lock))),
+        };
+        let adjusts = |own: Option<Operation>| matches!(own, Some(Operation::Set(..) | Operation::Adjust(..)));
+        is_bare
+            && match forbids_another {
+                Some(Operation::Off) => !asked.all(adjusts),
+                Some(Operation::Do(verb)) => {
+                    asked.any(|own| own != Some(Operation::Do(Verb::Close)) || verb != Verb::Lock)
+                }
+                _ => true,
+            }
+    })
 }
 
 /// Each run of tokens, with the word that joined it to the one before.

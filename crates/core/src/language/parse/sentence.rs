@@ -6,13 +6,13 @@ use super::{
     command::{self, Command},
     conditional, control,
     follow_up::Gist,
-    lists, media, own_volume, question, remark,
+    limits, lists, media, own_volume, question,
     tag::Tag,
     timers, topics,
 };
 use crate::language::english::{EN, Phrases};
 use crate::language::{
-    Focus, Meaning, Read, Situation,
+    Control, Focus, Meaning, Read, Situation,
     english::{self, TABLES},
 };
 use crate::{
@@ -22,11 +22,40 @@ use crate::{
 
 /// Without the politeness at either end.
 pub(crate) fn trim(words: &[Word]) -> &[Word] {
-    let mut words = EN.politeness.openers.strip_all(words);
-    while let Some(rest) = EN.politeness.closers.strip_end(words) {
+    let mut words = opened(words);
+    while let Some(rest) = EN.politeness.closers.strip_end(words).or_else(|| EN.politeness.endearments.strip_end(words))
+    {
         words = rest;
     }
     words
+}
+
+/// Without the politeness at the start.
+pub(crate) fn opened(mut words: &[Word]) -> &[Word] {
+    let lists = [&EN.politeness.openers, &EN.politeness.interjections];
+    while let Some(rest) = lists.iter().filter_map(|list| list.strip(words)).min_by_key(|rest| rest.len()) {
+        words = rest;
+    }
+    words
+}
+
+/// As `trim`, but "play Rocket Man" keeps its last word.
+fn trim_in<'w>(text: &str, all: &'w [Word]) -> &'w [Word] {
+    let (words, trimmed) = (opened(all), trim(all));
+    let ends_a_title = EN.media.play.starts(words) && !pause_before(text, words, trimmed.len());
+    let tail = EN.politeness.endearments.strip(&words[trimmed.len()..]).filter(|_| ends_a_title);
+    tail.map_or(trimmed, |rest| &words[..words.len() - rest.len()])
+}
+
+/// Whether a comma or the like stands before the word at `at`.
+pub(crate) fn pause_before(text: &str, words: &[Word], at: usize) -> bool {
+    let pair = words.get(at.wrapping_sub(1)).zip(words.get(at)).filter(|(before, _)| !before.span.is_empty());
+    let gap = pair.and_then(|(before, word)| text.get(before.span.end..word.span.start));
+    gap.is_some_and(|gap| {
+        gap.contains([',', '.', ';', ':', '!', '?', '…', '—', '–', '(', ')'])
+            || gap.contains(" -")
+            || gap.contains("--")
+    })
 }
 
 pub(crate) fn join(words: &[Word]) -> String {
@@ -35,12 +64,12 @@ pub(crate) fn join(words: &[Word]) -> String {
 
 /// These words as they stand in the text.
 pub(crate) fn quote(text: &str, words: &[Word]) -> String {
-    let span = words.first().zip(words.last()).and_then(|(first, last)| text.get(first.span.start..last.span.end));
-    span.unwrap_or_default().into()
+    let ends = words.first().zip(words.last()).filter(|(first, last)| !first.span.is_empty() && !last.span.is_empty());
+    ends.and_then(|(first, last)| text.get(first.span.start..last.span.end)).map_or_else(|| join(words), Into::into)
 }
 
-pub(crate) fn read(text: &str, all: &[Word], near_misses: bool, situation: &Situation) -> Read<Meaning> {
-    let words = trim(all);
+pub(crate) fn read(text: &str, all: &[Word], situation: &Situation) -> Read<Meaning> {
+    let words = trim_in(text, all);
     let says = |phrases: &Phrases| phrases.is(all) || phrases.is(words);
     if let Some((_, reply)) = TABLES.small_talk.iter().find(|(phrases, _)| says(phrases)) {
         return Ok(Meaning::Say(Ending::Answered, reply.clone()));
@@ -55,33 +84,36 @@ pub(crate) fn read(text: &str, all: &[Word], near_misses: bool, situation: &Situ
     if let Some(control) = control::read(all, words, situation) {
         return Ok(Meaning::Control(control));
     }
+    if !is_question(words) && limits::is_taken_back(text, all, words) {
+        return Ok(Meaning::Control(Control::No));
+    }
     if let Some(volume) = own_volume::read(words) {
         return Ok(Meaning::plan(Plan::of([Action::Volume(volume)])));
     }
-    let about_devices = statements(text, words, situation);
+    let about_devices = match limits::is_asked_by_tone(text, all, words, situation) {
+        true => ask(text, words, situation),
+        false if limits::addresses_a_person(text, words, situation) => Err(Rejection::NotUnderstood),
+        false => statements(text, words, situation),
+    };
     if about_devices.as_ref().is_err_and(Rejection::is_doubt)
         && let Some(meaning) = applications::read(text, words, situation)
     {
         return meaning;
     }
-    let Command { steps, focus } = about_devices.or_else(|rejection| {
-        let last_resort = near_misses && rejection.is_doubt() && !is_question(words);
-        // An answer does no harm, so a misheard first word is passed over: "watch the weather".
-        let weather =
-            || ask(text, words.get(1..).filter(|rest| EN.topics.the_weather.strip(rest).is_some())?, situation).ok();
-        last_resort.then(|| remark::read(words, situation).or_else(weather)).flatten().ok_or(rejection)
-    })?;
+    let Command { steps, focus } = about_devices?;
     Ok(match steps.is_empty() {
         true => Meaning::Say(Ending::Cancelled, "Okay, I won't change anything.".into()),
         false => Meaning::Do { plan: Plan { steps }, focus, reply: None },
     })
 }
 
-fn is_question(words: &[Word]) -> bool {
+pub(crate) fn is_question(words: &[Word]) -> bool {
     let starts_so = EN.question.starts.strip(words).is_some() || EN.question.openers.strip(words).is_some();
     let starts_so = starts_so || (EN.common.have.strip(words).is_some() && EN.common.been.within(words));
     let ends_so = EN.question.tags.strip_end(words).is_some_and(|statement| !EN.sentence.joins.within(statement));
-    (starts_so && EN.question.wishes.strip(words).is_none()) || ends_so
+    // "Do the floors" and "have the lamp on" are orders.
+    let is_order = EN.question.or_orders.starts(words) && !EN.question.participles.within(words);
+    (starts_so && !is_order && EN.question.wishes.strip(words).is_none()) || ends_so
 }
 
 /// Splits where a clause of another sort begins. Plain commands stay together, since they share words.
@@ -96,14 +128,24 @@ fn statements(text: &str, words: &[Word], situation: &Situation) -> Read<Command
             || EN.media.play.strip(words).is_some()
             || choice::read(words, situation).is_some()
     };
-    let splits = EN.sentence.joins.splits(words).filter(|(first, rest)| {
+    let pauses = (1..words.len()).filter(|&at| pause_before(text, words, at)).map(|at| words.split_at(at));
+    // A title may hold a comma, and a correction belongs to what it corrects.
+    let pauses = pauses.filter(|(first, rest)| {
+        let corrects = EN.tag.corrections.strip_end(first).is_some() || EN.tag.corrections.starts(rest);
+        first.len() > 1 && !EN.media.play.starts(first) && !corrects && (!is_question(trim(rest)) || text.contains('?'))
+    });
+    let splits = EN.sentence.joins.splits(words).chain(pauses).filter(|(first, rest)| {
         !whole_only && !first.is_empty() && (special(first) || special(trim(rest)) || is_question(trim(rest)))
     });
     for (first, rest) in splits {
         let starts_anew = matches!(english::senses(trim(rest)).next(), Some((Tag::Verb(_), _)))
             || is_question(trim(rest))
             || EN.sentence.editing_verbs.strip(trim(rest)).is_some();
-        if let Some(mut command) = starts_anew.then(|| statement(text, trim(first), situation).ok()).flatten() {
+        // "On Monday" alone would ask what is on then.
+        let changes = |command: &Command| command.steps.iter().any(|step| !matches!(step.action, Action::Query(_)));
+        if let Some(mut command) =
+            starts_anew.then(|| statement(text, trim(first), situation).ok().filter(changes)).flatten()
+        {
             let focus: Vec<_> = command.focus.iter().chain(situation.focus).cloned().collect();
             let more = statements(text, trim(rest), &Situation { focus: &focus, ..*situation })?;
             command.steps.extend(more.steps);
@@ -143,11 +185,11 @@ fn statement(text: &str, words: &[Word], situation: &Situation) -> Read<Command>
         .check
         .strip(words)
         .is_some_and(|rest| EN.common.off.within(rest) && !EN.sentence.checks_whether.within(rest));
-    if let Some(calls) = lists::read(text, words, situation).filter(|_| !asks || checks_off) {
-        return Ok(Command {
-            steps: calls?.into_iter().map(|call| Action::Call(call).into()).collect(),
-            focus: Some(Focus::other()),
-        });
+    if let Some(command) = lists::read(text, words, situation).filter(|_| !asks || checks_off) {
+        return command;
+    }
+    if let Some(command) = lists::follow_up(text, words, situation) {
+        return Ok(command);
     }
     let follows = EN.sentence.follow_ups.strip(words);
     let after_command = matches!(situation.focus.first(), Some(Focus { gist: Some(Gist::Command(_)), .. }));
@@ -176,7 +218,10 @@ fn statement(text: &str, words: &[Word], situation: &Situation) -> Read<Command>
     let has_verb = (0..words.len()).any(is_order) && EN.sentence.give_me.strip(words).is_none();
     match command {
         Err(Rejection::NotUnderstood)
-            if !has_verb && words.len() <= 6 && !EN.sentence.no_bare_question.within(words) =>
+            if !has_verb
+                && words.len() <= 6
+                && !limits::is_no_bare_question(text, words)
+                && !EN.sentence.no_bare_question.within(words) =>
         {
             ask(text, EN.sentence.give_me.strip(words).unwrap_or(words), situation).or(Err(Rejection::NotUnderstood))
         }
@@ -199,13 +244,11 @@ pub(crate) fn order(text: &str, words: &[Word], situation: &Situation) -> Read<C
     {
         return Ok(command);
     }
-    if let Some(action) = timers::read(words, false, situation).filter(|_| !denied) {
+    if let Some(action) = timers::read(text, words, false, situation).filter(|_| !denied) {
         return action.map(|action| single(Action::Timer(action)));
     }
-    match media::read(text, words, situation) {
-        Some(call) => call.map(|call| single(Action::Call(call))),
-        None => command::read(words, situation),
-    }
+    let chosen = || choice::start(words, situation);
+    chosen().or_else(|| media::read(text, words, situation)).unwrap_or_else(|| command::read(words, situation))
 }
 
 fn ask(text: &str, words: &[Word], situation: &Situation) -> Read<Command> {
@@ -214,7 +257,7 @@ fn ask(text: &str, words: &[Word], situation: &Situation) -> Read<Command> {
     let words = EN.question.afterthoughts.splits(words).next().map_or(words, |(question, _)| question);
     let words =
         EN.question.tags.strip_end(words).filter(|rest| EN.question.starts.strip(rest).is_none()).unwrap_or(words);
-    if let Some(action) = timers::read(words, true, situation) {
+    if let Some(action) = timers::read(text, words, true, situation) {
         return action.map(|action| single(Action::Timer(action)));
     }
     if let Some(query) = lists::ask(text, words, situation).or_else(|| topics::read(words, situation)) {

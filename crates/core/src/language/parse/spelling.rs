@@ -2,6 +2,7 @@
 //! A word that the home or the grammar already knows is never replaced.
 
 use super::{
+    sentence::join,
     tag::{Tag, Verb},
     time,
 };
@@ -12,8 +13,11 @@ use crate::language::{
     english::{self, TABLES},
 };
 
-pub(crate) fn mend(text: &str, words: Vec<Word>, near_misses: bool, situation: &Situation) -> Vec<Word> {
+const LONGEST_STUTTER: usize = 3;
+
+pub(crate) fn mend(text: &str, words: &[Word], near_misses: bool, situation: &Situation) -> Vec<Word> {
     let names = &situation.home.names;
+    let words = unstuttered(swapped(text, words, names));
     let mut mended = Vec::new();
     let mut at = 0;
     while at < words.len() {
@@ -42,6 +46,41 @@ pub(crate) fn mend(text: &str, words: Vec<Word>, near_misses: bool, situation: &
     mended
 }
 
+/// Without hesitations and oaths, and with slang and fractions as the grammar spells them.
+fn swapped(text: &str, mut words: &[Word], names: &Names) -> Vec<Word> {
+    let mut kept = Vec::new();
+    while let [word, after @ ..] = words {
+        let swap = TABLES.swaps.iter().find_map(|(phrases, other)| Some((other.as_str(), phrases.strip(words)?)));
+        let swap = swap.filter(|(_, rest)| !in_home(&join(&words[..words.len() - rest.len()]), names));
+        let fraction = || {
+            let written = text.get(word.span.start..after.first()?.span.end)?;
+            Some((TABLES.written_fractions.get(written)?.as_str(), &after[1..]))
+        };
+        let (other, rest) = swap.or_else(fraction).unwrap_or((&word.text, after));
+        let span = word.span.start..words[words.len() - rest.len() - 1].span.end;
+        kept.extend(other.split_whitespace().map(|text| Word { text: text.into(), span: span.clone() }));
+        words = rest;
+    }
+    kept
+}
+
+/// "Turn the, turn the lamp off". A title may repeat itself, and so may "no no" and a number.
+fn unstuttered(mut words: Vec<Word>) -> Vec<Word> {
+    if EN.media.play.within(&words) {
+        return words;
+    }
+    for length in 1..=LONGEST_STUTTER {
+        let repeats = |pair: &[Word]| {
+            let (first, second) = pair.split_at(length);
+            join(first) == join(second) && first.iter().all(|word| EN.spelling.stuttered.has(&word.text))
+        };
+        while let Some(at) = words.windows(2 * length).position(repeats) {
+            words.drain(at..at + length);
+        }
+    }
+    words
+}
+
 fn in_home(phrase: &str, names: &Names) -> bool {
     match phrase.split_once(' ') {
         Some((first, second)) => names.has_pair(&words::stem(first), &words::stem(second)),
@@ -64,19 +103,21 @@ fn contraction(text: &str, words: &[Word], names: &Names) -> Option<(String, usi
             tag,
             Tag::State(_)
                 | Tag::Particle(_)
-                | Tag::Too
                 | Tag::Feeling(..)
                 | Tag::Verb(Verb::Open)
                 | Tag::Not
                 | Tag::Everywhere
                 | Tag::Preposition(_)
+                | Tag::Degree(_)
+                | Tag::Be
         ),
         None => {
             EN.spelling.predicates.has(&next.text)
                 || EN.spelling.participle_endings.iter().any(|ending| next.text.ends_with(ending))
         }
     };
-    let predicate = predicate || EN.common.the.has(&next.text);
+    let says_how = matches!(english::senses(&words[1..]).next(), Some((Tag::Too, length)) if length + 1 < words.len());
+    let predicate = predicate || says_how || EN.common.the.has(&next.text);
     (predicate
         && !english::is_known(&word.text)
         && !names.has_pair(&word.stem(), &next.stem())
@@ -135,7 +176,9 @@ fn pronoun_one(before: &[Word], words: &[Word], names: &Names) -> Option<(String
     let is_named = || {
         english::is_known(&last.text) || english::kind_named(&last.text).is_some() || names.has_pair(&last.stem(), "1")
     };
-    (is_spelt && !counts() && !is_named()).then(|| (EN.common.ones.first().into(), 1))
+    // "The one over the sink"
+    let is_placed = EN.common.the.has(&last.text) && english::senses(rest).next().is_some();
+    (is_spelt && !counts() && (is_placed || !is_named())).then(|| (EN.common.ones.first().into(), 1))
 }
 
 fn joined(words: &[Word], names: &Names) -> Option<(String, usize)> {

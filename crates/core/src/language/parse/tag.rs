@@ -10,7 +10,7 @@ use super::time;
 use crate::language::{Read, Situation, english};
 use crate::{
     home::{Scale, words::Word},
-    plan::{Rejection, colour::Rgb},
+    plan::{Missing, Rejection, colour::Rgb},
 };
 
 const LONGEST_NAME: usize = 8;
@@ -73,8 +73,23 @@ pub(crate) enum Tag {
     /// "for half an hour", "until 7"
     #[serde(skip)]
     Span(Duration),
+    /// "ten minutes", with no word that says whether it is a wait or a span.
+    #[serde(skip)]
+    Length(Duration),
+    #[serde(skip)]
+    Vague(Vague),
+    /// "heat" or "cool" beside a number, as the thermostat's mode.
+    #[serde(skip)]
+    Mode(&'static str),
+    /// "between 68 and 74"
+    Range(f64, f64),
     Filler,
 }
+
+/// A time that is too vague to keep: "in a bit", "tomorrow", "for a while".
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[rustfmt::skip]
+pub(crate) enum Vague { Soon, Day, Length }
 
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -120,6 +135,9 @@ pub(crate) fn try_readings<T>(words: &[Word], situation: &Situation, read: impl 
     let mut failure = Rejection::NotUnderstood;
     for names in readings(words, situation).iter().take(MOST_READINGS) {
         match read(&tag(words, names, situation)) {
+            Err(Rejection::Missing(missing @ (Missing::Length | Missing::Time))) => {
+                return Err(Rejection::Missing(missing));
+            }
             Err(rejection) if rejection.is_doubt() || matches!(rejection, Rejection::NotExposed { .. }) => {
                 if clarity(&rejection) > clarity(&failure) {
                     failure = rejection;
@@ -145,8 +163,7 @@ fn clarity(rejection: &Rejection) -> u8 {
 fn readings(words: &[Word], situation: &Situation) -> Vec<Vec<Range<usize>>> {
     let names = &situation.home.names;
     let stems: Vec<_> = words.iter().map(Word::stem).collect();
-    let plain: Vec<_> =
-        tag(words, &[], situation).iter().flat_map(|token| vec![token.tag; token.words.len()]).collect();
+    let plain = of_each_word(words, situation);
     // No name may swallow a "don't".
     let open = |at: usize| plain[at] != Tag::Not && (names.has_word(&stems[at]) || EN.common.the.has(&stems[at]));
     let mut whole = Vec::new();
@@ -194,6 +211,11 @@ pub(crate) fn tag<'a>(words: &'a [Word], names: &[Range<usize>], situation: &Sit
     tokens
 }
 
+/// The tag of each word, where none is taken for a name.
+pub(crate) fn of_each_word(words: &[Word], situation: &Situation) -> Vec<Tag> {
+    tag(words, &[], situation).iter().flat_map(|token| vec![token.tag; token.words.len()]).collect()
+}
+
 fn sense(words: &[Word], before: Option<Tag>, situation: &Situation) -> (Tag, usize) {
     if let Some(found) = time::tag(words, situation) {
         return found;
@@ -220,10 +242,28 @@ fn sense(words: &[Word], before: Option<Tag>, situation: &Situation) -> (Tag, us
     );
     let has_object = matches!(next, Some(Tag::Article | Tag::Pronoun | Tag::All | Tag::Everything));
     let after_determiner = matches!(before, Some(Tag::Article | Tag::All));
+    let after_next = words.get(2..).and_then(|rest| english::senses(rest).next()).map(|(tag, _)| tag);
+    let is_in_a_name = || situation.home.names.has_word(&stems[0]);
     let fits = |&(tag, length): &(Tag, usize)| match tag {
         // "lock", "light", "switch", "heat" and "vacuum" are things unless they stand where only a verb can.
         Tag::Verb(Verb::Turn) if kind.is_some() && !starts_clause => {
             !after_determiner && words.len() > 2 && matches!(next, Some(Tag::Particle(_) | Tag::Pronoun))
+        }
+        // "The boot room", "pump off"
+        Tag::Verb(Verb::Turn) if after_determiner => false,
+        Tag::Verb(Verb::Turn) if kind.is_some() || is_in_a_name() => {
+            has_object
+                || (matches!(next, Some(Tag::Particle(_)))
+                    && words.len() > 2
+                    && !matches!(after_next, Some(Tag::Preposition(_) | Tag::And | Tag::Filler)))
+                || EN.command.needs_no_object.has(&words[0].text)
+        }
+        // "The bar lights", "the little lamp"
+        Tag::Except => !after_determiner && before.is_some() && (has_object || !is_in_a_name()) || length > 1,
+        Tag::Degree(_) | Tag::Too | Tag::Fully if after_determiner && length == 1 && next.is_none() => words.len() == 1,
+        // "Turn it down some", but "some light".
+        Tag::Degree(_) if EN.common.articles.has(&words[0].text) && length == 1 => {
+            matches!(before, Some(Tag::Particle(Particle::Up | Particle::Down))) && (words.len() == 1 || next.is_some())
         }
         Tag::Verb(Verb::Water) => starts_clause && kind == Some(1),
         Tag::Verb(_) if kind.is_some() => starts_clause || (has_object && !after_determiner),
@@ -271,6 +311,8 @@ fn sense(words: &[Word], before: Option<Tag>, situation: &Situation) -> (Tag, us
         {
             (Tag::Particle(Particle::Down), 1)
         }
+        // "The light over the sink"
+        Some((Tag::Compare(_), 1)) if next == Some(Tag::Article) => (Tag::Preposition(Preposition::Other), 1),
         Some(found) => found,
         None => {
             time::number(words).map_or((Tag::Noun, kind.unwrap_or(1)), |(number, length)| (Tag::Number(number), length))

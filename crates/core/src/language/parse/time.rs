@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use jiff::{Timestamp, ToSpan, ZonedDateTime, civil::Weekday};
 
-use super::tag::Tag;
+use super::tag::{Tag, Vague};
 use crate::home::words::Word;
 use crate::language::{
     Situation,
@@ -16,9 +16,14 @@ use crate::language::{
 pub(crate) fn number(words: &[Word]) -> Option<(f64, usize)> {
     let unsigned = EN.time.minus.strip(words);
     let digits = unsigned.unwrap_or(words);
-    let half = EN.time.and_a_half.strip(digits.get(1..)?);
-    let value = digits[0].number()? + if half.is_some() { 0.5 } else { 0.0 };
-    Some((if unsigned.is_some() { -value } else { value }, words.len() - half.unwrap_or(&digits[1..]).len()))
+    let whole = digits.first()?.number()?;
+    let (part, rest) = fraction(&digits[1..]).unwrap_or((0.0, &digits[1..]));
+    Some((if unsigned.is_some() { -(whole + part) } else { whole + part }, words.len() - rest.len()))
+}
+
+/// The "and a half" with which `words` start, and what follows it.
+fn fraction(words: &[Word]) -> Option<(f64, &[Word])> {
+    TABLES.fractions.iter().find_map(|(phrases, part)| Some((*part, phrases.strip(words)?)))
 }
 
 /// The length of time with which `words` start, and what follows it.
@@ -29,8 +34,18 @@ pub(crate) fn duration(words: &[Word]) -> Option<(Duration, &[Word])> {
     {
         (seconds, unit, rest) = (seconds + more, smaller, after);
     }
-    if let Some(after) = EN.time.half_more.strip(rest) {
-        (seconds, rest) = (seconds + unit / 2.0, after);
+    let ends = |after: &[Word]| {
+        !matches!(english::senses(after).next(), Some((Tag::Unit(_), _)))
+            && TABLES.units.iter().all(|(names, _)| !names.starts(after))
+    };
+    if let Some((part, after)) = fraction(rest).filter(|_| EN.common.and.starts(rest)) {
+        (seconds, rest) = (seconds + unit * part, after);
+    } else if let [word, after @ ..] = EN.common.and.strip(rest).filter(|rest| rest.len() == 1).unwrap_or(rest)
+        && let Some(more) =
+            word.number().filter(|more| (2.0..60.0).contains(more) && (60.0..=3600.0).contains(&unit) && ends(after))
+    {
+        // "An hour twenty"
+        (seconds, rest) = (seconds + more * unit / 60.0, after);
     }
     // The check refuses a wait of zero or of years, with a reason.
     Some((Duration::try_from_secs_f64(seconds.clamp(0.0, 1e9)).ok()?, rest))
@@ -46,8 +61,62 @@ fn part(words: &[Word]) -> Option<(f64, f64, &[Word])> {
     })
 }
 
-/// A `Delay` or a `Span` with which `words` start.
+/// The time with which `words` start, and its length in words.
 pub(crate) fn tag(words: &[Word], situation: &Situation) -> Option<(Tag, usize)> {
+    let lists = [
+        (&EN.time.vague_delays, Vague::Soon),
+        (&EN.time.vague_days, Vague::Day),
+        (&EN.time.vague_spans, Vague::Length),
+    ];
+    let vague = lists.into_iter().filter_map(|(phrases, vague)| Some((vague, phrases.strip(words)?)));
+    let Some((vague, rest)) = vague.min_by_key(|(_, rest)| rest.len()) else {
+        // "A sec" is no length.
+        let is_filler = matches!(english::senses(words).next(), Some((Tag::Filler, _)));
+        let bare = || {
+            duration(words).filter(|_| !is_filler).map(|(length, rest)| (Tag::Length(length), words.len() - rest.len()))
+        };
+        return exact(words, situation).or_else(bare);
+    };
+    let said = &words[..words.len() - rest.len()];
+    let hour = EN.politeness.closers.strip_all(rest);
+    let at = clock(EN.common.at.strip(hour).unwrap_or(hour), said, situation.now).filter(|_| vague != Vague::Length);
+    let at = at
+        .filter(|_| duration(hour).is_none())
+        .map(|(wait, _, rest)| (Tag::Delay(wait, None), words.len() - rest.len()));
+    at.or_else(|| exact(words, situation).filter(|(_, length)| *length > said.len()))
+        .or(Some((Tag::Vague(vague), said.len())))
+}
+
+/// Brings the day of "tomorrow, start the coffee at 7" to its hour.
+pub(crate) fn gather(words: &[Word], situation: &Situation) -> Vec<Word> {
+    let day = EN.time.vague_days.splits(words).next();
+    let moved = day.and_then(|(before, after)| {
+        let others = [before, after].concat();
+        let is_hour = |at: &usize| EN.common.at.starts(&others[*at..]) && exact(&others[*at..], situation).is_some();
+        let at = (0..others.len()).find(is_hour).filter(|_| !EN.common.and.within(words))?;
+        Some([&others[..at], &words[before.len()..words.len() - after.len()], &others[at..]].concat())
+    });
+    moved.unwrap_or_else(|| words.to_vec())
+}
+
+/// Whether any of the words says when or for how long.
+pub(crate) fn is_time_word(words: &[Word]) -> bool {
+    let time = &EN.time;
+    let lists = [
+        &time.vague_delays,
+        &time.vague_days,
+        &time.vague_spans,
+        &time.day_words,
+        &time.periods,
+        &time.noon,
+        &EN.common.midnight,
+    ];
+    let mut lists = lists.into_iter().chain(TABLES.sun.values()).chain(TABLES.units.iter().map(|(names, _)| names));
+    lists.any(|phrases| phrases.within(words)) || repeats(words)
+}
+
+/// A `Delay` or a `Span` with which `words` start.
+fn exact(words: &[Word], situation: &Situation) -> Option<(Tag, usize)> {
     let now = situation.now;
     let found = |tag, rest: &[Word]| Some((tag, words.len() - rest.len()));
     let after = |starts: &Phrases| {
@@ -73,7 +142,8 @@ pub(crate) fn tag(words: &[Word], situation: &Situation) -> Option<(Tag, usize)>
     }
     let day = EN.time.days.strip(words);
     let at = day.or_else(|| weekday(words)).map_or(words, |rest| EN.time.times_of_day.strip_all(rest));
-    let (wait, bare, rest) = clock(EN.common.at.strip(at)?, &words[..words.len() - at.len()], now)?;
+    let (wait, bare, rest) =
+        clock(EN.time.about.strip_all(EN.common.at.strip(at)?), &words[..words.len() - at.len()], now)?;
     found(Tag::Delay(wait, bare), rest)
 }
 
@@ -101,13 +171,15 @@ pub(crate) fn weekly(words: &[Word]) -> bool {
     after_every(words).any(|rest| weekday(rest).is_some())
 }
 
+/// "Every morning"
+pub(crate) fn periodic(words: &[Word]) -> bool {
+    after_every(words).any(|rest| EN.time.periods.starts(rest))
+}
+
 /// "Every Monday", "each morning" or "on weekdays".
 pub(crate) fn repeats(words: &[Word]) -> bool {
     let plural = |word: &Word| word.text.strip_suffix('s').is_some_and(|day| EN.time.weekdays.has(day));
-    weekly(words)
-        || after_every(words).any(|rest| EN.time.periods.strip(rest).is_some())
-        || EN.time.regularly.within(words)
-        || words.iter().any(plural)
+    weekly(words) || periodic(words) || EN.time.regularly.within(words) || words.iter().any(plural)
 }
 
 /// Whether what was taken for a name ends in a word of time, and so is more likely a time that was not read.
@@ -181,6 +253,8 @@ fn hour_and_minute(words: &[Word]) -> Option<(i8, i8, bool, &[Word])> {
         }
         [noon, ..] if EN.time.noon.has(noon) => (12, 0, true, 1),
         [midnight, ..] if EN.common.midnight.has(midnight) => (0, 0, true, 1),
+        // "Half six" is half past.
+        [half, hour, ..] if EN.common.half.has(half) && int(hour).is_some() => (int(hour)?, 30, true, 2),
         [minutes, past, hour, ..] if EN.common.past.has(past) => (int(hour)?, offset(minutes)?, true, 3),
         [quarter, to, hour, ..] if EN.common.quarter.has(quarter) && EN.common.to.has(to) => {
             ((int(hour)?.checked_sub(2)?).rem_euclid(12) + 1, 45, true, 3)

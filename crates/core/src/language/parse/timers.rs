@@ -1,9 +1,15 @@
 //! Sentences about timers, and about commands that are waiting for their time.
 
-use crate::language::english::{EN, Phrases};
+use crate::language::english::{self, EN, Phrases};
 use std::time::Duration;
 
-use super::{description::Phrase, time};
+use super::{
+    description::Phrase,
+    follow_up::Gist,
+    sentence::{is_question, quote},
+    tag::Tag,
+    time,
+};
 use crate::language::{
     Read, Situation,
     ground::resolve::{Wanted, ids, resolve},
@@ -13,19 +19,49 @@ use crate::{
     plan::{Missing, Rejection, TimerAction, TimerChoice},
 };
 
+const LONGEST_NAME: usize = 6;
+
 /// `asking` keeps a question from ever changing a timer.
-pub(crate) fn read(words: &[Word], asking: bool, situation: &Situation) -> Option<Read<TimerAction>> {
+pub(crate) fn read(text: &str, words: &[Word], asking: bool, situation: &Situation) -> Option<Read<TimerAction>> {
     if let Some(action) = delayed(words, asking, situation) {
         return Some(action);
     }
+    let last = situation
+        .focus
+        .first()
+        .and_then(|focus| if let Some(Gist::Timer(choice)) = &focus.gist { Some(choice) } else { None });
+    if let Some(action) = last.and_then(|last| other_length(words, last)).filter(|_| !asking) {
+        return Some(Ok(action));
+    }
+    let words = &corrected(&again(words, last.is_some()));
+    if let Some(action) = named_freely(text, words).filter(|_| !asking) {
+        return Some(Ok(action));
+    }
     let (lengths, rest) = lengths(words);
+    // "Give the rice another five minutes"
+    let asks_more = EN.timers.more.within(words)
+        && !lengths.is_empty()
+        && !EN
+            .timers
+            .another
+            .splits(words)
+            .any(|(_, rest)| EN.timers.timer.within(rest) && !EN.common.the_or_my.within(rest));
     let status = asking || (EN.timers.status.within(&rest) && EN.timers.cancel.strip(&rest).is_none());
     let verb = |verbs: &Phrases| verbs.strip(&rest).filter(|_| !status);
     // "How long is left?" and "add five more minutes" can be about nothing else.
     let implied = match status {
         true => EN.timers.how_long.within(words) && EN.timers.time_left.within(words),
-        false => !lengths.is_empty() && EN.common.add.is(&rest),
+        false => {
+            !lengths.is_empty()
+                && (EN.common.add.is(&rest)
+                    || (last.is_some()
+                        && (asks_more || EN.timers.add.starts(&rest) || EN.timers.subtract.starts(&rest))))
+        }
     };
+    let is_named_so =
+        |word: &Word| last.and_then(|last| last.name.as_ref()).is_some_and(|name| name.contains(&word.text));
+    let names_a_device = rest.iter().any(|word| english::kind_named(&word.text).is_some() && !is_named_so(word));
+    let implied = implied && !names_a_device;
     if !EN.timers.timer.within(words) && !implied {
         return None;
     }
@@ -47,9 +83,10 @@ pub(crate) fn read(words: &[Word], asking: bool, situation: &Situation) -> Optio
         choice(rest, length).map(TimerAction::Pause)
     } else if let Some(rest) = verb(&EN.timers.resume) {
         choice(rest, length).map(TimerAction::Resume)
-    } else if let Some(rest) =
-        verb(&EN.timers.add).filter(|_| implied || EN.timers.start.strip(words).is_none() || EN.common.to.within(&rest))
-    {
+    } else if let Some(rest) = verb(&EN.timers.add).or(asks_more.then_some(&rest[..])).filter(|_| {
+        let is_existing = EN.common.to.within(&rest) || EN.timers.on_the_timer.within(&rest);
+        implied || asks_more || is_existing || EN.timers.start.strip(words).is_none()
+    }) {
         change(rest, TimerAction::Add)
     } else {
         let name = name(verb(&EN.timers.start).unwrap_or(&rest))
@@ -59,6 +96,75 @@ pub(crate) fn read(words: &[Word], asking: bool, situation: &Situation) -> Optio
         );
     };
     action.map(Ok)
+}
+
+/// "Actually, make it fifteen", of the timer that was just set.
+fn other_length(words: &[Word], last: &TimerChoice) -> Option<TimerAction> {
+    let (said, old) = (EN.timers.make_it.strip(EN.tag.corrections.strip_all(words))?, last.length?);
+    let in_minutes = [said, &EN.timers.usual_unit.words()].concat();
+    let is_minutes = old.as_secs() % 60 == 0 && old.as_secs() < 3600;
+    let (new, _) = time::duration(said)
+        .or(time::duration(&in_minutes).filter(|_| is_minutes))
+        .filter(|(_, rest)| rest.is_empty())?;
+    let change = if new > old { TimerAction::Add } else { TimerAction::Subtract };
+    (new != old).then(|| change(last.clone(), new.abs_diff(old)))
+}
+
+/// After a timer, "set another one for 25" is a timer too, and of minutes.
+fn again(words: &[Word], after_a_timer: bool) -> Vec<Word> {
+    let another = EN.timers.another.splits(words).find(|(_, rest)| EN.time.before_span.within(rest));
+    let Some((before, rest)) = another.filter(|_| after_a_timer && !EN.timers.timer.within(words)) else {
+        return words.to_vec();
+    };
+    let lacks_a_unit = rest.last().is_some_and(|word| word.number().is_some()) && lengths(rest).0.is_empty();
+    let unit = if lacks_a_unit { EN.timers.usual_unit.words() } else { Vec::new() };
+    [EN.common.and.strip_all(before), &EN.timers.timer.words(), rest, &unit].concat()
+}
+
+/// "For 10, no, 12 minutes" and "for 10 minutes, make that 12" are for twelve.
+fn corrected(words: &[Word]) -> Vec<Word> {
+    let is_correction = |at: usize| match english::senses(&words[at..]).next() {
+        Some((Tag::Correction, length)) => Some(length),
+        _ => EN.timers.make_it.strip(&words[at..]).map(|rest| words.len() - at - rest.len()),
+    };
+    let found = (1..words.len()).find(|&at| is_correction(at).is_some()).and_then(|at| {
+        let mut end = at;
+        while let Some(length) = words.get(end).and_then(|_| is_correction(end)) {
+            end += length;
+        }
+        let (old, new) = (&words[..at], EN.time.before_span.strip_all(&words[end..]));
+        let start = (0..old.len()).find(|&at| time::duration(&old[at..]).is_some() || old[at].number().is_some())?;
+        let after = time::duration(&old[start..]).map_or(&old[start + 1..], |(_, after)| after);
+        let unit = &old[start + 1..old.len() - after.len()];
+        match (time::duration(new), new) {
+            (Some(_), _) => Some([&old[..start], new, after].concat()),
+            (None, [number]) if number.number().is_some() && unit.len() == 1 => {
+                Some([&old[..start], new, unit, after].concat())
+            }
+            _ => None,
+        }
+    });
+    found.unwrap_or_else(|| words.to_vec())
+}
+
+/// "Set a timer for 20 minutes to check the washing" is named as the speaker said it.
+fn named_freely(text: &str, words: &[Word]) -> Option<TimerAction> {
+    let (_, rest) = EN
+        .timers
+        .timer
+        .splits(EN.timers.start.strip(words).filter(|rest| !EN.common.the_or_my.starts(rest))?)
+        .next()?;
+    let (length, rest) = time::duration(EN.time.before_span.strip(rest)?)?;
+    let name = EN
+        .timers
+        .naming
+        .strip(rest)
+        .filter(|name| (2..=LONGEST_NAME).contains(&EN.common.articles.remove_from(name).len()))?;
+    let is_plain = !EN.timers.no_name.within(name) && !time::is_time_word(name) && !EN.common.and.within(name);
+    is_plain.then(|| TimerAction::Start {
+        length,
+        name: Some(quote(text, EN.common.articles.strip_all(name)).to_lowercase()),
+    })
 }
 
 /// Each length of time, with whether "by" leads it, and the words that remain.
@@ -83,8 +189,10 @@ fn lengths(mut words: &[Word]) -> (Vec<(Duration, bool)>, Vec<Word>) {
 fn name(words: &[Word]) -> Option<Option<String>> {
     let words = EN.timers.timer.remove_from(&EN.timers.frame.remove_from(words));
     let name = words.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ");
-    let plausible =
-        words.len() <= 3 && !EN.timers.no_name.within(&words) && words.iter().all(|word| word.number().is_none());
+    let plausible = words.len() <= 3
+        && !time::is_time_word(&words)
+        && !EN.timers.no_name.within(&words)
+        && words.iter().all(|word| word.number().is_none());
     plausible.then(|| Some(name).filter(|name| !name.is_empty()))
 }
 
@@ -109,7 +217,9 @@ fn delayed(words: &[Word], asking: bool, situation: &Situation) -> Option<Read<T
             .iter()
             .fold(EN.timers.frame.remove_from(words), |words, idle| idle.remove_from(&words))
     };
-    let Some(rest) = EN.timers.cancel.strip(words).filter(|_| !asking) else {
+    let is_asked =
+        |rest: &&[Word]| (0..rest.len()).any(|at| is_question(&rest[at..]) && !EN.question.any.starts(&rest[at..]));
+    let Some(rest) = EN.timers.cancel.strip(words).filter(|rest| !asking && !is_asked(rest)) else {
         return leftover(words).is_empty().then_some(Ok(TimerAction::ListDelayed));
     };
     let all = EN.timers.all_delayed.within(rest);

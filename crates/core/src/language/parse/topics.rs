@@ -5,7 +5,10 @@ use crate::language::english::EN;
 use crate::language::{
     Read, Situation,
     english::TABLES,
-    ground::resolve::{Wanted, ids, resolve},
+    ground::{
+        ambient,
+        resolve::{Wanted, ids, resolve},
+    },
 };
 use crate::{
     home::{Entity, words::Word},
@@ -40,7 +43,10 @@ fn named<'a>(leftover: &[Word], domain: &'static str, situation: &Situation<'a>)
 fn weather(words: &[Word], topic: &[Word], situation: &Situation) -> Option<Read<Query>> {
     let sky = TABLES.skies.iter().find(|(_, phrases)| phrases.within(topic));
     let day = time::day(words, situation.now);
-    if !EN.topics.weather.within(topic) && sky.is_none() && !(EN.topics.warmth.within(topic) && day > Some(0)) {
+    if !EN.topics.weather.within(topic)
+        && sky.is_none()
+        && !(EN.topics.warmth.within(topic) && (day > Some(0) || (day.is_some() && EN.topics.future.within(words))))
+    {
         return None;
     }
     let all = [&EN.topics.weather, &EN.topics.warmth, &EN.time.day_words, &EN.topics.weather_frame]
@@ -53,10 +59,9 @@ fn weather(words: &[Word], topic: &[Word], situation: &Situation) -> Option<Read
         return None;
     }
     Some(stations.and_then(|stations| {
-        let station = stations
-            .iter()
-            .find(|station| station.has_word(EN.common.home.first()))
-            .or(stations.first())
+        let station = ambient::weather(situation.home)
+            .filter(|_| leftover.is_empty())
+            .or(stations.first().copied())
             .ok_or(Rejection::NotUnderstood)?;
         let future = EN.topics.future.within(words);
         let about = sky.map(|(about, _)| about.clone());

@@ -32,6 +32,8 @@ pub(crate) struct Clause {
     fully: bool,
     pub(crate) is_statement: bool,
     pub(crate) same: bool,
+    /// It starts with "no" or "I meant", and so replaces the turn before it.
+    pub(crate) corrects: bool,
     pub(crate) negated: bool,
     pub(crate) phrase: Phrase,
     /// "that are on"
@@ -81,6 +83,10 @@ impl Clause {
 
     pub(crate) fn says(&self, phrases: &Phrases) -> bool {
         phrases.within(&self.words)
+    }
+
+    pub(crate) fn has_amount(&self) -> bool {
+        !self.values.is_empty() || self.degree.is_some() || self.fully
     }
 
     /// Whether it says nothing, or only a time.

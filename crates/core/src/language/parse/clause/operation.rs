@@ -39,6 +39,11 @@ impl Clause {
             return self.setting(verb).map(Some);
         }
         use Operation as Op;
+        // "On a bit" is a length or a level, and "all the way on" is a level.
+        if self.particle == Some(Particle::On) && (self.degree.is_some() || self.fully) {
+            let full = Op::Set(self.property, vec![Value::Level(100.0)]);
+            return if self.fully { Ok(Some(full)) } else { Err(Rejection::NotUnderstood) };
+        }
         Ok(Some(match (verb, self.particle, self.property) {
             (Verb::Turn | Verb::Set, Some(Particle::Off), Some(Property::Volume)) => Op::Mute(true),
             (Verb::Turn | Verb::Set, Some(Particle::On), Some(Property::Volume))
@@ -50,6 +55,9 @@ impl Clause {
             (Verb::Set, None, Some(Property::Colour)) => return Err(Rejection::Missing(Missing::Colour)),
             (Verb::Set, None, Some(_)) => return Err(Rejection::Missing(Missing::Value)),
             (_, _, Some(_)) => return Err(Rejection::NotUnderstood),
+            (Verb::Off, None, _) if self.says(&EN.clause.the_sound) => Op::Mute(true),
+            // "Cut the light on"
+            (Verb::Off, Some(Particle::On), _) if self.says(&EN.clause.cutting) => Op::On,
             (Verb::Turn, Some(particle), _) if self.says(&EN.clause.the_sound) => Op::Mute(particle == Particle::Off),
             (Verb::Close | Verb::Off, Some(Particle::Off), _) | (Verb::Off, None, _) => Op::Off,
             (Verb::On, Some(Particle::On) | None, _) => Op::On,
@@ -67,6 +75,20 @@ impl Clause {
         }))
     }
 
+    /// Adds what "heat it to 70", "up to 21" and "the low to 68" say beside their number.
+    fn beside_temperature(&self, verb: Verb, values: &[Value]) -> Vec<Value> {
+        match (values, verb, self.direction) {
+            (&[number @ Value::Number(..)], Verb::Adjust(Some(Property::Temperature), sign), _) => {
+                vec![number, Value::Mode(if sign > 0 { "heat" } else { "cool" })]
+            }
+            (&[number @ Value::Number(..)], _, Some(sign)) => vec![number, Value::Toward(sign)],
+            (&[Value::Level(level), number @ Value::Number(..)], ..) if level != 50.0 && self.marker.is_some() => {
+                vec![number, Value::Bound(if level > 50.0 { 1 } else { -1 })]
+            }
+            _ => values.to_vec(),
+        }
+    }
+
     /// "Open the blinds a little"
     fn nudge(&self, verb: Verb) -> Operation {
         Operation::Adjust(Some(Property::Position), if verb == Verb::Open { 1 } else { -1 }, Amount::Steps(Some(1.0)))
@@ -74,7 +96,15 @@ impl Clause {
 
     /// An operation with an amount or a direction.
     fn setting(&self, verb: Verb) -> Read<Operation> {
+        let only_direction = self.values.is_empty() && self.property.is_none() && self.degree.is_none();
+        if only_direction && EN.clause.powering.starts(&self.words) {
+            return Ok(if self.direction == Some(1) { Operation::On } else { Operation::Off });
+        }
+        let cuts = verb == Verb::Off && self.says(&EN.clause.cutting);
         let property = match verb {
+            Verb::Clean if only_direction && self.direction == Some(1) => return Ok(Operation::Do(verb)),
+            Verb::Send | Verb::Press => self.property,
+            Verb::Off if cuts => self.property,
             Verb::Open | Verb::Close if self.values.is_empty() && self.degree.is_some() => return Ok(self.nudge(verb)),
             Verb::Open | Verb::Close if self.values.is_empty() => return Ok(Operation::Do(verb)),
             Verb::Lock if self.values.is_empty() && self.direction == Some(1) => return Ok(Operation::Do(verb)),
@@ -95,7 +125,7 @@ impl Clause {
         let by = self.marker == Some(Preposition::By);
         let direction = self.direction.or(match verb {
             Verb::Open if by => Some(1),
-            Verb::Close if by => Some(-1),
+            Verb::Close | Verb::Off if by => Some(-1),
             _ => None,
         });
         Ok(match (direction, self.values.as_slice()) {
@@ -115,7 +145,7 @@ impl Clause {
             (None, &[Value::Level(level)]) if verb == Verb::Close && !absolute => {
                 Operation::Set(property, vec![Value::Number(100.0 - level, None)])
             }
-            (_, values) => Operation::Set(property, values.to_vec()),
+            (_, values) => Operation::Set(property, self.beside_temperature(verb, values)),
         })
     }
 }

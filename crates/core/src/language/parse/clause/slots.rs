@@ -67,6 +67,8 @@ impl Clause {
             Tag::Number(_) | Tag::Unit(_) | Tag::Level(_) | Tag::Colour(_) | Tag::White(_) => {
                 return self.take_amount(around);
             }
+            Tag::Mode(mode) => self.values.push(Value::Mode(mode)),
+            Tag::Range(low, high) => self.values.push(Value::Range(low, high)),
             Tag::Another => self.values.push(Value::AnotherColour),
             Tag::Comparative(property, sign) => self.take_direction(Some(property), sign)?,
             // "Set the lamp to warm"
@@ -92,6 +94,7 @@ impl Clause {
             }
             Tag::State(word) => self.take_state(word, Token { tag: Tag::Noun, ..token })?,
             Tag::Too if next.is_none() => self.same = true,
+            Tag::Too if EN.clause.intensifiers.is(token.words) && (self.verb.is_some() || self.particle.is_some()) => {}
             Tag::Be | Tag::ItIs | Tag::Too => self.is_statement = true,
             Tag::Same => self.same = true,
             Tag::Not => self.negated = true,
@@ -107,15 +110,22 @@ impl Clause {
     fn take_particle(&mut self, particle: Particle, Around { tokens, at, token, before, next }: Around) -> Read<()> {
         let after_to = before == Some(Tag::Preposition(Preposition::To));
         match particle {
+            // "Out on the patio" and "up in the loft" only say where.
+            _ if self.only_says_where(particle, tokens, at) => Ok(()),
             // "Put the heating on 21"
-            Particle::On if matches!(next, Some(Tag::Number(_) | Tag::Level(_))) && before == Some(Tag::Noun) => Ok(()),
+            Particle::On
+                if matches!(next, Some(Tag::Number(_) | Tag::Level(_)))
+                    && matches!(before, Some(Tag::Noun | Tag::Pronoun)) =>
+            {
+                Ok(())
+            }
             // "on the first floor", "on the TV"
             Particle::On if self.is_preposition(tokens, at) => {
                 self.phrase.take(Token { tag: Tag::Preposition(Preposition::Other), ..token });
                 Ok(())
             }
             // "Take two degrees off the heating"
-            Particle::Off if matches!(before, Some(Tag::Unit(_))) && next == Some(Tag::Article) => {
+            Particle::Off if matches!(before, Some(Tag::Unit(_) | Tag::Degree(_))) && next == Some(Tag::Article) => {
                 fill(&mut self.direction, -1)
             }
             // "Set the vacuum off cleaning" starts it.
@@ -180,7 +190,7 @@ impl Clause {
         Ok(1 + usize::from(unit.is_some()))
     }
 
-    fn names_light(&self) -> bool {
+    pub(crate) fn names_light(&self) -> bool {
         self.verb.is_some() && self.phrase.nouns.iter().any(|noun| EN.noun.lights.has(&noun.stem))
     }
 
@@ -189,11 +199,17 @@ impl Clause {
             self.take_direction(property, sign)?;
         }
         match self.verb {
+            // "… when I leave"
+            Some(_) if verb == Verb::Leave && !self.phrase.is_empty() => return Err(Rejection::NotUnderstood),
             // "skip back", "return to the previous track"
             Some(Verb::Next | Verb::Dock) if verb == Verb::Previous => self.verb = Some(verb),
             Some(Verb::Previous) if verb == Verb::Dock => self.verb = Some(verb),
             Some(Verb::Set | Verb::Turn) if verb == Verb::Start => return Err(Rejection::NotUnderstood),
-            Some(Verb::Send) => self.verb = Some(verb),
+            Some(Verb::Tilt) if matches!(verb, Verb::Open | Verb::Close) => {
+                self.values.push(Value::Level(if verb == Verb::Open { 100.0 } else { 1.0 }))
+            }
+            // "Hit play", "send it to clean the hall"
+            Some(Verb::Send | Verb::Press) => self.verb = Some(verb),
             Some(earlier) if earlier.is_weak() && !(verb.is_weak() && earlier == Verb::Start) => self.verb = Some(verb),
             Some(Verb::Leave) | Some(Verb::Start) => {}
             _ => fill(&mut self.verb, verb)?,
@@ -249,6 +265,7 @@ impl Clause {
                 self.phrase.take(as_noun);
                 return Ok(());
             }
+            (Some(Verb::Tilt), "closed") => return self.take_verb(Verb::Close),
             (Some(verb), _) if !verb.is_weak() => return Err(Rejection::NotUnderstood),
             (Some(_), "closed") => Verb::Close,
             (Some(_), "open") => Verb::Open,
@@ -261,6 +278,16 @@ impl Clause {
         };
         (self.verb, self.is_statement) = (Some(verb), false);
         Ok(())
+    }
+
+    fn only_says_where(&self, particle: Particle, tokens: &[Token], at: usize) -> bool {
+        let leads_a_place = tokens.get(at + 1).is_some_and(|next| EN.common.on_or_in.is(next.words))
+            && matches!(tokens.get(at + 2).map(|token| token.tag), Some(Tag::Article | Tag::Noun | Tag::Here));
+        let is_direction = matches!(particle, Particle::Up | Particle::Down) || EN.common.out.is(tokens[at].words);
+        let is_decided = self.complaint || self.particle.is_some() || !self.values.is_empty();
+        leads_a_place
+            && is_direction
+            && (is_decided || matches!(self.verb, Some(Verb::Off | Verb::On | Verb::Lock | Verb::Pause)))
     }
 
     fn is_preposition(&self, tokens: &[Token], at: usize) -> bool {

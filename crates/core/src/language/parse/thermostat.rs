@@ -1,0 +1,51 @@
+//! What stands beside a temperature: "heat" or "cool" as its mode, and a second number that makes it a range.
+
+use super::tag::{Particle, Preposition, Tag, Token};
+use crate::language::english::EN;
+
+pub(crate) fn settle<'w>(tokens: Vec<Token<'w>>) -> Vec<Token<'w>> {
+    let has_number = tokens.iter().any(|token| matches!(token.tag, Tag::Number(_)));
+    let (mut settled, mut rest) = (Vec::new(), &tokens[..]);
+    while let [token, after @ ..] = rest {
+        let found = range(rest).or_else(|| mode(rest, &settled)).filter(|_| has_number);
+        let (tag, after) = found.unwrap_or((token.tag, after));
+        settled.push(Token { tag, ..*token });
+        rest = after;
+    }
+    settled
+}
+
+/// "Between 68 and 74", "to 68 to 74"
+fn range<'a, 'w>(tokens: &'a [Token<'w>]) -> Option<(Tag, &'a [Token<'w>])> {
+    let number = |tokens: &'a [Token<'w>]| match tokens {
+        [Token { tag: Tag::Number(number), .. }, Token { tag: Tag::Unit(_), .. }, rest @ ..]
+        | [Token { tag: Tag::Number(number), .. }, rest @ ..] => Some((*number, rest)),
+        _ => None,
+    };
+    let is_to = |token: &Token| token.tag == Tag::Preposition(Preposition::To);
+    let (first, rest) = tokens.split_first()?;
+    let says_between = EN.command.between.is(first.words);
+    let (low, rest) = number(rest).filter(|_| says_between || is_to(first))?;
+    let (link, rest) = rest.split_first()?;
+    let (high, rest) = number(rest).filter(|_| is_to(link) || (says_between && link.tag == Tag::And))?;
+    (low < high).then_some((Tag::Range(low, high), rest))
+}
+
+/// "To heat 70", "72 cool", "to 70 on heat"
+fn mode<'a, 'w>(tokens: &'a [Token<'w>], before: &[Token]) -> Option<(Tag, &'a [Token<'w>])> {
+    let after_number = before.last().is_some_and(|token| matches!(token.tag, Tag::Number(_) | Tag::Unit(_)));
+    let is_link = |token: &Token| matches!(token.tag, Tag::Preposition(_) | Tag::Particle(Particle::On));
+    let names_a_thing = before.iter().any(|token| matches!(token.tag, Tag::Noun | Tag::Pronoun));
+    let (word, rest) = match tokens {
+        [link, word, rest @ ..] if is_link(link) && (names_a_thing || after_number) => (word, rest),
+        [word, rest @ ..] if after_number => (word, rest),
+        _ => return None,
+    };
+    let modes = [(&EN.command.heating, "heat"), (&EN.command.cooling, "cool")];
+    let (_, mode) = modes.into_iter().find(|(phrases, _)| phrases.is(word.words))?;
+    match rest {
+        [label, rest @ ..] if EN.command.mode.is(label.words) => Some((Tag::Mode(mode), rest)),
+        [Token { tag: Tag::Noun | Tag::Article | Tag::Pronoun, .. }, ..] => None,
+        _ => Some((Tag::Mode(mode), rest)),
+    }
+}
