@@ -97,8 +97,10 @@ impl Label {
         !self.changed.is_empty()
     }
 
-    fn patterns(&self) -> impl Iterator<Item = &String> {
-        self.changed.keys().chain(&self.may_change).chain(&self.reply_has).chain(&self.reply_lacks)
+    fn patterns(&self) -> impl Iterator<Item = &str> {
+        let values = self.changed.values().flat_map(Fields::values).flat_map(items);
+        let own = self.changed.keys().chain(&self.may_change).chain(&self.reply_has).chain(&self.reply_lacks);
+        own.map(String::as_str).chain(values.filter_map(|value| value.as_str()?.strip_prefix('~')))
     }
 
     /// What was done wrong, and what was left undone.
