@@ -1,15 +1,14 @@
 //! Whether one sentence could be a mishearing of another, judged by their words alone.
 //! A word that tells devices apart, denies or delays is never taken for a slip, however alike the two sound.
 
-use super::{
-    english::{self},
-    parse::tag::Tag,
+use super::{english, parse::tag::Tag};
+use crate::{
+    home::{
+        Home,
+        words::{self, Word},
+    },
+    language::english::EN,
 };
-use crate::home::{
-    Home,
-    words::{self, Word},
-};
-use crate::language::english::EN;
 
 /// The share of their sounds that the two must have in common.
 const ALIKE: f64 = 0.55;

@@ -2,17 +2,19 @@
 //! to a command that has already run. Words are only set aside as chatter when they cannot belong to that command.
 
 use super::{
-    english::{self},
+    english,
     parse::{
         sentence::{opened, quote, trim},
         tag::Tag,
     },
 };
-use crate::home::{
-    Home,
-    words::{self, Word},
+use crate::{
+    home::{
+        Home,
+        words::{self, Word},
+    },
+    language::english::EN,
 };
-use crate::language::english::EN;
 
 /// The rest of a name is never this long.
 const LONG_REMARK: usize = 6;

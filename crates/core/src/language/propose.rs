@@ -1,7 +1,6 @@
 //! The rules' other direction: the sentences that people say in this home, offered one letter at a time.
 //! They are never listed, so a large home costs what a small one does. Only `read` says what one means.
 
-use crate::language::english::EN;
 use std::{
     ops::Bound,
     sync::{Arc, LazyLock},
@@ -10,6 +9,7 @@ use std::{
 use super::english::{self, PROPOSALS};
 use crate::{
     home::{Home, Spellings, words},
+    language::english::EN,
     plan::colour,
 };
 

@@ -30,12 +30,12 @@ word_lists! {
         remark_starts rhetorical denials harmless_denials unneeded second_thoughts conditions timings limits
         present_times reporting listeners wishes open_ends unmarked_open_ends takes_a_clause adverb_ending
         false_starts unfinished pronouns before_subject sweeping being_in outdoors determiners after_contraction
-        request_ends continuations participle_endings no_places in_every_room }
+        request_ends continuations participle_endings no_places in_every_room theirs }
     choice { verbs links starts links_alone }
     clause { excess mild felt_here contented ensuring indefinite exclamations the_sound homeward pointing powering
-        cutting intensifiers about_that }
+        cutting intensifiers about_that shades }
     command { alarm_modes chore_objects goes_on sets_off about_coffee morning_coffee needs_no_object idioms between
-        heating cooling mode overshot }
+        heating cooling mode overshot others }
     conditional { starts if_not if_so }
     control { yes no stop stop_ringing undo changes_of_mind stop_it before_undo agreed_actions plain_yes
         no_yes_if_asked retractions after_retraction }

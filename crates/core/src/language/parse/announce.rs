@@ -1,10 +1,12 @@
 //! "Announce that …", everywhere or in one place. A place that is not there must never become everywhere.
 
 use super::sentence::{join, quote};
-use crate::language::english::EN;
-use crate::language::{Read, Situation};
 use crate::{
-    home::{AreaId, words, words::Word},
+    home::{
+        AreaId,
+        words::{self, Word},
+    },
+    language::{Read, Situation, english::EN},
     plan::{Action, Rejection},
 };
 

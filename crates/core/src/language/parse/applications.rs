@@ -1,10 +1,12 @@
 //! Sentences about desktop applications, read only where no device fits. A name that is not close is not found.
 
 use super::sentence::quote;
-use crate::language::english::EN;
-use crate::language::{Meaning, Read, Situation};
 use crate::{
-    home::{Application, Desk, words, words::Word},
+    home::{
+        Application, Desk,
+        words::{self, Word},
+    },
+    language::{Meaning, Read, Situation, english::EN},
     plan::{Action, AppStep, AppVerb, Ending, Plan, Rejection},
 };
 

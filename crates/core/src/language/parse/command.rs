@@ -139,7 +139,14 @@ fn build(parts: &[Part], situation: &Situation) -> Read<Command> {
         let (operation, clause) = settle(&part.clause, &situation)?;
         let is_instead = clause.corrects && !part.clause.has_action() && command.steps.is_empty();
         let frame = clause.frame(operation);
-        let (steps, entities) = ground(&frame, &spared(parts, &frame), &situation)?;
+        let mut spared = spared(parts, &frame);
+        // "The lamp on and everything else off"
+        if part.clause.says(&EN.command.others) && (frame.phrase.all || frame.phrase.everything) {
+            let others = parts.iter().filter(|other| !std::ptr::eq(*other, part)).map(|other| &other.clause.phrase);
+            spared.extend(others.filter(|phrase| !phrase.is_empty()));
+            spared.first().ok_or(Rejection::NotUnderstood)?;
+        }
+        let (steps, entities) = ground(&frame, &spared, &situation)?;
         let restoring = restoring(&steps, &situation);
         command.steps.extend(if is_instead { put_back(&entities, &situation) } else { Vec::new() });
         command.steps.extend(steps);

@@ -8,13 +8,12 @@ use super::{
     tag::Tag,
     topics,
 };
-use crate::language::english::EN;
-use crate::language::{
-    Focus, Meaning, Read, Situation,
-    english::{self},
-};
 use crate::{
     home::{AreaId, words::Word},
+    language::{
+        Focus, Meaning, Read, Situation,
+        english::{self, EN},
+    },
     plan::{Condition, Query, Rejection},
 };
 

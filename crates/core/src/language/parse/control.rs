@@ -1,10 +1,9 @@
 //! Words about the conversation itself: yes, no, stop and undo. Only a plain yes may ever count as one.
 
 use super::{command, follow_up::Gist};
-use crate::language::english::EN;
-use crate::language::{Control, Situation};
 use crate::{
     home::{Entity, EntityId, words::Word},
+    language::{Control, Situation, english::EN},
     plan::{Action, Call, Plan, TimerAction, services::feature},
 };
 

@@ -1,9 +1,11 @@
 //! A noun phrase: the words of a clause that say what it is about.
 
 use super::tag::{Tag, Token};
-use crate::home::{words, words::Word};
-use crate::language::english;
-use crate::language::english::EN;
+use crate::{
+    home::words::{self, Word},
+    language::english::{self, EN},
+};
+
 pub(crate) use crate::language::ground::description::Description;
 
 /// The words of a clause that say what it is about.

@@ -5,10 +5,12 @@ use super::{
     question::Asked,
     sentence, time,
 };
-use crate::language::english::EN;
-use crate::language::ground::operate::Operation;
 use crate::{
-    home::{EntityId, Home, words, words::Word},
+    home::{
+        EntityId, Home,
+        words::{self, Word},
+    },
+    language::{english::EN, ground::operate::Operation},
     plan::{self, Call, Plan, Rejection, Timer, TimerChoice},
 };
 

@@ -1,19 +1,19 @@
 //! Sentences that add to a list, or take from it. The item is the speaker's own words, as they were written.
 
-use crate::language::english::{EN, Phrases};
-use crate::language::ground::resolve::{Wanted, resolve_described};
-use crate::language::{
-    Focus, Read, Situation,
-    parse::{
-        aside::is_order,
-        command::Command,
-        description::{Description, Phrase},
-        paraphrase::is_item,
-        sentence::{is_question, quote},
-    },
-};
 use crate::{
     home::{Entity, words::Word},
+    language::{
+        Focus, Read, Situation,
+        english::{EN, Phrases},
+        ground::resolve::{Wanted, resolve_described},
+        parse::{
+            aside::is_order,
+            command::Command,
+            description::{Description, Phrase},
+            paraphrase::is_item,
+            sentence::{is_question, quote},
+        },
+    },
     plan::{Action, Call, Query, Rejection},
 };
 

@@ -1,20 +1,22 @@
 //! "Play some jazz": a search on the room's player for the speaker's own words.
 
-use crate::language::english::EN;
-use crate::language::ground::resolve::{Wanted, ids, resolve};
-use crate::language::{
-    Focus, Read, Situation,
-    english::{self, TABLES},
-    parse::{
-        command::Command,
-        description::{Description, Phrase},
-        sentence::quote,
-        tag::{Tag, Vague},
-        time,
-    },
-};
 use crate::{
-    home::{Entity, words, words::Word},
+    home::{
+        Entity,
+        words::{self, Word},
+    },
+    language::{
+        Focus, Read, Situation,
+        english::{self, EN, TABLES},
+        ground::resolve::{Wanted, ids, resolve},
+        parse::{
+            command::Command,
+            description::{Description, Phrase},
+            sentence::quote,
+            tag::{Tag, Vague},
+            time,
+        },
+    },
     plan::{Action, Call, Missing, Rejection, Step, services::feature},
 };
 

@@ -1,8 +1,6 @@
 //! "Speak louder": the bridge's own volume. A sentence with no "speak" or "your" in it is about a player instead.
 
-use crate::language::english::EN;
-
-use crate::{home::words::Word, plan::Volume};
+use crate::{home::words::Word, language::english::EN, plan::Volume};
 
 pub(crate) fn read(words: &[Word]) -> Option<Volume> {
     let way = |words: &[Word]| {

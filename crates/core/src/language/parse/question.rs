@@ -5,10 +5,9 @@ use super::{
     follow_up::Gist,
     tag::{self, Ask, Particle, Preposition, Property, Tag, Token, Unit, Verb},
 };
-use crate::language::english::EN;
-use crate::language::{Focus, Read, Situation, ground::measure};
 use crate::{
     home::words::Word,
+    language::{Focus, Read, Situation, english::EN, ground::measure},
     plan::{Condition, Form, Quantifier, Query, Reading, Rejection, Test},
 };
 

@@ -25,7 +25,12 @@ pub(crate) fn explain(rejection: Rejection, words: &[Word], situation: &Situatio
     }
     let words = trim(words);
     let starts = TABLES.beyond.iter().find(|(phrases, _)| phrases.starts(words));
-    let within = || TABLES.beyond_anywhere.iter().find(|(phrases, _)| is_vague && phrases.within(words));
+    let within = || {
+        TABLES
+            .beyond_anywhere
+            .iter()
+            .find(|(phrases, _)| is_vague && !EN.aside.subjects.starts(words) && phrases.within(words))
+    };
     if let Some((_, why)) = starts.or_else(within) {
         return Rejection::OutOfScope(why);
     }

@@ -10,13 +10,12 @@ use super::{
     tag::Tag,
     timers, topics,
 };
-use crate::language::english::{EN, Phrases};
-use crate::language::{
-    Control, Focus, Meaning, Read, Situation,
-    english::{self, TABLES},
-};
 use crate::{
     home::words::Word,
+    language::{
+        Control, Focus, Meaning, Read, Situation,
+        english::{self, EN, Phrases, TABLES},
+    },
     plan::{Action, Ending, Plan, Rejection, TimerAction, TimerChoice},
 };
 

@@ -82,7 +82,10 @@ fn may_skip(run: Range<usize>, words: &[Word], tags: &[Tag], situation: &Situati
     };
     // "Turn Bertie off" and "Bertie off" are not about whatever was spoken of before.
     let names_no_other = !tags.iter().enumerate().any(|(at, tag)| {
-        matches!(tag, Tag::Noun | Tag::Pronoun | Tag::Everything | Tag::Property(_)) && !skipped.contains(&words[at])
+        matches!(
+            tag,
+            Tag::Noun | Tag::Pronoun | Tag::Everything | Tag::Property(_) | Tag::Feeling(..) | Tag::Comparative(..)
+        ) && !skipped.contains(&words[at])
     });
     !(may_be_a_name
         || names_no_other

@@ -6,11 +6,15 @@ use super::{
     tag::{Tag, Verb},
     time,
 };
-use crate::home::{Names, words, words::Word};
-use crate::language::english::EN;
-use crate::language::{
-    Situation,
-    english::{self, TABLES},
+use crate::{
+    home::{
+        Names,
+        words::{self, Word},
+    },
+    language::{
+        Situation,
+        english::{self, EN, TABLES},
+    },
 };
 
 const LONGEST_STUTTER: usize = 3;

@@ -1,15 +1,17 @@
 //! Gives each word its part in the sentence. Names may hold any word ("Play Corner", "Red Lamp"),
 //! so a sentence has several readings, which are tried from the most to the least literal about names.
 
-use crate::language::english::EN;
 use std::{ops::Range, time::Duration};
 
 use serde::Deserialize;
 
 use super::time;
-use crate::language::{Read, Situation, english};
 use crate::{
     home::{Scale, words::Word},
+    language::{
+        Read, Situation,
+        english::{self, EN},
+    },
     plan::{Missing, Rejection, colour::Rgb},
 };
 
@@ -189,6 +191,7 @@ fn readings(words: &[Word], situation: &Situation) -> Vec<Vec<Range<usize>>> {
         matches!(tag, Tag::Noun | Tag::Article | Tag::Preposition(_) | Tag::Particle(Particle::On | Particle::Off))
     };
     let parts = (0..words.len())
+        .filter(|&at| at == 0 || plain[at - 1] != Tag::Pronoun || plain[at] != Tag::Filler)
         .filter(|&at| open(at) && !grammatical(plain[at]) && !whole.iter().any(|span| span.contains(&at)));
     readings.extend(parts.map(|at| whole.iter().cloned().chain(std::iter::once(at..at + 1)).collect()));
     readings
@@ -283,7 +286,7 @@ fn sense(words: &[Word], before: Option<Tag>, situation: &Situation) -> (Tag, us
         Tag::ItIs => {
             match next {
                 // "its brightness", "shut its fan off"
-                Some(tag) => !matches!(tag, Tag::Property(_) | Tag::Verb(Verb::Dock)),
+                Some(tag) => !matches!(tag, Tag::Property(_) | Tag::Level(_) | Tag::Verb(Verb::Dock)),
                 None => !matches!(before, Some(Tag::Verb(_) | Tag::Particle(_))),
             }
         }

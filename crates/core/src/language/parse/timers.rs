@@ -1,6 +1,5 @@
 //! Sentences about timers, and about commands that are waiting for their time.
 
-use crate::language::english::{self, EN, Phrases};
 use std::time::Duration;
 
 use super::{
@@ -10,12 +9,13 @@ use super::{
     tag::Tag,
     time,
 };
-use crate::language::{
-    Read, Situation,
-    ground::resolve::{Wanted, ids, resolve},
-};
 use crate::{
-    home::{words, words::Word},
+    home::words::{self, Word},
+    language::{
+        Read, Situation,
+        english::{self, EN, Phrases},
+        ground::resolve::{Wanted, ids, resolve},
+    },
     plan::{Missing, Rejection, TimerAction, TimerChoice},
 };
 
@@ -191,6 +191,7 @@ fn name(words: &[Word]) -> Option<Option<String>> {
     let name = words.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ");
     let plausible = words.len() <= 3
         && !time::is_time_word(&words)
+        && !EN.aside.verbs.within(&words)
         && !EN.timers.no_name.within(&words)
         && words.iter().all(|word| word.number().is_none());
     plausible.then(|| Some(name).filter(|name| !name.is_empty()))

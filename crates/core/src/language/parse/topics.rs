@@ -1,17 +1,16 @@
 //! Questions that are about a topic, not a device: the time, the date, the weather and the calendar.
 
 use super::{description::Phrase, time};
-use crate::language::english::EN;
-use crate::language::{
-    Read, Situation,
-    english::TABLES,
-    ground::{
-        ambient,
-        resolve::{Wanted, ids, resolve},
-    },
-};
 use crate::{
     home::{Entity, words::Word},
+    language::{
+        Read, Situation,
+        english::{EN, TABLES},
+        ground::{
+            ambient,
+            resolve::{Wanted, ids, resolve},
+        },
+    },
     plan::{Condition, Form, Quantifier, Query, Reading, Rejection, Test},
 };
 

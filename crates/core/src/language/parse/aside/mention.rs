@@ -8,6 +8,7 @@ use crate::{
         english::{self, EN},
         parse::{
             description::{Description, Phrase},
+            limits::is_person,
             paraphrase::is_item,
             sentence::{opened, trim},
             tag::{self, Tag},
@@ -102,7 +103,13 @@ pub(super) fn complete(
     let is_subject = |thing: &Thing, words: &[Word]| EN.aside.before_subject.strip_all(&words[..thing.at]).is_empty();
     let earlier: Vec<_> = earlier
         .iter()
-        .filter(|thing| !thing.is_place || (earlier.len() == 1 && is_subject(thing, before) && complains(before)))
+        .filter(|thing| {
+            !thing.is_place
+                || (earlier.len() == 1
+                    && is_subject(thing, before)
+                    && !is_person(&thing.words[0], situation)
+                    && !EN.common.on_or_in.within(tail))
+        })
         .collect();
     let mut cores = Vec::new();
     for thing in earlier.iter().take(2) {
@@ -180,6 +187,6 @@ fn room<'a>(
 
     let is_outdoors = EN.aside.outdoors.within(asides);
     let is_meant =
-        EN.common.there.within(request) || (!is_outdoors && (complains(asides) || EN.aside.being_in.within(asides)));
+        EN.aside.theirs.within(request) || (!is_outdoors && (complains(asides) || EN.aside.being_in.within(asides)));
     (is_meant || !is_outdoors).then_some(Room { area, is_meant })
 }

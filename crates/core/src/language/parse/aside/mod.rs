@@ -5,6 +5,8 @@
 mod judge;
 mod mention;
 
+use judge::{Side, judge};
+
 use super::{
     sentence::{is_question, pause_before, trim},
     skip::ends_a_name,
@@ -17,11 +19,12 @@ use crate::{
         english::{self, EN},
     },
 };
-use judge::{Side, judge};
+
 pub(crate) use mention::things;
 
 /// Only so many of the longest stretches are looked at closely.
 const MOST_STRETCHES: usize = 6;
+const LONGEST_VERBLESS: usize = 4;
 
 /// What is risked by leaving words out, from the least to the most.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -71,7 +74,18 @@ pub(crate) fn cores(text: &str, words: &[Word], situation: &Situation) -> Vec<Co
     };
     let starts = (1..words.len()).filter_map(|at| {
         let is_marked = pauses[at] || EN.aside.links.starts(&words[at..]) || EN.aside.requests.starts(&words[at..]);
-        (is_marked || is_order(&words[at..])).then(|| Some((at, risk(0, at, Side::Before, is_marked)?)))?
+        if is_marked || is_order(&words[at..]) {
+            return Some((at, risk(0, at, Side::Before, is_marked)?));
+        }
+        // "That's me done lights out" has no verb to show where its request starts.
+        let is_verbless = words.len() - at <= LONGEST_VERBLESS
+            && mention::is_named(&words[at], situation)
+            && !mention::is_named(&words[at - 1], situation)
+            && EN.paraphrase.ways.within(&words[at + 1..]);
+        let is_known_talk = EN.aside.occasions.spans(trim(&words[..at]));
+        let risk = is_verbless.then(|| risk(0, at, Side::Before, false)).flatten()?;
+        let is_statement = EN.aside.subjects.within(&words[..at]);
+        (is_known_talk || is_statement).then_some((at, if is_known_talk { risk } else { Risk::Guess }))
     });
     let ends = (1..words.len()).filter_map(|at| {
         let rest = &words[at..];
@@ -81,6 +95,7 @@ pub(crate) fn cores(text: &str, words: &[Word], situation: &Situation) -> Vec<Co
         let has_object = || {
             at > 1
                 && (EN.aside.pronouns.within(&words[1..at])
+                    || EN.timers.timer.within(&words[..at])
                     || words[1..at].iter().any(|word| mention::is_named(word, situation))
                     || (!is_order(words) && mention::is_named(&words[0], situation)))
         };

@@ -3,18 +3,19 @@
 mod operation;
 mod slots;
 
-use crate::language::english::{EN, Phrases};
 use std::time::Duration;
 
 use super::{
     description::Phrase,
     tag::{Particle, Preposition, Property, Verb},
 };
-use crate::home::words::Word;
-use crate::language::{
-    english::TABLES,
-    frame::Frame,
-    ground::operate::{Operation, Value},
+use crate::{
+    home::words::Word,
+    language::{
+        english::{EN, Phrases, TABLES},
+        frame::Frame,
+        ground::operate::{Operation, Value},
+    },
 };
 
 #[derive(Debug, Clone, Default)]

@@ -1,10 +1,10 @@
 //! What a clause's slots ask for. A statement or a passing remark asks for nothing.
 
 use super::Clause;
-use crate::language::english::EN;
 use crate::{
     language::{
         Read,
+        english::EN,
         ground::operate::{Amount, Operation, Value},
         parse::tag::{Particle, Preposition, Property, Verb},
     },

@@ -1,10 +1,10 @@
 //! Sorts a clause's tokens into its slots. A token that fits none, or disagrees with another, rejects the clause.
 
 use super::Clause;
-use crate::language::english::EN;
 use crate::{
     language::{
         Read,
+        english::EN,
         ground::operate::Value,
         parse::{
             description::Noun,
@@ -63,6 +63,7 @@ impl Clause {
         let Around { token, before, next, .. } = around;
         let names_rooms = tokens.get(at + 1).is_some_and(|next| EN.noun.rooms.has(&next.words[0].stem()));
         match token.tag {
+            _ if matches!(next, Some(Tag::Colour(_))) && EN.clause.shades.is(token.words) => {}
             Tag::Particle(particle) => self.take_particle(particle, around)?,
             Tag::Number(_) | Tag::Unit(_) | Tag::Level(_) | Tag::Colour(_) | Tag::White(_) => {
                 return self.take_amount(around);
