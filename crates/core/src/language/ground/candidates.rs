@@ -64,9 +64,9 @@ impl<'a> Candidates<'a> {
         let judge = |entity: &'a Entity, tier: usize| {
             let fit = described.fit(entity, home)?;
             let membership = kind.map_or(Some(Membership::Sure), |kind| kind.membership(entity, &said, by_name, home));
-            // A whole name says what is meant, whatever kind its last word suggests.
+            // A whole name says what is meant, whatever kind its last word suggests. So does "TV backlight".
             let is_called_so = || {
-                fit.whole
+                (fit.whole || described.has_word_after_kind())
                     && by_name
                     && described.kind.is_some()
                     && described.kind_nouns.iter().all(|noun| entity.has_word(&noun.stem))

@@ -167,7 +167,7 @@ impl Thermostat<'_> {
                 _ => return None,
             }
         }
-        let goal = goal?;
+        let Some(goal) = goal else { return said.map(|side| Ok(vec![self.switch_to(side.mode())])) };
         if bound.is_some() && self.range().is_none() {
             return Some(Err(unsupported(self.entity, "do that, because it is not set to a range")));
         }

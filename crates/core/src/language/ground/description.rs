@@ -111,6 +111,18 @@ impl<'a> Description<'a> {
         self.kind.is_some_and(|kind| kind.mass.within(&said))
     }
 
+    /// Whether the kind's noun is followed by another, which may be the real head.
+    pub(crate) fn has_word_after_kind(&self) -> bool {
+        let is = |all: &[&Noun], noun: &Noun| all.iter().any(|own| std::ptr::eq(*own, noun));
+        self.phrase.nouns.windows(2).any(|pair| {
+            let is_label = pair[1].stem.parse::<f64>().is_ok() || THINGS.names.sides.has(&pair[1].stem);
+            is(&self.kind_nouns, &pair[0])
+                && is(&self.free, &pair[1])
+                && pair[0].qualifies == pair[1].qualifies
+                && !is_label
+        })
+    }
+
     pub(crate) fn is_outdoors(&self) -> bool {
         self.places.iter().any(|place| THINGS.places.outdoors.has(&place.nouns[0].stem))
     }

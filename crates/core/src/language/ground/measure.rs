@@ -1,12 +1,11 @@
 //! Finds what to read to answer a question: a device's state, one of its attributes, or a sensor beside it.
 
 use super::{
-    ambient,
+    ambient, appliance,
     description::Description,
     kinds::{Kind, kind_named},
-    nature, presence,
+    presence,
     resolve::{Wanted, resolve, resolve_described},
-    things::THINGS,
 };
 use crate::language::{
     Read, Situation,
@@ -17,7 +16,7 @@ use crate::language::{
     },
 };
 use crate::{
-    home::{Entity, Home, Role},
+    home::{Entity, Home},
     plan::{Reading, Rejection, Test},
 };
 
@@ -38,7 +37,7 @@ pub(crate) fn subject(asked: &Asked, situation: &Situation) -> Read<Subject> {
     if let Some(subject) = presence::read(asked, &described, situation) {
         return subject;
     }
-    if let Some(sensor) = progress(asked, &described, situation) {
+    if let Some(sensor) = appliance::progress(asked, &described, situation.home) {
         return Ok(Subject {
             test: asked.test.clone().filter(|_| sensor.domain() == "binary_sensor"),
             readings: read_all(vec![sensor], None),
@@ -96,32 +95,6 @@ pub(crate) fn subject(asked: &Asked, situation: &Situation) -> Read<Subject> {
     }
     let noun = if asked.property == Some(Property::Battery) { "batteries" } else { kind };
     Ok(Subject { readings, test, noun })
-}
-
-/// "Is the washer running?" is for its program's sensor to say, since its plug is always on.
-fn progress<'a>(asked: &Asked, described: &Description, situation: &Situation<'a>) -> Option<&'a Entity> {
-    let home = situation.home;
-    if asked.property.is_some() || !matches!(asked.state(), None | Some("running" | "finished")) || asked.is_survey() {
-        return None;
-    }
-    let reworded = super::rewording::alternatives(described.phrase);
-    let is_appliance = |described: &Description| {
-        described
-            .kind
-            .filter(|kind| kind.role == Some(Role::Appliance) && kind.mode.is_none() && described.free.is_empty())
-    };
-    let kind = is_appliance(described)
-        .or_else(|| reworded.iter().find_map(|own| is_appliance(&Description::new(own, home))))?;
-    let is_its = |sensor: &&Entity| {
-        let Some((last, owner)) = nature::of(sensor, home).core.split_last() else { return false };
-        THINGS.names.progress.has(last) && super::kinds::kinds_ending(owner).any(|own| own == kind)
-    };
-    let of_domain = |domain| home.exposed(domain).filter(is_its).collect::<Vec<_>>();
-    match (&of_domain("binary_sensor")[..], &of_domain("sensor")[..]) {
-        ([running], status) if asked.state() == Some("running") || status.is_empty() => Some(running),
-        (_, [status]) => Some(status),
-        _ => None,
-    }
 }
 
 pub(crate) fn read_all(entities: Vec<&Entity>, attribute: Option<&str>) -> Vec<Reading> {

@@ -2,6 +2,7 @@
 
 mod adjust;
 pub(super) mod ambient;
+pub(super) mod appliance;
 mod candidates;
 mod climate;
 pub(super) mod command;

@@ -18,8 +18,13 @@ pub(crate) fn of<'a>(entity: &'a Entity, home: &Home) -> &'a Nature {
         let misleads = matches!(entity.domain(), "scene" | "script" | "water_heater");
         // "Floor Lamp (Hue)" says what it is before its brackets.
         let unbracketed = entity.name.split_once('(').map(|(before, _)| words::stems(before));
-        let kinds: Vec<_> =
-            entity.spoken.iter().chain(&unbracketed).filter(|_| !misleads).flat_map(|name| heads(name, home)).collect();
+        let kinds: Vec<_> = entity
+            .spoken
+            .iter()
+            .chain(&unbracketed)
+            .filter(|_| !misleads)
+            .flat_map(|name| heads(name, entity, home))
+            .collect();
         let name = entity.spoken.first().map_or(&[][..], Vec::as_slice);
         let core = THINGS.names.suffixes.remove_from(&without_places(name, home));
         Nature {
@@ -82,15 +87,21 @@ pub(crate) fn without_places(mut stems: &[String], home: &Home) -> Vec<String> {
     kept
 }
 
-/// "Desk Lamp 2", "Lamp Plug", "Lamp Hall" and "Lamp by the TV" are lamps. "Lamp Timer" and "TV Room" are nothing.
-fn heads(name: &[String], home: &Home) -> Vec<&'static Kind> {
+/// "Desk Lamp 2", "Lamp Plug", "Lamp Wemo" and "Lamp by the TV" are lamps. "Lamp Timer" and "TV Room" are nothing.
+fn heads(name: &[String], entity: &Entity, home: &Home) -> Vec<&'static Kind> {
     let link = name.iter().skip(1).position(|word| THINGS.names.links.has(word));
     let before_link = link.map(|at| last_kinds(&name[..=at], home)).filter(|kinds| !kinds.is_empty());
-    before_link.unwrap_or_else(|| last_kinds(name, home))
+    let mut kinds = before_link.unwrap_or_else(|| last_kinds(name, home));
+    // A light called "TV Hue Play" is no TV.
+    if let Some(at) = name.iter().skip(1).position(|word| THINGS.names.brands.has(word)) {
+        let fits = |kind: &&Kind| entity.domain() == "switch" || kind.role == Some(Role::Light);
+        kinds.extend(last_kinds(&name[..=at], home).into_iter().filter(fits));
+    }
+    kinds
 }
 
 fn last_kinds(mut name: &[String], home: &Home) -> Vec<&'static Kind> {
-    let mut kinds = Vec::new();
+    let (mut kinds, mut before_number) = (Vec::new(), false);
     while let Some((last, rest)) = name.split_last() {
         let is_place = |at: &usize| home.names.place(&name[*at..].join(" ")).is_some();
         if let Some(at) = (name.len().saturating_sub(LONGEST_PLACE)..name.len()).find(is_place) {
@@ -98,7 +109,10 @@ fn last_kinds(mut name: &[String], home: &Home) -> Vec<&'static Kind> {
             continue;
         }
         kinds.extend(kinds_ending(name));
-        let is_label = last.len() == 1 || last.starts_with(|c: char| c.is_ascii_digit());
+        // The "HS" of "HS200" is as much a label as its number.
+        let is_number = last.starts_with(|c: char| c.is_ascii_digit());
+        let is_label = is_number || last.len() == 1 || (before_number && last.len() == 2 && kinds.is_empty());
+        before_number = is_number;
         if !is_label && !THINGS.names.suffixes.has(last) && !THINGS.names.sides.has(last) {
             break;
         }

@@ -2,7 +2,7 @@
 
 use super::{description::Description, kinds::kind_named, nature, resolve::prefer, things::THINGS};
 use crate::{
-    home::{Entity, Role},
+    home::{Entity, Role, words},
     language::{
         Situation,
         parse::description::{Noun, Phrase},
@@ -53,7 +53,13 @@ pub(crate) fn main_light<'a>(described: &Description, situation: &Situation<'a>)
 pub(crate) fn keep_main(lights: &mut Vec<&Entity>, situation: &Situation) -> bool {
     let home = situation.home;
     let is_lamp = |light: &Entity| kind_named("lamp").is_some_and(|lamps| lamps.is_name_of(light, home));
-    let is_rooms_own = |light: &Entity| matches!(&nature::of(light, home).core[..], [only] if only == "light");
+    // "Hall Light", or "Ivy's Light" in Ivy's Room.
+    let is_rooms_own = |light: &Entity| {
+        let room = nature::room(light, home).and_then(|area| home.area(area)).map(|area| words::stems(&area.name));
+        let own =
+            nature::of(light, home).core.iter().filter(|word| !room.as_ref().is_some_and(|room| room.contains(word)));
+        own.eq(["light"])
+    };
     let has = |light: &Entity, term| light.spoken.iter().any(|name| super::things::contains(name, term));
     let by_name =
         THINGS.names.main_lights.iter().any(|term| prefer(lights, |light| has(light, term) && !is_lamp(light)));

@@ -27,6 +27,7 @@ pub(crate) struct NameLists {
     pub(crate) suffixes: Terms,
     pub(crate) sides: Terms,
     pub(crate) links: Terms,
+    pub(crate) brands: Terms,
     pub(crate) optional: Terms,
     pub(crate) relistings: Terms,
     pub(crate) streamers: Terms,
@@ -44,6 +45,7 @@ pub(crate) struct NameLists {
     pub(crate) probes: Terms,
     pub(crate) security: Terms,
     pub(crate) progress: Terms,
+    pub(crate) time_left: Terms,
 }
 
 #[derive(Deserialize)]

@@ -38,7 +38,13 @@ pub(crate) fn are_one(entity: &Entity, other: &Entity, home: &Home) -> bool {
     let own_words = |player| THINGS.names.relistings.remove_from(&nature::of(player, home).core);
     let may_be_alike = entity.class().zip(other.class()).is_none_or(|(own, others)| own == others);
     let is_placed = nature::room(entity, home).is_some();
+    // "Lounge TV" is what the "TCL Roku TV" there is called when it is cast to.
+    let is_screen = |player: &Entity| {
+        (player.class() == Some("tv") || player.has_word("tv")) && !THINGS.names.streamers.in_name_of(player)
+    };
+    let is_only_the_tv = |player| own_words(player) == ["tv"];
     has_same_name
+        || (is_placed && is_screen(entity) && is_screen(other) && (is_only_the_tv(entity) || is_only_the_tv(other)))
         || (is_placed
             && may_be_alike
             && (own_words(entity) == own_words(other) || title.is_some() && title == other_title))
