@@ -61,6 +61,12 @@ impl<'a> Description<'a> {
                 }
             };
         }
+        // "The robot" is something, though a name need not say so.
+        if kinds.is_empty() && this.free.is_empty() {
+            let is_placed =
+                |noun: &Noun| this.places.iter().any(|place| place.nouns.iter().any(|own| std::ptr::eq(own, noun)));
+            this.free = nouns.iter().filter(|noun| !is_placed(noun)).collect();
+        }
         // The last before any preposition is the head: a "fan light" is a light, and "the music on the TV" is the TV.
         let vague = |kind: &Kind| kind.plural() == "media players";
         let head = kinds.iter().rev().min_by_key(|(kind, nouns)| (vague(kind), nouns[0].qualifies));

@@ -259,7 +259,7 @@ impl Operation {
             Self::Do(Verb::Light) if state == "on" && colour::dims(entity) => {
                 Self::Adjust(None, 1, Amount::Steps(None))
             }
-            Self::On if is("media players") && state == "paused" => Self::Do(Verb::Resume),
+            Self::On if is("media players") && matches!(state, "paused" | "playing") => Self::Do(Verb::Resume),
             Self::Do(Verb::Open) if is("slats") => tilt(100.0),
             Self::Do(Verb::Close) if is("slats") => tilt(0.0),
             Self::Adjust(None, sign, Amount::Steps(None)) if only_tilts => tilt(if *sign > 0 { 100.0 } else { 0.0 }),

@@ -27,6 +27,14 @@ pub(crate) fn alternatives(phrase: &Phrase) -> Vec<Phrase> {
             phrases.push(reworded);
         }
     }
+    // No name says which lamp is "by the sofa", but the room may have only one.
+    if let [lamp, landmark] = &phrase.nouns[..]
+        && kind_named(&lamp.stem).is_some_and(|kind| kind.is("lamps"))
+        && landmark.qualifies
+        && THINGS.places.landmarks.has(&landmark.stem)
+    {
+        phrases.push(Phrase { nouns: vec![lamp.clone()], here: true, ..phrase.clone() });
+    }
     phrases
 }
 

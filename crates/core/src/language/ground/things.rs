@@ -56,6 +56,7 @@ pub(crate) struct PlaceLists {
     pub(crate) outdoor_areas: Terms,
     pub(crate) positions: Terms,
     pub(crate) passages: Terms,
+    pub(crate) landmarks: Terms,
     pub(crate) bedrooms: Terms,
 }
 
