@@ -13,7 +13,7 @@ use crate::{
     plan::services::feature,
 };
 
-/// The data file says what each field is.
+/// `en.toml` says what each field is.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Kind {

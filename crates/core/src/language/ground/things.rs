@@ -5,12 +5,14 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 
 use super::kinds::Kind;
-use crate::home::{Entity, words};
+use crate::{
+    home::{Entity, words},
+    language::english,
+};
 
-pub(crate) static THINGS: LazyLock<Things> =
-    LazyLock::new(|| toml::from_str(include_str!("../things.toml")).expect("a test reads it"));
+pub(crate) static THINGS: LazyLock<Things> = LazyLock::new(|| english::table("things"));
 
-/// The data file says what each list is.
+/// `en.toml` says what each list is.
 #[derive(Deserialize)]
 pub(crate) struct Things {
     #[serde(rename = "kind")]

@@ -256,6 +256,9 @@ fn ask(text: &str, words: &[Word], situation: &Situation) -> Read<Command> {
     let words = EN.question.afterthoughts.splits(words).next().map_or(words, |(question, _)| question);
     let words =
         EN.question.tags.strip_end(words).filter(|rest| EN.question.starts.strip(rest).is_none()).unwrap_or(words);
+    if let Some(query) = topics::time_left(words, situation) {
+        return Ok(single(Action::Query(query)));
+    }
     if let Some(action) = timers::read(text, words, true, situation) {
         return action.map(|action| single(Action::Timer(action)));
     }

@@ -7,7 +7,8 @@ use crate::{
         Read, Situation,
         english::{EN, TABLES},
         ground::{
-            ambient,
+            ambient, appliance,
+            description::Description,
             resolve::{Wanted, ids, resolve},
         },
     },
@@ -99,4 +100,14 @@ fn calendar(words: &[Word], topic: &[Word], situation: &Situation) -> Option<Rea
         day: day.unwrap_or(0),
         days,
     }))
+}
+
+/// "How long is left on the washing machine?" is no timer of the bridge's.
+pub(crate) fn time_left(words: &[Word], situation: &Situation) -> Option<Query> {
+    if !EN.timers.how_long.within(words) || EN.timers.timer.within(words) {
+        return None;
+    }
+    let phrase = Phrase::of(&EN.timers.frame.remove_from(&EN.timers.asking.remove_from(words)));
+    let sensor = appliance::time_left(&Description::new(&phrase, situation.home), situation.home)?;
+    Some(Query::Read(vec![Reading::of(sensor, None)]))
 }
