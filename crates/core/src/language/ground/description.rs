@@ -37,7 +37,7 @@ impl<'a> Description<'a> {
         let stems: Vec<_> = nouns.iter().map(|noun| noun.stem.as_str()).collect();
         let mut this = Self { phrase, places: Vec::new(), kind: None, kind_nouns: Vec::new(), free: Vec::new() };
         let mut kinds: Vec<(&Kind, &[Noun])> = Vec::new();
-        let mut at = 0;
+        let (mut optional, mut at) = (Vec::new(), 0);
         while at < nouns.len() {
             let group = at + nouns[at..].iter().take_while(|noun| noun.qualifies == nouns[at].qualifies).count();
             let kind = kind_at(&stems[at..group]);
@@ -56,16 +56,14 @@ impl<'a> Description<'a> {
                     length
                 }
                 (None, None) => {
-                    this.free.extend(Some(&nouns[at]).filter(|noun| !THINGS.names.optional.has(&noun.stem)));
+                    if THINGS.names.optional.has(stems[at]) { &mut optional } else { &mut this.free }.push(&nouns[at]);
                     1
                 }
             };
         }
         // "The robot" is something, though a name need not say so.
         if kinds.is_empty() && this.free.is_empty() {
-            let is_placed =
-                |noun: &Noun| this.places.iter().any(|place| place.nouns.iter().any(|own| std::ptr::eq(own, noun)));
-            this.free = nouns.iter().filter(|noun| !is_placed(noun)).collect();
+            this.free = optional;
         }
         // The last before any preposition is the head: a "fan light" is a light, and "the music on the TV" is the TV.
         let vague = |kind: &Kind| kind.plural() == "media players";
