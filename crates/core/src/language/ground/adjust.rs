@@ -88,6 +88,11 @@ impl Dial {
         let ((min, max), step) = (self.range(entity), self.stride(entity, home));
         let change = match amount {
             Amount::Steps(_) if self.key == "percentage" => step,
+            // The eye sees equal steps in mireds, which are a million over the kelvin.
+            Amount::Steps(degree) if self.unit == Some(DialUnit::Kelvin) => {
+                let mireds = 1e6 / now.max(1.0) - step * degree.unwrap_or(1.0) * f64::from(sign);
+                ((1e6 / mireds.max(1.0) / 50.0).round() * 50.0 - now) * f64::from(sign)
+            }
             Amount::Steps(degree) => step * degree.unwrap_or(1.0).max(if step.abs() < 2.0 { 1.0 } else { 0.0 }),
             Amount::Share(share) => now * share,
             Amount::Fully => max - min,

@@ -59,8 +59,10 @@ pub(crate) fn calls(
     home: &Home,
 ) -> Option<Read<Vec<Call>>> {
     let thermostat = Thermostat { entity, home };
-    if kind.is_some_and(|kind| kind.is("fans")) || operation.property() == Some(Property::Speed) {
-        return Some(thermostat.fan(operation));
+    match (kind.is_some_and(|kind| kind.is("fans")), operation.property()) {
+        (true, None) | (_, Some(Property::Speed)) => return Some(thermostat.fan(operation)),
+        (true, _) => return Some(Err(unsupported(entity, "set its fan to that"))),
+        (false, _) => {}
     }
     let side = kind.and_then(|kind| Side::of(kind.mode.as_ref()?));
     // To its owners, a heat pump is "the AC" in winter too.

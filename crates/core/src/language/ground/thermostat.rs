@@ -29,7 +29,7 @@ pub(crate) fn narrow(
             return true;
         }
         _ => {
-            prefer(found, |entity| serves_house(entity) && !is_cooling);
+            prefer(found, serves_house);
             return true;
         }
     }
@@ -37,9 +37,11 @@ pub(crate) fn narrow(
     let is_local = described.kind.is_none() || described.phrase.here || is_cooling;
     let is_own = |entity: &Entity| in_room(entity) && (is_local || (kind.is("thermostats") && is_central(entity)));
     let has_own = prefer(found, is_own);
-    prefer(found, |entity| is_cooling && kind.is_name_of(entity, home));
     if !has_own {
         prefer(found, is_central);
+    }
+    prefer(found, |entity| is_cooling && kind.is_name_of(entity, home));
+    if !has_own {
         prefer(found, |entity| !is_for_another_floor(entity, situation));
         prefer(found, serves_house);
         if !prefer(found, in_room) {

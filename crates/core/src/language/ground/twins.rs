@@ -43,7 +43,9 @@ pub(crate) fn are_one(entity: &Entity, other: &Entity, home: &Home) -> bool {
         (player.class() == Some("tv") || player.has_word("tv")) && !THINGS.names.streamers.in_name_of(player)
     };
     let is_only_the_tv = |player| own_words(player) == ["tv"];
+    let make = |player| own_words(player).into_iter().filter(|word| word != "tv").collect::<Vec<_>>();
     has_same_name
+        || (is_placed && make(entity) == make(other) && !make(entity).is_empty())
         || (is_placed && is_screen(entity) && is_screen(other) && (is_only_the_tv(entity) || is_only_the_tv(other)))
         || (is_placed
             && may_be_alike
