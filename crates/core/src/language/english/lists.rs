@@ -33,7 +33,7 @@ word_lists! {
         request_ends continuations participle_endings no_places in_every_room theirs }
     choice { verbs links starts links_alone }
     clause { excess mild felt_here contented ensuring indefinite exclamations the_sound homeward pointing powering
-        cutting intensifiers about_that shades }
+        cutting intensifiers about_that shades warmth }
     command { alarm_modes chore_objects goes_on sets_off about_coffee morning_coffee needs_no_object idioms between
         heating cooling mode overshot others }
     conditional { starts if_not if_so }

@@ -24,6 +24,8 @@ pub(crate) struct Clause {
     pub(crate) particle: Option<Particle>,
     pub(crate) property: Option<Property>,
     direction: Option<i8>,
+    /// The direction was said as warmer or cooler.
+    is_thermal: bool,
     /// "It's too dark": a remedy, unless the sentence also says what to do.
     pub(crate) complaint: bool,
     values: Vec<Value>,

@@ -54,6 +54,10 @@ impl Clause {
         if let Some(number) = bare_time.filter(|_| clause.verb == Some(Verb::Set) && !clause.has_setting()) {
             (clause.delay, clause.values) = (None, vec![Value::Number(number, None)]);
         }
+        // A warmer white has fewer kelvin.
+        if clause.property == Some(Property::White) && (clause.is_thermal || clause.says(&EN.clause.warmth)) {
+            clause.direction = clause.direction.map(|sign| -sign);
+        }
         Ok(clause)
     }
 
@@ -219,6 +223,7 @@ impl Clause {
     }
 
     fn take_direction(&mut self, property: Option<Property>, sign: i8) -> Read<()> {
+        self.is_thermal |= property == Some(Property::Temperature);
         property.map_or(Ok(()), |property| self.take_property(property))?;
         fill(&mut self.direction, sign)
     }
