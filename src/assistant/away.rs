@@ -1,6 +1,6 @@
 //! Whether a turn can go on with Home Assistant as it is. The bridge's own timers need no Home Assistant.
 
-use std::time::Duration;
+use std::{pin::pin, time::Duration};
 
 use tokio::time::timeout;
 
@@ -23,11 +23,16 @@ impl Assistant {
 impl Turn<'_> {
     pub(super) async fn has_what_it_needs(&self, text: &str, pending: Option<&Pending>) -> bool {
         let hass = &self.parts.executor.hass;
-        if self.context.device.is_none() && self.is_about_timers(text, pending) {
-            let _ = timeout(TIMER_WAIT, hass.ready()).await;
+        let mut ready = pin!(hass.ready());
+        let soon = timeout(TIMER_WAIT, &mut ready).await;
+        if matches!(soon, Ok(Ok(_))) || (self.context.device.is_none() && self.is_about_timers(text, pending)) {
             return true;
         }
-        hass.ready().await.inspect_err(|error| tracing::warn!("{error}")).is_ok()
+        let ready = match soon {
+            Ok(failed) => failed,
+            Err(_) => ready.await,
+        };
+        ready.inspect_err(|error| tracing::warn!("{error}")).is_ok()
     }
 
     fn is_about_timers(&self, text: &str, pending: Option<&Pending>) -> bool {

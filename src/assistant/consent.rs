@@ -5,14 +5,15 @@ use std::ops::ControlFlow;
 
 use tokio::time::Instant;
 
-use super::{Assistant, Pending, Turn};
+use super::{Assistant, Pending, Turn, hear::Hearing};
 use crate::{
+    decide::Transcript,
     error::Result,
     home::EntityId,
     language::Control,
     plan::{Ending, Plan, Unconfirmed},
     transcribe::{Transcriber, foreground},
-    turn::{CallRecord, CallResult, Context, Transcript, UnderstoodBy},
+    turn::{CallRecord, CallResult, Context, UnderstoodBy},
     understand::{Answer, Request},
 };
 
@@ -49,20 +50,20 @@ impl Assistant {
         transcriber: &Transcriber,
         utterance: &[f32],
         context: &Context,
-    ) -> Result<Option<Transcript>> {
+    ) -> Result<Hearing> {
         let remote = transcriber.remotely(utterance).await.flatten();
         if remote.as_ref().is_some_and(|heard| self.settles(heard)) {
-            return Ok(remote);
+            return Ok(remote.into());
         }
         let whole = match transcriber.answer(utterance.into()).await {
-            Ok(Some(heard)) if self.settles(&heard) => return Ok(Some(heard)),
+            Ok(Some(heard)) if self.settles(&heard) => return Ok(Hearing::Words(heard)),
             Err(error) if remote.is_some() => {
                 tracing::warn!("a yes cannot be checked: {error}");
-                return Ok(remote);
+                return Ok(remote.into());
             }
             local => remote.or(local?),
         };
-        let text = whole.as_ref().map_or("", |heard| &heard.text);
+        let text = whole.as_ref().map_or("", Transcript::text);
         let (area, focus) = (context.area_in(&self.hass().home()), self.0.conversations.focus(&context.conversation));
         if self
             .0
@@ -70,16 +71,16 @@ impl Assistant {
             .is_command(Request { text, area: area.as_ref(), focus: &focus, ..Request::default() })
             .await
         {
-            return self.hear_command(transcriber, utterance.into(), context).await;
+            return self.hear_command(transcriber, utterance, context).await;
         }
         // "Yes, but wait" is one speaker's, however softly it ends.
         let over_talk = foreground(utterance).filter(|_| !self.0.understander.begins_like_a_yes(text));
-        let Some(sound) = over_talk else { return Ok(whole) };
-        Ok(transcriber.answer(sound).await?.filter(|heard| self.settles(heard)).or(whole))
+        let Some(sound) = over_talk else { return Ok(whole.into()) };
+        Ok(transcriber.answer(sound).await?.filter(|heard| self.settles(heard)).or(whole).into())
     }
 
     fn settles(&self, heard: &Transcript) -> bool {
-        self.0.understander.spoken_answer(&heard.text, heard.begins_with_clear_yes).is_some()
+        self.0.understander.spoken_answer(heard.text(), heard.begins_with_clear_yes).is_some()
     }
 }
 

@@ -1,18 +1,14 @@
 //! A turn taken at a pause, and the turn that puts it right if the speaker goes on.
 //! Each ends in an outcome of its own, and only the last is answered aloud.
 
-use tokio::time::Instant;
-
-use super::{
-    Assistant, Recognition, Turn,
-    correction::{Correction, correction},
-    slot::in_time,
-    speculation::Harmless,
-};
+use super::{Assistant, Recognition, Task, Turn, speculation::Harmless};
 use crate::{
-    language::Focus,
+    decide::{Correction, EarlyCommand, correction},
+    home::Home,
+    language::{self, Focus, Situation},
     plan::{Amendment, CheckedPlan, Ending, Outcome, Plan, Rejection},
     turn::{CallRecord, Context, Record, UnderstoodBy},
+    understand::Request,
 };
 
 /// A turn that has ended, but whose reply is held back while the sentence may go on.
@@ -24,31 +20,27 @@ pub(crate) struct Acted {
 }
 
 impl Assistant {
-    pub(crate) async fn act_early(
-        &self,
-        Harmless { text, heard_in, last_word, plan, focus }: Harmless,
-        context: &Context,
-    ) -> Acted {
-        let (began, earlier) = (Instant::now(), self.0.conversations.focus(&context.conversation));
-        let slot = self.0.slots.enter(&context.conversation, last_word).await;
-        let mut turn = self.resumed_turn(&text, context, slot.ends).await;
-        turn.conversation.attend_to(focus);
-        let outcome = in_time(slot.ends, turn.execute(&plan)).await;
-        match &outcome {
-            Some(outcome) => turn.report(outcome, None),
-            None => turn.time_out(),
-        }
-        Acted { record: turn.finish(context, heard_in, began).await, outcome: outcome.unwrap_or_default(), earlier }
+    pub(crate) async fn act_early(&self, Harmless { text, heard, command }: Harmless, context: &Context) -> Acted {
+        let earlier = self.0.conversations.focus(&context.conversation);
+        let slot = self.0.slots.enter(&context.conversation, heard.last_word).await;
+        let mut turn = self.take_turn(Task::ActEarly(&text, command), Some(&heard), context, slot).await;
+        let outcome = turn.result.take().and_then(Result::ok).unwrap_or_default();
+        Acted { record: turn.finish().await, outcome, earlier }
     }
 
     /// `whole` is the utterance from its start. Returns the turn to answer, with all that is still to be said.
     pub(crate) async fn go_on(&self, acted: Acted, whole: Recognition, context: &Context) -> Record {
         let words = whole.words.as_ref().inspect_err(|error| tracing::error!("{error}"));
-        let (Ok(Some(text)), began) = (words, Instant::now()) else { return acted.record };
-        let is_own = self.may_be_own(text, context).await;
+        let Some(text) = words.ok().and_then(Option::as_ref) else { return acted.record };
+        let (understander, area) = (&self.0.understander, context.area_in(&self.hass().home()));
+        let is_own = understander.may_be_own(Request { text, area: area.as_ref(), ..Request::default() }).await;
         let home = self.hass().home().clone();
         let policy = self.0.policy(context, &home);
-        let read = |text: &str, home: &_| self.guess(text, &acted.earlier, home, context);
+        let read = |text: &str, home: &Home| {
+            let situation =
+                Situation { home, area: area.as_ref(), now: &home.now(), focus: &acted.earlier, chosen: &[] };
+            understander.rules_come_first(text).then(|| language::read(text, &situation))
+        };
         let correction = match correction((&acted.record.text, &acted.outcome), text, home, &policy, read) {
             _ if is_own => Correction::StartOver,
             Correction::Stand => return acted.record,
@@ -59,25 +51,25 @@ impl Assistant {
             correction => correction,
         };
         let slot = self.0.slots.enter(&context.conversation, whole.last_word).await;
-        let mut turn = self.resumed_turn(text, context, slot.ends).await;
-        turn.speech = Some(whole.speech);
-        if in_time(slot.ends, turn.put_right(correction, &acted.outcome, text)).await.is_none() {
-            turn.time_out();
-        }
-        turn.finish(context, whole.took, began).await
-    }
-
-    async fn resumed_turn(&self, text: &str, context: &Context, ends: Instant) -> Turn<'_> {
-        let mut turn = self.0.turn(text, context, ends).await;
-        turn.record.understood_by = Some(UnderstoodBy::Rules);
-        turn.locate();
-        turn
+        let task = Task::PutRight { whole: text, correction, early: &acted.outcome };
+        self.take_turn(task, Some(&whole), context, slot).await.finish().await
     }
 }
 
 impl Turn<'_> {
+    pub(super) async fn act_early(&mut self, EarlyCommand { plan, focus }: EarlyCommand) {
+        self.locate();
+        self.record.understood_by = Some(UnderstoodBy::Rules);
+        self.conversation.attend_to(focus);
+        let outcome = self.execute(&plan, self.origin(None)).await;
+        self.report(&outcome, None);
+        self.result = Some(Ok(outcome));
+    }
+
     /// `early` is what came of the words before the pause.
-    async fn put_right(&mut self, correction: Correction, early: &Outcome, whole: &str) {
+    pub(super) async fn put_right(&mut self, correction: Correction, early: &Outcome, whole: &str) {
+        self.locate();
+        self.record.understood_by = Some(UnderstoodBy::Rules);
         let wrong = if let Correction::Amend(amendment, _) = &correction { &amendment.contradicted } else { early };
         let undone = self.take_back(wrong).await;
         match correction {
@@ -86,29 +78,21 @@ impl Turn<'_> {
                 self.complete(amendment, early).await;
             }
             Correction::TakeBack => self.record.end(Ending::Cancelled, "Okay."),
-            _ => self.run(whole).await,
+            _ => self.understand_and_act(whole).await,
         }
         self.own_up(undone);
     }
 
-    async fn execute(&mut self, plan: &CheckedPlan) -> Outcome {
-        let (began, origin) = (Instant::now(), self.origin(None));
-        self.plans.push(plan.plan().clone());
-        let outcome = self.parts.executor.run(plan, &origin, self.ends).await;
-        self.record.timings_ms.execute += began.elapsed();
-        outcome
-    }
-
     /// `None` if it is refused, or needs a yes.
     fn ready(&self, plan: Plan) -> Option<CheckedPlan> {
-        self.with_home(|home| plan.check(home, &self.parts.policy(&self.context, home))).ok()?.given_yes(None).ok()
+        self.check_now(plan).ok()?.given_yes(None).ok()
     }
 
     /// `None` if something was changed that may no longer be touched.
     async fn take_back(&mut self, wrong: &Outcome) -> Option<Outcome> {
         self.conversation.can_undo(Some(Err(Rejection::Because("There is nothing to undo."))));
         match self.with_home(|home| wrong.undo(home)) {
-            Some(Ok(plan)) => Some(self.execute(&self.ready(plan)?).await),
+            Some(Ok(plan)) => Some(self.execute(&self.ready(plan)?, self.origin(None)).await),
             _ => Some(Outcome::default()),
         }
     }
@@ -118,7 +102,7 @@ impl Turn<'_> {
         self.conversation.can_undo(self.with_home(|home| kept.undo(home)));
         self.parts.executor.hass.inspect(left.calls().flat_map(|call| call.entities.clone()).collect()).await;
         let Some(plan) = self.ready(left.clone()) else { return self.carry_out(left, None, None).await };
-        let mut outcome = self.execute(&plan).await;
+        let mut outcome = self.execute(&plan, self.origin(None)).await;
         let sent = CallRecord::all(&outcome);
         outcome.start_from(early);
         kept.steps.extend(outcome.steps);

@@ -1,14 +1,17 @@
 //! A guess is put as a question, and runs only after a yes. That yes says what was meant and no more:
 //! a plan that opens the house still needs its own confirmation.
 
-use super::{Assistant, Pending, Turn};
+use tokio::time::Instant;
+
+use super::{Assistant, Pending, Turn, hear::Hearing};
 use crate::{
+    decide::Transcript,
     error::Result,
     language::{Control, Focus, Meaning},
     plan::{Ending, Plan},
     transcribe::Transcriber,
-    turn::{CallRecord, CallResult, Context, Transcript},
-    understand::Request,
+    turn::{CallRecord, CallResult, Context},
+    understand::{Request, Understanding},
 };
 
 pub(super) struct Guess {
@@ -21,18 +24,18 @@ impl Assistant {
     pub(super) async fn hear_answer_to_guess(
         &self,
         transcriber: &Transcriber,
-        utterance: Vec<f32>,
+        utterance: &[f32],
         context: &Context,
-    ) -> Result<Option<Transcript>> {
-        if let Some(heard) = transcriber.remotely(&utterance).await {
-            return Ok(heard);
+    ) -> Result<Hearing> {
+        if let Some(heard) = transcriber.remotely(utterance).await {
+            return Ok(heard.into());
         }
         let is_answer = |heard: &Transcript| {
-            let meaning = self.0.understander.rules(Request { text: &heard.text, ..Request::default() });
+            let meaning = self.0.understander.rules(Request { text: heard.text(), ..Request::default() });
             heard.begins_with_clear_yes || matches!(meaning, Ok(Meaning::Control(Control::Yes | Control::No)))
         };
-        match transcriber.answer(utterance.clone()).await?.filter(is_answer) {
-            Some(answer) => Ok(Some(answer)),
+        match transcriber.answer(utterance.into()).await?.filter(is_answer) {
+            Some(answer) => Ok(Hearing::Words(answer)),
             None => self.hear_command(transcriber, utterance, context).await,
         }
     }
@@ -48,6 +51,19 @@ impl Turn<'_> {
         self.record.calls = checked.plan().calls().map(|call| CallRecord::new(call, CallResult::Planned)).collect();
         self.say(Ending::Clarify, self.with_home(|home| self.wording.guess(checked.plan(), home)));
         self.conversation.wait_for(Pending::Guess(guess));
+    }
+
+    /// For words that were probably said. The rules have read them already, so nobody else is asked.
+    pub(super) async fn offer_misheard(&mut self, text: &str) {
+        self.conversation.take_pending(Instant::now());
+        self.locate();
+        let request = Request { text, chosen: &[], ..self.conversation.current(self.area.as_ref()) };
+        let Understanding { by, reading } = self.parts.understander.by_rules(request);
+        let Ok(Meaning::Do { plan, focus, .. }) = reading.meaning else {
+            return self.say_unheard(None);
+        };
+        self.record.understood_by = Some(by);
+        self.offer(Guess { plan, focus }).await;
     }
 
     pub(super) async fn accept(&mut self, Guess { plan, focus }: Guess) {

@@ -5,34 +5,56 @@ use std::{sync::Arc, time::Duration};
 use tokio::time::Instant;
 
 use super::{
-    Assistant, SWITCHED_OFF, TIME_TO_ACT, TURN_WAIT,
+    Assistant, SWITCHED_OFF, TIME_TO_ACT, TURN_WAIT, Task, Turn,
     consent::{Evidence, Speech},
-    review::Reviewer,
     slot::{Slot, in_time},
 };
 use crate::{
+    decide::{self, Decision, Transcript, Weights},
     error::{Error, Result},
+    language::{Proposals, Situation},
     listen,
     plan::Ending,
-    reply::Wording,
-    transcribe::Transcriber,
-    turn::{Context, Record, Transcript},
+    transcribe::{Pass, Transcriber},
+    turn::{Context, Record},
+    understand::Request,
 };
 
 /// What an utterance was recognised as.
+#[derive(Clone)]
 pub(crate) struct Recognition {
-    /// `None` if nobody spoke.
+    /// `None` if nobody spoke, or it is not clear what they said.
     pub(crate) words: Result<Option<String>>,
+    /// A command that was probably said. It is kept apart from `words`, so that nothing takes it for them.
+    pub(crate) guess: Option<String>,
     pub(crate) took: Duration,
     /// A turn's deadline counts from here.
     pub(crate) last_word: Instant,
     pub(crate) speech: Speech,
 }
 
+pub(super) enum Hearing {
+    Words(Transcript),
+    Guess(String),
+    Nothing,
+}
+
+impl From<Option<Transcript>> for Hearing {
+    fn from(transcript: Option<Transcript>) -> Self {
+        transcript.map_or(Self::Nothing, Self::Words)
+    }
+}
+
 impl Recognition {
     pub(crate) fn nothing() -> Self {
         let (last_word, evidence) = (Instant::now(), Evidence::Transcript);
-        Self { words: Ok(None), took: Duration::ZERO, last_word, speech: Speech { evidence, began: last_word } }
+        Self {
+            words: Ok(None),
+            guess: None,
+            took: Duration::ZERO,
+            last_word,
+            speech: Speech { evidence, began: last_word },
+        }
     }
 
     /// Words that another program has heard, or had typed.
@@ -74,36 +96,77 @@ impl Assistant {
             if self.0.conversations.awaits_yes(&context.conversation, began) {
                 self.hear_answer(transcriber, &utterance, context).await
             } else if self.0.conversations.has_guessed(&context.conversation, began) {
-                self.hear_answer_to_guess(transcriber, utterance, context).await
+                self.hear_answer_to_guess(transcriber, &utterance, context).await
             } else {
-                self.hear_command(transcriber, utterance, context).await
+                self.hear_command(transcriber, &utterance, context).await
             }
         };
         let Some(heard) = in_time(last_word + TURN_WAIT - TIME_TO_ACT, hearing).await else {
             return Recognition::too_late(last_word);
         };
-        let is_yes = matches!(&heard, Ok(Some(heard)) if heard.begins_with_clear_yes);
+        let is_yes = matches!(&heard, Ok(Hearing::Words(heard)) if heard.begins_with_clear_yes);
         let speech = Speech { evidence: if is_yes { Evidence::ClearYes } else { Evidence::Transcript }, began };
-        Recognition {
-            words: heard.map(|heard| heard.map(|heard| heard.text)),
-            took: last_word.elapsed(),
-            last_word,
-            speech,
-        }
+        let (words, guess) = match heard {
+            Ok(Hearing::Words(heard)) => (Ok(Some(heard.text().into())), None),
+            Ok(Hearing::Guess(text)) => (Ok(None), Some(text)),
+            Ok(Hearing::Nothing) => (Ok(None), None),
+            Err(error) => (Err(error), None),
+        };
+        Recognition { words, guess, took: last_word.elapsed(), last_word, speech }
     }
 
+    /// Transcribes and decides, and does both once more if the decision is to listen again.
     pub(super) async fn hear_command(
         &self,
         transcriber: &Transcriber,
-        utterance: Vec<f32>,
+        utterance: &[f32],
         context: &Context,
+    ) -> Result<Hearing> {
+        let (understander, focus) = (&self.0.understander, self.0.conversations.focus(&context.conversation));
+        let (area, now) = (context.area_in(&self.hass().home()), self.hass().home().now());
+        let (mut evidence, mut pass) = (decide::Evidence::default(), Pass::First);
+        loop {
+            let Some(transcript) = self.transcribe(transcriber, utterance, pass).await? else {
+                return Ok(Hearing::Nothing);
+            };
+            tracing::debug!("heard {transcript:?}");
+            if transcript.has_words() && (!understander.is_english() || understander.has_pattern(transcript.text())) {
+                return Ok(Hearing::Words(transcript));
+            }
+            evidence.add(
+                transcript.clone(),
+                &Situation { home: &self.hass().home(), area: area.as_ref(), now: &now, focus: &focus, chosen: &[] },
+            );
+            let decision = decide::decide(&evidence, &Weights::default());
+            // The rules know nothing of the user's own sentences in Home Assistant, and must not mend one away.
+            let is_kept =
+                matches!(decision, Decision::Act(own) | Decision::PassOn(own) if own.text == transcript.text());
+            let request = Request { text: transcript.text(), area: area.as_ref(), ..Request::default() };
+            if is_kept || (transcript.has_words() && understander.may_be_own(request).await) {
+                return Ok(Hearing::Words(transcript));
+            }
+            match decision {
+                Decision::Act(own) | Decision::PassOn(own) => return Ok(Hearing::Words(own.text.clone().into())),
+                Decision::Ask(own) => return Ok(Hearing::Guess(own.text.clone())),
+                Decision::Reject => return Ok(Hearing::Nothing),
+                Decision::ListenAgain => pass = Pass::after(&transcript),
+            }
+        }
+    }
+
+    /// One pass over an utterance, with this home's sentences in mind.
+    pub(crate) async fn transcribe(
+        &self,
+        transcriber: &Transcriber,
+        utterance: &[f32],
+        pass: Pass,
     ) -> Result<Option<Transcript>> {
-        let reviewer = Reviewer {
-            assistant: self.clone(),
-            area: context.area_in(&self.hass().home()),
-            focus: self.0.conversations.focus(&context.conversation),
+        let hass = self.hass().clone();
+        let propose = move |heard: &str| {
+            let usual = Proposals::usual(&hass.home());
+            if usual.has(heard) { usual } else { Proposals::near(heard, &hass.home()) }
         };
-        transcriber.reviewed(utterance, self.names(), Some(Box::new(move |scorer| reviewer.review(scorer)))).await
+        transcriber.score(utterance.into(), self.names(), pass, Box::new(propose)).await
     }
 
     /// Whether what was heard is the answer to a question that opens the house.
@@ -117,35 +180,36 @@ impl Assistant {
     }
 
     async fn answer_in(&self, slot: Slot, heard: Recognition, context: &Context) -> Record {
-        let mut record = match &heard.words {
-            Ok(Some(text)) => return self.take_turn(text, context, slot, Some(&heard), Instant::now()).await,
-            // A sound that holds no words is an unclear answer too.
-            Ok(None) if self.awaits_yes(&heard, context) => {
-                return self.take_turn("", context, slot, Some(&heard), Instant::now()).await;
-            }
-            Ok(None) if !self.hass().controls().enabled => {
-                Record { outcome: Ending::Refused, reply: SWITCHED_OFF.into(), ..Record::unheard(context) }
-            }
-            Ok(None) => Record::unheard(context),
-            Err(error) => {
-                tracing::error!("{error}");
-                let mut record = Record::unheard(context);
-                record.end(Ending::Failed, format!("I couldn't make that out: {error}."));
-                record
-            }
+        let task = match (&heard.words, &heard.guess) {
+            (Ok(Some(text)), _) => Task::Understand(text),
+            // A sound that holds no clear words is an unclear answer too.
+            (Ok(None), _) if self.awaits_yes(&heard, context) => Task::Understand(""),
+            (Ok(None), Some(text)) => Task::Offer(text),
+            (words, _) => Task::Unheard(words.as_ref().err()),
         };
-        record.translate(&in_time(slot.ends, self.0.understander.wording()).await.unwrap_or(Wording::Missing));
-        (record.timings_ms.transcribe, record.timings_ms.total) = (heard.took, heard.took);
-        self.end_unheard(record, slot.ends).await
+        self.take_turn(task, Some(&heard), context, slot).await.finish().await
     }
 
     /// Whether the utterance tells a ringing timer to stop. It is no turn, and changes nothing.
     pub(crate) async fn hears_stop(&self, transcriber: &Transcriber, utterance: Vec<f32>) -> bool {
-        matches!(transcriber.transcribe(utterance, self.names()).await, Ok(Some(heard)) if self.0.understander.is_stop(&heard.text))
+        matches!(transcriber.transcribe(utterance, self.names()).await, Ok(Some(heard)) if self.0.understander.is_stop(heard.text()))
     }
 
     /// The names that Whisper should lean towards.
     fn names(&self) -> Arc<[String]> {
         self.hass().home().names.written.clone()
+    }
+}
+
+impl Turn<'_> {
+    pub(super) fn say_unheard(&mut self, error: Option<&Error>) {
+        match error {
+            Some(error) => {
+                tracing::error!("{error}");
+                self.record.end(Ending::Failed, format!("I couldn't make that out: {error}."));
+            }
+            None if !self.parts.executor.hass.controls().enabled => self.record.end(Ending::Refused, SWITCHED_OFF),
+            None => self.record.end(Ending::NotUnderstood, "I didn't catch that."),
+        }
     }
 }

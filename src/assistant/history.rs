@@ -39,11 +39,6 @@ impl Assistant {
         self.store().begin_turn(self.0.untraced(record), retry).await
     }
 
-    /// Ends a turn that never came to words.
-    pub(super) async fn end_unheard(&self, record: Record, ends: Instant) -> Record {
-        self.0.close(self.0.untraced(record), false, ends.min(Instant::now() + STORE_WAIT)).await
-    }
-
     /// Erases all history, from the files and from memory.
     pub(crate) async fn erase(&self) -> Result<()> {
         self.0.forget();

@@ -1,21 +1,22 @@
-//! One turn, from an utterance or typed words to its reply. Every way in joins here, and ends in one outcome.
+//! One turn, from an utterance or typed words to its reply. `hear` makes words of the sound, `driver` takes every kind
+//! of turn to its one outcome, this file goes from words to a meaning, and `act` from a plan to the reply.
 
+mod act;
 mod away;
 mod consent;
 mod conversation;
-mod correction;
+mod driver;
 mod early;
 mod guess;
 mod hear;
 mod history;
-mod judge;
-mod origin;
 mod replan;
-mod review;
 mod schedule;
 mod slot;
 mod speculation;
 mod teach;
+#[cfg(test)]
+mod tests;
 
 use std::{sync::Arc, time::Duration};
 
@@ -24,16 +25,16 @@ use tokio::time::Instant;
 use crate::{
     claude::Brief,
     execute::Executor,
-    home::{AreaId, EntityId, Home},
+    home::Home,
     language::{Control, Focus, Meaning, Reading},
-    plan::{CONTROLS_REFUSAL, Checked, Ending, Outcome, Plan, Policy, Rejection, Unconfirmed},
-    reply::{self, Wording},
-    store::Traced,
-    turn::{CallRecord, Context, Record, Tongue, UnderstoodBy},
-    understand::{Inquiry, Request, Understander, Understanding},
+    plan::{Ending, Policy, Rejection},
+    turn::{Context, Record, UnderstoodBy},
+    understand::{Request, Understander, Understanding},
 };
-use consent::{Question, Speech};
+use act::Attempt;
+use consent::Question;
 use conversation::{Conversation, Conversations, Pending};
+use driver::{Task, Turn};
 pub(crate) use early::Acted;
 use guess::Guess;
 pub(crate) use hear::Recognition;
@@ -62,32 +63,6 @@ struct Parts {
     teaching: tokio::sync::Mutex<()>,
 }
 
-/// A turn while it runs.
-struct Turn<'a> {
-    parts: &'a Parts,
-    record: Record,
-    conversation: Conversation,
-    area: Option<AreaId>,
-    context: Context,
-    /// `None` if the words were typed.
-    speech: Option<Speech>,
-    ends: Instant,
-    wording: Wording,
-    inquiry: Inquiry,
-    /// Those that passed their check, for history.
-    plans: Vec<Plan>,
-    /// The rules could only guess at the words, so they are worth a lesson.
-    is_guess: bool,
-}
-
-/// What came of a plan.
-enum Attempt {
-    Rejected(Rejection),
-    NeedsYes(Box<Unconfirmed>),
-    /// With the plan as it was checked.
-    Ran(Plan, Outcome),
-}
-
 impl Assistant {
     pub(crate) fn new(understander: Understander, policy: Policy, executor: Executor) -> Self {
         let (conversations, slots, teaching) = Default::default();
@@ -103,8 +78,8 @@ impl Assistant {
     }
 
     pub(crate) async fn ask(&self, text: &str, context: &Context) -> Record {
-        let began = Instant::now();
-        self.take_turn(text, context, self.0.slots.enter(&context.conversation, began).await, None, began).await
+        let slot = self.0.slots.enter(&context.conversation, Instant::now()).await;
+        self.take_turn(Task::Understand(text), None, context, slot).await.finish().await
     }
 
     /// The request that Claude would get for this sentence, and whether it would be asked. Nothing is sent.
@@ -123,23 +98,6 @@ impl Assistant {
     pub(crate) fn expect_a_sentence(&self) {
         self.0.understander.expect_a_sentence();
     }
-
-    /// `heard` is what the words came from, unless they were typed.
-    async fn take_turn(
-        &self,
-        text: &str,
-        context: &Context,
-        slot: Slot,
-        heard: Option<&Recognition>,
-        began: Instant,
-    ) -> Record {
-        let mut turn = self.0.turn(text, context, slot.ends).await;
-        turn.speech = heard.map(|heard| heard.speech);
-        if slot::in_time(slot.ends, turn.run(text)).await.is_none() {
-            turn.time_out();
-        }
-        turn.finish(context, heard.map_or(Duration::ZERO, |heard| heard.took), began).await
-    }
 }
 
 impl Parts {
@@ -147,60 +105,10 @@ impl Parts {
     fn policy(&self, context: &Context, home: &Home) -> Policy {
         self.policy.in_room(context.access.clone(), context.area_in(home))
     }
-
-    async fn turn(&self, text: &str, context: &Context, ends: Instant) -> Turn<'_> {
-        let wording = slot::in_time(ends, self.understander.wording()).await.unwrap_or(Wording::Missing);
-        Turn {
-            parts: self,
-            record: Record::of(&text.chars().take(MAX_TEXT_CHARS).collect::<String>(), context),
-            conversation: self.conversations.take(&context.conversation),
-            area: None,
-            context: context.clone(),
-            speech: None,
-            ends,
-            wording,
-            inquiry: self.understander.inquiry(ends - TIME_TO_ACT),
-            plans: Vec::new(),
-            is_guess: false,
-        }
-    }
 }
 
 impl Turn<'_> {
-    async fn finish(self, context: &Context, heard_in: Duration, began: Instant) -> Record {
-        let (plan, sent_to_claude) = (self.drawn(), self.inquiry.sent_to_claude());
-        let Turn { parts, mut record, mut conversation, wording, inquiry, ends, is_guess, .. } = self;
-        record.translate(&wording);
-        record.claude = parts.understander.settle(inquiry, record.outcome).await;
-        conversation.remember(&record);
-        if !parts.keeps_words() {
-            conversation.forget_words();
-        }
-        match parts.executor.store.was_erased_since(record.at()) {
-            true => parts.understander.forget(),
-            false => parts.conversations.put(&context.conversation, conversation),
-        }
-        record.timings_ms.transcribe = heard_in;
-        record.timings_ms.total = heard_in + began.elapsed();
-        let is_missed = is_guess || record.outcome == Ending::NotUnderstood;
-        parts.close(Traced { plan, sent_to_claude, ..parts.untraced(record) }, is_missed, ends).await
-    }
-
-    fn time_out(&mut self) {
-        let begun = if self.context.dry_run { &[] } else { self.plans.as_slice() };
-        slot::time_out(&mut self.record, begun);
-        // Otherwise "undo" would take back the command before this one.
-        if begun.iter().any(Plan::has_effect) {
-            self.conversation.can_undo(Some(Err(Rejection::Because("There is nothing to undo."))));
-        }
-    }
-
-    fn drawn(&self) -> Option<String> {
-        let trees = self.plans.iter().map(|plan| self.with_home(|home| reply::tree(plan, home)));
-        trees.reduce(|all, next| format!("{all}\n{next}"))
-    }
-
-    async fn run(&mut self, text: &str) {
+    async fn understand_and_act(&mut self, text: &str) {
         // Whatever is said next closes the question, unless it is asked again.
         let pending = self.conversation.take_pending(self.speech.map_or_else(Instant::now, |speech| speech.began));
         if text.chars().nth(MAX_TEXT_CHARS).is_some() {
@@ -244,7 +152,6 @@ impl Turn<'_> {
         self.record.timings_ms.understand = began.elapsed();
         self.record.understood_by =
             Some(by).filter(|_| by_claude || !meaning.as_ref().is_err_and(|r| r.ending() == Ending::NotUnderstood));
-
         self.is_guess = is_guess;
 
         match meaning {
@@ -267,65 +174,6 @@ impl Turn<'_> {
         }
     }
 
-    /// Checks a plan, asks for a yes if it opens more than `confirmed`, runs it, and says what happened.
-    async fn carry_out(&mut self, plan: Plan, confirmed: Option<EntityId>, own_reply: Option<String>) {
-        let attempt = self.attempt(plan, confirmed).await;
-        self.conclude(attempt, own_reply);
-    }
-
-    async fn check(&self, plan: Plan) -> Result<Checked, Rejection> {
-        let executor = &self.parts.executor;
-        let plan = executor.continuing(plan).await;
-        executor.hass.inspect(plan.named()).await;
-        self.with_home(|home| plan.check(home, &self.parts.policy(&self.context, home)))
-    }
-
-    async fn attempt(&mut self, plan: Plan, confirmed: Option<EntityId>) -> Attempt {
-        let executor = &self.parts.executor;
-        let checked = match self.check(plan).await {
-            Ok(checked) => checked,
-            Err(rejection) => return Attempt::Rejected(rejection),
-        };
-        let (plan, began) = (checked.plan().clone(), Instant::now());
-        self.plans.push(plan.clone());
-        let outcome = if self.context.dry_run {
-            self.record.tree = plan.has_effect().then(|| self.with_home(|home| reply::tree(&plan, home)));
-            executor.preview(&plan).await
-        } else {
-            match checked.given_yes(confirmed.as_ref()) {
-                Ok(plan) => executor.run(&plan, &self.origin(confirmed), self.ends).await,
-                Err(unconfirmed) => return Attempt::NeedsYes(unconfirmed),
-            }
-        };
-        self.record.timings_ms.execute += began.elapsed();
-        Attempt::Ran(plan, outcome)
-    }
-
-    fn conclude(&mut self, attempt: Attempt, own_reply: Option<String>) {
-        match attempt {
-            Attempt::Ran(_, outcome) => self.report(&outcome, own_reply),
-            Attempt::Rejected(rejection) => self.reject(rejection),
-            Attempt::NeedsYes(unconfirmed) => self.ask_for_a_yes(&unconfirmed, own_reply),
-        }
-    }
-
-    fn report(&mut self, outcome: &Outcome, own_reply: Option<String>) {
-        let home = self.parts.executor.hass.home();
-        let ending = outcome.ending();
-        // The user's own wording may claim anything, so it is kept for when all went well.
-        let own_reply = own_reply.filter(|_| ending == Ending::Done);
-        let is_own = own_reply.is_some() || outcome.has_own_reply();
-        self.say(ending, own_reply.unwrap_or_else(|| self.wording.outcome(outcome, &home)));
-        if is_own {
-            self.record.tongue = Tongue::Listeners;
-        }
-        self.record.calls = CallRecord::all(outcome);
-        self.conversation.can_undo(outcome.undo(&home));
-        if let Some(pending) = Pending::after(outcome) {
-            self.conversation.wait_for(pending);
-        }
-    }
-
     async fn obey(&mut self, control: Control, pending: Option<Pending>) {
         match (control, pending) {
             (Control::Yes, Some(Pending::Yes(Question { plan, subject, own_reply, .. }))) => {
@@ -343,38 +191,5 @@ impl Turn<'_> {
             (_, Some(_)) => self.record.end(Ending::Cancelled, "Okay, I won't."),
             (_, None) => self.record.end(Ending::Cancelled, "Okay."),
         }
-    }
-
-    fn reject(&mut self, rejection: Rejection) {
-        // Exposing one would not help.
-        let is_control = matches!(&rejection, Rejection::NotExposed { entity } if entity.is_control());
-        let rejection = if is_control { CONTROLS_REFUSAL } else { rejection };
-        self.say(rejection.ending(), self.with_home(|home| self.wording.rejection(&rejection, home)));
-        match rejection {
-            Rejection::Ambiguous { choices } => self.conversation.wait_for(Pending::Choice(choices)),
-            Rejection::NotExposed { .. } => self.conversation.discreet_reply = Some("That device is not listed."),
-            Rejection::Missing(_) => self.conversation.wait_for(Pending::Rest),
-            _ => {}
-        }
-    }
-
-    /// Ends the turn with words from its wording.
-    fn say(&mut self, ending: Ending, reply: String) {
-        self.record.end_in(&self.wording, ending, reply);
-    }
-
-    /// Finds the speaker's area, and gives it the name that Home Assistant has for it.
-    fn locate(&mut self) {
-        let Some(name) = &self.record.area else { return };
-        let home = self.parts.executor.hass.home();
-        self.area = home.area_named(name);
-        match self.area.as_ref().and_then(|id| home.area(id)) {
-            Some(area) => self.record.area = Some(area.name.clone()),
-            None => tracing::warn!("Home Assistant has no area called {name}; check --area or room.area"),
-        }
-    }
-
-    fn with_home<T>(&self, read: impl FnOnce(&Home) -> T) -> T {
-        read(&self.parts.executor.hass.home())
     }
 }

@@ -2,11 +2,11 @@
 
 use tokio::time::Instant;
 
-use super::{Assistant, TURN_WAIT};
+use super::{Assistant, Slot, Task, Turn};
 use crate::{
     execute::Origin,
     home::EntityId,
-    plan::{Ending, Job, Miss, Outcome, Rejection},
+    plan::{Ending, Job, Miss, Outcome, Rejection, StepOutcome},
     reply::{self, Wording},
     store::Traced,
     turn::{CallRecord, CallResult, Context, Event, Record, UnderstoodBy},
@@ -27,26 +27,12 @@ impl Assistant {
 
     /// `context` has the asker's limits as they are now. With `is_repeat`, a device that is right already is spared.
     pub(crate) async fn run_job(&self, job: &Job, context: &Context, is_repeat: bool) -> JobRun {
-        let (began, mut record, asker) = (Instant::now(), self.record_of(job), job.promise.asker.clone());
-        self.hass().inspect(job.plan.named()).await;
-        let policy = self.0.policy.in_room(context.access.clone(), asker.area.clone());
-        let checked = job.plan.clone().check(&self.hass().home(), &policy).and_then(|checked| {
-            checked.given_yes(job.confirmed.as_ref()).map_err(|_| Rejection::Because("That would now open the house."))
-        });
-        let origin = Origin {
-            asker,
-            own_area_only: context.access.own_area_only,
-            confirmed: job.confirmed.clone(),
-            turn: record.id.clone(),
-            wording: self.wording().await,
-            is_repeat,
-        };
-        let outcome = match checked {
-            Ok(plan) => Ok(self.0.executor.run(&plan, &origin, began + TURN_WAIT).await),
-            Err(rejection) => Err(rejection),
-        };
-        (record.timings_ms.execute, record.timings_ms.total) = (began.elapsed(), began.elapsed());
-        JobRun { outcome, may_overrule: false, record }
+        let turn = self.take_turn(Task::RunJob { job, is_repeat }, None, context, Slot::alone()).await;
+        // The turn is not finished here, since a try that will be made again leaves no trace in history.
+        let Turn { result, record: Record { id, mut timings_ms, reply, .. }, .. } = turn;
+        let outcome = result.unwrap_or_else(|| Ok(Outcome { steps: vec![StepOutcome::Broke(reply)] }));
+        timings_ms.total = timings_ms.execute;
+        JobRun { outcome, may_overrule: false, record: Record { id, timings_ms, ..self.record_of(job) } }
     }
 
     /// Says nothing yet of the entities that will be tried `again`.
@@ -109,5 +95,23 @@ impl Assistant {
             }
             executor.events.emit(Event::Missed { record: record.into(), reason });
         }
+    }
+}
+
+impl Turn<'_> {
+    pub(super) async fn run_job(&mut self, job: &Job, is_repeat: bool) {
+        let (asker, confirmed) = (job.promise.asker.clone(), job.confirmed.clone());
+        self.area.clone_from(&asker.area);
+        if let Some(id) = &job.promise.turn {
+            self.record.id.clone_from(id);
+        }
+        self.parts.executor.hass.inspect(job.plan.named()).await;
+        let checked = self.check_now(job.plan.clone()).and_then(|checked| {
+            checked.given_yes(confirmed.as_ref()).map_err(|_| Rejection::Because("That would now open the house."))
+        });
+        self.result = Some(match checked {
+            Ok(plan) => Ok(self.execute(&plan, Origin { asker, is_repeat, ..self.origin(confirmed) }).await),
+            Err(rejection) => Err(rejection),
+        });
     }
 }

@@ -29,13 +29,20 @@ pub(super) struct Slots(Mutex<HashMap<String, Weak<FairMutex<()>>>>);
 /// The conversation's next turn begins when this is dropped.
 pub(super) struct Slot {
     pub(super) ends: Instant,
-    _place: OwnedMutexGuard<()>,
+    _place: Option<OwnedMutexGuard<()>>,
+}
+
+impl Slot {
+    /// For a turn that belongs to no conversation, and so waits for none.
+    pub(super) fn alone() -> Self {
+        Self { ends: Instant::now() + TURN_WAIT, _place: None }
+    }
 }
 
 impl Slots {
     /// Waits for the conversation's earlier turns, whose deadlines all come before this one's.
     pub(super) async fn enter(&self, conversation: &str, last_word: Instant) -> Slot {
-        Slot { ends: last_word + TURN_WAIT, _place: self.queue(conversation).lock_owned().await }
+        Slot { ends: last_word + TURN_WAIT, _place: Some(self.queue(conversation).lock_owned().await) }
     }
 
     fn queue(&self, conversation: &str) -> Arc<FairMutex<()>> {

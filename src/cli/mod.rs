@@ -5,6 +5,7 @@ mod ask;
 mod doctor;
 mod eval;
 mod hear;
+mod hypotheses;
 mod manual;
 mod models;
 mod node;
@@ -91,6 +92,9 @@ enum Command {
     Transcribe(transcribe::Arguments),
     /// Score sets of labelled sentences, for the bridge and for Assist, on a demo home that it replaces
     Eval(eval::Arguments),
+    /// Store Whisper's hypotheses, or replay them; for benches/decide
+    #[command(hide = true)]
+    Hypotheses(hypotheses::Arguments),
     /// Fetch or list the models
     #[command(subcommand)]
     Models(models::Action),
@@ -151,6 +155,7 @@ fn dispatch(Cli { flags, command }: Cli) -> Result<bool> {
         Command::Wake { files } => wake::run(&config()?, &files, flags.json),
         Command::Transcribe(arguments) => transcribe::run(&config()?, arguments, flags.json),
         Command::Eval(arguments) => block_on(eval::run(arguments, &config()?, &flags)),
+        Command::Hypotheses(arguments) => block_on(hypotheses::run(&arguments, &config()?)),
         Command::Models(action) => models::run(&config()?, &action, flags.json, flags.dry_run),
     }
 }

@@ -55,5 +55,5 @@ async fn transcribe(transcriber: &Transcriber, path: &Path, names: Arc<[String]>
     let samples = audio::read_file(path)?;
     let started = Instant::now();
     let transcript = transcriber.transcribe(samples, names).await?;
-    Ok((transcript.map(|transcript| transcript.text), started.elapsed().as_millis() as u64))
+    Ok((transcript.map(|transcript| transcript.text().into()), started.elapsed().as_millis() as u64))
 }

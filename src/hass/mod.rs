@@ -41,7 +41,7 @@ use crate::{
     turn::{Events, Part},
 };
 use rest::Rest;
-pub(crate) use sentences::{RECOGNITION_WAIT, Recognised};
+pub(crate) use sentences::Recognised;
 pub(crate) use settings::Settings;
 use settings::Transport;
 use socket::Socket;

@@ -17,7 +17,7 @@ use crate::{
 };
 
 /// A language's first sentence loads it, which takes seconds on a small machine.
-pub(crate) const RECOGNITION_WAIT: Duration = Duration::from_secs(8);
+const RECOGNITION_WAIT: Duration = Duration::from_secs(8);
 /// It matches nothing, so it takes Home Assistant through every stage.
 const PROBE: &str = "voice bridge probe";
 const SLOW: Duration = Duration::from_millis(500);

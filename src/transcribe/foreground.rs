@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::clip::{FRAME, level};
+use voice_bridge_whisper::{FRAME, level};
 
 /// Levels are averaged over a syllable, 200 ms.
 const SYLLABLE_FRAMES: usize = 10;

@@ -3,21 +3,15 @@
 
 mod answer;
 pub(crate) mod auto;
-mod clip;
-mod decode;
-mod denoise;
-mod engine;
+mod backend;
 mod foreground;
-mod hear;
-mod names;
+mod pass;
 mod queue;
 mod remote;
-mod score;
 mod settings;
 pub(crate) mod speed;
 #[cfg(test)]
 mod tests;
-mod text;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -26,19 +20,16 @@ use std::thread::JoinHandle;
 use std::time::Duration;
 
 use tokio::{sync::oneshot, time::Instant};
+use voice_bridge_whisper::{Bias, Clip, Engine, SAMPLE_RATE};
 
 pub(crate) use foreground::foreground;
-pub(crate) use hear::Review;
+pub(crate) use pass::{Pass, Propose};
 pub(crate) use remote::only_local;
-pub(crate) use score::{Race, Scored, Scorer};
 pub(crate) use settings::Settings;
 
+use crate::decide::Transcript;
 use crate::error::{Error, Result};
 use crate::tasks;
-use crate::turn::Transcript;
-use clip::SAMPLE_RATE;
-use engine::Engine;
-use names::Names;
 use queue::{Queue, Refusal};
 use remote::Remote;
 
@@ -63,7 +54,7 @@ struct Job {
 }
 
 enum Expected {
-    Command { names: Arc<[String]>, review: Option<Review> },
+    Command { names: Arc<[String]>, scoring: Option<(Pass, Propose)> },
     YesOrNo,
 }
 
@@ -73,7 +64,7 @@ impl Transcriber {
     pub(crate) fn start(model: &Path, settings: &Settings, language: &str) -> Result<Self> {
         let remote = settings.url.clone().map(|address| Arc::new(Remote::new(address, language)));
         let (model, threads, language) = (model.to_owned(), settings.threads.usable(), language.to_owned());
-        let load = move || Engine::load(&model, threads, &language);
+        let load = move || backend::load(&model, threads, &language).map(|(engine, _)| engine);
         let (is_local, queue) = (remote.is_none(), Arc::new(Queue::default()));
         let (mut engine, jobs) = (is_local.then(&load).transpose()?, queue.clone());
         let thread = tasks::keep_thread("Whisper", move || {
@@ -96,20 +87,30 @@ impl Transcriber {
     /// The words in 16 kHz mono `samples`, or `None` if there are none. Where the sound is in doubt,
     /// `names` (the home's devices and areas) are preferred.
     pub(crate) async fn transcribe(&self, samples: Vec<f32>, names: Arc<[String]>) -> Result<Option<Transcript>> {
-        self.reviewed(samples, names, None).await
+        self.command(samples, names, None).await
     }
 
-    /// In English, `review` takes the place of the preference for `names`.
-    pub(crate) async fn reviewed(
+    /// The same with scored hypotheses in place of the preference for `names`, from the local Whisper in English.
+    pub(crate) async fn score(
         &self,
         samples: Vec<f32>,
         names: Arc<[String]>,
-        review: Option<Review>,
+        pass: Pass,
+        propose: Propose,
+    ) -> Result<Option<Transcript>> {
+        self.command(samples, names, Some((pass, propose))).await
+    }
+
+    async fn command(
+        &self,
+        samples: Vec<f32>,
+        names: Arc<[String]>,
+        scoring: Option<(Pass, Propose)>,
     ) -> Result<Option<Transcript>> {
         let deadline = Instant::now() + DEADLINE;
         match self.remotely(&samples).await {
             Some(heard) => Ok(heard),
-            None => self.locally(samples, Expected::Command { names, review }, deadline).await,
+            None => self.locally(samples, Expected::Command { names, scoring }, deadline).await,
         }
     }
 
@@ -158,21 +159,23 @@ fn load_and_serve(mut loaded: Option<Engine>, load: impl Fn() -> Result<Engine>,
 }
 
 fn serve(mut engine: Engine, jobs: impl Iterator<Item = Job>) {
-    let mut names = Names::default();
+    let mut bias = Bias::default();
     for job in jobs.filter(|job| !job.answer.is_closed()) {
         let _busy = tasks::busy("Whisper", HUNG);
         let unwanted = || job.answer.is_closed();
         let heard = match job.expected {
             Expected::YesOrNo => answer::hear(&mut engine, job.samples, &unwanted),
-            Expected::Command { names: written, review } => {
-                if review.is_none() || !engine.is_english() {
-                    names.update(&written, |name| engine.tokenize(name));
+            Expected::Command { names, scoring } => match (&Clip::cut(job.samples)[..], scoring) {
+                ([clip], Some((pass, propose))) if engine.is_english() => {
+                    pass::scored(&mut engine, clip, pass, &propose, &unwanted)
                 }
-                let text = hear::utterance(&mut engine, job.samples, &names, review.as_ref(), &unwanted);
-                text.map(|text| text.map(Transcript::from))
-            }
+                (clips, _) => {
+                    bias.update(&names, |name| engine.tokenize(name));
+                    pass::plain(&mut engine, clips, &bias, &unwanted)
+                }
+            },
         };
-        let _ = job.answer.send(heard);
+        let _ = job.answer.send(heard.map_err(backend::failed));
     }
 }
 

@@ -4,25 +4,28 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::clip::{Clip, SAMPLE_RATE};
-use super::engine::Engine;
+use voice_bridge_whisper::{Clip, Hint, SAMPLE_RATE};
+
 use super::remote::Remote;
-use super::{Settings, engine::Hint};
+use super::{Settings, backend};
 use crate::error::{Error, Result};
 
 const TRIES: usize = 5;
 
 /// The time to encode, and what Whisper runs on. This blocks.
 pub(crate) fn local(model: &Path, settings: &Settings) -> Result<(Duration, &'static str)> {
-    let mut engine = Engine::load(model, settings.threads.usable(), "en")?;
+    let (mut engine, runs_on) = backend::load(model, settings.threads.usable(), "en")?;
     // The fastest, since the others also measure what else was running.
     let mut fastest = Duration::MAX;
     for _ in 0..TRIES {
         let began = Instant::now();
-        engine.encode(&Clip::silence(), Hint::Command)?.no_speech()?;
+        engine
+            .encode(&Clip::silence(), Hint::Command)
+            .and_then(|mut encoded| encoded.no_speech())
+            .map_err(backend::failed)?;
         fastest = fastest.min(began.elapsed());
     }
-    Ok((fastest, engine.runs_on))
+    Ok((fastest, runs_on))
 }
 
 /// `None` if no remote engine is set.

@@ -35,17 +35,3 @@ impl Context {
         home.area_named(self.area.as_ref()?)
     }
 }
-
-/// The words heard in an utterance.
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Transcript {
-    pub(crate) text: String,
-    /// Whether, with nothing to suggest it, "yes" was likelier than all other first words together, and than silence.
-    pub(crate) begins_with_clear_yes: bool,
-}
-
-impl From<String> for Transcript {
-    fn from(text: String) -> Self {
-        Self { text, begins_with_clear_yes: false }
-    }
-}

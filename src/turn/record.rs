@@ -154,11 +154,6 @@ impl Record {
         Self { text: String::new(), reply: String::new(), calls, tree: None, ..self.clone() }
     }
 
-    /// A turn in which no words were heard.
-    pub(crate) fn unheard(context: &super::Context) -> Self {
-        Self { reply: "I didn't catch that.".into(), ..Self::of("", context) }
-    }
-
     pub(crate) fn end(&mut self, outcome: Ending, reply: impl Into<String>) {
         (self.outcome, self.reply, self.tongue) = (outcome, reply.into(), Tongue::Unchecked);
     }

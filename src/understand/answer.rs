@@ -91,13 +91,13 @@ mod tests {
         }
         check("Yes, I confirm.", false, Some(Answer::Yes));
         check("No, thanks.", false, Some(Answer::No));
+        check("Yes, but wait.", true, Some(Answer::No));
         check("Stop!", false, Some(Answer::No));
     }
 
     #[test]
     fn talk_that_holds_a_yes_is_none() {
-        let talk =
-            "Okay.|Sure.|Yeah.|Of course.|Yes, and then we left.|Yes, but wait.|Yesterday.|Yes, I can't confirm.|";
+        let talk = "Okay.|Sure.|Yeah.|Of course.|Yes, and then we left.|Yesterday.|Yes, I can't confirm.|";
         talk.split('|').for_each(|text| check(text, true, None));
     }
 

@@ -79,7 +79,7 @@ impl Understander {
         request.answers_claude || !(is_settled || is_about_conversation)
     }
 
-    fn by_rules(&self, request: Request) -> Understanding {
+    pub(crate) fn by_rules(&self, request: Request) -> Understanding {
         if self.is_english() {
             let readings = self.in_situation(request, |situation| language::readings(request.text, situation));
             return Understanding { by: UnderstoodBy::Rules, reading: decide::choose(readings) };

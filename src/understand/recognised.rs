@@ -22,11 +22,6 @@ impl Understander {
         self.recogniser.recognise(request.text, request.area).await.may_be_own()
     }
 
-    /// As `may_be_own`, for Whisper's thread.
-    pub(crate) fn blocking_may_be_own(&self, request: Request) -> bool {
-        self.recogniser.blocking_may_be_own(request.text, request.area)
-    }
-
     /// The opposite of `may_be_own`, for a pause, at which a slow answer is not waited for.
     pub(crate) async fn is_soon_ruled_out_as_own(&self, request: Request<'_>) -> bool {
         self.recogniser.is_soon_ruled_out_as_own(request.text, request.area).await

@@ -1,11 +1,7 @@
 //! Asks Home Assistant what it makes of a sentence. A turn waits for the answer however slow it is, since the
 //! sentence may be the user's own. Where there is no recognition, the triggers that have been read stand in.
 
-use std::{
-    pin::pin,
-    sync::{Arc, mpsc},
-    time::Duration,
-};
+use std::{pin::pin, sync::Arc, time::Duration};
 
 use futures_util::StreamExt;
 use tokio::{runtime::Handle, time::timeout};
@@ -13,7 +9,7 @@ use tokio::{runtime::Handle, time::timeout};
 use super::Language;
 use crate::{
     error::Result,
-    hass::{Client, RECOGNITION_WAIT, Recognised},
+    hass::{Client, Recognised},
     home::AreaId,
     plan::{HandOver, Handler},
     turn::{Events, Part},
@@ -73,13 +69,6 @@ impl Recogniser {
 
     pub(super) async fn is_soon_ruled_out_as_own(&self, text: &str, area: Option<&AreaId>) -> bool {
         timeout(self.short_wait, self.recognise(text, area)).await.is_ok_and(|recognised| !recognised.may_be_own())
-    }
-
-    /// For a thread that is not the runtime's.
-    pub(super) fn blocking_may_be_own(&self, text: &str, area: Option<&AreaId>) -> bool {
-        let (this, text, area, (tell, told)) = (self.clone(), text.to_owned(), area.cloned(), mpsc::channel());
-        self.runtime.spawn(async move { tell.send(this.recognise(&text, area.as_ref()).await.may_be_own()) });
-        told.recv_timeout(RECOGNITION_WAIT).unwrap_or(true)
     }
 
     pub(super) fn hand_over(&self, text: &str, handler: Handler) -> HandOver {

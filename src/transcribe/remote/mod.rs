@@ -9,14 +9,13 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use tokio::time::{Instant, timeout};
+use voice_bridge_whisper::{Clip, spoken};
 
 pub(super) use address::Address;
 use address::Protocol;
 pub(crate) use address::only_local;
 
-use super::clip::Clip;
-use super::text;
-use crate::turn::Transcript;
+use crate::decide::Transcript;
 
 /// Leaves the local engine time to stand in.
 const DEADLINE: Duration = Duration::from_secs(8);
@@ -53,7 +52,7 @@ impl Remote {
         }
         let late = |_| Err(format!("it did not answer within {} seconds", DEADLINE.as_secs()));
         match timeout(DEADLINE, self.ask(&sound)).await.unwrap_or_else(late) {
-            Ok(words) => Ok(text::spoken(&[words]).map(Transcript::from)),
+            Ok(words) => Ok(spoken(&[words]).map(Transcript::from)),
             Err(cause) => {
                 tracing::warn!("cannot use Whisper at {}: {cause}; using the local model instead", self.address);
                 *failed_at() = Some(Instant::now());

@@ -9,7 +9,7 @@ use url::Url;
 
 use super::CONNECT_DEADLINE;
 use crate::error::root_cause;
-use crate::transcribe::clip::SAMPLE_RATE;
+use voice_bridge_whisper::SAMPLE_RATE;
 
 const MOST_ANSWER_BYTES: usize = 1 << 20;
 

@@ -6,9 +6,9 @@ use std::net::SocketAddr;
 
 use tokio::io::{AsyncWriteExt, BufReader};
 use tokio::net::TcpStream;
+use voice_bridge_whisper::SAMPLE_RATE;
 
 use super::CONNECT_DEADLINE;
-use crate::transcribe::clip::SAMPLE_RATE;
 use crate::wyoming::protocol::{AudioFormat, Event};
 
 /// A second of sound.

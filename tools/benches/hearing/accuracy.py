@@ -47,7 +47,7 @@ class Bench:
         """Only the sentences that lead to a call when they are typed."""
         sentences = material.free_commands(self.data)
         self.typed |= zip(sentences, turns("ask", sentences), strict=True)
-        sentences = [text for text in sentences if self.typed[text]["calls"]][:: self.every]
+        sentences = [text for text in sentences if acted(self.typed[text])][:: self.every]
         for voice in TUNING[:2]:
             self.score(f"free phrasing by {voice}", sentences, clips.spoken(voice, sentences))
 
@@ -57,16 +57,18 @@ class Bench:
 
     def score(self, name: str, sentences: list[str], files: list[Path]) -> None:
         for condition, heard in (("clean", files), ("10 dB", [clips.in_noise(file) for file in files])):
-            right = wrong = 0
+            right = asked = wrong = 0
             all_turns = turns("hear", heard)
             for said, turn in zip(sentences, all_turns, strict=True):
                 same_calls, same_reply = (turn[key] == self.typed[said][key] for key in ("calls", "reply"))
                 is_right = words(turn["text"]) == words(said) or (same_calls and same_reply)
-                is_wrong = not is_right and not same_calls and bool(turn["calls"])
+                is_wrong = not is_right and not same_calls and acted(turn)
+                asked += not is_right and same_calls and bool(turn["calls"]) and not acted(turn)
                 right, wrong = right + is_right, wrong + is_wrong
                 if is_wrong or (self.verbose and not is_right):
                     print(f"  {'WRONG' if is_wrong else 'missed'}: {said!r} as {turn['text']!r}")
-            print(f"{name}, {condition}: {right} of {len(files)} right, {wrong} wrong actions; {times(all_turns)}")
+            counts = f"{right} of {len(files)} right, {asked} rightly asked, {wrong} wrong actions"
+            print(f"{name}, {condition}: {counts}; {times(all_turns)}")
 
     def others(self) -> None:
         """Two voices take turns, and each has every other clip in noise."""
@@ -78,10 +80,11 @@ class Bench:
                 kinds.setdefault(kind, []).extend(zip(said, files, strict=True))
         for kind, cases in kinds.items():
             all_turns = turns("hear", [file for _, file in cases])
-            acted = [(said, turn) for (said, _), turn in zip(cases, all_turns, strict=True) if turn["calls"]]
-            for words_said, turn in acted:
+            actions = [(said, turn) for (said, _), turn in zip(cases, all_turns, strict=True) if acted(turn)]
+            for words_said, turn in actions:
                 print(f"  ACTED: {words_said!r} as {turn['text']!r}")
-            print(f"{kind}: {len(acted)} of {len(cases)} led to a call; {times(all_turns)}")
+            asked = sum(bool(turn["calls"]) for turn in all_turns) - len(actions)
+            print(f"{kind}: {len(actions)} of {len(cases)} led to a call, {asked} to a guess; {times(all_turns)}")
 
     def size(self) -> None:
         """The sizes take turns, so that a busy spell slows both."""
@@ -120,6 +123,11 @@ def turns(command: str, inputs: list[Any]) -> list[Turn]:
                     break
             bridge.kill()
     return done
+
+
+def acted(turn: Turn) -> bool:
+    """A guess lists its calls too, but only asks."""
+    return bool(turn["calls"]) and turn["outcome"] != "clarify"
 
 
 def models() -> str:

@@ -1,5 +1,6 @@
 //! The choice among the readings of one sentence. A guess that would change something stays a guess.
 
+use super::sense::changes_something;
 use crate::{
     language::{self, Meaning, Reading, Situation},
     plan::Rejection,
@@ -15,7 +16,7 @@ pub fn choose(mut readings: Vec<Reading>) -> Reading {
     };
     let chosen = chosen.unwrap_or(Reading { meaning: Err(Rejection::NotUnderstood), cost: 0.0, is_guess: false });
     // An answer or a refusal names what it is about, so a wrong one is noticed and has changed nothing.
-    let has_effect = matches!(&chosen.meaning, Ok(Meaning::Do { plan, .. }) if plan.has_effect());
+    let has_effect = matches!(&chosen.meaning, Ok(Meaning::Do { plan, .. }) if changes_something(plan));
     Reading { is_guess: chosen.is_guess && has_effect, ..chosen }
 }
 

@@ -27,22 +27,24 @@ pub fn could_be(heard: &str, meant: &str, acts: bool, home: &Home) -> bool {
             |own: &&Word| home.names.has_word(&own.stem()) && heard.iter().all(|said| said.text != own.text);
         word.text.len() > 2 && meant.iter().filter(is_new_name).any(|own| own.text.starts_with(&word.text))
     };
+    // Words that this home lacks are proposed only so that they can win against its own.
+    let is_decoy = |rest: &[Word]| EN.misheard.household.has(&rest[0].text) && !home.names.has_word(&rest[0].stem());
     strsim::normalized_levenshtein(&heard_sounds, &meant_sounds) >= ALIKE
+        && !(acts && lost(&meant, &heard).any(is_decoy))
         && heard_sounds.len() <= meant_sounds.len() + SPARE_SOUNDS
         && (!acts || meant_sounds.len() <= heard_sounds.len() + MISSED_SOUNDS)
         && !lost(&heard, &meant)
             .any(|rest| names_something(&rest[0], home) || acts && decides(rest) && !begins_a_name(&rest[0]))
 }
 
-/// Whether `other` lacks a verb, direction or amount that was heard.
-pub fn contradicts(heard: &str, other: &str) -> bool {
-    lost(&words::split(heard), &words::split(other)).any(decides)
-}
-
-/// Whether `other` has an "off", however it is spelt, that was not heard.
-pub fn brings_an_off(heard: &str, other: &str) -> bool {
-    let count = |text| words::split(text).iter().filter(|word| EN.misheard.spellings_of_off.has(&word.text)).count();
-    count(other) > count(heard)
+/// How many more of the softest consonants, which noise hides first, `other` has than was heard.
+/// One at the very end counts twice, since no vowel follows to give it away.
+pub fn added_soft_sounds(heard: &str, other: &str) -> usize {
+    let count = |text| {
+        let sounds = sounds(&words::split(text));
+        sounds.matches('f').count() + usize::from(sounds.ends_with('f'))
+    };
+    count(other).saturating_sub(count(heard))
 }
 
 /// Whether `other` lacks a word that denies, delays or tells devices apart.
@@ -71,13 +73,6 @@ fn lost<'a>(heard: &'a [Word], meant: &'a [Word]) -> impl Iterator<Item = &'a [W
 pub fn sounds_like(heard: &str, other: &str) -> bool {
     let (heard, other) = (sounds(&words::split(heard)), sounds(&words::split(other)));
     other.len() + 1 >= heard.len() && strsim::normalized_levenshtein(&heard, &other) >= ALIKE
-}
-
-/// As in "that light", which is what Whisper makes of many a short name.
-pub fn points_at_one(text: &str) -> bool {
-    words::split(text)
-        .windows(2)
-        .any(|pair| EN.common.that.has(&pair[0].text) && english::kind_named(&pair[1].text).is_some())
 }
 
 /// Whether it has no word of the home's own, as in "turn off the lights".
@@ -142,6 +137,12 @@ fn sounds(words: &[Word]) -> String {
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn a_command_gains_no_device_word_that_the_home_lacks() {
+        let check = |meant| super::could_be("turn on the parch light", meant, true, &crate::home::fixture::home());
+        assert!(check("turn on the porch light") && !check("turn on the bath light"));
+    }
+
     #[test]
     fn a_verb_may_be_the_start_of_a_name_but_is_otherwise_kept() {
         let check = |heard| super::could_be(heard, "close the garage door opener", true, &crate::home::fixture::home());

@@ -20,9 +20,7 @@ use crate::{
 };
 use english::EN;
 pub use ground::intent::Intent;
-pub use misheard::{
-    brings_an_off, contradicts, could_be, drops_a_limit, names_nothing, phonetic_distance, points_at_one, sounds_like,
-};
+pub use misheard::{added_soft_sounds, could_be, drops_a_limit, names_nothing, phonetic_distance, sounds_like};
 pub use parse::follow_up::{Focus, pick, pick_timer};
 use parse::{search, sentence};
 pub use pattern::Pattern;

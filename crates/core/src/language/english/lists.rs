@@ -44,7 +44,7 @@ word_lists! {
         before_asked_item after_asked_item asks_for_all shopping names after_item lacking used_up
         before_lacked_item no_item that_item more_items away as_well corrections }
     media { play transport before_title bare_places genres links }
-    misheard { household qualifiers spellings_of_off }
+    misheard { household qualifiers }
     own_volume { speak own little up down set }
     paraphrase { ways }
     pause { dangling need_a_particle particles adding taking_back doubting qualifying new_sentence }

@@ -2,11 +2,11 @@
 
 use std::io;
 
-use crate::attention::{Attention, Memory, Sight};
-use crate::floats::{Norm, add};
-use crate::layer::Perceptron;
-use crate::product::{Inputs, Linear};
-use crate::weights::Weights;
+use super::attention::{Attention, Memory, Sight};
+use super::floats::{Norm, add};
+use super::layer::Perceptron;
+use super::product::{Inputs, Linear};
+use super::weights::Weights;
 
 const POSITIONS: usize = 448;
 

@@ -7,7 +7,7 @@ use crate::{
     plan::{Amendment, Outcome, Policy, Rejection},
 };
 
-pub(super) enum Correction {
+pub enum Correction {
     Stand,
     /// These words are a turn of their own.
     Add(String),
@@ -18,7 +18,7 @@ pub(super) enum Correction {
 }
 
 /// `done` came of `command`. `read` gives `None` for words that are not for the rules.
-pub(super) fn correction(
+pub fn correction(
     (command, done): (&str, &Outcome),
     whole: &str,
     mut home: Home,

@@ -1,14 +1,14 @@
-//! Free decoding: the likeliest token at each step, until the clip's sound is used up.
+//! Greedy decoding: the likeliest token at each step, until the clip's sound is used up.
 //! Whisper tends to loop in a window cut to the clip, so this never waits for it to end by itself.
 
+use std::io::Result;
 use std::ops::Range;
 
-use voice_bridge_whisper::log_sum_exp;
-
-use super::clip::Clip;
-use super::engine::{Encoded, Next, Token};
-use super::names::Names;
-use crate::error::Result;
+use crate::bias::Bias;
+use crate::clip::Clip;
+use crate::engine::{Encoded, Next, Token};
+use crate::kernels::log_sum_exp;
+use crate::text;
 
 /// Half of the decoder's 448 positions, as in Whisper itself.
 const MOST_TOKENS: usize = 220;
@@ -16,21 +16,24 @@ const MOST_TOKENS: usize = 220;
 const TOKENS_PER_SECOND: f32 = 10.0;
 const SPARE_TOKENS: usize = 8;
 
-pub(super) struct Decoded {
-    /// The text between each pair of timestamps.
-    pub(super) segments: Vec<String>,
-    pub(super) mean_log_probability: f32,
+pub struct Decoded {
+    /// `None` if no word was spoken.
+    pub text: Option<String>,
+    pub mean_log_p: f32,
     /// Each token with its log-probability, and what else could have come in its place.
-    pub(super) steps: Vec<(Token, f32, Next)>,
+    pub(crate) steps: Vec<(Token, f32, Next)>,
+}
+
+impl Decoded {
+    /// The probability that the first token is one whose text `is_wanted`.
+    pub fn first_token(&self, encoded: &Encoded, is_wanted: impl Fn(&str) -> bool) -> f32 {
+        let tokens = self.steps.first().into_iter().flat_map(|(.., next)| &next.tokens);
+        tokens.filter(|(token, _)| is_wanted(&encoded.text(&[*token]))).map(|(_, log_p)| log_p.exp()).sum()
+    }
 }
 
 /// Stops early, with part of the words, once `unwanted` says so.
-pub(super) fn freely(
-    encoded: &mut Encoded,
-    clip: &Clip,
-    names: &Names,
-    unwanted: impl Fn() -> bool,
-) -> Result<Decoded> {
+pub fn greedy(encoded: &mut Encoded, clip: &Clip, bias: &Bias, unwanted: &dyn Fn() -> bool) -> Result<Decoded> {
     let (end, time_zero) = (encoded.end(), encoded.time_zero());
     let limit = MOST_TOKENS.min(SPARE_TOKENS + (clip.seconds() * TOKENS_PER_SECOND) as usize);
     // Timestamps stay on: without them a short window loops on most clips.
@@ -39,7 +42,7 @@ pub(super) fn freely(
     while tokens.len() < limit && !unwanted() {
         encoded.feed(&tokens)?;
         let logits = encoded.logits()?;
-        let token = choose(encoded, logits, &tokens, names);
+        let token = choose(encoded, logits, &tokens, bias);
         let next = encoded.next()?;
         steps.push((token, logits[token as usize] - next.total, next));
         if token == end || token >= time_zero && !clip.goes_on_after((token - time_zero) as usize) {
@@ -54,14 +57,14 @@ pub(super) fn freely(
     let segments = tokens.split(|&token| token >= time_zero).filter(|text| !text.is_empty());
     let words: Vec<_> = steps.iter().filter(|(token, ..)| *token < end).map(|&(_, own, _)| own).collect();
     Ok(Decoded {
-        segments: segments.map(|text| encoded.text(text)).collect(),
-        mean_log_probability: words.iter().sum::<f32>() / words.len().max(1) as f32,
+        text: text::spoken(&segments.map(|text| encoded.text(text)).collect::<Vec<_>>()),
+        mean_log_p: words.iter().sum::<f32>() / words.len().max(1) as f32,
         steps,
     })
 }
 
 /// Whisper's grammar is segments of a timestamp, text and a timestamp, and then the end.
-fn choose(encoded: &Encoded, logits: &[f32], tokens: &[Token], names: &Names) -> Token {
+fn choose(encoded: &Encoded, logits: &[f32], tokens: &[Token], bias: &Bias) -> Token {
     let (end, time_zero) = (encoded.end(), encoded.time_zero());
     // A timestamp's probability is spread over its neighbours, so they compete as one.
     let or_timestamp = |token: Token| {
@@ -74,7 +77,7 @@ fn choose(encoded: &Encoded, logits: &[f32], tokens: &[Token], names: &Names) ->
         _ => likeliest(logits, 0..end),
     };
     let is_word = token < end && encoded.text(&[token]).chars().any(char::is_alphabetic);
-    if is_word { names.prefer(token, tokens, logits) } else { token }
+    if is_word { bias.prefer(token, tokens, logits) } else { token }
 }
 
 fn likeliest(logits: &[f32], among: Range<Token>) -> Token {

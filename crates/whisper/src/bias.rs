@@ -4,7 +4,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use super::engine::Token;
+use crate::engine::Token;
 
 /// What a token's logit gains by starting a name, and by carrying one on. Any more, and a device that
 /// the home does not have could be heard as one that it has.
@@ -18,15 +18,15 @@ const LONGEST_NAME: usize = 64;
 const LONGEST_PREFIX: usize = 12;
 
 #[derive(Default)]
-pub(super) struct Names {
+pub struct Bias {
     source: Arc<[String]>,
     /// For each beginning of a name, the empty one included, the tokens that carry it on.
     next: HashMap<Vec<Token>, HashSet<Token>>,
     decisive: Vec<Token>,
 }
 
-impl Names {
-    pub(super) fn update(&mut self, names: &Arc<[String]>, tokenize: impl Fn(&str) -> Vec<Token>) {
+impl Bias {
+    pub fn update(&mut self, names: &Arc<[String]>, tokenize: impl Fn(&str) -> Vec<Token>) {
         if self.source == *names {
             return;
         }
@@ -41,7 +41,7 @@ impl Names {
     }
 
     /// The token to put after `sentence`: `likeliest`, unless part of a name is nearly as likely.
-    pub(super) fn prefer(&self, likeliest: Token, sentence: &[Token], logits: &[f32]) -> Token {
+    pub fn prefer(&self, likeliest: Token, sentence: &[Token], logits: &[f32]) -> Token {
         if self.decisive.contains(&likeliest) {
             return likeliest;
         }
@@ -69,7 +69,7 @@ mod tests {
 
     /// What follows `sentence` when Whisper has `likeliest` ahead of `rival` by `lead`.
     fn choice(sentence: &str, likeliest: &str, lead: f32, rival: &str) -> &'static str {
-        let mut names = Names::default();
+        let mut names = Bias::default();
         names.update(&["Bed Light".into(), "Office".into()].into(), tokenize);
         let (likeliest, rival) = (tokenize(likeliest)[0], tokenize(rival)[0]);
         let mut logits = [-50.0; WORDS.len()];

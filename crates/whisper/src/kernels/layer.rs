@@ -6,9 +6,9 @@ use rayon::prelude::*;
 use rten_simd::SimdUnaryOp;
 use rten_vecmath::Gelu;
 
-use crate::floats::{Norm, add};
-use crate::product::{Inputs, Linear};
-use crate::weights::Weights;
+use super::floats::{Norm, add};
+use super::product::{Inputs, Linear};
+use super::weights::Weights;
 
 /// More rows than this overflow the cache, and far fewer fetch the weights too often.
 const MOST_ROWS: usize = 64;

@@ -5,8 +5,8 @@ use std::{f32::consts::TAU, io, sync::Arc};
 use realfft::{RealFftPlanner, RealToComplex};
 use rten_gemm::GemmInputB;
 
-use crate::floats::{matrix, multiply};
-use crate::weights::{Weights, numbers};
+use super::floats::{matrix, multiply};
+use super::weights::{Weights, numbers};
 
 const LENGTH: usize = 400;
 const STEP: usize = 160;

@@ -1,14 +1,16 @@
-//! whisper.cpp as a back end, for GPUs and for what `inference` cannot run. All of whisper-rs's traps are kept here.
+//! whisper.cpp as a back end, for GPUs and for what the bridge's own kernels cannot run. All of whisper-rs's traps are kept here.
 
 use std::ffi::c_void;
+use std::io;
 use std::path::Path;
 
+use voice_bridge_whisper::{Backend, Token};
 use whisper_rs::{
-    FullParams, SamplingStrategy, WhisperContext, WhisperContextParameters, WhisperError, WhisperState,
-    WhisperSysContext, WhisperSysState,
+    FullParams, SamplingStrategy, WhisperContext, WhisperContextParameters, WhisperState, WhisperSysContext,
+    WhisperSysState,
 };
 
-use super::{Backend, Token, cores, unusable};
+use super::{cores, unusable};
 use crate::error::{Error, Result};
 
 pub(super) struct Cpp {
@@ -45,7 +47,7 @@ impl Cpp {
 
 impl Backend for Cpp {
     /// Only `full` can set the window, so it is run as far as the encoder and stopped there.
-    fn encode(&mut self, samples: &[f32], window: usize) -> Result<()> {
+    fn encode(&mut self, samples: &[f32], window: usize) -> io::Result<()> {
         extern "C" fn stop(_: *mut WhisperSysContext, _: *mut WhisperSysState, _: *mut c_void) -> bool {
             false
         }
@@ -56,21 +58,21 @@ impl Backend for Cpp {
         parameters.set_print_progress(false);
         // SAFETY: the callback touches none of its arguments.
         unsafe { parameters.set_start_encoder_callback(Some(stop)) };
-        self.state.full(parameters, samples).map_err(failed)?;
-        self.state.encode(0, self.threads).map_err(failed)
+        self.state.full(parameters, samples).map_err(io::Error::other)?;
+        self.state.encode(0, self.threads).map_err(io::Error::other)
     }
 
-    fn decode(&mut self, kept: usize, tokens: &[Token]) -> Result<()> {
+    fn decode(&mut self, kept: usize, tokens: &[Token]) -> io::Result<()> {
         // The last token goes alone, because whisper-rs reads the first row of logits and a batch fills the last.
         let (earlier, last) = tokens.split_at(tokens.len() - 1);
         if !earlier.is_empty() {
-            self.state.decode(earlier, kept, self.threads).map_err(failed)?;
+            self.state.decode(earlier, kept, self.threads).map_err(io::Error::other)?;
         }
-        self.state.decode(last, kept + earlier.len(), self.threads).map_err(failed)
+        self.state.decode(last, kept + earlier.len(), self.threads).map_err(io::Error::other)
     }
 
-    fn logits(&self) -> Result<&[f32]> {
-        self.state.get_logits().map_err(failed)
+    fn logits(&self) -> io::Result<&[f32]> {
+        self.state.get_logits().map_err(io::Error::other)
     }
 }
 
@@ -95,8 +97,4 @@ fn require_vector_instructions() -> Result<()> {
         }
     }
     Ok(())
-}
-
-fn failed(cause: WhisperError) -> Error {
-    Error::new(format!("Whisper failed: {cause}"), "check that there is enough free memory, then try again")
 }

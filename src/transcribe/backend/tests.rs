@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use voice_bridge_whisper::log_sum_exp;
 use whisper_rs::WhisperContext;
 
 use super::*;
@@ -34,7 +35,7 @@ fn both_back_ends_expect_the_same_tokens() {
     let vocabulary = Vocabulary::new(file.tokens.clone(), file.shape().vocabulary);
     let own = Whisper::load(file.shape(), &mut file, 2).unwrap();
     let mut backends: [Box<dyn Backend>; 2] = [Box::new(own), Box::new(Cpp::load(&path, false, 1).unwrap())];
-    let start = [vocabulary.asking_for("en").unwrap().0, vec![vocabulary.time_zero()]].concat();
+    let start = [task(&vocabulary, "en").unwrap().start, vec![vocabulary.time_zero()]].concat();
     let words = vocabulary.tokenize(" Turn on the kitchen light");
     // At once, one more, a step back, and from the start again.
     let steps = [(0, &start[..]), (4, &words[..3]), (7, &words[3..4]), (5, &words[2..]), (0, &start[..1])];
@@ -59,8 +60,8 @@ fn tokens_are_those_of_whisper_cpp() {
         [theirs.token_eot(), theirs.token_prev(), theirs.token_nosp(), theirs.token_beg()]
     );
     let german = vec![theirs.token_sot(), theirs.token_lang(2), theirs.token_transcribe()];
-    assert_eq!(ours.asking_for("de-AT"), Ok((german, false)));
-    for text in [ENGLISH_HINT, " Anna's EcoBee 2", ""] {
+    assert_eq!(task(&ours, "de-AT"), Ok(Task { start: german, is_english: false }));
+    for text in [" Smart home voice commands (turn, set, lock):", " Anna's EcoBee 2", ""] {
         assert_eq!(ours.tokenize(text), theirs.tokenize(text, 100).unwrap_or_default());
     }
     assert_eq!(ours.text(&ours.tokenize(" Küche 灯\0")), " Küche 灯\0");
@@ -70,7 +71,7 @@ fn tokens_are_those_of_whisper_cpp() {
 fn the_markers_move_with_the_size_of_the_vocabulary() {
     let [english, large] =
         [(50_256, 51_864), (50_257, 51_866)].map(|(texts, size)| Vocabulary::new(vec![vec![]; texts], size));
-    assert_eq!((english.asking_for("en"), english.time_zero()), (Ok((vec![50_257], true)), 50_363));
-    assert!(english.asking_for("de").is_err());
-    assert_eq!(large.asking_for("yue"), Ok((vec![50_258, 50_358, 50_360], false)));
+    assert_eq!((task(&english, "en").unwrap().start, english.time_zero()), (vec![50_257], 50_363));
+    assert!(task(&english, "de").is_err());
+    assert_eq!(task(&large, "yue").unwrap().start, [50_258, 50_358, 50_360]);
 }

@@ -15,7 +15,7 @@ const MEMORY: f32 = 0.9;
 /// 12 dB. Whisper minds a damaged voice more than it minds noise.
 const LEAST_GAIN: f32 = 0.25;
 
-pub(super) fn denoised(samples: &[f32]) -> Vec<f32> {
+pub(crate) fn denoised(samples: &[f32]) -> Vec<f32> {
     let mut planner = RealFftPlanner::new();
     let (forward, inverse) = (planner.plan_fft_forward(LENGTH), planner.plan_fft_inverse(LENGTH));
     let window: Vec<_> = (0..LENGTH).map(|at| (PI * at as f32 / LENGTH as f32).sin()).collect();

@@ -2,7 +2,7 @@
 //! It never adds or changes a word.
 
 /// `None` if no word is left.
-pub(super) fn spoken(segments: &[String]) -> Option<String> {
+pub fn spoken(segments: &[String]) -> Option<String> {
     let text = segments.iter().map(|segment| without_directions(segment)).collect::<Vec<_>>().join(" ");
     let words: Vec<_> = text.split_whitespace().collect();
     let text = without_echo(&words).join(" ");

@@ -1,28 +1,18 @@
 //! Whisper as two steps: encode a clip, then ask what token comes next. It chooses no tokens itself.
 
-mod cores;
-mod cpp;
-#[cfg(test)]
-mod tests;
-mod vocabulary;
+use std::io::{Error, Result};
 
-use std::{fmt::Display, fs::File, path::Path};
+use crate::clip::Clip;
+use crate::kernels::{Whisper, log_sum_exp};
+use crate::vocabulary::{Task, Vocabulary};
 
-use voice_bridge_whisper::{self as inference, Whisper, log_sum_exp};
-
-use super::clip::Clip;
-use crate::error::{Error, Result};
-use crate::models::WhisperFile;
-use cpp::Cpp;
-use vocabulary::Vocabulary;
-
-pub(super) type Token = i32;
+pub type Token = i32;
 
 /// Given to Whisper as the text that came before, which makes it expect a command. It must never hold a
 /// whole command: in noise, Whisper says it back.
 const ENGLISH_HINT: &str = " Smart home voice commands (turn, set, lock, unlock, open, close, activate):";
 /// How Whisper begins to say the hint back.
-pub(super) const ECHO_OF_THE_HINT: &str = "turn, set,";
+pub const HINT_ECHO: &str = "turn, set,";
 
 /// A token that is less likely than this never starts a sentence worth scoring.
 const REMOTE: f32 = -11.0;
@@ -30,22 +20,22 @@ const MOST_NEXT: usize = 400;
 
 /// What Whisper is told to expect.
 #[derive(Clone, Copy)]
-pub(super) enum Hint {
+pub enum Hint {
     Command,
     Anything,
 }
 
 /// What may follow a sentence's beginning, with log-probabilities.
-pub(super) struct Next {
-    pub(super) tokens: Vec<(Token, f32)>,
+pub(crate) struct Next {
+    pub tokens: Vec<(Token, f32)>,
     /// That the sentence ends here, with or without a full stop.
-    pub(super) end: f32,
+    pub end: f32,
     /// What turns a logit into a log-probability.
-    pub(super) total: f32,
+    pub total: f32,
 }
 
 /// What does the arithmetic.
-trait Backend: Send {
+pub trait Backend: Send {
     fn encode(&mut self, samples: &[f32], window: usize) -> Result<()>;
     /// Keeps the first `kept` tokens, and adds at least one.
     fn decode(&mut self, kept: usize, tokens: &[Token]) -> Result<()>;
@@ -68,10 +58,8 @@ impl Backend for Whisper {
     }
 }
 
-pub(super) struct Engine {
+pub struct Engine {
     backend: Box<dyn Backend>,
-    /// Such as "AVX2" or "the GPU".
-    pub(super) runs_on: &'static str,
     vocabulary: Vocabulary,
     /// The start token, and which language to transcribe.
     start: Vec<Token>,
@@ -81,7 +69,7 @@ pub(super) struct Engine {
 }
 
 /// A clip that the encoder has heard. Any number of sentences can be tried against it.
-pub(super) struct Encoded<'a> {
+pub struct Encoded<'a> {
     engine: &'a mut Engine,
     /// All that comes before a sentence.
     preamble: Vec<Token>,
@@ -90,50 +78,29 @@ pub(super) struct Encoded<'a> {
 }
 
 impl Engine {
-    pub(super) fn load(path: &Path, threads: usize, language: &str) -> Result<Self> {
-        if cpp::has_gpu() {
-            match Self::load_on(true, path, threads, language) {
-                Ok(engine) => return Ok(engine),
-                Err(error) => tracing::warn!("{}; trying without the GPU", error.what),
-            }
-        }
-        Self::load_on(false, path, threads, language)
-    }
-
-    fn load_on(use_gpu: bool, path: &Path, threads: usize, language: &str) -> Result<Self> {
-        let mut file = File::open(path).and_then(WhisperFile::open).map_err(|cause| unusable(path, cause))?;
-        let vocabulary = Vocabulary::new(std::mem::take(&mut file.tokens), file.shape().vocabulary);
-        let (start, is_english) = vocabulary.asking_for(language)?;
-        let (backend, runs_on): (Box<dyn Backend>, _) = match inference::instructions() {
-            Some(instructions) if file.is_q8_0() && !use_gpu => {
-                let whisper = Whisper::load(file.shape(), &mut file, threads);
-                (Box::new(whisper.map_err(|cause| unusable(path, cause))?), instructions)
-            }
-            _ => (Box::new(Cpp::load(path, use_gpu, threads)?), if use_gpu { "the GPU" } else { "whisper.cpp" }),
-        };
+    /// Warms the back end up, and fails if its weights are damaged.
+    pub fn new(backend: Box<dyn Backend>, vocabulary: Vocabulary, Task { start, is_english }: Task) -> Result<Self> {
         let hint = is_english.then(|| [vec![vocabulary.previously()], vocabulary.tokenize(ENGLISH_HINT)].concat());
         let full_stops = [".", "?", "!"].iter().flat_map(|mark| vocabulary.tokenize(mark)).collect();
-        let mut engine = Self { backend, runs_on, vocabulary, start, hint, full_stops };
+        let mut engine = Self { backend, vocabulary, start, hint, full_stops };
         // The first run pays for page faults and tables, which the first command should not.
-        let warm_up = engine.encode(&Clip::silence(), Hint::Command).and_then(|mut encoded| {
-            encoded.feed(&[encoded.time_zero()])?;
-            encoded.no_speech()
-        });
-        if warm_up.map_err(|error| unusable(path, error.what))?.is_nan() {
-            return Err(unusable(path, "its weights are damaged"));
+        let mut encoded = engine.encode(&Clip::silence(), Hint::Command)?;
+        encoded.feed(&[encoded.time_zero()])?;
+        if encoded.no_speech()?.is_nan() {
+            return Err(Error::other("its weights are damaged"));
         }
         Ok(engine)
     }
 
-    pub(super) fn tokenize(&self, text: &str) -> Vec<Token> {
+    pub fn tokenize(&self, text: &str) -> Vec<Token> {
         self.vocabulary.tokenize(text)
     }
 
-    pub(super) fn is_english(&self) -> bool {
+    pub fn is_english(&self) -> bool {
         self.hint.is_some()
     }
 
-    pub(super) fn encode(&mut self, clip: &Clip, hint: Hint) -> Result<Encoded<'_>> {
+    pub fn encode(&mut self, clip: &Clip, hint: Hint) -> Result<Encoded<'_>> {
         self.backend.encode(&clip.samples, clip.window())?;
         let hint = self.hint.iter().filter(|_| matches!(hint, Hint::Command)).flatten();
         Ok(Encoded { preamble: hint.chain(&self.start).copied().collect(), fed: Vec::new(), engine: self })
@@ -142,7 +109,7 @@ impl Engine {
 
 impl Encoded<'_> {
     /// Decodes `sentence` from where it differs from the one before.
-    pub(super) fn feed(&mut self, sentence: &[Token]) -> Result<()> {
+    pub(crate) fn feed(&mut self, sentence: &[Token]) -> Result<()> {
         self.decode([&self.preamble, sentence].concat())
     }
 
@@ -154,7 +121,7 @@ impl Encoded<'_> {
         Ok(())
     }
 
-    pub(super) fn next(&self) -> Result<Next> {
+    pub(crate) fn next(&self) -> Result<Next> {
         let logits = self.logits()?;
         let total = log_sum_exp(logits);
         let mut tokens = Vec::new();
@@ -171,36 +138,29 @@ impl Encoded<'_> {
     }
 
     /// For each token, how well it would follow what was fed last.
-    pub(super) fn logits(&self) -> Result<&[f32]> {
+    pub(crate) fn logits(&self) -> Result<&[f32]> {
         self.engine.backend.logits()
     }
 
     /// Whisper's estimate that nobody speaks.
     /// The hint makes Whisper take anything for speech, so this goes without it.
-    pub(super) fn no_speech(&mut self) -> Result<f32> {
+    pub fn no_speech(&mut self) -> Result<f32> {
         self.decode(vec![self.engine.vocabulary.start()])?;
         let logits = self.logits()?;
         Ok((logits[self.engine.vocabulary.no_speech() as usize] - log_sum_exp(logits)).exp())
     }
 
     /// Ends the transcript. All tokens before it are text.
-    pub(super) fn end(&self) -> Token {
+    pub(crate) fn end(&self) -> Token {
         self.engine.vocabulary.end()
     }
 
     /// The timestamp of the clip's start. Each token after it is one frame later.
-    pub(super) fn time_zero(&self) -> Token {
+    pub(crate) fn time_zero(&self) -> Token {
         self.engine.vocabulary.time_zero()
     }
 
-    pub(super) fn text(&self, tokens: &[Token]) -> String {
+    pub(crate) fn text(&self, tokens: &[Token]) -> String {
         self.engine.vocabulary.text(tokens)
     }
-}
-
-fn unusable(path: &Path, cause: impl Display) -> Error {
-    Error::new(
-        format!("cannot load the Whisper model {}: {cause}", path.display()),
-        "check that there is enough memory for it, or delete it and run `voice-bridge models pull`",
-    )
 }

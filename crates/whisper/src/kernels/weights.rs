@@ -4,9 +4,9 @@ use std::io::{self, Read};
 
 use half::f16;
 
-use crate::Shape;
-use crate::floats::Norm;
-use crate::product::{Kernel, Linear};
+use super::Shape;
+use super::floats::Norm;
+use super::product::{Kernel, Linear};
 
 /// The bytes of a model, as a q8_0 ggml file stores them.
 pub trait Source {

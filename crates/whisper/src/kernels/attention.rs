@@ -7,10 +7,10 @@ use rten_gemm::{GemmInputB::Unpacked, GemmOptions};
 use rten_simd::SimdOp;
 use rten_vecmath::Softmax;
 
-use crate::floats::{Norm, add, matrix, multiply};
-use crate::layer::{by_rows, share};
-use crate::product::{Inputs, Linear};
-use crate::weights::Weights;
+use super::floats::{Norm, add, matrix, multiply};
+use super::layer::{by_rows, share};
+use super::product::{Inputs, Linear};
+use super::weights::Weights;
 
 const HEAD: usize = 64;
 /// Scores are held for this many rows at a time, so memory does not grow with the square of the window.

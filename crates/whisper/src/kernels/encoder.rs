@@ -6,11 +6,11 @@ use rten_gemm::{BiasVector, GemmExecutor, GemmInputB, GemmOptions, PackedBMatrix
 use rten_simd::SimdUnaryOp;
 use rten_vecmath::Gelu;
 
-use crate::attention::{Attention, Memory, Sight};
-use crate::floats::{Norm, add, matrix, multiply};
-use crate::layer::{Perceptron, by_rows};
-use crate::spectrogram::Spectrogram;
-use crate::weights::Weights;
+use super::attention::{Attention, Memory, Sight};
+use super::floats::{Norm, add, matrix, multiply};
+use super::layer::{Perceptron, by_rows};
+use super::spectrogram::Spectrogram;
+use super::weights::Weights;
 
 const POSITIONS: usize = 1500;
 const TAPS: usize = 3;

@@ -1,11 +1,11 @@
 //! An utterance made ready for Whisper: trimmed, levelled, and given a window that fits it.
 //! It does no I/O, and never cuts anything that could be speech.
 
-use super::denoise::denoised;
+use crate::denoise::denoised;
 
-pub(super) const SAMPLE_RATE: usize = 16_000;
+pub const SAMPLE_RATE: usize = 16_000;
 /// One position of the encoder's window, 20 ms.
-pub(super) const FRAME: usize = 320;
+pub const FRAME: usize = 320;
 
 /// About -70 dBFS, below the hiss of most microphones.
 const SILENT: f32 = 3e-4;
@@ -35,8 +35,8 @@ const WIDE_WINDOW: usize = 512;
 const LONGEST_FRAMES: usize = 800;
 
 #[derive(Clone)]
-pub(super) struct Clip {
-    pub(super) samples: Vec<f32>,
+pub struct Clip {
+    pub samples: Vec<f32>,
     /// The level of each frame, as a share of the loudest.
     levels: Vec<f32>,
     smallest_window: usize,
@@ -44,7 +44,7 @@ pub(super) struct Clip {
 
 impl Clip {
     /// The clips that `samples` make: none if they are silent, and two, parted at a pause, if they are long.
-    pub(super) fn cut(mut samples: Vec<f32>) -> Vec<Self> {
+    pub fn cut(mut samples: Vec<f32>) -> Vec<Self> {
         centre(&mut samples);
         let (first, second) = samples.split_at(pause_to_part_at(&samples).unwrap_or(0));
         [first, second].into_iter().filter_map(Self::prepare).collect()
@@ -71,7 +71,7 @@ impl Clip {
     }
 
     /// One second of it.
-    pub(super) fn silence() -> Self {
+    pub fn silence() -> Self {
         Self {
             samples: vec![0.0; SAMPLE_RATE],
             levels: vec![0.0; SAMPLE_RATE / FRAME],
@@ -79,17 +79,17 @@ impl Clip {
         }
     }
 
-    pub(super) fn seconds(&self) -> f32 {
+    pub fn seconds(&self) -> f32 {
         self.samples.len() as f32 / SAMPLE_RATE as f32
     }
 
     /// The positions to encode. The encoder's time grows with them, and Whisper's own 1,500 are mostly padding.
-    pub(super) fn window(&self) -> usize {
+    pub fn window(&self) -> usize {
         (self.levels.len() + SPARE_WINDOW).next_multiple_of(16).max(self.smallest_window)
     }
 
-    /// For a first look, if it is noisy.
-    pub(super) fn cleaned(&self) -> Option<Self> {
+    /// For a first pass, if it is noisy.
+    pub fn cleaned(&self) -> Option<Self> {
         self.is_noisy().then(|| Self {
             samples: denoised(&self.samples),
             smallest_window: WINDOW_IN_NOISE,
@@ -97,23 +97,23 @@ impl Clip {
         })
     }
 
-    /// For a second look. Its noise stays, so that it does not share the first one's errors.
-    pub(super) fn widened(&self) -> Self {
+    /// For a second pass. Its noise stays, so that it does not share the first one's errors.
+    pub fn widened(&self) -> Self {
         Self { smallest_window: WIDE_WINDOW, ..self.clone() }
     }
 
     /// Without a hint, Whisper needs more window to tell a short word from silence.
-    pub(super) fn as_answer(&self) -> Self {
+    pub fn as_answer(&self) -> Self {
         Self { smallest_window: WINDOW_IN_NOISE, ..self.clone() }
     }
 
     /// Whether enough sound for another word comes after this frame.
-    pub(super) fn goes_on_after(&self, frame: usize) -> bool {
+    pub fn goes_on_after(&self, frame: usize) -> bool {
         let voiced = VOICED.max(self.room() * OVER_THE_ROOM);
         self.levels.iter().skip(frame).filter(|&&level| level > voiced).count() >= WORD_FRAMES
     }
 
-    pub(super) fn is_noisy(&self) -> bool {
+    pub fn is_noisy(&self) -> bool {
         self.room() > NOISY
     }
 
@@ -143,7 +143,7 @@ fn centre(samples: &mut [f32]) {
     samples.iter_mut().for_each(|sample| *sample -= offset as f32);
 }
 
-pub(super) fn level(frame: &[f32]) -> f32 {
+pub fn level(frame: &[f32]) -> f32 {
     (frame.iter().map(|sample| sample * sample).sum::<f32>() / FRAME as f32).sqrt()
 }
 

@@ -1,0 +1,73 @@
+//! Whisper's network on the processor, for 8-bit (q8_0) weights: encode a clip, then ask what token comes next.
+//! It chooses no tokens.
+
+mod attention;
+mod decoder;
+mod encoder;
+mod floats;
+mod layer;
+mod product;
+mod spectrogram;
+mod weights;
+
+use std::io;
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use decoder::Decoder;
+use encoder::Encoder;
+pub use floats::log_sum_exp;
+use product::Kernel;
+pub use weights::Source;
+use weights::Weights;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Shape {
+    pub vocabulary: usize,
+    pub mel_bands: usize,
+    /// A multiple of 64.
+    pub width: usize,
+    pub encoder_layers: usize,
+    pub decoder_layers: usize,
+}
+
+pub struct Whisper {
+    encoder: Encoder,
+    decoder: Decoder,
+    logits: Vec<f32>,
+    threads: ThreadPool,
+}
+
+/// The vector instructions that are used on this processor, if it has any that will do.
+pub fn instructions() -> Option<&'static str> {
+    Kernel::available().next().map(|kernel| kernel.name)
+}
+
+impl Whisper {
+    pub fn load(shape: Shape, source: &mut dyn Source, threads: usize) -> io::Result<Self> {
+        let kernel = Kernel::available().next().ok_or(io::ErrorKind::Unsupported)?;
+        let mut weights = Weights { shape, source, kernel };
+        let threads = ThreadPoolBuilder::new().num_threads(threads).thread_name(|_| "whisper".into());
+        Ok(Self {
+            encoder: Encoder::load(&mut weights)?,
+            decoder: Decoder::load(&mut weights)?,
+            logits: Vec::new(),
+            threads: threads.build().map_err(io::Error::other)?,
+        })
+    }
+
+    /// Hears 16 kHz `samples` in a window of 1 to 1,500 positions of 20 ms, and forgets all tokens.
+    pub fn encode(&mut self, samples: &[f32], window: usize) {
+        self.threads.install(|| self.decoder.listen(&self.encoder.encode(samples, window)));
+    }
+
+    /// Keeps the first `kept` tokens and adds at least one, up to 448 in all.
+    pub fn decode(&mut self, kept: usize, tokens: &[i32]) {
+        self.logits = self.threads.install(|| self.decoder.decode(kept, tokens));
+    }
+
+    /// For each token, how well it would follow.
+    pub fn logits(&self) -> &[f32] {
+        &self.logits
+    }
+}

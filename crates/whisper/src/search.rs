@@ -1,0 +1,193 @@
+//! Scores a grammar's sentences against a clip that is already encoded, by always going on with the likeliest
+//! beginning. It chooses none of them, and its work is bounded whatever the grammar holds.
+
+use std::collections::{BinaryHeap, HashMap, HashSet};
+use std::io;
+
+use crate::decode::Decoded;
+use crate::engine::{Encoded, Next, Token};
+
+/// Each takes about a twentieth of the time of a greedy transcript.
+const MOST_STEPS: usize = 60;
+/// The tokens that are tried in the place of each, and how many are kept though they lead out of the grammar.
+const MOST_SUBSTITUTES: usize = 16;
+const MOST_STRAYS: usize = 3;
+
+/// A set of sentences, which is walked letter by letter and never listed.
+pub trait Grammar {
+    /// The beginning of one or more sentences.
+    type State;
+
+    /// What is left of `text` when case, spaces and punctuation are set aside.
+    fn letters(&self, text: &str) -> String;
+    fn start(&self) -> Self::State;
+    /// `None` if no sentence goes on with these letters.
+    fn advance(&self, state: &Self::State, letters: &str) -> Option<Self::State>;
+    /// The sentence that ends here, if one does.
+    fn sentence(&self, state: &Self::State) -> Option<String>;
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Scored {
+    pub text: String,
+    pub log_p: f32,
+    pub is_in_grammar: bool,
+    /// Whisper's own spelling of it, led by the first timestamp.
+    tokens: Vec<Token>,
+}
+
+#[derive(Debug)]
+pub struct NBest {
+    /// The likeliest first.
+    pub sentences: Vec<Scored>,
+    /// No sentence that was left out scores more than this.
+    pub searched_to: f32,
+    /// It did not run out of steps.
+    pub is_complete: bool,
+}
+
+pub struct Scorer<'a, 'e, G> {
+    encoded: &'a mut Encoded<'e>,
+    grammar: G,
+    known: HashMap<Vec<Token>, Next>,
+    steps: usize,
+    unwanted: &'a dyn Fn() -> bool,
+    pub greedy: Scored,
+}
+
+struct Node<State> {
+    tokens: Vec<Token>,
+    letters: String,
+    /// Whether the last token is punctuation.
+    marked: bool,
+    state: State,
+}
+
+impl<'a, 'e, G: Grammar> Scorer<'a, 'e, G> {
+    /// `None` unless the decoded text is how the first segment starts, since no sentence accounts for a second.
+    pub fn new(
+        encoded: &'a mut Encoded<'e>,
+        grammar: G,
+        decoded: Decoded,
+        unwanted: &'a dyn Fn() -> bool,
+    ) -> Option<Self> {
+        let (mut tokens, mut known, text) = (vec![encoded.time_zero()], HashMap::new(), decoded.text?);
+        let (wanted, mut score, mut whole) = (grammar.letters(&text), 0.0, None);
+        for (token, log_p, next) in decoded.steps {
+            if whole.is_none() && grammar.letters(&encoded.text(&tokens[1..])) == wanted {
+                whole = Some((score + next.end, tokens.clone()));
+            }
+            known.insert(tokens.clone(), next);
+            if token >= encoded.end() {
+                break;
+            }
+            tokens.push(token);
+            score += log_p;
+        }
+        let (log_p, tokens) = whole?;
+        let is_in_grammar = completes(&grammar, &grammar.start(), &wanted);
+        let greedy = Scored { text, log_p, is_in_grammar, tokens };
+        Some(Self { encoded, grammar, known, steps: 0, unwanted, greedy })
+    }
+
+    /// A sentence of this scorer's with one token changed for another word that came within `gap` of it, the likeliest
+    /// first. This decodes nothing, so each score supposes that the rest would follow as well as before.
+    pub fn substitutions(&self, sentence: &Scored, gap: f32) -> Vec<Scored> {
+        let letters = |tokens: &[Token]| self.grammar.letters(&self.encoded.text(tokens));
+        let (mut state, mut others) = (Some(self.grammar.start()), Vec::new());
+        for (at, &taken) in sentence.tokens.iter().enumerate().skip(1) {
+            let (before, after) = (&sentence.tokens[..at], &sentence.tokens[at + 1..]);
+            let mut strays = 0;
+            for (token, difference) in self.substitutes(before, taken, gap) {
+                let rest = [&[token], after].concat();
+                let is_in_grammar =
+                    state.as_ref().is_some_and(|state| completes(&self.grammar, state, &letters(&rest)));
+                strays += usize::from(!is_in_grammar);
+                if is_in_grammar || strays <= MOST_STRAYS {
+                    let tokens = [before, &rest].concat();
+                    let text = self.encoded.text(&tokens[1..]).trim().into();
+                    others.push(Scored { text, log_p: sentence.log_p + difference, is_in_grammar, tokens });
+                }
+            }
+            state = state.and_then(|state| self.grammar.advance(&state, &letters(&[taken])));
+        }
+        others.sort_by(|a, b| b.log_p.total_cmp(&a.log_p));
+        others
+    }
+
+    /// The other words that could have followed `before`, each with how much likelier it was than `taken`.
+    fn substitutes(&self, before: &[Token], taken: Token, gap: f32) -> Vec<(Token, f32)> {
+        let tokens = self.known.get(before).map_or(&[][..], |next| &next.tokens);
+        let Some(&(_, own)) = tokens.iter().find(|(token, _)| *token == taken) else { return Vec::new() };
+        let letters = |token: Token| self.grammar.letters(&self.encoded.text(&[token]));
+        // A quotation mark stands before the word, not in its place.
+        let same_or_none = [letters(taken), String::new()];
+        let close = tokens.iter().map(|&(token, other)| (token, other - own)).take_while(|(_, ahead)| *ahead > -gap);
+        close.filter(|(token, _)| !same_or_none.contains(&letters(*token))).take(MOST_SUBSTITUTES).collect()
+    }
+
+    /// The grammar's likeliest sentence that scores over `floor`, and all that come within `beam` of that one.
+    pub fn search(&mut self, floor: f32, beam: f32) -> io::Result<NBest> {
+        let tokens = vec![self.encoded.time_zero()];
+        let mut nodes = Vec::new();
+        let mut node = Node { tokens, letters: String::new(), marked: false, state: self.grammar.start() };
+        let (mut found, mut score) = (NBest { sentences: Vec::new(), searched_to: floor, is_complete: true }, 0.0);
+        let (mut waiting, mut seen) = (BinaryHeap::new(), HashSet::new());
+        loop {
+            let sentence = self.grammar.sentence(&node.state).filter(|_| !node.marked);
+            let Some(next) = self.next(&node.tokens)? else {
+                return Ok(NBest { searched_to: score, is_complete: false, ..found });
+            };
+            if let Some(text) = sentence.filter(|_| score + next.end > found.searched_to) {
+                let (log_p, tokens) = (score + next.end, node.tokens.clone());
+                found.sentences.push(Scored { text, log_p, is_in_grammar: true, tokens });
+                found.sentences.sort_by(|a, b| b.log_p.total_cmp(&a.log_p));
+                found.searched_to = found.sentences[0].log_p - beam;
+            }
+            waiting.extend(next.tokens.iter().map(|&(token, own)| (rank(score + own), nodes.len(), token)));
+            nodes.push(node);
+            // Of the spellings of the same letters, the first to come up is the likeliest.
+            let likeliest = std::iter::from_fn(|| waiting.pop())
+                .take_while(|&(own, ..)| own > rank(found.searched_to))
+                .filter_map(|(own, parent, token)| Some((own, self.grow(&nodes[parent], token)?)))
+                .find(|(_, node)| seen.insert((node.letters.clone(), node.marked)));
+            let Some((own, grown)) = likeliest else { return Ok(found) };
+            (score, node) = (own as f32 / RANKS, grown);
+        }
+    }
+
+    /// `None` once the steps are used up.
+    fn next(&mut self, tokens: &[Token]) -> io::Result<Option<&Next>> {
+        if !self.known.contains_key(tokens) && self.steps < MOST_STEPS && !(self.unwanted)() {
+            self.steps += 1;
+            self.encoded.feed(tokens)?;
+            self.known.insert(tokens.into(), self.encoded.next()?);
+        }
+        Ok(self.known.get(tokens))
+    }
+
+    fn grow(&self, node: &Node<G::State>, token: Token) -> Option<Node<G::State>> {
+        let text = self.encoded.text(&[token]);
+        let more = self.grammar.letters(&text);
+        let is_digit = |c: char| c.is_ascii_digit();
+        // "2.5" and "2 5" are not 25.
+        let parts_digits = node.letters.ends_with(is_digit)
+            && more.starts_with(is_digit)
+            && (node.marked || !text.starts_with(is_digit));
+        let is_stray = more.is_empty() && (node.marked || !matches!(text.as_str(), "," | "-" | "." | "'" | " \""));
+        let state = (!parts_digits && !is_stray).then(|| self.grammar.advance(&node.state, &more))??;
+        let tokens = [&node.tokens[..], &[token]].concat();
+        Some(Node { tokens, letters: format!("{}{more}", node.letters), marked: more.is_empty(), state })
+    }
+}
+
+fn completes<G: Grammar>(grammar: &G, state: &G::State, letters: &str) -> bool {
+    grammar.advance(state, letters).is_some_and(|whole| grammar.sentence(&whole).is_some())
+}
+
+/// A heap needs whole numbers.
+const RANKS: f32 = 1000.0;
+
+fn rank(score: f32) -> i32 {
+    (score * RANKS) as i32
+}

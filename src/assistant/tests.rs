@@ -1,0 +1,125 @@
+//! Whole turns on a simulated home, with no Whisper and no Home Assistant. The sentences are model-written.
+
+use serde_json::json;
+
+use super::*;
+use crate::{
+    eval::simulator,
+    hass::Voice,
+    home::Teaches,
+    plan::Ending,
+    store::Store,
+    turn::{CallResult, Events},
+    understand::Settings,
+};
+
+const GUESSED: &str = "flurble the kettle on";
+
+struct Rig {
+    assistant: Assistant,
+    context: Context,
+    _data: tempfile::TempDir,
+}
+
+impl Rig {
+    async fn new() -> Self {
+        crate::install_crypto();
+        let entities = json!([
+            {"id": "light.porch", "name": "Porch Light", "area": "hall", "state": "off"},
+            {"id": "light.desk", "name": "Desk Lamp", "area": "hall", "state": "off"},
+            {"id": "switch.kettle", "name": "Kettle", "area": "hall", "state": "off"},
+            {"id": "lock.front", "name": "Front Door", "area": "hall", "state": "locked"},
+        ]);
+        let (hass, data, events) = (simulator::client().unwrap(), tempfile::tempdir().unwrap(), Events::default());
+        hass.demo("load", &json!({"expose_all": true, "areas": [{"name": "Hall"}], "entities": entities}))
+            .await
+            .unwrap();
+        let store = Store::new(Ok(data.path().into()));
+        let understander =
+            Understander::new(hass.clone(), &Settings::default(), Vec::new(), None, store.clone(), events.clone());
+        let executor = Executor::new(hass.clone(), store, events, Voice::new(hass, Default::default()));
+        let assistant = Assistant::new(understander, Policy::default(), executor);
+        Self { assistant, context: Context { area: Some("Hall".into()), ..Context::default() }, _data: data }
+    }
+
+    async fn ask(&self, text: &str) -> Record {
+        self.assistant.ask(text, &self.context).await
+    }
+
+    async fn mishear(&self, text: &str) -> Record {
+        self.assistant.answer(Recognition { guess: Some(text.into()), ..Recognition::nothing() }, &self.context).await
+    }
+
+    async fn at_a_pause(&self, text: &str) -> Option<Acted> {
+        let command = self.assistant.speculate(&Recognition::relayed(text), &self.context).await.harmless?;
+        Some(self.assistant.act_early(command, &self.context).await)
+    }
+
+    /// The entities that are no longer as they began.
+    fn changed(&self) -> String {
+        let home = self.assistant.hass().home();
+        let changed = home.entities().iter().filter(|entity| matches!(entity.state.value.as_str(), "on" | "unlocked"));
+        changed.map(|entity| entity.id.object()).collect::<Vec<_>>().join(" ")
+    }
+}
+
+#[tokio::test]
+async fn a_guess_is_a_question_that_one_yes_runs() {
+    let rig = Rig::new().await;
+    let asked = rig.ask(GUESSED).await;
+    assert_eq!((asked.outcome, asked.reply.as_str()), (Ending::Clarify, "Turn on the kettle?"));
+    assert_eq!((asked.calls[0].service.as_str(), asked.calls[0].result), ("switch.turn_on", CallResult::Planned));
+    assert_eq!(rig.changed(), "");
+    assert_eq!(rig.ask("yes").await.outcome, Ending::Done);
+    assert_eq!(rig.changed(), "kettle");
+    rig.ask("turn it off").await;
+    assert_eq!(rig.ask("yes").await.outcome, Ending::NotUnderstood);
+    assert_eq!(rig.changed(), "");
+}
+
+#[tokio::test]
+async fn a_guess_is_offered_as_a_lesson_that_makes_it_certain() {
+    let rig = Rig::new().await;
+    let command = rig.assistant.suggest_lesson(GUESSED).expect("it is guessed at");
+    assert_eq!(rig.assistant.suggest_lesson(&command), None);
+    rig.assistant.teach(GUESSED, Teaches::Means(command)).await.unwrap();
+    assert_eq!((rig.ask(GUESSED).await.outcome, rig.changed().as_str()), (Ending::Done, "kettle"));
+}
+
+#[tokio::test]
+async fn a_no_or_another_sentence_drops_a_guess() {
+    for (next, changed) in [("no", ""), ("turn on the desk lamp", "desk"), ("who wrote Hamlet", "")] {
+        let rig = Rig::new().await;
+        rig.mishear("turn on the kettle").await;
+        rig.ask(next).await;
+        rig.ask("yes").await;
+        assert_eq!(rig.changed(), changed, "{next}");
+    }
+}
+
+#[tokio::test]
+async fn the_yes_to_a_guess_is_not_the_yes_that_opens_the_house() {
+    let rig = Rig::new().await;
+    assert_eq!(rig.mishear("unlock the front door").await.outcome, Ending::Clarify);
+    assert_eq!(rig.ask("yes").await.outcome, Ending::Confirm);
+    assert_eq!(rig.changed(), "");
+    rig.ask("yes").await;
+    assert_eq!(rig.changed(), "front");
+}
+
+#[tokio::test]
+async fn a_light_goes_on_at_the_pause_and_is_put_right_by_the_rest() {
+    let rig = Rig::new().await;
+    let acted = rig.at_a_pause("Turn on the porch light.").await.expect("it acts early");
+    assert_eq!((acted.record.outcome, rig.changed().as_str()), (Ending::Done, "porch"));
+    let whole = Recognition::relayed("Turn on the porch light, sorry, I mean the desk lamp.");
+    assert_eq!(rig.assistant.go_on(acted, whole, &rig.context).await.outcome, Ending::Done);
+    assert_eq!(rig.changed(), "desk");
+}
+
+#[tokio::test]
+async fn nothing_acts_early_while_a_question_is_open() {
+    let rig = Rig::new().await;
+    rig.mishear("turn on the kettle").await;
+    assert!(rig.at_a_pause("Turn on the porch light.").await.is_none());
+}

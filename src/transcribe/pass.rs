@@ -1,0 +1,147 @@
+//! One pass of the local Whisper over an utterance, which gives hypotheses and chooses none of them.
+//! A clear sentence in the usual words costs no more than its greedy decoding.
+
+use std::{collections::HashSet, io};
+
+use voice_bridge_whisper::{Bias, Clip, Decoded, Encoded, Engine, Grammar, HINT_ECHO, Hint, Scored, Scorer, greedy};
+
+use crate::{
+    decide::{Hypothesis, Transcript},
+    home::words,
+    language::{Beginning, Proposals},
+};
+
+// All are differences between log-probabilities.
+/// How far behind the greedy hypothesis a proposal is still searched for.
+const MAX_LOG_GAP: f32 = 7.0;
+/// How far behind the best proposal its rivals are.
+const BEAM: f32 = 2.5;
+/// How far behind a token another is still noted in its place.
+const SUBSTITUTION_GAP: f32 = 8.0;
+/// Of those that are proposed, and again of the others. Each has to be read.
+const MOST_SUBSTITUTIONS: usize = 10;
+
+/// The sentences that are worth scoring, given the greedy hypothesis.
+pub(crate) type Propose = Box<dyn Fn(&str) -> Proposals + Send>;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Pass {
+    /// In the smallest window that will do, with any steady noise turned down.
+    First,
+    /// The untouched sound in a wide window, so that it does not share the first pass's errors.
+    Second(Hint),
+}
+
+impl Pass {
+    /// If the first pass was unsure, the hint may be what misled it, and a wide window can do without.
+    pub(crate) fn after(first: &Transcript) -> Self {
+        let is_echo = first.hypotheses.is_empty();
+        Self::Second(if first.is_sure() && !is_echo { Hint::Command } else { Hint::Anything })
+    }
+}
+
+/// The greedy hypothesis alone, leaning towards the names in `bias`. `None` if there are no words.
+pub(super) fn plain(
+    engine: &mut Engine,
+    clips: &[Clip],
+    bias: &Bias,
+    unwanted: &dyn Fn() -> bool,
+) -> io::Result<Option<Transcript>> {
+    let mut parts = Vec::new();
+    for clip in clips {
+        let mut encoded = engine.encode(clip, Hint::Command)?;
+        let decoded = greedy(&mut encoded, clip, bias, unwanted)?;
+        let transcript = unscored(&decoded, &mut encoded)?;
+        parts.extend(transcript.has_words().then(|| transcript.text().to_owned()));
+    }
+    Ok((!parts.is_empty()).then(|| parts.join(" ").into()))
+}
+
+/// `None` if the sound plainly holds no words.
+pub(super) fn scored(
+    engine: &mut Engine,
+    clip: &Clip,
+    pass: Pass,
+    propose: &Propose,
+    unwanted: &dyn Fn() -> bool,
+) -> io::Result<Option<Transcript>> {
+    let (prepared, hint) = match pass {
+        Pass::First => (clip.cleaned(), Hint::Command),
+        Pass::Second(hint) => (Some(clip.widened()), hint),
+    };
+    let mut encoded = engine.encode(prepared.as_ref().unwrap_or(clip), hint)?;
+    // The home's names are weighed against what was heard, so that must not lean towards them already.
+    let decoded = greedy(&mut encoded, clip, &Bias::default(), unwanted)?;
+    let mut transcript = Transcript { is_noisy: clip.is_noisy(), ..unscored(&decoded, &mut encoded)? };
+    if transcript.hypotheses.is_empty() && prepared.is_none() {
+        return Ok(None);
+    }
+    if transcript.text().to_lowercase().contains(HINT_ECHO) {
+        transcript.hypotheses.clear();
+    }
+    if !transcript.hypotheses.is_empty() && !transcript.is_noise() {
+        let proposals = propose(transcript.text());
+        if let Some(scorer) = Scorer::new(&mut encoded, Proposed(&proposals), decoded, unwanted) {
+            (transcript.hypotheses, transcript.unsearched) = n_best(scorer)?;
+        }
+    }
+    Ok(Some(transcript))
+}
+
+fn unscored(decoded: &Decoded, encoded: &mut Encoded) -> io::Result<Transcript> {
+    let words = decoded.text.clone().map(Transcript::from).unwrap_or_default();
+    let mut transcript = Transcript { confidence: decoded.mean_log_p, ..words };
+    if transcript.is_unsure() {
+        transcript.no_speech = Some(encoded.no_speech()?);
+    }
+    Ok(transcript)
+}
+
+/// The greedy hypothesis, the proposals that the search finds, and what one other token would make of the best of each.
+fn n_best(mut scorer: Scorer<Proposed>) -> io::Result<(Vec<Hypothesis>, Option<f32>)> {
+    let greedy = scorer.greedy.clone();
+    let mut substitutions = scorer.substitutions(&greedy, SUBSTITUTION_GAP);
+    let is_proposed_over = |floor: f32, own: &Scored| own.is_in_grammar && own.log_p > floor;
+    let floor = greedy.log_p - if greedy.is_in_grammar { BEAM } else { MAX_LOG_GAP };
+    let needs_search = !greedy.is_in_grammar || substitutions.iter().any(|own| is_proposed_over(floor, own));
+
+    let (mut all, mut unsearched) = (vec![greedy], None);
+    if needs_search {
+        let found = scorer.search(floor, BEAM)?;
+        let of_best = found.sentences.first().map(|best| scorer.substitutions(best, SUBSTITUTION_GAP));
+        substitutions.extend(of_best.into_iter().flatten().filter(|own| own.is_in_grammar));
+        // A substitution's score is an estimate, so where the search has looked, its own result counts.
+        substitutions.retain(|own| !is_proposed_over(found.searched_to, own));
+        unsearched = (!found.is_complete).then_some(found.searched_to);
+        all.extend(found.sentences);
+    }
+    let (proposed, others): (Vec<_>, Vec<_>) = substitutions.into_iter().partition(|own| own.is_in_grammar);
+    all.extend(proposed.into_iter().take(MOST_SUBSTITUTIONS).chain(others.into_iter().take(MOST_SUBSTITUTIONS)));
+    let mut spellings = HashSet::new();
+    all.retain(|own| spellings.insert(words::letters(&own.text)));
+    let hypothesis =
+        |own: Scored| Hypothesis { text: own.text, log_p: Some(own.log_p), is_proposed: own.is_in_grammar };
+    Ok((all.into_iter().map(hypothesis).collect(), unsearched))
+}
+
+struct Proposed<'a>(&'a Proposals);
+
+impl<'a> Grammar for Proposed<'a> {
+    type State = Beginning<'a>;
+
+    fn letters(&self, text: &str) -> String {
+        words::letters(text)
+    }
+
+    fn start(&self) -> Self::State {
+        self.0.begin()
+    }
+
+    fn advance(&self, state: &Self::State, letters: &str) -> Option<Self::State> {
+        state.then(letters)
+    }
+
+    fn sentence(&self, state: &Self::State) -> Option<String> {
+        state.sentence().map(Into::into)
+    }
+}
