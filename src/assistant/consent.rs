@@ -11,6 +11,7 @@ use crate::{
     error::Result,
     home::EntityId,
     language::Control,
+    phrase::Phrase,
     plan::{Ending, Plan, Unconfirmed},
     transcribe::{Transcriber, foreground},
     turn::{CallRecord, CallResult, Context, UnderstoodBy},
@@ -107,9 +108,9 @@ impl Turn<'_> {
             return ControlFlow::Continue(());
         } else if let Some(words) = question.again.take() {
             let again = self.with_how_to_answer(&words, true);
-            self.put(question, format!("{} {again}", self.wording.fixed("I didn't catch that.")));
+            self.put(question, format!("{} {again}", self.wording.fixed(Phrase::NotCaught)));
         } else {
-            self.record.end(Ending::NotUnderstood, "I still didn't hear a clear yes, so I did nothing.");
+            self.record.end_with(Ending::NotUnderstood, Phrase::NoClearYes);
         }
         ControlFlow::Break(())
     }

@@ -9,6 +9,7 @@ use super::{Parts, consent::Question, guess::Guess};
 use crate::{
     home::{AreaId, EntityId},
     language::{self, Focus, Meaning},
+    phrase::Phrase,
     plan::{Action, Outcome, Plan, Rejection, StepOutcome, Timer, TimerAction, TimerOutcome, Undo},
     turn::{Record, UnderstoodBy},
     understand::{Inquiry, Request, Understanding},
@@ -150,7 +151,7 @@ impl Conversation {
     }
 
     pub(super) fn undo(&self) -> Undo {
-        self.undo.clone().unwrap_or(Err(Rejection::Because("There is nothing to undo.")))
+        self.undo.clone().unwrap_or(Err(Rejection::Fixed(Phrase::NothingToUndo)))
     }
 
     /// An open question still needs the sentence that it is about.

@@ -14,6 +14,7 @@ use crate::{
     decide::{Correction, EarlyCommand},
     error::Error,
     home::{AreaId, Home},
+    phrase::Phrase,
     plan::{Ending, Job, Outcome, Plan, Rejection},
     reply::{self, Wording},
     store::Traced,
@@ -155,7 +156,7 @@ impl<'a> Turn<'a> {
         slot::time_out(&mut self.record, begun);
         // Otherwise "undo" would take back the command before this one.
         if begun.iter().any(Plan::has_effect) {
-            self.conversation.can_undo(Some(Err(Rejection::Because("There is nothing to undo."))));
+            self.conversation.can_undo(Some(Err(Rejection::Fixed(Phrase::NothingToUndo))));
         }
     }
 

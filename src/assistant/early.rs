@@ -6,6 +6,7 @@ use crate::{
     decide::{Correction, EarlyCommand, correction},
     home::Home,
     language::{self, Focus, Situation},
+    phrase::Phrase,
     plan::{Amendment, CheckedPlan, Ending, Outcome, Plan, Rejection},
     turn::{CallRecord, Context, Record, UnderstoodBy},
     understand::Request,
@@ -77,7 +78,7 @@ impl Turn<'_> {
                 self.conversation.attend_to(focus);
                 self.complete(amendment, early).await;
             }
-            Correction::TakeBack => self.record.end(Ending::Cancelled, "Okay."),
+            Correction::TakeBack => self.record.end_with(Ending::Cancelled, Phrase::Okay),
             _ => self.understand_and_act(whole).await,
         }
         self.own_up(undone);
@@ -90,7 +91,7 @@ impl Turn<'_> {
 
     /// `None` if something was changed that may no longer be touched.
     async fn take_back(&mut self, wrong: &Outcome) -> Option<Outcome> {
-        self.conversation.can_undo(Some(Err(Rejection::Because("There is nothing to undo."))));
+        self.conversation.can_undo(Some(Err(Rejection::Fixed(Phrase::NothingToUndo))));
         match self.with_home(|home| wrong.undo(home)) {
             Some(Ok(plan)) => Some(self.execute(&self.ready(plan)?, self.origin(None)).await),
             _ => Some(Outcome::default()),

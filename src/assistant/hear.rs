@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use tokio::time::Instant;
 
 use super::{
-    Assistant, SWITCHED_OFF, TIME_TO_ACT, TURN_WAIT, Task, Turn,
+    Assistant, TIME_TO_ACT, TURN_WAIT, Task, Turn,
     consent::{Evidence, Speech},
     slot::{Slot, in_time},
 };
@@ -14,6 +14,7 @@ use crate::{
     error::{Error, Result},
     language::{Proposals, Situation},
     listen,
+    phrase::Phrase,
     plan::Ending,
     transcribe::{Pass, Transcriber},
     turn::{Context, Record},
@@ -208,8 +209,10 @@ impl Turn<'_> {
                 tracing::error!("{error}");
                 self.record.end(Ending::Failed, format!("I couldn't make that out: {error}."));
             }
-            None if !self.parts.executor.hass.controls().enabled => self.record.end(Ending::Refused, SWITCHED_OFF),
-            None => self.record.end(Ending::NotUnderstood, "I didn't catch that."),
+            None if !self.parts.executor.hass.controls().enabled => {
+                self.record.end_with(Ending::Refused, Phrase::SwitchedOff)
+            }
+            None => self.record.end_with(Ending::NotUnderstood, Phrase::NotCaught),
         }
     }
 }

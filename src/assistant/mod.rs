@@ -27,6 +27,7 @@ use crate::{
     execute::Executor,
     home::Home,
     language::{Control, Focus, Meaning, Reading},
+    phrase::Phrase,
     plan::{Ending, Policy, Rejection},
     turn::{Context, Record, UnderstoodBy},
     understand::{Request, Understander, Understanding},
@@ -47,8 +48,6 @@ pub(crate) const MAX_TEXT_CHARS: usize = 2000;
 const TURN_WAIT: Duration = Duration::from_secs(27);
 /// Of a turn's time, this much is kept from Claude for carrying out its plan.
 const TIME_TO_ACT: Duration = Duration::from_secs(4);
-
-const SWITCHED_OFF: &str = "Voice control is switched off in Home Assistant.";
 
 #[derive(Clone)]
 pub(crate) struct Assistant(Arc<Parts>);
@@ -115,10 +114,10 @@ impl Turn<'_> {
             return self.record.end(Ending::Refused, "That is too long. Keep it under 2,000 characters.");
         }
         if !self.has_what_it_needs(text, pending.as_ref()).await {
-            return self.record.end(Ending::Failed, "I can't reach Home Assistant, so I did nothing.");
+            return self.record.end_with(Ending::Failed, Phrase::Unreachable);
         }
         if !self.parts.executor.hass.controls().enabled {
-            return self.record.end(Ending::Refused, SWITCHED_OFF);
+            return self.record.end_with(Ending::Refused, Phrase::SwitchedOff);
         }
         self.locate();
         let pending = match (pending, self.speech) {
@@ -181,15 +180,15 @@ impl Turn<'_> {
             }
             (Control::Yes, Some(Pending::Guess(guess))) => self.accept(guess).await,
             (Control::Yes, _) => {
-                self.record.end(Ending::NotUnderstood, "Nothing is waiting for a yes. Please say the command again.");
+                self.record.end_with(Ending::NotUnderstood, Phrase::NoYesAwaited);
             }
             (Control::Undo, None) => match self.conversation.undo() {
                 Ok(plan) => self.carry_out(plan, None, None).await,
                 Err(rejection) => self.reject(rejection),
             },
             (Control::Stop(Some(plan)), None) => self.carry_out(plan, None, None).await,
-            (_, Some(_)) => self.record.end(Ending::Cancelled, "Okay, I won't."),
-            (_, None) => self.record.end(Ending::Cancelled, "Okay."),
+            (_, Some(_)) => self.record.end_with(Ending::Cancelled, Phrase::WillNot),
+            (_, None) => self.record.end_with(Ending::Cancelled, Phrase::Okay),
         }
     }
 }

@@ -6,6 +6,7 @@ use serde_json::json;
 use super::{Attempt, Pending, Turn};
 use crate::{
     language::Meaning,
+    phrase::Phrase,
     plan::{ACCESS_REFUSAL, Answer, Ending, Outcome, Plan, Rejection, StepOutcome},
     reply,
     turn::{CallRecord, UnderstoodBy},
@@ -34,9 +35,9 @@ impl Turn<'_> {
         let lead = match (ending, self.mood()) {
             (Ending::Clarify, _) => {
                 self.conversation.wait_for(Pending::ForClaude);
-                "Before I do anything:"
+                Phrase::BeforeAnything
             }
-            (Ending::Answered, Mood::Unsure) => "I haven't changed anything.",
+            (Ending::Answered, Mood::Unsure) => Phrase::Unchanged,
             (Ending::Answered, _) => return self.say(ending, words),
             _ => return self.record.end(ending, words),
         };
@@ -131,7 +132,7 @@ impl Turn<'_> {
             return self.relay(Ending::Answered, words);
         }
         let told = self.with_home(|home| self.wording.outcome(&rest, home));
-        self.record.reply = format!("{told} {} {words}", self.wording.fixed("The result is:"));
+        self.record.reply = format!("{told} {} {words}", self.wording.fixed(Phrase::ResultIs));
     }
 }
 

@@ -15,6 +15,7 @@ use tokio::{
 
 use super::TURN_WAIT;
 use crate::{
+    phrase::Phrase,
     plan::{Ending, Plan},
     turn::{CallRecord, CallResult, Record},
 };
@@ -64,10 +65,10 @@ pub(super) fn time_out(record: &mut Record, begun: &[Plan]) {
     let calls = begun.iter().flat_map(Plan::calls);
     record.calls = calls.map(|call| CallRecord::new(call, CallResult::Unconfirmed)).collect();
     let reply = match begun.iter().any(Plan::has_effect) {
-        true => "I ran out of time, and can't tell whether that was done.",
-        false => "I ran out of time, so I did nothing.",
+        true => Phrase::OutOfTimeUnsure,
+        false => Phrase::OutOfTime,
     };
-    record.end(Ending::Timeout, reply);
+    record.end_with(Ending::Timeout, reply);
 }
 
 #[cfg(test)]

@@ -12,7 +12,6 @@ use crate::{
     error::Result,
     home::{AreaId, Entity},
     plan::{Asker, Job, Plan, StepOutcome},
-    reply::NO_SPEAKER,
     turn::{Event, Record},
 };
 
@@ -47,7 +46,7 @@ impl Executor {
         let is_taken = |said: Vec<_>| said.into_iter().any(|said| matches!(said, Ok(true)));
         match !rooms.is_empty() || timeout(REFUSAL_WAIT, speaking).await.map_or(true, is_taken) {
             true => StepOutcome::Announced,
-            false => StepOutcome::Broke(NO_SPEAKER.into()),
+            false => StepOutcome::Unheard,
         }
     }
 
@@ -66,7 +65,7 @@ impl Executor {
             }
         };
         Ok(match timeout(RELAY_WAIT, ended).await {
-            Ok(false) => StepOutcome::Broke(NO_SPEAKER.into()),
+            Ok(false) => StepOutcome::Unheard,
             _ => StepOutcome::Announced,
         })
     }

@@ -8,7 +8,6 @@ use crate::{
     error::Result,
     home::{EntityId, words},
     plan::{Asker, Job, Limits, StepOutcome, Timer, TimerAction, TimerChoice, TimerOutcome},
-    reply::NO_SPEAKER,
 };
 
 /// Where a speaker's timers are kept.
@@ -34,7 +33,7 @@ pub(super) async fn run(executor: &Executor, action: &TimerAction, origin: &Orig
         let _ = executor.store.add_timer(Timer { on_device, ..timer.clone() }, now).await;
     } else {
         if !would_be_heard(executor, &origin.asker).await {
-            return Ok(StepOutcome::Broke(NO_SPEAKER.into()));
+            return Ok(StepOutcome::Unheard);
         }
         executor.store.add_timer(timer.clone(), now).await?;
     }

@@ -7,6 +7,7 @@ use serde_json::{Map, Value};
 
 use crate::{
     home::EntityId,
+    phrase::Phrase,
     plan::{Action, AppSeen, AppStep, AppVerb, Call, CallOutcome, Ending, Outcome, Step, StepOutcome, Verdict},
     reply::Wording,
 };
@@ -35,9 +36,11 @@ pub(crate) struct Record {
 /// Which language a reply is in.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub(crate) enum Tongue {
-    /// English, until it has been looked up in the phrase book.
+    /// English, until the listener's language is known.
     #[default]
     Unchecked,
+    /// The same, for a phrase that every phrase book has.
+    Of(Phrase),
     Listeners,
     /// English, for a listener who speaks another language.
     Other,
@@ -158,6 +161,10 @@ impl Record {
         (self.outcome, self.reply, self.tongue) = (outcome, reply.into(), Tongue::Unchecked);
     }
 
+    pub(crate) fn end_with(&mut self, outcome: Ending, phrase: Phrase) {
+        (self.outcome, self.reply, self.tongue) = (outcome, phrase.english().into(), Tongue::Of(phrase));
+    }
+
     /// For a reply that `wording` has made.
     pub(crate) fn end_in(&mut self, wording: &Wording, outcome: Ending, reply: String) {
         self.end(outcome, reply);
@@ -166,11 +173,11 @@ impl Record {
 
     /// Translates a fixed reply, if it can be.
     pub(crate) fn translate(&mut self, wording: &Wording) {
-        if self.tongue == Tongue::Unchecked {
-            match wording.translation(&self.reply).map(str::to_owned) {
-                Some(reply) => (self.reply, self.tongue) = (reply, Tongue::Listeners),
-                None => self.tongue = Tongue::Other,
-            }
+        match (self.tongue, wording) {
+            (Tongue::Of(phrase), _) => self.end_in(wording, self.outcome, wording.fixed(phrase).into()),
+            (Tongue::Unchecked, Wording::English) => self.tongue = Tongue::Listeners,
+            (Tongue::Unchecked, _) => self.tongue = Tongue::Other,
+            (Tongue::Listeners | Tongue::Other, _) => {}
         }
     }
 

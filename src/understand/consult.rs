@@ -13,6 +13,7 @@ use super::{
 use crate::{
     claude::{Account, Answer, Brief, Note, Question},
     language::{Control, Focus, Meaning},
+    phrase::Phrase,
     plan::{Ending, Plan, Rejection},
     turn::{UnderstoodBy, Usage},
 };
@@ -152,15 +153,11 @@ impl Understander {
             Answer::Undo if mood == Mood::Inquiring => only_asked,
             Answer::Plan { plan, .. } => plan.map(doing),
             // In reply to an order, an answer could only be a claim to have obeyed.
-            Answer::Says(_) if mood == Mood::Ordering => {
-                Err(Rejection::Because("That was not a question, and I haven't changed anything."))
-            }
+            Answer::Says(_) if mood == Mood::Ordering => Err(Rejection::Fixed(Phrase::NotAQuestion)),
             Answer::Says(words) => Ok(Meaning::Say(Ending::Answered, words)),
             Answer::Asks(words) => Ok(Meaning::Say(Ending::Clarify, words)),
-            Answer::Missing | Answer::More(_) => {
-                Ok(Meaning::Say(Ending::NotUnderstood, "I can't find that device or room.".into()))
-            }
-            Answer::Declines => Ok(Meaning::Say(Ending::Refused, "I can't do that.".into())),
+            Answer::Missing | Answer::More(_) => Err(Rejection::Fixed(Phrase::NotFound)),
+            Answer::Declines => Err(Rejection::Fixed(Phrase::Refused)),
             Answer::Undo => Ok(Meaning::Control(Control::Undo)),
             Answer::Cancel => Ok(Meaning::Control(Control::No)),
         }

@@ -5,7 +5,8 @@ use super::{Request, Understander, tidy};
 use crate::{
     hass::Recognised,
     language::{Intent, Meaning},
-    plan::{Ending, Rejection},
+    phrase::Phrase,
+    plan::Rejection,
 };
 
 type Reading = Result<Meaning, Rejection>;
@@ -94,5 +95,5 @@ impl Understander {
 }
 
 fn unanswered() -> Reading {
-    Ok(Meaning::Say(Ending::Failed, "Home Assistant is not answering, so I did nothing.".into()))
+    Err(Rejection::Fixed(Phrase::NotAnswering))
 }

@@ -8,7 +8,8 @@ use tokio::sync::OnceCell;
 use super::Language;
 use crate::{
     claude::{Account, Claude},
-    reply::{self, PHRASES, Wording},
+    phrase::Phrase,
+    reply::{self, Wording},
     store::Store,
 };
 
@@ -29,7 +30,7 @@ impl Translator {
     pub(super) async fn wording(&self) -> Wording {
         let stored = async || {
             let book = self.store.phrases(self.language.0.clone()).await.map_err(drop)?;
-            PHRASES.iter().all(|phrase| book.contains_key(*phrase)).then(|| Wording::translated(book)).ok_or(())
+            reply::from_stored(&book).map(Wording::translated).ok_or(())
         };
         self.wording.get_or_try_init(stored).await.cloned().unwrap_or(Wording::Missing)
     }
@@ -42,12 +43,13 @@ impl Translator {
     }
 
     pub(super) async fn learn(&self, claude: &Claude, account: &mut Account) {
+        let english = || Phrase::ALL.iter().map(|phrase| phrase.english()).collect::<Vec<_>>();
         if !self.wording.initialized()
-            && let Some(translations) = claude.translate(PHRASES, account).await
+            && let Some(translations) = claude.translate(&english(), account).await
         {
             let book = reply::phrasebook(translations);
             let _ = self.wording.set(Wording::translated(book.clone()));
-            if let Err(error) = self.store.set_phrases(self.language.0.clone(), book).await {
+            if let Err(error) = self.store.set_phrases(self.language.0.clone(), reply::to_stored(&book)).await {
                 tracing::warn!("{error}");
             }
         }

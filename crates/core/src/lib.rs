@@ -7,6 +7,7 @@ pub mod error;
 pub mod home;
 pub mod language;
 pub mod listen;
+pub mod phrase;
 pub mod plan;
 pub mod reply;
 pub mod secrets;

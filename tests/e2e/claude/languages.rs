@@ -37,7 +37,11 @@ fn only_the_languages_own_yes_confirms() {
     let (home, claude) = (Home::demo(), StandIn::replying([plan([step("lock.unlock", "lock.front_door")])]));
     let bridge = claude.bridge(&home).set("understand.language", "sv");
     let mut talk = bridge.converse();
-    replies(&talk.say("Lås upp ytterdörren"), "confirm", "Should I unlock Front Door? Say yes or no.");
+    replies(
+        &talk.say("Lås upp ytterdörren"),
+        "confirm",
+        &format!("Should I unlock Front Door? {TRANSLATED}Say yes or no."),
+    );
     for other in ["yes", "okay", "ja inte", "oui"] {
         talk.say(other).is("confirm");
     }

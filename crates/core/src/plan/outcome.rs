@@ -39,6 +39,8 @@ pub enum StepOutcome {
     Planned(Step),
     /// The end of something that never started, and so is not worth a word.
     Needless,
+    /// There is no speaker on which it could be said or rung.
+    Unheard,
     /// A step other than a call went wrong; the text says how.
     Broke(String),
 }
@@ -215,7 +217,7 @@ impl StepOutcome {
             Self::Answered(..) | Self::Skipped(_) => Ending::Answered,
             Self::Timer(TimerOutcome::Status(_) | TimerOutcome::Delayed(_)) => Ending::Answered,
             Self::Timer(TimerOutcome::WhichTimer(_) | TimerOutcome::WhichDelayed(_)) => Ending::Clarify,
-            Self::Timer(TimerOutcome::NoSuchTimer) | Self::Broke(_) => Ending::Failed,
+            Self::Timer(TimerOutcome::NoSuchTimer) | Self::Unheard | Self::Broke(_) => Ending::Failed,
             Self::Timer(TimerOutcome::DelayedCancelled(jobs)) if jobs.is_empty() => Ending::Failed,
             Self::Timer(TimerOutcome::Started(_)) | Self::Scheduled { .. } => Ending::Scheduled,
             Self::Timer(_) | Self::Announced => Ending::Done,

@@ -1,7 +1,10 @@
 //! Why a sentence changes nothing. `reply` turns each reason into words that name the problem.
 
 use super::Ending;
-use crate::home::{AreaId, EntityId};
+use crate::{
+    home::{AreaId, EntityId},
+    phrase::Phrase,
+};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Rejection {
@@ -48,6 +51,8 @@ pub enum Rejection {
     TooLarge,
     /// A wait that is zero, past, or more than a week away.
     BadTime,
+    /// A reason that every language has a phrase for.
+    Fixed(Phrase),
     /// A sentence that says why, for reasons that arise in one place only.
     Because(&'static str),
     /// The sentence is clear, but beyond the rules. It says what they cannot do, and Claude may do better.
@@ -82,7 +87,8 @@ impl Rejection {
                 Ending::NotUnderstood
             }
             Self::Ambiguous { .. } | Self::Missing(_) => Ending::Clarify,
-            Self::Unavailable { .. } => Ending::Failed,
+            Self::Fixed(Phrase::NotFound) => Ending::NotUnderstood,
+            Self::Unavailable { .. } | Self::Fixed(Phrase::NotAnswering) => Ending::Failed,
             _ => Ending::Refused,
         }
     }

@@ -5,16 +5,15 @@ use std::time::Duration;
 use super::{
     Wording, calls,
     phrase::{self, duration, sentence},
-    phrasebook::{CONTROLS_CHANGED, MISSED, NEVER_ARRIVED, RAN_OUT, TIMER_DONE, UNHEARD, WENT_BACK},
     purpose,
     schedule::title,
 };
 use crate::{
     home::Home,
+    phrase::Phrase,
     plan::{Call, Miss, Plan, Setback, Timer},
 };
 
-pub const NO_SPEAKER: &str = UNHEARD;
 /// After this, "it is done" would mislead.
 const A_WHILE: Duration = Duration::from_secs(120);
 
@@ -22,7 +21,7 @@ impl Wording {
     /// Empty if there are no words for it.
     pub fn timer_finished(&self, timer: &Timer) -> String {
         let is_old = timer.over >= A_WHILE;
-        let phrase = self.fixed(if is_old { RAN_OUT } else { TIMER_DONE });
+        let phrase = self.fixed(if is_old { Phrase::RanOut } else { Phrase::TimerDone });
         match (self, &timer.name) {
             (Self::English, _) if is_old => {
                 let minutes = Duration::from_secs(timer.over.as_secs() / 60 * 60);
@@ -39,7 +38,9 @@ impl Wording {
     pub fn missed(&self, plan: &Plan, why: Miss, cause: Option<&str>, home: &Home) -> String {
         let purpose = purpose(plan, home);
         let news = match (self.foreign(home), why) {
-            (Some(words), _) => named(words.names(plan.calls().flat_map(|call| &call.entities)), self.fixed(MISSED)),
+            (Some(words), _) => {
+                named(words.names(plan.calls().flat_map(|call| &call.entities)), self.fixed(Phrase::Missed))
+            }
             (_, Miss::StillTrying) => say!("later.still_trying", purpose),
             (_, Miss::TooLate) => say!("later.too_late", purpose),
             (_, Miss::Changed) => say!("later.changed", purpose),
@@ -59,7 +60,7 @@ impl Wording {
     }
 
     pub fn controls_changed(&self) -> String {
-        self.fixed(CONTROLS_CHANGED).into()
+        self.fixed(Phrase::ControlsChanged).into()
     }
 
     /// `call` is cut down to the devices that have gone wrong.
@@ -67,8 +68,10 @@ impl Wording {
         let subject = phrase::named(&call.entities, home);
         let deed = calls::deed(call, &subject.text, home);
         match (self.foreign(home), setback) {
-            (Some(words), Setback::WentBack) => named(words.names(&call.entities), self.fixed(WENT_BACK)),
-            (Some(words), Setback::NeverArrived) => named(words.names(&call.entities), self.fixed(NEVER_ARRIVED)),
+            (Some(words), Setback::WentBack) => named(words.names(&call.entities), self.fixed(Phrase::WentBack)),
+            (Some(words), Setback::NeverArrived) => {
+                named(words.names(&call.entities), self.fixed(Phrase::NeverArrived))
+            }
             (_, Setback::WentBack) if subject.plural => sentence(say!("later.all_went_back", names = subject.text)),
             (_, Setback::WentBack) => sentence(say!("later.went_back", name = subject.text)),
             (_, Setback::NeverArrived) => say!("later.never_arrived", deed),

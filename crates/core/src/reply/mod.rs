@@ -22,13 +22,13 @@ use jiff::ZonedDateTime;
 
 use crate::{
     home::Home,
+    phrase::Phrase,
     plan::{Action, Outcome, Plan, Query, Risk, Step, StepOutcome, Unconfirmed, Verdict, Volume},
 };
-pub use later::NO_SPEAKER;
 pub use pack::Pack;
 pub use phrase::name;
 use phrase::{list, sentence};
-pub use phrasebook::{PHRASES, phrasebook};
+pub use phrasebook::{Phrasebook, from_stored, phrasebook, to_stored};
 pub use refusals::rejection;
 pub use tree::tree;
 pub use wording::Wording;
@@ -54,11 +54,11 @@ pub fn outcome(outcome: &Outcome, home: &Home, now: &ZonedDateTime) -> String {
             StepOutcome::Answered(query, answer) => answers::answer(query, answer, home, now),
             StepOutcome::Timer(timer) => schedule::report(timer, home, now),
             StepOutcome::HandedOver { reply: Some(reply), .. } => reply.clone(),
-            StepOutcome::HandedOver { verdict: Verdict::Unconfirmed, .. } => phrasebook::UNANSWERED.into(),
+            StepOutcome::HandedOver { verdict: Verdict::Unconfirmed, .. } => Phrase::Unanswered.english().into(),
             StepOutcome::HandedOver { .. } => say!("step.hand_over_failed"),
             StepOutcome::Application(step, seen) => applications::report(step, *seen),
             StepOutcome::Volume(percent) => say!("step.volume", percent),
-            StepOutcome::Announced => phrasebook::ANNOUNCED.into(),
+            StepOutcome::Announced => Phrase::Announced.english().into(),
             StepOutcome::Scheduled { step, due, .. } => {
                 say!("step.scheduled", deed = deed(step, home), when = phrase::when(*due, now))
             }
@@ -68,6 +68,7 @@ pub fn outcome(outcome: &Outcome, home: &Home, now: &ZonedDateTime) -> String {
                     unmet.map(|condition| say!("step.because", facts = answers::facts(&condition.readings, home)));
                 say!("step.skipped", deed = deed(step, home), because = because.unwrap_or_default())
             }
+            StepOutcome::Unheard => Phrase::Unheard.english().into(),
             StepOutcome::Broke(how) => how.clone(),
         };
         sentences.push(text);

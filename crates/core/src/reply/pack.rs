@@ -1,8 +1,10 @@
 //! The languages that are built in, each one file in `languages/`. The phrases only word an outcome, never choose it.
 
-use std::{collections::HashMap, sync::OnceLock};
+use std::sync::OnceLock;
 
 use serde::Deserialize;
+
+use super::Phrasebook;
 
 const FILES: [(&str, &str); 5] = [
     ("de", include_str!("languages/de.toml")),
@@ -29,7 +31,7 @@ pub struct Pack {
     #[serde(default)]
     pub states: String,
     pub spellings: Vec<(Spelling, String)>,
-    pub phrases: HashMap<String, String>,
+    pub phrases: Phrasebook,
 }
 
 #[derive(Deserialize)]
@@ -55,17 +57,19 @@ impl Pack {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::reply::{PHRASES, phrasebook::is_fit};
+    use crate::{phrase::Phrase, reply::phrasebook::is_fit};
 
     #[test]
     fn each_file_has_every_phrase_with_the_same_placeholders() {
         for (code, file) in FILES {
             let pack: Pack = toml::from_str(file).unwrap_or_else(|error| panic!("{code}: {error}"));
             assert!(file.contains("model-written"), "{code}");
-            assert_eq!(pack.phrases.len(), PHRASES.len(), "{code}");
-            for english in PHRASES {
-                let text = pack.phrases.get(*english).unwrap_or_else(|| panic!("{code} lacks {english}"));
-                assert!(text.split(" | ").all(|form| is_fit(english, form)), "{code}: {text}");
+            for phrase in Phrase::ALL {
+                let text = pack.phrases.get(phrase).unwrap_or_else(|| panic!("{code} lacks {phrase:?}"));
+                assert!(
+                    text.split(" | ").all(|form| !phrase.english().is_empty() && is_fit(phrase.english(), form)),
+                    "{code}: {text}"
+                );
             }
             assert!(pack.yes.split(", ").all(|yes| !pack.no.split(", ").any(|no| no == yes)), "{code}");
         }

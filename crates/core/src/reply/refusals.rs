@@ -6,6 +6,7 @@ use super::{
 };
 use crate::{
     home::{EntityId, Home},
+    phrase::Phrase,
     plan::{Missing, Rejection},
 };
 
@@ -38,9 +39,10 @@ pub fn rejection(rejection: &Rejection, home: &Home) -> String {
             let what: String = what.chars().take(60).map(|c| if c.is_alphanumeric() { c } else { ' ' }).collect();
             say!("refusal.not_allowed", what)
         }
-        Rejection::SeveralOpenings => super::phrasebook::ONE_AT_A_TIME.into(),
+        Rejection::SeveralOpenings => Phrase::OneAtATime.english().into(),
         Rejection::TooLarge => say!("refusal.too_large"),
         Rejection::BadTime => say!("refusal.bad_time"),
+        Rejection::Fixed(phrase) => phrase.english().into(),
         Rejection::Because(why) | Rejection::OutOfScope(why) => (*why).into(),
     })
 }

@@ -1,13 +1,11 @@
 //! The language in which the bridge speaks: its own English, a translated phrase book, or none.
 
-use std::{collections::HashMap, sync::Arc};
+use std::sync::Arc;
 
-use super::{
-    foreign::Foreign,
-    phrasebook::{SAY_PHRASE, SAY_YES},
-};
+use super::{Phrasebook, foreign::Foreign};
 use crate::{
     home::Home,
+    phrase::Phrase,
     plan::{Outcome, Rejection, StepOutcome, Unconfirmed},
 };
 
@@ -15,13 +13,13 @@ use crate::{
 pub enum Wording {
     #[default]
     English,
-    Translated(Arc<HashMap<String, String>>),
+    Translated(Arc<Phrasebook>),
     /// The language has no phrase book. Replies are written in English, and spoken only where a chime will not do.
     Missing,
 }
 
 impl Wording {
-    pub fn translated(book: HashMap<String, String>) -> Self {
+    pub fn translated(book: Phrasebook) -> Self {
         Self::Translated(book.into())
     }
 
@@ -45,8 +43,8 @@ impl Wording {
     /// What follows a confirmation. `phrase` is the answer to ask for, where a bare yes will not do.
     pub fn how_to_answer(&self, phrase: Option<&str>) -> Option<String> {
         match (phrase, self) {
-            (Some(phrase), _) => Some(self.fixed(SAY_PHRASE).replace("{value}", phrase)),
-            (None, Self::Translated(_)) => Some(self.fixed(SAY_YES).into()),
+            (Some(phrase), _) => Some(self.fixed(Phrase::SayPhrase).replace("{value}", phrase)),
+            (None, Self::Translated(_)) => Some(self.fixed(Phrase::SayYes).into()),
             (None, _) => None,
         }
     }
@@ -55,16 +53,11 @@ impl Wording {
         self.foreign(home).map_or_else(|| super::rejection(rejection, home), |words| words.rejection(rejection))
     }
 
-    /// Text that is not in the phrase book stays as it is.
-    pub fn fixed<'a>(&'a self, english: &'a str) -> &'a str {
-        self.translation(english).unwrap_or(english)
-    }
-
-    pub fn translation<'a>(&'a self, english: &'a str) -> Option<&'a str> {
+    /// In English, if the language has no phrase book.
+    pub fn fixed(&self, phrase: Phrase) -> &str {
         match self {
-            Self::English => Some(english),
-            Self::Translated(book) => book.get(english).map(String::as_str),
-            Self::Missing => None,
+            Self::Translated(book) => book.get(&phrase).map_or(phrase.english(), String::as_str),
+            Self::English | Self::Missing => phrase.english(),
         }
     }
 

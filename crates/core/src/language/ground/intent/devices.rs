@@ -11,6 +11,7 @@ use crate::{
         },
         parse::tag::{Property, Unit, Verb},
     },
+    phrase::Phrase,
     plan::{
         Call, Rejection, colour,
         services::{self, feature},
@@ -82,7 +83,7 @@ impl Intent {
         let player = self.one(PLAYERS, Reach::Area, &|entity| operation.prefers(entity), situation)?;
         // The word for "pause" is often the word for "stop", which then is only about the conversation.
         let is_idle = *operation == Operation::Do(Verb::Pause) && self.here && !operation.prefers(player);
-        if is_idle { Err(Rejection::Because("Nothing is playing.")) } else { Ok(player) }
+        if is_idle { Err(Rejection::Fixed(Phrase::NothingPlaying)) } else { Ok(player) }
     }
 
     /// The intents that pass on words: an item, a search, a mode or a room. `None` for any other.

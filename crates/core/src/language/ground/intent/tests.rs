@@ -81,7 +81,7 @@ fn here_is_the_speakers_area() {
     check("ClimateSetTemperature! 'temperature': 21.5", "set_temperature main 21.5");
     check("ClimateSetTemperature 'area': 'Study', 'temperature': 21", "NoneThere");
     check("MediaPause!", "media_pause kitchen");
-    check_in(Some("living_room"), "MediaPause!", "Because");
+    check_in(Some("living_room"), "MediaPause!", "NothingPlaying");
     check_in(Some("bedroom"), "ClimateGetTemperature!", "EntityId(\"sensor.bedroom_temperature\")");
 }
 
