@@ -17,8 +17,9 @@ Turn = dict[str, Any]
 
 TUNING = ["en_US-ljspeech-medium", "en_US-john-medium", "en_GB-cori-high", "espeak-en-us", "espeak-en-gb"]
 TUNING += ["flite-slt", "flite-rms", "flite-awb", "festival-cmu_us_slt_arctic_hts", "festival-kal_diphone"]
+TUNING += ["en_US-norman-medium"]
 # Whoever tunes on one of these moves it to the list above.
-UNSEEN = ["en_US-kristin-medium", "en_US-norman-medium"]
+UNSEEN = ["en_US-kristin-medium"]
 PARTS = ["recordings", "tuning", "unseen", "phrasing", "others", "size"]
 
 

@@ -9,6 +9,7 @@ use crate::{
 
 /// Beyond this many, it is `language::could_be` that rules a sentence out.
 const MOST_CHANGED_SOUNDS: usize = 3;
+const SHORT_WORD_SOUNDS: usize = 4;
 const MOST_MASKED_SOUNDS: usize = 2;
 /// Where Whisper makes nothing of a sound, any sentence scores about this much for each of its characters.
 const FILLER_LOG_P: f32 = -0.3;
@@ -191,7 +192,7 @@ impl Candidate {
         }
         // Whisper scores the first half of a sentence well, though it does not account for the sound.
         // It also adds a short word at the end now and then, which is suspected if what it heard is vague or unlikely.
-        let may_lack_a_word = (greedy.is_vague() || self.log_p > greedy.log_p) && distance <= MOST_CHANGED_SOUNDS;
+        let may_lack_a_word = (greedy.is_vague() || self.log_p > greedy.log_p) && distance <= SHORT_WORD_SOUNDS;
         if !(language::sounds_like(heard, &self.text) || may_lack_a_word || mends && self.is_faithful) {
             self.plausibility = Plausibility::Nonsense;
         }

@@ -103,6 +103,7 @@ fn what_holds_a_command_back_is_never_dropped() {
 fn a_command_that_was_heard_is_never_silently_swapped_for_another() {
     let unusual = "And lock the front door. -1 | unlock the Front Door -2";
     check(unusual, "listen again");
+    check("Turn the lights down low. -2 | turn the lights down -5", "listen again");
     check("Turn off the lights indoors. -4 | turn off the lights in here -3", "listen again");
     check("Turn off the porch light. -6 // Turn on the porch light. -1", "ask: Turn on the porch light.");
 }
