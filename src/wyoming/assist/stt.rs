@@ -24,8 +24,8 @@ pub(super) async fn transcribe(service: &Service, link: &mut Link) -> io::Result
     let Some((heard, fingerprint)) = listen_to_end(service, link, &agent).await? else { return Ok(String::new()) };
     let text = match heard.words.clone().map_err(io::Error::other)? {
         Some(text) => text,
-        // Home Assistant ends a pipeline that has no text, and the question would not be asked again.
-        None if agent.assistant.awaits_yes(&heard, &agent.context) => UNCLEAR.into(),
+        // Home Assistant ends a pipeline that has no text, so no question could be asked, or asked again.
+        None if heard.guess.is_some() || agent.assistant.awaits_yes(&heard, &agent.context) => UNCLEAR.into(),
         None => return Ok(String::new()),
     };
     service.transcripts.keep(&text, heard, fingerprint);

@@ -21,6 +21,8 @@ struct Kept {
     sent: Instant,
     /// Only a hash of the words is kept, since they may never be asked for.
     hash: Vec<u8>,
+    /// Without them, the text only stood in for unclear speech.
+    had_words: bool,
     heard: Recognition,
     sound: Fingerprint,
 }
@@ -31,8 +33,9 @@ impl Transcripts {
         if kept.len() == MOST_KEPT {
             kept.pop_front();
         }
+        let had_words = matches!(heard.words, Ok(Some(_)));
         let heard = Recognition { words: Ok(None), ..heard };
-        kept.push_back(Kept { sent: Instant::now(), hash: hash(text), heard, sound });
+        kept.push_back(Kept { sent: Instant::now(), hash: hash(text), had_words, heard, sound });
     }
 
     /// Each hearing vouches for its words once.
@@ -40,7 +43,9 @@ impl Transcripts {
         let (mut kept, wanted) = (self.0.lock(), hash(text));
         kept.retain(|own| own.sent.elapsed() < RETURN_WITHIN);
         match kept.iter().position(|own| own.hash == wanted).and_then(|at| kept.remove(at)) {
-            Some(Kept { heard, sound, .. }) => (Recognition { words: Ok(Some(text.into())), ..heard }, sound),
+            Some(Kept { had_words, heard, sound, .. }) => {
+                (Recognition { words: Ok(had_words.then(|| text.into())), ..heard }, sound)
+            }
             None => (Recognition::relayed(text), Fingerprint::default()),
         }
     }
@@ -53,6 +58,14 @@ fn hash(text: &str) -> Vec<u8> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn what_stood_in_for_unclear_speech_never_becomes_its_words() {
+        let transcripts = Transcripts::default();
+        transcripts.keep("…", Recognition::nothing(), Fingerprint::default());
+        transcripts.keep("Yes.", Recognition::relayed("Yes."), Fingerprint::default());
+        assert_eq!(["…", "Yes."].map(|text| transcripts.take(text).0.words), [Ok(None), Ok(Some("Yes.".into()))]);
+    }
 
     #[tokio::test(start_paused = true)]
     async fn a_hearing_vouches_for_its_own_words_once_and_briefly() {
