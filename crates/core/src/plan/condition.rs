@@ -37,6 +37,9 @@ pub struct Condition {
     pub quantifier: Quantifier,
 }
 
+/// What an appliance's status reads while no program runs.
+const AT_REST: [&str; 10] =
+    ["finished", "done", "complete", "completed", "end", "ready", "idle", "inactive", "stopped", "off"];
 /// A battery under this percentage is "low".
 const LOW_BATTERY: f64 = 20.0;
 
@@ -95,7 +98,8 @@ impl Reading {
         }
         let value = state.value.as_str();
         let idle = matches!(value, "off" | "standby" | "closed" | "docked" | "disarmed")
-            || (matches!(value, "idle" | "paused") && entity.domain() != "media_player");
+            || (matches!(value, "idle" | "paused") && entity.domain() != "media_player")
+            || (entity.domain() == "sensor" && AT_REST.iter().any(|word| value.eq_ignore_ascii_case(word)));
         let binary = entity.domain() == "binary_sensor";
         Some(match word {
             _ if value.eq_ignore_ascii_case(word) || entity.state_word() == word => true,

@@ -23,7 +23,7 @@ word_lists! {
     common { articles and on_or_in list that and_or in_ the wait unless then less an coffee morning how out low
         still no cancel percent to on power light rather back whole room lower add by is know of off ones have been
         check also time the_or_my at night half quarter midnight past weekend set music there please if_ not }
-    noun { no_names plurals in_names own rooms lights common }
+    noun { both no_names plurals in_names own rooms lights common }
     announce { towards everywhere verbs message_links }
     applications { open close running noun which nouns are_there }
     aside { occasions links requests reasons purposes aims beneficiaries long_spells subjects copulas verbs

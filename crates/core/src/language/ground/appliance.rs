@@ -16,7 +16,8 @@ pub(crate) fn progress<'a>(asked: &Asked, described: &Description, home: &'a Hom
     if asked.property.is_some() || !matches!(asked.state(), None | Some("running" | "finished")) || asked.is_survey() {
         return None;
     }
-    let kind = kind(described, home)?;
+    // "How much power does it use?" is about a number.
+    let kind = kind(described, home).filter(|_| !asked.wants_level)?;
     let of_domain = |domain| sensor(kind, domain, &THINGS.names.progress, home);
     let (running, status) = (of_domain("binary_sensor"), of_domain("sensor"));
     if asked.state() == Some("running") { running.or(status) } else { status.or(running) }

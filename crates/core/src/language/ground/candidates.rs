@@ -55,6 +55,10 @@ impl<'a> Candidates<'a> {
         if matches!(described.free.as_slice(), [noun] if noun.said == "time") {
             found.0.retain(|candidate| candidate.fit.whole || !matches!(candidate.entity.domain(), "scene" | "script"));
         }
+        // "The hall light sensor" is not the hall light.
+        if described.phrase.nouns.last().is_some_and(|noun| noun.stem == "sensor") {
+            found.0.retain(|own| own.entity.domain().ends_with("sensor") || own.entity.has_word("sensor"));
+        }
         found.drop_settings(described, home);
         found
     }

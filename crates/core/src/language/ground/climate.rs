@@ -13,13 +13,16 @@ use crate::{
         parse::tag::{Property, Unit, Verb},
     },
     plan::{
-        Call, Rejection,
+        Call, Missing, Rejection,
         services::{feature, unsupported},
     },
 };
 
 /// A thermostat's fan speeds, slowest first.
 const SPEEDS: [&str; 9] = ["quiet", "silent", "low", "medium_low", "medium", "mid", "middle", "medium_high", "high"];
+
+/// In degrees Celsius.
+const LONGEST_STEP: f64 = 5.0;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Side {
@@ -76,6 +79,10 @@ pub(crate) fn calls(
             Some(thermostat.fan(operation))
         }
         Operation::Set(None | Some(Property::Temperature), values) => thermostat.set(values, binding),
+        // To some, "turn up the AC" is colder, and to others warmer.
+        Operation::Adjust(None, 1, Amount::Steps(_)) if side == Some(Side::Cool) && entity.state.value != "heat" => {
+            Some(Err(Rejection::Missing(Missing::Value)))
+        }
         Operation::Adjust(None | Some(Property::Temperature), sign, amount) => thermostat.step(*sign, *amount, binding),
         _ => None,
     }
@@ -176,9 +183,8 @@ impl Thermostat<'_> {
         // A radiator can only "cool to 18" by being turned down.
         let asked = said.or(named).filter(|side| self.serves(*side) || self.has_mode(side.mode()));
         let side = bound.or(asked).unwrap_or_else(|| self.side_for(goal));
-        let is_called_for = self.number("current_temperature").is_none_or(|now| (goal - now) * side.sign() > 0.0);
-        let must_start =
-            asked.is_some() && !self.serves(side) && (self.mode() != "off" || said.is_some() || is_called_for);
+        let asks_for_less = toward.is_some_and(|sign| sign * side.sign() < 0.0);
+        let must_start = asked.is_some() && !self.serves(side) && (self.mode() != "off" || !asks_for_less);
         let backwards = |now: &f64| toward.is_some_and(|sign| (goal - now) * sign < 0.0) && !must_start;
         if let Some(now) = self.set_point(side).filter(backwards) {
             let way = if goal < now { "up" } else { "down" };
@@ -217,6 +223,11 @@ impl Thermostat<'_> {
         let from = if is_others { self.number("current_temperature") } else { self.set_point(side) };
         let Some(from) = from else { return self.start(Some(side)).filter(|_| must_start).map(|call| Ok(vec![call])) };
         let goal = adjust::stepped(from, sign, amount, self.entity, self.home)?;
+        // "Heating up 21" means "to 21", and nobody wants it as hot as it goes.
+        let longest = if self.home.locale.scale == Scale::Celsius { LONGEST_STEP } else { 2.0 * LONGEST_STEP };
+        if (goal - from).abs() > longest {
+            return Some(Err(Rejection::Missing(Missing::Value)));
+        }
         let start = self.start(Some(side)).filter(|_| must_start);
         Some(Ok(start.into_iter().chain([self.aim(side, goal)]).collect()))
     }
@@ -226,6 +237,7 @@ impl Thermostat<'_> {
         let own = |mode: &str| state.list("fan_modes").find(|own| own.replace(' ', "_").eq_ignore_ascii_case(mode));
         let numbered = state.list("fan_modes").filter(|mode| mode.parse::<u8>().is_ok());
         let speeds: Vec<_> = SPEEDS.into_iter().filter_map(own).chain(numbered).collect();
+        let named = |mode| speeds.iter().find(|speed| Some(**speed) == own(mode));
         let top = speeds.len().saturating_sub(1);
         let at_share = |percent: f64| ((percent / 100.0 * speeds.len() as f64).ceil() as usize).saturating_sub(1);
         let now = speeds.iter().position(|speed| Some(*speed) == state.text("fan_mode"));
@@ -234,7 +246,8 @@ impl Thermostat<'_> {
                 [Value::Number(count, None)] if (1.0..=speeds.len() as f64).contains(&count) => {
                     speeds.get(count as usize - 1)
                 }
-                [Value::Level(25.0)] if own("low").is_some() => speeds.iter().find(|speed| Some(**speed) == own("low")),
+                [Value::Level(25.0)] if own("low").is_some() => named("low"),
+                [Value::Level(50.0)] if own("medium").is_some() => named("medium"),
                 [Value::Level(percent) | Value::Number(percent @ 10.0..=100.0, _)] => speeds.get(at_share(percent)),
                 _ => None,
             }

@@ -75,6 +75,9 @@ pub(crate) fn resolve_described<'a>(
     situation: &Situation<'a>,
 ) -> Read<Vec<&'a Entity>> {
     let home = situation.home;
+    if described.phrase.both && described.places.is_empty() && !described.phrase.listed {
+        return pair(described.phrase, wanted, situation);
+    }
     let as_said = search(described, wanted, false, situation);
     let is_missing = as_said.as_ref().is_err_and(|why| why.is_doubt() || matches!(why, Rejection::NotExposed { .. }));
     // Every room has its "big light", but "the overhead light" may be the very name of one elsewhere.
@@ -100,6 +103,20 @@ pub(crate) fn resolve_described<'a>(
     let results = results.filter(|result| matches!(result, Ok(_) | Err(Rejection::Ambiguous { .. })));
     let distance = |result: &Read<Vec<&Entity>>| !result.as_ref().is_ok_and(|found| found.iter().all(is_near));
     results.min_by_key(distance).unwrap_or(as_said)
+}
+
+/// "Both lamps" are the two in the speaker's room, or else the only two that there are.
+fn pair<'a>(phrase: &Phrase, wanted: Wanted, situation: &Situation<'a>) -> Read<Vec<&'a Entity>> {
+    let near = Phrase { all: false, both: false, ..phrase.clone() };
+    if !Description::new(&near, situation.home).is_plural() || !situation.chosen.is_empty() {
+        return resolve(&near, wanted, situation);
+    }
+    let count = |found: &[&Entity]| twins::once(found.to_vec(), situation.home).len();
+    let found = match resolve(&near, wanted, situation) {
+        Ok(found) if count(&found) >= 2 => found,
+        _ => resolve(&Phrase { all: true, ..near }, wanted, situation)?,
+    };
+    if count(&found) <= 2 { Ok(found) } else { Err(Rejection::Ambiguous { choices: ids(&found) }) }
 }
 
 /// A phrase that `is_reworded` is a step from what was said already, so a kind alone must fit surely.
@@ -225,6 +242,9 @@ fn thermostats<'a>(
         prefer(&mut found, |entity| wanted.prefer.is_some_and(|test| test(entity)));
     }
     let takes_many = described.kind.is_none() || described.is_mass() || described.phrase.everywhere || wanted.several;
+    if found.is_empty() {
+        return Err(nothing_found(described, Some(kind), situation));
+    }
     match found.len() == 1 || (all_meant && takes_many) {
         true => Ok(found),
         false => Err(Rejection::Ambiguous { choices: ids(&found) }),

@@ -1,8 +1,14 @@
 //! Other ways to name what a phrase names, for a home that has nothing by the words that were said.
 
-use super::{description::Description, kinds::kind_named, nature, resolve::prefer, things::THINGS};
+use super::{
+    description::Description,
+    kinds::{Kind, kind_named},
+    nature,
+    resolve::prefer,
+    things::THINGS,
+};
 use crate::{
-    home::{Entity, Role, words},
+    home::{Entity, Home, Role, words},
     language::{
         Situation,
         parse::description::{Noun, Phrase},
@@ -36,6 +42,11 @@ pub(crate) fn alternatives(phrase: &Phrase) -> Vec<Phrase> {
         phrases.push(Phrase { nouns: vec![lamp.clone()], here: true, ..phrase.clone() });
     }
     phrases
+}
+
+/// "The air" is the AC, and so is about cooling.
+pub(crate) fn climate_kind(phrase: &Phrase, home: &Home) -> Option<&'static Kind> {
+    alternatives(phrase).iter().find_map(|other| Description::new(other, home).kind.filter(|kind| kind.is_climate()))
 }
 
 /// What "the big light" is in the room that is meant, whatever it is called there.

@@ -6,11 +6,13 @@ use super::{
     operate::{Hints, Operation},
     presence,
     resolve::Wanted,
+    rewording,
     targets::Besides,
+    things::THINGS,
 };
 use crate::language::{Read, Situation, frame::Frame, parse::tag::Verb};
 use crate::{
-    home::{AreaId, Entity},
+    home::{AreaId, Entity, Home},
     plan::{Action, Call, Condition, Quantifier, Query, Reading, Rejection, Step, Test},
 };
 
@@ -23,6 +25,15 @@ pub(crate) fn steps(
     situation: &Situation,
 ) -> Read<Vec<Step>> {
     let home = situation.home;
+    let hints = Hints { kind: hints.kind.or_else(|| rewording::climate_kind(&clause.phrase, home)), ..hints };
+    // "Turn off the TV sound" leaves the picture on.
+    let is_of_sound = hints.kind.is_some_and(|kind| kind.is("TVs"))
+        && clause.phrase.nouns.iter().any(|noun| THINGS.names.sound.has(&noun.stem));
+    let operation = match operation {
+        Operation::Off if is_of_sound => &Operation::Mute(true),
+        Operation::On if is_of_sound => &Operation::Mute(false),
+        other => other,
+    };
     let members =
         |entity: &&Entity| if entity.domain() == "group" { home.devices(&entity.id) } else { vec![entity.id.clone()] };
     let suits =
@@ -120,8 +131,23 @@ fn ending(
     calls.ok_or(Rejection::Because("I can't do that for a set time."))
 }
 
+/// In "heat to 19 and cool to 23", the second call must not put back the end that the first has moved.
+fn with_both_ends(mut calls: Vec<Call>, home: &Home) -> Vec<Call> {
+    for at in 1..calls.len() {
+        for end in ["target_temp_low", "target_temp_high"] {
+            let Some(sent) = calls[at].number(end) else { continue };
+            let present = calls[at].entities.first().and_then(|id| home.entity(id)?.state.number(end));
+            let mut earlier = calls[..at].iter().rev().filter(|call| call.entities == calls[at].entities);
+            if let Some(moved) = earlier.find_map(|call| call.number(end)).filter(|_| present == Some(sent)) {
+                calls[at] = calls[at].clone().with(end, moved);
+            }
+        }
+    }
+    calls
+}
+
 /// Joins the calls that share a time and conditions.
-pub(crate) fn merge(steps: Vec<Step>) -> Vec<Step> {
+pub(crate) fn merge(steps: Vec<Step>, home: &Home) -> Vec<Step> {
     let mut groups: Vec<(Step, Vec<Call>)> = Vec::new();
     let (steps, others): (Vec<_>, Vec<_>) = steps.into_iter().partition(|step| step.call().is_some());
     for step in steps {
@@ -133,7 +159,9 @@ pub(crate) fn merge(steps: Vec<Step>) -> Vec<Step> {
         }
     }
     let spread = |(first, calls): (Step, _)| {
-        Call::merge(calls).into_iter().map(move |call| Step { action: Action::Call(call), ..first.clone() })
+        Call::merge(with_both_ends(calls, home))
+            .into_iter()
+            .map(move |call| Step { action: Action::Call(call), ..first.clone() })
     };
     groups.into_iter().flat_map(spread).chain(others).collect()
 }

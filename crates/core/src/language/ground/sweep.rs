@@ -78,6 +78,17 @@ pub(crate) fn leave_doubtful(
     left
 }
 
+/// The same for "the plugs" and "the fans", which take all but the appliances.
+pub(crate) fn leave_appliances(found: &mut Vec<&Entity>, operation: &Operation, home: &Home) -> Vec<EntityId> {
+    let is_appliance = |entity: &Entity| nature::of(entity, home).role == Role::Appliance;
+    let would_change = |entity: &Entity| entity.state.value == if *operation == Operation::On { "off" } else { "on" };
+    let left =
+        found.iter().filter(|entity| is_appliance(entity) && would_change(entity)).map(|entity| entity.id.clone());
+    let left = left.collect();
+    found.retain(|entity| !is_appliance(entity));
+    left
+}
+
 /// Keeps what "everything off" makes a difference to, so that the reply names no more. Lights are always sent to.
 pub(crate) fn keep_running(found: &mut Vec<&Entity>) {
     let can_be_off = |player: &Entity| Service::find("media_player", "turn_off").is_some_and(|own| own.suits(player));

@@ -79,6 +79,10 @@ pub(crate) fn targets<'a>(
     if entities.iter().any(|entity| is_far_fetched(entity, operation, &clause.phrase, situation)) {
         return Err(Rejection::NotUnderstood);
     }
+    // "Radio 4" is a station, and no volume.
+    if clause.has_bare_number && THINGS.names.stations.within(&described.stems()) {
+        return Err(Rejection::NotUnderstood);
+    }
     if let Some(state) = clause.in_state {
         entities.retain(|entity| Reading::of(entity, None).passes(&Test::Is(state.into()), home) == Some(true));
     }
@@ -86,13 +90,19 @@ pub(crate) fn targets<'a>(
         return Err(Rejection::OutOfScope("I can't set an alarm clock, but I can set a timer."));
     }
     let everything = clause.phrase.everything && described.kind.is_none();
-    let is_of_lights = described.kind.or(operation.implied()).is_some_and(|kind| kind.is("lights"));
     let switches = matches!(operation, Operation::On | Operation::Off | Operation::Do(Verb::Toggle | Verb::Light));
+    let is_of_lights = switches && described.kind.or(operation.implied()).is_some_and(|kind| kind.is("lights"));
+    let is_of_a_sort = described.is_plural()
+        && described
+            .kind
+            .is_some_and(|kind| matches!(kind.plural(), "lights" | "lamps" | "fans" | "switches" | "plugs"));
     let is_by_name = |entity: &&Entity| described.is_name_of(entity, home);
     let is_sweep = described.free.is_empty() && situation.chosen.len() != 1 && !entities.iter().all(is_by_name);
     let mut left = Vec::new();
-    if is_sweep && switches && is_of_lights {
+    if is_sweep && is_of_lights {
         left = sweep::leave_doubtful(&mut entities, operation, everything, home);
+    } else if is_sweep && is_of_a_sort {
+        left = sweep::leave_appliances(&mut entities, operation, home);
     }
     if everything && *operation == Operation::Off && clause.delay.is_none() {
         sweep::keep_running(&mut entities);
@@ -212,6 +222,8 @@ fn named<'a>(
     if phrase.everything && described.kind.is_none() {
         wanted.domains = match operation {
             Operation::On | Operation::Off | Operation::Do(Verb::Toggle) => &["light fan media_player switch"],
+            // That would be every scene, script and robot.
+            Operation::Do(Verb::Start) => return Err(Rejection::NotUnderstood),
             _ => &operation.domains()[..operation.domains().len().min(1)],
         };
         (wanted.prefer, wanted.whole_home) = (None, true);
@@ -299,6 +311,7 @@ fn errand<'a>(
     let to_place = described.places.iter().any(|place| sent || place.nouns[0].qualifies);
     let starts = sent || matches!(operation, Operation::On | Operation::Do(Verb::Start));
     let areas = if described.phrase.here { situation.area.into_iter().cloned().collect() } else { described.areas() };
+    let starts = starts && (sent || !described.phrase.everything);
     if !starts || !(to_place || described.phrase.here) || areas.is_empty() || (described.is_place_only() && !sent) {
         return None;
     }

@@ -1,6 +1,6 @@
 //! Which thermostat is meant by "the heating", "the thermostat" or "warmer", in a home that has several.
 
-use super::{description::Description, kinds::Kind, nature, resolve::prefer, things::THINGS};
+use super::{ambient, description::Description, kinds::Kind, nature, resolve::prefer, things::THINGS};
 use crate::{
     home::{AreaId, Entity, Home},
     language::Situation,
@@ -18,6 +18,9 @@ pub(crate) fn narrow(
     let is_central = |entity: &Entity| !is_room_unit(entity);
     let serves_house = |entity: &Entity| is_central(entity) && !is_named_after_a_room(entity, home);
     let is_cooling = kind.is("air conditioners");
+    // What stands in the driveway is a car.
+    let is_outdoors = |entity: &Entity| nature::room(entity, home).is_some_and(|area| ambient::is_outdoors(area, home));
+    found.retain(|entity| !described.places.is_empty() || in_room(entity) || !is_outdoors(entity));
     if kind.is("heating") {
         prefer(found, |entity| entity.domain() == "climate" || is_central(entity) || !described.places.is_empty());
     }

@@ -45,6 +45,8 @@ pub(crate) struct NameLists {
     pub(crate) room_units: Terms,
     pub(crate) thermostats: Terms,
     pub(crate) probes: Terms,
+    pub(crate) stations: Terms,
+    pub(crate) sound: Terms,
     pub(crate) security: Terms,
     pub(crate) progress: Terms,
     pub(crate) time_left: Terms,

@@ -154,7 +154,7 @@ fn build(parts: &[Part], situation: &Situation) -> Read<Command> {
         let focus = Focus::new(entities, Gist::Command(frame.operation.clone()), &described);
         command.focus = Some(Focus { deferred: frame.delay.or(frame.span).is_some(), restoring, ..focus });
     }
-    command.steps = merge(command.steps);
+    command.steps = merge(command.steps, situation.home);
     Ok(command)
 }
 

@@ -13,6 +13,8 @@ pub(crate) use crate::language::ground::description::Description;
 pub(crate) struct Phrase {
     pub(crate) nouns: Vec<Noun>,
     pub(crate) all: bool,
+    /// Its word for all is "both".
+    pub(crate) both: bool,
     pub(crate) everything: bool,
     pub(crate) everywhere: bool,
     pub(crate) here: bool,
@@ -66,7 +68,7 @@ impl Phrase {
                 let qualifies = self.qualifying;
                 self.nouns.extend(token.words.iter().map(|word| Noun { qualifies, ..Noun::new(&word.text) }));
             }
-            Tag::All => self.all = true,
+            Tag::All => (self.all, self.both) = (true, EN.noun.both.starts(token.words)),
             Tag::Everything => self.everything = true,
             Tag::Everywhere => self.everywhere = true,
             Tag::Here => self.here = true,

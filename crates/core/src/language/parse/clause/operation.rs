@@ -79,7 +79,10 @@ impl Clause {
     fn beside_temperature(&self, verb: Verb, values: &[Value]) -> Vec<Value> {
         match (values, verb, self.direction) {
             (&[number @ Value::Number(..)], Verb::Adjust(Some(Property::Temperature), sign), _) => {
-                vec![number, Value::Mode(if sign > 0 { "heat" } else { "cool" })]
+                // "Warm it to 19" asks for warmth, while "heat to 19" only names a set point.
+                let warms = sign > 0 && (self.phrase.pronoun || !self.phrase.is_empty());
+                let mode = Value::Mode(if sign > 0 { "heat" } else { "cool" });
+                [number, mode].into_iter().chain(warms.then_some(Value::Toward(sign))).collect()
             }
             (&[number @ Value::Number(..)], _, Some(sign)) => vec![number, Value::Toward(sign)],
             (&[Value::Level(level), number @ Value::Number(..)], ..) if level != 50.0 && self.marker.is_some() => {
