@@ -32,18 +32,19 @@ word_lists! {
         false_starts unfinished pronouns before_subject sweeping being_in outdoors determiners after_contraction
         request_ends continuations participle_endings no_places in_every_room theirs }
     choice { verbs links starts links_alone }
-    clause { excess mild felt_here contented ensuring indefinite exclamations the_sound homeward pointing powering
-        cutting intensifiers about_that shades warmth }
+    clause { warmth excess mild felt_here contented ensuring indefinite exclamations the_sound homeward pointing
+        powering cutting intensifiers about_that shades about_colour }
     command { alarm_modes chore_objects goes_on sets_off about_coffee morning_coffee needs_no_object idioms between
         heating cooling mode overshot others }
     conditional { starts if_not if_so }
     control { yes no stop stop_ringing undo changes_of_mind stop_it before_undo agreed_actions plain_yes
         no_yes_if_asked retractions after_retraction }
     follow_up { padding every ordinals before_a_name }
+    keywords { narrative polite_questions left running before_a_name }
     lists { pairs add add_links remove remove_links complete complete_links before_item what_to_buy shopping_list
         before_asked_item after_asked_item asks_for_all shopping names after_item lacking used_up
         before_lacked_item no_item that_item more_items away as_well corrections }
-    media { play transport before_title bare_places genres links }
+    media { play transport before_title bare_places genres links rooms }
     misheard { household qualifiers }
     own_volume { speak own little up down set }
     paraphrase { ways }
@@ -55,7 +56,8 @@ word_lists! {
     several { make_sure states }
     skip { past_ending }
     spelling { predicates participle_endings front_door entries before_know switching particles shares on_or_off
-        rhymes_with_light misheard_timer sets_timer before_timer timer_for second_halves one_word stuttered }
+        rhymes_with_light misheard_timer sets_timer before_timer timer_for second_halves one_word stuttered
+        after_is }
     tag { people_after_all gerunds corrections }
     time { morning evening times_of_day periods regularly weekdays day_words minus extra roughly before_delay
         after_delay before_span hence until before_sun days before_weekday every after_every after_clock tomorrow

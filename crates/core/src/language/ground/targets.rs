@@ -134,7 +134,7 @@ fn may_be_alarm_clock(
     let says_security = !described.free.is_empty()
         || described.phrase.everywhere
         || THINGS.names.security.within(&described.stems())
-        || clause.arming.is_some();
+        || clause.arming.is_some_and(|mode| mode != "night" || !clause.phrase.own);
     // "Emma's Room" is a bedroom too.
     let is_bedroom = |name: &str| THINGS.places.bedrooms.within(&words::stems(name)) || name.contains(['\'', '’']);
     let is_by_bed =

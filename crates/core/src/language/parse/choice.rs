@@ -15,7 +15,10 @@ pub(crate) fn read(words: &[Word], situation: &Situation) -> Option<Read<Command
     let verb = EN.choice.verbs.strip(words);
     let rest = verb.unwrap_or(words);
     // With no verb, "the fan in auto" may only be talk, and "turn on …" has its own verb.
-    if verb.is_none() && english::senses(words).next().is_some_and(|(tag, _)| tag != super::tag::Tag::Article) {
+    if verb.is_none()
+        && words.first().is_none_or(|word| english::kind_named(&word.text).is_none())
+        && english::senses(words).next().is_some_and(|(tag, _)| tag != super::tag::Tag::Article)
+    {
         return None;
     }
     let links = if verb.is_some() { &EN.choice.links } else { &EN.choice.links_alone };
@@ -31,7 +34,7 @@ pub(crate) fn start(words: &[Word], situation: &Situation) -> Option<Read<Comman
         .starts
         .strip(words)
         .or_else(put_on)
-        .or_else(|| EN.choice.verbs.strip(words).filter(|rest| EN.common.on.within(rest)))?;
+        .or_else(|| Some(EN.choice.verbs.strip(words).unwrap_or(words)).filter(|rest| EN.common.on.within(rest)))?;
     let (choice, target) = EN.common.on_or_in.splits(rest).next().unwrap_or((rest, &[]));
     let is_a_name =
         |word: &Word| situation.home.names.has_word(&word.stem()) || english::kind_named(&word.text).is_some();

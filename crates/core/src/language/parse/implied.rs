@@ -41,6 +41,13 @@ pub(crate) fn settle(clause: &Clause, situation: &Situation) -> Read<(Operation,
         clause.phrase.pronoun = true;
         return Ok((Operation::Adjust(*property, -sign, Amount::Steps(Some(0.5))), clause));
     }
+    // "No, all the way"
+    if let Some(Gist::Command(Operation::Adjust(property, sign, _))) = earlier.and_then(|focus| focus.gist.as_ref())
+        && clause.is_only_fully()
+    {
+        clause.phrase.pronoun = true;
+        return Ok((Operation::Adjust(*property, *sign, Amount::Fully), clause));
+    }
     // "More" and "again" go on in the same direction, whichever that was.
     if clause.phrase.is_empty()
         && clause.property.is_none()
@@ -81,8 +88,10 @@ pub(crate) fn settle(clause: &Clause, situation: &Situation) -> Read<(Operation,
     };
     let names_program =
         clause.phrase.nouns.first().is_some_and(|noun| situation.home.named_with(&noun.stem).any(is_program));
+    if kind == "awnings" && clause.says(&EN.common.out) {
+        (clause.verb, clause.particle) = (Some(Verb::Open), None);
+    }
     let operation = match (clause.operation()?, clause.verb, earlier) {
-        (Some(Operation::Off), ..) if kind == "awnings" && clause.says(&EN.common.out) => Operation::Do(Verb::Open),
         (Some(operation), ..) => operation,
         (None, None | Some(Verb::Ensure), Some(Focus { gist: Some(Gist::Command(operation)), kind, .. }))
             if clause.same && !clause.phrase.is_empty() =>
@@ -92,7 +101,7 @@ pub(crate) fn settle(clause: &Clause, situation: &Situation) -> Read<(Operation,
             }
             operation.clone()
         }
-        (None, Some(Verb::Ensure), _) if names_program && !clause.says(&EN.common.the) => {
+        (None, Some(Verb::Ensure), _) if names_program && clause.says(&EN.clause.indefinite) => {
             return Err(Rejection::NotUnderstood);
         }
         (None, ..) if names_program || (matches!(kind, "scenes" | "scripts") && !place_only) => Operation::On,

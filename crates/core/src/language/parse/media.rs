@@ -44,7 +44,9 @@ pub(crate) fn read(text: &str, words: &[Word], situation: &Situation) -> Option<
         let phrase = Phrase::of(place);
         let names_something = !phrase.is_empty() && Description::new(&phrase, situation.home).free.is_empty();
         let found = resolve(&phrase, wanted, situation);
-        (!phrase.is_empty() && (found.is_ok() || names_something)).then_some((query, found))
+        // A room that the home does not have is no part of the title.
+        let is_a_room = EN.media.rooms.spans(EN.common.the_or_my.strip(place).unwrap_or_default());
+        (!phrase.is_empty() && (found.is_ok() || names_something || is_a_room)).then_some((query, found))
     };
     let bare_place = EN
         .media

@@ -13,6 +13,7 @@ pub(super) mod description;
 pub(super) mod follow_up;
 mod gist;
 mod implied;
+mod keywords;
 mod limits;
 pub(super) mod lists;
 pub(super) mod media;

@@ -251,7 +251,7 @@ pub(crate) fn read(words: &[Word], situation: &Situation) -> Read<(Query, Focus)
         let measure::Subject { readings, test, noun } = measure::subject(&asked, situation)?;
         let mut focus = asked.focus(&readings, situation);
         let query = match (test.filter(|_| !asked.plain_answer), &readings[..]) {
-            (None, [list]) if list.entity.domain() == "todo" => Query::List(list.entity.clone()),
+            (_, [list]) if list.entity.domain() == "todo" => Query::List(list.entity.clone()),
             (None, _)
                 if asked.ask == Some(Ask::HowMany)
                     && noun != "devices"

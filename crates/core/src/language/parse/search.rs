@@ -4,7 +4,7 @@
 
 use super::{
     aside::{self, Core, Risk},
-    conditional, gist, paraphrase, refusal, sentence, several, skip, spelling,
+    conditional, gist, keywords, paraphrase, refusal, sentence, several, skip, spelling,
 };
 use crate::{
     home::words::Word,
@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// The grammar reads at most this many shortened sentences, which bounds the time for any text.
-const MOST_TRIES: usize = 10;
+const MOST_TRIES: usize = 12;
 /// Rewording and skipping are tried on this many of the likeliest cores.
 const MOST_LOOSENED: usize = 3;
 
@@ -93,6 +93,11 @@ fn nearest(text: &str, words: &[Word], situation: &Situation) -> Option<Reading>
             }
             _ => {}
         }
+    }
+    let bare = keywords::command(&words, situation).map(|words| Core { words, risk: Risk::Guess, ..whole.clone() });
+    let bare = bare.map(|core| read_core(text, &core, words.len(), situation));
+    if let Some(reading) = bare.filter(|reading| plan(&reading.meaning).is_some_and(|plan| !only_reads(plan))) {
+        return Some(reading);
     }
     let mut questions = [&whole].into_iter().chain(&cores).take(MOST_LOOSENED);
     let answer = questions.find_map(|core| gist::answer(text, &core.words, situation));

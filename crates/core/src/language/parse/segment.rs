@@ -64,6 +64,10 @@ pub(crate) fn parts<'a>(tokens: &[Token<'a>], home: &Home) -> Read<Vec<Part>> {
             }
             continue;
         }
+        // "Shut the TV off and get the lights too"
+        if clause.verb == Some(Verb::Ensure) && clause.same && !clause.has_action() && !parts.is_empty() {
+            clause.verb = None;
+        }
         let previous = parts.last();
         let own_action = clause.has_action();
         // "Don't turn on the lamp, turn on the fan"

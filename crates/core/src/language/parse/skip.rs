@@ -29,6 +29,7 @@ pub(crate) fn unknown_words(words: &[Word], situation: &Situation) -> Option<Vec
             && !situation.home.names.has_word(&word.stem())
             && english::kind_named(&word.text).is_none()
             && !EN.timers.timer.has(&word.text)
+            && !EN.command.between.has(&word.text)
     };
     let unknown: Vec<_> = (0..words.len()).filter(is_unknown).collect();
     let mut runs = unknown.chunk_by(|a, b| a + 1 == *b).map(|run| run[0]..run[0] + run.len());

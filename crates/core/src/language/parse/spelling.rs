@@ -121,7 +121,7 @@ fn contraction(text: &str, words: &[Word], names: &Names) -> Option<(String, usi
         }
     };
     let says_how = matches!(english::senses(&words[1..]).next(), Some((Tag::Too, length)) if length + 1 < words.len());
-    let predicate = predicate || says_how || EN.common.the.has(&next.text);
+    let predicate = predicate || says_how || EN.spelling.after_is.has(&next.text);
     (predicate
         && !english::is_known(&word.text)
         && !names.has_pair(&word.stem(), &next.stem())

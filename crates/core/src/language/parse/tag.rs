@@ -247,6 +247,11 @@ fn sense(words: &[Word], before: Option<Tag>, situation: &Situation) -> (Tag, us
     let after_determiner = matches!(before, Some(Tag::Article | Tag::All));
     let after_next = words.get(2..).and_then(|rest| english::senses(rest).next()).map(|(tag, _)| tag);
     let is_in_a_name = || situation.home.names.has_word(&stems[0]);
+    let leads_a_name = || {
+        stems
+            .get(1)
+            .is_some_and(|noun| english::kind_named(noun).is_some() && situation.home.names.has_pair(&stems[0], noun))
+    };
     let fits = |&(tag, length): &(Tag, usize)| match tag {
         // "lock", "light", "switch", "heat" and "vacuum" are things unless they stand where only a verb can.
         Tag::Verb(Verb::Turn) if kind.is_some() && !starts_clause => {
@@ -268,6 +273,8 @@ fn sense(words: &[Word], before: Option<Tag>, situation: &Situation) -> (Tag, us
         Tag::Degree(_) if EN.common.articles.has(&words[0].text) && length == 1 => {
             matches!(before, Some(Tag::Particle(Particle::Up | Particle::Down))) && (words.len() == 1 || next.is_some())
         }
+        // "Heat lamp on"
+        Tag::Verb(_) if length == 1 && leads_a_name() => false,
         Tag::Verb(Verb::Water) => starts_clause && kind == Some(1),
         Tag::Verb(_) if kind.is_some() => starts_clause || (has_object && !after_determiner),
         Tag::Verb(Verb::Turn) if EN.common.power.has(&words[0].text) => starts_clause,

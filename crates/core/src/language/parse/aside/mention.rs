@@ -53,7 +53,8 @@ pub(crate) fn things<'a>(words: &'a [Word], situation: &Situation) -> Vec<Thing<
             let is_place = Description::new(&Phrase::of(&words[first..=last]), situation.home).is_place_only();
             let qualifies = |earlier: &&mut Thing| {
                 let between = &words[earlier.at + earlier.words.len()..first];
-                is_place && EN.common.on_or_in.is(EN.common.articles.strip_all_from_end(between))
+                let link = EN.common.articles.strip_all_from_end(between);
+                EN.common.on.is(link) || (is_place && EN.common.in_.is(link))
             };
             match things.last_mut().filter(qualifies) {
                 Some(earlier) => earlier.words = &words[earlier.at..=last],

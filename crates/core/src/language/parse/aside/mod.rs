@@ -20,7 +20,7 @@ use crate::{
     },
 };
 
-pub(crate) use mention::things;
+pub(crate) use mention::{Thing, things};
 
 /// Only so many of the longest stretches are looked at closely.
 const MOST_STRETCHES: usize = 6;
@@ -76,6 +76,10 @@ pub(crate) fn cores(text: &str, words: &[Word], situation: &Situation) -> Vec<Co
         let is_marked = pauses[at] || EN.aside.links.starts(&words[at..]) || EN.aside.requests.starts(&words[at..]);
         if is_marked || is_order(&words[at..]) {
             return Some((at, risk(0, at, Side::Before, is_marked)?));
+        }
+        // A complaint may follow talk: "can't find my keys it's so dark in here".
+        if EN.aside.subjects.starts(&words[at..]) && EN.clause.felt_here.starts(&words[at..]) {
+            return Some((at, risk(0, at, Side::Before, true)?.max(Risk::Guess)));
         }
         // "That's me done lights out" has no verb to show where its request starts.
         let is_verbless = words.len() - at <= LONGEST_VERBLESS
@@ -133,7 +137,7 @@ pub(crate) fn cores(text: &str, words: &[Word], situation: &Situation) -> Vec<Co
             [&EN.media.play, &EN.lists.names, &EN.timers.timer].iter().any(|list| list.within(request));
         let is_in_request = |at: &usize| request.contains(&words[*at]);
         let strangers = (start..end).filter(|&at| is_strange[at] && !takes_any_word).filter(is_in_request).count();
-        (is_talk(request), strangers, risk, words.len() - (end - start))
+        (is_talk(request), strangers + 2 * usize::from(risk == Risk::Guess), risk, words.len() - (end - start))
     });
 
     let mut cores = Vec::new();

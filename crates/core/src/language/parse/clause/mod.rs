@@ -88,14 +88,22 @@ impl Clause {
         phrases.within(&self.words)
     }
 
+    pub(crate) fn is_only_fully(&self) -> bool {
+        self.fully && self.phrase.is_empty() && self.verb.is_none() && !self.has_setting()
+    }
+
     pub(crate) fn has_amount(&self) -> bool {
         !self.values.is_empty() || self.degree.is_some() || self.fully
     }
 
     /// Whether it says nothing, or only a time.
     pub(crate) fn is_blank(&self) -> bool {
-        let refers =
-            self.same || self.phrase.pronoun || self.negated || self.property.is_some() || self.occupied.is_some();
+        let refers = self.same
+            || self.fully
+            || self.phrase.pronoun
+            || self.negated
+            || self.property.is_some()
+            || self.occupied.is_some();
         self.phrase.is_empty() && self.verb.is_none() && !self.has_setting() && !refers
     }
 

@@ -74,6 +74,8 @@ impl Clause {
             }
             Tag::Mode(mode) => self.values.push(Value::Mode(mode)),
             Tag::Range(low, high) => self.values.push(Value::Range(low, high)),
+            // "Another one" is no colour.
+            Tag::Another if !self.says(&EN.clause.about_colour) => return Err(Rejection::NotUnderstood),
             Tag::Another => self.values.push(Value::AnotherColour),
             Tag::Comparative(property, sign) => self.take_direction(Some(property), sign)?,
             // "Set the lamp to warm"
@@ -117,6 +119,10 @@ impl Clause {
         match particle {
             // "Out on the patio" and "up in the loft" only say where.
             _ if self.only_says_where(particle, tokens, at) => Ok(()),
+            // "Drop in on the kitchen"
+            Particle::On if tokens[..at].last().is_some_and(|token| EN.common.in_.is(token.words)) => {
+                Err(Rejection::NotUnderstood)
+            }
             // "Put the heating on 21"
             Particle::On
                 if matches!(next, Some(Tag::Number(_) | Tag::Level(_)))
@@ -299,7 +305,9 @@ impl Clause {
     fn is_preposition(&self, tokens: &[Token], at: usize) -> bool {
         let tag = |at: usize| tokens.get(at).map(|token| token.tag);
         let leads_phrase = matches!(tag(at + 1), Some(Tag::Article | Tag::Noun | Tag::All));
-        let follows_verb = at > 0 && matches!(tag(at - 1), Some(Tag::Verb(Verb::Turn | Verb::Toggle)));
+        let follows_verb = at > 0
+            && (matches!(tag(at - 1), Some(Tag::Verb(Verb::Turn | Verb::Toggle)))
+                || EN.clause.cutting.is(tokens[at - 1].words));
         let says_otherwise = |(other, token): (usize, &Token)| match token.tag {
             Tag::Particle(Particle::On) => {
                 other != at && (self.particle.is_some() || !matches!(tag(other + 1), Some(Tag::Article | Tag::Noun)))
