@@ -23,7 +23,7 @@ word_lists! {
     common { articles and on_or_in list that and_or in_ the wait unless then less an coffee morning how out low
         still no cancel percent to on power light rather back whole room lower add by is know of off ones have been
         check also time the_or_my at night half quarter midnight past weekend set music there please if_ not }
-    noun { both no_names plurals in_names own rooms lights common }
+    noun { both no_names plurals in_names own rooms lights common numbered }
     announce { towards everywhere verbs message_links }
     applications { open close running noun which nouns are_there }
     aside { occasions links requests reasons purposes aims beneficiaries long_spells subjects copulas verbs
@@ -33,9 +33,9 @@ word_lists! {
         request_ends continuations participle_endings no_places in_every_room theirs }
     choice { verbs links starts links_alone }
     clause { warmth excess mild felt_here contented ensuring indefinite exclamations the_sound homeward pointing
-        powering cutting intensifiers about_that shades about_colour }
+        powering cutting intensifiers about_that shades about_colour around some_of }
     command { alarm_modes chore_objects goes_on sets_off about_coffee morning_coffee needs_no_object idioms between
-        heating cooling mode overshot others }
+        heating cooling mode overshot others no_orders said_to_a_person telling skip }
     conditional { starts if_not if_so }
     control { yes no stop stop_ringing undo changes_of_mind stop_it before_undo agreed_actions plain_yes
         no_yes_if_asked retractions after_retraction }
@@ -44,7 +44,7 @@ word_lists! {
     lists { pairs add add_links remove remove_links complete complete_links before_item what_to_buy shopping_list
         before_asked_item after_asked_item asks_for_all shopping names after_item lacking used_up
         before_lacked_item no_item that_item more_items away as_well corrections }
-    media { play transport before_title bare_places genres links rooms }
+    media { play transport before_title bare_places genres links rooms conditions }
     misheard { household qualifiers }
     own_volume { speak own little up down set }
     paraphrase { ways }

@@ -309,7 +309,8 @@ fn errand<'a>(
 ) -> Option<Read<(Vec<&'a Entity>, Vec<String>)>> {
     let sent = *operation == Operation::Do(Verb::Clean);
     let to_place = described.places.iter().any(|place| sent || place.nouns[0].qualifies);
-    let starts = sent || matches!(operation, Operation::On | Operation::Do(Verb::Start));
+    let starts =
+        sent || (matches!(operation, Operation::On | Operation::Do(Verb::Start)) && !described.phrase.everything);
     let areas = if described.phrase.here { situation.area.into_iter().cloned().collect() } else { described.areas() };
     let starts = starts && (sent || !described.phrase.everything);
     if !starts || !(to_place || described.phrase.here) || areas.is_empty() || (described.is_place_only() && !sent) {

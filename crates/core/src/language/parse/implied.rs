@@ -88,10 +88,19 @@ pub(crate) fn settle(clause: &Clause, situation: &Situation) -> Read<(Operation,
     };
     let names_program =
         clause.phrase.nouns.first().is_some_and(|noun| situation.home.named_with(&noun.stem).any(is_program));
+    // "… skip the study" leaves a room out.
+    if place_only
+        && !clause.phrase.nouns.is_empty()
+        && clause.says(&EN.command.skip)
+        && !clause.says(&EN.common.on_or_in)
+    {
+        return Err(Rejection::NotUnderstood);
+    }
     if kind == "awnings" && clause.says(&EN.common.out) {
         (clause.verb, clause.particle) = (Some(Verb::Open), None);
     }
     let operation = match (clause.operation()?, clause.verb, earlier) {
+        (Some(Operation::Do(Verb::Start)), ..) if clause.phrase.everything => Operation::On,
         (Some(operation), ..) => operation,
         (None, None | Some(Verb::Ensure), Some(Focus { gist: Some(Gist::Command(operation)), kind, .. }))
             if clause.same && !clause.phrase.is_empty() =>

@@ -50,6 +50,7 @@ pub(crate) fn command(words: &[Word], situation: &Situation) -> Option<Vec<Word>
 
 fn is_limited(others: &[Word], tokens: &[Token]) -> bool {
     let aside = &EN.aside;
+    let unleft = EN.keywords.left.remove_from(others);
     let bars = [
         &aside.timings,
         &aside.limits,
@@ -69,12 +70,14 @@ fn is_limited(others: &[Word], tokens: &[Token]) -> bool {
                 | Tag::Length(_)
                 | Tag::Vague(_)
                 | Tag::All
+                | Tag::And
+                | Tag::Verb(Verb::Leave)
         )
     };
     (is_question(others) && !EN.keywords.polite_questions.starts(others))
         || aside.denials.within(&aside.harmless_denials.remove_from(others))
         || time::is_time_word(&aside.present_times.remove_from(others))
-        || bars.iter().any(|list| list.within(others))
+        || bars.iter().any(|list| list.within(&unleft))
         || tokens.iter().any(is_closed)
 }
 
@@ -84,7 +87,11 @@ fn may_be_elsewhere(words: &[Word], device: &Thing, is_named: &dyn Fn(usize) -> 
     let is_strange = |at: usize| tags.get(at) == Some(&Tag::Noun) && !is_named(at);
     let mut links = EN.keywords.before_a_name.splits(words);
     let names_more = links.any(|(_, rest)| is_strange(words.len() - rest.len()));
-    names_more || device.at.checked_sub(1).is_some_and(|at| is_strange(at) && !EN.aside.subjects.has(&words[at].text))
+    names_more
+        || device.at.checked_sub(1).is_some_and(|at| {
+            matches!(tags[at], Tag::Colour(_) | Tag::White(_) | Tag::Level(_) | Tag::Number(_))
+                || (is_strange(at) && !EN.aside.subjects.has(&words[at].text))
+        })
 }
 
 fn says_what_to_do(tokens: &[Token], at: usize, ends_device: &dyn Fn(&Token) -> bool) -> bool {

@@ -2,6 +2,7 @@
 //! is too vague to keep.
 
 use super::{
+    aside::is_order,
     sentence::pause_before,
     tag::{self, Particle, Tag, Token, Vague, Verb},
 };
@@ -62,12 +63,25 @@ pub(crate) fn is_no_bare_question(text: &str, words: &[Word]) -> bool {
             .iter()
             .any(|list| list.within(words));
     let is_request = EN.common.please.within(&words::split(text)) || EN.sentence.give_me.starts(words);
-    EN.aside.subjects.starts(words) || EN.aside.occasions.is(words) || (is_request && !measures && !is_topic)
+    EN.spelling.on_or_off.strip_end(words).is_some_and(|rest| rest.len() == 1)
+        || EN.aside.subjects.starts(words)
+        || EN.aside.occasions.is(words)
+        || (is_request && !measures && !is_topic)
 }
 
-/// In "Jack, turn the light off", Jack is spoken to, and it is not about Jack's room.
-pub(crate) fn addresses_a_person(text: &str, words: &[Word], situation: &Situation) -> bool {
-    words.len() > 2 && pause_before(text, words, 1) && is_person(&words[0], situation)
+/// "Jack, turn the light off" is said to Jack, and "let me put the kettle on" to nobody.
+pub(crate) fn is_not_for_the_bridge(text: &str, words: &[Word], situation: &Situation) -> bool {
+    let told = EN.command.telling.strip(words).unwrap_or(words);
+    let is_called = |name: &Word| {
+        name.text == name.stem()
+            && (is_order(&told[1..]) || EN.common.to.starts(&told[1..]) && told.len() < words.len())
+    };
+    let to_a_person =
+        told.len() > 2 && (pause_before(text, told, 1) || is_called(&told[0])) && is_person(&told[0], situation);
+    let all = words::split(text);
+    let thinks_aloud =
+        EN.command.no_orders.starts(words) || EN.command.no_orders.starts(EN.politeness.interjections.strip_all(&all));
+    to_a_person || thinks_aloud || EN.command.said_to_a_person.within(words)
 }
 
 pub(crate) fn is_person(word: &Word, situation: &Situation) -> bool {

@@ -37,6 +37,9 @@ pub(crate) fn read(text: &str, words: &[Word], situation: &Situation) -> Option<
         Some((_, (Tag::Length(_), _))) | None => (rest, None),
         Some(_) => return Some(Err(Rejection::OutOfScope("I can only start something playing now."))),
     };
+    if EN.media.conditions.within(&rest[1..]) {
+        return Some(Err(Rejection::OutOfScope("I can only start something playing now.")));
+    }
     let searches = |entity: &Entity| entity.supports(feature::SEARCH_MEDIA);
     let wanted =
         Wanted { implied: english::kind_named("player"), prefer: Some(&searches), ..Wanted::any_of(&["media_player"]) };

@@ -86,6 +86,7 @@ fn suits(slot: &str, words: &[Word]) -> bool {
                 EN.media.genres.within(words) && is_item(&EN.media.genres.remove_from(words))
                     || EN.media.genres.spans(words)
             }
+            "{word}" => words.len() == 1,
             "{order}" => is_order(words),
             "{thing}" => {
                 !EN.paraphrase.ways.starts(words)

@@ -5,6 +5,7 @@ use super::{
     aside::is_order,
     sentence::{is_question, trim},
     tag::{self, Tag, Verb},
+    time,
 };
 use crate::{
     home::words::{self, Word},
@@ -45,7 +46,8 @@ pub(crate) fn explain(rejection: Rejection, words: &[Word], situation: &Situatio
 fn is_a_name(name: &[Word], sentence: &[Word], situation: &Situation) -> bool {
     let aside = &EN.aside;
     let grammar = [&aside.subjects, &aside.verbs, &aside.conditions, &aside.denials, &aside.reporting, &aside.reasons];
-    if grammar.iter().any(|phrases| phrases.within(name)) {
+    let is_talk = EN.question.starts.within(name) || EN.keywords.narrative.within(name) || EN.aside.limits.within(name);
+    if is_talk || time::is_time_word(name) || grammar.iter().any(|phrases| phrases.within(name)) {
         return false;
     }
     let has_kind = sentence.iter().any(|word| english::kind_named(&word.text).is_some());

@@ -106,6 +106,18 @@ pub(crate) fn parts<'a>(tokens: &[Token<'a>], home: &Home) -> Read<Vec<Part>> {
             denies,
         });
     }
+    // "The light, the hall one" says which, and names no second thing.
+    let is_listed = tokens.iter().any(|token| matches!(token.tag, Tag::And | Tag::But | Tag::Except | Tag::Not));
+    if let [first, second] = &parts[..]
+        && !is_listed
+        && first.own_action
+        && !second.own_action
+        && !second.own_verb
+        && narrows(&first.clause, &second.clause, home)
+    {
+        let second = parts.remove(1);
+        correct(&mut parts, &second.clause, home)?;
+    }
     if denies_what_it_asks(&parts) {
         return Err(Rejection::NotUnderstood);
     }
@@ -130,6 +142,7 @@ pub(crate) fn parts<'a>(tokens: &[Token<'a>], home: &Home) -> Read<Vec<Part>> {
         let reasons: Vec<_> = parts.extract_if(.., |part| part.clause.complaint && part.role == Role::Act).collect();
         for part in &mut parts {
             for reason in &reasons {
+                part.clause.follow_remedy(&reason.clause, home);
                 let phrase = &mut part.clause.phrase;
                 if phrase.is_empty() {
                     *phrase = reason.clause.phrase.clone();
@@ -155,6 +168,13 @@ pub(crate) fn parts<'a>(tokens: &[Token<'a>], home: &Home) -> Read<Vec<Part>> {
     share_actions(&mut parts);
     share_nouns(&mut parts, home);
     Ok(parts)
+}
+
+fn narrows(first: &Clause, second: &Clause, home: &Home) -> bool {
+    let (wide, narrow) = (Description::new(&first.phrase, home), Description::new(&second.phrase, home));
+    let is_bare = wide.kind.is_some() && wide.places.is_empty() && wide.free.is_empty();
+    is_bare
+        && (narrow.kind.is_none() || narrow.kind == wide.kind || first.names_light() && second.says(&EN.noun.lights))
 }
 
 /// Whether a denial that names no thing follows a command: "… not now", "… but not too bright", "… leave it".

@@ -91,7 +91,15 @@ pub(crate) fn read(text: &str, all: &[Word], situation: &Situation) -> Read<Mean
     }
     let about_devices = match limits::is_asked_by_tone(text, all, words, situation) {
         true => ask(text, words, situation),
-        false if limits::addresses_a_person(text, words, situation) => Err(Rejection::NotUnderstood),
+        false
+            if !is_question(words)
+                && !EN.announce.verbs.starts(words)
+                && !EN.lists.names.within(words)
+                && !EN.media.play.starts(words)
+                && limits::is_not_for_the_bridge(text, words, situation) =>
+        {
+            Err(Rejection::NotUnderstood)
+        }
         false => statements(text, words, situation),
     };
     if about_devices.as_ref().is_err_and(Rejection::is_doubt)

@@ -78,6 +78,12 @@ fn may_skip(run: Range<usize>, words: &[Word], tags: &[Tag], situation: &Situati
             true
         }
         // After "Wyatt's" or "kitchen", it is the thing itself.
+        // "The purple lantern"
+        Some(Tag::Colour(_) | Tag::White(_) | Tag::Level(_))
+            if tags[..run.start].ends_with(&[Tag::Article, tags[run.start - 1]]) =>
+        {
+            true
+        }
         Some(Tag::Noun) => matches!(next, Some(Tag::Noun)) || !ends_a_name(&words[..run.start], situation),
         Some(_) => matches!(next, Some(Tag::Noun)),
     };

@@ -181,8 +181,9 @@ fn pronoun_one(before: &[Word], words: &[Word], names: &Names) -> Option<(String
         english::is_known(&last.text) || english::kind_named(&last.text).is_some() || names.has_pair(&last.stem(), "1")
     };
     // "The one over the sink"
+    let is_room = EN.noun.rooms.has(&last.text) && !names.has_pair(&last.stem(), "1");
     let is_placed = EN.common.the.has(&last.text) && english::senses(rest).next().is_some();
-    (is_spelt && !counts() && (is_placed || !is_named())).then(|| (EN.common.ones.first().into(), 1))
+    (is_spelt && !counts() && (is_placed || is_room || !is_named())).then(|| (EN.common.ones.first().into(), 1))
 }
 
 fn joined(words: &[Word], names: &Names) -> Option<(String, usize)> {

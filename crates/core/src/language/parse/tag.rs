@@ -192,6 +192,11 @@ fn readings(words: &[Word], situation: &Situation) -> Vec<Vec<Range<usize>>> {
     };
     let parts = (0..words.len())
         .filter(|&at| at == 0 || plain[at - 1] != Tag::Pronoun || plain[at] != Tag::Filler)
+        .filter(|&at| {
+            !matches!(plain[at], Tag::Number(_))
+                || at > 0 && plain[at - 1] == Tag::Noun
+                || words[at].span.len() == words[at].text.len()
+        })
         .filter(|&at| open(at) && !grammatical(plain[at]) && !whole.iter().any(|span| span.contains(&at)));
     readings.extend(parts.map(|at| whole.iter().cloned().chain(std::iter::once(at..at + 1)).collect()));
     readings
@@ -294,6 +299,7 @@ fn sense(words: &[Word], before: Option<Tag>, situation: &Situation) -> (Tag, us
             match next {
                 // "its brightness", "shut its fan off"
                 Some(tag) => !matches!(tag, Tag::Property(_) | Tag::Level(_) | Tag::Verb(Verb::Dock)),
+                None if words.get(1).is_some_and(|next| next.number().is_some()) => true,
                 None => !matches!(before, Some(Tag::Verb(_) | Tag::Particle(_))),
             }
         }
@@ -323,6 +329,12 @@ fn sense(words: &[Word], before: Option<Tag>, situation: &Situation) -> (Tag, us
         }
         // "The light over the sink"
         Some((Tag::Compare(_), 1)) if next == Some(Tag::Article) => (Tag::Preposition(Preposition::Other), 1),
+        // "The lights, just the floor lamp"
+        Some((Tag::Filler, 1))
+            if EN.segment.only.has(&words[0].text) && before == Some(Tag::Noun) && next == Some(Tag::Article) =>
+        {
+            (Tag::Correction, 1)
+        }
         Some(found) => found,
         None => {
             time::number(words).map_or((Tag::Noun, kind.unwrap_or(1)), |(number, length)| (Tag::Number(number), length))

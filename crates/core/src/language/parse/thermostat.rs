@@ -24,11 +24,23 @@ fn range<'a, 'w>(tokens: &'a [Token<'w>]) -> Option<(Tag, &'a [Token<'w>])> {
     };
     let is_to = |token: &Token| token.tag == Tag::Preposition(Preposition::To);
     let (first, rest) = tokens.split_first()?;
+    // "Heat to 67 and cool to 73"
+    if let (true, [to, rest @ ..]) = (EN.command.heating.is(first.words), rest)
+        && let Some((low, [and, cool, also_to, rest @ ..])) = number(rest)
+        && let Some((high, rest)) = number(rest)
+        && is_to(to)
+        && and.tag == Tag::And
+        && EN.command.cooling.is(cool.words)
+        && is_to(also_to)
+        && low < high
+    {
+        return Some((Tag::Range(low, high), rest));
+    }
     let says_between = EN.command.between.is(first.words);
     let (low, rest) = number(rest).filter(|_| says_between || is_to(first))?;
     let (link, rest) = rest.split_first()?;
     let (high, rest) = number(rest).filter(|_| is_to(link) || (says_between && link.tag == Tag::And))?;
-    (low < high).then_some((Tag::Range(low, high), rest))
+    (low < high || says_between).then_some((Tag::Range(low.min(high), low.max(high)), rest))
 }
 
 /// "To heat 70", "72 cool", "to 70 on heat"

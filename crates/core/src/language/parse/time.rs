@@ -83,6 +83,12 @@ pub(crate) fn tag(words: &[Word], situation: &Situation) -> Option<(Tag, usize)>
     };
     let said = &words[..words.len() - rest.len()];
     let hour = EN.politeness.closers.strip_all(rest);
+    // After "in a bit", the answer "five" is in minutes.
+    if let (Vague::Soon, [count]) = (vague, hour)
+        && let Some((wait, _)) = duration(&[std::slice::from_ref(count), &EN.timers.usual_unit.words()].concat())
+    {
+        return Some((Tag::Delay(wait, None), words.len()));
+    }
     let at = clock(EN.common.at.strip(hour).unwrap_or(hour), said, situation.now).filter(|_| vague != Vague::Length);
     let at = at
         .filter(|_| duration(hour).is_none())

@@ -112,7 +112,9 @@ fn other_length(words: &[Word], last: &TimerChoice) -> Option<TimerAction> {
 
 /// After a timer, "set another one for 25" is a timer too, and of minutes.
 fn again(words: &[Word], after_a_timer: bool) -> Vec<Word> {
-    let another = EN.timers.another.splits(words).find(|(_, rest)| EN.time.before_span.within(rest));
+    let another = EN.timers.another.splits(words).find(|(_, rest)| {
+        EN.time.before_span.within(rest) || !lengths(rest).0.is_empty() && EN.timers.start.starts(words)
+    });
     let Some((before, rest)) = another.filter(|_| after_a_timer && !EN.timers.timer.within(words)) else {
         return words.to_vec();
     };

@@ -148,7 +148,11 @@ impl Piece<'_> {
         // "Turn them all off, I need the hall light" makes an exception.
         let wishes = aside.wishes.within(self.words) && !aside.denials.within(self.words);
         let has_value = self.has(|tag| matches!(tag, Tag::Number(_) | Tag::Level(_) | Tag::Colour(_) | Tag::White(_)));
-        let asks_more = wishes && self.side == Side::After && (self.names_something || has_value);
+        // "Half will do" sets a value, and "it's 16 in here" only reports one.
+        let reports = matches!(self.tokens[0].tag, Tag::ItIs | Tag::Be)
+            && !wishes
+            && !self.has(|tag| matches!(tag, Tag::Level(_) | Tag::Colour(_) | Tag::White(_)));
+        let asks_more = self.side == Side::After && ((wishes && self.names_something) || (has_value && !reports));
         Some(if asks_more || aside.reporting.within(self.words) { Risk::Guess } else { Risk::Harmless })
     }
 
@@ -235,7 +239,7 @@ impl Piece<'_> {
         let timed = self.has(|tag| matches!(tag, Tag::Delay(..)))
             || (self.side == Side::After && self.has(|tag| matches!(tag, Tag::Span(_))))
             || EN.time.vague_delays.within(&present)
-            || EN.time.day_words.within(&aside.occasions.remove_from(&present))
+            || EN.time.day_words.within(&present)
             || aside.timings.within(&present)
             || time::repeats(self.words);
         let limited = aside.limits.within(self.words)

@@ -74,7 +74,7 @@ pub(crate) fn cores(text: &str, words: &[Word], situation: &Situation) -> Vec<Co
     };
     let starts = (1..words.len()).filter_map(|at| {
         let is_marked = pauses[at] || EN.aside.links.starts(&words[at..]) || EN.aside.requests.starts(&words[at..]);
-        if is_marked || is_order(&words[at..]) {
+        if (is_marked || is_order(&words[at..])) && (pauses[at] || !is_gerund(&words[at])) {
             return Some((at, risk(0, at, Side::Before, is_marked)?));
         }
         // A complaint may follow talk: "can't find my keys it's so dark in here".
@@ -169,6 +169,10 @@ pub(crate) fn is_order(words: &[Word]) -> bool {
     matches!(verb, Some((Tag::Verb(verb), length)) if verb != Verb::Want && length < words.len() && !EN.aside.copulas.starts(&words[length..]))
         && EN.aside.occasions.strip(words).is_none()
         || EN.sentence.editing_verbs.starts(words)
+}
+
+pub(crate) fn is_gerund(word: &Word) -> bool {
+    word.text.strip_suffix(EN.aside.participle_endings.first()).is_some_and(|stem| stem.len() > 2)
 }
 
 fn is_talk(words: &[Word]) -> bool {

@@ -6,11 +6,11 @@ mod slots;
 use std::time::Duration;
 
 use super::{
-    description::Phrase,
+    description::{Description, Phrase},
     tag::{Particle, Preposition, Property, Verb},
 };
 use crate::{
-    home::words::Word,
+    home::{Home, words::Word},
     language::{
         english::{EN, Phrases, TABLES},
         frame::Frame,
@@ -90,6 +90,18 @@ impl Clause {
 
     pub(crate) fn is_only_fully(&self) -> bool {
         self.fully && self.phrase.is_empty() && self.verb.is_none() && !self.has_setting()
+    }
+
+    /// "Crank up the AC, it's boiling" asks for more cooling, and so for a lower temperature.
+    pub(crate) fn follow_remedy(&mut self, complaint: &Self, home: &Home) {
+        let cools = Description::new(&self.phrase, home).kind.is_some_and(|kind| kind.plural() == "air conditioners");
+        if cools
+            && complaint.property == Some(Property::Temperature)
+            && self.direction.is_some()
+            && self.values.is_empty()
+        {
+            self.direction = complaint.direction.or(self.direction);
+        }
     }
 
     pub(crate) fn has_amount(&self) -> bool {

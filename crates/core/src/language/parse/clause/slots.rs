@@ -7,6 +7,7 @@ use crate::{
         english::EN,
         ground::operate::Value,
         parse::{
+            aside::is_gerund,
             description::Noun,
             tag::{Particle, Preposition, Property, Tag, Token, Unit, Verb},
         },
@@ -88,6 +89,13 @@ impl Clause {
             Tag::Feeling(property, remedy) => self.take_feeling(property, remedy, around)?,
             // With no verb before it, "garage door open" may as well be a question.
             Tag::Verb(Verb::Open) if self.verb.is_none() && before == Some(Tag::Noun) && next.is_none() => {
+                return Err(Rejection::NotUnderstood);
+            }
+            // "Thanks for turning it off" and "some of the lights" ask for nothing that can be done.
+            Tag::Verb(_) if is_gerund(&token.words[0]) && matches!(before, Some(Tag::Preposition(_))) => {
+                return Err(Rejection::NotUnderstood);
+            }
+            Tag::Article if self.says(&EN.clause.some_of) => {
                 return Err(Rejection::NotUnderstood);
             }
             Tag::Verb(verb) => self.take_verb(verb)?,
@@ -172,6 +180,8 @@ impl Clause {
             // "that one", "the next one"
             Tag::Number(_)
                 if says_one && matches!(adjacent, Some(Tag::Pronoun | Tag::Verb(Verb::Next | Verb::Previous))) => {}
+            // "One lamp" and "two of the spots" do not say which, and "on around six" is a time.
+            Tag::Number(_) if unit.is_none() && self.is_no_value(tokens, at) => return Err(Rejection::NotUnderstood),
             Tag::Number(_) if unit.is_none() && self.is_part_of_name(tokens, at) => _ = self.phrase.take(as_noun),
             Tag::Number(number) => self.take_value(Value::Number(number, unit), before),
             // "a degree"
@@ -326,6 +336,17 @@ impl Clause {
         leads_phrase && !follows_verb && (only_names || tokens.iter().enumerate().any(says_otherwise))
     }
 
+    fn is_no_value(&self, tokens: &[Token], at: usize) -> bool {
+        let (before, next) = (tokens[..at].last(), tokens.get(at + 1));
+        let word = &tokens[at].words[0];
+        let leads =
+            before.is_some_and(|token| matches!(token.tag, Tag::Particle(Particle::On | Particle::Off) | Tag::Verb(_)));
+        let counts = next.is_some_and(|next| {
+            EN.common.of.is(next.words) || (next.tag == Tag::Noun && word.span.len() > word.text.len())
+        });
+        (leads && counts) || (self.particle.is_some() && before.is_some_and(|token| EN.clause.around.is(token.words)))
+    }
+
     /// The 2 of "turn on lamp 2", but not the 72 of "thermostat 72".
     fn is_part_of_name(&self, tokens: &[Token], at: usize) -> bool {
         let tag = |at: usize| tokens.get(at).map(|token| token.tag);
@@ -341,7 +362,10 @@ impl Clause {
             Some(Tag::Preposition(Preposition::To | Preposition::At | Preposition::By))
         );
         let after_noun = tag(at.wrapping_sub(1)) == Some(Tag::Noun);
-        !marked && (tag(at + 1) == Some(Tag::Noun) || (after_noun && tokens.iter().enumerate().any(says_what_to_do)))
+        let is_station = tokens[..at].last().is_some_and(|token| EN.noun.numbered.strip_end(token.words).is_some());
+        is_station
+            || !marked
+                && (tag(at + 1) == Some(Tag::Noun) || (after_noun && tokens.iter().enumerate().any(says_what_to_do)))
     }
 
     fn is_attribute(&self, tokens: &[Token], at: usize) -> bool {
