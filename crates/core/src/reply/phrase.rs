@@ -242,8 +242,11 @@ pub(super) fn when(due: Timestamp, now: &ZonedDateTime) -> String {
     let wait = Duration::try_from(due.duration_since(now.timestamp())).unwrap_or_default();
     // Half a second either way is the time that the turn itself took.
     let due = (due + Duration::from_millis(900)).to_zoned_datetime(now.time_zone().clone());
+    let is_whole_minutes = matches!(wait.as_secs() % 60, 0 | 59);
     match (wait.as_secs(), due.date() == now.date()) {
-        (..=5400, _) if due.second() > 1 || wait.as_secs() < 60 => say!("time.within", length = duration(wait)),
+        (..=5400, _) if due.second() > 1 || wait.as_secs() < 60 || is_whole_minutes => {
+            say!("time.within", length = duration(wait))
+        }
         (_, true) => say!("time.at", time = clock(&due)),
         (_, false) => say!("time.day_at", day = day(due.date(), now), time = clock(&due)),
     }

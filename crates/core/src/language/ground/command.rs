@@ -37,5 +37,5 @@ pub(crate) fn ground(frame: &Frame, spared: &[&Phrase], situation: &Situation) -
 
 /// The devices that a phrase means, whatever is to be done with them.
 pub(crate) fn entities_of(phrase: &Phrase, situation: &Situation) -> Option<Vec<EntityId>> {
-    resolve(phrase, Wanted::any_of(DEVICES), situation).ok().map(|entities| resolve::ids(&entities))
+    resolve(phrase, Wanted::any_of(&*DEVICES), situation).ok().map(|entities| resolve::ids(&entities))
 }

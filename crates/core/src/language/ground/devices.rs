@@ -97,6 +97,13 @@ pub(crate) fn device(domain: &str) -> Option<&'static Device> {
     TABLE.devices.iter().find(|device| device.domain.split(' ').any(|own| own == domain))
 }
 
+/// Every domain of the table, as one tier.
+pub(crate) fn all() -> &'static str {
+    static ALL: LazyLock<String> =
+        LazyLock::new(|| TABLE.devices.iter().map(|device| device.domain.as_str()).collect::<Vec<_>>().join(" "));
+    &ALL
+}
+
 pub(crate) fn intent(name: &str) -> Option<&'static IntentRow> {
     TABLE.intents.get(name)
 }

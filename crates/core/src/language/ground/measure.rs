@@ -3,6 +3,7 @@
 use super::{
     ambient, appliance,
     description::Description,
+    devices,
     kinds::{Kind, kind_named},
     presence,
     resolve::{Wanted, resolve, resolve_described},
@@ -21,7 +22,7 @@ use crate::{
 };
 
 const DEVICES: &str = "light switch fan media_player climate humidifier water_heater vacuum lawn_mower valve cover lock alarm_control_panel";
-const OTHERS: &str = "binary_sensor sensor input_boolean number input_number select input_select person device_tracker weather todo siren script group";
+const OTHERS: &str = "binary_sensor sensor input_boolean number input_number select input_select person device_tracker weather todo script group";
 /// A question about more than this is asked back, not answered for each.
 const MOST_ANSWERED: usize = 4;
 
@@ -214,7 +215,9 @@ fn state_holders<'a>(asked: &Asked, described: &Description, situation: &Situati
         return Some(found).filter(|found| !found.is_empty()).ok_or(Rejection::NotUnderstood);
     }
     let mut failure = Rejection::NotUnderstood;
-    for domains in tries {
+    let any_other = [devices::all()];
+    let is_powered = matches!(asked.state(), None | Some("on" | "off" | "running"));
+    for domains in tries.iter().copied().chain(is_powered.then_some(&any_other[..])) {
         match find(asked, described, Wanted::any_of(domains), situation) {
             Err(rejection) if rejection.is_doubt() => failure = rejection,
             found => return found,

@@ -1,8 +1,8 @@
 //! Keeps openers and appliances out of what a kind, a room or "everything" stands for. One that is named stays.
 
-use super::{description::Description, kinds::Kind, nature, operate::Operation, resolve::prefer};
+use super::{description::Description, kinds::Kind, nature, operate::Operation, resolve::prefer, things::THINGS};
 use crate::{
-    home::{Entity, EntityId, Home, Opener, Role},
+    home::{Entity, EntityId, Home, Nature, Opener, Role},
     plan::services::Service,
 };
 
@@ -80,7 +80,13 @@ pub(crate) fn leave_doubtful(
 
 /// The same for "the plugs" and "the fans", which take all but the appliances.
 pub(crate) fn leave_appliances(found: &mut Vec<&Entity>, operation: &Operation, home: &Home) -> Vec<EntityId> {
-    let is_appliance = |entity: &Entity| nature::of(entity, home).role == Role::Appliance;
+    // "Plug 3" is only a plug, but a "Wine Cooler" is something, whatever that is.
+    let says_something =
+        |word: &String| word.len() > 2 && word.parse::<u32>().is_err() && !THINGS.names.brands.has(word);
+    let is_appliance = |entity: &Entity| match nature::of(entity, home) {
+        Nature { role: Role::Unknown, core, .. } => entity.domain() == "switch" && core.iter().any(says_something),
+        nature => nature.role == Role::Appliance,
+    };
     let would_change = |entity: &Entity| entity.state.value == if *operation == Operation::On { "off" } else { "on" };
     let left =
         found.iter().filter(|entity| is_appliance(entity) && would_change(entity)).map(|entity| entity.id.clone());

@@ -1,9 +1,10 @@
 //! The devices that a clause of a command is for: those that it names, implies or refers back to, less those spared.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, sync::LazyLock};
 
 use super::{
     description::Description,
+    devices,
     kinds::{Kind, kind_named},
     nature,
     operate::{Operation, Value},
@@ -29,11 +30,11 @@ use crate::{
     },
 };
 
-/// Every domain that a command could be about, for saying why one does not apply.
-pub(crate) const DEVICES: &[&str] = &[
-    "light switch fan cover valve lock climate media_player vacuum lawn_mower humidifier water_heater alarm_control_panel",
-    "scene script button input_button input_boolean number input_number select input_select siren",
-];
+/// Every domain that a command could be about, for saying why one does not apply. Real devices come first.
+pub(crate) static DEVICES: LazyLock<[&str; 3]> = LazyLock::new(|| {
+    let real = "light switch fan cover valve lock climate media_player vacuum lawn_mower humidifier water_heater alarm_control_panel";
+    [real, "select input_select", devices::all()]
+});
 
 /// What a clause is about besides the devices that it changes.
 #[derive(Default)]
@@ -237,7 +238,7 @@ fn named<'a>(
             if let Some(thermostats) = thermostat_with_fan(operation, described, situation) {
                 return Ok(thermostats);
             }
-            Err(match resolve_described(described, Wanted::any_of(DEVICES), situation).as_deref() {
+            Err(match resolve_described(described, Wanted::any_of(&*DEVICES), situation).as_deref() {
                 Ok([entity]) => Rejection::WrongKind { entity: entity.id.clone(), ability: operation.ability() },
                 _ => rejection,
             })
@@ -345,7 +346,7 @@ pub(crate) fn spared(
             Wanted { implied: kind, several: true, every_listing: true, ..Wanted::any_of(operation.domains()) };
         let situation = &Situation { area: situation.area.filter(|_| phrase.here), ..*situation };
         let ids = match resolve(&phrase, wanted, situation)
-            .or_else(|_| resolve(&phrase, Wanted::any_of(DEVICES), situation))
+            .or_else(|_| resolve(&phrase, Wanted::any_of(&*DEVICES), situation))
         {
             Ok(entities) => resolve::ids(&entities),
             Err(Rejection::Ambiguous { choices }) => choices,
