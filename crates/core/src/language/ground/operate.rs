@@ -3,13 +3,14 @@
 use super::{
     adjust, climate, devices,
     kinds::{Kind, kind_named},
+    nature,
 };
 use crate::language::{
     Read,
     parse::tag::{Property, Unit, Verb},
 };
 use crate::{
-    home::{Entity, Home},
+    home::{Entity, Home, Role},
     plan::{
         Call, Rejection,
         colour::{self, Rgb},
@@ -228,7 +229,7 @@ impl Operation {
 
     /// What is sent to this device, in order.
     pub(crate) fn calls(&self, entity: &Entity, hints: Hints, home: &Home) -> Read<Vec<Call>> {
-        let operation = self.as_meant_for(entity, hints.kind);
+        let operation = self.as_meant_for(entity, hints.kind, home);
         let of_thermostat =
             (entity.domain() == "climate").then(|| climate::calls(&operation, hints.kind, entity, home));
         let calls = match of_thermostat.flatten() {
@@ -246,7 +247,7 @@ impl Operation {
     }
 
     /// The same words ask something else of slats, of an awning, and of what is on already.
-    fn as_meant_for(&self, entity: &Entity, kind: Option<&'static Kind>) -> Self {
+    fn as_meant_for(&self, entity: &Entity, kind: Option<&'static Kind>, home: &Home) -> Self {
         let is = |plural| kind.is_some_and(|kind| kind.is(plural));
         let state = entity.state.value.as_str();
         let only_tilts = entity.domain() == "cover"
@@ -258,6 +259,12 @@ impl Operation {
             Self::Do(Verb::Toggle) => Self::Off,
             Self::Do(Verb::Light) if state == "on" && colour::dims(entity) => {
                 Self::Adjust(None, 1, Amount::Steps(None))
+            }
+            // A lamp on a switch gets brighter only by coming on.
+            Self::Adjust(Some(Property::Brightness), 1, Amount::Steps(_))
+                if entity.domain() == "switch" && state == "off" && nature::of(entity, home).role == Role::Light =>
+            {
+                Self::On
             }
             Self::On if is("media players") && matches!(state, "paused" | "playing") => Self::Do(Verb::Resume),
             Self::Do(Verb::Open) if is("slats") => tilt(100.0),

@@ -159,7 +159,9 @@ fn referred_to<'a>(operation: &Operation, clause: &Frame, situation: &Situation<
     // "Make it warmer" is about the room, whatever was spoken of before.
     let wanted = Wanted::any_of(operation.domains());
     let suits = |entity: &&Entity| {
-        wanted.tier(entity).is_some_and(|tier| tier == 0 || operation.property() != Some(Property::Temperature))
+        wanted.tier(entity).is_some_and(|tier| {
+            tier == 0 || !matches!(operation.property(), Some(Property::Temperature | Property::Brightness))
+        })
     };
     let reach = if pronoun && !operation.stands_alone() && !clause.has_bare_number { usize::MAX } else { 1 };
     let recent = situation

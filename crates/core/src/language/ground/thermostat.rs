@@ -58,7 +58,11 @@ pub(crate) fn narrow(
 
 /// A radiator's valve, a heater or an air conditioner.
 pub(crate) fn is_room_unit(entity: &Entity) -> bool {
-    entity.spoken.first().is_some_and(|name| THINGS.names.room_units.within(name)) && !entity.has_word("central")
+    // A "Bathroom Floor" is heated, and the "First Floor" is a storey.
+    let is_a_floor =
+        |name: &[String]| matches!(name, [.., which, last] if last == "floor" && !THINGS.places.positions.has(which));
+    let is_unit = |name: &Vec<String>| THINGS.names.room_units.within(name) || is_a_floor(name);
+    entity.spoken.first().is_some_and(is_unit) && !entity.has_word("central")
 }
 
 fn is_named_after_a_room(entity: &Entity, home: &Home) -> bool {
