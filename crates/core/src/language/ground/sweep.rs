@@ -80,11 +80,13 @@ pub(crate) fn leave_doubtful(
 
 /// The same for "the plugs" and "the fans", which take all but the appliances.
 pub(crate) fn leave_appliances(found: &mut Vec<&Entity>, operation: &Operation, home: &Home) -> Vec<EntityId> {
-    // "Plug 3" is only a plug, but a "Wine Cooler" is something, whatever that is.
+    // A "Monitor Plug" is called a plug, but a "Kombucha Mat" is something else, whatever that is.
     let says_something =
         |word: &String| word.len() > 2 && word.parse::<u32>().is_err() && !THINGS.names.brands.has(word);
     let is_appliance = |entity: &Entity| match nature::of(entity, home) {
-        Nature { role: Role::Unknown, core, .. } => entity.domain() == "switch" && core.iter().any(says_something),
+        Nature { role: Role::Unknown, core, named_as, .. } => {
+            entity.domain() == "switch" && named_as.is_empty() && core.iter().any(says_something)
+        }
         nature => nature.role == Role::Appliance,
     };
     let would_change = |entity: &Entity| entity.state.value == if *operation == Operation::On { "off" } else { "on" };
