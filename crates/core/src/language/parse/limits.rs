@@ -30,7 +30,7 @@ pub(crate) fn is_taken_back(text: &str, all: &[Word], words: &[Word]) -> bool {
     let briefly = EN.control.retractions.strip_end(words).is_some_and(|rest| {
         let is_a_verb_too = EN.control.stop.is(&words[rest.len()..])
             && rest.last().is_some_and(|word| !EN.paraphrase.ways.has(&word.text) || EN.common.to.has(&word.text));
-        !rest.is_empty() && !EN.control.plain_yes.starts(rest) && !is_a_verb_too && (!is_quoted || is_set_off(rest))
+        !rest.is_empty() && !is_a_verb_too && (!is_quoted || is_set_off(rest))
     });
     // "If you don't mind" is only polite.
     plainly || briefly || (words.is_empty() && EN.control.changes_of_mind.strip_end(all).is_some())
