@@ -76,7 +76,7 @@ fn only_a_clear_yes_opens_and_an_unclear_answer_is_asked_for_once_more() {
     dialogue.asks().hears(&said("Okay.")).is("confirm");
     dialogue.hears(&said("Yes.")).done("verified");
     relock(&home);
-    dialogue.asks().hears(&over_talk(&said("Yes."))).done("verified");
+    dialogue.asks().hears(&over_talk(&said("Yes, please."))).done("verified");
     home.has(LOCK, "unlocked");
 }
 
