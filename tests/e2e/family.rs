@@ -98,8 +98,8 @@ fn a_room_limited_to_its_area_changes_no_other() {
 #[test]
 fn the_default_player_settles_which_of_two_is_meant() {
     let mut home = Home::demo();
-    for id in ["media_player.cast", "media_player.dlna"] {
-        home.put(json!({"id": id, "name": "Boombox", "area": "kitchen", "state": "playing"}));
+    for (id, name) in [("media_player.cast", "Red Boombox"), ("media_player.dlna", "Green Boombox")] {
+        home.put(json!({"id": id, "name": name, "area": "kitchen", "state": "playing"}));
     }
     let bridge = home.bridge().set("room.area", "Kitchen");
     bridge.ask("pause the boombox").is("clarify");
