@@ -47,7 +47,7 @@ pub(super) struct Device {
 }
 
 impl Device {
-    pub(super) fn described(entity: &Value, scale: Scale) -> Option<Self> {
+    pub(super) fn described(entity: &Value, owners: &[Value], scale: Scale) -> Option<Self> {
         let id = EntityId::from(entity["id"].as_str()?.to_lowercase());
         let members = items(&entity["members"]).iter().map(|id| plain(id).into()).collect();
         let (state, attributes, items) = Default::default();
@@ -57,7 +57,10 @@ impl Device {
         let described = entity["attributes"].as_object().into_iter().flatten();
         let all = domain.attributes.iter().chain(by_scale).chain(described);
         device.attributes = all.map(|(key, value)| (renamed(key).into(), enum_value(value))).collect();
-        device.set("friendly_name", entity["name"].clone());
+        // Home Assistant puts the name of an entity's device before its own.
+        let owner = owners.iter().find(|owner| owner["id"] == entity["device"]);
+        let names: Vec<_> = owner.into_iter().chain([entity]).map(|named| plain(&named["name"])).collect();
+        device.set("friendly_name", names.join(" "));
         device.set("supported_features", domain.features(&entity["attributes"]["supported_features"]));
         let state = state_of(&entity["state"]).or_else(|| device.attributes.remove("hvac_mode").as_ref().map(plain));
         device.state = state.clone().or(domain.state.clone()).unwrap_or("unknown".into());

@@ -62,7 +62,8 @@ impl Simulator {
             return Err(format!("its {key} need Home Assistant; leave out --offline"));
         }
         let locale = registries::locale(description);
-        let devices = items(&description["entities"]).iter().map(|entity| Device::described(entity, locale.scale));
+        let described = |entity| Device::described(entity, items(&description["devices"]), locale.scale);
+        let devices = items(&description["entities"]).iter().map(described);
         self.devices = devices.collect::<Option<_>>().ok_or("an entity has no id")?;
         self.follow_members();
         self.described.clone_from(&self.devices);
