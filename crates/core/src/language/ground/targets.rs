@@ -213,6 +213,7 @@ fn named<'a>(
         // In "the fan speed", the singular says nothing about how many fans there are.
         every_listing: true,
         several: (*operation == Operation::Do(Verb::Pause)
+            && described.free.is_empty()
             && described.kind.is_none_or(|kind| kind.is("media players")))
             || (clause.property == Some(Property::Speed) && described.free.is_empty() && !described.places.is_empty()),
         sweep: match operation {
