@@ -93,14 +93,24 @@ fn the_simulator_gives_the_verdicts_and_replies_of_home_assistant() {
     }
 }
 
-/// Raise a floor whenever its score rises.
+/// Each set, with the fewest that may be right and the most that may be wrong. Tighten them whenever a score improves.
+const HELD: [(&str, u64, u64); 9] = [
+    ("conversations/a", 199, 0),
+    ("conversations/b", 196, 0),
+    ("conversations/d", 197, 0),
+    ("conversations/e", 186, 0),
+    ("conversations/g", 196, 0),
+    ("conversations/h", 174, 1),
+    ("conversations/i", 175, 0),
+    ("first", 200, 0),
+    ("second", 197, 0),
+];
+
 #[test]
 fn the_projects_own_sets_keep_their_scores() {
-    let floors = [("first", 194), ("second", 181)];
-    let scores = scores(&Bridge::alone(), &["--offline", OWN_SETS]);
-    assert_eq!(scores.len(), floors.len());
-    for (score, (set, floor)) in scores.iter().zip(floors) {
-        assert!(score["set"] == set && score["wrong"] == 0 && score["right"].as_u64() >= Some(floor), "{score:#}");
-        assert!(score["questions"].as_u64() <= Some(30), "{score:#}");
+    for (set, right, wrong) in HELD {
+        let score = &scores(&Bridge::alone(), &["--offline", &format!("{OWN_SETS}/{set}")])[0];
+        let count = |key: &str| score[key].as_u64().unwrap();
+        assert!(count("right") >= right && count("wrong") <= wrong && count("questions") <= 30, "{score:#}");
     }
 }

@@ -32,7 +32,7 @@ word_lists! {
         false_starts unfinished pronouns before_subject sweeping being_in outdoors determiners after_contraction
         request_ends continuations participle_endings no_places in_every_room theirs }
     choice { verbs links starts links_alone }
-    clause { warmth excess mild felt_here contented ensuring indefinite exclamations the_sound homeward pointing
+    clause { warmth excess mild felt_here contented ensuring indefinite exclamations the_sound sound_makers homeward pointing
         powering cutting intensifiers about_that shades about_colour around some_of }
     command { alarm_modes chore_objects goes_on sets_off about_coffee morning_coffee needs_no_object idioms between
         heating cooling mode overshot others no_orders said_to_a_person telling skip }

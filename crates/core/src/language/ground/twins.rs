@@ -6,6 +6,8 @@ use std::collections::HashMap;
 use super::{nature, things::THINGS};
 use crate::home::{Entity, Home};
 
+const SHORTEST_MODEL: usize = 6;
+
 /// Whether `entity` is only the leftover or the accessory of `other`, so that their shared name means `other`.
 pub(crate) fn gives_way(entity: &Entity, other: &Entity, home: &Home) -> bool {
     let (room, other_room) = (nature::room(entity, home), nature::room(other, home));
@@ -45,11 +47,21 @@ pub(crate) fn are_one(entity: &Entity, other: &Entity, home: &Home) -> bool {
     let is_only_the_tv = |player| own_words(player) == ["tv"];
     let make = |player| own_words(player).into_iter().filter(|word| word != "tv").collect::<Vec<_>>();
     has_same_name
+        || (is_placed && share_a_model(entity, other))
         || (is_placed && make(entity) == make(other) && !make(entity).is_empty())
         || (is_placed && is_screen(entity) && is_screen(other) && (is_only_the_tv(entity) || is_only_the_tv(other)))
         || (is_placed
             && may_be_alike
             && (own_words(entity) == own_words(other) || title.is_some() && title == other_title))
+}
+
+/// One integration may give "65UQ7570" where another gives "UQ7570".
+fn share_a_model(entity: &Entity, other: &Entity) -> bool {
+    fn models(player: &Entity) -> impl Iterator<Item = &str> {
+        let is_mixed = |word: &&str| word.contains(char::is_alphabetic) && word.contains(char::is_numeric);
+        player.name.split(|c: char| !c.is_alphanumeric()).filter(|word| word.len() >= SHORTEST_MODEL).filter(is_mixed)
+    }
+    models(entity).any(|own| models(other).any(|others| own.contains(others) || others.contains(own)))
 }
 
 /// Each player once, by the listing that is in use or can do most.

@@ -44,6 +44,10 @@ impl Clause {
             let full = Op::Set(self.property, vec![Value::Level(100.0)]);
             return if self.fully { Ok(Some(full)) } else { Err(Rejection::NotUnderstood) };
         }
+        if self.particle == Some(Particle::Off) && self.degree.is_some() && !self.fully {
+            return Err(Rejection::NotUnderstood);
+        }
+        let is_of_sound = || self.says(&EN.clause.the_sound) && !self.says(&EN.clause.sound_makers);
         Ok(Some(match (verb, self.particle, self.property) {
             (Verb::Turn | Verb::Set, Some(Particle::Off), Some(Property::Volume)) => Op::Mute(true),
             (Verb::Turn | Verb::Set, Some(Particle::On), Some(Property::Volume))
@@ -55,10 +59,10 @@ impl Clause {
             (Verb::Set, None, Some(Property::Colour)) => return Err(Rejection::Missing(Missing::Colour)),
             (Verb::Set, None, Some(_)) => return Err(Rejection::Missing(Missing::Value)),
             (_, _, Some(_)) => return Err(Rejection::NotUnderstood),
-            (Verb::Off, None, _) if self.says(&EN.clause.the_sound) => Op::Mute(true),
+            (Verb::Off, None, _) if is_of_sound() => Op::Mute(true),
             // "Cut the light on"
             (Verb::Off, Some(Particle::On), _) if self.says(&EN.clause.cutting) => Op::On,
-            (Verb::Turn, Some(particle), _) if self.says(&EN.clause.the_sound) => Op::Mute(particle == Particle::Off),
+            (Verb::Turn, Some(particle), _) if is_of_sound() => Op::Mute(particle == Particle::Off),
             (Verb::Close | Verb::Off, Some(Particle::Off), _) | (Verb::Off, None, _) => Op::Off,
             (Verb::On, Some(Particle::On) | None, _) => Op::On,
             (verb, Some(Particle::On), _) if verb.is_weak() && verb != Verb::Resume => Op::On,
