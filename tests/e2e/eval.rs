@@ -94,14 +94,17 @@ fn the_simulator_gives_the_verdicts_and_replies_of_home_assistant() {
 }
 
 /// Each set, with the fewest that may be right and the most that may be wrong. Tighten them whenever a score improves.
-const HELD: [(&str, u64, u64); 9] = [
+const HELD: [(&str, u64, u64); 12] = [
     ("conversations/a", 199, 0),
     ("conversations/b", 196, 0),
+    ("conversations/c", 188, 0),
     ("conversations/d", 197, 0),
     ("conversations/e", 186, 0),
+    ("conversations/f", 143, 2),
     ("conversations/g", 196, 0),
     ("conversations/h", 174, 1),
     ("conversations/i", 175, 0),
+    ("conversations/j", 160, 3),
     ("first", 200, 0),
     ("second", 197, 0),
 ];
@@ -111,6 +114,6 @@ fn the_projects_own_sets_keep_their_scores() {
     for (set, right, wrong) in HELD {
         let score = &scores(&Bridge::alone(), &["--offline", &format!("{OWN_SETS}/{set}")])[0];
         let count = |key: &str| score[key].as_u64().unwrap();
-        assert!(count("right") >= right && count("wrong") <= wrong && count("questions") <= 30, "{score:#}");
+        assert!(count("right") >= right && count("wrong") <= wrong && count("asked") <= 30, "{score:#}");
     }
 }

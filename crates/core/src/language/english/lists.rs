@@ -55,7 +55,7 @@ word_lists! {
     sentence { joins denials editing_verbs checks_whether follow_ups give_me no_bare_question }
     several { make_sure states }
     skip { past_ending }
-    spelling { predicates participle_endings front_door entries before_know switching particles shares on_or_off
+    spelling { openers_like_names predicates participle_endings front_door entries before_know switching particles shares on_or_off
         rhymes_with_light misheard_timer sets_timer before_timer timer_for second_halves one_word stuttered
         after_is }
     tag { people_after_all gerunds corrections }

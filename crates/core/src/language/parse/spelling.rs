@@ -2,7 +2,8 @@
 //! A word that the home or the grammar already knows is never replaced.
 
 use super::{
-    sentence::join,
+    aside::is_order,
+    sentence::{join, pause_before, trim},
     tag::{Tag, Verb},
     time,
 };
@@ -21,7 +22,7 @@ const LONGEST_STUTTER: usize = 3;
 
 pub(crate) fn mend(text: &str, words: &[Word], near_misses: bool, situation: &Situation) -> Vec<Word> {
     let names = &situation.home.names;
-    let words = unstuttered(swapped(text, words, names));
+    let words = unstuttered(swapped(text, without_opener(text, words), names));
     let mut mended = Vec::new();
     let mut at = 0;
     while at < words.len() {
@@ -48,6 +49,15 @@ pub(crate) fn mend(text: &str, words: &[Word], near_misses: bool, situation: &Si
         at += length;
     }
     mended
+}
+
+/// "Right, switch it off" is not about the right lamp.
+fn without_opener<'w>(text: &str, words: &'w [Word]) -> &'w [Word] {
+    let stands_apart = |rest: &&[Word]| {
+        let names_its_own = is_order(rest) && (EN.aside.pronouns.within(rest) || EN.common.articles.within(rest));
+        !trim(rest).is_empty() && (pause_before(text, words, 1) || names_its_own)
+    };
+    EN.spelling.openers_like_names.strip(words).filter(stands_apart).unwrap_or(words)
 }
 
 /// Without hesitations and oaths, and with slang and fractions as the grammar spells them.

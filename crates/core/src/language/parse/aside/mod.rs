@@ -148,7 +148,13 @@ pub(crate) fn cores(text: &str, words: &[Word], situation: &Situation) -> Vec<Co
         // A denial before it may reach as far as it: "I don't want the heater on, and the fan on".
         let is_own_order = is_order(trim(request)) && !EN.common.and.starts(&words[start..]);
         let may_be_denied = EN.aside.denials.within(&EN.aside.harmless_denials.remove_from(before)) && !is_own_order;
-        let outer = if is_talk(request) || may_be_denied { Risk::Guess } else { outer };
+        // In "Ivy's music is shaking the walls, way too loud", only the talk says what is complained of.
+        let is_named = |word: &Word| mention::is_named(word, situation);
+        let complains = tags[start..end].iter().any(|tag| matches!(tag, Tag::Feeling(..)));
+        let is_aimless = complains
+            && !request.iter().any(is_named)
+            && before.iter().any(|word| is_named(word) && english::kind_named(&word.text).is_none());
+        let outer = if is_talk(request) || may_be_denied || is_aimless { Risk::Guess } else { outer };
         if request.len() < words.len() {
             cores.extend(mention::complete(request, before, after, outer, situation));
         }
