@@ -17,6 +17,8 @@ impl Turn<'_> {
     pub(super) async fn follow_claude(&mut self, planned: Result<Plan, Rejection>) {
         let attempt = match planned {
             Ok(plan) => self.attempt(self.without_swept_openers(plan), None).await,
+            // These are Claude's own last word, and no fault in a plan that it could mend.
+            Err(declined @ Rejection::Fixed(Phrase::NotFound | Phrase::Refused)) => return self.reject(declined),
             Err(rejection) => Attempt::Rejected(rejection),
         };
         match attempt {
