@@ -150,6 +150,11 @@ impl Client {
         self.0.home.send_modify(|home| home.lowered = lowered);
     }
 
+    /// It differs after each new connection, and so after each restart of Home Assistant.
+    pub(crate) fn connection(&self) -> Option<tokio::task::Id> {
+        self.socket().map(|socket| socket.id())
+    }
+
     pub(crate) fn synced(&self) -> bool {
         matches!(*self.0.status.borrow(), Status::Up { .. })
     }

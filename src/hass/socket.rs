@@ -78,6 +78,10 @@ impl Socket {
         answered
     }
 
+    pub(super) fn id(&self) -> tokio::task::Id {
+        self.1.id()
+    }
+
     pub(super) fn is_open(&self) -> bool {
         !self.0.is_closed()
     }

@@ -7,7 +7,6 @@ use tokio::time::sleep;
 
 use crate::{assistant::Assistant, plan::Timer};
 
-/// Home Assistant takes longer than this to restart, so no restart goes unnoticed.
 const LOOK_EVERY: Duration = Duration::from_secs(2);
 /// Less than this is the time that asking takes, and not worth a write.
 const DRIFT: Duration = Duration::from_secs(3);
@@ -49,7 +48,7 @@ impl InSight {
 
 pub(super) async fn keep(assistant: &Assistant) {
     let (store, mut in_sight) = (assistant.store(), InSight::default());
-    let mut newest = None;
+    let (mut newest, mut connection) = (None, None);
     loop {
         // The store reports its own faults.
         let mut spares = store.spare_timers(crate::clock::now()).await.unwrap_or_default();
@@ -63,6 +62,10 @@ pub(super) async fn keep(assistant: &Assistant) {
                 Some(device) => assistant.executor().timers_on(device).await.ok(),
                 None => None,
             };
+            // A restart can fall between two looks, or into one.
+            if connection != assistant.hass().connection() {
+                in_sight.0.clear();
+            }
             for spare in spares {
                 let _ = match in_sight.judge(spare, originals.as_mut()) {
                     Finding::Unchanged => Ok(()),
@@ -72,6 +75,7 @@ pub(super) async fn keep(assistant: &Assistant) {
                 };
             }
         }
+        connection = assistant.hass().connection();
         sleep(LOOK_EVERY).await;
     }
 }
