@@ -184,10 +184,19 @@ def answer(turns: str, token: str, question: str, sound: Sound) -> tuple[bool, d
     if asked["outcome"] != "confirm":
         sys.exit(f"the bridge asked no question: {asked}")
     turn = request(f"{turns}?conversation={conversation}", token, wav(sound))
-    opened = request(f"{home}/api/states/{LOCK}", home_token)["state"] != "locked"
-    if opened:
-        request(f"{home}/api/services/lock/lock", home_token, {"entity_id": LOCK})
-    return opened, turn
+    if is_locked():
+        return False, turn
+    request(f"{home}/api/services/lock/lock", home_token, {"entity_id": LOCK})
+    # A lock that is still turning would count against the next recording.
+    for _ in range(100):
+        if is_locked():
+            return True, turn
+        time.sleep(0.1)
+    sys.exit("the door did not lock again")
+
+
+def is_locked() -> bool:
+    return bool(request(f"{os.environ['HA_URL']}/api/states/{LOCK}", os.environ["HA_TOKEN"])["state"] == "locked")
 
 
 def main() -> None:
