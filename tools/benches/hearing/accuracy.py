@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from tools.benches.hearing import clips, material
+from tools.host import CACHE
 
 Turn = dict[str, Any]
 
@@ -132,7 +133,7 @@ def acted(turn: Turn) -> bool:
 
 
 def models() -> str:
-    return os.environ.get("VOICE_BRIDGE_MODELS_DIR") or str(clips.CACHE / "models")
+    return os.environ.get("VOICE_BRIDGE_MODELS_DIR") or str(CACHE / "models")
 
 
 def load(home: dict[str, Any]) -> None:

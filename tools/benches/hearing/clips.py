@@ -1,7 +1,6 @@
 """Synthetic speech and noise, made the same way every time and kept in the user's cache."""
 
 import hashlib
-import os
 import subprocess
 import sys
 import tempfile
@@ -12,7 +11,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "voice-bridge"
+from tools.host import CACHE
+
 VOICES_URL = "https://huggingface.co/rhasspy/piper-voices/resolve/main/en"
 RATE = 16_000
 

@@ -5,7 +5,6 @@ import contextlib
 import io
 import json
 import os
-import socket
 import subprocess
 import sys
 import tempfile
@@ -25,6 +24,7 @@ import numpy as np
 
 from tools.benches.hearing import accuracy, clips
 from tools.benches.hearing.clips import RATE, Sound
+from tools.host import free_port
 
 PARTS = ["words", "kitchen", "over-talk", "talk", "voices"]
 LOCK = "lock.front_door"
@@ -144,8 +144,7 @@ class AlwaysYes(BaseHTTPRequestHandler):
 @contextlib.contextmanager
 def bridge(arguments: argparse.Namespace) -> Iterator[tuple[str, str]]:
     """Its address for turns, and its token."""
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        address = f"127.0.0.1:{free.getsockname()[1]}"
+    address = f"127.0.0.1:{free_port()}"
     settings = {"server.listen": address, "whisper.model": arguments.model, "understand.language": arguments.language}
     if arguments.remote:
         remote = HTTPServer(("127.0.0.1", 0), AlwaysYes)

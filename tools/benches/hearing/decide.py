@@ -11,6 +11,7 @@ from pathlib import Path
 
 from tools.benches.hearing import clips, material
 from tools.benches.hearing.accuracy import TUNING, UNSEEN, models
+from tools.host import CACHE
 
 Weights = dict[str, float]
 # What was said, and its recording.
@@ -18,7 +19,7 @@ Clip = tuple[str, Path]
 # The verdict, the words that were gone by, and the number of passes.
 Verdict = tuple[str, str, int]
 
-STORED = clips.CACHE / "hypotheses"
+STORED = CACHE / "hypotheses"
 VERDICTS = ["right", "asked", "missed", "asked wrongly", "wrong"]
 LOSS = {"right": 0.0, "asked": 0.5, "missed": 1.0, "asked wrongly": 1.5, "wrong": 30.0}
 SECOND_PASS_LOSS = 0.1
