@@ -11,20 +11,28 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from tools.benches.hearing import kokoro
 from tools.host import CACHE
 
-VOICES_URL = "https://huggingface.co/rhasspy/piper-voices/resolve/main/en"
+VOICES_URL = "https://huggingface.co/rhasspy/piper-voices/resolve/main"
 RATE = 16_000
 
 Sound = NDArray[np.float64]
 
 
 def spoken(voice: str, sentences: list[str]) -> list[Path]:
-    """A voice is Piper's, or `espeak-`, `flite-` or `festival-` and one of that program's."""
+    """A voice is Piper's, or `kokoro-`, `espeak-`, `flite-` or `festival-` and one of that program's.
+
+    One of Kokoro's may be followed by a language that is not its own, as in `kokoro-if_sara-en-us`.
+    """
     missing = [text for text in dict.fromkeys(sentences) if not _path(voice, text).exists()]
     with tempfile.TemporaryDirectory() as folder:
         program, _, name = voice.partition("-")
-        if program in ("espeak", "flite", "festival"):
+        if program == "kokoro":
+            name, _, language = name.partition("-")
+            for at, text in enumerate(missing):
+                write(Path(f"{folder}/{at:04}.wav"), kokoro.say(name, f"{text.rstrip('.')}.", language))
+        elif program in ("espeak", "flite", "festival"):
             for at, text in enumerate(missing):
                 _say(program, name, text, f"{folder}/{at:04}.wav")
         elif missing:
@@ -32,7 +40,7 @@ def spoken(voice: str, sentences: list[str]) -> list[Path]:
             lines = "".join(f"{text.rstrip('.?')}.\n" for text in missing)
             _run(*piper, "--noise-scale", "0", "--noise-w-scale", "0", lines=lines)
         for text, made in zip(missing, sorted(Path(folder).iterdir()), strict=True):
-            _write(_path(voice, text), np.pad(_read(made), RATE // 4))
+            write(_path(voice, text), np.pad(_read(made), RATE // 4))
     return [_path(voice, text) for text in sentences]
 
 
@@ -42,7 +50,7 @@ def in_noise(clip: Path) -> Path:
     path = _path("noisy", name)
     if not path.exists():
         sound, seed = _read(clip), zlib.crc32(name.encode())
-        _write(path, sound + _noise(len(sound), seed, slope=seed % 2) * sound.std() / 10**0.5)
+        write(path, sound + _noise(len(sound), seed, slope=seed % 2) * sound.std() / 10**0.5)
     return path
 
 
@@ -60,7 +68,7 @@ def no_speech(seed: int) -> Path:
         _noise(len(time), seed, 2) * np.exp(-50 * (time % 0.3)),
     ]
     path = _path("no-speech", str(seed))
-    _write(path, sounds[seed % len(sounds)] * 0.1)
+    write(path, sounds[seed % len(sounds)] * 0.1)
     return path
 
 
@@ -84,7 +92,7 @@ def _model(voice: str) -> str:
     model = CACHE / "voices" / f"{voice}.onnx"
     for file in (model, model.with_suffix(".onnx.json")):
         if not file.exists():
-            url = f"{VOICES_URL}/{voice.replace('-', '/')}/{file.name}"
+            url = f"{VOICES_URL}/{voice[:2]}/{voice.replace('-', '/')}/{file.name}"
             _run("curl", "--fail", "--location", "--max-time", "900", "--output", f"{file}.part", url)
             Path(f"{file}.part").rename(file)
     return str(model)
@@ -101,7 +109,7 @@ def _read(path: Path) -> Sound:
     return np.asarray(np.fft.irfft(np.fft.rfft(frames.mean(axis=1) / 32768), length) * (length / len(frames)))
 
 
-def _write(path: Path, sound: Sound) -> None:
+def write(path: Path, sound: Sound) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     with wave.open(f"{path}.part", "wb") as file:
         file.setparams((1, 2, RATE, 0, "NONE", ""))
