@@ -150,7 +150,7 @@ impl Assistant {
                 Decision::Act(own) | Decision::PassOn(own) => return Ok(Hearing::Words(own.text.clone().into())),
                 Decision::Ask(own) => return Ok(Hearing::Guess(own.text.clone())),
                 Decision::Reject => return Ok(Hearing::Nothing),
-                Decision::ListenAgain => pass = Pass::after(&transcript),
+                Decision::ListenAgain => pass = Pass::after(&transcript, transcriber).await,
             }
         }
     }

@@ -74,14 +74,18 @@ pub(super) async fn run(Arguments { home, action }: &Arguments, config: &Config)
 
 async fn store(files: &[PathBuf], config: &Config, assistant: &Assistant, situation: &Situation<'_>) -> Result<()> {
     let mut vad = block_in_place(|| silero(Store::new(config.models_dir()?).vad()?))?;
-    let transcriber = block_in_place(|| super::transcribe::load(config))?;
+    let transcriber =
+        block_in_place(|| super::transcribe::load(config))?.with(super::second_opinion::if_present(config)?);
     let cautious = Weights { caution: Weights::default().caution + SPARE_CAUTION, ..Weights::default() };
     for path in files {
         let recording = block_in_place(|| audio::read_file(path))?;
         let speech = block_in_place(|| vad.speech_in(&recording)).unwrap_or_default();
         let (mut passes, mut evidence) = (Vec::new(), Evidence::default());
         while matches!(decide::decide(&evidence, &cautious), Decision::ListenAgain) {
-            let pass = passes.first().map_or(Pass::First, Pass::after);
+            let pass = match passes.first() {
+                Some(first) => Pass::after(first, &transcriber).await,
+                None => Pass::First,
+            };
             let Some(transcript) = assistant.transcribe(&transcriber, speech, pass).await? else { break };
             evidence.add(transcript.clone(), situation);
             passes.push(transcript);

@@ -10,6 +10,7 @@ mod manual;
 mod models;
 mod node;
 mod run;
+mod second_opinion;
 mod service;
 mod setup;
 mod terminal;

@@ -2,7 +2,7 @@
 
 use clap::Subcommand;
 
-use super::{print, whisper};
+use super::{print, second_opinion, whisper};
 use crate::config::Config;
 use crate::error::Result;
 use crate::models::{Kind, Listing, State, Store};
@@ -21,13 +21,17 @@ pub(super) fn run(config: &Config, action: &Action, json: bool, dry_run: bool) -
     let is_pull = matches!(action, Action::Pull);
     if is_pull && !dry_run {
         pull(config)?;
+        second_opinion::pull(config)?;
     }
-    for model in store.list(whisper::expected(config), wake_word).iter().filter(|model| model.selected || !is_pull) {
+    let (mut models, larger) = (store.list(whisper::expected(config), wake_word), second_opinion::expected(config));
+    models.iter_mut().for_each(|model| model.selected |= larger.as_ref() == Some(&model.name));
+    for model in models.iter().filter(|model| model.selected || !is_pull) {
         print(if json { serde_json::to_string(model).unwrap_or_default() } else { row(model) });
     }
     Ok(true)
 }
 
+/// All that a first start needs.
 pub(super) fn pull(config: &Config) -> Result<()> {
     let store = Store::new(config.models_dir()?).repairing();
     // The small ones first, so that a misspelt wake word or a missing pip shows before the long download.

@@ -65,6 +65,7 @@ async fn serve(
     };
     let recordings = server::serve(&config.server, token, bridge).await?;
     let (listener, transcriber) = load_models(config.clone(), events.clone()).await?;
+    let transcriber = transcriber.with(super::second_opinion::fetched_in_background(&config)?);
     events.report(Part::Models, None);
     let services = RoomServices {
         assistant: assistant.clone(),

@@ -37,6 +37,11 @@ impl Store {
         Ok(path)
     }
 
+    /// Whether there is nothing to download or convert. It may still be damaged.
+    pub(crate) fn has_whisper(&self, name_or_path: &str) -> bool {
+        self.path_of(&self.origin(name_or_path)).exists()
+    }
+
     pub(super) fn inspect_whisper(&self, name_or_path: &str) -> (PathBuf, Found<()>) {
         let origin = self.origin(name_or_path);
         let path = self.path_of(&origin);

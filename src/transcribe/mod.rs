@@ -8,15 +8,16 @@ mod foreground;
 mod pass;
 mod queue;
 mod remote;
+pub(crate) mod second_opinion;
 mod settings;
 pub(crate) mod speed;
 #[cfg(test)]
 mod tests;
+mod worker;
 
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::thread::JoinHandle;
 use std::time::Duration;
 
 use tokio::{sync::oneshot, time::Instant};
@@ -25,24 +26,26 @@ use voice_bridge_whisper::{Bias, Clip, Engine, SAMPLE_RATE};
 pub(crate) use foreground::foreground;
 pub(crate) use pass::{Pass, Propose};
 pub(crate) use remote::only_local;
+pub(crate) use second_opinion::SecondOpinion;
 pub(crate) use settings::Settings;
 
 use crate::decide::Transcript;
 use crate::error::{Error, Result};
 use crate::tasks;
-use queue::{Queue, Refusal};
+use queue::Refusal;
 use remote::Remote;
+use worker::Worker;
 
 const LONGEST_SECONDS: usize = 30;
 /// For a remote engine and the local one together. It leaves the rest of a turn some of its 30 seconds.
 const DEADLINE: Duration = Duration::from_secs(20);
 /// Work that nobody waits for is abandoned, so only a thread that is stuck takes this long.
 const HUNG: Duration = Duration::from_secs(120);
-const EXIT_WAIT: Duration = Duration::from_secs(10);
 
 #[derive(Clone)]
 pub(crate) struct Transcriber {
     worker: Arc<Worker>,
+    second_opinion: Option<SecondOpinion>,
     lane: u64,
     remote: Option<Arc<Remote>>,
 }
@@ -63,19 +66,21 @@ impl Transcriber {
     /// With a remote engine, the model is loaded only when that first fails.
     pub(crate) fn start(model: &Path, settings: &Settings, language: &str) -> Result<Self> {
         let remote = settings.url.clone().map(|address| Arc::new(Remote::new(address, language)));
-        let (model, threads, language) = (model.to_owned(), settings.threads.usable(), language.to_owned());
-        let load = move || backend::load(&model, threads, &language).map(|(engine, _)| engine);
-        let (is_local, queue) = (remote.is_none(), Arc::new(Queue::default()));
-        let (mut engine, jobs) = (is_local.then(&load).transpose()?, queue.clone());
-        let thread = tasks::keep_thread("Whisper", move || {
-            // A panic takes the engine with it.
-            if engine.is_none() && is_local && !jobs.is_closed() {
-                engine = Some(load()?);
-            }
-            load_and_serve(engine.take(), &load, &jobs);
-            Ok(())
-        })?;
-        Ok(Self { worker: Arc::new(Worker { queue, thread: Some(thread) }), lane: 0, remote })
+        let worker = Worker::start(model, settings.threads.usable(), language, remote.is_none())?;
+        Ok(Self { worker: Arc::new(worker), second_opinion: None, lane: 0, remote })
+    }
+
+    pub(crate) fn with(self, second_opinion: SecondOpinion) -> Self {
+        Self { second_opinion: Some(second_opinion), ..self }
+    }
+
+    /// Whether [`Pass::Larger`] would have a larger model.
+    pub(crate) async fn has_second_opinion(&self) -> bool {
+        self.larger().await.is_some()
+    }
+
+    async fn larger(&self) -> Option<&Worker> {
+        self.second_opinion.as_ref()?.worker().await
     }
 
     /// The same Whisper, which serves this copy in turn with the others.
@@ -133,10 +138,16 @@ impl Transcriber {
             ));
         }
         let stopped = || Error::new("Whisper has stopped", "restart voice-bridge");
+        let larger = match expected {
+            Expected::Command { scoring: Some((Pass::Larger, _)), .. } => self.larger().await,
+            _ => None,
+        };
         let (answer, answered) = oneshot::channel();
-        self.worker.queue.push(self.lane, Job { samples, expected, answer }).map_err(|refusal| match refusal {
-            Refusal::Full => Error::new("too many recordings are waiting for Whisper", "try again in a moment"),
-            Refusal::Closed => stopped(),
+        larger.unwrap_or(&self.worker).queue.push(self.lane, Job { samples, expected, answer }).map_err(|refusal| {
+            match refusal {
+                Refusal::Full => Error::new("too many recordings are waiting for Whisper", "try again in a moment"),
+                Refusal::Closed => stopped(),
+            }
         })?;
         let answer = tokio::time::timeout_at(deadline, answered).await.map_err(|_| {
             Error::new(
@@ -145,16 +156,6 @@ impl Transcriber {
             )
         })?;
         answer.map_err(|_| stopped())?
-    }
-}
-
-fn load_and_serve(mut loaded: Option<Engine>, load: impl Fn() -> Result<Engine>, queue: &Queue) {
-    let jobs = || std::iter::from_fn(|| queue.pop());
-    for job in jobs() {
-        match loaded.take().map_or_else(&load, Ok) {
-            Ok(engine) => return serve(engine, std::iter::once(job).chain(jobs())),
-            Err(error) => drop(job.answer.send(Err(error))),
-        }
     }
 }
 
@@ -176,21 +177,5 @@ fn serve(mut engine: Engine, jobs: impl Iterator<Item = Job>) {
             },
         };
         let _ = job.answer.send(heard.map_err(backend::failed));
-    }
-}
-
-/// Waits for the thread when dropped, since whisper.cpp may crash if the process exits while it works.
-struct Worker {
-    queue: Arc<Queue>,
-    thread: Option<JoinHandle<()>>,
-}
-
-impl Drop for Worker {
-    fn drop(&mut self) {
-        self.queue.close();
-        let deadline = Instant::now() + EXIT_WAIT;
-        while self.thread.as_ref().is_some_and(|thread| !thread.is_finished()) && Instant::now() < deadline {
-            std::thread::sleep(Duration::from_millis(1));
-        }
     }
 }

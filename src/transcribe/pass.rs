@@ -5,10 +5,11 @@ use std::{collections::HashSet, io};
 
 use voice_bridge_whisper::{Bias, Clip, Decoded, Encoded, Engine, Grammar, HINT_ECHO, Hint, Scored, Scorer, greedy};
 
+use super::Transcriber;
 use crate::{
     decide::{Hypothesis, Transcript},
     home::words,
-    language::{Beginning, Proposals},
+    language::{self, Beginning, Proposals},
 };
 
 // All are differences between log-probabilities.
@@ -29,14 +30,22 @@ pub(crate) enum Pass {
     /// In the smallest window that will do, with any steady noise turned down.
     First,
     /// The untouched sound in a wide window, so that it does not share the first pass's errors.
-    Second(Hint),
+    Wider(Hint),
+    /// The untouched sound, by the second opinion's model.
+    Larger,
 }
 
 impl Pass {
-    /// If the first pass was unsure, the hint may be what misled it, and a wide window can do without.
-    pub(crate) fn after(first: &Transcript) -> Self {
+    /// The pass that is likeliest to settle what the first left in doubt.
+    pub(crate) async fn after(first: &Transcript, transcriber: &Transcriber) -> Self {
+        // Words that break off are mostly a pause in mid-sentence, and the listener must soon be told to wait.
+        let breaks_off = !first.is_noisy && language::trails_off(first.text());
+        if !breaks_off && transcriber.has_second_opinion().await {
+            return Self::Larger;
+        }
+        // If the first pass was unsure, the hint may be what misled it, and a wide window can do without.
         let is_echo = first.hypotheses.is_empty();
-        Self::Second(if first.is_sure() && !is_echo { Hint::Command } else { Hint::Anything })
+        Self::Wider(if first.is_sure() && !is_echo { Hint::Command } else { Hint::Anything })
     }
 }
 
@@ -63,16 +72,18 @@ pub(super) fn scored(
     clip: &Clip,
     pass: Pass,
     propose: &Propose,
-    unwanted: &dyn Fn() -> bool,
+    unwanted: &(dyn Fn() -> bool + Sync),
 ) -> io::Result<Option<Transcript>> {
     let (prepared, hint) = match pass {
         Pass::First => (clip.cleaned(), Hint::Command),
-        Pass::Second(hint) => (Some(clip.widened()), hint),
+        Pass::Wider(hint) => (Some(clip.widened()), hint),
+        Pass::Larger => (Some(clip.for_larger_model()), Hint::Command),
     };
-    let mut encoded = engine.encode(prepared.as_ref().unwrap_or(clip), hint)?;
+    let mut encoded = engine.encode_unless(prepared.as_ref().unwrap_or(clip), hint, unwanted)?;
     // The home's names are weighed against what was heard, so that must not lean towards them already.
     let decoded = greedy(&mut encoded, clip, &Bias::default(), unwanted)?;
-    let mut transcript = Transcript { is_noisy: clip.is_noisy(), ..unscored(&decoded, &mut encoded)? };
+    let (is_noisy, is_second_opinion) = (clip.is_noisy(), matches!(pass, Pass::Larger));
+    let mut transcript = Transcript { is_noisy, is_second_opinion, ..unscored(&decoded, &mut encoded)? };
     if transcript.hypotheses.is_empty() && prepared.is_none() {
         return Ok(None);
     }

@@ -9,6 +9,8 @@ use super::remote::Address;
 pub(crate) struct Settings {
     /// `auto`, or what `models::Store::whisper` takes.
     pub(crate) model: String,
+    /// `auto`, `off`, or a model as above.
+    pub(crate) second_opinion: String,
     pub(super) threads: Threads,
     pub(super) url: Option<Address>,
 }
@@ -17,11 +19,15 @@ impl Settings {
     pub(crate) fn is_auto(&self) -> bool {
         self.model.eq_ignore_ascii_case("auto")
     }
+
+    pub(crate) fn is_remote(&self) -> bool {
+        self.url.is_some()
+    }
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { model: "base".into(), threads: Threads(4), url: None }
+        Self { model: "base".into(), second_opinion: "auto".into(), threads: Threads(4), url: None }
     }
 }
 

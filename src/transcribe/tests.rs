@@ -50,7 +50,12 @@ async fn a_long_recording_is_refused() {
 
 #[tokio::test]
 async fn a_full_queue_and_a_dead_thread_are_answered_at_once() {
-    let stuck = Transcriber { worker: Arc::new(Worker { queue: Arc::default(), thread: None }), lane: 0, remote: None };
+    let stuck = Transcriber {
+        worker: Arc::new(Worker { queue: Arc::default(), thread: None }),
+        second_opinion: None,
+        lane: 0,
+        remote: None,
+    };
     let answer = || stuck.transcribe(Vec::new(), [].into()).now_or_never().map(|answer| answer.unwrap_err().what);
     let mut waiting: Vec<_> =
         (0..queue::MOST_IN_A_LANE).map(|_| stuck.transcribe(Vec::new(), [].into()).boxed()).collect();

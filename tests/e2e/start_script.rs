@@ -11,6 +11,7 @@ fn start(scratch: &Path, variables: &[(&str, &str)]) -> Process {
     command.envs(std::env::vars_os().filter(|(name, _)| name == "PATH" || name == "HOME" || name == "XDG_CACHE_HOME"));
     command.env("TMPDIR", scratch).env("XDG_CONFIG_HOME", scratch).env("XDG_DATA_HOME", scratch.join("data"));
     command.env("VOICE_BRIDGE_BINARY", env!("CARGO_BIN_EXE_voice-bridge")).env("VOICE_BRIDGE_MODELS_DIR", models_dir());
+    command.env("VOICE_BRIDGE_WHISPER__SECOND_OPINION", "off");
     let process = Process::start(command.envs(variables.iter().copied()));
     process.logged("Type a command");
     process

@@ -102,6 +102,10 @@ impl Clip {
         Self { smallest_window: WIDE_WINDOW, ..self.clone() }
     }
 
+    pub fn for_larger_model(&self) -> Self {
+        Self { smallest_window: WINDOW_IN_NOISE, ..self.clone() }
+    }
+
     /// Without a hint, Whisper needs more window to tell a short word from silence.
     pub fn as_answer(&self) -> Self {
         Self { smallest_window: WINDOW_IN_NOISE, ..self.clone() }

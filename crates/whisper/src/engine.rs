@@ -1,6 +1,6 @@
 //! Whisper as two steps: encode a clip, then ask what token comes next. It chooses no tokens itself.
 
-use std::io::{Error, Result};
+use std::io::{Error, ErrorKind, Result};
 
 use crate::clip::Clip;
 use crate::kernels::{Whisper, log_sum_exp};
@@ -36,16 +36,16 @@ pub(crate) struct Next {
 
 /// What does the arithmetic.
 pub trait Backend: Send {
-    fn encode(&mut self, samples: &[f32], window: usize) -> Result<()>;
+    /// It may fail early once `unwanted` says so.
+    fn encode(&mut self, samples: &[f32], window: usize, unwanted: &(dyn Fn() -> bool + Sync)) -> Result<()>;
     /// Keeps the first `kept` tokens, and adds at least one.
     fn decode(&mut self, kept: usize, tokens: &[Token]) -> Result<()>;
     fn logits(&self) -> Result<&[f32]>;
 }
 
 impl Backend for Whisper {
-    fn encode(&mut self, samples: &[f32], window: usize) -> Result<()> {
-        Whisper::encode(self, samples, window);
-        Ok(())
+    fn encode(&mut self, samples: &[f32], window: usize, unwanted: &(dyn Fn() -> bool + Sync)) -> Result<()> {
+        Whisper::encode(self, samples, window, unwanted).ok_or(ErrorKind::Interrupted.into())
     }
 
     fn decode(&mut self, kept: usize, tokens: &[Token]) -> Result<()> {
@@ -101,7 +101,17 @@ impl Engine {
     }
 
     pub fn encode(&mut self, clip: &Clip, hint: Hint) -> Result<Encoded<'_>> {
-        self.backend.encode(&clip.samples, clip.window())?;
+        self.encode_unless(clip, hint, &|| false)
+    }
+
+    /// Fails early once `unwanted` says so, which frees the cores for the next clip.
+    pub fn encode_unless(
+        &mut self,
+        clip: &Clip,
+        hint: Hint,
+        unwanted: &(dyn Fn() -> bool + Sync),
+    ) -> Result<Encoded<'_>> {
+        self.backend.encode(&clip.samples, clip.window(), unwanted)?;
         let hint = self.hint.iter().filter(|_| matches!(hint, Hint::Command)).flatten();
         Ok(Encoded { preamble: hint.chain(&self.start).copied().collect(), fed: Vec::new(), engine: self })
     }

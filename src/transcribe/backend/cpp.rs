@@ -47,7 +47,7 @@ impl Cpp {
 
 impl Backend for Cpp {
     /// Only `full` can set the window, so it is run as far as the encoder and stopped there.
-    fn encode(&mut self, samples: &[f32], window: usize) -> io::Result<()> {
+    fn encode(&mut self, samples: &[f32], window: usize, _: &(dyn Fn() -> bool + Sync)) -> io::Result<()> {
         extern "C" fn stop(_: *mut WhisperSysContext, _: *mut WhisperSysState, _: *mut c_void) -> bool {
             false
         }

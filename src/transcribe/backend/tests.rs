@@ -40,7 +40,7 @@ fn both_back_ends_expect_the_same_tokens() {
     // At once, one more, a step back, and from the start again.
     let steps = [(0, &start[..]), (4, &words[..3]), (7, &words[3..4]), (5, &words[2..]), (0, &start[..1])];
     for (samples, window) in [(20_000, 128), (50_001, 240)] {
-        backends.iter_mut().for_each(|backend| backend.encode(&warble(samples), window).unwrap());
+        backends.iter_mut().for_each(|backend| backend.encode(&warble(samples), window, &|| false).unwrap());
         for (kept, tokens) in steps {
             backends.iter_mut().for_each(|backend| backend.decode(kept, tokens).unwrap());
             let differs = disagreement(backends.each_ref().map(|backend| backend.logits().unwrap()));

@@ -33,6 +33,7 @@ impl Bridge {
         let (data, no_cards) = (bridge.path("data"), bridge.file("asound.conf", b""));
         bridge
             .set("server.listen", address)
+            .env("VOICE_BRIDGE_WHISPER__SECOND_OPINION", "off")
             .env("VOICE_BRIDGE_DATA_DIR", data)
             .env("VOICE_BRIDGE_MODELS_DIR", models_dir())
             .env("ALSA_CONFIG_PATH", no_cards)

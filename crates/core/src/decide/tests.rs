@@ -23,6 +23,7 @@ fn transcript(written: &str, home: &Home) -> Transcript {
         unsearched: marks.contains("unsearched").then_some(-2.0),
         no_speech: marks.contains("no speech").then_some(0.9),
         is_noisy: marks.contains("noisy"),
+        is_second_opinion: marks.contains("larger"),
         begins_with_clear_yes: false,
     }
 }

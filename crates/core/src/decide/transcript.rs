@@ -31,6 +31,8 @@ pub struct Transcript {
     /// The probability that nobody spoke. It costs a step, so it is only there if the transcript `is_unsure`.
     pub no_speech: Option<f32>,
     pub is_noisy: bool,
+    /// It is a larger model's.
+    pub is_second_opinion: bool,
     /// Whether, with nothing to suggest it, "yes" was likelier than all other first words together, and than silence.
     #[serde(skip)]
     pub begins_with_clear_yes: bool,

@@ -42,17 +42,20 @@ impl Encoder {
         })
     }
 
-    pub(crate) fn encode(&self, samples: &[f32], window: usize) -> Vec<f32> {
+    pub(crate) fn encode(&self, samples: &[f32], window: usize, unwanted: &dyn Fn() -> bool) -> Option<Vec<f32>> {
         let frames = self.spectrogram.of(samples, 2 * window.clamp(1, POSITIONS));
         let mut rows = self.convolutions.iter().fold(frames, |rows, convolution| convolution.apply(&rows));
         add(&mut rows, &self.positions);
         let mut memory = Memory::default();
         for (attention, perceptron) in &self.layers {
+            if unwanted() {
+                return None;
+            }
             attention.attend_to_self(&mut rows, &mut memory, 0, Sight::All);
             perceptron.apply(&mut rows);
         }
         by_rows(&mut rows, self.norm.gain.len(), |_, rows| rows.copy_from_slice(&self.norm.apply(rows)));
-        rows
+        Some(rows)
     }
 }
 

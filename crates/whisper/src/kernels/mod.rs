@@ -57,8 +57,9 @@ impl Whisper {
     }
 
     /// Hears 16 kHz `samples` in a window of 1 to 1,500 positions of 20 ms, and forgets all tokens.
-    pub fn encode(&mut self, samples: &[f32], window: usize) {
-        self.threads.install(|| self.decoder.listen(&self.encoder.encode(samples, window)));
+    /// `None` if it was `unwanted` before it was done.
+    pub fn encode(&mut self, samples: &[f32], window: usize, unwanted: &(dyn Fn() -> bool + Sync)) -> Option<()> {
+        self.threads.install(|| self.encoder.encode(samples, window, unwanted).map(|rows| self.decoder.listen(&rows)))
     }
 
     /// Keeps the first `kept` tokens and adds at least one, up to 448 in all.
