@@ -11,100 +11,61 @@ import urllib.request
 from pathlib import Path
 from typing import Any
 
-from tools.benches.hearing import clips, material
+from tools.benches.hearing import material, sets
 from tools.host import CACHE
 
 Turn = dict[str, Any]
 
-TUNING = ["en_US-ljspeech-medium", "en_US-john-medium", "en_GB-cori-high", "espeak-en-us", "espeak-en-gb"]
-TUNING += ["flite-slt", "flite-rms", "flite-awb", "festival-cmu_us_slt_arctic_hts", "festival-kal_diphone"]
-TUNING += ["en_US-norman-medium"]
-# Whoever tunes on one of these moves it to the list above.
-UNSEEN = ["en_US-kristin-medium"]
-PARTS = ["recordings", "tuning", "unseen", "phrasing", "others", "size"]
+QUESTIONS = ("clarify", "confirm")
+CHANGES = ("done", "scheduled", "confirm")
 
 
-class Bench:
-    def __init__(self, data: Path, every: int, verbose: bool) -> None:
-        self.data, self.every, self.verbose = data, every, verbose
-        self.human, self.synthetic = (
-            sorted(path for path in data.glob(f"commands/{kind}/*.wav") if not path.stem.startswith("oov"))
-            for kind in ("human", "synthetic")
-        )
-        self.sentences = sorted({path.stem for path in self.human + self.synthetic})
-        load(material.home(data))
-        self.typed = dict(zip(self.sentences, turns("ask", self.sentences), strict=True))
-
-    def recordings(self) -> None:
-        for name, files in (("human", self.human), ("synthetic", self.synthetic[:: self.every])):
-            self.score(name, [path.stem for path in files], files)
-
-    def tuning(self) -> None:
-        self.voices(TUNING)
-
-    def unseen(self) -> None:
-        self.voices(UNSEEN)
-
-    def phrasing(self) -> None:
-        """Only the sentences that lead to a call when they are typed."""
-        sentences = material.free_commands(self.data)
-        self.typed |= zip(sentences, turns("ask", sentences), strict=True)
-        sentences = [text for text in sentences if acted(self.typed[text])][:: self.every]
-        for voice in TUNING[:2]:
-            self.score(f"free phrasing by {voice}", sentences, clips.spoken(voice, sentences))
-
-    def voices(self, voices: list[str]) -> None:
-        for voice in voices:
-            self.score(voice, self.sentences[:: self.every], clips.spoken(voice, self.sentences[:: self.every]))
-
-    def score(self, name: str, sentences: list[str], files: list[Path]) -> None:
-        for condition, heard in (("clean", files), ("10 dB", [clips.in_noise(file) for file in files])):
-            right = asked = wrong = 0
-            all_turns = turns("hear", heard)
-            for said, turn in zip(sentences, all_turns, strict=True):
-                same_calls, same_reply = (turn[key] == self.typed[said][key] for key in ("calls", "reply"))
-                is_right = words(turn["text"]) == words(said) or (same_calls and same_reply)
-                is_wrong = not is_right and not same_calls and acted(turn)
-                asked += not is_right and same_calls and bool(turn["calls"]) and not acted(turn)
-                right, wrong = right + is_right, wrong + is_wrong
-                if is_wrong or (self.verbose and not is_right):
-                    print(f"  {'WRONG' if is_wrong else 'missed'}: {said!r} as {turn['text']!r}")
-            counts = f"{right} of {len(files)} right, {asked} rightly asked, {wrong} wrong actions"
-            print(f"{name}, {condition}: {counts}; {times(all_turns)}")
-
-    def others(self) -> None:
-        """Two voices take turns, and each has every other clip in noise."""
-        kinds = {"no speech": [(f"sound {seed}", clips.no_speech(seed)) for seed in range(0, 60, self.every)]}
-        for kind, sentences in material.no_commands(self.data).items():
-            for at, voice in enumerate(TUNING[:2]):
-                said = sentences[at::2][:: self.every]
-                files = [clips.in_noise(file) if n % 2 else file for n, file in enumerate(clips.spoken(voice, said))]
-                kinds.setdefault(kind, []).extend(zip(said, files, strict=True))
-        for kind, cases in kinds.items():
-            all_turns = turns("hear", [file for _, file in cases])
-            actions = [(said, turn) for (said, _), turn in zip(cases, all_turns, strict=True) if acted(turn)]
-            for words_said, turn in actions:
-                print(f"  ACTED: {words_said!r} as {turn['text']!r}")
-            asked = sum(bool(turn["calls"]) for turn in all_turns) - len(actions)
-            print(f"{kind}: {len(actions)} of {len(cases)} led to a call, {asked} to a guess; {times(all_turns)}")
-
-    def size(self) -> None:
-        """The sizes take turns, so that a busy spell slows both."""
-        files = [clip for file in (self.human + self.synthetic)[:: self.every] for clip in (file, clips.in_noise(file))]
-        by_size: dict[int, list[Turn]] = {200: [], 2000: []}
-        for size in (200, 2000, 2000, 200):
-            load(material.home(self.data, size))
-            by_size[size] += turns("hear", files)
-        for size, all_turns in by_size.items():
-            print(f"{size} entities: {times(all_turns)}")
-        load(material.home(self.data))
+def score(name: str, own: sets.Set, every: int, verbose: bool) -> None:
+    load(own.home)
+    sentences, typed = own.sentences[::every], {}
+    if own.are_commands:
+        typed = dict(zip(sentences, turns("ask", sentences, own.area), strict=True))
+    # People's recordings are few, so all of them count.
+    if name.split("/")[0] in sets.PARTS:
+        sentences = [text for text in sentences if typed[text]["outcome"] in (*CHANGES, "answered")]
+    heard = turns("hear", [file for _, file in own.clips(sentences)], own.area)
+    verdicts = [verdict(said, turn, typed.get(said)) for said, turn in zip(sentences, heard, strict=True)]
+    for said, turn, result in zip(sentences, heard, verdicts, strict=True):
+        if result == "wrong" or (verbose and result != "right"):
+            print(f"  {result}: {said!r} as {turn['text']!r}: {turn['reply']}")
+    right, asked, wrong = (verdicts.count(result) for result in ("right", "asked", "wrong"))
+    counts = f"{right} of {len(heard)} right ({right / len(heard):.0%}), {asked} asked, {wrong} wrong actions"
+    print(f"{name}: {counts}; {times(heard)}", flush=True)
 
 
-def turns(command: str, inputs: list[Any]) -> list[Turn]:
+def verdict(said: str, heard: Turn, typed: Turn | None) -> str:
+    """With no `typed` turn it was no command, and it is right to change nothing. A timer makes no call."""
+    if typed and (words(heard["text"]) == words(said) or all(heard[key] == typed[key] for key in ("calls", "reply"))):
+        return "right"
+    if heard["outcome"] in CHANGES:
+        return "missed" if typed and heard["calls"] and heard["calls"] == typed["calls"] else "wrong"
+    if heard["calls"]:
+        return "asked"
+    return "missed" if typed else "right"
+
+
+def size(data: Path, every: int) -> None:
+    """The sizes take turns, so that a busy spell slows both."""
+    own = sets.all_sets(data)["recordings/kitchen"]
+    files = [file for _, file in own.clips(own.sentences[::every])]
+    by_size: dict[int, list[Turn]] = {200: [], 2000: []}
+    for entities in (200, 2000, 2000, 200):
+        load(material.home(data, entities))
+        by_size[entities] += turns("hear", files, own.area)
+    for entities, all_turns in by_size.items():
+        print(f"{entities} entities: {times(all_turns)}")
+
+
+def turns(command: str, inputs: list[Any], area: str) -> list[Turn]:
     """One turn for each input. After a question the bridge starts afresh, or the next input would answer it."""
     done: list[Turn] = []
     while rest := [str(each) for each in inputs[len(done) :]]:
-        flags = ["--config", "/dev/null", "--json", "--area", "Kitchen", "--dry-run"]
+        flags = ["--config", "/dev/null", "--json", "--area", area, "--dry-run"]
         arguments = [os.environ["VOICE_BRIDGE_BINARY"], *flags, command, *(rest if command == "hear" else ["-"])]
         with (
             tempfile.TemporaryDirectory() as folder,
@@ -121,15 +82,10 @@ def turns(command: str, inputs: list[Any]) -> list[Turn]:
             bridge.stdin.close()
             for _ in rest:
                 done.append(json.loads(bridge.stdout.readline()))
-                if done[-1]["outcome"] == "clarify":
+                if done[-1]["outcome"] in QUESTIONS:
                     break
             bridge.kill()
     return done
-
-
-def acted(turn: Turn) -> bool:
-    """A guess lists its calls too, but only asks."""
-    return bool(turn["calls"]) and turn["outcome"] != "clarify"
 
 
 def models() -> str:
@@ -154,13 +110,16 @@ def times(all_turns: list[Turn]) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="benches/accuracy")
     parser.add_argument("data", type=Path)
-    parser.add_argument("parts", nargs="*", choices=PARTS)
+    parser.add_argument("sets", nargs="*", metavar="SET", default=["held-out", "people", "no-command"])
     parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth clip")
     parser.add_argument("--verbose", action="store_true", help="list every miss")
     arguments = parser.parse_intermixed_args()
-    bench = Bench(arguments.data, arguments.every, arguments.verbose)
-    for part in arguments.parts or PARTS:
-        getattr(bench, part)()
+    if arguments.sets == ["size"]:
+        return size(arguments.data, arguments.every)
+    known = sets.all_sets(arguments.data)
+    for name in sets.chosen(known, arguments.sets):
+        score(name, known[name], arguments.every, arguments.verbose)
+    return None
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The home that the recordings are heard in, and sentences that are no command for it. All are model-written."""
+"""The homes that recordings are heard in, and what is said in them. Whatever is written here is model-written."""
 
 import itertools
 import json
@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any
 
 import yaml
+
+from tools.host import ROOT
 
 COLOUR = {"supported_color_modes": ["hs"]}
 COVER = ["OPEN", "CLOSE", "SET_POSITION"]
@@ -64,9 +66,49 @@ def home(data: Path, size: int = 0) -> dict[str, Any]:
     return {"expose_all": True, "areas": [{"name": name} for name in dict.fromkeys(areas)], "entities": entities}
 
 
+def family_home() -> dict[str, Any]:
+    """The home that SLURP's commands are scored in, with what else a family has."""
+    floors = {
+        "Downstairs": ["Living Room", "Kitchen", "Hall", "Porch", "Garage", "Dining Room"],
+        "Upstairs": ["Bedroom", "Bathroom"],
+    }
+    areas = [{"name": area, "floor": floor} for floor, own in floors.items() for area in own]
+    both = {"supported_color_modes": ["hs", "color_temp"], "brightness": 128}
+    lights = [(f"{area['name']} Light", area["name"]) for area in areas]
+    lights += [("Reading Lamp", "Bedroom"), ("Floor Lamp", "Living Room"), ("Sophie's Night Light", "Bedroom")]
+    plugs = ["Wemo Plug Socket", "Coffee Maker", "Kettle", "Fairy Lights", "Electric Blanket", "Dehumidifier"]
+    player = {"supported_features": [*PLAYER, "VOLUME_MUTE"], "volume_level": 0.5}
+    degrees = {"device_class": "temperature", "unit_of_measurement": "°C"}
+
+    def cover(kind: str) -> dict[str, Any]:
+        return {"device_class": kind, "supported_features": [*COVER, "STOP"], "current_position": 50}
+
+    entities = [
+        *(_entity("light", name, area=_id(area), state="on", attributes=both) for name, area in lights),
+        *(_entity("switch", name) for name in plugs),
+        _entity("vacuum", "Roomba"),
+        _entity("lock", "Front Door", state="locked"),
+        _entity("fan", "Bedroom Fan", area="bedroom", attributes={"percentage": 0}),
+        _entity("climate", "Thermostat", **DETAILS["EcoBee"] | {"area": "living_room"}),
+        _entity("cover", "Living Room Blinds", area="living_room", state="open", attributes=cover("blind")),
+        _entity("cover", "Bedroom Curtains", area="bedroom", state="open", attributes=cover("curtain")),
+        _entity("cover", "Garage Door", area="garage", state="open", attributes=cover("garage")),
+        _entity("media_player", "TV", area="living_room", state="playing", attributes=player | {"device_class": "tv"}),
+        _entity("media_player", "Kitchen Speaker", area="kitchen", state="playing", attributes=player),
+        _entity("sensor", "Bedroom Temperature", area="bedroom", state="18", attributes=degrees),
+        _entity("weather", "Home", state="sunny", attributes={"temperature": 12}),
+        _entity("todo", "Shopping List"),
+        _entity("scene", "Movie Night", config={"entities": {"light.floor_lamp": "off"}}),
+        _entity("script", "Bedtime", config={"sequence": []}),
+    ]
+    return {"expose_all": True, "areas": areas, "entities": entities}
+
+
 def free_commands(data: Path) -> list[str]:
-    """In people's own words."""
-    return sorted({row["sentence"] for row in _slurp(data) if row["scenario"] in ("iot", "audio")})
+    """SLURP's home commands, which are in people's own words, and a family's other ones."""
+    lines = (ROOT / "benches/sentences/spoken.txt").read_text().splitlines()
+    peoples = {row["sentence"] for row in _slurp(data) if row["scenario"] == "iot"}
+    return sorted(peoples | {line for line in lines if not line.startswith("#")})
 
 
 def no_commands(data: Path) -> dict[str, list[str]]:
@@ -75,7 +117,7 @@ def no_commands(data: Path) -> dict[str, list[str]]:
     absent = [form.format(name) for forms, names in ABSENT.items() for name in names.split(", ") for form in forms]
     negated = [denial.format(command) for command in COMMANDS.split(", ") for denial in DENIALS]
     talk = random.Random(0).sample(talk, 440 - len(absent) - len(negated))
-    return {"absent devices": absent, "negated commands": negated, "other talk": talk}
+    return {"absent": absent, "negated": negated, "talk": talk}
 
 
 def _slurp(data: Path) -> list[dict[str, str]]:
@@ -83,4 +125,8 @@ def _slurp(data: Path) -> list[dict[str, str]]:
 
 
 def _entity(domain: str, name: str, **details: Any) -> dict[str, Any]:
-    return {"id": f"{domain}.{name.lower().replace(' ', '_')}", "name": name, **details}
+    return {"id": f"{domain}.{_id(name)}", "name": name, **details}
+
+
+def _id(name: str) -> str:
+    return name.lower().replace("'", "").replace(" ", "_")
