@@ -47,7 +47,9 @@ impl<S: Sync, T: DeserializeOwned> FromRequest<S> for Object<T> {
 impl Upload {
     pub(super) fn is_in(request: &Request) -> bool {
         let kind = media_type(request.headers());
-        kind.starts_with("audio/") || matches!(kind.as_str(), "application/octet-stream" | "application/ogg")
+        // A browser gives every .webm file the type of a video.
+        kind.starts_with("audio/")
+            || matches!(kind.as_str(), "application/octet-stream" | "application/ogg" | "video/webm")
     }
 
     pub(super) async fn read(request: Request) -> Answer<Self> {

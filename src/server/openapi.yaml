@@ -62,7 +62,7 @@ paths:
                 conversation: {$ref: "#/components/schemas/OptionalName"}
                 dry_run: {type: boolean}
           audio/*:
-            schema: {type: string, format: binary, description: "WAV, FLAC, MP3, Ogg Vorbis or M4A, up to 30 seconds and 6 MB. Not Opus or WebM."}
+            schema: {type: string, format: binary, description: "WAV, FLAC, MP3, M4A, or Opus or Vorbis in Ogg or WebM, up to 30 seconds and 6 MB."}
       responses:
         "200":
           description: The turn ended. Its `outcome` says how, and may be a failure.

@@ -1,4 +1,4 @@
-// Records the microphone as WAV, since the bridge cannot read the Opus that browsers make. The microphone is open only
+// Records the microphone as WAV, which loses nothing and is the same in every browser. The microphone is open only
 // while it records.
 
 import { Problem } from "./api.js";
