@@ -48,7 +48,7 @@ struct Flags {
     /// The room in which the speaker stands
     #[arg(long, global = true, value_name = "NAME")]
     area: Option<String>,
-    /// A built-in wake word, or the path of a microWakeWord .tflite file
+    /// A built-in wake word, or the path of a microWakeWord .tflite file; up to three, with commas between
     #[arg(long, global = true, value_name = "NAME")]
     wake_word: Option<String>,
     /// Say what would be done, and change nothing

@@ -17,13 +17,13 @@ pub(super) enum Action {
 
 pub(super) fn run(config: &Config, action: &Action, json: bool, dry_run: bool) -> Result<bool> {
     let store = Store::new(config.models_dir()?);
-    let wake_word = config.wake.built_in_word();
+    let wake_words = config.wake.built_in_words();
     let is_pull = matches!(action, Action::Pull);
     if is_pull && !dry_run {
         pull(config)?;
         second_opinion::pull(config)?;
     }
-    let (mut models, larger) = (store.list(whisper::expected(config), wake_word), second_opinion::expected(config));
+    let (mut models, larger) = (store.list(whisper::expected(config), &wake_words), second_opinion::expected(config));
     models.iter_mut().for_each(|model| model.selected |= larger.as_ref() == Some(&model.name));
     for model in models.iter().filter(|model| model.selected || !is_pull) {
         print(if json { serde_json::to_string(model).unwrap_or_default() } else { row(model) });
@@ -35,7 +35,7 @@ pub(super) fn run(config: &Config, action: &Action, json: bool, dry_run: bool) -
 pub(super) fn pull(config: &Config) -> Result<()> {
     let store = Store::new(config.models_dir()?).repairing();
     // The small ones first, so that a misspelt wake word or a missing pip shows before the long download.
-    store.wake_word(config.wake.built_in_word())?;
+    config.wake.built_in_words().into_iter().try_for_each(|word| store.wake_word(word).map(drop))?;
     store.vad()?;
     store.whisper(whisper::choose_afresh(config, &store)?).map(drop)
 }

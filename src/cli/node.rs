@@ -52,7 +52,7 @@ async fn serve(arguments: Arguments, config: Arc<Config>, service: &Service) -> 
     let loading = tokio::task::spawn_blocking(move || load_listener(&own.0, &own.1)).await;
     let stopped = || Error::new("the node stopped listening", "start it again, and report this with the log");
     let listener = loading.map_err(|_| stopped())??.streaming();
-    let word = listener.wake_word().to_owned();
+    let word = listener.wake_word();
     let listener = ListenerHandle::start(listener)?;
     let health = feed(&config, word, listener.input.clone(), events.clone())?;
     let input = listener.input.clone();

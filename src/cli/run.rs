@@ -83,7 +83,7 @@ async fn serve(
     config.home_assistant.announce_wyoming(config.wyoming.listen)?;
     node_route.open(host);
 
-    let word = listener.wake_word().to_owned();
+    let word = listener.wake_word();
     let listener = ListenerHandle::start(listener)?;
     let health = feed(&config, word, listener.input.clone(), events.clone())?;
     let noticed = services.clone();
@@ -124,7 +124,7 @@ async fn load_models(config: Arc<Config>, events: Events) -> Result<(Listener, T
 }
 
 pub(super) fn load_listener(config: &Config, events: &Events) -> Result<Listener> {
-    Ok(Listener::new(super::wake::load_reporting(config, events)?, silero(Store::new(config.models_dir()?).vad()?)?))
+    Ok(Listener::new(super::wake::load(config, events)?, silero(Store::new(config.models_dir()?).vad()?)?))
 }
 
 /// Sends the local microphone to a room.

@@ -1,17 +1,19 @@
-//! `wake FILE...`: where the wake word fires in each recording.
+//! `wake FILE...`: where a wake word fires in each recording, through both stages as in a room.
 //! One bad file must not hide the results of the rest.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, time::Duration};
 
 use serde_json::json;
+use tokio::runtime::{self, Runtime};
 
 use super::{print, report};
 use crate::{
     config::Config,
     device::{audio, porcupine::Porcupine},
     error::{Error, Result},
-    listen::WakeWord,
+    listen::{Candidate, WakeWord, WakeWords},
     models::Store,
+    transcribe::Transcriber,
     turn::{Events, Part},
 };
 
@@ -19,22 +21,29 @@ pub(super) fn run(config: &Config, files: &[PathBuf], json: bool) -> Result<bool
     if config.wake.is_off() {
         return Err(Error::usage("wake.word is none, so there is nothing to find", "name a word with --wake-word"));
     }
-    let mut wake_word = load(config)?;
+    let mut finder = Finder::new(load(config, &Events::default())?, Some(config));
     let mut all_read = true;
     for path in files {
         let file = path.to_string_lossy();
-        let times = audio::read_file(path).map(|recording| wake_word.find_in(&recording));
-        let seconds = times.map(|times| times.iter().map(|time| time.as_millis() as f64 / 1e3).collect::<Vec<_>>());
-        all_read &= seconds.is_ok();
-        match seconds {
-            Ok(seconds) if json => print(format_args!(r#"{{"file":{},"detections":{}}}"#, json!(file), json!(seconds))),
+        let found = audio::read_file(path).map(|recording| finder.find_in(&recording));
+        all_read &= found.is_ok();
+        match found {
+            Ok(found) if json => {
+                let (seconds, words): (Vec<_>, Vec<_>) =
+                    found.into_iter().map(|(time, word)| (time.as_millis() as f64 / 1e3, word)).unzip();
+                let (file, seconds, words) = (json!(file), json!(seconds), json!(words));
+                print(format_args!(r#"{{"file":{file},"detections":{seconds},"words":{words}}}"#));
+            }
             Err(error) if json => {
                 print(format_args!(r#"{{"file":{},"error":{}}}"#, json!(file), json!(error.to_string())))
             }
-            Ok(seconds) if seconds.is_empty() => print(format_args!("{file}: no wake word")),
-            Ok(seconds) => {
-                let times: Vec<_> = seconds.iter().map(|seconds| format!("{seconds:.2} s")).collect();
-                print(format_args!("{file}: {}", times.join(", ")));
+            Ok(found) if found.is_empty() => print(format_args!("{file}: no wake word")),
+            Ok(found) => {
+                let shown = |(time, word): &(Duration, String)| match config.wake.words.len() {
+                    1 => format!("{:.2} s", time.as_secs_f64()),
+                    _ => format!("{word} at {:.2} s", time.as_secs_f64()),
+                };
+                print(format_args!("{file}: {}", found.iter().map(shown).collect::<Vec<_>>().join(", ")));
             }
             Err(error) => report(&error),
         }
@@ -42,31 +51,64 @@ pub(super) fn run(config: &Config, files: &[PathBuf], json: bool) -> Result<bool
     Ok(all_read)
 }
 
-pub(super) fn load(config: &Config) -> Result<WakeWord> {
-    load_reporting(config, &Events::default())
+/// Finds wake words in recordings. It blocks.
+pub(super) struct Finder<'a> {
+    pub(super) words: WakeWords,
+    /// Taken when Whisper is first needed.
+    unloaded: Option<&'a Config>,
+    whisper: Option<(Transcriber, Runtime)>,
+}
+
+impl<'a> Finder<'a> {
+    /// With no settings for Whisper, it has one stage.
+    pub(super) fn new(words: WakeWords, whisper: Option<&'a Config>) -> Self {
+        Self { words, unloaded: whisper.filter(|config| !config.whisper.is_remote()), whisper: None }
+    }
+
+    pub(super) fn find_in(&mut self, recording: &[f32]) -> Vec<(Duration, String)> {
+        self.words.find_in(recording, |Candidate { sound, spellings, floor, .. }| {
+            if let Some(config) = self.unloaded.take() {
+                let warn = |error: &Error| tracing::warn!("wake words are not checked: {error}");
+                self.whisper = load_whisper(config).inspect_err(warn).ok();
+            }
+            let (transcriber, runtime) = self.whisper.as_ref()?;
+            runtime.block_on(transcriber.spot(sound, spellings, floor))
+        })
+    }
+}
+
+fn load_whisper(config: &Config) -> Result<(Transcriber, Runtime)> {
+    let runtime = runtime::Builder::new_current_thread().enable_time().build();
+    let runtime =
+        runtime.map_err(|e| Error::new(format!("cannot start a runtime: {e}"), "raise the process limits"))?;
+    Ok((super::transcribe::load(config)?, runtime))
 }
 
 /// If Porcupine cannot start, or stops later, the built-in engine listens and `Part::WakeWord` has the reason.
-pub(super) fn load_reporting(config: &Config, events: &Events) -> Result<WakeWord> {
+pub(super) fn load(config: &Config, events: &Events) -> Result<WakeWords> {
     let settings = &config.wake;
-    if settings.is_off() {
-        return Ok(WakeWord::default());
+    if settings.words.iter().any(|word| settings.wants_porcupine(word)) {
+        events.report(Part::WakeWord, None);
     }
-    let (models_dir, word) = (config.models_dir()?, settings.built_in_word().to_owned());
-    let files = Store::new(&models_dir).wake_word(&word)?;
-    let built_in = WakeWord::new(&word, settings.sensitivity, &files.tflite, files.json.as_deref())?;
+    settings.words.iter().map(|word| load_one(word, config, events)).collect::<Result<_>>().map(WakeWords::new)
+}
+
+fn load_one(word: &str, config: &Config, events: &Events) -> Result<WakeWord> {
+    let settings = &config.wake;
+    let (models_dir, own) = (config.models_dir()?, settings.built_in_for(word).to_owned());
+    let files = Store::new(&models_dir).wake_word(&own)?;
+    let built_in = WakeWord::new(&own, settings.sensitivity, &files.tflite, files.json.as_deref())?;
     let built_in = if files.is_eager { built_in.with_stricter_cutoff() } else { built_in };
-    if !settings.wants_porcupine() {
+    if !settings.wants_porcupine(word) {
         return Ok(built_in);
     }
-    events.report(Part::WakeWord, None);
     let events = events.clone();
     let fall_back = move |error: Error| {
-        let what = format!("the built-in engine listens for {word}, as Porcupine failed: {}", error.what);
+        let what = format!("the built-in engine listens for {own}, as Porcupine failed: {}", error.what);
         events.report(Part::WakeWord, Some(Error::new(what, error.help)));
     };
-    Ok(match Porcupine::load(settings, &models_dir, fall_back.clone()).map_err(fall_back) {
-        Ok(porcupine) => built_in.fallback_for(format!("{} with Porcupine", settings.word), porcupine),
+    Ok(match Porcupine::load(word, settings, &models_dir, fall_back.clone()).map_err(fall_back) {
+        Ok(porcupine) => built_in.fallback_for(word.into(), porcupine),
         Err(()) => built_in,
     })
 }

@@ -82,9 +82,11 @@ impl Store {
     }
 
     /// The whole catalogue, and the chosen models if they are the user's own. It changes nothing.
-    pub(crate) fn list(&self, whisper: &str, wake_word: &str) -> Vec<Listing> {
-        let choices = [(Kind::Whisper, whisper), (Kind::WakeWord, wake_word)];
-        let chosen = choices.map(|(kind, name)| self.catalogue.find(kind, name).map(|model| &model.name));
+    pub(crate) fn list(&self, whisper: &str, wake_words: &[&str]) -> Vec<Listing> {
+        let words = wake_words.iter().map(|&word| (Kind::WakeWord, word));
+        let choices: Vec<_> = [(Kind::Whisper, whisper)].into_iter().chain(words).collect();
+        let chosen: Vec<_> =
+            choices.iter().map(|&(kind, name)| self.catalogue.find(kind, name).map(|model| &model.name)).collect();
         let built_in = self.catalogue.models.iter().map(|model| Listing {
             source: Some(model.source.clone()),
             licence: Some(model.licence.clone()),

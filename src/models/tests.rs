@@ -252,7 +252,7 @@ fn an_unknown_name_gets_the_choices() {
 fn the_list_marks_what_the_settings_need() {
     let rig = Rig::new(Serves::Faithfully);
     let own = rig.put("own.tflite", b"....TFL3");
-    let list = rig.store.list("Small", &own);
+    let list = rig.store.list("Small", &[&own]);
     let selected: Vec<_> = list.iter().filter(|row| row.selected).map(|row| (row.name.as_str(), row.state)).collect();
     assert_eq!(selected, [("small", State::Missing), ("silero", State::Missing), (&own, State::Ready)]);
 }

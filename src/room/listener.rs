@@ -12,13 +12,15 @@ use super::{
 use crate::{
     device::audio,
     error::Result,
-    listen::{Echo, Expect, Listener, ListenerEvent},
+    listen::{Candidate, Echo, Expect, Listener, ListenerEvent},
 };
 
 /// About two seconds of a local microphone.
 const SOUND_QUEUE: usize = 64;
 /// More than one utterance can cause, and a room is only busy after an utterance's end.
 const EVENT_QUEUE: usize = 64;
+/// Any more would not be checked in time.
+const CANDIDATE_QUEUE: usize = 4;
 
 pub(crate) enum Input {
     /// 16 kHz mono, in pieces of any size.
@@ -30,6 +32,11 @@ pub(crate) enum Input {
     Release,
     /// A satellite has heard its own wake word.
     Woken,
+    /// The answer to the [`Candidate`] with this number, if one could be had.
+    Checked {
+        number: u64,
+        log_p: Option<f32>,
+    },
     WaitLonger,
     /// This and `Resume` queue with the sound, so that they take effect at the right sample.
     Deafen,
@@ -42,6 +49,7 @@ pub(crate) enum Input {
 pub(crate) struct ListenerHandle {
     pub(crate) input: mpsc::Sender<Input>,
     pub(crate) events: mpsc::Receiver<ListenerEvent>,
+    pub(crate) candidates: mpsc::Receiver<Candidate>,
     pub(crate) meter: Arc<Meter>,
 }
 
@@ -49,6 +57,7 @@ pub(crate) struct ListenerHandle {
 pub(crate) struct ListenerPorts {
     pub(crate) inputs: mpsc::Receiver<Input>,
     pub(crate) sender: mpsc::Sender<ListenerEvent>,
+    pub(crate) candidates: mpsc::Sender<Candidate>,
     pub(crate) meter: Arc<Meter>,
 }
 
@@ -65,16 +74,25 @@ impl ListenerHandle {
         let (input, inputs) = mpsc::channel(SOUND_QUEUE);
         let (sender, events) = mpsc::channel(EVENT_QUEUE);
         let meter = Arc::new(Meter::default());
-        (Self { input, events, meter: meter.clone() }, ListenerPorts { inputs, sender, meter })
+        let (candidates, to_check) = mpsc::channel(CANDIDATE_QUEUE);
+        (
+            Self { input, events, candidates: to_check, meter: meter.clone() },
+            ListenerPorts { inputs, sender, candidates, meter },
+        )
     }
 
     pub(crate) fn start(listener: Listener) -> Result<Self> {
-        let (handle, ListenerPorts { mut inputs, sender, meter }) = Self::remote();
+        let (handle, ListenerPorts { mut inputs, sender, candidates, meter }) = Self::remote();
         let mut metered = MeteredListener { listener, loudness: Loudness::default(), measuring: false };
         audio::spawn("the listener", move || {
             while let Some(input) = inputs.blocking_recv().filter(|input| !matches!(input, Input::Close)) {
                 if metered.take(input, &meter).into_iter().any(|heard| sender.blocking_send(heard).is_err()) {
                     return;
+                }
+                for candidate in metered.listener.candidates() {
+                    if let Err(refused) = candidates.try_send(candidate) {
+                        metered.listener.checked(refused.into_inner().number, None);
+                    }
                 }
             }
         })?;
@@ -97,6 +115,7 @@ impl MeteredListener {
                 meter.woke_at(SILENT_DB);
                 return Vec::from_iter(listener.woken());
             }
+            Input::Checked { number, log_p } => listener.checked(number, log_p),
             Input::Release => listener.release(),
             Input::Gap => return Vec::from_iter(listener.interrupt()),
             Input::WaitLonger => listener.wait_longer(),
@@ -112,6 +131,7 @@ impl MeteredListener {
         self.loudness.push(sound);
         let heard = self.listener.push(sound);
         if heard.iter().any(|heard| matches!(heard, ListenerEvent::Wake { .. })) {
+            self.loudness.push(&self.listener.take_wake_sound());
             meter.woke_at(self.loudness.decibels());
         } else if self.measuring {
             meter.woke_at(self.loudness.decibels().max(meter.wake_decibels()));

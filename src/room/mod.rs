@@ -19,6 +19,7 @@ mod settings;
 mod tests;
 mod utterance;
 mod volume;
+mod wake_check;
 
 use std::{sync::Arc, time::Duration};
 

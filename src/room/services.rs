@@ -24,7 +24,7 @@ impl RoomServices {
         &self,
         name: &str,
         settings: &Settings,
-        listener: ListenerHandle,
+        mut listener: ListenerHandle,
         mut voice: Voice,
         speaker: SpeakerLink,
     ) -> (Room<AssistantAgent, ReplyPlayer>, Handle) {
@@ -34,6 +34,7 @@ impl RoomServices {
         }
         let (conversation, room) = (format!("room {name}"), Some(name.to_owned()));
         let agent = self.agent(Context { conversation, room, dry_run: self.dry_run, ..settings.context() });
+        listener.check_wakes_with(agent.transcriber.clone().in_own_lane());
         let settings = Arc::new(settings.clone());
         let player =
             ReplyPlayer { room: name.into(), settings: settings.clone(), services: self.clone(), voice, speaker };

@@ -44,7 +44,7 @@ impl StandIn {
     }
 
     fn open(&self, name: &str, settings: &str) -> Microphone {
-        let (listener, ListenerPorts { mut inputs, sender, meter }) = ListenerHandle::remote();
+        let (listener, ListenerPorts { mut inputs, sender, meter, .. }) = ListenerHandle::remote();
         let settings = Arc::new(toml::from_str(settings).unwrap());
         let (room, handle) =
             Room::open(name, settings, listener, self.clone(), self.clone(), &self.rooms, &Events::default());

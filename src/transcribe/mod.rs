@@ -11,6 +11,7 @@ mod remote;
 pub(crate) mod second_opinion;
 mod settings;
 pub(crate) mod speed;
+mod spot;
 #[cfg(test)]
 mod tests;
 mod worker;
@@ -59,6 +60,7 @@ struct Job {
 enum Expected {
     Command { names: Arc<[String]>, scoring: Option<(Pass, Propose)> },
     YesOrNo,
+    Phrase { spellings: Vec<String>, floor: f32 },
 }
 
 impl Transcriber {
@@ -166,6 +168,7 @@ fn serve(mut engine: Engine, jobs: impl Iterator<Item = Job>) {
         let unwanted = || job.answer.is_closed();
         let heard = match job.expected {
             Expected::YesOrNo => answer::hear(&mut engine, job.samples, &unwanted),
+            Expected::Phrase { spellings, floor } => spot::hear(&mut engine, job.samples, &spellings, floor),
             Expected::Command { names, scoring } => match (&Clip::cut(job.samples)[..], scoring) {
                 ([clip], Some((pass, propose))) if engine.is_english() => {
                     pass::scored(&mut engine, clip, pass, &propose, &unwanted)

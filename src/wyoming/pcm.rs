@@ -15,10 +15,13 @@ pub(super) fn start(rate: u32) -> Event {
 }
 
 pub(super) fn chunks(samples: &[f32], rate: u32) -> impl Iterator<Item = Event> {
-    samples.chunks(CHUNK_SAMPLES).map(move |chunk| {
-        let pcm = chunk.iter().flat_map(|sample| ((sample * 32_768.0).round() as i16).to_le_bytes()).collect();
-        Event::AudioChunk { format: AudioFormat::mono(rate), pcm }
-    })
+    samples
+        .chunks(CHUNK_SAMPLES)
+        .map(move |chunk| Event::AudioChunk { format: AudioFormat::mono(rate), pcm: write(chunk) })
+}
+
+pub(super) fn write(samples: &[f32]) -> Vec<u8> {
+    samples.iter().flat_map(|sample| ((sample * 32_768.0).round() as i16).to_le_bytes()).collect()
 }
 
 /// The sound of an `audio-chunk`, mixed to mono.

@@ -4,7 +4,7 @@ use std::io::{Error, ErrorKind, Result};
 
 use crate::clip::Clip;
 use crate::kernels::{Whisper, log_sum_exp};
-use crate::vocabulary::{Task, Vocabulary};
+use crate::vocabulary::{ENGLISH, Task, Vocabulary};
 
 pub type Token = i32;
 
@@ -104,6 +104,12 @@ impl Engine {
         self.encode_unless(clip, hint, &|| false)
     }
 
+    /// With no hint, whatever the engine's own language is.
+    pub fn encode_as_english(&mut self, clip: &Clip) -> Result<Encoded<'_>> {
+        let preamble = self.vocabulary.transcribing(ENGLISH).map_or_else(|| self.start.clone(), |task| task.start);
+        Ok(Encoded { preamble, ..self.encode(clip, Hint::Anything)? })
+    }
+
     /// Fails early once `unwanted` says so, which frees the cores for the next clip.
     pub fn encode_unless(
         &mut self,
@@ -158,6 +164,10 @@ impl Encoded<'_> {
         self.decode(vec![self.engine.vocabulary.start()])?;
         let logits = self.logits()?;
         Ok((logits[self.engine.vocabulary.no_speech() as usize] - log_sum_exp(logits)).exp())
+    }
+
+    pub(crate) fn tokenize(&self, text: &str) -> Vec<Token> {
+        self.engine.tokenize(text)
     }
 
     /// Ends the transcript. All tokens before it are text.

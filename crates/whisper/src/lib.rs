@@ -9,6 +9,7 @@ mod denoise;
 mod engine;
 mod kernels;
 mod search;
+mod spot;
 mod text;
 mod vocabulary;
 
@@ -18,5 +19,6 @@ pub use decode::{Decoded, greedy};
 pub use engine::{Backend, Encoded, Engine, HINT_ECHO, Hint, Token};
 pub use kernels::{Shape, Source, Whisper, instructions, log_sum_exp};
 pub use search::{Grammar, NBest, Scored, Scorer};
+pub use spot::spot;
 pub use text::spoken;
 pub use vocabulary::{Task, Vocabulary};

@@ -7,7 +7,7 @@ use regex::Regex;
 
 use crate::engine::Token;
 
-const ENGLISH: i32 = 0;
+pub(crate) const ENGLISH: i32 = 0;
 /// The size of the vocabulary of a model named `.en`.
 const ENGLISH_ONLY: usize = 51_864;
 /// One for every 20 ms from 0 to 30 seconds. They come last, and the other markers are counted back from them.

@@ -110,7 +110,7 @@ pub(in crate::cli) fn models(diagnostics: &Diagnostics) -> Result<Vec<Finding>> 
 
 pub(super) fn needed(diagnostics: &Diagnostics) -> Result<Vec<Listing>> {
     let all = Store::new(diagnostics.config.models_dir()?)
-        .list(whisper::expected(&diagnostics.config), diagnostics.config.wake.built_in_word());
+        .list(whisper::expected(&diagnostics.config), &diagnostics.config.wake.built_in_words());
     Ok(all.into_iter().filter(|model| model.selected).collect())
 }
 

@@ -5,10 +5,12 @@ use std::path::Path;
 
 use super::{Diagnostics, Finding, counted, machine, sound};
 use crate::{
-    cli::{terminal, wake},
+    cli::{
+        terminal,
+        wake::{self, Finder},
+    },
     device::audio,
     error::Result,
-    listen::{RATE, WakeWord},
     models::{Kind, State},
     turn::{Events, Part},
 };
@@ -21,20 +23,22 @@ pub(super) fn wake_word(diagnostics: &Diagnostics) -> Result<Vec<Finding>> {
     if diagnostics.config.wake.is_off() {
         return Ok(vec![Finding::skipped("wake.word is none")]);
     }
-    if machine::needed(diagnostics)?.iter().any(|model| model.kind == Kind::WakeWord && model.state != State::Ready) {
+    let models = machine::needed(diagnostics)?;
+    let lacks = |kind| models.iter().any(|model| model.kind == kind && model.state != State::Ready);
+    if lacks(Kind::WakeWord) {
         return Ok(vec![Finding::skipped("needs the wake word's model")]);
     }
     let events = Events::default();
-    let mut detector = wake::load_reporting(&diagnostics.config, &events)?;
+    let whisper = (!lacks(Kind::Whisper)).then_some(&diagnostics.config);
+    let mut detector = Finder::new(wake::load(&diagnostics.config, &events)?, whisper);
     // If Porcupine could not start, the built-in engine listens for a word of its own.
     let fault = events.health().get(&Part::WakeWord).cloned().flatten();
-    let name =
-        as_said(if fault.is_some() { diagnostics.config.wake.built_in_word() } else { &diagnostics.config.wake.word });
+    let name = detector.words.names().map(as_said).collect::<Vec<_>>().join("\" or \"");
     let mut findings = Vec::from_iter(fault.map(Finding::from));
     for path in &diagnostics.recordings {
         let file = path.display().to_string();
         findings.push(match diagnostics.as_caller(|| audio::read_file(path)) {
-            Ok(samples) => match fires(&mut detector, &samples) {
+            Ok(samples) => match detector.find_in(&samples).len() {
                 0 => missed(&file, &samples, format!("\"{name}\" is not heard in {file}")),
                 times => Finding::ok(format!("\"{name}\" is heard {} in {file}", counted(times, "time"))),
             },
@@ -65,12 +69,12 @@ pub(in crate::cli) fn as_said(word: &str) -> String {
     Path::new(word).file_stem().unwrap_or_default().to_string_lossy().replace('_', " ")
 }
 
-fn try_out(diagnostics: &Diagnostics, detector: &mut WakeWord, person: &str, name: &str) -> Result<Finding> {
+fn try_out(diagnostics: &Diagnostics, detector: &mut Finder, person: &str, name: &str) -> Result<Finding> {
     let (mut heard, mut all) = (0, Vec::new());
     for number in 1..=TRIES {
         let prompt = || terminal::say(&format!("{person}, say \"{name}\" now ({number} of {TRIES})…"));
         let (_, samples) = sound::record(diagnostics, TRY_SECONDS, prompt)?;
-        let fired = fires(detector, &samples) > 0;
+        let fired = !detector.find_in(&samples).is_empty();
         terminal::say(if fired { "  heard" } else { "  missed" });
         heard += usize::from(fired);
         all.extend(samples);
@@ -81,11 +85,6 @@ fn try_out(diagnostics: &Diagnostics, detector: &mut WakeWord, person: &str, nam
         TRIES => Finding::ok(message),
         _ => Finding::warning(message, ADVICE),
     })
-}
-
-/// A model needs a second of sound before it can fire, which a live one has always had.
-fn fires(detector: &mut WakeWord, samples: &[f32]) -> usize {
-    detector.find_in(&[&[0.0; RATE], samples].concat()).len()
 }
 
 /// A bad level is the likelier cause, and has its own fix.

@@ -74,11 +74,9 @@ pub(super) fn start(diagnostics: &Diagnostics, json: bool) -> Result<bool> {
         None => format!("Start it with {}.", diagnostics.command("run")),
     };
     if !json {
-        let wake = &diagnostics.config.wake;
-        let call = if wake.is_off() {
-            "press the button, and say".into()
-        } else {
-            format!("say \"{}\", and", as_said(&wake.word))
+        let call = match diagnostics.config.wake.words.first() {
+            Some(word) => format!("say \"{}\", and", as_said(word)),
+            None => "press the button, and say".into(),
         };
         terminal::say(&format!("\n{next}\nThen {call} \"turn on the lights\"."));
         terminal::say(&format!("If anything is amiss, run {}.", diagnostics.command("doctor")));

@@ -37,7 +37,7 @@ pub(super) struct Recipe {
 }
 
 impl Recipe {
-    pub(super) fn find(settings: &Settings, models_dir: &Path) -> Result<Self> {
+    pub(super) fn find(word: &str, settings: &Settings, models_dir: &Path) -> Result<Self> {
         let dir = settings.porcupine_dir.clone().unwrap_or_else(|| models_dir.join("pvporcupine"));
         let file = |set: &Option<PathBuf>, usual: &str| {
             let path = set.clone().unwrap_or_else(|| dir.join(usual));
@@ -54,7 +54,7 @@ impl Recipe {
         Ok(Self {
             library: file(&settings.porcupine_library, &library)?,
             model: file(&settings.porcupine_model, "lib/common/porcupine_params.pv")?,
-            keyword: keyword(&settings.word, &dir.join("resources/keyword_files").join(OWN.0))?,
+            keyword: keyword(word, &dir.join("resources/keyword_files").join(OWN.0))?,
             sensitivity: settings.sensitivity.value(),
             key: settings.porcupine_key.as_ref().map(|key| key.expose_secret().into()),
         })

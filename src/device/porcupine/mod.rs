@@ -26,11 +26,12 @@ pub(crate) struct Porcupine {
 impl Porcupine {
     /// Blocks, for seconds if a later version has to check its key. `on_failure` hears of a failure after this.
     pub(crate) fn load(
+        word: &str,
         settings: &Settings,
         models_dir: &Path,
         on_failure: impl Fn(Error) + Send + 'static,
     ) -> Result<Self> {
-        let recipe = Recipe::find(settings, models_dir)?;
+        let recipe = Recipe::find(word, settings, models_dir)?;
         trial::pass(&recipe)?;
         Ok(Self { engine: Engine::start(&recipe)?, recipe, waiting: Vec::new(), on_failure: Box::new(on_failure) })
     }

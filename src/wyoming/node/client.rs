@@ -18,7 +18,7 @@ use crate::{
         audio::{Chime, Sound, Speaker},
     },
     error::Error,
-    listen::{Echo, Expect, ListenerEvent},
+    listen::{Candidate, Echo, Expect, ListenerEvent},
     room::{Input, ListenerHandle},
     turn::{self, Events, Part, RoomState},
     wyoming::{
@@ -101,6 +101,7 @@ impl Node {
         loop {
             tokio::select! {
                 done = &mut work => return Some(done),
+                Some(candidate) = listener.candidates.recv() => leave_unchecked(&candidate, inputs),
                 heard = listener.events.recv() => match heard? {
                     ListenerEvent::Wake { .. } => self.give_up(inputs, true),
                     ListenerEvent::End(Some(_)) | ListenerEvent::BargeIn => self.give_up(inputs, false),
@@ -156,7 +157,7 @@ impl Node {
         state: &mut RoomState,
     ) -> io::Result<Infallible> {
         let (mut reply, mut playing) = (None::<Sound>, None::<BoxFuture<()>>);
-        let room = || self.name.clone();
+        let (room, mut bridge_checks) = (|| self.name.clone(), false);
         let mut remote_apps = Runner::new(self.desktop.clone());
         if let Some(list) = remote_apps.list() {
             link.send(list).await?;
@@ -171,6 +172,13 @@ impl Node {
                     }
                     for event in events::from_heard(&heard, &listener.meter) {
                         link.send(event).await?;
+                    }
+                    continue;
+                }
+                Some(candidate) = listener.candidates.recv() => {
+                    match bridge_checks {
+                        true => link.send(events::from_candidate(candidate)).await?,
+                        false => leave_unchecked(&candidate, inputs),
                     }
                     continue;
                 }
@@ -195,6 +203,7 @@ impl Node {
                     self.gain.send_replace(gain.map(|gain| gain.clamp(0.0, 1.0)));
                     link.send(Event::Pong { text }).await?;
                 }
+                Event::CheckWakes => bridge_checks = true,
                 Event::Application { number, verb: Some(verb), id } => remote_apps.start(number, verb, id),
                 Event::AudioStart(_) => reply = None,
                 Event::AudioChunk { format, pcm } => append(&mut reply, pcm::read(format, &pcm)?)?,
@@ -221,6 +230,10 @@ impl Node {
         let (speaker, events) = (self.speaker.clone(), self.events.clone());
         async move { events.report(Part::Speaker, speaker.play(sound).await.err()) }
     }
+}
+
+fn leave_unchecked(candidate: &Candidate, inputs: &mpsc::Sender<Input>) {
+    let _ = inputs.try_send(Input::Checked { number: candidate.number, log_p: None });
 }
 
 fn unless_error(event: Event) -> io::Result<Event> {

@@ -6,7 +6,7 @@ use std::{io, time::Duration};
 use tokio::time::Instant;
 
 use crate::{
-    listen::{Echo, Expect, ListenerEvent, RATE},
+    listen::{Candidate, Echo, Expect, ListenerEvent, RATE, are_usable_spellings},
     room::{Input, Meter},
     wyoming::{
         link::fault,
@@ -18,6 +18,7 @@ use crate::{
 /// A listener ends an utterance after 15 seconds.
 const MOST_SAMPLES: usize = 17 * RATE;
 const LONGEST_LISTENING: Duration = Duration::from_secs(25);
+const MOST_CANDIDATE_SAMPLES: usize = 3 * RATE;
 const LONGEST_ECHO_MS: u64 = 300_000;
 
 /// For a streaming listener, whose pauses and ends have already been sent as sound.
@@ -36,6 +37,19 @@ pub(super) fn from_heard(heard: &ListenerEvent, meter: &Meter) -> Vec<Event> {
         ListenerEvent::BargeIn => Event::BargeIn,
     };
     vec![event]
+}
+
+pub(super) fn from_candidate(Candidate { number, sound, spellings, floor }: Candidate) -> Event {
+    Event::WakeCandidate { number, spellings, floor, pcm: pcm::write(&sound) }
+}
+
+pub(super) fn to_candidate(event: &Event) -> io::Result<Option<Candidate>> {
+    let Event::WakeCandidate { number, spellings, floor, pcm } = event else { return Ok(None) };
+    let sound = pcm::read_speech(AudioFormat::mono(RATE as u32), pcm)?;
+    if sound.len() > MOST_CANDIDATE_SAMPLES || !are_usable_spellings(spellings) {
+        return Err(fault("its wake word is too long, or has unusable spellings"));
+    }
+    Ok(Some(Candidate { number: *number, sound, spellings: spellings.clone(), floor: *floor }))
 }
 
 /// Puts a node's utterances together again.
@@ -97,6 +111,7 @@ pub(super) fn from_input(input: &Input) -> Option<Event> {
         Input::Release => Event::Release,
         Input::WaitLonger => Event::WaitLonger,
         Input::Deafen => Event::Deafen,
+        &Input::Checked { number, log_p } => Event::WakeChecked { number, log_p },
         Input::Resume(echo, expect) => {
             let echo_ms = if let Echo::Coming { lasts } = echo { Some(lasts.as_millis() as u64) } else { None };
             match expect {
@@ -115,6 +130,7 @@ pub(super) fn to_input(event: &Event) -> Option<Input> {
         Event::Release => Input::Release,
         Event::WaitLonger => Input::WaitLonger,
         Event::Deafen => Input::Deafen,
+        &Event::WakeChecked { number, log_p } => Input::Checked { number, log_p },
         Event::Transcribe { echo_ms, .. } => Input::Resume(echo_ms.map_or(Echo::Fading, coming), Expect::Answer),
         Event::Detect { echo_ms } => Input::Resume(echo_ms.map_or(Echo::Fading, coming), Expect::WakeWord),
         _ => return None,

@@ -28,12 +28,15 @@ pub(super) async fn serve(host: &Host, mut link: Link, peer: &str) {
 
 async fn relay(host: &Host, link: &mut Link, title: &mut String) -> io::Result<Infallible> {
     let identity = link.identify().await?;
-    let (listener, ListenerPorts { mut inputs, sender, meter }) = ListenerHandle::remote();
+    let (listener, ListenerPorts { mut inputs, sender, candidates, meter }) = ListenerHandle::remote();
     let mut news = host.services.events.subscribe();
     let (own, mut sounds) = host.open(identity.name.map_err(fault)?, identity.area, listener)?;
     tracing::info!("{title} is now the room {}", own.name);
     *title = format!("the node {}", own.name);
     link.send(Event::RunSatellite).await?;
+    if host.services.transcriber.can_spot() {
+        link.send(Event::CheckWakes).await?;
+    }
 
     let (mut assembler, mut heartbeat, mut playing) = (UtteranceAssembler::default(), every(HEARTBEAT), None);
     let mut remote_apps = remote_apps::Requester::default();
@@ -76,6 +79,10 @@ async fn relay(host: &Host, link: &mut Link, title: &mut String) -> io::Result<I
                 remote_apps.take(&event, &own, &host.services.assistant)?;
                 if let Some(done) = playing.take_if(|_| event == Event::Played) {
                     let _ = done.send(());
+                } else if let Some(candidate) = events::to_candidate(&event)? {
+                    if let Err(refused) = candidates.try_send(candidate) {
+                        link.send(Event::WakeChecked { number: refused.into_inner().number, log_p: None }).await?;
+                    }
                 } else if let Some(heard) = assembler.take(&event, &meter)? {
                     sender.try_send(heard).map_err(|_| fault("it sends far more events than a listener does"))?;
                 }

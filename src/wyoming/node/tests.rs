@@ -4,7 +4,7 @@ use std::{mem::discriminant, time::Duration};
 
 use super::events::{self, UtteranceAssembler};
 use crate::{
-    listen::{Echo, Expect, ListenerEvent},
+    listen::{Candidate, Echo, Expect, ListenerEvent},
     room::{Input, Meter},
     wyoming::protocol::Event,
 };
@@ -41,6 +41,20 @@ fn the_node_sits_out_a_reply_on_a_media_player() {
     let echo = Echo::Coming { lasts: Duration::from_millis(1_500) };
     let told = events::to_input(&events::from_input(&Input::Resume(echo, Expect::Answer)).unwrap());
     assert!(matches!(told, Some(Input::Resume(told, Expect::Answer)) if told == echo));
+}
+
+#[test]
+fn a_candidate_goes_to_the_bridge_and_its_answer_comes_back() {
+    let sent = |candidate| Event::from_bytes(&events::from_candidate(candidate).to_bytes()).unwrap();
+    let own = Candidate { number: 7, sound: vec![0.25, -1.0], spellings: vec!["alexa".into()], floor: -12.0 };
+    assert_eq!(events::to_candidate(&sent(own.clone())).unwrap(), Some(own.clone()));
+    assert!(events::to_candidate(&sent(Candidate { sound: vec![0.0; 50_000], ..own.clone() })).is_err());
+    assert!(events::to_candidate(&sent(Candidate { spellings: vec!["a".into(); 65], ..own })).is_err());
+    for log_p in [Some(-0.5), None] {
+        let answer = events::from_input(&Input::Checked { number: 7, log_p }).unwrap().to_bytes();
+        let told = events::to_input(&Event::from_bytes(&answer).unwrap());
+        assert!(matches!(told, Some(Input::Checked { number: 7, log_p: told }) if told == log_p));
+    }
 }
 
 #[tokio::test(start_paused = true)]

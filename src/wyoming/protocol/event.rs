@@ -81,6 +81,20 @@ pub(crate) enum Event {
     NotHandled(Reply),
 
     // The rest are the bridge's own, for its nodes.
+    /// The bridge will answer each `WakeCandidate`.
+    CheckWakes,
+    WakeCandidate {
+        number: u64,
+        spellings: Vec<String>,
+        floor: f32,
+        /// The frame's payload: 16 kHz, 16 bits, mono.
+        #[serde(skip)]
+        pcm: Vec<u8>,
+    },
+    WakeChecked {
+        number: u64,
+        log_p: Option<f32>,
+    },
     VoiceLull,
     WaitLonger,
     Deafen,

@@ -28,7 +28,10 @@ impl Event {
         // An event is a map with names for keys, so this cannot fail.
         let mut data = serde_json::to_value(self).unwrap_or_default();
         let kind = data.as_object_mut().and_then(|data| data.remove("type"));
-        let payload = if let Self::AudioChunk { pcm, .. } = self { pcm.as_slice() } else { &[] };
+        let payload = match self {
+            Self::AudioChunk { pcm, .. } | Self::WakeCandidate { pcm, .. } => pcm.as_slice(),
+            _ => &[],
+        };
         let data = data.to_string();
         let header = json!({"type": kind, "data_length": data.len(), "payload_length": payload.len()});
         [format!("{header}\n{data}").as_bytes(), payload].concat()
@@ -61,7 +64,7 @@ impl Event {
         // Only a known type can fail, so its name is fit for a log. serde's own message might quote what was said.
         let malformed = |_| invalid(&format!("its `{}` event is malformed", header.kind));
         let mut event = Self::deserialize(Value::Object(data)).map_err(malformed)?;
-        if let Self::AudioChunk { pcm, .. } = &mut event {
+        if let Self::AudioChunk { pcm, .. } | Self::WakeCandidate { pcm, .. } = &mut event {
             *pcm = payload;
         }
         Ok(Some(event))

@@ -34,8 +34,8 @@ pub(super) struct Features {
     noise: [f32; BANDS],
 }
 
-impl Features {
-    pub(super) fn new() -> Self {
+impl Default for Features {
+    fn default() -> Self {
         let fft = RealFftPlanner::new().plan_fft_forward(FFT);
         let mel = |hertz: f32| (hertz / 700.0).ln_1p();
         let spacing = (mel(HIGHEST_HZ) - mel(LOWEST_HZ)) / (BANDS + 1) as f32;
@@ -55,7 +55,9 @@ impl Features {
             noise: [0.0; BANDS],
         }
     }
+}
 
+impl Features {
     /// `None` until a whole window has arrived.
     pub(super) fn push(&mut self, step: &[f32; STEP]) -> Option<[f32; BANDS]> {
         self.recent.copy_within(STEP.., 0);
@@ -103,7 +105,7 @@ mod tests {
 
     fn of_tone(hertz: f32, amplitude: f32) -> Vec<[f32; BANDS]> {
         let tone: Vec<_> = (0..2 * RATE).map(|n| amplitude * (TAU * hertz * n as f32 / RATE as f32).sin()).collect();
-        let mut features = Features::new();
+        let mut features = Features::default();
         tone.as_chunks().0.iter().filter_map(|step| features.push(step)).collect()
     }
 

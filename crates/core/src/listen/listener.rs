@@ -1,15 +1,11 @@
 //! The states of listening: for the wake word, to an utterance, and to nothing while the bridge answers.
 //! The bridge's own reply must never wake it or become words.
 
-use std::{collections::VecDeque, time::Duration};
+use std::time::Duration;
 
 use super::{
-    ListenerEvent, Vad, WakeWord,
-    buffer::{PRE_ROLL, UtteranceBuffer},
-    duration,
-    features::STEP,
-    samples,
-    vad::FRAME,
+    Candidate, ListenerEvent, Vad, WakeWords, buffer::UtteranceBuffer, duration, features::STEP, vad::FRAME,
+    wake::Detection,
 };
 
 /// How long a room rings, plus the time that sound takes to come back through the microphone.
@@ -36,12 +32,13 @@ pub enum Echo {
 }
 
 pub struct Listener {
-    wake_word: WakeWord,
+    wake_words: WakeWords,
     vad: Vad,
     state: State,
     /// Less than one step.
     waiting: Vec<f32>,
-    recent: VecDeque<f32>,
+    /// The sound that ended with the wake word, until it is taken.
+    wake_sound: Vec<f32>,
     streams: bool,
     /// It goes before whatever else the last step brought.
     more: Option<ListenerEvent>,
@@ -57,13 +54,13 @@ enum State {
 }
 
 impl Listener {
-    pub fn new(wake_word: WakeWord, vad: Vad) -> Self {
+    pub fn new(wake_words: WakeWords, vad: Vad) -> Self {
         Self {
-            wake_word,
+            wake_words,
             vad,
             state: State::Idle,
             waiting: Vec::new(),
-            recent: VecDeque::new(),
+            wake_sound: Vec::new(),
             streams: false,
             more: None,
             held_for: None,
@@ -75,8 +72,23 @@ impl Listener {
         Self { streams: true, ..self }
     }
 
-    pub fn wake_word(&self) -> &str {
-        self.wake_word.name()
+    pub fn wake_word(&self) -> String {
+        self.wake_words.description()
+    }
+
+    /// What may have been a wake word since the last call. Listening goes on until each is [`Self::checked`].
+    pub fn candidates(&mut self) -> Vec<Candidate> {
+        self.wake_words.candidates()
+    }
+
+    /// `None` if the candidate cannot be checked.
+    pub fn checked(&mut self, number: u64, log_p: Option<f32>) {
+        self.wake_words.checked(number, log_p);
+    }
+
+    /// A wake may come seconds after its word, so the word's loudness must be taken from this.
+    pub fn take_wake_sound(&mut self) -> Vec<f32> {
+        std::mem::take(&mut self.wake_sound)
     }
 
     pub fn push(&mut self, sound: &[f32]) -> Vec<ListenerEvent> {
@@ -97,7 +109,7 @@ impl Listener {
 
     /// How much the last sound was like the wake word.
     pub fn wake_score(&self) -> f32 {
-        self.wake_word.score()
+        self.wake_words.score()
     }
 
     /// A button has gone down.
@@ -114,7 +126,7 @@ impl Listener {
 
     fn listen_to_button(&mut self) -> ListenerEvent {
         self.held_for = None;
-        self.wake_word.forget();
+        self.wake_words.forget();
         self.vad.reset();
         self.state = State::Listening(UtteranceBuffer::after_press().into());
         ListenerEvent::Wake { score: 1.0 }
@@ -126,7 +138,7 @@ impl Listener {
             return None;
         }
         self.listen_for(Expect::WakeWord);
-        self.state = State::Listening(UtteranceBuffer::after_wake_word(&[], Duration::ZERO).into());
+        self.state = State::Listening(UtteranceBuffer::after_wake_word(&Detection::elsewhere()).into());
         Some(ListenerEvent::Wake { score: 1.0 })
     }
 
@@ -167,18 +179,16 @@ impl Listener {
     }
 
     fn step(&mut self, step: &[f32; STEP]) -> Option<ListenerEvent> {
-        self.recent.extend(step);
-        self.recent.drain(..self.recent.len().saturating_sub(samples(PRE_ROLL)));
         self.held_for = self.held_for.map(|held_for| held_for + duration(STEP));
         if self.held_for >= Some(HOLD) && !matches!(self.state, State::Deaf) {
             return Some(self.listen_to_button());
         }
         if matches!(self.state, State::Deaf | State::AwaitingEcho(..)) {
-            self.wake_word.ignore(step);
-        } else if let Some(detection) = self.wake_word.push(step, matches!(self.state, State::Listening(_))) {
+            self.wake_words.ignore(step);
+        } else if let Some(detection) = self.wake_words.push(step, matches!(self.state, State::Listening(_))) {
             self.vad.reset();
-            let utterance = UtteranceBuffer::after_wake_word(self.recent.make_contiguous(), detection.since_onset);
-            self.state = State::Listening(utterance.into());
+            self.state = State::Listening(UtteranceBuffer::after_wake_word(&detection).into());
+            self.wake_sound = detection.before;
             return Some(ListenerEvent::Wake { score: detection.score });
         }
         match &mut self.state {
@@ -205,7 +215,7 @@ impl Listener {
     }
 
     fn listen_for(&mut self, expect: Expect) {
-        self.wake_word.forget();
+        self.wake_words.forget();
         self.vad.reset();
         self.state = match expect {
             Expect::WakeWord => State::Idle,

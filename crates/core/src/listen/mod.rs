@@ -21,7 +21,7 @@ pub use fingerprint::voice;
 pub use listener::{Echo, Expect, Listener};
 pub use segmenter::Segmenter;
 pub use vad::{FRAME, Vad, VadModel};
-pub use wake::{Sensitivity, Spotter, WakeWord};
+pub use wake::{CHECK_DEADLINE, Candidate, Sensitivity, Spotter, WakeWord, WakeWords, are_usable_spellings};
 
 /// Samples a second, of all sound that passes between modules.
 pub const RATE: usize = 16_000;

@@ -45,6 +45,7 @@ struct Compiler<'a> {
     handles: HashMap<(usize, usize), &'a [u8]>,
     variables: HashMap<&'a [u8], Range<usize>>,
     spent: usize,
+    log_odds: Option<(usize, Coding)>,
 }
 
 impl<'a> Compiler<'a> {
@@ -61,7 +62,7 @@ impl<'a> Compiler<'a> {
             (schema::CONV_2D | schema::DEPTHWISE_CONV_2D | schema::FULLY_CONNECTED, [from, weights, ..], [to]) => {
                 self.layer(operator, from, weights, to)
             }
-            (schema::LOGISTIC, [from], [to]) => self.map(from, to, |real| 1.0 / (1.0 + (-real).exp())),
+            (schema::LOGISTIC, [from], [to]) => self.logistic(from, to),
             (schema::QUANTIZE, [from], [to]) => self.map(from, to, |real| real),
             (code, ..) => return Err(Unusable::Operator(code)),
         };
@@ -75,10 +76,17 @@ impl<'a> Compiler<'a> {
             input_coding: coding(&input)?,
             output: self.place(&output)?.start,
             output_coding: coding(&output)?,
+            log_odds: self.log_odds,
             steps: self.steps,
             fresh_memory: self.memory.clone(),
             memory: self.memory,
         })
+    }
+
+    fn logistic(&mut self, from: &Tensor, to: &Tensor) -> Option<()> {
+        let (place, coding) = (self.place(from)?, coding(from)?);
+        self.log_odds = (place.len() == 1).then_some((place.start, coding));
+        self.map(from, to, |real| 1.0 / (1.0 + (-real).exp()))
     }
 
     fn spend(&mut self, cost: usize) -> Option<()> {

@@ -18,6 +18,8 @@ pub(super) struct Model {
     input_coding: Coding,
     output: usize,
     output_coding: Coding,
+    /// What the last logistic function was given.
+    log_odds: Option<(usize, Coding)>,
 }
 
 enum Step {
@@ -89,6 +91,15 @@ impl Model {
         }
         self.steps.iter().for_each(|step| step.run(&mut self.memory));
         self.output_coding.decode(self.memory[self.output])
+    }
+
+    /// Of the last run. Its probability is 0 for all under 1 in 512, and these still tell one such from another.
+    pub(super) fn log_odds(&self) -> f32 {
+        let Some((place, coding)) = self.log_odds else {
+            let probability = self.output_coding.decode(self.memory[self.output]).clamp(1e-4, 1.0 - 1e-4);
+            return (probability / (1.0 - probability)).ln();
+        };
+        coding.decode(self.memory[place])
     }
 }
 

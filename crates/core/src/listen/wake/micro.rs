@@ -1,16 +1,18 @@
-//! Spots the wake word with a microWakeWord model.
-//! One saying of it must never fire twice.
+//! A microWakeWord model, and the strict rule by which it wakes when nothing checks it.
 
-use std::collections::VecDeque;
+use std::{collections::VecDeque, time::Duration};
 
 use serde::Deserialize;
 
-use super::{Detection, Sensitivity};
+use super::{
+    Sensitivity,
+    phrases::{Phrase, are_usable_spellings},
+};
 use crate::{
     error::{Error, Result},
     listen::{
         duration,
-        features::{BANDS, Features, STEP},
+        features::{BANDS, STEP},
         tflite::{Model, Unusable},
     },
 };
@@ -23,6 +25,9 @@ const BEYOND_DOUBT: f32 = 0.98;
 #[derive(Default, Deserialize)]
 struct Manifest {
     micro: Tuning,
+    wake_word: Option<String>,
+    /// The bridge's own addition: how Whisper may write the word.
+    spellings: Option<Vec<String>>,
 }
 
 #[derive(Deserialize)]
@@ -39,18 +44,21 @@ impl Default for Tuning {
     }
 }
 
-impl Tuning {
+impl Manifest {
     fn parse(json: Option<&[u8]>) -> std::result::Result<Self, String> {
-        let manifest = json.map_or_else(|| Ok(Manifest::default()), serde_json::from_slice);
-        let tuning = manifest.map_err(|cause| cause.to_string())?.micro;
+        let manifest = json.map_or_else(|| Ok(Self::default()), serde_json::from_slice);
+        let manifest = manifest.map_err(|cause| cause.to_string())?;
+        let tuning = &manifest.micro;
         if !(0.0..1.0).contains(&tuning.probability_cutoff) {
             Err("probability_cutoff must be from 0 to under 1".into())
         } else if !(1..=MAX_WINDOW).contains(&tuning.sliding_window_size) {
             Err(format!("sliding_window_size must be from 1 to {MAX_WINDOW}"))
         } else if tuning.feature_step_size != 10 {
             Err("feature_step_size must be 10".into())
+        } else if manifest.spellings.as_deref().is_some_and(|spellings| !are_usable_spellings(spellings)) {
+            Err("spellings must list up to 64 phrases, each of up to 40 characters and with a letter in it".into())
         } else {
-            Ok(tuning)
+            Ok(manifest)
         }
     }
 }
@@ -58,7 +66,6 @@ impl Tuning {
 /// A word that only resembles the wake word scores high for a moment, where the word itself, even badly heard, stays
 /// high. So beside the cutoff over the makers' window, there is a laxer one over twice that.
 pub(super) struct MicroWakeWord {
-    features: Features,
     model: Model,
     sure: f32,
     sure_if_eager: f32,
@@ -71,7 +78,13 @@ pub(super) struct MicroWakeWord {
 }
 
 impl MicroWakeWord {
-    pub(super) fn new(word: &str, sensitivity: Sensitivity, tflite: &[u8], json: Option<&[u8]>) -> Result<Self> {
+    /// With the phrase to check it by, if its JSON file gives one.
+    pub(super) fn new(
+        word: &str,
+        sensitivity: Sensitivity,
+        tflite: &[u8],
+        json: Option<&[u8]>,
+    ) -> Result<(Self, Option<Phrase>)> {
         let model = Model::load(tflite).and_then(|model| match model.input_len() % BANDS {
             0 => Ok(model),
             _ => Err(Unusable::Form),
@@ -84,12 +97,11 @@ impl MicroWakeWord {
             let help = "use a streaming, quantised microWakeWord 2 model, or a built-in word such as okay_nabu";
             Error::new(format!("the wake word {word} {why}"), help)
         })?;
-        let tuning = Tuning::parse(json).map_err(|why| {
+        let Manifest { micro: tuning, wake_word, spellings } = Manifest::parse(json).map_err(|why| {
             let help = "correct it, or remove it to use the usual thresholds";
             Error::new(format!("the .json file of the wake word {word} is wrong: {why}"), help)
         })?;
-        Ok(Self {
-            features: Features::new(),
+        let micro = Self {
             model,
             sure: sensitivity.cutoff(tuning.probability_cutoff),
             sure_if_eager: sensitivity.cutoff(tuning.probability_cutoff.powf(2.0 / 3.0)),
@@ -97,26 +109,33 @@ impl MicroWakeWord {
             window: tuning.sliding_window_size,
             rows: Vec::new(),
             scores: VecDeque::new(),
-        })
+        };
+        Ok((micro, Phrase::of(wake_word.as_deref(), spellings, sensitivity)))
     }
 
     pub(super) fn with_stricter_cutoff(self) -> Self {
         Self { sure: self.sure_if_eager, ..self }
     }
 
-    pub(super) fn start_afresh(&mut self) {
-        self.features = Features::new();
-        self.forget();
+    pub(super) fn run_lasts(&self) -> Duration {
+        duration(self.model.input_len() / BANDS * STEP)
     }
 
-    pub(super) fn push(&mut self, step: &[f32; STEP], mid_command: bool) -> Option<Detection> {
-        self.rows.extend(self.features.push(step)?);
+    /// The log-odds that the word has just ended, if these features completed the input of a run.
+    pub(super) fn push(&mut self, features: &[f32; BANDS]) -> Option<f32> {
+        self.rows.extend(features);
         if self.rows.len() < self.model.input_len() {
             return None;
         }
         self.scores.truncate(2 * self.window - 1);
         self.scores.push_front(self.model.run(&self.rows));
         self.rows.clear();
+        // The first few runs score an empty memory, and not the sound.
+        (self.scores.len() >= self.window).then(|| self.model.log_odds())
+    }
+
+    /// The score, and how long ago the scores rose.
+    pub(super) fn strict_detection(&self, mid_command: bool) -> Option<(f32, Duration)> {
         let mean_above = |runs: usize, cutoff: f32| {
             let mean = self.scores.iter().take(runs).sum::<f32>() / runs as f32;
             (self.scores.len() >= runs && mean > cutoff).then_some(mean)
@@ -126,21 +145,13 @@ impl MicroWakeWord {
             false => mean_above(self.window, self.sure).or_else(|| mean_above(2 * self.window, self.sustained)),
         }?;
         let runs = self.scores.iter().rposition(|&one| one >= score / 2.0).unwrap_or(0) + 1;
-        let since_onset = duration(runs * self.model.input_len() / BANDS * STEP);
-        self.forget();
-        Some(Detection { score, since_onset })
+        Some((score, self.run_lasts() * runs as u32))
     }
 
     pub(super) fn score(&self) -> f32 {
         self.scores.front().copied().unwrap_or(0.0)
     }
 
-    /// Keeps up with the room's noise, and listens for nothing.
-    pub(super) fn ignore(&mut self, step: &[f32; STEP]) {
-        self.features.push(step);
-    }
-
-    /// Forgets what has been said, but not the room's noise.
     pub(super) fn forget(&mut self) {
         self.model.reset();
         self.rows.clear();

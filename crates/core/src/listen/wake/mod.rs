@@ -1,100 +1,142 @@
-//! The wake word, whichever engine spots it: the built-in one, another that is handed in, or none.
-//! An engine that fails must never leave the room deaf while the built-in one could listen.
+//! The wake words, whichever engine spots them: the built-in one, another that is handed in, or none.
+//! An engine or a check that fails must never leave the room deaf while the built-in engine could listen alone.
 
+mod check;
+mod cut;
 mod micro;
+mod peaks;
+mod phrases;
 mod sensitivity;
+mod word;
 
-use std::time::Duration;
+use std::{collections::VecDeque, time::Duration};
 
-use super::features::STEP;
-use crate::error::Result;
-use micro::MicroWakeWord;
+use super::{
+    RATE, duration,
+    features::{Features, STEP},
+    samples,
+};
+use check::Checks;
+pub use check::{CHECK_DEADLINE, Candidate};
+pub(super) use cut::Detection;
+pub use phrases::are_usable_spellings;
 pub use sensitivity::Sensitivity;
+use word::Spotted;
+pub use word::{Spotter, WakeWord};
 
-/// Another engine says only that it has heard the word, which it does about this long after the word's end.
-const OTHERS_DELAY: Duration = Duration::from_millis(100);
-/// As high as a model's own score goes. Only a button has 1.
-const OTHERS_SCORE: f32 = 0.99;
+/// The sound that is kept: the room before a wake word, and all that may follow it until it is confirmed.
+const HISTORY: Duration = Duration::from_secs(7);
 
-/// An engine that needs I/O to be loaded, and so lives in a higher layer.
-pub trait Spotter: Send {
-    /// Whether the word has just been said, or `None` once the engine has failed for good.
-    fn push(&mut self, sound: &[f32]) -> Option<bool>;
-    /// As if it had heard nothing yet. This may be slow.
-    fn start_afresh(&mut self) -> Option<()>;
-}
-
-pub(super) struct Detection {
-    pub(super) score: f32,
-    /// How long ago the scores rose, which they do as the word ends.
-    pub(super) since_onset: Duration,
-}
-
-/// By default there is none, and only a button wakes the room.
+/// By default there are none, and only a button wakes the room.
 #[derive(Default)]
-pub struct WakeWord {
-    name: Option<String>,
-    micro: Option<MicroWakeWord>,
-    other: Option<Box<dyn Spotter>>,
+pub struct WakeWords {
+    words: Vec<WakeWord>,
+    /// All the built-in engine's models hear the same.
+    features: Features,
+    history: VecDeque<f32>,
+    checks: Checks,
 }
 
-impl WakeWord {
-    pub fn new(word: &str, sensitivity: Sensitivity, tflite: &[u8], json: Option<&[u8]>) -> Result<Self> {
-        let micro = MicroWakeWord::new(word, sensitivity, tflite, json)?;
-        Ok(Self { name: Some(word.into()), micro: Some(micro), other: None })
+/// A word that has been heard, and is in no more doubt.
+#[derive(Debug, PartialEq)]
+struct Wake {
+    /// Its place among the words.
+    word: usize,
+    score: f32,
+    /// How long ago its scores rose, which they do as the word ends.
+    since_onset: Duration,
+}
+
+impl WakeWords {
+    pub fn new(words: Vec<WakeWord>) -> Self {
+        Self { words, ..Self::default() }
     }
 
-    /// For a model that fires on other words at its makers' cutoff.
-    pub fn with_stricter_cutoff(self) -> Self {
-        Self { micro: self.micro.map(MicroWakeWord::with_stricter_cutoff), ..self }
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.words.iter().map(WakeWord::name)
     }
 
-    /// Listens with `other` for as long as that works.
-    pub fn fallback_for(self, name: String, other: impl Spotter + 'static) -> Self {
-        Self { name: Some(name), other: Some(Box::new(other)), ..self }
+    /// What it listens for, for the log. The only other engine is Porcupine.
+    pub(super) fn description(&self) -> String {
+        let engine = |word: &WakeWord| if word.has_other_engine() { " with Porcupine" } else { "" };
+        let names: Vec<_> = self.words.iter().map(|word| format!("{}{}", word.name(), engine(word))).collect();
+        if names.is_empty() { "the button".into() } else { names.join(" or ") }
     }
 
-    pub fn name(&self) -> &str {
-        self.name.as_deref().unwrap_or("the button")
-    }
-
-    /// The times at which it fires in a recording, heard from a fresh start and followed by a second of silence.
-    pub fn find_in(&mut self, recording: &[f32]) -> Vec<Duration> {
-        self.micro.iter_mut().for_each(MicroWakeWord::start_afresh);
-        self.other.take_if(|other| other.start_afresh().is_none());
+    /// When each word fires in a recording, heard from a fresh start with a second of silence on either side.
+    /// `check` answers each [`Candidate`], and takes none of the recording's time.
+    pub fn find_in(
+        &mut self,
+        recording: &[f32],
+        mut check: impl FnMut(Candidate) -> Option<f32>,
+    ) -> Vec<(Duration, String)> {
+        *self = Self::new(std::mem::take(&mut self.words));
+        self.words.iter_mut().for_each(WakeWord::start_afresh);
+        // A model needs some sound before it can fire, which a live one has always had.
+        for step in [0.0; RATE].as_chunks().0 {
+            self.spot(step, false);
+        }
         let (steps, rest) = recording.as_chunks();
-        let ending = [rest, &[0.0; super::RATE]].concat();
-        let steps = steps.iter().chain(ending.as_chunks().0).zip(1..);
-        steps.filter_map(|(step, count)| self.push(step, false).map(|_| super::duration(count * STEP))).collect()
+        let ending = [rest, &[0.0; RATE]].concat();
+        let mut found = Vec::new();
+        for (step, count) in steps.iter().chain(ending.as_chunks().0).zip(1..) {
+            let wake = self.spot(step, false);
+            found.extend(wake.map(|wake| (duration(count * STEP), self.words[wake.word].name().to_owned())));
+            for candidate in self.candidates() {
+                self.checked(candidate.number, check(candidate));
+            }
+        }
+        found
     }
 
     pub(super) fn push(&mut self, step: &[f32; STEP], mid_command: bool) -> Option<Detection> {
-        match self.ask_other(step) {
-            Some(fired) => fired.then_some(Detection { score: OTHERS_SCORE, since_onset: OTHERS_DELAY }),
-            None => self.micro.as_mut()?.push(step, mid_command),
-        }
+        let wake = self.spot(step, mid_command)?;
+        Some(Detection::new(wake.score, self.history.make_contiguous(), wake.since_onset))
+    }
+
+    /// Those that have come up since the last call.
+    pub(super) fn candidates(&mut self) -> Vec<Candidate> {
+        self.checks.take_candidates()
+    }
+
+    /// The wake, if it is one, comes with the next sound.
+    pub(super) fn checked(&mut self, number: u64, log_p: Option<f32>) {
+        self.checks.answer(number, log_p);
     }
 
     pub(super) fn score(&self) -> f32 {
-        self.micro.as_ref().map_or(0.0, MicroWakeWord::score)
+        self.words.iter().map(WakeWord::score).fold(0.0, f32::max)
     }
 
     /// Keeps up with the room's noise, and listens for nothing.
     pub(super) fn ignore(&mut self, step: &[f32; STEP]) {
-        // Another engine cannot be told to forget, so it hears silence in place of the bridge's own voice.
-        if self.ask_other(&[0.0; STEP]).is_none() {
-            self.micro.iter_mut().for_each(|micro| micro.ignore(step));
-        }
+        self.features.push(step);
+        self.words.iter_mut().for_each(WakeWord::ignore);
+        self.checks.drop_all();
+        self.history.clear();
     }
 
     /// Forgets what has been said, but not the room's noise.
     pub(super) fn forget(&mut self) {
-        self.micro.iter_mut().for_each(MicroWakeWord::forget);
+        self.words.iter_mut().for_each(WakeWord::forget);
+        self.checks.drop_all();
     }
 
-    fn ask_other(&mut self, step: &[f32; STEP]) -> Option<bool> {
-        let fired = self.other.as_mut()?.push(step);
-        self.other.take_if(|_| fired.is_none());
-        fired
+    fn spot(&mut self, step: &[f32; STEP], mid_command: bool) -> Option<Wake> {
+        if self.words.is_empty() {
+            return None;
+        }
+        self.history.extend(step);
+        self.history.drain(..self.history.len().saturating_sub(samples(HISTORY)));
+        let (features, mut wake) = (self.features.push(step), self.checks.advance(duration(STEP)));
+        for (word, own) in self.words.iter_mut().enumerate() {
+            match own.push(step, features.as_ref(), mid_command) {
+                Some(Spotted::Word { score, since_onset }) => wake = wake.or(Some(Wake { word, score, since_onset })),
+                Some(Spotted::Sign(sign)) => self.checks.note(word, &sign, &self.history),
+                None => {}
+            }
+        }
+        // One saying must never fire twice, nor fire a second word that sounds like it.
+        wake.inspect(|_| self.forget())
     }
 }

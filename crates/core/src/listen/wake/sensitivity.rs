@@ -26,10 +26,15 @@ impl Sensitivity {
         self.0
     }
 
+    /// From -1 to 1.
+    pub(super) fn shift(self) -> f32 {
+        2.0 * self.0 - 1.0
+    }
+
     pub(super) fn cutoff(self, usual: f32) -> f32 {
         // A model's highest score is 255/256.
         let extreme = if self.0 < 0.5 { usual.max(0.99) } else { usual / 3.0 };
-        usual + (extreme - usual) * (2.0 * self.0 - 1.0).abs()
+        usual + (extreme - usual) * self.shift().abs()
     }
 }
 

@@ -1,5 +1,7 @@
 //! The listener with its real models, on speech from espeak-ng.
 
+mod two_stages;
+
 use std::{process::Command, sync::LazyLock};
 
 use proptest::prelude::*;
@@ -12,12 +14,18 @@ use crate::{
 
 static ALEXA: LazyLock<WakeFiles> = LazyLock::new(|| models::installed().wake_word("alexa").unwrap());
 
+/// In one stage, as its JSON file is made to name no phrase.
 fn wake_word(tflite: &[u8], json: Option<&[u8]>) -> crate::error::Result<WakeWord> {
-    WakeWord::new("alexa", Sensitivity::default(), tflite, json)
+    let json = json.map(|json| String::from_utf8_lossy(json).replace("wake_word", "unread"));
+    WakeWord::new("alexa", Sensitivity::default(), tflite, json.as_deref().map(str::as_bytes))
 }
 
-fn alexa() -> WakeWord {
+fn alexa_alone() -> WakeWord {
     wake_word(&ALEXA.tflite, ALEXA.json.as_deref()).unwrap().with_stricter_cutoff()
+}
+
+fn alexa() -> WakeWords {
+    WakeWords::new(vec![alexa_alone()])
 }
 
 fn vad() -> Vad {
@@ -75,9 +83,9 @@ fn each_built_in_model_fires_once_for_its_own_word_alone() {
     let (own, other) = ([quiet(500), say("alexa")].concat(), [quiet(500), say("turn on the kitchen light")].concat());
     for name in ["alexa", "okay_nabu", "hey_jarvis", "hey_mycroft"] {
         let files = models::installed().wake_word(name).unwrap();
-        let mut model = wake_word(&files.tflite, files.json.as_deref()).unwrap();
-        assert_eq!(model.find_in(&own).len(), usize::from(name == "alexa"), "{name}");
-        assert_eq!(model.find_in(&other), [], "{name}");
+        let mut model = WakeWords::new(vec![wake_word(&files.tflite, files.json.as_deref()).unwrap()]);
+        assert_eq!(model.find_in(&own, |_| None).len(), usize::from(name == "alexa"), "{name}");
+        assert_eq!(model.find_in(&other, |_| None), [], "{name}");
     }
 }
 
@@ -128,7 +136,7 @@ fn a_question_that_a_media_player_starts_late_does_not_answer_itself() {
 #[test]
 fn a_tap_only_stops_a_reply_and_a_hold_goes_on_to_listen() {
     for (held, expected) in [(false, ""), (true, "wake utterance")] {
-        let mut listener = Listener::new(WakeWord::default(), vad());
+        let mut listener = Listener::new(WakeWords::default(), vad());
         listener.deafen();
         assert!(listener.press() == ListenerEvent::BargeIn);
         listener.resume(Echo::Fading, Expect::WakeWord);
@@ -164,7 +172,8 @@ fn the_built_in_engine_takes_over_from_one_that_fails() {
         }
     }
     let once = [quiet(1_000), say("alexa"), quiet(1_000)].concat();
-    assert_eq!(alexa().fallback_for("other".into(), FailsAfter(once.len())).find_in(&once.repeat(2)).len(), 1);
+    let word = alexa_alone().fallback_for("other".into(), FailsAfter(RATE + once.len()));
+    assert_eq!(WakeWords::new(vec![word]).find_in(&once.repeat(2), |_| None).len(), 1);
 }
 
 #[test]
@@ -189,6 +198,7 @@ fn bad_models_are_explained() {
     assert!(what(b"", None).contains("is damaged"));
     assert!(what(&ALEXA.tflite[..30_000], None).contains("is damaged"));
     assert!(what(&ALEXA.tflite, Some(br#"{"micro": {"sliding_window_size": 0}}"#)).contains("sliding_window_size"));
+    assert!(what(&ALEXA.tflite, Some(br#"{"micro": {}, "spellings": ["?"]}"#)).contains("spellings"));
     assert!(silero(b"not a model".to_vec()).is_err());
 }
 
@@ -210,7 +220,7 @@ proptest! {
             *at.get_mut(&mut bytes) = byte;
         }
         if let Ok(wake_word) = wake_word(&bytes, None) {
-            let mut listener = Listener::new(wake_word, Vad::new(NoSpeech));
+            let mut listener = Listener::new(WakeWords::new(vec![wake_word]), Vad::new(NoSpeech));
             listener.push(&noise(60));
             prop_assert!(!listener.wake_score().is_nan());
         }
