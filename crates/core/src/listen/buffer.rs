@@ -7,6 +7,7 @@ use super::{
     duration,
     endpoint::{Boundary, Endpointer},
     features::STEP,
+    speaker::{Follower, Heard, Speaker},
     vad::{FRAME, Vad},
     wake::Detection,
 };
@@ -19,17 +20,28 @@ pub(super) struct UtteranceBuffer {
     /// How much of the speech has been given as `ListenerEvent::More`.
     given: usize,
     endpointer: Endpointer,
+    follower: Follower,
     chime_filter: Option<ChimeFilter>,
 }
 
 impl UtteranceBuffer {
-    pub(super) fn after_wake_word(detection: &Detection) -> Self {
+    pub(super) fn after_wake_word(detection: &Detection, vad: &mut Vad) -> Self {
         let (sound, endpointer) = (detection.after.clone(), Endpointer::with_guard(detection.tail));
-        Self { sound, judged: 0, given: 0, endpointer, chime_filter: Some(ChimeFilter::new()) }
+        let utterance = Self { sound, endpointer, chime_filter: Some(ChimeFilter::new()), ..Self::default() };
+        utterance.following(Speaker::of_wake_word(&detection.before, vad))
     }
 
     pub(super) fn after_press() -> Self {
         Self { endpointer: Endpointer::held(), chime_filter: Some(ChimeFilter::new()), ..Self::default() }
+    }
+
+    /// Talk that is quieter than this speaker is no part of it.
+    pub(super) fn following(self, speaker: Speaker) -> Self {
+        Self { follower: Follower::of(speaker), ..self }
+    }
+
+    pub(super) fn speaker(&self) -> Speaker {
+        self.follower.speaker
     }
 
     pub(super) fn release(&mut self) {
@@ -40,9 +52,12 @@ impl UtteranceBuffer {
         self.endpointer.wait_longer();
     }
 
-    /// The speech that has been added since the last call. Once there is any, it only grows at its end.
+    /// The speech that has been added since the last call. If some has been taken back, it is given afresh.
     pub(super) fn more(&mut self) -> Option<ListenerEvent> {
         let speech = self.endpointer.speech_in(&self.sound)?;
+        if speech.len() < self.given {
+            self.given = 0;
+        }
         let sound = speech.get(self.given..).filter(|sound| !sound.is_empty())?.to_vec();
         Some(ListenerEvent::More { first: std::mem::replace(&mut self.given, speech.len()) == 0, sound })
     }
@@ -55,7 +70,13 @@ impl UtteranceBuffer {
         // One frame a step is three times as fast as sound arrives, so what came before the wake is soon caught up.
         let frame = self.sound[self.judged..].first_chunk::<FRAME>()?;
         let speech = vad.probabilities(&[*frame]).pop()?;
+        let heard = self.follower.push(frame, speech);
         self.judged += FRAME;
+        if let Heard::TalkSince(frames) = heard {
+            self.endpointer.take_back(duration(self.judged.saturating_sub(frames * FRAME)));
+        }
+        self.endpointer.doubt(heard == Heard::Perhaps);
+        let speech = if matches!(heard, Heard::Speaker | Heard::Perhaps) { speech } else { 0.0 };
         let boundary = self.endpointer.push(speech, duration(self.judged))?;
         let speech = || self.endpointer.speech_in(&self.sound).map(<[f32]>::to_vec);
         match boundary {

@@ -45,6 +45,8 @@ pub(super) struct Endpointer {
     /// While a button is held, only letting go ends the utterance.
     held: bool,
     let_go: Option<Duration>,
+    /// Sound may lead up to the first word, but is not one.
+    in_doubt: bool,
 }
 
 impl Endpointer {
@@ -72,6 +74,16 @@ impl Endpointer {
         self.unfinished = self.silence.is_some();
     }
 
+    /// Whether the frames to come may be somebody else's.
+    pub(super) fn doubt(&mut self, in_doubt: bool) {
+        self.in_doubt = in_doubt;
+    }
+
+    /// The speech since then was somebody else's.
+    pub(super) fn take_back(&mut self, since: Duration) {
+        self.last_word = self.last_word.map(|last_word| last_word.min(since));
+    }
+
     /// Takes the frame that ends `at` this time after listening began.
     pub(super) fn push(&mut self, speech: f32, at: Duration) -> Option<Boundary> {
         let before = std::mem::replace(&mut self.now, at);
@@ -87,7 +99,7 @@ impl Endpointer {
     fn sound(&mut self, since: Duration) -> Option<Boundary> {
         self.first_sound.get_or_insert(since);
         self.last_sound = self.now;
-        if self.now - since < SHORTEST_WORD || self.now <= self.guard {
+        if self.now - since < SHORTEST_WORD || self.now <= self.guard || self.in_doubt {
             return None;
         }
         self.last_word = Some(self.now);

@@ -4,8 +4,8 @@
 use std::time::Duration;
 
 use super::{
-    Candidate, ListenerEvent, Vad, WakeWords, buffer::UtteranceBuffer, duration, features::STEP, vad::FRAME,
-    wake::Detection,
+    Candidate, ListenerEvent, Vad, WakeWords, buffer::UtteranceBuffer, duration, features::STEP, speaker::Speaker,
+    vad::FRAME, wake::Detection,
 };
 
 /// How long a room rings, plus the time that sound takes to come back through the microphone.
@@ -39,6 +39,8 @@ pub struct Listener {
     waiting: Vec<f32>,
     /// The sound that ended with the wake word, until it is taken.
     wake_sound: Vec<f32>,
+    /// Whoever spoke last, who is expected to give any answer.
+    speaker: Speaker,
     streams: bool,
     /// It goes before whatever else the last step brought.
     more: Option<ListenerEvent>,
@@ -61,6 +63,7 @@ impl Listener {
             state: State::Idle,
             waiting: Vec::new(),
             wake_sound: Vec::new(),
+            speaker: Speaker::default(),
             streams: false,
             more: None,
             held_for: None,
@@ -138,7 +141,7 @@ impl Listener {
             return None;
         }
         self.listen_for(Expect::WakeWord);
-        self.state = State::Listening(UtteranceBuffer::after_wake_word(&Detection::elsewhere()).into());
+        self.state = State::Listening(UtteranceBuffer::after_wake_word(&Detection::elsewhere(), &mut self.vad).into());
         Some(ListenerEvent::Wake { score: 1.0 })
     }
 
@@ -187,7 +190,7 @@ impl Listener {
             self.wake_words.ignore(step);
         } else if let Some(detection) = self.wake_words.push(step, matches!(self.state, State::Listening(_))) {
             self.vad.reset();
-            self.state = State::Listening(UtteranceBuffer::after_wake_word(&detection).into());
+            self.state = State::Listening(UtteranceBuffer::after_wake_word(&detection, &mut self.vad).into());
             self.wake_sound = detection.before;
             return Some(ListenerEvent::Wake { score: detection.score });
         }
@@ -207,6 +210,7 @@ impl Listener {
                 let heard = utterance.push(step, &mut self.vad)?;
                 self.more = self.streams.then(|| utterance.more()).flatten();
                 if let ListenerEvent::End(speech) = &heard {
+                    self.speaker = utterance.speaker();
                     self.state = if speech.is_some() { State::Deaf } else { State::Idle };
                 }
                 Some(heard)
@@ -219,7 +223,7 @@ impl Listener {
         self.vad.reset();
         self.state = match expect {
             Expect::WakeWord => State::Idle,
-            Expect::Answer => State::Listening(Box::default()),
+            Expect::Answer => State::Listening(UtteranceBuffer::default().following(self.speaker).into()),
         };
     }
 }

@@ -8,6 +8,7 @@ mod features;
 mod fingerprint;
 mod listener;
 mod segmenter;
+mod speaker;
 mod tflite;
 mod vad;
 mod wake;

@@ -1,6 +1,6 @@
 //! Tells speech from other sound. The model is handed in, so that the core needs no inference runtime.
 
-use super::endpoint::Endpointer;
+use super::{endpoint::Endpointer, speaker::foreground};
 
 /// The samples that a model judges at once.
 pub const FRAME: usize = 512;
@@ -21,14 +21,16 @@ impl Vad {
         Self(Box::new(model))
     }
 
-    /// A recording from its first word to its last, with margins; `None` if nobody speaks in it.
+    /// A recording from its loudest voice's first word to the last, with margins; `None` if nobody speaks in it.
     pub fn speech_in<'a>(&mut self, recording: &'a [f32]) -> Option<&'a [f32]> {
         self.reset();
         let mut endpointer = Endpointer::default();
-        let blocks = recording.as_chunks().0.chunks(FRAMES_PER_RUN);
-        for (speech, count) in blocks.flat_map(|frames| self.probabilities(frames)).zip(1..) {
+        let (frames, _) = recording.as_chunks();
+        let speech: Vec<_> = frames.chunks(FRAMES_PER_RUN).flat_map(|frames| self.probabilities(frames)).collect();
+        let own = foreground(frames, &speech);
+        for (at, speech) in speech.into_iter().enumerate() {
             // A recording is one turn, however long its pauses are.
-            endpointer.push(speech, super::duration(count * FRAME));
+            endpointer.push(if own.contains(&at) { speech } else { 0.0 }, super::duration((at + 1) * FRAME));
         }
         endpointer.speech_in(recording)
     }
