@@ -1,7 +1,7 @@
 //! An utterance made ready for Whisper: trimmed, levelled, and given a window that fits it.
 //! It does no I/O, and never cuts anything that could be speech.
 
-use crate::denoise::denoised;
+use crate::{denoise::denoised, kernels::Window};
 
 pub const SAMPLE_RATE: usize = 16_000;
 /// One position of the encoder's window, 20 ms.
@@ -24,12 +24,23 @@ const MARGIN_FRAMES: usize = 10;
 const SHORTEST_FRAMES: usize = 5;
 const WORD_FRAMES: usize = 10;
 
-/// With less empty window after the clip, Whisper repeats itself more and hears worse.
+/// How much of the silence after a clip is encoded. More takes longer, and is nearer to what Whisper was trained on.
+#[derive(Clone, Copy)]
+struct Padding {
+    /// The positions that stand for all of it.
+    sampled: usize,
+    /// For whisper.cpp, which can only cut the window short.
+    smallest_window: usize,
+}
+
+const NARROW: Padding = Padding { sampled: 40, smallest_window: 128 };
+/// Noise and single words need more.
+const USUAL: Padding = Padding { sampled: 64, smallest_window: 320 };
+const WIDE: Padding = Padding { sampled: 160, smallest_window: 512 };
+/// Positions of silence that are encoded one by one.
+const SPARE_POSITIONS: usize = 6;
+/// With less after the clip in a window that is cut short, Whisper repeats itself more and hears worse.
 const SPARE_WINDOW: usize = 48;
-const SMALLEST_WINDOW: usize = 128;
-/// Whisper hears better in noise with more of the window that it was trained on.
-const WINDOW_IN_NOISE: usize = 320;
-const WIDE_WINDOW: usize = 512;
 
 /// Attention's work grows with the square of the window, and so does whisper.cpp's memory.
 const LONGEST_FRAMES: usize = 800;
@@ -39,7 +50,7 @@ pub struct Clip {
     pub samples: Vec<f32>,
     /// The level of each frame, as a share of the loudest.
     levels: Vec<f32>,
-    smallest_window: usize,
+    padding: Padding,
 }
 
 impl Clip {
@@ -66,49 +77,46 @@ impl Clip {
         Some(Self {
             samples: std::iter::repeat_n(0.0, lead * FRAME).chain(sound).collect(),
             levels: std::iter::repeat_n(0.0, lead).chain(levels[kept].iter().map(|level| level / loudest)).collect(),
-            smallest_window: SMALLEST_WINDOW,
+            padding: NARROW,
         })
     }
 
     /// One second of it.
     pub fn silence() -> Self {
-        Self {
-            samples: vec![0.0; SAMPLE_RATE],
-            levels: vec![0.0; SAMPLE_RATE / FRAME],
-            smallest_window: SMALLEST_WINDOW,
-        }
+        Self { samples: vec![0.0; SAMPLE_RATE], levels: vec![0.0; SAMPLE_RATE / FRAME], padding: NARROW }
     }
 
     pub fn seconds(&self) -> f32 {
         self.samples.len() as f32 / SAMPLE_RATE as f32
     }
 
-    /// The positions to encode. The encoder's time grows with them, and Whisper's own 1,500 are mostly padding.
-    pub fn window(&self) -> usize {
-        (self.levels.len() + SPARE_WINDOW).next_multiple_of(16).max(self.smallest_window)
+    /// The positions to encode. The encoder's time grows with them, and Whisper's own 1,500 are mostly silence.
+    pub fn window(&self) -> Window {
+        Window::new(self.levels.len() + SPARE_POSITIONS, self.padding.sampled)
+    }
+
+    /// The same, for an encoder that takes only the first so many.
+    pub fn cut_window(&self) -> usize {
+        (self.levels.len() + SPARE_WINDOW).next_multiple_of(16).max(self.padding.smallest_window)
     }
 
     /// For a first pass, if it is noisy.
     pub fn cleaned(&self) -> Option<Self> {
-        self.is_noisy().then(|| Self {
-            samples: denoised(&self.samples),
-            smallest_window: WINDOW_IN_NOISE,
-            ..self.clone()
-        })
+        self.is_noisy().then(|| Self { samples: denoised(&self.samples), padding: USUAL, ..self.clone() })
     }
 
     /// For a second pass. Its noise stays, so that it does not share the first one's errors.
     pub fn widened(&self) -> Self {
-        Self { smallest_window: WIDE_WINDOW, ..self.clone() }
+        Self { padding: WIDE, ..self.clone() }
     }
 
     pub fn for_larger_model(&self) -> Self {
-        Self { smallest_window: WINDOW_IN_NOISE, ..self.clone() }
+        Self { padding: USUAL, ..self.clone() }
     }
 
     /// Without a hint, Whisper needs more window to tell a short word from silence.
     pub fn as_answer(&self) -> Self {
-        Self { smallest_window: WINDOW_IN_NOISE, ..self.clone() }
+        Self { padding: USUAL, ..self.clone() }
     }
 
     /// Whether enough sound for another word comes after this frame.
@@ -162,12 +170,12 @@ mod tests {
     }
 
     fn windows(stretches: &[(f32, usize)]) -> Vec<usize> {
-        clips(stretches).iter().map(Clip::window).collect()
+        clips(stretches).iter().map(Clip::cut_window).collect()
     }
 
     #[test]
     fn the_window_follows_the_sound_and_not_the_silence() {
-        assert_eq!(windows(&[(0.0, 500), (0.5, 50), (0.0, 500)]), [SMALLEST_WINDOW]);
+        assert_eq!(windows(&[(0.0, 500), (0.5, 50), (0.0, 500)]), [NARROW.smallest_window]);
         assert_eq!(windows(&[(0.5, 750)]), [816]);
         assert!(windows(&[(0.0001, 100)]).is_empty());
         assert!(windows(&[(0.0, 50), (0.9, 1), (0.0, 50)]).is_empty());

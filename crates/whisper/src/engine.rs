@@ -37,15 +37,15 @@ pub(crate) struct Next {
 /// What does the arithmetic.
 pub trait Backend: Send {
     /// It may fail early once `unwanted` says so.
-    fn encode(&mut self, samples: &[f32], window: usize, unwanted: &(dyn Fn() -> bool + Sync)) -> Result<()>;
+    fn encode(&mut self, clip: &Clip, unwanted: &(dyn Fn() -> bool + Sync)) -> Result<()>;
     /// Keeps the first `kept` tokens, and adds at least one.
     fn decode(&mut self, kept: usize, tokens: &[Token]) -> Result<()>;
     fn logits(&self) -> Result<&[f32]>;
 }
 
 impl Backend for Whisper {
-    fn encode(&mut self, samples: &[f32], window: usize, unwanted: &(dyn Fn() -> bool + Sync)) -> Result<()> {
-        Whisper::encode(self, samples, window, unwanted).ok_or(ErrorKind::Interrupted.into())
+    fn encode(&mut self, clip: &Clip, unwanted: &(dyn Fn() -> bool + Sync)) -> Result<()> {
+        Whisper::encode(self, &clip.samples, &clip.window(), unwanted).ok_or(ErrorKind::Interrupted.into())
     }
 
     fn decode(&mut self, kept: usize, tokens: &[Token]) -> Result<()> {
@@ -117,7 +117,7 @@ impl Engine {
         hint: Hint,
         unwanted: &(dyn Fn() -> bool + Sync),
     ) -> Result<Encoded<'_>> {
-        self.backend.encode(&clip.samples, clip.window(), unwanted)?;
+        self.backend.encode(clip, unwanted)?;
         let hint = self.hint.iter().filter(|_| matches!(hint, Hint::Command)).flatten();
         Ok(Encoded { preamble: hint.chain(&self.start).copied().collect(), fed: Vec::new(), engine: self })
     }

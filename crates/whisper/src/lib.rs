@@ -17,7 +17,7 @@ pub use bias::Bias;
 pub use clip::{Clip, FRAME, SAMPLE_RATE, level};
 pub use decode::{Decoded, greedy};
 pub use engine::{Backend, Encoded, Engine, HINT_ECHO, Hint, Token};
-pub use kernels::{Shape, Source, Whisper, instructions, log_sum_exp};
+pub use kernels::{Shape, Source, Whisper, Window, instructions, log_sum_exp};
 pub use search::{Grammar, NBest, Scored, Scorer};
 pub use spot::spot;
 pub use text::spoken;

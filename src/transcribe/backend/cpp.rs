@@ -4,7 +4,7 @@ use std::ffi::c_void;
 use std::io;
 use std::path::Path;
 
-use voice_bridge_whisper::{Backend, Token};
+use voice_bridge_whisper::{Backend, Clip, Token};
 use whisper_rs::{
     FullParams, SamplingStrategy, WhisperContext, WhisperContextParameters, WhisperState, WhisperSysContext,
     WhisperSysState,
@@ -47,18 +47,18 @@ impl Cpp {
 
 impl Backend for Cpp {
     /// Only `full` can set the window, so it is run as far as the encoder and stopped there.
-    fn encode(&mut self, samples: &[f32], window: usize, _: &(dyn Fn() -> bool + Sync)) -> io::Result<()> {
+    fn encode(&mut self, clip: &Clip, _: &(dyn Fn() -> bool + Sync)) -> io::Result<()> {
         extern "C" fn stop(_: *mut WhisperSysContext, _: *mut WhisperSysState, _: *mut c_void) -> bool {
             false
         }
         self.threads = cores::free(self.most_threads);
         let mut parameters = FullParams::new(SamplingStrategy::Greedy { best_of: 1 });
         parameters.set_n_threads(self.threads as i32);
-        parameters.set_audio_ctx(window as i32);
+        parameters.set_audio_ctx(clip.cut_window() as i32);
         parameters.set_print_progress(false);
         // SAFETY: the callback touches none of its arguments.
         unsafe { parameters.set_start_encoder_callback(Some(stop)) };
-        self.state.full(parameters, samples).map_err(io::Error::other)?;
+        self.state.full(parameters, &clip.samples).map_err(io::Error::other)?;
         self.state.encode(0, self.threads).map_err(io::Error::other)
     }
 

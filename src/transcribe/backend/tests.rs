@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use voice_bridge_whisper::log_sum_exp;
+use voice_bridge_whisper::{Clip, Window, log_sum_exp};
 use whisper_rs::WhisperContext;
 
 use super::*;
@@ -33,20 +33,37 @@ fn disagreement([one, other]: [&[f32]; 2]) -> f32 {
 fn both_back_ends_expect_the_same_tokens() {
     let (path, mut file) = base();
     let vocabulary = Vocabulary::new(file.tokens.clone(), file.shape().vocabulary);
-    let own = Whisper::load(file.shape(), &mut file, 2).unwrap();
-    let mut backends: [Box<dyn Backend>; 2] = [Box::new(own), Box::new(Cpp::load(&path, false, 1).unwrap())];
+    let (mut own, mut cpp) = (Whisper::load(file.shape(), &mut file, 2).unwrap(), Cpp::load(&path, false, 1).unwrap());
     let start = [task(&vocabulary, "en").unwrap().start, vec![vocabulary.time_zero()]].concat();
     let words = vocabulary.tokenize(" Turn on the kitchen light");
     // At once, one more, a step back, and from the start again.
     let steps = [(0, &start[..]), (4, &words[..3]), (7, &words[3..4]), (5, &words[2..]), (0, &start[..1])];
-    for (samples, window) in [(20_000, 128), (50_001, 240)] {
-        backends.iter_mut().for_each(|backend| backend.encode(&warble(samples), window, &|| false).unwrap());
+    for clip in [20_000, 50_001].into_iter().flat_map(|samples| Clip::cut(warble(samples))) {
+        own.encode(&clip.samples, &Window::new(clip.cut_window(), 0), &|| false).unwrap();
+        cpp.encode(&clip, &|| false).unwrap();
         for (kept, tokens) in steps {
-            backends.iter_mut().for_each(|backend| backend.decode(kept, tokens).unwrap());
-            let differs = disagreement(backends.each_ref().map(|backend| backend.logits().unwrap()));
-            assert!(differs < 0.05, "by {differs} in a window of {window}, after {kept} and {tokens:?}");
+            own.decode(kept, tokens);
+            cpp.decode(kept, tokens).unwrap();
+            let differs = disagreement([own.logits(), cpp.logits().unwrap()]);
+            assert!(differs < 0.05, "by {differs} in a window of {}, after {kept} and {tokens:?}", clip.cut_window());
         }
     }
+}
+
+#[test]
+fn sampled_silence_is_nearer_to_the_full_window_than_a_cut_one_of_twice_the_size() {
+    let (_, mut file) = base();
+    let vocabulary = Vocabulary::new(file.tokens.clone(), file.shape().vocabulary);
+    let mut own = Whisper::load(file.shape(), &mut file, 2).unwrap();
+    let start = [task(&vocabulary, "en").unwrap().start, vec![vocabulary.time_zero()]].concat();
+    let [full, sampled, cut] = [(1_500, 0), (96, 64), (320, 0)].map(|(whole, sampled)| {
+        own.encode(&warble(28_000), &Window::new(whole, sampled), &|| false).unwrap();
+        own.decode(0, &start);
+        own.logits().to_vec()
+    });
+    let [sampled, cut] = [sampled, cut].map(|logits| disagreement([&full, &logits]));
+    assert!(sampled < cut / 2.0, "by {sampled} and {cut}");
+    assert_eq!(own.encode(&warble(28_000), &Window::new(96, 64), &|| true), None);
 }
 
 #[test]

@@ -29,6 +29,8 @@ pub(crate) struct Attention {
 pub(crate) struct Memory {
     keys: Vec<f32>,
     values: Vec<f32>,
+    /// The logarithm of how many rows each stands for. With none, each stands for itself.
+    log_weights: Vec<f32>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -96,6 +98,10 @@ fn project(linear: &Linear, inputs: &[Inputs]) -> Vec<Vec<f32>> {
 }
 
 impl Memory {
+    pub(crate) fn weighted(log_weights: Vec<f32>) -> Self {
+        Self { log_weights, ..Self::default() }
+    }
+
     fn extend(&mut self, kept: usize, attention: &Attention, inputs: &[Inputs]) {
         let extend = |rows: &mut Vec<f32>, linear| {
             rows.truncate(kept * attention.width());
@@ -117,6 +123,7 @@ impl Memory {
             for (row, scores) in (piece * MOST_QUERIES..).zip(scores.chunks_exact_mut(known)) {
                 let (seen, hidden) =
                     scores.split_at_mut(if sight == Sight::Past { known - asking + row + 1 } else { known });
+                add(seen, &self.log_weights);
                 Softmax::new_mut(seen).dispatch();
                 hidden.fill(0.0);
             }

@@ -7,6 +7,7 @@ use super::floats::{Norm, add};
 use super::layer::Perceptron;
 use super::product::{Inputs, Linear};
 use super::weights::Weights;
+use super::window::Window;
 
 const POSITIONS: usize = 448;
 
@@ -43,8 +44,9 @@ impl Decoder {
         })
     }
 
-    pub(crate) fn listen(&mut self, features: &[f32]) {
+    pub(crate) fn listen(&mut self, features: &[f32], window: &Window) {
         for Layer { sound: (attention, memory), .. } in &mut self.layers {
+            *memory = Memory::weighted(window.log_weights());
             attention.remember(features, memory);
         }
     }

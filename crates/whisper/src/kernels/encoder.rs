@@ -11,8 +11,8 @@ use super::floats::{Norm, add, matrix, multiply};
 use super::layer::{Perceptron, by_rows};
 use super::spectrogram::Spectrogram;
 use super::weights::Weights;
+use super::window::{POSITIONS, Window};
 
-const POSITIONS: usize = 1500;
 const TAPS: usize = 3;
 
 pub(crate) struct Encoder {
@@ -42,11 +42,20 @@ impl Encoder {
         })
     }
 
-    pub(crate) fn encode(&self, samples: &[f32], window: usize, unwanted: &dyn Fn() -> bool) -> Option<Vec<f32>> {
-        let frames = self.spectrogram.of(samples, 2 * window.clamp(1, POSITIONS));
+    /// A row for each of the window's positions.
+    pub(crate) fn encode(&self, samples: &[f32], window: &Window, unwanted: &dyn Fn() -> bool) -> Option<Vec<f32>> {
+        let width = self.norm.gain.len();
+        // The last row of a convolution lacks a neighbour, so two more give one that is plain silence.
+        let spare = if window.sampled.is_empty() { 0 } else { 2 };
+        let frames = self.spectrogram.of(samples, 2 * (window.whole + spare));
         let mut rows = self.convolutions.iter().fold(frames, |rows, convolution| convolution.apply(&rows));
+        let silence = rows.split_off(window.whole * width);
         add(&mut rows, &self.positions);
-        let mut memory = Memory::default();
+        for stretch in &window.sampled {
+            let position = &self.positions[(stretch.start + stretch.end - 1) / 2 * width..];
+            rows.extend(silence[..width].iter().zip(position).map(|(silence, position)| silence + position));
+        }
+        let mut memory = Memory::weighted(window.log_weights());
         for (attention, perceptron) in &self.layers {
             if unwanted() {
                 return None;

@@ -9,6 +9,7 @@ mod layer;
 mod product;
 mod spectrogram;
 mod weights;
+mod window;
 
 use std::io;
 
@@ -20,6 +21,7 @@ pub use floats::log_sum_exp;
 use product::Kernel;
 pub use weights::Source;
 use weights::Weights;
+pub use window::Window;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Shape {
@@ -56,10 +58,10 @@ impl Whisper {
         })
     }
 
-    /// Hears 16 kHz `samples` in a window of 1 to 1,500 positions of 20 ms, and forgets all tokens.
-    /// `None` if it was `unwanted` before it was done.
-    pub fn encode(&mut self, samples: &[f32], window: usize, unwanted: &(dyn Fn() -> bool + Sync)) -> Option<()> {
-        self.threads.install(|| self.encoder.encode(samples, window, unwanted).map(|rows| self.decoder.listen(&rows)))
+    /// Hears 16 kHz `samples`, and forgets all tokens. `None` if it was `unwanted` before it was done.
+    pub fn encode(&mut self, samples: &[f32], window: &Window, unwanted: &(dyn Fn() -> bool + Sync)) -> Option<()> {
+        let Self { encoder, decoder, threads, .. } = self;
+        threads.install(|| encoder.encode(samples, window, unwanted).map(|rows| decoder.listen(&rows, window)))
     }
 
     /// Keeps the first `kept` tokens and adds at least one, up to 448 in all.
