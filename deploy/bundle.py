@@ -32,7 +32,7 @@ def unpack_wheel(requirement: str, files: list[dict[str, Any]], folder: Path) ->
                 if hashlib.sha256(content).hexdigest() != pinned["sha256"]:
                     sys.exit(f"error: {pinned['path']} in {requirement} does not match its pinned checksum")
                 (folder / Path(pinned["path"]).name).write_bytes(content)
-            licence = next(name for name in wheel.namelist() if name.endswith(".dist-info/licenses/LICENSE"))
+            licence = next(name for name in wheel.namelist() if ".dist-info/licenses/LICENSE" in name)
             (folder / f"LICENSE.{requirement.partition('==')[0]}").write_bytes(wheel.read(licence))
 
 

@@ -43,27 +43,35 @@ impl Assistant {
 
 impl Turn<'_> {
     /// A guess that could not run is refused at once, since a yes would be wasted on it.
-    pub(super) async fn offer(&mut self, guess: Guess) {
+    pub(super) async fn offer(&mut self, guess: Guess, text: &str) {
         let checked = match self.check(guess.plan.clone()).await {
             Ok(checked) => checked,
             Err(rejection) => return self.reject(rejection),
         };
         self.record.calls = checked.plan().calls().map(|call| CallRecord::new(call, CallResult::Planned)).collect();
-        self.say(Ending::Clarify, self.with_home(|home| self.wording.guess(checked.plan(), home)));
+        let question = match self.parts.understander.is_english() {
+            true => self.with_home(|home| self.wording.guess(checked.plan(), home)),
+            false => self.wording.did_you_say(text),
+        };
+        self.say(Ending::Clarify, question);
         self.conversation.wait_for(Pending::Guess(guess));
     }
 
-    /// For words that were probably said. The rules have read them already, so nobody else is asked.
+    /// For words that were probably said. They have been read in the house already, so Claude is not asked.
     pub(super) async fn offer_misheard(&mut self, text: &str) {
         self.conversation.take_pending(Instant::now());
         self.locate();
         let request = Request { text, chosen: &[], ..self.conversation.current(self.area.as_ref()) };
-        let Understanding { by, reading } = self.parts.understander.by_rules(request);
+        let understander = &self.parts.understander;
+        let Understanding { by, reading } = match understander.is_english() {
+            true => understander.by_rules(request),
+            false => understander.locally(request).await.understanding,
+        };
         let Ok(Meaning::Do { plan, focus, .. }) = reading.meaning else {
             return self.say_unheard(None);
         };
         self.record.understood_by = Some(by);
-        self.offer(Guess { plan, focus }).await;
+        self.offer(Guess { plan, focus }, text).await;
     }
 
     pub(super) async fn accept(&mut self, Guess { plan, focus }: Guess) {

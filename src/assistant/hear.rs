@@ -12,11 +12,11 @@ use super::{
 use crate::{
     decide::{self, Decision, Transcript, Weights},
     error::{Error, Result},
-    language::{Proposals, Situation},
+    language::Proposals,
     listen,
     phrase::Phrase,
     plan::Ending,
-    transcribe::{Pass, Transcriber},
+    transcribe::{Pass, Propose, Transcriber},
     turn::{Context, Record},
     understand::Request,
 };
@@ -124,25 +124,28 @@ impl Assistant {
         context: &Context,
     ) -> Result<Hearing> {
         let (understander, focus) = (&self.0.understander, self.0.conversations.focus(&context.conversation));
-        let (area, now) = (context.area_in(&self.hass().home()), self.hass().home().now());
+        let area = context.area_in(&self.hass().home());
         let (mut evidence, mut pass) = (decide::Evidence::default(), Pass::First);
         loop {
             let Some(transcript) = self.transcribe(transcriber, utterance, pass).await? else {
                 return Ok(Hearing::Nothing);
             };
             tracing::debug!("heard {transcript:?}");
-            if transcript.has_words() && (!understander.is_english() || understander.has_pattern(transcript.text())) {
+            let sentences = understander.sentences();
+            let can_weigh = understander.is_english() || sentences.is_some();
+            if transcript.has_words() && (!can_weigh || understander.has_pattern(transcript.text())) {
                 return Ok(Hearing::Words(transcript));
             }
-            evidence.add(
-                transcript.clone(),
-                &Situation { home: &self.hass().home(), area: area.as_ref(), now: &now, focus: &focus, chosen: &[] },
-            );
-            let decision = decide::decide(&evidence, &Weights::default());
+            let request = Request { text: transcript.text(), area: area.as_ref(), focus: &focus, ..Request::default() };
+            match &sentences {
+                Some(sentences) => understander.weigh(transcript.clone(), sentences, request, &mut evidence).await,
+                None => understander.in_situation(request, |situation| evidence.add(transcript.clone(), situation)),
+            }
+            let weights = if sentences.is_some() { Weights::outside_english() } else { Weights::default() };
+            let decision = decide::decide(&evidence, &weights);
             // The rules know nothing of the user's own sentences in Home Assistant, and must not mend one away.
             let is_kept =
                 matches!(decision, Decision::Act(own) | Decision::PassOn(own) if own.text == transcript.text());
-            let request = Request { text: transcript.text(), area: area.as_ref(), ..Request::default() };
             if is_kept || (transcript.has_words() && understander.may_be_own(request).await) {
                 return Ok(Hearing::Words(transcript));
             }
@@ -150,6 +153,7 @@ impl Assistant {
                 Decision::Act(own) | Decision::PassOn(own) => return Ok(Hearing::Words(own.text.clone().into())),
                 Decision::Ask(own) => return Ok(Hearing::Guess(own.text.clone())),
                 Decision::Reject => return Ok(Hearing::Nothing),
+                Decision::ListenAgain if sentences.is_some() => pass = Pass::second_outside_english(transcriber).await,
                 Decision::ListenAgain => pass = Pass::after(&transcript, transcriber).await,
             }
         }
@@ -167,7 +171,8 @@ impl Assistant {
             let usual = Proposals::usual(&hass.home());
             if usual.has(heard) { usual } else { Proposals::near(heard, &hass.home()) }
         };
-        transcriber.score(utterance.into(), self.names(), pass, Box::new(propose)).await
+        let propose = self.0.understander.sentences().map_or(Propose::English(Box::new(propose)), Propose::Foreign);
+        transcriber.score(utterance.into(), self.names(), pass, propose).await
     }
 
     /// Whether what was heard is the answer to a question that opens the house.

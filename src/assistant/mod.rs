@@ -26,7 +26,7 @@ use crate::{
     claude::Brief,
     execute::Executor,
     home::Home,
-    language::{Control, Focus, Meaning, Reading},
+    language::{Control, Focus, Meaning, Reading, Sentences},
     phrase::Phrase,
     plan::{Ending, Policy, Rejection},
     turn::{Context, Record, UnderstoodBy},
@@ -93,6 +93,10 @@ impl Assistant {
         self.0.conversations.is_asking(&context.conversation)
     }
 
+    pub(crate) fn listen_for(&self, sentences: Sentences) {
+        self.0.understander.listen_for(sentences);
+    }
+
     /// Someone has begun to speak.
     pub(crate) fn expect_a_sentence(&self) {
         self.0.understander.expect_a_sentence();
@@ -154,7 +158,7 @@ impl Turn<'_> {
         self.is_guess = is_guess;
 
         match meaning {
-            Ok(Meaning::Do { plan, focus, .. }) if is_guess => self.offer(Guess { plan, focus }).await,
+            Ok(Meaning::Do { plan, focus, .. }) if is_guess => self.offer(Guess { plan, focus }, text).await,
             Ok(Meaning::Do { plan, focus, reply }) => {
                 self.conversation.attend_to(focus);
                 match by_claude {

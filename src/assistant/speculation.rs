@@ -39,7 +39,11 @@ impl Assistant {
             |situation: &Situation| decide::at_pause(text, situation, &self.0.policy(context, situation.home));
         let AtPause { unfinished, likely_reply, command } = match understander.rules_come_first(text) {
             true => understander.in_situation(request, read_ahead),
-            false => AtPause { unfinished: language::trails_off(text), ..AtPause::default() },
+            // "An" cannot end an English sentence, and ends many German ones.
+            false => AtPause {
+                unfinished: language::trails_off(text) && !understander.is_whole_sentence(text),
+                ..AtPause::default()
+            },
         };
         // Asking now also leaves the answer in Home Assistant's cache, for when the turn asks.
         if !understander.is_soon_ruled_out_as_own(request).await {

@@ -5,7 +5,15 @@ use std::path::PathBuf;
 use tokio::task::block_in_place;
 
 use super::{Flags, print, report, turns};
-use crate::{assistant::Recognition, config::Config, device::audio, error::Result, listen::silero, models::Store};
+use crate::{
+    assistant::{Assistant, Recognition},
+    config::Config,
+    device::audio,
+    error::Result,
+    listen::silero,
+    models::Store,
+    turn::Context,
+};
 
 pub(super) async fn run(files: &[PathBuf], config: &Config, flags: &Flags) -> Result<bool> {
     // Nothing is connected to or loaded until there is a recording that can be read.
@@ -26,7 +34,7 @@ pub(super) async fn run(files: &[PathBuf], config: &Config, flags: &Flags) -> Re
         let ((assistant, context), vad, transcriber) = match &mut parts {
             Some(parts) => parts,
             None => parts.insert((
-                turns::connect(config, flags).await?,
+                connect(config, flags).await?,
                 block_in_place(|| silero(Store::new(config.models_dir()?).vad()?))?,
                 block_in_place(|| super::transcribe::load(config))?.with(super::second_opinion::if_present(config)?),
             )),
@@ -40,4 +48,10 @@ pub(super) async fn run(files: &[PathBuf], config: &Config, flags: &Flags) -> Re
         all_well &= record.outcome.is_success();
     }
     Ok(all_well)
+}
+
+async fn connect(config: &Config, flags: &Flags) -> Result<(Assistant, Context)> {
+    let (assistant, context) = turns::connect(config, flags).await?;
+    block_in_place(|| super::sentences::load(config, &assistant))?;
+    Ok((assistant, context))
 }

@@ -11,6 +11,7 @@ mod models;
 mod node;
 mod run;
 mod second_opinion;
+mod sentences;
 mod service;
 mod setup;
 mod terminal;

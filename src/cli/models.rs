@@ -25,6 +25,7 @@ pub(super) fn run(config: &Config, action: &Action, json: bool, dry_run: bool) -
     }
     let (mut models, larger) = (store.list(whisper::expected(config), &wake_words), second_opinion::expected(config));
     models.iter_mut().for_each(|model| model.selected |= larger.as_ref() == Some(&model.name));
+    models.extend(store.list_sentences(&config.understand.language.1));
     for model in models.iter().filter(|model| model.selected || !is_pull) {
         print(if json { serde_json::to_string(model).unwrap_or_default() } else { row(model) });
     }
@@ -37,6 +38,7 @@ pub(super) fn pull(config: &Config) -> Result<()> {
     // The small ones first, so that a misspelt wake word or a missing pip shows before the long download.
     config.wake.built_in_words().into_iter().try_for_each(|word| store.wake_word(word).map(drop))?;
     store.vad()?;
+    store.sentences(&config.understand.language.1)?;
     store.whisper(whisper::choose_afresh(config, &store)?).map(drop)
 }
 
@@ -46,6 +48,7 @@ fn row(model: &Listing) -> String {
         Kind::Whisper => "Whisper",
         Kind::WakeWord => "wake word",
         Kind::Vad => "end of speech",
+        Kind::Sentences => "sentences",
     };
     let state = match model.state {
         State::Ready => "ready",

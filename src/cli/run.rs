@@ -64,6 +64,7 @@ async fn serve(
         own_routes: node_route.routes(),
     };
     let recordings = server::serve(&config.server, token, bridge).await?;
+    super::sentences::load_in_background(&config, assistant)?;
     let (listener, transcriber) = load_models(config.clone(), events.clone()).await?;
     let transcriber = transcriber.with(super::second_opinion::fetched_in_background(&config)?);
     events.report(Part::Models, None);

@@ -30,6 +30,7 @@ pub(crate) enum Kind {
     Whisper,
     WakeWord,
     Vad,
+    Sentences,
 }
 
 /// One file inside a repository or a wheel.

@@ -10,6 +10,7 @@ mod ggml;
 mod hub;
 mod layout;
 mod progress;
+mod sentences;
 mod small;
 #[cfg(test)]
 mod tests;
@@ -81,13 +82,14 @@ impl Store {
         Self { repairs: true, ..self }
     }
 
-    /// The whole catalogue, and the chosen models if they are the user's own. It changes nothing.
+    /// The whole catalogue but the sentences, and the chosen models if they are the user's own. It changes nothing.
     pub(crate) fn list(&self, whisper: &str, wake_words: &[&str]) -> Vec<Listing> {
         let words = wake_words.iter().map(|&word| (Kind::WakeWord, word));
         let choices: Vec<_> = [(Kind::Whisper, whisper)].into_iter().chain(words).collect();
         let chosen: Vec<_> =
             choices.iter().map(|&(kind, name)| self.catalogue.find(kind, name).map(|model| &model.name)).collect();
-        let built_in = self.catalogue.models.iter().map(|model| Listing {
+        let models = self.catalogue.models.iter().filter(|model| model.kind != Kind::Sentences);
+        let built_in = models.map(|model| Listing {
             source: Some(model.source.clone()),
             licence: Some(model.licence.clone()),
             selected: model.kind == Kind::Vad || chosen.contains(&Some(&model.name)),
@@ -100,14 +102,9 @@ impl Store {
     fn listing(&self, kind: Kind, name: &str) -> Listing {
         let (path, found) = match kind {
             Kind::Whisper => self.inspect_whisper(name),
-            Kind::WakeWord | Kind::Vad => self.inspect_small(kind, name),
+            Kind::WakeWord | Kind::Vad | Kind::Sentences => self.inspect_small(kind, name),
         };
-        let state = match found {
-            Some(Ok(())) => State::Ready,
-            Some(Err(_)) => State::Damaged,
-            None => State::Missing,
-        };
-        Listing { name: name.to_owned(), kind, state, path, source: None, licence: None, selected: true }
+        Listing { name: name.to_owned(), kind, state: state(found), path, source: None, licence: None, selected: true }
     }
 
     /// What `find` finds, after running `fetch` if it must.
@@ -123,6 +120,14 @@ impl Store {
         }
         fetch(&folder)?;
         find().unwrap_or_else(|| Err(Error::file("find the model in", &self.dir, &std::io::ErrorKind::NotFound.into())))
+    }
+}
+
+fn state(found: Found<()>) -> State {
+    match found {
+        Some(Ok(())) => State::Ready,
+        Some(Err(_)) => State::Damaged,
+        None => State::Missing,
     }
 }
 

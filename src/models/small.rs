@@ -39,15 +39,19 @@ impl Store {
 
     pub(super) fn inspect_small(&self, kind: Kind, name: &str) -> (PathBuf, Found<()>) {
         if let Some(model) = self.catalogue.find(kind, name) {
-            let (dir, found) = match self.packaged(model) {
-                Some((dir, files)) => (dir, Some(Ok(files))),
-                None => (self.dir.as_path(), find_in(&self.dir, model)),
-            };
-            return (dir.join(model.files[0].file_name()), found.map(|found| found.map(drop)));
+            return self.inspect_pinned(model);
         }
         let path = self.own_wake_word_path(name);
         let found = find_own_wake_word(&path).map(|found| found.map(drop));
         (path, found)
+    }
+
+    pub(super) fn inspect_pinned(&self, model: &Model) -> (PathBuf, Found<()>) {
+        let (dir, found) = match self.packaged(model) {
+            Some((dir, files)) => (dir, Some(Ok(files))),
+            None => (self.dir.as_path(), find_in(&self.dir, model)),
+        };
+        (dir.join(model.files[0].file_name()), found.map(|found| found.map(drop)))
     }
 
     fn obtain_small(&self, model: &Model) -> Result<Vec<Vec<u8>>> {
@@ -58,7 +62,7 @@ impl Store {
     }
 
     /// The package's copy of a model, and its folder, if that copy is whole.
-    fn packaged(&self, model: &Model) -> Option<(&Path, Vec<Vec<u8>>)> {
+    pub(super) fn packaged(&self, model: &Model) -> Option<(&Path, Vec<Vec<u8>>)> {
         let dir = self.bundle.as_deref()?;
         let found = find_in(dir, model)?;
         let files = found.inspect_err(|error| tracing::warn!("{}; reinstall the package", error.what)).ok()?;
@@ -86,7 +90,7 @@ impl Store {
     }
 }
 
-fn find_in(dir: &Path, model: &Model) -> Found<Vec<Vec<u8>>> {
+pub(super) fn find_in(dir: &Path, model: &Model) -> Found<Vec<Vec<u8>>> {
     model.files.iter().map(|pinned| find_pinned(dir, pinned)).collect()
 }
 

@@ -5,6 +5,7 @@ mod answer;
 pub(crate) mod auto;
 mod backend;
 mod foreground;
+mod foreign;
 mod pass;
 mod queue;
 mod remote;
@@ -97,7 +98,7 @@ impl Transcriber {
         self.command(samples, names, None).await
     }
 
-    /// The same with scored hypotheses in place of the preference for `names`, from the local Whisper in English.
+    /// The same with scored hypotheses in place of the preference for `names`, from the local Whisper.
     pub(crate) async fn score(
         &self,
         samples: Vec<f32>,
@@ -170,7 +171,7 @@ fn serve(mut engine: Engine, jobs: impl Iterator<Item = Job>) {
             Expected::YesOrNo => answer::hear(&mut engine, job.samples, &unwanted),
             Expected::Phrase { spellings, floor } => spot::hear(&mut engine, job.samples, &spellings, floor),
             Expected::Command { names, scoring } => match (&Clip::cut(job.samples)[..], scoring) {
-                ([clip], Some((pass, propose))) if engine.is_english() => {
+                ([clip], Some((pass, propose))) if engine.is_english() || matches!(propose, Propose::Foreign(_)) => {
                     pass::scored(&mut engine, clip, pass, &propose, &unwanted)
                 }
                 (clips, _) => {

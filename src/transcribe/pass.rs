@@ -3,13 +3,15 @@
 
 use std::{collections::HashSet, io};
 
-use voice_bridge_whisper::{Bias, Clip, Decoded, Encoded, Engine, Grammar, HINT_ECHO, Hint, Scored, Scorer, greedy};
+use voice_bridge_whisper::{
+    Bias, Clip, Decoded, Encoded, Engine, Forcer, Grammar, HINT_ECHO, Hint, Scored, Scorer, greedy,
+};
 
-use super::Transcriber;
+use super::{Transcriber, foreign};
 use crate::{
     decide::{Hypothesis, Transcript},
     home::words,
-    language::{self, Beginning, Proposals},
+    language::{self, Beginning, HomeSentences, Proposals},
 };
 
 // All are differences between log-probabilities.
@@ -23,7 +25,10 @@ const SUBSTITUTION_GAP: f32 = 8.0;
 const MOST_SUBSTITUTIONS: usize = 10;
 
 /// The sentences that are worth scoring, given the greedy hypothesis.
-pub(crate) type Propose = Box<dyn Fn(&str) -> Proposals + Send>;
+pub(crate) enum Propose {
+    English(Box<dyn Fn(&str) -> Proposals + Send>),
+    Foreign(HomeSentences),
+}
 
 #[derive(Clone, Copy)]
 pub(crate) enum Pass {
@@ -46,6 +51,11 @@ impl Pass {
         // If the first pass was unsure, the hint may be what misled it, and a wide window can do without.
         let is_echo = first.hypotheses.is_empty();
         Self::Wider(if first.is_sure() && !is_echo { Hint::Command } else { Hint::Anything })
+    }
+
+    /// The second pass outside English, where Whisper always needs its hint.
+    pub(crate) async fn second_outside_english(transcriber: &Transcriber) -> Self {
+        if transcriber.has_second_opinion().await { Self::Larger } else { Self::Wider(Hint::Command) }
     }
 }
 
@@ -80,6 +90,11 @@ pub(super) fn scored(
         Pass::Larger => (Some(clip.for_larger_model()), Hint::Command),
     };
     let mut encoded = engine.encode_unless(prepared.as_ref().unwrap_or(clip), hint, unwanted)?;
+    let own_hint = match (propose, hint) {
+        (Propose::Foreign(sentences), Hint::Command) => sentences.hint(),
+        _ => None,
+    };
+    own_hint.into_iter().for_each(|hint| encoded.expect(hint));
     // The home's names are weighed against what was heard, so that must not lean towards them already.
     let decoded = greedy(&mut encoded, clip, &Bias::default(), unwanted)?;
     let (is_noisy, is_second_opinion) = (clip.is_noisy(), matches!(pass, Pass::Larger));
@@ -87,13 +102,22 @@ pub(super) fn scored(
     if transcript.hypotheses.is_empty() && prepared.is_none() {
         return Ok(None);
     }
-    if transcript.text().to_lowercase().contains(HINT_ECHO) {
+    if transcript.text().to_lowercase().contains(HINT_ECHO)
+        || own_hint.is_some_and(|hint| foreign::is_echo(transcript.text(), hint))
+    {
         transcript.hypotheses.clear();
     }
     if !transcript.hypotheses.is_empty() && !transcript.is_noise() {
-        let proposals = propose(transcript.text());
-        if let Some(scorer) = Scorer::new(&mut encoded, Proposed(&proposals), decoded, unwanted) {
-            (transcript.hypotheses, transcript.unsearched) = n_best(scorer)?;
+        match propose {
+            Propose::English(propose) => {
+                let proposals = propose(transcript.text());
+                if let Some(scorer) = Scorer::new(&mut encoded, Proposed(&proposals), decoded, unwanted) {
+                    (transcript.hypotheses, transcript.unsearched) = n_best(scorer)?;
+                }
+            }
+            Propose::Foreign(sentences) => {
+                foreign::score(&mut transcript, Forcer::new(&mut encoded, decoded, unwanted), sentences)?
+            }
         }
     }
     Ok(Some(transcript))

@@ -68,6 +68,10 @@ impl Language {
         self.lists()[0]
     }
 
+    pub(super) fn negations(&self) -> Vec<&'static str> {
+        self.lists()[3].split(", ").filter(|word| !word.is_empty()).collect()
+    }
+
     /// Whether it says "not" anywhere but in one of `names`.
     pub(super) fn is_negated(&self, text: &str, names: &[&str]) -> bool {
         let ([.., negations], rest) = (self.lists(), without(text, names));

@@ -8,11 +8,16 @@ mod mood;
 mod order;
 mod recognised;
 mod recogniser;
+mod spoken;
 mod taught;
 mod tidy;
 mod translator;
 
-use std::{collections::HashMap, time::Duration};
+use std::{
+    collections::HashMap,
+    sync::{Arc, OnceLock},
+    time::Duration,
+};
 
 use serde::Deserialize;
 use tokio::sync::watch;
@@ -21,7 +26,7 @@ use crate::{
     claude::Claude,
     hass::Client,
     home::{AreaId, EntityId, Privacy},
-    language::{self, Control, Focus, Meaning, Pattern, Situation},
+    language::{self, Control, Focus, Meaning, Pattern, Sentences, Situation},
     plan::Rejection,
     reply::Wording,
     store::Store,
@@ -85,6 +90,8 @@ pub(crate) struct Understander {
     cache: Cache,
     translator: Translator,
     recogniser: Recogniser,
+    /// Outside English, the sentences that hearing listens for.
+    spoken: OnceLock<Arc<Sentences>>,
 }
 
 /// A sentence, and what the conversation adds to it.
@@ -122,6 +129,7 @@ impl Understander {
             claude,
             cache: Cache::default(),
             translator,
+            spoken: OnceLock::new(),
         }
     }
 

@@ -21,6 +21,14 @@ pub(crate) struct Understanding {
     pub(crate) reading: Reading,
 }
 
+/// What is made of a sentence in the house.
+pub(crate) struct Local {
+    pub(crate) understanding: Understanding,
+    is_own: bool,
+    is_control: bool,
+    pub(super) has_free_words: bool,
+}
+
 impl Understanding {
     /// For a reader that gives one meaning and no others.
     pub(crate) fn of(by: UnderstoodBy, meaning: Result<Meaning, Rejection>) -> Self {
@@ -37,19 +45,25 @@ impl Understander {
         if let Some(meaning) = self.pattern(request.text).map(Ok).or_else(|| self.taught(request)) {
             return Understanding::of(UnderstoodBy::Pattern, meaning);
         }
-        let by_rules = self.by_rules(request);
-        let is_control = by_rules.is_control();
-        let (local, is_own) = match self.by_home_assistant(request, is_control).await {
-            Some(ByHomeAssistant { meaning, is_own }) => {
-                (Understanding::of(UnderstoodBy::HomeAssistant, meaning), is_own)
-            }
-            None => (by_rules, false),
-        };
+        let Local { understanding: local, is_own, is_control, .. } = self.locally(request).await;
         if is_own || !self.is_for_claude(request, &local, is_control) {
             self.learn_wording(inquiry).await;
             return local;
         }
         self.consult(request, inquiry).await.unwrap_or(local)
+    }
+
+    /// Steps 2 and 3.
+    pub(crate) async fn locally(&self, request: Request<'_>) -> Local {
+        let by_rules = self.by_rules(request);
+        let is_control = by_rules.is_control();
+        match self.by_home_assistant(request, is_control).await {
+            Some(ByHomeAssistant { meaning, is_own, has_free_words }) => {
+                let understanding = Understanding::of(UnderstoodBy::HomeAssistant, meaning);
+                Local { understanding, is_own, is_control, has_free_words }
+            }
+            None => Local { understanding: by_rules, is_own: false, is_control, has_free_words: false },
+        }
     }
 
     /// Whether a certain reading by the rules would stand, unless Home Assistant has the words as the user's own.

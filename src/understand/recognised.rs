@@ -15,6 +15,7 @@ pub(super) struct ByHomeAssistant {
     pub(super) meaning: Reading,
     /// It is a sentence of the user's own, or Home Assistant did not say. Nobody else may then read it.
     pub(super) is_own: bool,
+    pub(super) has_free_words: bool,
 }
 
 impl Understander {
@@ -37,13 +38,14 @@ impl Understander {
             true => (request.text.into(), self.recogniser.recognise(request.text, request.area).await),
             false => self.recognise_any_spelling(request).await,
         };
-        let own = |meaning| Some(ByHomeAssistant { meaning, is_own: true });
+        let own = |meaning| Some(ByHomeAssistant { meaning, is_own: true, has_free_words: false });
         match recognised {
             Recognised::Own(by) => own(Ok(Meaning::handing_over(self.recogniser.hand_over(&text, by)))),
             Recognised::Extended(intent) => own(self.read(&intent, request).await),
             Recognised::BuiltIn(intent) if !self.is_english() => {
+                let has_free_words = intent.has_free_words();
                 let meaning = self.read_built_in(intent, request).await;
-                (!is_control || meaning.is_ok()).then_some(ByHomeAssistant { meaning, is_own: false })
+                (!is_control || meaning.is_ok()).then_some(ByHomeAssistant { meaning, is_own: false, has_free_words })
             }
             // "Stop" must work whatever else does not.
             Recognised::Unknown if !is_control => own(unanswered()),

@@ -84,12 +84,15 @@ class Stage:
         self._results: dict[int, asyncio.Future[Any]] = {}
         self._events: dict[int, list[Any]] = {}
 
-    async def open(self, home: dict[str, Any]) -> None:
+    async def connect(self) -> None:
         self.socket = await self.session.ws_connect(f"{self.url}/api/websocket", max_msg_size=1 << 26)
         await self.socket.receive_json(timeout=api.DEADLINE.total)
         await self.socket.send_json({"type": "auth", "access_token": self.token})
         await self.socket.receive_json(timeout=api.DEADLINE.total)
         self._reader = asyncio.create_task(self._read())
+
+    async def open(self, home: dict[str, Any]) -> None:
+        await self.connect()
         self.speaker_id = (await self._demo("load", home))["devices"]["speaker"]
         self._calls = await self.subscribe("subscribe_events", event_type="call_service")
         self._changes = await self.subscribe("subscribe_events", event_type="state_changed")

@@ -23,5 +23,5 @@ phrases! {
     AskListed, AskUse, SayYes, SayPhrase, Later, NotUnderstood, NotFound, NotExposed, Cannot, OutOfRange, OneAtATime,
     Refused, WentBack, NeverArrived, Unheard, ControlsChanged, Missed, RanOut, Okay, WillNot, NotCaught, Unchanged,
     BeforeAnything, ResultIs, NoYesAwaited, NothingToUndo, NothingPlaying, SwitchedOff, NotAQuestion, Unreachable,
-    OutOfTime, OutOfTimeUnsure, NotAnswering, NoClearYes,
+    OutOfTime, OutOfTimeUnsure, NotAnswering, NoClearYes, DidYouSay,
 }

@@ -15,7 +15,7 @@ const ENGLISH_HINT: &str = " Smart home voice commands (turn, set, lock, unlock,
 pub const HINT_ECHO: &str = "turn, set,";
 
 /// A token that is less likely than this never starts a sentence worth scoring.
-const REMOTE: f32 = -11.0;
+pub(crate) const REMOTE: f32 = -11.0;
 const MOST_NEXT: usize = 400;
 
 /// What Whisper is told to expect.
@@ -124,6 +124,16 @@ impl Engine {
 }
 
 impl Encoded<'_> {
+    /// Gives Whisper `hint` as the text that came before, in place of any other.
+    pub fn expect(&mut self, hint: &str) {
+        let previously = vec![self.engine.vocabulary.previously()];
+        self.preamble = [previously, self.tokenize(&format!(" {hint}")), self.engine.start.clone()].concat();
+    }
+
+    pub(crate) fn tokenize(&self, text: &str) -> Vec<Token> {
+        self.engine.tokenize(text)
+    }
+
     /// Decodes `sentence` from where it differs from the one before.
     pub(crate) fn feed(&mut self, sentence: &[Token]) -> Result<()> {
         self.decode([&self.preamble, sentence].concat())

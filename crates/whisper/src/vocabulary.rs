@@ -37,15 +37,17 @@ impl Vocabulary {
         Self { ids: texts.iter().cloned().zip(0..).collect(), texts, size }
     }
 
-    /// Takes the longest token each time, which for names and common words is how Whisper spells them too.
+    /// As Whisper's training spelt it, by byte-pair encoding. A token's number is its rank among the merges.
     pub fn tokenize(&self, text: &str) -> Vec<Token> {
         let mut tokens = Vec::new();
-        for mut rest in PIECES.find_iter(text).map(|piece| piece.as_str().as_bytes()) {
-            while !rest.is_empty() {
-                let longest = (1..=rest.len()).rev().find_map(|length| Some((length, *self.ids.get(&rest[..length])?)));
-                tokens.extend(longest.map(|(_, token)| token));
-                rest = &rest[longest.map_or(1, |(length, _)| length)..];
+        for piece in PIECES.find_iter(text).map(|piece| piece.as_str().as_bytes()) {
+            let token = |from: usize, to: usize| self.ids.get(&piece[from..to]).copied();
+            let mut cuts: Vec<_> = (0..=piece.len()).collect();
+            while let Some((_, at)) = (2..cuts.len()).filter_map(|at| Some((token(cuts[at - 2], cuts[at])?, at))).min()
+            {
+                cuts.remove(at - 1);
             }
+            tokens.extend(cuts.windows(2).filter_map(|pair| token(pair[0], pair[1])));
         }
         tokens
     }

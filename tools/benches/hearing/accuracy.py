@@ -17,7 +17,7 @@ from tools.host import CACHE
 Turn = dict[str, Any]
 
 QUESTIONS = ("clarify", "confirm")
-CHANGES = ("done", "scheduled", "confirm")
+CHANGES = ("done", "planned", "scheduled", "confirm")
 
 
 def score(name: str, own: sets.Set, every: int, verbose: bool) -> None:
@@ -30,6 +30,10 @@ def score(name: str, own: sets.Set, every: int, verbose: bool) -> None:
         sentences = [text for text in sentences if typed[text]["outcome"] in (*CHANGES, "answered")]
     heard = turns("hear", [file for _, file in own.clips(sentences)], own.area)
     verdicts = [verdict(said, turn, typed.get(said)) for said, turn in zip(sentences, heard, strict=True)]
+    report(name, sentences, heard, verdicts, verbose)
+
+
+def report(name: str, sentences: list[str], heard: list[Turn], verdicts: list[str], verbose: bool) -> None:
     for said, turn, result in zip(sentences, heard, verdicts, strict=True):
         if result == "wrong" or (verbose and result != "right"):
             print(f"  {result}: {said!r} as {turn['text']!r}: {turn['reply']}")

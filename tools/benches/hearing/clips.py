@@ -10,17 +10,18 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from tools.benches.hearing import kokoro
+from tools.benches.hearing import kokoro, mbrola
 from tools.host import CACHE
 
 VOICES_URL = "https://huggingface.co/rhasspy/piper-voices/resolve/main"
+DEMO_HOME = Path(__file__).parents[3] / "scripts/demo-home"
 RATE = 16_000
 
 Sound = NDArray[np.float64]
 
 
 def spoken(voice: str, sentences: list[str]) -> list[Path]:
-    """A voice is Piper's, or `kokoro-` or `espeak-` and one of that program's.
+    """A voice is Piper's, or `kokoro-`, `espeak-`, `mbrola-` or `pico-` and one of that program's.
 
     One of Kokoro's may be followed by a language that is not its own, as in `kokoro-if_sara-en-us`.
     """
@@ -34,6 +35,13 @@ def spoken(voice: str, sentences: list[str]) -> list[Path]:
         elif program == "espeak":
             for at, text in enumerate(missing):
                 _run("espeak-ng", "-v", name, "-s", "150", "-w", f"{folder}/{at:04}.wav", lines=text)
+        elif program == "mbrola":
+            for at, text in enumerate(missing):
+                command = ["espeak-ng", "-v", f"mb-{name}", "-s", "150", "-w", f"{folder}/{at:04}.wav", text]
+                subprocess.run(command, env=mbrola.environment(name), check=True, capture_output=True, timeout=60)
+        elif program == "pico":
+            for at, text in enumerate(missing):
+                _run(str(DEMO_HOME), "say", text, f"{folder}/{at:04}.wav", name)
         elif missing:
             piper = [sys.executable, "-m", "piper", "--model", _model(voice), "--output-dir", folder]
             lines = "".join(f"{text.rstrip('.?')}.\n" for text in missing)

@@ -1,6 +1,10 @@
 //! An utterance's hypotheses, each read once against the home, and the odds of each meaning among them.
 //! All that depends on words is worked out as a transcript is added, so that weighing is only arithmetic.
 
+mod foreign;
+
+pub use foreign::Read;
+
 use super::{Hypothesis, Sense, Stakes, Transcript, Weights, choose};
 use crate::{
     language::{self, Meaning, Reading, Situation},
@@ -20,6 +24,8 @@ pub struct Evidence {
     pub(super) passes: Vec<Pass>,
     /// Each only once.
     senses: Vec<Sense>,
+    /// Outside English, some pass has heard a denial.
+    was_denied: bool,
 }
 
 #[derive(Debug, Clone)]

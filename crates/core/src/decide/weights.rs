@@ -61,6 +61,22 @@ impl Default for Weights {
 }
 
 impl Weights {
+    /// Whisper spells other languages far worse, so there its nonsense is likelier to be a command, and its first pass
+    /// is trusted less. These were set by hand, on the tuning part of `benches/languages`.
+    pub fn outside_english() -> Self {
+        Self {
+            nonsense: 12.5,
+            unusual: 3.0,
+            near_miss: 6.0,
+            filler: 14.0,
+            unsearched: 8.0,
+            reversible: 1.25,
+            irreversible: 1.5,
+            caution: 4.0,
+            ..Self::default()
+        }
+    }
+
     pub(super) fn threshold(&self, stakes: Stakes, is_noisy: bool, is_final: bool) -> f32 {
         let caution = match (is_final, is_noisy) {
             (true, _) => 0.0,

@@ -2,6 +2,7 @@
 //! against the home. A reading that leaves words out has a cost, and one that leaves out what could matter is a guess.
 
 mod english;
+mod foreign;
 mod frame;
 mod ground;
 mod misheard;
@@ -19,6 +20,7 @@ use crate::{
     plan::{Ending, Plan, Rejection},
 };
 use english::EN;
+pub use foreign::{HomeSentences, Mending, Sentences};
 pub use ground::intent::Intent;
 pub use misheard::{added_soft_sounds, could_be, drops_a_limit, names_nothing, phonetic_distance, sounds_like};
 pub use parse::follow_up::{Focus, pick, pick_timer};

@@ -7,11 +7,17 @@ use super::{
 };
 use crate::{
     home::Home,
+    phrase::Phrase,
     plan::{Action, Call, Condition, Plan, Quantifier, Query, Step},
 };
 
 impl Wording {
-    /// Only English sentences are guessed at, so the question is English too.
+    /// For a misheard sentence outside English, where a plan cannot be put into words.
+    pub fn did_you_say(&self, sentence: &str) -> String {
+        self.fixed(Phrase::DidYouSay).replace("{value}", sentence.trim_end_matches(['.', '?', '!', ' ']))
+    }
+
+    /// The rules' guesses are at English sentences, so the question is English too.
     pub fn guess(&self, plan: &Plan, home: &Home) -> String {
         let mut offers: Vec<_> =
             plan.steps.iter().filter(|step| !ends_a_span(step, plan)).map(|step| offer(step, home)).collect();

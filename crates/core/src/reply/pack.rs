@@ -1,6 +1,6 @@
 //! The languages that are built in, each one file in `languages/`. The phrases only word an outcome, never choose it.
 
-use std::sync::OnceLock;
+use std::{collections::BTreeMap, sync::OnceLock};
 
 use serde::Deserialize;
 
@@ -31,7 +31,36 @@ pub struct Pack {
     #[serde(default)]
     pub states: String,
     pub spellings: Vec<(Spelling, String)>,
+    pub hearing: Hearing,
     pub phrases: Phrasebook,
+}
+
+/// What hearing knows of the language besides Home Assistant's sentences.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Hearing {
+    /// Given to Whisper as the text that came before. It must hold no whole command: in noise, Whisper says it back.
+    pub hint: String,
+    /// Common rooms and devices, which must not be heard as one of the home's own if it lacks them.
+    pub places: String,
+    pub things: String,
+    /// Applied in order to one word in lower case.
+    pub sounds: Vec<(Sound, String)>,
+    /// The words for each number, by its digits.
+    pub numbers: BTreeMap<String, String>,
+}
+
+/// Unlike a `Spelling` it minds letter case, since capitals stand for sounds that have been settled.
+#[derive(Deserialize)]
+#[serde(try_from = "String")]
+pub struct Sound(pub regex::Regex);
+
+impl TryFrom<String> for Sound {
+    type Error = regex::Error;
+
+    fn try_from(pattern: String) -> Result<Self, Self::Error> {
+        regex::Regex::new(&pattern).map(Self)
+    }
 }
 
 #[derive(Deserialize)]

@@ -18,6 +18,7 @@ use crate::{
 
 /// The slots that say which devices are meant.
 const TARGET_SLOTS: [&str; 5] = ["name", "area", "floor", "domain", "device_class"];
+const FREE_SLOTS: [&str; 3] = ["search_query", "item", "message"];
 const UNKNOWN: Rejection = Rejection::NotUnderstood;
 
 /// What Home Assistant recognised.
@@ -36,6 +37,12 @@ impl Intent {
     pub fn changes_nothing(&self) -> bool {
         self.name.starts_with("HassGet")
             || matches!(self.name.as_str(), "HassClimateGetTemperature" | "HassRespond" | "HassNevermind")
+    }
+
+    /// Whether its sentence takes any words at all in some place, such as a song's title.
+    pub fn has_free_words(&self) -> bool {
+        let names_a_timer = self.name.contains("Timer") && self.slots.contains_key("name");
+        names_a_timer || FREE_SLOTS.iter().any(|slot| self.slots.contains_key(*slot))
     }
 
     /// The words that a timer is to carry out, which must be recognised in their turn.

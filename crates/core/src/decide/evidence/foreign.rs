@@ -1,0 +1,96 @@
+//! Evidence in a language that the rules cannot read. Each hypothesis comes with its reading, and what is judged of its
+//! words holds in any language.
+
+use super::{Candidate, Evidence, Pass, Plausibility, Sense, Transcript};
+use crate::{
+    home::Home,
+    language::{Mending, Reading},
+    plan::Rejection,
+};
+
+/// Against a sentence, for each sound that would have been misheard. Whisper favours common phrases, so its own score
+/// does not say all about the sound.
+const MISHEARD_SOUND: f32 = 1.5;
+
+/// What somebody else has made of one hypothesis.
+pub struct Read {
+    pub reading: Reading,
+    /// It takes any words, such as a song's title, so almost any mishearing fits it.
+    pub has_free_words: bool,
+    pub is_denied: bool,
+}
+
+impl Evidence {
+    /// `greedy` is what the transcript's first hypothesis means. A mending counts if the transcript has a score for it.
+    pub fn add_read(&mut self, transcript: Transcript, greedy: Read, mendings: Vec<(Mending, Read)>, home: &Home) {
+        let Some(heard) = self.greedy(&transcript, greedy, home) else {
+            return self.passes.push(Pass { transcript, candidates: Vec::new() });
+        };
+        let mut candidates = vec![heard.clone()];
+        for (mending, read) in mendings {
+            let Some(log_p) = transcript.score_of(&mending) else { continue };
+            let mut own = self.candidate(&mending.text, read, home);
+            own.is_scored = heard.is_scored;
+            own.log_p = log_p.unwrap_or(heard.log_p) - MISHEARD_SOUND * mending.distance;
+            own.is_faithful = mending.is_faithful && !mending.is_decoy && !self.was_denied;
+            if mending.is_decoy {
+                own.plausibility = Plausibility::Unusual;
+            }
+            // What was heard has been counted already.
+            if mending.distance > 0.0 || own.sense != heard.sense {
+                candidates.push(own);
+            }
+        }
+        self.passes.push(Pass { transcript, candidates });
+    }
+
+    fn greedy(&mut self, transcript: &Transcript, read: Read, home: &Home) -> Option<Candidate> {
+        let heard = transcript.hypotheses.first().filter(|_| !transcript.is_noise())?;
+        self.was_denied |= read.is_denied;
+        let mut own = self.candidate(&heard.text, read, home);
+        own.is_scored = heard.log_p.is_some();
+        own.log_p = heard.log_p.unwrap_or(transcript.confidence * heard.text.split_whitespace().count() as f32);
+        own.is_faithful = match &self.senses[own.sense] {
+            // However sure the first pass is of words that mean nothing here, they are worth a second.
+            Sense::Unknown => !(own.is_scored && self.passes.is_empty()),
+            // A later pass may settle a doubt, but never drops a denial or brings a yes of its own.
+            Sense::Yes => self.keeps_to_first_pass(&own, true),
+            sense => !(sense.has_effect() && self.was_denied),
+        };
+        Some(own)
+    }
+
+    fn candidate(&mut self, text: &str, Read { mut reading, has_free_words, .. }: Read, home: &Home) -> Candidate {
+        let sense = Sense::of(&reading);
+        let plausibility = match &reading.meaning {
+            _ if sense == Sense::Unknown => Plausibility::Nonsense,
+            Err(Rejection::NoneThere { .. }) => Plausibility::Unusual,
+            _ if has_free_words => Plausibility::Unusual,
+            _ => Plausibility::Usual,
+        };
+        // With a cost, it does not rule out a sentence that sounds the same and needs no free words.
+        reading.cost += f32::from(has_free_words);
+        Candidate {
+            text: text.into(),
+            reading,
+            stakes: sense.stakes(home),
+            is_faithful: true,
+            is_scored: true,
+            sense: self.intern(sense),
+            log_p: 0.0,
+            plausibility,
+            changed_sounds: 0,
+            is_unnamed: false,
+            masked_sounds: 0,
+        }
+    }
+}
+
+impl Transcript {
+    /// `None` if the mending is not worth reading. One that sounds just like the greedy hypothesis needs no score of its
+    /// own, so it serves an engine that gives none.
+    pub fn score_of(&self, mending: &Mending) -> Option<Option<f32>> {
+        let scored = self.hypotheses.iter().find(|own| own.is_proposed && own.text == mending.text);
+        scored.map(|own| own.log_p).or((mending.distance == 0.0).then_some(None))
+    }
+}
