@@ -36,10 +36,14 @@ pub(super) fn score(transcript: &mut Transcript, mut forcer: Forcer, sentences: 
                 floor = floor.max(log_p - BEAM);
                 transcript.hypotheses.push(Hypothesis { text: mending.text, log_p: Some(log_p), is_proposed: true });
             }
-            Forced::Unfinished(so_far) => transcript.unsearched = Some(so_far.min(floor + BEAM)),
+            Forced::Unfinished(so_far) => transcript.unsearched = Some(so_far.min(floor + BEAM) - BEAM),
             Forced::Unlikely => {}
         }
     }
+    // No sentence is proposed with another number, so those count as what was not searched.
+    let best = transcript.hypotheses.iter().skip(1).filter_map(|own| own.log_p).reduce(f32::max).unwrap_or(greedy);
+    let other_numbers = forcer.doubt_about_numbers().map(|odds| best + odds);
+    transcript.unsearched = transcript.unsearched.into_iter().chain(other_numbers).reduce(f32::max);
     Ok(())
 }
 

@@ -130,10 +130,6 @@ impl Encoded<'_> {
         self.preamble = [previously, self.tokenize(&format!(" {hint}")), self.engine.start.clone()].concat();
     }
 
-    pub(crate) fn tokenize(&self, text: &str) -> Vec<Token> {
-        self.engine.tokenize(text)
-    }
-
     /// Decodes `sentence` from where it differs from the one before.
     pub(crate) fn feed(&mut self, sentence: &[Token]) -> Result<()> {
         self.decode([&self.preamble, sentence].concat())

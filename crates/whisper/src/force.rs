@@ -64,6 +64,20 @@ impl<'a, 'e> Forcer<'a, 'e> {
         })
     }
 
+    /// The log-odds that some number in the greedy hypothesis is another. `None` if none has a rival.
+    pub fn doubt_about_numbers(&self) -> Option<f32> {
+        let is_number = |token| self.encoded.text(&[token]).trim_start().starts_with(|c: char| c.is_ascii_digit());
+        let (mut before, mut odds) = (vec![self.encoded.time_zero()], 0.0);
+        for &taken in &self.greedy {
+            if let Some(next) = self.known.get(&before).filter(|_| is_number(taken)) {
+                let rivals = next.tokens.iter().filter(|&&(token, _)| token != taken && is_number(token));
+                odds += rivals.map(|(_, own)| own.exp()).sum::<f32>() / log_p(next, taken).exp();
+            }
+            before.push(taken);
+        }
+        (odds > 0.0).then(|| odds.ln())
+    }
+
     /// Whisper's own tokens for text that it wrote.
     fn tokens(&self, text: &str) -> Vec<Token> {
         let runs = (0..self.greedy.len()).flat_map(|from| (from..self.greedy.len()).map(move |last| from..=last));

@@ -45,6 +45,8 @@ pub struct Candidate {
     /// It keeps every verb, direction, amount, denial and device word that was heard.
     pub(super) is_faithful: bool,
     pub(super) is_scored: bool,
+    /// It may be asked about, and is never acted on, whatever its odds.
+    pub(super) is_doubtful: bool,
     /// Its place in `Evidence::senses`.
     sense: usize,
     log_p: f32,
@@ -111,6 +113,7 @@ impl Evidence {
             changed_sounds: 0,
             is_unnamed: calls && language::names_nothing(&own.text, situation.home),
             masked_sounds: 0,
+            is_doubtful: false,
             reading,
         }
     }

@@ -53,6 +53,7 @@ pub fn decide<'a>(evidence: &'a Evidence, weights: &Weights) -> Decision<'a> {
         && let Some(stakes) = candidate.stakes
         && log_odds >= weights.threshold(stakes, pass.transcript.is_noisy, is_final)
         && (is_final || candidate.is_scored || !pass.transcript.is_noisy)
+        && !candidate.is_doubtful
         && !evidence.contradicts(candidate)
     {
         return Decision::Act(candidate);

@@ -69,7 +69,7 @@ impl Weights {
             unusual: 3.0,
             near_miss: 6.0,
             filler: 14.0,
-            unsearched: 8.0,
+            unsearched: 0.0,
             reversible: 1.25,
             irreversible: 1.5,
             caution: 4.0,

@@ -47,6 +47,7 @@ impl Evidence {
     fn greedy(&mut self, transcript: &Transcript, read: Read, home: &Home) -> Option<Candidate> {
         let heard = transcript.hypotheses.first().filter(|_| !transcript.is_noise())?;
         self.was_denied |= read.is_denied;
+        let has_free_words = read.has_free_words;
         let mut own = self.candidate(&heard.text, read, home);
         own.is_scored = heard.log_p.is_some();
         own.log_p = heard.log_p.unwrap_or(transcript.confidence * heard.text.split_whitespace().count() as f32);
@@ -57,6 +58,9 @@ impl Evidence {
             Sense::Yes => self.keeps_to_first_pass(&own, true),
             sense => !(sense.has_effect() && self.was_denied),
         };
+        // Nothing vouches for free words but Whisper's confidence, or two passes that agree.
+        let first = self.passes.first().and_then(|pass| pass.candidates.first());
+        own.is_doubtful = has_free_words && !transcript.is_sure() && first.is_none_or(|first| first.sense != own.sense);
         Some(own)
     }
 
@@ -82,6 +86,7 @@ impl Evidence {
             changed_sounds: 0,
             is_unnamed: false,
             masked_sounds: 0,
+            is_doubtful: false,
         }
     }
 }
