@@ -188,7 +188,7 @@ impl Conversations {
         self.awaits(name, at, |pending| matches!(pending, Pending::Guess(_)))
     }
 
-    fn awaits(&self, name: &str, at: Instant, is_wanted: impl Fn(&Pending) -> bool) -> bool {
+    pub(super) fn awaits(&self, name: &str, at: Instant, is_wanted: impl Fn(&Pending) -> bool) -> bool {
         let all = self.0.lock();
         let pending = all.get(name).and_then(|(_, conversation)| conversation.pending.as_ref());
         pending.is_some_and(|(until, pending)| at <= *until && is_wanted(pending))
@@ -199,6 +199,12 @@ impl Conversations {
         let all = self.0.lock();
         let live = all.get(name).filter(|(last, _)| last.elapsed() < EXPIRES_AFTER);
         live.map(|(_, conversation)| conversation.focus.clone()).unwrap_or_default()
+    }
+
+    pub(super) fn drop_question(&self, name: &str) {
+        if let Some((_, conversation)) = self.0.lock().get_mut(name) {
+            conversation.pending = None;
+        }
     }
 
     pub(super) fn is_asking(&self, name: &str) -> bool {

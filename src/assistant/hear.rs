@@ -196,11 +196,6 @@ impl Assistant {
         self.take_turn(task, Some(&heard), context, slot).await.finish().await
     }
 
-    /// Whether the utterance tells a ringing timer to stop. It is no turn, and changes nothing.
-    pub(crate) async fn hears_stop(&self, transcriber: &Transcriber, utterance: Vec<f32>) -> bool {
-        matches!(transcriber.transcribe(utterance, self.names()).await, Ok(Some(heard)) if self.0.understander.is_stop(heard.text()))
-    }
-
     /// The names that Whisper should lean towards.
     fn names(&self) -> Arc<[String]> {
         self.hass().home().names.written.clone()

@@ -68,7 +68,7 @@ async fn serve(arguments: Arguments, config: Arc<Config>, service: &Service) -> 
         area,
         desktop,
         gain: Default::default(),
-        speaker: Speaker::start(&config.audio)?,
+        speaker: Speaker::start(&config.audio, listener.playback_monitor())?,
         events,
     }
     .run(listener)

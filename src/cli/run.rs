@@ -89,7 +89,7 @@ async fn serve(
     let health = feed(&config, word, listener.input.clone(), events.clone())?;
     let noticed = services.clone();
     tasks::keep("the delivery of announcements", move || noticed.deliver_notices());
-    let speaker = Speaker::start(&config.audio)?;
+    let speaker = Speaker::start(&config.audio, listener.playback_monitor())?;
     let has_player = config.room.media_player.is_some() || config.speech.media_player.is_some();
     if !flags.dry_run {
         let services = services.clone();

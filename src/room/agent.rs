@@ -4,7 +4,7 @@ use tokio::sync::watch;
 
 use super::Words;
 use crate::{
-    assistant::{Acted, Assistant, Harmless, Recognition, Speculation},
+    assistant::{Acted, Assistant, Harmless, Interjection, Recognition, Speculation},
     home::Controls,
     listen::Fingerprint,
     transcribe::Transcriber,
@@ -39,8 +39,13 @@ pub(crate) trait Agent: Clone + Send + Sync + 'static {
     /// Takes the turn for a whole utterance, which puts its early action right if need be.
     fn answer(&self, heard: Self::Recognition, acted: Option<Self::Acted>) -> impl Future<Output = Record> + Send;
 
-    /// Whether the speech tells a ringing timer to stop.
-    fn hears_stop(&self, speech: Vec<f32>) -> impl Future<Output = bool> + Send;
+    /// What a few words mean to a reply or a ringing timer. They are no turn, and change nothing.
+    fn overhear(&self, speech: Vec<f32>) -> impl Future<Output = Option<Interjection>> + Send;
+
+    /// Whether a part of `reply` would stop it.
+    fn mentions_stop(&self, reply: &str) -> bool;
+
+    fn drop_question(&self);
 }
 
 pub(crate) type AgentGuess<A> = Guess<<A as Agent>::Recognition, <A as Agent>::Command>;
@@ -97,8 +102,16 @@ impl Agent for AssistantAgent {
         }
     }
 
-    async fn hears_stop(&self, speech: Vec<f32>) -> bool {
-        self.assistant.hears_stop(&self.transcriber, speech).await
+    async fn overhear(&self, speech: Vec<f32>) -> Option<Interjection> {
+        self.assistant.overhear(&self.transcriber, speech, &self.context).await
+    }
+
+    fn mentions_stop(&self, reply: &str) -> bool {
+        self.assistant.mentions_stop(reply)
+    }
+
+    fn drop_question(&self) {
+        self.assistant.drop_question(&self.context);
     }
 }
 

@@ -1,16 +1,17 @@
 //! Runs a room's listener on a thread of its own, between two channels.
 //! It does not know where the sound comes from, and never waits for a turn.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use tokio::sync::mpsc;
 
 use super::{
-    Meter,
+    Meter, Overlap,
+    duplex::Duplex,
     loudness::{Loudness, PRESSED_DB, SILENT_DB},
 };
 use crate::{
-    device::audio,
+    device::audio::{self, Playback},
     error::Result,
     listen::{Candidate, Echo, Expect, Listener, ListenerEvent},
 };
@@ -40,6 +41,11 @@ pub(crate) enum Input {
     WaitLonger,
     /// This and `Resume` queue with the sound, so that they take effect at the right sample.
     Deafen,
+    /// After `Deafen`: the reply that is coming may be spoken over, if this machine's speaker plays it.
+    Overhear(Overlap),
+    Playback(Playback),
+    /// Before `Resume`: the words that were overheard from this time on are the answer.
+    AnswerBegan(Duration),
     Resume(Echo, Expect),
     /// No more sound will come, so the room ends.
     Close,
@@ -63,6 +69,7 @@ pub(crate) struct ListenerPorts {
 
 struct MeteredListener {
     listener: Listener,
+    duplex: Duplex,
     loudness: Loudness,
     /// The wake word's sound stayed on a satellite, so the command's stands in for it.
     measuring: bool,
@@ -83,7 +90,8 @@ impl ListenerHandle {
 
     pub(crate) fn start(listener: Listener) -> Result<Self> {
         let (handle, ListenerPorts { mut inputs, sender, candidates, meter }) = Self::remote();
-        let mut metered = MeteredListener { listener, loudness: Loudness::default(), measuring: false };
+        let mut metered =
+            MeteredListener { listener, duplex: Duplex::default(), loudness: Loudness::default(), measuring: false };
         audio::spawn("the listener", move || {
             while let Some(input) = inputs.blocking_recv().filter(|input| !matches!(input, Input::Close)) {
                 if metered.take(input, &meter).into_iter().any(|heard| sender.blocking_send(heard).is_err()) {
@@ -98,6 +106,12 @@ impl ListenerHandle {
         })?;
         Ok(handle)
     }
+
+    /// For the speaker in the same room. A listener that is too far behind to be told stays deaf during the reply.
+    pub(crate) fn playback_monitor(&self) -> impl Fn(Playback) + Send + use<> {
+        let input = self.input.downgrade();
+        move |playback| drop(input.upgrade().map(|input| input.try_send(Input::Playback(playback))))
+    }
 }
 
 impl MeteredListener {
@@ -108,7 +122,7 @@ impl MeteredListener {
             Input::Press => {
                 self.measuring = false;
                 meter.woke_at(PRESSED_DB);
-                return vec![listener.press()];
+                return vec![self.duplex.press(listener)];
             }
             Input::Woken => {
                 (self.loudness, self.measuring) = (Loudness::default(), true);
@@ -117,10 +131,13 @@ impl MeteredListener {
             }
             Input::Checked { number, log_p } => listener.checked(number, log_p),
             Input::Release => listener.release(),
-            Input::Gap => return Vec::from_iter(listener.interrupt()),
+            Input::Gap => return Vec::from_iter(self.duplex.interrupt(listener)),
             Input::WaitLonger => listener.wait_longer(),
-            Input::Deafen => listener.deafen(),
-            Input::Resume(echo, expect) => listener.resume(echo, expect),
+            Input::Deafen => self.duplex.deafen(listener),
+            Input::Overhear(overlap) => self.duplex.overhear(overlap),
+            Input::Playback(playback) => self.duplex.follow(playback, listener),
+            Input::AnswerBegan(began) => self.duplex.take_as_answer(began),
+            Input::Resume(echo, expect) => return Vec::from_iter(self.duplex.resume(echo, expect, listener)),
             Input::Close => {}
         }
         Vec::new()
@@ -129,7 +146,7 @@ impl MeteredListener {
     fn hear(&mut self, sound: &[f32], meter: &Meter) -> Vec<ListenerEvent> {
         meter.note(sound, self.listener.wake_score());
         self.loudness.push(sound);
-        let heard = self.listener.push(sound);
+        let heard = self.duplex.push(sound, &mut self.listener);
         if heard.iter().any(|heard| matches!(heard, ListenerEvent::Wake { .. })) {
             self.loudness.push(&self.listener.take_wake_sound());
             meter.woke_at(self.loudness.decibels());

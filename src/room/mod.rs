@@ -1,9 +1,10 @@
 //! One room's loop: wake, listen, take a turn, answer. Sound reaches it over a channel, so its microphone may be
-//! anywhere. It must never listen while it speaks.
+//! anywhere. Its own reply must never wake it, stop it or answer it.
 
 mod agent;
 mod arbiter;
 mod ducking;
+mod duplex;
 mod listener;
 mod loudness;
 mod meter;
@@ -15,6 +16,7 @@ mod ringing;
 mod sensors;
 mod services;
 mod settings;
+mod speaking;
 #[cfg(test)]
 mod tests;
 mod utterance;
@@ -28,11 +30,13 @@ use tokio::sync::{mpsc, watch};
 use crate::{
     device::audio::Chime,
     listen::{Echo, Expect, ListenerEvent},
+    plan::Ending,
     turn::{Event, Events, Record, RoomState},
 };
 pub(crate) use agent::{Agent, AgentGuess, AssistantAgent, recognise_with_fingerprint};
 pub(crate) use arbiter::Arbiter;
 use arbiter::{Bid, Words};
+pub(crate) use duplex::Overlap;
 pub(crate) use listener::{Input, ListenerHandle, ListenerPorts};
 pub(crate) use meter::Meter;
 use notices::Notice;
@@ -42,6 +46,7 @@ pub(crate) use registry::{Handle, Rooms};
 pub(crate) use sensors::RoomSensors;
 pub(crate) use services::RoomServices;
 pub(crate) use settings::{LOCAL_ROOM, Name, Named, Settings, key};
+use speaking::{Purpose, Said};
 
 /// Without a limit, a television could keep the bridge asking and listening for ever.
 const MOST_QUESTIONS: u32 = 3;
@@ -111,7 +116,12 @@ impl<A: Agent, P: Player> Room<A, P> {
                     None => return,
                 },
                 Some(notice) = self.notices.recv() => match notice {
-                    Notice::Say(text) => drop(self.announce(&text, Chime::Failure, Expect::WakeWord).await),
+                    Notice::Say(text) => {
+                        if self.announce(&text, Chime::Failure, Purpose::Statement).await == Said::Overtaken {
+                            let turn = self.hear_utterance().await;
+                            self.converse(turn).await;
+                        }
+                    }
                     Notice::Ring(text, rung) => self.ring(&text, rung).await,
                 },
             }
@@ -132,46 +142,34 @@ impl<A: Agent, P: Player> Room<A, P> {
         self.agent.expect_a_sentence();
     }
 
-    /// Answers a turn, and takes another for the answer to each question that it leads to.
+    /// Answers a turn, and takes another for the answer to each question that it leads to, or for a wake over a reply.
     async fn converse(&mut self, mut taken: Option<Record>) {
-        for turn in 1.. {
-            let Some(record) = taken else { return };
+        let mut questions = 0;
+        while let Some(record) = taken {
             let asking = record.outcome.awaits_answer();
             if !asking {
                 self.events.emit(Event::Answered { room: self.name.clone(), succeeded: record.outcome.is_success() });
             }
             let chime = if record.outcome.is_success() && !asking { Chime::Success } else { Chime::Failure };
             let words = if self.player.only_chimes(&record) { "" } else { record.spoken() };
-            let Some(echo) = self.say(words, chime, false).await else { return self.listen_for_wake_word().await };
-            if !asking || turn > MOST_QUESTIONS {
-                return self.tell(Input::Resume(echo, Expect::WakeWord)).await;
+            questions += 1;
+            let purpose = match record.outcome {
+                _ if !asking || questions > MOST_QUESTIONS => Purpose::Statement,
+                Ending::Confirm => Purpose::Confirmation,
+                _ => Purpose::Question,
+            };
+            match self.say(words, chime, purpose).await {
+                Said::Overtaken => questions = 0,
+                Said::Enough if purpose != Purpose::Statement => self.enter(RoomState::Listening),
+                Said::Enough | Said::Stopped => return,
             }
-            self.tell(Input::Resume(echo, Expect::Answer)).await;
-            self.enter(RoomState::Listening);
             taken = self.hear_utterance().await;
         }
     }
 
-    /// Whether it was let finish.
-    async fn announce(&mut self, text: &str, or_else: Chime, then: Expect) -> bool {
+    async fn announce(&mut self, text: &str, or_else: Chime, purpose: Purpose) -> Said {
         self.player.refresh_volume().await;
-        // Only a timer listens for an answer to what it says unasked.
-        let echo = self.say(text, or_else, then == Expect::Answer).await;
-        self.tell(echo.map_or(Input::Resume(Echo::Fading, Expect::WakeWord), |echo| Input::Resume(echo, then))).await;
-        echo.is_some()
-    }
-
-    /// `None` if the button stopped it.
-    async fn say(&mut self, text: &str, or_else: Chime, is_timer: bool) -> Option<Echo> {
-        self.tell(Input::Deafen).await;
-        self.enter(RoomState::Speaking);
-        // This also drops a wake that came just before the listener went deaf, which has no utterance to follow it.
-        let barge_in =
-            async { while self.listener.events.recv().await.is_some_and(|heard| heard != ListenerEvent::BargeIn) {} };
-        tokio::select! {
-            echo = self.player.say(text, or_else, is_timer) => Some(echo),
-            () = barge_in => None,
-        }
+        self.say(text, or_else, purpose).await
     }
 
     async fn listen_for_wake_word(&self) {

@@ -1,7 +1,7 @@
 //! A room while voice is switched off in Home Assistant. Its listener is deaf, so nothing wakes it or is transcribed.
 //! It still says what it is given, but never listens for an answer.
 
-use super::{Agent, Input, Notice, Player, Room};
+use super::{Agent, Input, Notice, Player, Purpose, Room};
 use crate::{device::audio::Chime, turn::RoomState};
 
 impl<A: Agent, P: Player> Room<A, P> {
@@ -25,10 +25,10 @@ impl<A: Agent, P: Player> Room<A, P> {
                 () = self.until_switched(true) => break,
                 heard = self.listener.events.recv() => if heard.is_none() { return },
                 Some(notice) = self.notices.recv() => match notice {
-                    Notice::Say(text) => drop(self.say(&text, Chime::Failure, false).await),
+                    Notice::Say(text) => self.say_unheard(&text, Chime::Failure, Purpose::Statement).await,
                     // Only once, as "stop" could not be heard.
                     Notice::Ring(text, rung) => {
-                        self.say(&text, Chime::Success, true).await;
+                        self.say_unheard(&text, Chime::Success, Purpose::Timer).await;
                         let _ = rung.send(false);
                     }
                 },

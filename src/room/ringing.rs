@@ -1,4 +1,4 @@
-//! A timer that rings in a room, and listens between its rings. No words count there but "stop" and the wake word.
+//! A timer that rings in a room, and listens during and between its rings. No words count there but "stop" and the wake word.
 
 use std::time::Duration;
 
@@ -7,11 +7,8 @@ use tokio::{
     time::{Instant, timeout},
 };
 
-use super::{Agent, LISTENER_WAIT, Player, Room, Words};
-use crate::{
-    device::audio::Chime,
-    listen::{Expect, ListenerEvent},
-};
+use super::{Agent, LISTENER_WAIT, Player, Purpose, Room, Said, Words};
+use crate::{assistant::Interjection, device::audio::Chime, listen::ListenerEvent};
 
 const LONGEST_RINGING: Duration = Duration::from_secs(120);
 
@@ -30,15 +27,16 @@ impl<A: Agent, P: Player> Room<A, P> {
             if self.listener.events.is_closed() {
                 return;
             }
-            if !self.announce(text, Chime::Success, Expect::Answer).await {
+            let said = self.announce(text, Chime::Success, Purpose::Timer).await;
+            if said == Said::Stopped {
                 if !self.listener.events.is_closed() {
                     let _ = rung.send(true);
                 }
                 return;
             }
-            let Gap { speech, woke } = self.listen_between_rings().await;
+            let Gap { speech, woke } = self.listen_between_rings(said == Said::Overtaken).await;
             if let Some(speech) = &speech
-                && self.agent.hears_stop(speech.clone()).await
+                && self.agent.overhear(speech.clone()).await == Some(Interjection::Stop)
             {
                 // So that the room next door does not take it for a turn.
                 self.bid.heard(Words::new("stop", true));
@@ -61,8 +59,7 @@ impl<A: Agent, P: Player> Room<A, P> {
         self.listen_for_wake_word().await;
     }
 
-    async fn listen_between_rings(&mut self) -> Gap {
-        let mut woke = false;
+    async fn listen_between_rings(&mut self, mut woke: bool) -> Gap {
         while let Ok(Some(heard)) = timeout(LISTENER_WAIT, self.listener.events.recv()).await {
             match heard {
                 _ if !self.is_enabled() => break,

@@ -7,7 +7,12 @@ use tokio::{
 };
 
 use super::*;
-use crate::{home::Controls, listen::voice, plan::Ending, utterance::Guess};
+use crate::{
+    assistant::Interjection,
+    home::Controls,
+    listen::{Overheard, voice},
+    utterance::Guess,
+};
 
 const RECOGNISING: Duration = Duration::from_millis(50);
 const SPEAKING: Duration = Duration::from_secs(1);
@@ -16,7 +21,7 @@ const SPEAKING: Duration = Duration::from_secs(1);
 type Saying = (Vec<f32>, String);
 
 /// The agent and the player of every room in a test. Words that end in "on" or "off" are a harmless command, those
-/// that end in "to" are unfinished, and "unlock" leads to a question.
+/// that end in "to" are unfinished, "unlock" leads to a confirmation, and "lamp" to another question.
 #[derive(Clone)]
 struct StandIn {
     sayings: Arc<Mutex<Vec<Saying>>>,
@@ -55,6 +60,7 @@ impl StandIn {
                 this.note(match input {
                     Input::Resume(_, expect) => format!("expect {expect:?}"),
                     Input::Deafen => "deafen".into(),
+                    Input::AnswerBegan(_) => "rewind".into(),
                     Input::WaitLonger => "wait".into(),
                     _ => continue,
                 });
@@ -66,7 +72,12 @@ impl StandIn {
     fn turn(&self, kind: &str, text: &str) -> Record {
         self.note(format!("{kind} {text}"));
         let mut record = Record::new(text, None);
-        record.end(if text == "unlock" { Ending::Confirm } else { Ending::Done }, text);
+        let ending = match text {
+            "unlock" => Ending::Confirm,
+            "lamp" => Ending::Clarify,
+            _ => Ending::Done,
+        };
+        record.end(ending, text);
         record
     }
 }
@@ -109,8 +120,21 @@ impl Agent for StandIn {
         self.turn(if acted.is_some() { "correct" } else { "answer" }, &heard)
     }
 
-    async fn hears_stop(&self, speech: Vec<f32>) -> bool {
-        self.recognise(speech).await == "stop"
+    async fn overhear(&self, speech: Vec<f32>) -> Option<Interjection> {
+        match self.recognise(speech).await.as_str() {
+            "stop" => Some(Interjection::Stop),
+            "no" => Some(Interjection::No),
+            "yes" => Some(Interjection::Answer),
+            _ => None,
+        }
+    }
+
+    fn mentions_stop(&self, reply: &str) -> bool {
+        reply.contains("stop")
+    }
+
+    fn drop_question(&self) {
+        self.note("drop".into());
     }
 }
 
@@ -143,7 +167,8 @@ struct Microphone {
 }
 
 impl Microphone {
-    /// `script` has the listener's events and waits in milliseconds. Anything else is the words before a pause.
+    /// `script` has the listener's events and waits in milliseconds. Anything else is the words before a pause,
+    /// or over a reply if it starts with `+`, or with `?` where they may be an echo.
     async fn hears(&self, script: &str) {
         self.hears_sound(script, &[]).await;
     }
@@ -161,11 +186,16 @@ impl Microphone {
                 "speech" => ListenerEvent::Resumed,
                 "end" => ListenerEvent::End(speech.take()),
                 "button" => ListenerEvent::BargeIn,
+                "over" => ListenerEvent::WokeOverReply,
                 words => {
                     let mut sayings = self.stand_in.sayings.lock();
                     let own = [sound, &vec![0.0; sayings.len()]].concat();
-                    sayings.push((own.clone(), words.into()));
-                    ListenerEvent::Pause(speech.insert(own).clone())
+                    sayings.push((own.clone(), words.trim_start_matches(['+', '?']).into()));
+                    let (began, is_clear) = (Duration::ZERO, words.starts_with('+'));
+                    match words.starts_with(['+', '?']) {
+                        true => ListenerEvent::Overheard(Overheard { sound: own, began, is_clear }),
+                        false => ListenerEvent::Pause(speech.insert(own).clone()),
+                    }
                 }
             };
             assert!(self.sender.send(event).await.is_ok());
@@ -223,10 +253,55 @@ async fn unfinished_words_get_more_time_and_a_silent_listener_does_not() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_room_is_deaf_while_it_speaks_and_the_button_stops_it() {
+async fn the_button_stops_a_reply() {
     let kinds = "deafen finish expect";
     check("", "wake, lock, 100, end", kinds, "100 deafen, 1100 finish, 1100 expect WakeWord").await;
     check("", "wake, lock, 100, end, 300, button", kinds, "100 deafen, 400 expect WakeWord").await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn stop_ends_a_reply_and_other_words_do_not() {
+    let (said, kinds) = ("wake, lock, 100, end, 300", "answer finish drop expect");
+    check("", &format!("{said}, +stop"), kinds, "100 answer lock, 450 drop, 450 expect WakeWord").await;
+    let others = format!("{said}, +lamp on, 100, +yes, 100, +no");
+    check("", &others, kinds, "100 answer lock, 1100 finish, 1100 expect WakeWord").await;
+    check("", &format!("{said}, +news, 10, +more news, +stop"), "expect", "500 expect WakeWord").await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_reply_that_says_stop_is_stopped_only_by_words_that_are_clearly_not_its_own() {
+    check("", "wake, lock, 100, end, 300, ?stop", "expect", "450 expect WakeWord").await;
+    check("", "wake, bus stop, 100, end, 300, ?stop, 200, +stop", "expect", "650 expect WakeWord").await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_wake_word_ends_a_reply_and_starts_a_command() {
+    let (said, kinds) = ("100, end, 300", "answer finish drop");
+    let expected = "100 answer lock, 500 answer dim, 1500 finish";
+    check("", &format!("wake, lock, {said}, over, wake, dim, 100, end"), kinds, expected).await;
+    check("", &format!("wake, lock, {said}, wake"), kinds, "100 answer lock, 1100 finish").await;
+    check("", &format!("wake, unlock, {said}, over, wake, end"), kinds, "100 answer unlock, 400 drop").await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_answer_ends_a_question_but_a_yes_never_ends_a_confirmation() {
+    let (cut, whole) = ("450 rewind, 450 expect Answer", "1100 expect Answer");
+    for (asked, answer, expected) in
+        [("lamp", "+yes", cut), ("lamp", "?yes", whole), ("unlock", "+no", cut), ("unlock", "+yes", whole)]
+    {
+        check("", &format!("wake, {asked}, 100, end, 300, {answer}, 2000, end"), "rewind expect", expected).await;
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn stop_or_the_wake_word_ends_a_timer_while_it_sounds() {
+    for script in ["300, +stop", "980, +stop", "300, over, wake, stop, end"] {
+        let stand_in = StandIn::new();
+        let (microphone, (done, rung)) = (stand_in.open("hall", ""), oneshot::channel());
+        assert!(microphone.handle.notices.send(Notice::Ring("time".into(), done)).await.is_ok());
+        microphone.hears(&format!("{script}, 60000")).await;
+        assert_eq!((stand_in.did(TURNS).as_str(), rung.await), ("0 say time", Ok(true)), "{script}");
+    }
 }
 
 #[tokio::test(start_paused = true)]

@@ -13,6 +13,7 @@ pub(crate) mod second_opinion;
 mod settings;
 pub(crate) mod speed;
 mod spot;
+mod stop;
 #[cfg(test)]
 mod tests;
 mod worker;
@@ -62,6 +63,7 @@ enum Expected {
     Command { names: Arc<[String]>, scoring: Option<(Pass, Propose)> },
     YesOrNo,
     Phrase { spellings: Vec<String>, floor: f32 },
+    Interjection,
 }
 
 impl Transcriber {
@@ -127,6 +129,14 @@ impl Transcriber {
         self.locally(samples, Expected::YesOrNo, Instant::now() + DEADLINE).await
     }
 
+    /// A few words over a reply, which may be "stop".
+    pub(crate) async fn interjection(&self, samples: Vec<f32>) -> Result<Option<Transcript>> {
+        match self.remotely(&samples).await {
+            Some(heard) => Ok(heard),
+            None => self.locally(samples, Expected::Interjection, Instant::now() + DEADLINE).await,
+        }
+    }
+
     /// What the remote engine hears, which is sent no hint. `None` if there is no such engine to be had.
     pub(crate) async fn remotely(&self, samples: &[f32]) -> Option<Option<Transcript>> {
         let remote = self.remote.as_ref().filter(|_| samples.len() <= LONGEST_SECONDS * SAMPLE_RATE)?;
@@ -170,6 +180,7 @@ fn serve(mut engine: Engine, jobs: impl Iterator<Item = Job>) {
         let heard = match job.expected {
             Expected::YesOrNo => answer::hear(&mut engine, job.samples, &unwanted),
             Expected::Phrase { spellings, floor } => spot::hear(&mut engine, job.samples, &spellings, floor),
+            Expected::Interjection => stop::hear(&mut engine, job.samples, &unwanted),
             Expected::Command { names, scoring } => match (&Clip::cut(job.samples)[..], scoring) {
                 ([clip], Some((pass, propose))) if engine.is_english() || matches!(propose, Propose::Foreign(_)) => {
                     pass::scored(&mut engine, clip, pass, &propose, &unwanted)

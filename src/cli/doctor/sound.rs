@@ -23,7 +23,7 @@ const MOST_CLIPPED: f32 = 0.002;
 const MIXER: &str = "`alsamixer` (F6 picks the card, F4 shows capture), and keep it with `sudo alsactl store`";
 
 pub(in crate::cli) fn speaker(diagnostics: &Diagnostics) -> Result<Vec<Finding>> {
-    if let Err(error) = wait(Speaker::start(&diagnostics.config.audio)?.play(Chime::Success.sound())) {
+    if let Err(error) = wait(Speaker::start(&diagnostics.config.audio, drop)?.play(Chime::Success.sound())) {
         return match diagnostics.media_player() {
             Some(_) => Ok(vec![Finding::warning(format!("{}, so there are no chimes", error.what), error.help)]),
             None => Err(error),

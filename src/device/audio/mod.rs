@@ -21,7 +21,7 @@ pub(crate) use chime::Chime;
 pub(crate) use device::{microphones, speakers};
 pub(crate) use file::{decode, decode_command, read_file};
 pub(crate) use health::CaptureHealth;
-pub(crate) use playback::Speaker;
+pub(crate) use playback::{Playback, Speaker};
 pub(crate) use resample::Resampler;
 
 const RATE: u32 = crate::listen::RATE as u32;
@@ -47,6 +47,14 @@ pub(crate) struct Sound {
 }
 
 impl Sound {
+    /// Its samples at the listener's rate. `None` if its own rate is absurd.
+    pub(crate) fn as_heard(&self) -> Option<Vec<f32>> {
+        let (mut resampler, mut samples) = (Resampler::new(self.rate, RATE)?, Vec::new());
+        resampler.push(&self.samples, &mut samples);
+        resampler.finish(&mut samples);
+        Some(samples)
+    }
+
     pub(crate) fn times(mut self, gain: f32) -> Self {
         self.samples.iter_mut().for_each(|sample| *sample *= gain);
         self

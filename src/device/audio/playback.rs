@@ -4,7 +4,7 @@
 use std::{
     sync::{
         Arc,
-        atomic::{AtomicU8, Ordering},
+        atomic::{AtomicBool, AtomicU8, AtomicU64, Ordering},
         mpsc,
     },
     thread,
@@ -31,22 +31,55 @@ const GRACE: Duration = Duration::from_secs(3);
 /// Longer than a sound server takes to refuse a connection.
 const HUNG: Duration = Duration::from_secs(60);
 
+/// How soon it is noticed that a sound is no longer wanted.
+const POLL: Duration = Duration::from_millis(10);
+
 const PLAYING: u8 = 0;
 const PLAYED: u8 = 1;
 const BROKEN: u8 = 2;
+
+/// What the speaker does, for whoever cancels its echo.
+pub(crate) enum Playback {
+    Starts(Sound),
+    /// This much of it is heard in all.
+    Ends(Duration),
+}
+
+/// What the device's callback shares with the thread that waits for it.
+#[derive(Default)]
+struct Progress {
+    state: AtomicU8,
+    is_unwanted: AtomicBool,
+    /// How much of the sound the device was given before it was cut short. Zero until then.
+    cut_at_microseconds: AtomicU64,
+}
 
 #[derive(Clone)]
 pub(crate) struct Speaker(mpsc::SyncSender<(Sound, oneshot::Sender<Result<()>>)>);
 
 impl Speaker {
-    pub(crate) fn start(settings: &Settings) -> Result<Self> {
+    /// `monitor` must not block.
+    pub(crate) fn start(settings: &Settings, monitor: impl Fn(Playback) + Send + 'static) -> Result<Self> {
         let (queue, sounds) = mpsc::sync_channel::<(Sound, oneshot::Sender<_>)>(QUEUE);
         let name = settings.output.clone();
         super::spawn("the speaker", move || {
             // A sound that nobody waits for any more is too late to be of use.
             for (sound, done) in sounds.iter().filter(|(_, done)| !done.is_closed()) {
                 let _busy = crate::tasks::busy("the speaker", sound.lasts() + HUNG);
-                let played = play(name.as_deref(), &sound, || done.is_closed());
+                monitor(Playback::Starts(sound.clone()));
+                let mut is_cut = false;
+                let played = play(
+                    name.as_deref(),
+                    &sound,
+                    || done.is_closed(),
+                    |at| {
+                        is_cut = true;
+                        monitor(Playback::Ends(at));
+                    },
+                );
+                if !is_cut {
+                    monitor(Playback::Ends(sound.lasts()));
+                }
                 let _ = done.send(played);
             }
         })?;
@@ -66,23 +99,29 @@ fn stalled() -> Error {
     Error::new("the speaker stopped taking sound", "check its cable and the sound server")
 }
 
-fn play(name: Option<&str>, sound: &Sound, unwanted: impl Fn() -> bool) -> Result<()> {
-    let state = Arc::new(AtomicU8::new(PLAYING));
+/// An unwanted sound ends after what the device already holds, so that `on_cut` can be told exactly where.
+fn play(name: Option<&str>, sound: &Sound, unwanted: impl Fn() -> bool, on_cut: impl FnOnce(Duration)) -> Result<()> {
+    let (progress, mut on_cut) = (Arc::new(Progress::default()), Some(on_cut));
     let _stream = Wanted { role: Role::Speaker, name, rate: sound.rate, channel: None }.open(|choice| {
         let mut resampler =
             Resampler::new(sound.rate, choice.config.sample_rate).ok_or(ErrorKind::UnsupportedConfig)?;
         let mut samples = Vec::new();
         resampler.push(&sound.samples, &mut samples);
         resampler.finish(&mut samples);
-        let stream = with_sample_type!(choice.format, build(choice, samples, state.clone()))?;
+        let stream = with_sample_type!(choice.format, build(choice, samples, progress.clone()))?;
         stream.play()?;
         Ok(stream)
     })?;
-    let deadline = Instant::now() + sound.lasts() + GRACE;
+    let mut deadline = Instant::now() + sound.lasts() + GRACE;
     loop {
-        match state.load(Ordering::Relaxed) {
-            PLAYING if unwanted() => return Ok(()),
-            PLAYING if Instant::now() < deadline => thread::park_timeout(SPEAKER_PERIOD),
+        progress.is_unwanted.store(unwanted(), Ordering::Relaxed);
+        let cut_at = Duration::from_micros(progress.cut_at_microseconds.load(Ordering::Relaxed));
+        if let Some(on_cut) = on_cut.take_if(|_| !cut_at.is_zero()) {
+            on_cut(cut_at);
+            deadline = deadline.min(Instant::now() + GRACE);
+        }
+        match progress.state.load(Ordering::Relaxed) {
+            PLAYING if Instant::now() < deadline => thread::park_timeout(POLL),
             PLAYED => return Ok(()),
             _ => return Err(stalled()),
         }
@@ -91,18 +130,22 @@ fn play(name: Option<&str>, sound: &Sound, unwanted: impl Fn() -> bool) -> Resul
 
 fn build<T: SizedSample + FromSample<f32>>(
     choice: &Choice,
-    samples: Vec<f32>,
-    state: Arc<AtomicU8>,
+    mut samples: Vec<f32>,
+    progress: Arc<Progress>,
 ) -> std::result::Result<Stream, cpal::Error> {
     let (channels, rate) = (usize::from(choice.config.channels), f64::from(choice.config.sample_rate));
-    let waiter = thread::current();
+    let (waiter, shared) = (thread::current(), progress.clone());
     let finish = move |how| {
-        if state.compare_exchange(PLAYING, how, Ordering::Relaxed, Ordering::Relaxed).is_ok() {
+        if shared.state.compare_exchange(PLAYING, how, Ordering::Relaxed, Ordering::Relaxed).is_ok() {
             waiter.unpark();
         }
     };
     let (fail, mut given) = (finish.clone(), 0_usize);
     let on_room = move |data: &mut [T], info: &OutputCallbackInfo| {
+        if given < samples.len() && progress.is_unwanted.load(Ordering::Relaxed) {
+            samples.truncate(given);
+            progress.cut_at_microseconds.store(((1e6 * given as f64 / rate) as u64).max(1), Ordering::Relaxed);
+        }
         // Closing a device drops what it still holds, so silence follows the sound until that has all been played.
         let held = info.timestamp().playback.duration_since(info.timestamp().callback) + SPEAKER_PERIOD;
         if given.saturating_sub(samples.len()) as f64 >= held.as_secs_f64() * rate {

@@ -66,6 +66,8 @@ fn hear(listener: &mut Listener, parts: &[Vec<f32>]) -> (String, Vec<f32>) {
             | ListenerEvent::Lull
             | ListenerEvent::Resumed
             | ListenerEvent::BargeIn
+            | ListenerEvent::WokeOverReply
+            | ListenerEvent::Overheard(_)
             | ListenerEvent::More { .. } => {}
         }
     }

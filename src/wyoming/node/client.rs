@@ -168,6 +168,8 @@ impl Node {
                     let heard = heard.ok_or_else(|| fault("the listener has stopped"))?;
                     if let ListenerEvent::Wake { score } = heard {
                         tracing::info!("woke with a score of {score:.2}");
+                        // The chime must not wait behind a reply that the wake word has ended.
+                        playing = None;
                         self.chime(Chime::Wake);
                     }
                     for event in events::from_heard(&heard, &listener.meter) {
@@ -194,7 +196,7 @@ impl Node {
                 event = link.next() => unless_error(event?)?,
             };
             if let Some(input) = events::to_input(&event) {
-                // The room has moved on, as it does when the button stops a reply.
+                // The room has moved on, as it does when a reply is stopped.
                 drop(playing.take_if(|_| matches!(input, Input::Resume(..))));
                 inputs.try_send(input).map_err(|_| fault("it sends far more events than a room does"))?;
             }

@@ -6,8 +6,8 @@ use std::{io, time::Duration};
 use tokio::time::Instant;
 
 use crate::{
-    listen::{Candidate, Echo, Expect, ListenerEvent, RATE, are_usable_spellings},
-    room::{Input, Meter},
+    listen::{Candidate, Echo, Expect, ListenerEvent, Overheard, RATE, are_usable_spellings},
+    room::{Input, Meter, Overlap},
     wyoming::{
         link::fault,
         pcm,
@@ -19,6 +19,7 @@ use crate::{
 const MOST_SAMPLES: usize = 17 * RATE;
 const LONGEST_LISTENING: Duration = Duration::from_secs(25);
 const MOST_CANDIDATE_SAMPLES: usize = 3 * RATE;
+const MOST_OVERHEARD_SAMPLES: usize = 4 * RATE;
 const LONGEST_ECHO_MS: u64 = 300_000;
 
 /// For a streaming listener, whose pauses and ends have already been sent as sound.
@@ -35,6 +36,10 @@ pub(super) fn from_heard(heard: &ListenerEvent, meter: &Meter) -> Vec<Event> {
         ListenerEvent::Resumed => Event::VoiceStarted,
         ListenerEvent::End(speech) => Event::AudioStop { spoken: Some(speech.is_some()) },
         ListenerEvent::BargeIn => Event::BargeIn,
+        ListenerEvent::WokeOverReply => Event::WokeOverReply,
+        ListenerEvent::Overheard(Overheard { sound, began, is_clear }) => {
+            Event::Overheard { began_ms: began.as_millis() as u64, clear: *is_clear, pcm: pcm::write(sound) }
+        }
     };
     vec![event]
 }
@@ -82,6 +87,14 @@ impl UtteranceAssembler {
                 Some(ListenerEvent::End(Some(std::mem::take(self).speech).filter(|_| *spoken != Some(false))))
             }
             Event::BargeIn => Some(ListenerEvent::BargeIn),
+            Event::WokeOverReply => Some(ListenerEvent::WokeOverReply),
+            Event::Overheard { began_ms, clear, pcm } => {
+                let sound = pcm::read_speech(AudioFormat::mono(RATE as u32), pcm)?;
+                if sound.len() > MOST_OVERHEARD_SAMPLES {
+                    return Err(fault("what it overheard is too long"));
+                }
+                Some(ListenerEvent::Overheard(Overheard { sound, began: within_reply(*began_ms), is_clear: *clear }))
+            }
             _ => None,
         })
     }
@@ -112,6 +125,8 @@ pub(super) fn from_input(input: &Input) -> Option<Event> {
         Input::WaitLonger => Event::WaitLonger,
         Input::Deafen => Event::Deafen,
         &Input::Checked { number, log_p } => Event::WakeChecked { number, log_p },
+        Input::Overhear(overlap) => Event::Overhear { last_words: *overlap == Overlap::LastWords },
+        Input::AnswerBegan(began) => Event::AnswerBegan { began_ms: began.as_millis() as u64 },
         Input::Resume(echo, expect) => {
             let echo_ms = if let Echo::Coming { lasts } = echo { Some(lasts.as_millis() as u64) } else { None };
             match expect {
@@ -119,20 +134,26 @@ pub(super) fn from_input(input: &Input) -> Option<Event> {
                 Expect::WakeWord => Event::Detect { echo_ms },
             }
         }
-        Input::Sound(_) | Input::Gap | Input::Woken | Input::Close => return None,
+        Input::Sound(_) | Input::Gap | Input::Playback(_) | Input::Woken | Input::Close => return None,
     })
 }
 
 pub(super) fn to_input(event: &Event) -> Option<Input> {
-    let coming = |ms: u64| Echo::Coming { lasts: Duration::from_millis(ms.min(LONGEST_ECHO_MS)) };
+    let coming = |ms: u64| Echo::Coming { lasts: within_reply(ms) };
     Some(match event {
         Event::Press => Input::Press,
         Event::Release => Input::Release,
         Event::WaitLonger => Input::WaitLonger,
         Event::Deafen => Input::Deafen,
         &Event::WakeChecked { number, log_p } => Input::Checked { number, log_p },
+        Event::Overhear { last_words } => Input::Overhear(if *last_words { Overlap::LastWords } else { Overlap::Any }),
+        Event::AnswerBegan { began_ms } => Input::AnswerBegan(within_reply(*began_ms)),
         Event::Transcribe { echo_ms, .. } => Input::Resume(echo_ms.map_or(Echo::Fading, coming), Expect::Answer),
         Event::Detect { echo_ms } => Input::Resume(echo_ms.map_or(Echo::Fading, coming), Expect::WakeWord),
         _ => return None,
     })
+}
+
+fn within_reply(milliseconds: u64) -> Duration {
+    Duration::from_millis(milliseconds.min(LONGEST_ECHO_MS))
 }

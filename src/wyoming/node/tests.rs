@@ -4,7 +4,7 @@ use std::{mem::discriminant, time::Duration};
 
 use super::events::{self, UtteranceAssembler};
 use crate::{
-    listen::{Candidate, Echo, Expect, ListenerEvent},
+    listen::{Candidate, Echo, Expect, ListenerEvent, Overheard},
     room::{Input, Meter},
     wyoming::protocol::Event,
 };
@@ -20,6 +20,8 @@ fn utterance() -> Vec<ListenerEvent> {
         more(false, &[0.5]),
         ListenerEvent::End(Some(vec![0.25, -1.0, 0.5])),
         ListenerEvent::BargeIn,
+        ListenerEvent::WokeOverReply,
+        ListenerEvent::Overheard(Overheard { sound: vec![0.5], began: Duration::from_millis(720), is_clear: true }),
         more(true, &[0.125]),
         ListenerEvent::End(None),
     ]
@@ -31,6 +33,7 @@ fn the_bridge_hears_what_the_node_heard() {
         (utterance(), UtteranceAssembler::default(), [(); 2].map(|()| Meter::default()));
     there.woke_at(-31.5);
     let sent = heard.iter().flat_map(|heard| events::from_heard(heard, &there));
+    let sent = sent.map(|event| Event::from_bytes(&event.to_bytes()).unwrap());
     let told: Vec<_> = sent.filter_map(|event| assembler.take(&event, &here).unwrap()).collect();
     heard.retain(|heard| !matches!(heard, ListenerEvent::More { .. }));
     assert!(told == heard && here.wake_decibels() == -31.5);

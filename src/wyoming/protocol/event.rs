@@ -98,6 +98,22 @@ pub(crate) enum Event {
     VoiceLull,
     WaitLonger,
     Deafen,
+    Overhear {
+        /// Whether an answer may begin only over the reply's last words.
+        #[serde(default)]
+        last_words: bool,
+    },
+    Overheard {
+        began_ms: u64,
+        clear: bool,
+        /// The frame's payload: 16 kHz, 16 bits, mono.
+        #[serde(skip)]
+        pcm: Vec<u8>,
+    },
+    WokeOverReply,
+    AnswerBegan {
+        began_ms: u64,
+    },
     Press,
     Release,
     #[serde(rename = "hush")]

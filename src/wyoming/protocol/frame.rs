@@ -29,7 +29,9 @@ impl Event {
         let mut data = serde_json::to_value(self).unwrap_or_default();
         let kind = data.as_object_mut().and_then(|data| data.remove("type"));
         let payload = match self {
-            Self::AudioChunk { pcm, .. } | Self::WakeCandidate { pcm, .. } => pcm.as_slice(),
+            Self::AudioChunk { pcm, .. } | Self::WakeCandidate { pcm, .. } | Self::Overheard { pcm, .. } => {
+                pcm.as_slice()
+            }
             _ => &[],
         };
         let data = data.to_string();
@@ -64,7 +66,8 @@ impl Event {
         // Only a known type can fail, so its name is fit for a log. serde's own message might quote what was said.
         let malformed = |_| invalid(&format!("its `{}` event is malformed", header.kind));
         let mut event = Self::deserialize(Value::Object(data)).map_err(malformed)?;
-        if let Self::AudioChunk { pcm, .. } | Self::WakeCandidate { pcm, .. } = &mut event {
+        if let Self::AudioChunk { pcm, .. } | Self::WakeCandidate { pcm, .. } | Self::Overheard { pcm, .. } = &mut event
+        {
             *pcm = payload;
         }
         Ok(Some(event))

@@ -73,6 +73,12 @@ impl SoundCard {
         self.processes.clear();
     }
 
+    /// From now on the microphone hears the speaker at its full level.
+    pub fn echo(&self) {
+        let route = ["source=speaker.monitor", "sink=microphone", "latency_msec=100"];
+        Process::run(self.client("pactl").args(["load-module", "module-loopback"]).args(route));
+    }
+
     pub fn server(&self) -> String {
         format!("unix:{}", self.path("socket").display())
     }

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{bridge, node, scripted::Scripted};
-use crate::rig::{Home, SoundCard, speech, together, wait_until};
+use crate::rig::{Client, Home, SoundCard, speech, together, wait_until};
 
 /// The calls, but for asking a slow device for its state.
 fn changes(home: &Home) -> Vec<String> {
@@ -35,6 +35,25 @@ fn the_nearer_node_answers_one_command_and_each_answers_its_own() {
     kitchen.say(&[yes]);
     running.next_turn().done("verified");
     assert_eq!(home.calls(), ["light.turn_on", "light.turn_off", "lock.unlock"]);
+}
+
+#[test]
+fn stop_and_the_wake_word_end_a_reply_that_the_microphone_hears_too() {
+    let long = "The weather will be mostly sunny with a light wind from the west in the evening. ".repeat(4);
+    let (stop, home, card) = (speech("Stop!"), Home::demo(), SoundCard::new());
+    let bridge = bridge(&home);
+    let (running, api) = (bridge.run(), Client::of(&bridge));
+    let _node = node(&bridge, &card, "Kitchen");
+    card.echo();
+
+    api.post("/api/v1/rooms/Kitchen/say", json!({"text": long})).is(204);
+    wait_until("the reply sounds", || card.has_spoken());
+    card.play_now(&stop);
+    running.logged("Kitchen was told to stop");
+
+    api.post("/api/v1/rooms/Kitchen/say", json!({"text": long})).is(204);
+    card.command("Turn on the kitchen light.");
+    running.next_turn().heard("kitchen light").done("verified");
 }
 
 #[test]

@@ -218,7 +218,8 @@ impl Listener {
         }
     }
 
-    fn listen_for(&mut self, expect: Expect) {
+    /// At once, for sound that holds no echo.
+    pub fn listen_for(&mut self, expect: Expect) {
         self.wake_words.forget();
         self.vad.reset();
         self.state = match expect {

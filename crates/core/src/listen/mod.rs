@@ -16,9 +16,9 @@ mod wake;
 use std::time::Duration;
 
 pub use chime_filter::WAKE_NOTES;
-pub use fingerprint::Fingerprint;
 #[cfg(any(test, feature = "fixtures"))]
 pub use fingerprint::voice;
+pub use fingerprint::Fingerprint;
 pub use listener::{Echo, Expect, Listener};
 pub use segmenter::Segmenter;
 pub use vad::{FRAME, Vad, VadModel};
@@ -35,6 +35,9 @@ pub enum ListenerEvent {
     },
     /// The button was pressed while the bridge was answering.
     BargeIn,
+    /// The wake that follows was said over a reply.
+    WokeOverReply,
+    Overheard(Overheard),
     /// From a [`Listener::streaming`]: the pieces that make up the utterance of the next pause or end.
     More {
         first: bool,
@@ -49,10 +52,20 @@ pub enum ListenerEvent {
     End(Option<Vec<f32>>),
 }
 
+/// A few words that someone has said over a reply, with its echo taken out.
+#[derive(PartialEq)]
+pub struct Overheard {
+    pub sound: Vec<f32>,
+    /// Since the reply was handed to the speaker.
+    pub began: Duration,
+    /// Whether it is beyond doubt that none of the words are the reply's own.
+    pub is_clear: bool,
+}
+
 pub fn duration(samples: usize) -> Duration {
     Duration::from_micros(samples as u64 * 1_000_000 / RATE as u64)
 }
 
-fn samples(duration: Duration) -> usize {
+pub fn samples(duration: Duration) -> usize {
     (duration.as_micros() * RATE as u128 / 1_000_000) as usize
 }

@@ -112,6 +112,7 @@ impl<W, C> Utterance<W, C> {
             }
             ListenerEvent::End(speech) => Some(Step::End(self.remainder(speech))),
             ListenerEvent::Wake { .. } | ListenerEvent::BargeIn | ListenerEvent::More { .. } => None,
+            ListenerEvent::WokeOverReply | ListenerEvent::Overheard(_) => None,
         }
     }
 

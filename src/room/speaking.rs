@@ -1,0 +1,136 @@
+//! A room while it speaks. The button, "stop", the wake word and an answer each end the reply.
+//! Any other sound, such as a television's, must leave it alone.
+
+use std::{pin::pin, time::Duration};
+
+use futures_util::future::{BoxFuture, FutureExt, OptionFuture};
+use tokio::time::timeout;
+
+use super::{Agent, Input, Overlap, Player, Room};
+use crate::{
+    assistant::Interjection,
+    device::audio::Chime,
+    listen::{Echo, Expect, ListenerEvent, Overheard},
+    turn::RoomState,
+};
+
+/// Words that Whisper has not got to by then are too old to act on.
+const CHECK_WAIT: Duration = Duration::from_secs(3);
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Purpose {
+    Statement,
+    Question,
+    /// A question whose yes opens the house.
+    Confirmation,
+    Timer,
+}
+
+/// How a reply ended. The listener has been told what to listen for next.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Said {
+    /// It was let finish, or an answer to it has begun.
+    Enough,
+    Stopped,
+    /// By the wake word, so the room is listening to a command.
+    Overtaken,
+}
+
+enum End {
+    Played(Echo),
+    Answered { began: Duration },
+    Stopped,
+    Woken { score: f32 },
+}
+
+impl<A: Agent, P: Player> Room<A, P> {
+    /// Says `text`, or plays the chime if that is empty or cannot be spoken.
+    pub(super) async fn say(&mut self, text: &str, or_else: Chime, purpose: Purpose) -> Said {
+        self.tell(Input::Deafen).await;
+        let overlap = if purpose == Purpose::Confirmation { Overlap::LastWords } else { Overlap::Any };
+        self.tell(Input::Overhear(overlap)).await;
+        let next = if purpose == Purpose::Statement { Expect::WakeWord } else { Expect::Answer };
+        match self.play(text, or_else, purpose).await {
+            End::Played(echo) => self.tell(Input::Resume(echo, next)).await,
+            End::Answered { began } => {
+                self.tell(Input::AnswerBegan(began)).await;
+                self.tell(Input::Resume(Echo::Fading, Expect::Answer)).await;
+            }
+            End::Stopped => {
+                self.listen_for_wake_word().await;
+                return Said::Stopped;
+            }
+            End::Woken { score } => {
+                // The question may not have said what it is about, so no yes may follow.
+                if purpose == Purpose::Confirmation {
+                    self.agent.drop_question();
+                }
+                self.wake(score);
+                return Said::Overtaken;
+            }
+        }
+        Said::Enough
+    }
+
+    /// For a listener that is deaf, and stays so.
+    pub(super) async fn say_unheard(&mut self, text: &str, or_else: Chime, purpose: Purpose) {
+        self.play(text, or_else, purpose).await;
+    }
+
+    async fn play(&mut self, text: &str, or_else: Chime, purpose: Purpose) -> End {
+        self.enter(RoomState::Speaking);
+        let player = self.player.clone();
+        let mut playing = pin!(player.say(text, or_else, purpose == Purpose::Timer));
+        let (mut played, mut checking, mut waiting, mut is_over_reply) = (None, None, None, false);
+        loop {
+            if checking.is_none() {
+                checking = waiting.take().map(|overheard| self.check(overheard, text, purpose));
+            }
+            // After a question or a ring, words that were said over its end still count.
+            if let Some(echo) = played.filter(|_| checking.is_none() || purpose == Purpose::Statement) {
+                return End::Played(echo);
+            }
+            tokio::select! {
+                biased;
+                heard = self.listener.events.recv() => match heard {
+                    None | Some(ListenerEvent::BargeIn) => return End::Stopped,
+                    Some(ListenerEvent::WokeOverReply) => is_over_reply = true,
+                    Some(ListenerEvent::Wake { score }) if is_over_reply => return End::Woken { score },
+                    Some(ListenerEvent::Overheard(overheard)) if self.is_enabled() && played.is_none() => {
+                        waiting = Some(overheard);
+                    }
+                    // A wake from just before the listener went deaf has no utterance to follow it.
+                    Some(_) => {}
+                },
+                Some(end) = OptionFuture::from(checking.as_mut()) => match end {
+                    Some(End::Stopped) => {
+                        tracing::info!("{} was told to stop", self.name);
+                        self.agent.drop_question();
+                        return End::Stopped;
+                    }
+                    Some(end) => return end,
+                    None => checking = None,
+                },
+                echo = &mut playing, if played.is_none() => played = Some(echo),
+            }
+        }
+    }
+
+    /// How the words end the reply, if they do.
+    fn check(&self, overheard: Overheard, reply: &str, purpose: Purpose) -> BoxFuture<'static, Option<End>> {
+        let (agent, Overheard { sound, began, is_clear }) = (self.agent.clone(), overheard);
+        let may_be_its_own = !is_clear && self.agent.mentions_stop(reply);
+        let check = async move {
+            match (timeout(CHECK_WAIT, agent.overhear(sound)).await.ok()??, purpose) {
+                (Interjection::Stop, _) if !may_be_its_own => Some(End::Stopped),
+                // A yes never ends a confirmation, which may not have said what it is about.
+                (Interjection::No, Purpose::Confirmation)
+                | (Interjection::No | Interjection::Answer, Purpose::Question) => {
+                    is_clear.then_some(End::Answered { began })
+                }
+                _ => None,
+            }
+        };
+        check.boxed()
+    }
+}
