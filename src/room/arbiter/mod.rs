@@ -21,6 +21,8 @@ pub(crate) use words::Words;
 
 /// Wakes further apart than this are different sayings of the wake word.
 const TOGETHER: Duration = Duration::from_millis(1_500);
+/// But a room's check of the wake word may wait for Whisper, so the same sound is looked for this far back.
+const SLOW_WAKE: Duration = Duration::from_secs(3);
 /// Words from outside the rooms come with no wake, and after another program's wait for silence.
 const AT_ONCE: Duration = Duration::from_secs(3);
 /// A louder room that has no words by now is listening to something else.
@@ -149,6 +151,15 @@ impl Entry {
         if self.granted.is_some() {
             return Some(true);
         }
+        let has_acted = |other: &&Self| {
+            other.source != self.source
+                && other.granted.is_some()
+                && self.apart(other) <= SLOW_WAKE
+                && !self.is_rival(other)
+        };
+        if all.iter().filter(has_acted).any(|other| self.words.sounds_like(&other.words)) {
+            return Some(false);
+        }
         let mut verdict = Some(true);
         for rival in all.iter().filter(|other| self.is_rival(other)) {
             let (taken, louder) = (rival.granted.is_some(), rival.is_louder(self));
@@ -170,10 +181,14 @@ impl Entry {
     fn is_rival(&self, other: &Self) -> bool {
         self.source != other.source
             && match self.meter.is_some() && other.meter.is_some() {
-                true => self.began.max(other.began) - self.began.min(other.began) <= TOGETHER,
+                true => self.apart(other) <= TOGETHER,
                 // A room may wait for Whisper for longer than that, so whatever ran since its wake counts too.
                 false => other.granted.is_some_and(|at| at.elapsed() <= AT_ONCE || at >= self.began),
             }
+    }
+
+    fn apart(&self, other: &Self) -> Duration {
+        self.began.max(other.began) - self.began.min(other.began)
     }
 
     fn is_louder(&self, other: &Self) -> bool {

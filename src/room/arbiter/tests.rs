@@ -110,3 +110,32 @@ fn speech_that_a_satellite_mishears_as_another_command_acts_once() {
     room.heard(Words::new("lights on", true).with_sound(Fingerprint::of(&speech)));
     assert!(room.take_now() && !arbiter.is_first("tablet", "lights off", Fingerprint::of(&voice::from_afar(&speech))));
 }
+
+/// Whether a room that wakes this many milliseconds after another takes a turn too.
+async fn both_act(first: (&str, &[f32]), later: u64, second: (&str, &[f32])) -> bool {
+    let arbiter = Arbiter::default();
+    let takes = |room, (text, sound)| {
+        let bid = bid(&arbiter, room, 0.0);
+        bid.heard(Words::new(text, true).with_sound(Fingerprint::of(sound)));
+        bid.take_now()
+    };
+    assert!(takes("hall", first));
+    advance(Duration::from_millis(later)).await;
+    takes("kitchen", second)
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_sound_tells_whether_words_within_other_words_are_the_same_command() {
+    let (speech, other) = (voice::syllables(&[120, 141, 109, 163]), voice::syllables(&[205, 187, 231, 176]));
+    for [near, far] in [["kitchen lights off", "lights off"], ["close the blinds", "don't close the blinds"]] {
+        assert!(both_act((near, &speech), 0, (far, &other)).await);
+        assert!(!both_act((near, &speech), 0, (far, &voice::from_afar(&speech))).await);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_room_whose_wake_was_slow_does_not_repeat_the_same_speech() {
+    let (speech, other) = (voice::syllables(&[120, 141, 109, 163]), voice::syllables(&[205, 187, 231, 176]));
+    assert!(!both_act(("brighter", &speech), 2_000, ("brighter", &voice::from_afar(&speech))).await);
+    assert!(both_act(("brighter", &speech), 2_000, ("brighter", &other)).await);
+}

@@ -1,6 +1,9 @@
 //! What one room heard, and whether that repeats what another did. A different command is never a repeat.
 
-use crate::{home::words, listen::Fingerprint};
+use crate::{
+    home::words,
+    listen::{Fingerprint, Likeness},
+};
 
 /// Words that mean nothing, and have this share of their letters from a command, are that command from afar.
 const GARBLED: f64 = 0.5;
@@ -28,11 +31,26 @@ impl Words {
     }
 
     /// From afar, the start or the end of a sentence is lost, or some of it is garbled. It may even be garbled into
-    /// another command, and then only its sound shows that it is the same.
+    /// another command, and then only its sound shows that it is the same. Likewise only its sound shows that "lights
+    /// off" is not a part of someone else's "kitchen lights off".
     pub(super) fn repeat(&self, other: &Self) -> bool {
         let [own, theirs] = [self, other].map(|words| format!(" {} ", words.key));
-        let garbled = || !self.understood && strsim::normalized_levenshtein(&self.key, &other.key) >= GARBLED;
-        !other.key.is_empty()
-            && (own.contains(&theirs) || theirs.contains(&own) || garbled() || self.sound.matches(&other.sound))
+        let overlaps = own.contains(&theirs) || theirs.contains(&own);
+        let is_close = strsim::normalized_levenshtein(&self.key, &other.key) >= GARBLED;
+        if other.key.is_empty() {
+            return false;
+        }
+        if own == theirs || (!self.understood && is_close && !overlaps) {
+            return true;
+        }
+        match self.sound.compare(&other.sound) {
+            Likeness::Same => true,
+            Likeness::Similar | Likeness::Unknown => overlaps,
+            Likeness::Different => false,
+        }
+    }
+
+    pub(super) fn sounds_like(&self, other: &Self) -> bool {
+        self.sound.compare(&other.sound) == Likeness::Same
     }
 }

@@ -10,57 +10,90 @@ use super::RATE;
 /// Long enough to part the harmonics of a low voice.
 const WINDOW: usize = 1_024;
 const HOP: usize = RATE / 50;
-/// From 125 Hz to about 2 kHz, which is what carries into another room.
-const BINS: Range<usize> = 8..136;
-/// Levels are compared this many bins and frames apart, which cancels the gain and the colour of a microphone.
+/// From 125 Hz to about 3 kHz, which is what carries into another room.
+const BINS: Range<usize> = 8..200;
+/// Levels are compared this many bins apart, which leaves the harmonics and cancels the colour of a microphone.
 const BIN_GAP: usize = 3;
-const FRAME_GAP: usize = 5;
 const MOST_SAMPLES: usize = 4 * RATE;
 /// In frames: two listeners may start the same utterance almost a second apart.
 const MOST_LAG: usize = 40;
 /// Two commands often share their first words, so each part must correlate, and not far less than the best one.
 const PARTS: usize = 3;
-const LEAST_CORRELATION: f32 = 0.1;
-const LEAST_SHARE_OF_BEST: f32 = 0.4;
+const SAME: Least = Least { whole: 0.3, part: 0.18, share_of_best: 0.35 };
+const SIMILAR: Least = Least { whole: 0.22, part: 0.1, share_of_best: 0.3 };
 
 type Frame = Vec<f32>;
 
-/// The default is of no sound, and matches nothing.
+/// The default is of no sound.
 #[derive(Default)]
 pub struct Fingerprint(Vec<Frame>);
 
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Likeness {
+    Same,
+    /// The same speech under loud talk, or other speech with this faintly behind it.
+    Similar,
+    Different,
+    /// One of the two has no sound.
+    Unknown,
+}
+
+/// The correlations that a likeness needs.
+struct Least {
+    whole: f32,
+    part: f32,
+    share_of_best: f32,
+}
+
 impl Fingerprint {
+    /// Levels are not compressed, so the loudest voice counts most, and a second speaker next door hardly at all.
     pub fn of(speech: &[f32]) -> Self {
-        let spectra = power_spectra(&speech[..speech.len().min(MOST_SAMPLES)]);
-        // With each bin's mean as its floor, only what stands out from noise and echo counts.
-        let mean = |bin: usize| spectra.iter().map(|spectrum| spectrum[bin]).sum::<f32>() / spectra.len() as f32;
-        let floors: Vec<_> = (0..BINS.len()).map(|bin| mean(bin) + f32::MIN_POSITIVE).collect();
-        let slopes = spectra.iter().map(|spectrum| {
-            let levels: Frame = spectrum.iter().zip(&floors).map(|(power, floor)| (power / floor).ln_1p()).collect();
+        let slopes = power_spectra(&speech[..speech.len().min(MOST_SAMPLES)]).into_iter().map(|spectrum| {
+            // Higher harmonics are fainter, and tell more.
+            let levels: Frame = spectrum.iter().zip(BINS).map(|(power, bin)| (power * bin as f32).sqrt()).collect();
             difference(&levels[BIN_GAP..], &levels)
         });
         let slopes: Vec<_> = slopes.collect();
-        Self(slopes.iter().skip(FRAME_GAP).zip(&slopes).map(|(later, earlier)| difference(later, earlier)).collect())
+        // What never moves is a hum, or the room's own colour.
+        let mean = |bin: usize| slopes.iter().map(|frame| frame[bin]).sum::<f32>() / slopes.len() as f32;
+        let means: Frame = (0..BINS.len() - BIN_GAP).map(mean).collect();
+        Self(slopes.iter().map(|frame| difference(frame, &means)).collect())
     }
 
-    /// `nearer` is from the microphone that heard it better. All of its speech must be in this one.
-    pub fn matches(&self, nearer: &Self) -> bool {
-        let alignments = (0..=MOST_LAG).flat_map(|lag| [(lag, 0), (0, lag)]).map(|(own_start, their_start)| {
-            let pairs = self.0.iter().skip(own_start).zip(nearer.0.iter().skip(their_start));
-            (pairs.clone().map(|(own, theirs)| dot(own, theirs)).sum::<f32>(), pairs)
-        });
-        let Some((_, pairs)) = alignments.max_by(|a, b| a.0.total_cmp(&b.0)) else { return false };
+    /// `nearer` is from the microphone that heard it better.
+    pub fn compare(&self, nearer: &Self) -> Likeness {
+        if self.0.is_empty() || nearer.0.is_empty() {
+            return Likeness::Unknown;
+        }
+        let score = |(own, theirs): (usize, usize)| {
+            self.0.iter().skip(own).zip(nearer.0.iter().skip(theirs)).map(|(own, theirs)| dot(own, theirs)).sum::<f32>()
+        };
+        let starts = (0..=MOST_LAG).flat_map(|lag| [(lag, 0), (0, lag)]).map(|starts| (score(starts), starts));
+        let (own, theirs) = starts.max_by(|a, b| a.0.total_cmp(&b.0)).map_or((0, 0), |(_, starts)| starts);
+        // A distant microphone may have more, from a television, or only a part.
+        if self.holds(nearer, (own, theirs), &SAME) || nearer.holds(self, (theirs, own), &SAME) {
+            Likeness::Same
+        } else if self.holds(nearer, (own, theirs), &SIMILAR) {
+            Likeness::Similar
+        } else {
+            Likeness::Different
+        }
+    }
 
-        // The parts hold equal shares of the nearer one's energy, so that none is only silence.
-        let total: f32 = nearer.0.iter().map(|frame| dot(frame, frame)).sum();
-        let (mut parts, mut so_far) = ([Correlation::default(); PARTS], 0.0);
-        for (own, theirs) in pairs {
-            so_far += dot(theirs, theirs);
-            parts[((so_far / total * PARTS as f32) as usize).min(PARTS - 1)].add(own, theirs);
+    /// Whether all of the speech in `other` is in this one, if the two `starts` are the same moment.
+    fn holds(&self, other: &Self, starts: (usize, usize), least: &Least) -> bool {
+        // The parts hold equal shares of the other's energy, so that none is only silence.
+        let total: f32 = other.0.iter().map(|frame| dot(frame, frame)).sum();
+        let (mut parts, mut whole) = ([Correlation::default(); PARTS], Correlation::default());
+        let silence = vec![0.0; BINS.len()];
+        for (at, theirs) in other.0.iter().enumerate() {
+            let own = (at + starts.0).checked_sub(starts.1).and_then(|at| self.0.get(at)).unwrap_or(&silence);
+            whole.add(own, theirs);
+            parts[((whole.energies.1 / total * PARTS as f32) as usize).min(PARTS - 1)].add(own, theirs);
         }
         let parts = parts.map(Correlation::value);
         let best = parts.into_iter().fold(0.0, f32::max);
-        parts.iter().all(|&part| part > LEAST_CORRELATION.max(LEAST_SHARE_OF_BEST * best))
+        whole.value() > least.whole && parts.iter().all(|&part| part > least.part.max(least.share_of_best * best))
     }
 }
 
@@ -77,7 +110,7 @@ impl Correlation {
     }
 
     fn value(self) -> f32 {
-        self.product / (self.energies.0 * self.energies.1).sqrt().max(f32::MIN_POSITIVE)
+        self.product / (self.energies.0.sqrt() * self.energies.1.sqrt()).max(f32::MIN_POSITIVE)
     }
 }
 
@@ -141,7 +174,7 @@ mod tests {
     const SENTENCE: [u16; 6] = [120, 141, 109, 163, 131, 98];
 
     fn matches(heard: &[f32]) -> bool {
-        Fingerprint::of(heard).matches(&Fingerprint::of(&syllables(&SENTENCE)))
+        Fingerprint::of(heard).compare(&Fingerprint::of(&syllables(&SENTENCE))) == Likeness::Same
     }
 
     #[test]
@@ -157,9 +190,19 @@ mod tests {
     }
 
     #[test]
+    fn it_is_known_under_quieter_talk_or_cut_short_but_not_behind_another_speaker() {
+        let with_other = |gain: f32| {
+            let sounds = syllables(&SENTENCE).into_iter().zip(syllables(&[205, 187, 231, 176, 214, 193]));
+            from_afar(&Vec::from_iter(sounds.map(|(own, other)| own + gain * other)))
+        };
+        assert!(matches(&with_other(0.5)) && matches(&from_afar(&syllables(&SENTENCE[..4]))));
+        assert!(!matches(&with_other(5.0)));
+    }
+
+    #[test]
     fn silence_and_scraps_match_nothing() {
         for sound in [&[][..], &[0.5; 100], &[0.0; RATE]] {
-            assert!(!matches(sound) && !Fingerprint::of(sound).matches(&Fingerprint::of(sound)));
+            assert!(!matches(sound) && Fingerprint::of(sound).compare(&Fingerprint::of(sound)) != Likeness::Same);
         }
     }
 }

@@ -18,7 +18,7 @@ use std::time::Duration;
 pub use chime_filter::WAKE_NOTES;
 #[cfg(any(test, feature = "fixtures"))]
 pub use fingerprint::voice;
-pub use fingerprint::Fingerprint;
+pub use fingerprint::{Fingerprint, Likeness};
 pub use listener::{Echo, Expect, Listener};
 pub use segmenter::Segmenter;
 pub use vad::{FRAME, Vad, VadModel};
