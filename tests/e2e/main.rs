@@ -43,3 +43,4 @@ mod speech;
 mod start_script;
 mod verification;
 mod voice;
+mod wake;

@@ -58,7 +58,8 @@ def count_misses(data: Path, binary: str, word: str, sayings: list[Path], part: 
 def in_rooms(data: Path, sayings: list[Path], kind: Background, part: Part, folder: Path) -> list[Path]:
     for saying in sayings:
         speech = scenes.read(saying)
-        for seed in (f"{saying.name}{number}" for number in range(ROOMS_FOR_EACH)):
+        for number in range(ROOMS_FOR_EACH):
+            seed = f"{saying.parent.name} {saying.name} {number}"
             clips.write(folder / f"{seed}.wav", scenes.scene(data, speech, kind, DECIBELS, part, seed, (1.5, 0.5)))
     return sorted(folder.iterdir())
 

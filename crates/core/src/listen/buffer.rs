@@ -26,8 +26,11 @@ pub(super) struct UtteranceBuffer {
 
 impl UtteranceBuffer {
     pub(super) fn after_wake_word(detection: &Detection, vad: &mut Vad) -> Self {
-        let (sound, endpointer) = (detection.after.clone(), Endpointer::with_guard(detection.tail));
-        let utterance = Self { sound, endpointer, chime_filter: Some(ChimeFilter::new()), ..Self::default() };
+        let (mut sound, mut chime_filter) = (detection.after.clone(), ChimeFilter::new());
+        let wake = sound.len().saturating_sub(detection.since_wake);
+        sound[wake..].iter_mut().for_each(|sample| *sample = chime_filter.filter(*sample));
+        let endpointer = Endpointer::with_guard(detection.tail);
+        let utterance = Self { sound, endpointer, chime_filter: Some(chime_filter), ..Self::default() };
         utterance.following(Speaker::of_wake_word(&detection.before, vad))
     }
 

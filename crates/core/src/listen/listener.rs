@@ -4,8 +4,13 @@
 use std::time::Duration;
 
 use super::{
-    Candidate, ListenerEvent, Vad, WakeWords, buffer::UtteranceBuffer, duration, features::STEP, speaker::Speaker,
-    vad::FRAME, wake::Detection,
+    Candidate, ListenerEvent, Vad, WakeWords,
+    buffer::UtteranceBuffer,
+    duration,
+    features::STEP,
+    speaker::Speaker,
+    vad::FRAME,
+    wake::{Detection, Waking},
 };
 
 /// How long a room rings, plus the time that sound takes to come back through the microphone.
@@ -50,6 +55,7 @@ pub struct Listener {
 
 enum State {
     Idle,
+    Waking(Waking),
     Listening(Box<UtteranceBuffer>),
     Deaf,
     AwaitingEcho(EchoWait, Expect),
@@ -172,11 +178,12 @@ impl Listener {
 
     /// Sound was lost. An utterance with a hole in it is dropped, since it may have lost a "don't".
     pub fn interrupt(&mut self) -> Option<ListenerEvent> {
-        let was_listening = matches!(self.state, State::Listening(_) | State::AwaitingEcho(_, Expect::Answer));
+        let was_listening =
+            matches!(self.state, State::Waking(_) | State::Listening(_) | State::AwaitingEcho(_, Expect::Answer));
         match &mut self.state {
             State::Deaf => {}
             State::AwaitingEcho(_, expect) => *expect = Expect::WakeWord,
-            State::Idle | State::Listening(_) => self.listen_for(Expect::WakeWord),
+            State::Idle | State::Waking(_) | State::Listening(_) => self.listen_for(Expect::WakeWord),
         }
         was_listening.then_some(ListenerEvent::End(None))
     }
@@ -188,14 +195,21 @@ impl Listener {
         }
         if matches!(self.state, State::Deaf | State::AwaitingEcho(..)) {
             self.wake_words.ignore(step);
-        } else if let Some(detection) = self.wake_words.push(step, matches!(self.state, State::Listening(_))) {
-            self.vad.reset();
-            self.state = State::Listening(UtteranceBuffer::after_wake_word(&detection, &mut self.vad).into());
-            self.wake_sound = detection.before;
-            return Some(ListenerEvent::Wake { score: detection.score });
+        } else if matches!(self.state, State::Idle | State::Listening(_))
+            && let Some(waking) = self.wake_words.push(step, matches!(self.state, State::Listening(_)))
+        {
+            let score = waking.score();
+            (self.wake_sound, self.state) = (self.wake_words.sound_of(&waking), State::Waking(waking));
+            return Some(ListenerEvent::Wake { score });
         }
         match &mut self.state {
             State::Idle | State::Deaf => None,
+            State::Waking(waking) => {
+                let detection = self.wake_words.settle(waking, step)?;
+                self.vad.reset();
+                self.state = State::Listening(UtteranceBuffer::after_wake_word(&detection, &mut self.vad).into());
+                None
+            }
             State::AwaitingEcho(wait, expect) => {
                 let expect = wait.is_over(step, &mut self.vad).then_some(*expect)?;
                 if wait.tapped && self.held_for.is_none() {

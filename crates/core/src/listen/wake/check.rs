@@ -3,7 +3,7 @@
 
 use std::{collections::VecDeque, time::Duration};
 
-use super::{Wake, peaks::Peak, phrases::Phrase, word::HIGHEST_SCORE};
+use super::{Wake, peaks::Peak, phrases::Phrase, quiet::quietness, word::HIGHEST_SCORE};
 use crate::listen::samples;
 
 pub const CHECK_DEADLINE: Duration = Duration::from_secs(2);
@@ -23,12 +23,6 @@ const HOPELESS: f32 = -20.0;
 /// How far under what is needed Whisper still searches, since spellings add up.
 const SEARCHED_BELOW: f32 = 2.0;
 
-/// Noise is the only excuse for a word that Whisper hardly hears. So more is asked of it if the sound has died away
-/// by between these decibels, up to `ASKED_IN_QUIET`.
-const QUIET_DB: (f32, f32) = (25.0, 35.0);
-const ASKED_IN_QUIET: f32 = 4.0;
-const SYLLABLE: Duration = Duration::from_millis(100);
-
 /// Sound that may end with a wake word. The answer is the log-probability that it holds one of the spellings.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Candidate {
@@ -43,6 +37,8 @@ pub struct Candidate {
 pub(super) struct Sign<'a> {
     pub(super) phrase: &'a Phrase,
     pub(super) peak: Peak,
+    /// This is true once for each peak.
+    pub(super) is_new: bool,
     /// It is there if the model alone would wake now.
     pub(super) strict_score: Option<f32>,
     pub(super) mid_command: bool,
@@ -61,8 +57,7 @@ struct Pending {
     word: usize,
     age: Duration,
     deadline: Duration,
-    since_onset: Duration,
-    log_odds: f32,
+    peak: Peak,
     /// The least that Whisper's log-probability must be.
     needed: f32,
     strict_score: Option<f32>,
@@ -73,23 +68,21 @@ impl Checks {
     pub(super) fn note(&mut self, word: usize, sign: &Sign, history: &VecDeque<f32>) {
         for pending in self.pending.iter_mut().filter(|own| own.word == word && own.age <= SAME_SAYING) {
             pending.strict_score = sign.strict_score.or(pending.strict_score);
-            if sign.peak.log_odds > pending.log_odds {
-                (pending.log_odds, pending.since_onset) = (sign.peak.log_odds, sign.peak.since_onset);
-            }
+            pending.peak.follow(sign.peak);
         }
-        if sign.peak.is_new {
+        if sign.is_new {
             self.begin(word, sign, history);
         }
     }
 
     fn begin(&mut self, word: usize, sign: &Sign, history: &VecDeque<f32>) {
-        let Sign { phrase, peak, strict_score, mid_command } = sign;
+        let Sign { phrase, peak, strict_score, mid_command, .. } = sign;
         self.count += 1;
         let start = history.len().saturating_sub(samples(peak.since_onset + phrase.lasts));
         let sound: Vec<_> = history.range(start..).copied().collect();
         // A wake in the middle of a command throws that command away.
-        let caution = if *mid_command { 1.0 } else { quietness(&sound) };
-        let needed = phrase.needed_after(peak.log_odds) + ASKED_IN_QUIET * caution;
+        let caution = if *mid_command { 1.0 } else { quietness(history, start) };
+        let needed = phrase.needed(peak.log_odds, caution);
         let most_debt = if peak.log_odds > 0.0 { MOST_DEBT } else { MOST_DEBT_FOR_FAINT };
         let is_worth_it = !mid_command || strict_score.is_some() || peak.log_odds > LOWEST_MID_COMMAND;
         let is_checked = needed > HOPELESS && self.debt + COST <= most_debt && is_worth_it;
@@ -105,8 +98,7 @@ impl Checks {
             word,
             age: Duration::ZERO,
             deadline,
-            since_onset: peak.since_onset,
-            log_odds: peak.log_odds,
+            peak: *peak,
             needed,
             strict_score: *strict_score,
             answer: None,
@@ -127,7 +119,8 @@ impl Checks {
     pub(super) fn advance(&mut self, time: Duration) -> Option<Wake> {
         self.debt = self.debt.saturating_sub(time);
         for pending in &mut self.pending {
-            (pending.age, pending.since_onset) = (pending.age + time, pending.since_onset + time);
+            pending.age += time;
+            pending.peak.age(time);
         }
         let wake = self.pending.iter().find_map(Pending::wake);
         self.pending.retain(|own| own.answer.is_none() && own.age <= own.deadline.max(SAME_SAYING));
@@ -148,17 +141,8 @@ impl Pending {
             None if self.age >= self.deadline => self.strict_score?,
             _ => return None,
         };
-        Some(Wake { word: self.word, score, since_onset: self.since_onset })
+        Some(Wake { word: self.word, score, peak: self.peak, may_rise_for: SAME_SAYING.saturating_sub(self.age) })
     }
-}
-
-/// From 0 to 1.
-fn quietness(sound: &[f32]) -> f32 {
-    let energy = |syllable: &[f32]| syllable.iter().map(|sample| sample * sample).sum::<f32>().max(f32::MIN_POSITIVE);
-    let energies: Vec<_> = sound.rchunks_exact(samples(SYLLABLE)).map(energy).collect();
-    let Some(last) = energies.first() else { return 0.0 };
-    let decibels = 10.0 * (energies.iter().copied().fold(0.0, f32::max).log10() - last.log10());
-    ((decibels - QUIET_DB.0) / (QUIET_DB.1 - QUIET_DB.0)).clamp(0.0, 1.0)
 }
 
 #[cfg(test)]
@@ -182,16 +166,16 @@ mod tests {
     impl Rig {
         /// The number of its candidate, if it gets one.
         fn peak(&mut self, log_odds: f32) -> Option<u64> {
-            let peak = Peak { log_odds, since_onset: 20 * TICK, is_new: true };
+            let peak = Peak { log_odds, ..Peak::sudden(20 * TICK) };
             let strict_score = (log_odds > 2.0).then_some(0.9);
-            let sign = Sign { phrase: &self.phrase, peak, strict_score, mid_command: self.mid_command };
+            let sign = Sign { phrase: &self.phrase, peak, is_new: true, strict_score, mid_command: self.mid_command };
             self.checks.note(0, &sign, &self.history);
             self.checks.take_candidates().pop().map(|candidate| candidate.number)
         }
 
         /// The milliseconds from the word's onset to its wake, if that comes within `milliseconds`.
         fn wait(&mut self, milliseconds: usize) -> Option<u128> {
-            (0..milliseconds / 10).find_map(|_| self.checks.advance(TICK)).map(|wake| wake.since_onset.as_millis())
+            (0..milliseconds / 10).find_map(|_| self.checks.advance(TICK)).map(|wake| wake.peak.since_onset.as_millis())
         }
 
         fn wakes(mut self, log_odds: f32, log_p: Option<f32>) -> bool {

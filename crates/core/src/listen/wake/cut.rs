@@ -1,69 +1,105 @@
-//! Parts the sound where the wake word ends. Too early leaves a scrap of it that becomes a word, and too late loses
-//! the first word of a command that follows at once.
+//! Parts the sound where the wake word ends. Too early leaves a scrap of it that becomes a word. Too late loses the
+//! first word of a command that follows at once, which may be "don't", so without a pause it errs on the early side.
 
 use std::time::Duration;
 
-use crate::listen::{duration, features::STEP, samples};
+use super::peaks::Peak;
+use crate::listen::{RATE, duration, features::STEP, samples};
 
-/// The word ends between these times before and after the rise of its scores.
-const BEFORE_ONSET: Duration = Duration::from_millis(140);
-const AFTER_ONSET: Duration = Duration::from_millis(60);
+/// A word ends between these times before and after the rise of its scores.
+const BEFORE_RISE: Duration = Duration::from_millis(140);
+const AFTER_RISE: Duration = Duration::from_millis(60);
 /// Now and then the scores rise early, in a drawn-out last syllable.
-const LATEST_END: Duration = Duration::from_millis(350);
+const LATEST_END: Duration = Duration::from_millis(300);
 const KEPT_BEFORE: Duration = Duration::from_secs(5);
 const MOMENT: usize = 2 * STEP;
+/// A pause is longer than any gap inside a word, and 17 dB under the wake word.
+const PAUSE_MOMENTS: usize = 7;
+const PAUSE_SHARE: f32 = 0.02;
 
 pub(in crate::listen) struct Detection {
-    pub(in crate::listen) score: f32,
     /// Up to five seconds, which end with the wake word.
     pub(in crate::listen) before: Vec<f32>,
     /// All since the wake word's end.
     pub(in crate::listen) after: Vec<f32>,
     /// Speech that is over by this time in `after` may be the rest of the wake word.
     pub(in crate::listen) tail: Duration,
+    /// How many of the last samples came after the wake, and so may hold its chime.
+    pub(in crate::listen) since_wake: usize,
 }
 
 impl Detection {
-    pub(super) fn new(score: f32, history: &[f32], since_onset: Duration) -> Self {
-        let onset = history.len().saturating_sub(samples(since_onset));
-        let earliest = onset.saturating_sub(samples(BEFORE_ONSET));
-        let end = earliest + first_gap(&history[earliest..history.len().min(onset + samples(AFTER_ONSET))]);
+    pub(super) fn new(history: &[f32], peak: Peak, since_wake: Duration) -> Self {
+        let at = |ago: Duration| history.len().saturating_sub(samples(ago));
+        let earliest = at(peak.since_foot + BEFORE_RISE);
+        let (word, rest) = history.split_at(earliest);
+        let just_after = |rise: Duration| at(rise.saturating_sub(AFTER_RISE)).saturating_sub(earliest);
+        let pause = first_pause(word, rest, just_after(peak.since_onset));
+        let end = earliest + pause.unwrap_or_else(|| first_gap(&rest[..just_after(peak.since_foot)]));
         Self {
-            score,
             before: history[end.saturating_sub(samples(KEPT_BEFORE))..end].to_vec(),
             after: history[end..].to_vec(),
-            tail: (duration(onset) + LATEST_END).saturating_sub(duration(end)),
+            tail: duration((at(peak.since_onset) + samples(LATEST_END)).saturating_sub(end)),
+            since_wake: samples(since_wake),
         }
     }
 
     /// From another program, which sends only the sound after its wake word.
     pub(in crate::listen) fn elsewhere() -> Self {
-        Self { score: 1.0, before: Vec::new(), after: Vec::new(), tail: Duration::from_millis(200) }
+        Self { before: Vec::new(), after: Vec::new(), tail: Duration::from_millis(200), since_wake: 0 }
     }
+}
+
+/// The quietest moment of the first pause that begins by `latest`, in the `sound` that follows most of a `word`.
+fn first_pause(word: &[f32], sound: &[f32], latest: usize) -> Option<usize> {
+    let loudest = word.rchunks_exact(MOMENT).take(RATE / 2 / MOMENT).map(energy).fold(0.0, f32::max);
+    let is_quiet = |moment: &&[f32]| energy(moment) < PAUSE_SHARE * loudest;
+    (0..=latest).step_by(MOMENT).find_map(|start| {
+        let moments = sound[start..].chunks_exact(MOMENT).take_while(is_quiet).take(2 * PAUSE_MOMENTS).count();
+        // Its last moments may be the command's soft beginning.
+        (moments >= PAUSE_MOMENTS).then(|| start + first_gap(&sound[start..][..(moments - 2) * MOMENT]))
+    })
 }
 
 /// The first of the quietest moments.
 fn first_gap(sound: &[f32]) -> usize {
-    let energy = |moment: &[f32]| moment.iter().map(|sample| sample * sample).sum::<f32>();
     let energies: Vec<_> = sound.chunks_exact(MOMENT).map(energy).collect();
     let quietest = energies.iter().copied().fold(f32::MAX, f32::min);
     MOMENT * energies.iter().position(|&energy| energy <= 2.0 * quietest).unwrap_or(0)
+}
+
+fn energy(moment: &[f32]) -> f32 {
+    moment.iter().map(|sample| sample * sample).sum()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn level(level: f32, milliseconds: u64) -> Vec<f32> {
-        vec![level; samples(Duration::from_millis(milliseconds))]
+    /// The millisecond at which stretches of these levels and lengths are parted, given when the scores rose.
+    fn cut(stretches: &[(f32, usize)], foot: usize, onset: usize) -> usize {
+        let history: Vec<_> = stretches.iter().flat_map(|&(level, ms)| vec![level; 16 * ms]).collect();
+        let [since_foot, since_onset] = [foot, onset].map(|ms| duration(history.len() - 16 * ms));
+        let detection = Detection::new(&history, Peak { log_odds: 0.0, since_foot, since_onset }, Duration::ZERO);
+        assert!([&detection.before[..], &detection.after].concat() == history);
+        detection.before.len() / 16
     }
 
     #[test]
     fn all_from_the_gap_after_the_wake_word_is_kept_however_late_the_wake_comes() {
         for late in [180, 1_800] {
-            let (wake_word, command) = (level(0.5, 280), [level(0.0, 40), level(0.3, late)].concat());
-            let detection = Detection::new(1.0, &[&wake_word[..], &command].concat(), Duration::from_millis(late));
-            assert!(detection.before == wake_word && detection.after == command);
+            assert_eq!(cut(&[(0.5, 600), (0.0, 40), (0.3, late)], 640, 640), 600);
         }
+    }
+
+    #[test]
+    fn a_drawn_out_ending_goes_with_the_wake_word_if_a_pause_follows_it() {
+        assert_eq!(cut(&[(0.5, 600), (0.3, 240), (0.0, 200), (0.4, 300)], 600, 840), 840);
+    }
+
+    #[test]
+    fn a_quick_first_word_is_kept_though_it_lifts_the_scores_or_a_pause_follows_it() {
+        assert_eq!(cut(&[(0.5, 600), (0.1, 20), (0.4, 220), (0.0, 80), (0.4, 300)], 600, 840), 600);
+        assert_eq!(cut(&[(0.5, 600), (0.1, 20), (0.4, 220), (0.0, 300)], 600, 640), 600);
     }
 }

@@ -6,6 +6,7 @@ mod cut;
 mod micro;
 mod peaks;
 mod phrases;
+mod quiet;
 mod sensitivity;
 mod word;
 
@@ -13,12 +14,13 @@ use std::{collections::VecDeque, time::Duration};
 
 use super::{
     RATE, duration,
-    features::{Features, STEP},
+    features::{BANDS, Features, STEP},
     samples,
 };
 use check::Checks;
 pub use check::{CHECK_DEADLINE, Candidate};
 pub(super) use cut::Detection;
+use peaks::Peak;
 pub use phrases::are_usable_spellings;
 pub use sensitivity::Sensitivity;
 use word::Spotted;
@@ -38,13 +40,25 @@ pub struct WakeWords {
 }
 
 /// A word that has been heard, and is in no more doubt.
-#[derive(Debug, PartialEq)]
 struct Wake {
     /// Its place among the words.
     word: usize,
     score: f32,
-    /// How long ago its scores rose, which they do as the word ends.
-    since_onset: Duration,
+    peak: Peak,
+    /// The word may not be over yet.
+    may_rise_for: Duration,
+}
+
+/// The moment after a wake, in which it becomes clear where its word ends.
+pub(super) struct Waking {
+    wake: Wake,
+    since: Duration,
+}
+
+impl Waking {
+    pub(super) fn score(&self) -> f32 {
+        self.wake.score
+    }
 }
 
 impl WakeWords {
@@ -76,12 +90,18 @@ impl WakeWords {
         for step in [0.0; RATE].as_chunks().0 {
             self.spot(step, false);
         }
+        // That silence says nothing of how quiet the room is.
+        self.history.clear();
         let (steps, rest) = recording.as_chunks();
         let ending = [rest, &[0.0; RATE]].concat();
-        let mut found = Vec::new();
+        let (mut found, mut waking) = (Vec::new(), None);
         for (step, count) in steps.iter().chain(ending.as_chunks().0).zip(1..) {
-            let wake = self.spot(step, false);
-            found.extend(wake.map(|wake| (duration(count * STEP), self.words[wake.word].name().to_owned())));
+            if waking.is_some() {
+                waking.take_if(|waking| self.settle(waking, step).is_some());
+            } else if let Some(own) = self.push(step, false) {
+                found.push((duration(count * STEP), self.words[own.wake.word].name().to_owned()));
+                waking = Some(own);
+            }
             for candidate in self.candidates() {
                 self.checked(candidate.number, check(candidate));
             }
@@ -89,9 +109,30 @@ impl WakeWords {
         found
     }
 
-    pub(super) fn push(&mut self, step: &[f32; STEP], mid_command: bool) -> Option<Detection> {
-        let wake = self.spot(step, mid_command)?;
-        Some(Detection::new(wake.score, self.history.make_contiguous(), wake.since_onset))
+    /// After a wake, the sound goes to [`Self::settle`] instead.
+    pub(super) fn push(&mut self, step: &[f32; STEP], mid_command: bool) -> Option<Waking> {
+        self.spot(step, mid_command).map(|wake| Waking { wake, since: Duration::ZERO })
+    }
+
+    /// The second of sound in which the word lies.
+    pub(super) fn sound_of(&self, waking: &Waking) -> Vec<f32> {
+        let end = self.history.len().saturating_sub(samples(waking.wake.peak.since_onset));
+        self.history.range(end.saturating_sub(RATE)..end).copied().collect()
+    }
+
+    pub(super) fn settle(&mut self, Waking { wake, since }: &mut Waking, step: &[f32; STEP]) -> Option<Detection> {
+        let features = self.remember(step);
+        *since += duration(STEP);
+        wake.peak.age(duration(STEP));
+        if let Some(Spotted::Sign(sign)) = self.words.get_mut(wake.word)?.push(step, features.as_ref(), false) {
+            wake.peak.follow(sign.peak);
+        }
+        if *since < wake.may_rise_for {
+            return None;
+        }
+        // One saying must never fire twice, nor fire a second word that sounds like it.
+        self.forget();
+        Some(Detection::new(self.history.make_contiguous(), wake.peak, *since))
     }
 
     /// Those that have come up since the last call.
@@ -122,21 +163,27 @@ impl WakeWords {
         self.checks.drop_all();
     }
 
+    fn remember(&mut self, step: &[f32; STEP]) -> Option<[f32; BANDS]> {
+        self.history.extend(step);
+        self.history.drain(..self.history.len().saturating_sub(samples(HISTORY)));
+        self.features.push(step)
+    }
+
     fn spot(&mut self, step: &[f32; STEP], mid_command: bool) -> Option<Wake> {
         if self.words.is_empty() {
             return None;
         }
-        self.history.extend(step);
-        self.history.drain(..self.history.len().saturating_sub(samples(HISTORY)));
-        let (features, mut wake) = (self.features.push(step), self.checks.advance(duration(STEP)));
+        let (features, mut wake) = (self.remember(step), self.checks.advance(duration(STEP)));
         for (word, own) in self.words.iter_mut().enumerate() {
             match own.push(step, features.as_ref(), mid_command) {
-                Some(Spotted::Word { score, since_onset }) => wake = wake.or(Some(Wake { word, score, since_onset })),
+                Some(Spotted::Word { score, since_onset }) => {
+                    let peak = Peak::sudden(since_onset);
+                    wake.get_or_insert(Wake { word, score, peak, may_rise_for: Duration::ZERO });
+                }
                 Some(Spotted::Sign(sign)) => self.checks.note(word, &sign, &self.history),
                 None => {}
             }
         }
-        // One saying must never fire twice, nor fire a second word that sounds like it.
-        wake.inspect(|_| self.forget())
+        wake.inspect(|_| self.checks.drop_all())
     }
 }

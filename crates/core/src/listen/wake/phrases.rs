@@ -24,6 +24,8 @@ struct Fit {
     /// By how much that falls with each unit of the peak, up to `most_credited` of them.
     slope: f32,
     most_credited: f32,
+    /// By how much it rises in a quiet room, since noise is the only excuse for a word that Whisper hardly hears.
+    more_in_quiet: f32,
 }
 
 const BUILT_IN: [Fit; 4] = [
@@ -35,6 +37,7 @@ const BUILT_IN: [Fit; 4] = [
         needed: -10.2,
         slope: 0.5,
         most_credited: 2.0,
+        more_in_quiet: 5.5,
     },
     Fit {
         wake_word: "Okay Nabu",
@@ -44,15 +47,17 @@ const BUILT_IN: [Fit; 4] = [
         needed: -9.0,
         slope: 2.5,
         most_credited: 4.0,
+        more_in_quiet: 3.0,
     },
     Fit {
         wake_word: "Hey Jarvis",
         spellings: "hey/hi/he/a jar/jer/jav/jaw vis/ves/is/mis",
-        milliseconds: 1_000,
+        milliseconds: 1_100,
         eager_cutoff: -3.0,
         needed: -9.5,
         slope: 1.5,
         most_credited: 10.0,
+        more_in_quiet: 4.0,
     },
     // Whisper makes all sorts of its "hey", and is let begin with any word.
     Fit {
@@ -62,7 +67,8 @@ const BUILT_IN: [Fit; 4] = [
         eager_cutoff: -1.0,
         needed: -8.0,
         slope: 1.0,
-        most_credited: 12.0,
+        most_credited: 6.0,
+        more_in_quiet: 3.0,
     },
 ];
 
@@ -75,6 +81,7 @@ const CAUTIOUS: Fit = Fit {
     needed: -6.0,
     slope: 1.5,
     most_credited: 6.0,
+    more_in_quiet: 3.0,
 };
 
 pub(super) struct Phrase {
@@ -105,8 +112,9 @@ impl Phrase {
         })
     }
 
-    pub(super) fn needed_after(&self, log_odds: f32) -> f32 {
-        self.needed - self.fit.slope * log_odds.min(self.fit.most_credited)
+    /// The least that Whisper's log-probability must be. `quietness` is from 0 to 1.
+    pub(super) fn needed(&self, log_odds: f32, quietness: f32) -> f32 {
+        self.needed - self.fit.slope * log_odds.min(self.fit.most_credited) + self.fit.more_in_quiet * quietness
     }
 }
 
@@ -142,6 +150,6 @@ mod tests {
     #[test]
     fn more_sensitivity_asks_less_of_both_stages() {
         let [low, high] = [0.4, 0.6].map(|value| Phrase::of(Some("Alexa"), None, value.try_into().unwrap()).unwrap());
-        assert!(high.eager_cutoff < low.eager_cutoff && high.needed_after(0.0) < low.needed_after(0.0));
+        assert!(high.eager_cutoff < low.eager_cutoff && high.needed(0.0, 0.0) < low.needed(0.0, 0.0));
     }
 }

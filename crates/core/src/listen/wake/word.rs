@@ -30,7 +30,11 @@ pub struct WakeWord {
 }
 
 pub(super) enum Spotted<'a> {
-    Word { score: f32, since_onset: Duration },
+    /// By one stage alone.
+    Word {
+        score: f32,
+        since_onset: Duration,
+    },
     Sign(Sign<'a>),
 }
 
@@ -76,8 +80,8 @@ impl WakeWord {
         let Some((phrase, peaks)) = &mut self.checked else {
             return strict.map(|(score, since_onset)| Spotted::Word { score, since_onset });
         };
-        let peak = peaks.push(log_odds)?;
-        Some(Spotted::Sign(Sign { phrase, peak, strict_score: strict.map(|(score, _)| score), mid_command }))
+        let (peak, is_new) = peaks.push(log_odds)?;
+        Some(Spotted::Sign(Sign { phrase, peak, is_new, strict_score: strict.map(|(score, _)| score), mid_command }))
     }
 
     pub(super) fn score(&self) -> f32 {
