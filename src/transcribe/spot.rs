@@ -34,6 +34,7 @@ pub(super) fn hear(
     floor: f32,
 ) -> io::Result<Option<Transcript>> {
     let [clip] = &Clip::cut(samples)[..] else { return Ok(None) };
-    let confidence = voice_bridge_whisper::spot(&mut engine.encode_as_english(clip)?, spellings, floor)?;
+    let confidence =
+        voice_bridge_whisper::spot(&mut engine.encode_as_english(&clip.for_spotting())?, spellings, floor)?;
     Ok(Some(Transcript { confidence, ..Transcript::default() }))
 }

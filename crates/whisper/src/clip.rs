@@ -37,6 +37,8 @@ const NARROW: Padding = Padding { sampled: 40, smallest_window: 128 };
 /// Noise and single words need more.
 const USUAL: Padding = Padding { sampled: 64, smallest_window: 320 };
 const WIDE: Padding = Padding { sampled: 160, smallest_window: 512 };
+/// A phrase is told from other sound best with none, and then every back end gives it the same score.
+const CUT_SHORT: Padding = Padding { sampled: 0, smallest_window: 128 };
 /// Positions of silence that are encoded one by one.
 const SPARE_POSITIONS: usize = 6;
 /// With less after the clip in a window that is cut short, Whisper repeats itself more and hears worse.
@@ -92,7 +94,10 @@ impl Clip {
 
     /// The positions to encode. The encoder's time grows with them, and Whisper's own 1,500 are mostly silence.
     pub fn window(&self) -> Window {
-        Window::new(self.levels.len() + SPARE_POSITIONS, self.padding.sampled)
+        match self.padding.sampled {
+            0 => Window::new(self.cut_window(), 0),
+            sampled => Window::new(self.levels.len() + SPARE_POSITIONS, sampled),
+        }
     }
 
     /// The same, for an encoder that takes only the first so many.
@@ -108,6 +113,10 @@ impl Clip {
     /// For a second pass. Its noise stays, so that it does not share the first one's errors.
     pub fn widened(&self) -> Self {
         Self { padding: WIDE, ..self.clone() }
+    }
+
+    pub fn for_spotting(&self) -> Self {
+        Self { padding: CUT_SHORT, ..self.clone() }
     }
 
     pub fn for_larger_model(&self) -> Self {

@@ -34,9 +34,8 @@ fn a_command_that_is_spoken_during_the_check_is_whole() {
 #[test]
 fn a_failed_check_leaves_no_trace_and_starts_no_command_over() {
     let mut listener = Listener::new(checked(&["alexa"]), vad());
-    hear(&mut listener, &[quiet(500)]);
     let mut call = |log_p| {
-        let before = hear(&mut listener, &[quiet(100), say("alexa"), quiet(450)]).0;
+        let before = hear(&mut listener, &[quiet(800), say("alexa"), quiet(450)]).0;
         answer(&mut listener, Some(log_p));
         before + &hear(&mut listener, &[quiet(50)]).0
     };

@@ -17,7 +17,7 @@ struct Fit {
     /// One of each group makes a spelling. Case, spaces and punctuation do not count.
     spellings: &'static str,
     milliseconds: u64,
-    /// Talk passes these log-odds once or twice a minute.
+    /// Talk passes these log-odds a few times a minute.
     eager_cutoff: f32,
     /// Whisper's log-probability, for a peak at even odds.
     needed: f32,
@@ -33,8 +33,8 @@ const BUILT_IN: [Fit; 4] = [
         wake_word: "Alexa",
         spellings: "alexa",
         milliseconds: 800,
-        eager_cutoff: -4.5,
-        needed: -10.2,
+        eager_cutoff: -5.5,
+        needed: -9.9,
         slope: 0.5,
         most_credited: 2.0,
         more_in_quiet: 5.5,

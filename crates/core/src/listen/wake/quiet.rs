@@ -8,7 +8,7 @@ const SYLLABLE: usize = RATE / 10;
 /// Longer than most of a television's pauses.
 const SYLLABLES_BEFORE: usize = 15;
 /// Decibels under the word's loudest syllable, between which a room goes from noisy to quiet.
-const QUIET: Range<f32> = 25.0..35.0;
+const QUIET: Range<f32> = 28.0..38.0;
 
 /// From 0 to 1, by the quieter of the time before the word and the moment after it. The word begins at about `start`.
 pub(super) fn quietness(history: &VecDeque<f32>, start: usize) -> f32 {
@@ -28,8 +28,8 @@ mod tests {
 
     /// The levels of the seconds before a word, and of the moment after it.
     fn check(before: &[f32], after: f32) -> f32 {
-        let before = before.iter().flat_map(|&level| [level; RATE]);
-        let history: VecDeque<_> = before.chain([0.1; RATE]).chain([after; SYLLABLE]).collect();
+        let before = before.iter().flat_map(|&level| vec![level; RATE]);
+        let history: VecDeque<_> = before.chain(vec![0.1; RATE]).chain(vec![after; SYLLABLE]).collect();
         quietness(&history, history.len() - RATE - SYLLABLE)
     }
 
