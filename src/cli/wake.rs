@@ -4,9 +4,9 @@
 use std::{path::PathBuf, time::Duration};
 
 use serde_json::json;
-use tokio::runtime::{self, Runtime};
+use tokio::{runtime::Handle, task::block_in_place};
 
-use super::{print, report};
+use super::{block_on, print, report};
 use crate::{
     config::Config,
     device::{audio, porcupine::Porcupine},
@@ -21,7 +21,12 @@ pub(super) fn run(config: &Config, files: &[PathBuf], json: bool) -> Result<bool
     if config.wake.is_off() {
         return Err(Error::usage("wake.word is none, so there is nothing to find", "name a word with --wake-word"));
     }
-    let mut finder = Finder::new(load(config, &Events::default())?, Some(config));
+    let finder = Finder::new(load(config, &Events::default())?, Some(config));
+    block_on(async { Ok(show(finder, files, json)) })
+}
+
+/// Whether all the files could be read.
+fn show(mut finder: Finder, files: &[PathBuf], json: bool) -> bool {
     let mut all_read = true;
     for path in files {
         let file = path.to_string_lossy();
@@ -39,7 +44,7 @@ pub(super) fn run(config: &Config, files: &[PathBuf], json: bool) -> Result<bool
             }
             Ok(found) if found.is_empty() => print(format_args!("{file}: no wake word")),
             Ok(found) => {
-                let shown = |(time, word): &(Duration, String)| match config.wake.words.len() {
+                let shown = |(time, word): &(Duration, String)| match finder.words.names().count() {
                     1 => format!("{:.2} s", time.as_secs_f64()),
                     _ => format!("{word} at {:.2} s", time.as_secs_f64()),
                 };
@@ -48,15 +53,15 @@ pub(super) fn run(config: &Config, files: &[PathBuf], json: bool) -> Result<bool
             Err(error) => report(&error),
         }
     }
-    Ok(all_read)
+    all_read
 }
 
-/// Finds wake words in recordings. It blocks.
+/// Finds wake words in recordings. It blocks, and must be used inside [`block_on`].
 pub(super) struct Finder<'a> {
     pub(super) words: WakeWords,
     /// Taken when Whisper is first needed.
     unloaded: Option<&'a Config>,
-    whisper: Option<(Transcriber, Runtime)>,
+    whisper: Option<Transcriber>,
 }
 
 impl<'a> Finder<'a> {
@@ -69,19 +74,12 @@ impl<'a> Finder<'a> {
         self.words.find_in(recording, |Candidate { sound, spellings, floor, .. }| {
             if let Some(config) = self.unloaded.take() {
                 let warn = |error: &Error| tracing::warn!("wake words are not checked: {error}");
-                self.whisper = load_whisper(config).inspect_err(warn).ok();
+                self.whisper = super::transcribe::load(config).inspect_err(warn).ok();
             }
-            let (transcriber, runtime) = self.whisper.as_ref()?;
-            runtime.block_on(transcriber.spot(sound, spellings, floor))
+            let (transcriber, runtime) = (self.whisper.as_ref()?, Handle::try_current().ok()?);
+            block_in_place(|| runtime.block_on(transcriber.spot(sound, spellings, floor)))
         })
     }
-}
-
-fn load_whisper(config: &Config) -> Result<(Transcriber, Runtime)> {
-    let runtime = runtime::Builder::new_current_thread().enable_time().build();
-    let runtime =
-        runtime.map_err(|e| Error::new(format!("cannot start a runtime: {e}"), "raise the process limits"))?;
-    Ok((super::transcribe::load(config)?, runtime))
 }
 
 /// If Porcupine cannot start, or stops later, the built-in engine listens and `Part::WakeWord` has the reason.

@@ -16,6 +16,9 @@ const MOMENT: usize = 2 * STEP;
 /// A pause is longer than any gap inside a word, and 17 dB under the wake word.
 const PAUSE_MOMENTS: usize = 7;
 const PAUSE_SHARE: f32 = 0.02;
+/// A new word rises by 12 dB, to within 9 dB of the wake word.
+const SWELL: f32 = 16.0;
+const WORD_SHARE: f32 = 0.125;
 
 pub(in crate::listen) struct Detection {
     /// Up to five seconds, which end with the wake word.
@@ -34,7 +37,9 @@ impl Detection {
         let earliest = at(peak.since_foot + BEFORE_RISE);
         let (word, rest) = history.split_at(earliest);
         let just_after = |rise: Duration| at(rise.saturating_sub(AFTER_RISE)).saturating_sub(earliest);
-        let pause = first_pause(word, rest, just_after(peak.since_onset));
+        let loudest = word.rchunks_exact(MOMENT).take(RATE / 2 / MOMENT).map(energy).fold(0.0, f32::max);
+        let next_word = next_word(rest, at(peak.since_foot) - earliest, loudest).unwrap_or(rest.len());
+        let pause = first_pause(rest, just_after(peak.since_onset).min(next_word), loudest);
         let end = earliest + pause.unwrap_or_else(|| first_gap(&rest[..just_after(peak.since_foot)]));
         Self {
             before: history[end.saturating_sub(samples(KEPT_BEFORE))..end].to_vec(),
@@ -50,9 +55,17 @@ impl Detection {
     }
 }
 
-/// The quietest moment of the first pause that begins by `latest`, in the `sound` that follows most of a `word`.
-fn first_pause(word: &[f32], sound: &[f32], latest: usize) -> Option<usize> {
-    let loudest = word.rchunks_exact(MOMENT).take(RATE / 2 / MOMENT).map(energy).fold(0.0, f32::max);
+/// Where the sound first swells again after `from`, as a wake word's fading end does not.
+fn next_word(sound: &[f32], from: usize, loudest: f32) -> Option<usize> {
+    let mut quietest = f32::MAX;
+    sound.chunks_exact(MOMENT).map(energy).zip((0..).step_by(MOMENT)).find_map(|(energy, start)| {
+        quietest = quietest.min(energy);
+        (start >= from && energy > SWELL * quietest && energy > WORD_SHARE * loudest).then_some(start)
+    })
+}
+
+/// The quietest moment of the first pause that begins by `latest`.
+fn first_pause(sound: &[f32], latest: usize, loudest: f32) -> Option<usize> {
     let is_quiet = |moment: &&[f32]| energy(moment) < PAUSE_SHARE * loudest;
     (0..=latest).step_by(MOMENT).find_map(|start| {
         let moments = sound[start..].chunks_exact(MOMENT).take_while(is_quiet).take(2 * PAUSE_MOMENTS).count();
@@ -101,5 +114,6 @@ mod tests {
     fn a_quick_first_word_is_kept_though_it_lifts_the_scores_or_a_pause_follows_it() {
         assert_eq!(cut(&[(0.5, 600), (0.1, 20), (0.4, 220), (0.0, 80), (0.4, 300)], 600, 840), 600);
         assert_eq!(cut(&[(0.5, 600), (0.1, 20), (0.4, 220), (0.0, 300)], 600, 640), 600);
+        assert_eq!(cut(&[(0.5, 600), (0.01, 80), (0.4, 160), (0.0, 160), (0.4, 300)], 680, 860), 600);
     }
 }

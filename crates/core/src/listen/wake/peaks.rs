@@ -12,8 +12,8 @@ const LEVEL_FOR: Duration = Duration::from_millis(90);
 const PROMINENCE: f32 = 2.0;
 /// The word ends about when its log-odds come this close to their peak.
 const SHOULDER: f32 = 2.5;
-/// It has not ended before they come this close, or pass those of an even chance.
-const FOOT: f32 = 3.5;
+/// It has not ended before they come this close.
+const FOOT: f32 = 4.0;
 const LONGEST_RISE: Duration = Duration::from_millis(450);
 
 pub(super) struct Peaks {
@@ -83,7 +83,7 @@ impl Peaks {
         }
         let (top, &highest) = self.recent.iter().enumerate().max_by(|a, b| a.1.total_cmp(b.1))?;
         let onset = self.recent.range(..top).rposition(|&own| own < highest - SHOULDER).map_or(0, |under| under + 1);
-        let foot = self.recent.iter().position(|&own| own >= (highest - FOOT).min(0.0))?;
+        let foot = self.recent.iter().position(|&own| own >= highest - FOOT)?;
         let [since_onset, since_foot] = [onset, foot].map(|run| self.run_lasts * (self.recent.len() - run) as u32);
         let peak = Peak { log_odds: highest, since_onset, since_foot };
         (highest > self.cutoff).then_some((peak, whole.is_some()))
