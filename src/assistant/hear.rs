@@ -116,7 +116,7 @@ impl Assistant {
         Recognition { words, guess, took: last_word.elapsed(), last_word, speech }
     }
 
-    /// Transcribes and decides, and does both once more if the decision is to listen again.
+    /// Transcribes and decides, and does both again while the decision is to listen again.
     pub(super) async fn hear_command(
         &self,
         transcriber: &Transcriber,
@@ -153,8 +153,7 @@ impl Assistant {
                 Decision::Act(own) | Decision::PassOn(own) => return Ok(Hearing::Words(own.text.clone().into())),
                 Decision::Ask(own) => return Ok(Hearing::Guess(own.text.clone())),
                 Decision::Reject => return Ok(Hearing::Nothing),
-                Decision::ListenAgain if sentences.is_some() => pass = Pass::second_outside_english(transcriber).await,
-                Decision::ListenAgain => pass = Pass::after(&transcript, transcriber).await,
+                Decision::ListenAgain => pass = Pass::after(&transcript, understander.is_english(), transcriber).await,
             }
         }
     }

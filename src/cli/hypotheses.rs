@@ -82,8 +82,8 @@ async fn store(files: &[PathBuf], config: &Config, assistant: &Assistant, situat
         let speech = block_in_place(|| vad.speech_in(&recording)).unwrap_or_default();
         let (mut passes, mut evidence) = (Vec::new(), Evidence::default());
         while matches!(decide::decide(&evidence, &cautious), Decision::ListenAgain) {
-            let pass = match passes.first() {
-                Some(first) => Pass::after(first, &transcriber).await,
+            let pass = match passes.last() {
+                Some(last) => Pass::after(last, true, &transcriber).await,
                 None => Pass::First,
             };
             let Some(transcript) = assistant.transcribe(&transcriber, speech, pass).await? else { break };

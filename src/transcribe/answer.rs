@@ -17,7 +17,7 @@ pub(super) fn hear(engine: &mut Engine, samples: Vec<f32>, unwanted: &dyn Fn() -
     let is_brief = foreground::is_brief(&samples);
     let [clip] = &Clip::cut(samples)[..] else { return Ok(None) };
     let is_english = engine.is_english();
-    let mut encoded = engine.encode(&clip.as_answer(), Hint::Anything)?;
+    let mut encoded = engine.encode(&clip.padded(), Hint::Anything)?;
     let decoded = greedy(&mut encoded, clip, &Bias::default(), unwanted)?;
     let (confidence, no_speech) = (decoded.mean_log_p, encoded.no_speech()?);
     let yes = decoded.first_token(&encoded, |text| letters(text) == "yes");

@@ -152,7 +152,7 @@ impl Transcriber {
         }
         let stopped = || Error::new("Whisper has stopped", "restart voice-bridge");
         let larger = match expected {
-            Expected::Command { scoring: Some((Pass::Larger, _)), .. } => self.larger().await,
+            Expected::Command { scoring: Some((Pass::Larger { .. }, _)), .. } => self.larger().await,
             _ => None,
         };
         let (answer, answered) = oneshot::channel();
@@ -183,7 +183,7 @@ fn serve(mut engine: Engine, jobs: impl Iterator<Item = Job>) {
             Expected::Interjection => stop::hear(&mut engine, job.samples, &unwanted),
             Expected::Command { names, scoring } => match (&Clip::cut(job.samples)[..], scoring) {
                 ([clip], Some((pass, propose))) if engine.is_english() || matches!(propose, Propose::Foreign(_)) => {
-                    pass::scored(&mut engine, clip, pass, &propose, &unwanted)
+                    pass::scored(&mut engine, clip, pass, &propose, &unwanted).map(Some)
                 }
                 (clips, _) => {
                     bias.update(&names, |name| engine.tokenize(name));

@@ -21,6 +21,8 @@ const MAX_LOG_GAP: f32 = 7.0;
 const BEAM: f32 = 2.5;
 /// How far behind a token another is still noted in its place.
 const SUBSTITUTION_GAP: f32 = 8.0;
+/// A substitution that comes this close is worth a step to check.
+const LOOK_AHEAD_GAP: f32 = 5.0;
 /// Of those that are proposed, and again of the others. Each has to be read.
 const MOST_SUBSTITUTIONS: usize = 10;
 
@@ -32,30 +34,25 @@ pub(crate) enum Propose {
 
 #[derive(Clone, Copy)]
 pub(crate) enum Pass {
-    /// In the smallest window that will do, with any steady noise turned down.
+    /// All of the sound, in the smallest window that will do.
     First,
-    /// The untouched sound in a wide window, so that it does not share the first pass's errors.
+    /// The same model in a wider window, from where the loudest voice begins.
     Wider(Hint),
-    /// The untouched sound, by the second opinion's model.
-    Larger,
+    /// The second opinion's model, from where the loudest voice begins unless it is to hear the `whole`.
+    Larger { whole: bool },
 }
 
 impl Pass {
-    /// The pass that is likeliest to settle what the first left in doubt.
-    pub(crate) async fn after(first: &Transcript, transcriber: &Transcriber) -> Self {
+    /// The pass that is likeliest to settle what the last left in doubt.
+    pub(crate) async fn after(last: &Transcript, is_english: bool, transcriber: &Transcriber) -> Self {
         // Words that break off are mostly a pause in mid-sentence, and the listener must soon be told to wait.
-        let breaks_off = !first.is_noisy && language::trails_off(first.text());
-        if !breaks_off && transcriber.has_second_opinion().await {
-            return Self::Larger;
+        let breaks_off = is_english && !last.is_noisy && language::trails_off(last.text());
+        if last.is_second_opinion || (!breaks_off && transcriber.has_second_opinion().await) {
+            return Self::Larger { whole: last.is_second_opinion };
         }
-        // If the first pass was unsure, the hint may be what misled it, and a wide window can do without.
-        let is_echo = first.hypotheses.is_empty();
-        Self::Wider(if first.is_sure() && !is_echo { Hint::Command } else { Hint::Anything })
-    }
-
-    /// The second pass outside English, where Whisper always needs its hint.
-    pub(crate) async fn second_outside_english(transcriber: &Transcriber) -> Self {
-        if transcriber.has_second_opinion().await { Self::Larger } else { Self::Wider(Hint::Command) }
+        // If the first pass was unsure, the hint may be what misled it. In English a wide window can do without.
+        let is_misled = last.hypotheses.is_empty() || !last.is_sure();
+        Self::Wider(if is_english && is_misled { Hint::Anything } else { Hint::Command })
     }
 }
 
@@ -76,20 +73,23 @@ pub(super) fn plain(
     Ok((!parts.is_empty()).then(|| parts.join(" ").into()))
 }
 
-/// `None` if the sound plainly holds no words.
+/// It has no hypotheses if no words were made out.
 pub(super) fn scored(
     engine: &mut Engine,
     clip: &Clip,
     pass: Pass,
     propose: &Propose,
     unwanted: &(dyn Fn() -> bool + Sync),
-) -> io::Result<Option<Transcript>> {
-    let (prepared, hint) = match pass {
-        Pass::First => (clip.cleaned(), Hint::Command),
+) -> io::Result<Transcript> {
+    let (is_noisy, is_second_opinion) = (clip.is_noisy(), matches!(pass, Pass::Larger { .. }));
+    let cut = matches!(pass, Pass::Wider(_) | Pass::Larger { whole: false }).then(|| clip.after_onset()).flatten();
+    let (is_cut, clip) = (cut.is_some(), cut.as_ref().unwrap_or(clip));
+    let (padded, hint) = match pass {
+        Pass::First if !is_noisy => (None, Hint::Command),
+        Pass::First | Pass::Larger { .. } => (Some(clip.padded()), Hint::Command),
         Pass::Wider(hint) => (Some(clip.widened()), hint),
-        Pass::Larger => (Some(clip.for_larger_model()), Hint::Command),
     };
-    let mut encoded = engine.encode_unless(prepared.as_ref().unwrap_or(clip), hint, unwanted)?;
+    let mut encoded = engine.encode_unless(padded.as_ref().unwrap_or(clip), hint, unwanted)?;
     let own_hint = match (propose, hint) {
         (Propose::Foreign(sentences), Hint::Command) => sentences.hint(),
         _ => None,
@@ -97,11 +97,7 @@ pub(super) fn scored(
     own_hint.into_iter().for_each(|hint| encoded.expect(hint));
     // The home's names are weighed against what was heard, so that must not lean towards them already.
     let decoded = greedy(&mut encoded, clip, &Bias::default(), unwanted)?;
-    let (is_noisy, is_second_opinion) = (clip.is_noisy(), matches!(pass, Pass::Larger));
-    let mut transcript = Transcript { is_noisy, is_second_opinion, ..unscored(&decoded, &mut encoded)? };
-    if transcript.hypotheses.is_empty() && prepared.is_none() {
-        return Ok(None);
-    }
+    let mut transcript = Transcript { is_noisy, is_cut, is_second_opinion, ..unscored(&decoded, &mut encoded)? };
     if transcript.text().to_lowercase().contains(HINT_ECHO)
         || own_hint.is_some_and(|hint| foreign::is_echo(transcript.text(), hint))
     {
@@ -111,7 +107,7 @@ pub(super) fn scored(
         match propose {
             Propose::English(propose) => {
                 let proposals = propose(transcript.text());
-                if let Some(scorer) = Scorer::new(&mut encoded, Proposed(&proposals), decoded, unwanted) {
+                if let Some(scorer) = Scorer::new(&mut encoded, Proposed(&proposals), decoded, is_noisy, unwanted) {
                     (transcript.hypotheses, transcript.unsearched) = n_best(scorer)?;
                 }
             }
@@ -120,7 +116,7 @@ pub(super) fn scored(
             }
         }
     }
-    Ok(Some(transcript))
+    Ok(transcript)
 }
 
 fn unscored(decoded: &Decoded, encoded: &mut Encoded) -> io::Result<Transcript> {
@@ -142,6 +138,9 @@ fn n_best(mut scorer: Scorer<Proposed>) -> io::Result<(Vec<Hypothesis>, Option<f
 
     let (mut all, mut unsearched) = (vec![greedy], None);
     if needs_search {
+        let close = substitutions.iter_mut().filter(|own| own.log_p > all[0].log_p - LOOK_AHEAD_GAP);
+        close.take(MOST_SUBSTITUTIONS).try_for_each(|own| scorer.look_ahead(own))?;
+        substitutions.sort_by(|a, b| b.log_p.total_cmp(&a.log_p));
         let found = scorer.search(floor, BEAM)?;
         let of_best = found.sentences.first().map(|best| scorer.substitutions(best, SUBSTITUTION_GAP));
         substitutions.extend(of_best.into_iter().flatten().filter(|own| own.is_in_grammar));

@@ -19,7 +19,7 @@ pub(super) fn hear(engine: &mut Engine, samples: Vec<f32>, unwanted: &dyn Fn() -
     let [clip] = &Clip::cut(samples)[..] else { return Ok(None) };
     let (text, mut stop) = pass(engine, clip, unwanted)?;
     if (POSSIBLE..LIKELY).contains(&stop) {
-        stop = pass(engine, &clip.as_answer(), unwanted)?.1;
+        stop = pass(engine, &clip.padded(), unwanted)?.1;
     }
     tracing::debug!("what was overheard is stop at {stop:.3}");
     Ok(Some(Transcript::from(if stop >= LIKELY { "Stop".into() } else { text })).filter(Transcript::has_words))

@@ -1,7 +1,7 @@
 //! An utterance made ready for Whisper: trimmed, levelled, and given a window that fits it.
 //! It does no I/O, and never cuts anything that could be speech.
 
-use crate::{denoise::denoised, kernels::Window};
+use crate::onset::onset;
 
 pub const SAMPLE_RATE: usize = 16_000;
 /// One position of the encoder's window, 20 ms.
@@ -23,20 +23,22 @@ const LOUDEST: f32 = 0.2;
 const MARGIN_FRAMES: usize = 10;
 const SHORTEST_FRAMES: usize = 5;
 const WORD_FRAMES: usize = 10;
+/// In samples, 80 ms.
+const FADE_IN: f32 = 1_280.0;
 
 /// How much of the silence after a clip is encoded. More takes longer, and is nearer to what Whisper was trained on.
 #[derive(Clone, Copy)]
 struct Padding {
     /// The positions that stand for all of it.
     sampled: usize,
-    /// For whisper.cpp, which can only cut the window short.
+    /// For a model or a back end that can only cut the window short.
     smallest_window: usize,
 }
 
-const NARROW: Padding = Padding { sampled: 40, smallest_window: 128 };
+const NARROW: Padding = Padding { sampled: 16, smallest_window: 128 };
 /// Noise and single words need more.
-const USUAL: Padding = Padding { sampled: 64, smallest_window: 320 };
-const WIDE: Padding = Padding { sampled: 160, smallest_window: 512 };
+const USUAL: Padding = Padding { sampled: 40, smallest_window: 320 };
+const WIDE: Padding = Padding { sampled: 96, smallest_window: 512 };
 /// A phrase is told from other sound best with none, and then every back end gives it the same score.
 const CUT_SHORT: Padding = Padding { sampled: 0, smallest_window: 128 };
 /// Positions of silence that are encoded one by one.
@@ -92,25 +94,17 @@ impl Clip {
         self.samples.len() as f32 / SAMPLE_RATE as f32
     }
 
-    /// The positions to encode. The encoder's time grows with them, and Whisper's own 1,500 are mostly silence.
-    pub fn window(&self) -> Window {
-        match self.padding.sampled {
-            0 => Window::new(self.cut_window(), 0),
-            sampled => Window::new(self.levels.len() + SPARE_POSITIONS, sampled),
-        }
+    /// How many positions to encode one by one, and how many for all the silence after them.
+    pub(crate) fn sampled_window(&self) -> Option<(usize, usize)> {
+        (self.padding.sampled > 0).then_some((self.levels.len() + SPARE_POSITIONS, self.padding.sampled))
     }
 
-    /// The same, for an encoder that takes only the first so many.
+    /// The positions to encode, where the silence cannot be sampled. Whisper's own 1,500 take ten times as long.
     pub fn cut_window(&self) -> usize {
         (self.levels.len() + SPARE_WINDOW).next_multiple_of(16).max(self.padding.smallest_window)
     }
 
-    /// For a first pass, if it is noisy.
-    pub fn cleaned(&self) -> Option<Self> {
-        self.is_noisy().then(|| Self { samples: denoised(&self.samples), padding: USUAL, ..self.clone() })
-    }
-
-    /// For a second pass. Its noise stays, so that it does not share the first one's errors.
+    /// For a second pass by the same model, which would otherwise only repeat the first one's errors.
     pub fn widened(&self) -> Self {
         Self { padding: WIDE, ..self.clone() }
     }
@@ -119,13 +113,16 @@ impl Clip {
         Self { padding: CUT_SHORT, ..self.clone() }
     }
 
-    pub fn for_larger_model(&self) -> Self {
+    /// For noise, and for a short word with no hint, which Whisper needs more window to tell from silence.
+    pub fn padded(&self) -> Self {
         Self { padding: USUAL, ..self.clone() }
     }
 
-    /// Without a hint, Whisper needs more window to tell a short word from silence.
-    pub fn as_answer(&self) -> Self {
-        Self { padding: USUAL, ..self.clone() }
+    /// From where the loudest voice begins, if other sound comes before that.
+    pub fn after_onset(&self) -> Option<Self> {
+        let kept = &self.samples[onset(&self.levels)? * FRAME..];
+        let faded = kept.iter().zip(0..).map(|(sample, at)| sample * (at as f32 / FADE_IN).min(1.0));
+        Self::prepare(&faded.collect::<Vec<_>>())
     }
 
     /// Whether enough sound for another word comes after this frame.
@@ -134,8 +131,13 @@ impl Clip {
         self.levels.iter().skip(frame).filter(|&&level| level > voiced).count() >= WORD_FRAMES
     }
 
+    /// Talk has gaps, so it shows less between the words than before and after them.
     pub fn is_noisy(&self) -> bool {
-        self.room() > NOISY
+        let mean = |levels: &[f32]| levels.iter().sum::<f32>() / levels.len() as f32;
+        let sound = &self.levels[self.levels.iter().take_while(|&&level| level == 0.0).count()..];
+        let edges = sound.first_chunk::<MARGIN_FRAMES>().zip(sound.last_chunk::<SHORTEST_FRAMES>());
+        let (lead, tail) = edges.map_or((0.0, 0.0), |(lead, tail)| (mean(lead), mean(tail)));
+        self.room() > NOISY || tail > VOICED || (lead > NOISY && tail > FAINT) || onset(&self.levels).is_some()
     }
 
     /// The level between words.

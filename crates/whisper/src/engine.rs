@@ -3,14 +3,15 @@
 use std::io::{Error, ErrorKind, Result};
 
 use crate::clip::Clip;
-use crate::kernels::{Whisper, log_sum_exp};
+use crate::kernels::{Whisper, Window, log_sum_exp};
 use crate::vocabulary::{ENGLISH, Task, Vocabulary};
 
 pub type Token = i32;
 
 /// Given to Whisper as the text that came before, which makes it expect a command. It must never hold a
-/// whole command: in noise, Whisper says it back.
-const ENGLISH_HINT: &str = " Smart home voice commands (turn, set, lock, unlock, open, close, activate):";
+/// whole command, which in noise Whisper says back, nor end in a colon, after which it goes on with the list.
+const ENGLISH_HINT: &str =
+    " These are voice commands to turn, set, dim, open, close, lock or unlock smart home lights and devices.";
 /// How Whisper begins to say the hint back.
 pub const HINT_ECHO: &str = "turn, set,";
 
@@ -45,7 +46,9 @@ pub trait Backend: Send {
 
 impl Backend for Whisper {
     fn encode(&mut self, clip: &Clip, unwanted: &(dyn Fn() -> bool + Sync)) -> Result<()> {
-        Whisper::encode(self, &clip.samples, &clip.window(), unwanted).ok_or(ErrorKind::Interrupted.into())
+        let sampled = clip.sampled_window().and_then(|(whole, count)| self.sampled_window(whole, count));
+        let window = sampled.unwrap_or_else(|| Window::cut(clip.cut_window()));
+        Whisper::encode(self, &clip.samples, &window, unwanted).ok_or(ErrorKind::Interrupted.into())
     }
 
     fn decode(&mut self, kept: usize, tokens: &[Token]) -> Result<()> {

@@ -5,10 +5,10 @@
 mod bias;
 mod clip;
 mod decode;
-mod denoise;
 mod engine;
 mod force;
 mod kernels;
+mod onset;
 mod search;
 mod spot;
 mod text;

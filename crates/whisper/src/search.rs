@@ -5,7 +5,7 @@ use std::collections::{BinaryHeap, HashMap, HashSet};
 use std::io;
 
 use crate::decode::Decoded;
-use crate::engine::{Encoded, Next, Token};
+use crate::engine::{Encoded, Next, REMOTE, Token};
 
 /// Each takes about a twentieth of the time of a greedy transcript.
 const MOST_STEPS: usize = 60;
@@ -34,6 +34,8 @@ pub struct Scored {
     pub is_in_grammar: bool,
     /// Whisper's own spelling of it, led by the first timestamp.
     tokens: Vec<Token>,
+    /// Of a substitution, the place of the token that was changed.
+    changed: Option<usize>,
 }
 
 #[derive(Debug)]
@@ -64,15 +66,18 @@ struct Node<State> {
 }
 
 impl<'a, 'e, G: Grammar> Scorer<'a, 'e, G> {
-    /// `None` unless the decoded text is how the first segment starts, since no sentence accounts for a second.
+    /// No sentence accounts for a second segment, so this is `None` if there is one, unless that `may_be_talk`.
     pub fn new(
         encoded: &'a mut Encoded<'e>,
         grammar: G,
         decoded: Decoded,
+        may_be_talk: bool,
         unwanted: &'a dyn Fn() -> bool,
     ) -> Option<Self> {
         let (mut tokens, mut known, text) = (vec![encoded.time_zero()], HashMap::new(), decoded.text?);
         let (wanted, mut score, mut whole) = (grammar.letters(&text), 0.0, None);
+        let words = decoded.steps.iter().filter(|(token, ..)| *token < encoded.end());
+        let of_all_segments = may_be_talk.then(|| words.map(|(_, log_p, _)| log_p).sum());
         for (token, log_p, next) in decoded.steps {
             if whole.is_none() && grammar.letters(&encoded.text(&tokens[1..])) == wanted {
                 whole = Some((score + next.end, tokens.clone()));
@@ -84,9 +89,9 @@ impl<'a, 'e, G: Grammar> Scorer<'a, 'e, G> {
             tokens.push(token);
             score += log_p;
         }
-        let (log_p, tokens) = whole?;
+        let (log_p, tokens) = whole.or(of_all_segments.map(|log_p| (log_p, tokens)))?;
         let is_in_grammar = completes(&grammar, &grammar.start(), &wanted);
-        let greedy = Scored { text, log_p, is_in_grammar, tokens };
+        let greedy = Scored { text, log_p, is_in_grammar, tokens, changed: None };
         Some(Self { encoded, grammar, known, steps: 0, unwanted, greedy })
     }
 
@@ -106,13 +111,35 @@ impl<'a, 'e, G: Grammar> Scorer<'a, 'e, G> {
                 if is_in_grammar || strays <= MOST_STRAYS {
                     let tokens = [before, &rest].concat();
                     let text = self.encoded.text(&tokens[1..]).trim().into();
-                    others.push(Scored { text, log_p: sentence.log_p + difference, is_in_grammar, tokens });
+                    others.push(Scored {
+                        text,
+                        log_p: sentence.log_p + difference,
+                        is_in_grammar,
+                        tokens,
+                        changed: Some(at),
+                    });
                 }
             }
             state = state.and_then(|state| self.grammar.advance(&state, &letters(&[taken])));
         }
         others.sort_by(|a, b| b.log_p.total_cmp(&a.log_p));
         others
+    }
+
+    /// Mends the score of a substitution in the greedy hypothesis by how well the next token follows, at the cost of
+    /// one step. Most are only the start of another spelling, as "Shop" is of "shopping", which nothing else follows.
+    pub fn look_ahead(&mut self, substitution: &mut Scored) -> io::Result<()> {
+        let Some(at) = substitution.changed else { return Ok(()) };
+        let follower = substitution.tokens.get(at + 1);
+        let log_p = |next: &Next| match follower {
+            Some(token) => next.tokens.iter().find(|(own, _)| own == token).map_or(REMOTE, |&(_, log_p)| log_p),
+            None => next.end,
+        };
+        let before = self.greedy.tokens.get(..=at).and_then(|tokens| self.known.get(tokens)).map(log_p);
+        if let (Some(before), Some(next)) = (before, self.next(&substitution.tokens[..=at])?) {
+            substitution.log_p += log_p(next) - before;
+        }
+        Ok(())
     }
 
     /// The other words that could have followed `before`, each with how much likelier it was than `taken`.
@@ -140,7 +167,7 @@ impl<'a, 'e, G: Grammar> Scorer<'a, 'e, G> {
             };
             if let Some(text) = sentence.filter(|_| score + next.end > found.searched_to) {
                 let (log_p, tokens) = (score + next.end, node.tokens.clone());
-                found.sentences.push(Scored { text, log_p, is_in_grammar: true, tokens });
+                found.sentences.push(Scored { text, log_p, is_in_grammar: true, tokens, changed: None });
                 found.sentences.sort_by(|a, b| b.log_p.total_cmp(&a.log_p));
                 found.searched_to = found.sentences[0].log_p - beam;
             }

@@ -39,7 +39,7 @@ fn both_back_ends_expect_the_same_tokens() {
     // At once, one more, a step back, and from the start again.
     let steps = [(0, &start[..]), (4, &words[..3]), (7, &words[3..4]), (5, &words[2..]), (0, &start[..1])];
     for clip in [20_000, 50_001].into_iter().flat_map(|samples| Clip::cut(warble(samples))) {
-        own.encode(&clip.samples, &Window::new(clip.cut_window(), 0), &|| false).unwrap();
+        own.encode(&clip.samples, &Window::cut(clip.cut_window()), &|| false).unwrap();
         cpp.encode(&clip, &|| false).unwrap();
         for (kept, tokens) in steps {
             own.decode(kept, tokens);
@@ -56,14 +56,15 @@ fn sampled_silence_is_nearer_to_the_full_window_than_a_cut_one_of_twice_the_size
     let vocabulary = Vocabulary::new(file.tokens.clone(), file.shape().vocabulary);
     let mut own = Whisper::load(file.shape(), &mut file, 2).unwrap();
     let start = [task(&vocabulary, "en").unwrap().start, vec![vocabulary.time_zero()]].concat();
-    let [full, sampled, cut] = [(1_500, 0), (96, 64), (320, 0)].map(|(whole, sampled)| {
-        own.encode(&warble(28_000), &Window::new(whole, sampled), &|| false).unwrap();
-        own.decode(0, &start);
-        own.logits().to_vec()
-    });
+    let [full, sampled, cut] =
+        [Window::cut(1_500), own.sampled_window(96, 16).unwrap(), Window::cut(240)].map(|window| {
+            own.encode(&warble(28_000), &window, &|| false).unwrap();
+            own.decode(0, &start);
+            own.logits().to_vec()
+        });
     let [sampled, cut] = [sampled, cut].map(|logits| disagreement([&full, &logits]));
     assert!(sampled < cut / 2.0, "by {sampled} and {cut}");
-    assert_eq!(own.encode(&warble(28_000), &Window::new(96, 64), &|| true), None);
+    assert_eq!(own.encode(&warble(28_000), &Window::cut(96), &|| true), None);
 }
 
 #[test]

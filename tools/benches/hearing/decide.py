@@ -89,7 +89,7 @@ class Replay:
         while has_moved:
             has_moved = False
             for name, now in weights.items():
-                values = [now + move * STEP for move in MOVES if now + move * STEP >= 0]
+                values = [now + move * STEP for move in MOVES if now + move * STEP >= 0 or name == "ask"]
                 loss, _, best = min((self.loss(weights | {name: to}), abs(to - now), to) for to in values)
                 if loss <= self.loss(weights) - LEAST_GAIN:
                     weights[name], has_moved = best, True

@@ -2,12 +2,13 @@
 //! All that depends on words is worked out as a transcript is added, so that weighing is only arithmetic.
 
 mod foreign;
+mod odds;
 
 pub use foreign::Read;
 
-use super::{Hypothesis, Sense, Stakes, Transcript, Weights, choose};
+use super::{Hypothesis, Sense, Stakes, Transcript, choose};
 use crate::{
-    language::{self, Meaning, Reading, Situation},
+    language::{self, Meaning, Proposals, Reading, Situation},
     plan::Rejection,
 };
 
@@ -15,8 +16,8 @@ use crate::{
 const MOST_CHANGED_SOUNDS: usize = 3;
 const SHORT_WORD_SOUNDS: usize = 4;
 const MOST_MASKED_SOUNDS: usize = 2;
-/// Where Whisper makes nothing of a sound, any sentence scores about this much for each of its characters.
-const FILLER_LOG_P: f32 = -0.3;
+/// An earlier pass's command with this log-probability is not overruled, however sure a larger model is.
+const PLAINLY_HEARD: f32 = -1.5;
 
 /// Every pass over one utterance.
 #[derive(Debug, Clone, Default)]
@@ -52,9 +53,13 @@ pub struct Candidate {
     log_p: f32,
     plausibility: Plausibility,
     changed_sounds: usize,
+    /// Those beyond the first in which it differs from words that make sense as they are.
+    rival_sounds: usize,
     /// It calls a service, and has no word of the home's own.
     is_unnamed: bool,
     masked_sounds: usize,
+    /// It takes some of the words that were heard for somebody else's.
+    drops_scraps: bool,
 }
 
 /// How readily somebody would say it in this home.
@@ -67,22 +72,54 @@ enum Plausibility {
 
 impl Evidence {
     pub fn add(&mut self, transcript: Transcript, situation: &Situation) {
-        let mut candidates: Vec<Candidate> = Vec::new();
-        for hypothesis in transcript.hypotheses.iter().filter(|_| !transcript.is_noise()) {
-            let mut candidate = self.read(hypothesis, candidates.first(), &transcript, situation);
-            if let Some(greedy) = candidates.first() {
-                candidate.compare(greedy, transcript.is_noisy, situation);
-                // Any other hypothesis has only an estimate for a score, which is enough to raise a doubt.
-                candidate.is_faithful &= hypothesis.is_proposed;
-                // Every sentence is one token away from nonsense, so that is no reason to doubt one.
-                if greedy.is_understood() && candidate.plausibility == Plausibility::Nonsense {
-                    continue;
-                }
+        let mut candidates = self.candidates(&transcript, situation);
+        for (at, candidate) in candidates.iter_mut().enumerate() {
+            if self.senses[candidate.sense] == Sense::Yes {
+                candidate.is_faithful &= self.may_be_yes(candidate, at == 0);
+            } else if candidate.has_effect() {
+                self.hold_to_earlier_passes(candidate, &transcript);
             }
-            candidate.is_faithful &= self.keeps_to_first_pass(&candidate, candidates.is_empty());
-            candidates.push(candidate);
         }
         self.passes.push(Pass { transcript, candidates });
+    }
+
+    fn candidates(&mut self, transcript: &Transcript, situation: &Situation) -> Vec<Candidate> {
+        let Some((heard, others)) = transcript.hypotheses.split_first().filter(|_| !transcript.is_noise()) else {
+            return Vec::new();
+        };
+        let greedy = self.read(heard, None, transcript, situation);
+        let may_have_scraps = transcript.is_noisy && !(greedy.is_understood() && greedy.reading.cost == 0.0);
+        let parts = if may_have_scraps { language::without_scraps(&heard.text, situation.home) } else { Vec::new() };
+        let mut candidates = vec![greedy.clone()];
+        candidates.extend(self.longest_command(&parts, &greedy, transcript, situation));
+        for hypothesis in others {
+            let mut candidate = self.read(hypothesis, Some(&greedy), transcript, situation);
+            candidate.compare(&greedy, &parts, transcript.is_noisy, situation);
+            // Any other hypothesis has only an estimate for a score, which is enough to doubt words that make sense.
+            candidate.is_faithful &= hypothesis.is_proposed || !greedy.is_understood();
+            // Every sentence is one token away from nonsense, so that is no reason to doubt one.
+            if !greedy.is_understood() || candidate.plausibility != Plausibility::Nonsense {
+                candidates.push(candidate);
+            }
+        }
+        candidates
+    }
+
+    /// The first of the greedy hypothesis's `parts` that is a command or a question, just as it stands.
+    fn longest_command(
+        &mut self,
+        parts: &[String],
+        greedy: &Candidate,
+        transcript: &Transcript,
+        situation: &Situation,
+    ) -> Option<Candidate> {
+        let is_command = |part: &&String| {
+            matches!(language::read(part, situation), Ok(Meaning::Do { .. })) && !language::trails_off(part)
+        };
+        let text = parts.iter().find(is_command)?.clone();
+        let is_proposed = Proposals::usual(situation.home).has(&text);
+        let part = Hypothesis { text, log_p: greedy.is_scored.then_some(greedy.log_p), is_proposed };
+        Some(Candidate { drops_scraps: true, log_p: greedy.log_p, ..self.read(&part, None, transcript, situation) })
     }
 
     fn read(
@@ -100,7 +137,12 @@ impl Evidence {
             false => Reading { meaning: language::read(&own.text, situation), cost: 0.0, is_guess: false },
         };
         let sense = Sense::of(&reading);
-        let (words, plausibility) = (own.text.split_whitespace().count(), Plausibility::of(&reading, own.is_proposed));
+        // What is proposed as a mending of unusual words is no more usual than they are.
+        let is_usual = own.is_proposed
+            && (greedy.is_none_or(|greedy| greedy.plausibility != Plausibility::Unusual)
+                || reading.meaning.is_err()
+                || Proposals::usual(situation.home).has(&own.text));
+        let (words, plausibility) = (own.text.split_whitespace().count(), Plausibility::of(&reading, is_usual));
         let calls = matches!(&sense, Sense::Does(plan) if plan.calls().next().is_some());
         Candidate {
             text: own.text.clone(),
@@ -111,9 +153,11 @@ impl Evidence {
             log_p: own.log_p.unwrap_or(transcript.confidence * words as f32),
             plausibility,
             changed_sounds: 0,
+            rival_sounds: 0,
             is_unnamed: calls && language::names_nothing(&own.text, situation.home),
             masked_sounds: 0,
             is_doubtful: false,
+            drops_scraps: false,
             reading,
         }
     }
@@ -125,50 +169,55 @@ impl Evidence {
         })
     }
 
-    /// A later pass may settle a doubt, but never drops a denial or brings a yes of its own.
-    fn keeps_to_first_pass(&self, candidate: &Candidate, is_greedy: bool) -> bool {
-        let first = self.passes.first().and_then(|pass| pass.candidates.first());
-        match &self.senses[candidate.sense] {
-            Sense::Yes => is_greedy && first.is_none_or(|first| first.sense == candidate.sense),
-            sense => {
-                !sense.has_effect() || first.is_none_or(|first| !language::drops_a_limit(&first.text, &candidate.text))
-            }
+    /// Each pass that heard words, with its greedy hypothesis.
+    pub(super) fn heard(&self) -> impl Iterator<Item = (&Pass, &Candidate)> {
+        self.passes.iter().filter_map(|pass| Some((pass, pass.candidates.first()?)))
+    }
+
+    /// Whether there is no pass left to try. A third hears what the second opinion left out.
+    pub(super) fn is_complete(&self) -> bool {
+        match &self.passes[..] {
+            [] | [_] => false,
+            [_, second] => !(second.transcript.is_cut && second.transcript.is_second_opinion),
+            _ => true,
         }
     }
 
-    /// Whether some pass plainly heard another command. Odds alone never overrule that.
+    /// Nothing is mended into a yes, and no later pass brings one of its own.
+    fn may_be_yes(&self, candidate: &Candidate, is_greedy: bool) -> bool {
+        is_greedy && self.heard().all(|(_, earlier)| earlier.sense == candidate.sense)
+    }
+
+    /// A later pass may settle a doubt, but does not drop a denial. A larger model may drop one from a garbled first
+    /// pass, unless it has not heard all of the sound. It may also ask about a command without it.
+    fn hold_to_earlier_passes(&self, candidate: &mut Candidate, own: &Transcript) {
+        for (Pass { transcript, .. }, earlier) in self.heard() {
+            let (heard, text) = (earlier.text.as_str(), candidate.text.as_str());
+            if !language::drops_a_limit(heard, text) {
+                continue;
+            }
+            let is_credible = transcript.is_sure() || own.is_cut;
+            let is_near = !transcript.is_unsure() || language::sounds_like(heard, text);
+            candidate.is_faithful &= own.is_second_opinion;
+            candidate.is_doubtful |= is_credible || (is_near && language::drops_a_denial(heard, text));
+        }
+    }
+
+    /// Whether the last pass to find its meaning may only ask about it.
+    pub(super) fn doubts(&self, candidate: &Candidate) -> bool {
+        let last =
+            |pass: &Pass| pass.candidates.iter().find(|own| own.sense == candidate.sense).map(|own| own.is_doubtful);
+        self.passes.iter().rev().find_map(last).unwrap_or(false)
+    }
+
+    /// Whether some pass plainly heard another command. Odds alone never overrule that, though a larger model
+    /// overrules what the first was not sure of.
     pub(super) fn contradicts(&self, candidate: &Candidate) -> bool {
-        let mut heard = self.passes.iter().filter_map(|pass| pass.candidates.first());
-        heard.any(|own| own.sense != candidate.sense && own.has_effect() && own.reading.cost == 0.0)
-    }
-
-    /// The last pass's best wording of the likeliest meaning, with the log-odds of that meaning against all else.
-    /// Only faithful wordings speak for a meaning, while any speaks against the others.
-    pub(super) fn likeliest(&self, weights: &Weights) -> Option<(&Candidate, f32)> {
-        let (mut in_favour, mut against) = (vec![0.0; self.senses.len()], vec![0.0; self.senses.len()]);
-        let mut none_of_these = 0.0;
-        for (at, Pass { transcript, candidates }) in self.passes.iter().enumerate() {
-            let discount = if at + 1 < self.passes.len() { weights.first_pass } else { 0.0 };
-            let probability = |log_p: f32| f64::from(log_p - discount).exp();
-            for candidate in candidates {
-                let log_p = candidate.log_p + candidate.log_prior(weights);
-                if candidate.is_faithful && candidate.stakes.is_some() {
-                    in_favour[candidate.sense] += probability(log_p);
-                }
-                // A sound that may have been hidden is a reason to doubt, and never one to act.
-                against[candidate.sense] += probability(log_p + weights.masked_sound * candidate.masked_sounds as f32);
-            }
-            if let Some(greedy) = candidates.first().filter(|greedy| greedy.is_scored) {
-                none_of_these += probability(FILLER_LOG_P * greedy.text.len() as f32 - weights.filler);
-                none_of_these += transcript.unsearched.map_or(0.0, |log_p| probability(log_p - weights.unsearched));
-            }
-        }
-        let (sense, own) = in_favour.iter().enumerate().max_by(|a, b| a.1.total_cmp(b.1))?;
-        let others: f64 = against.iter().enumerate().filter(|&(at, _)| at != sense).map(|(_, other)| other).sum();
-        let wordings = self.passes.last()?.candidates.iter().filter(|own| own.sense == sense && own.is_faithful);
-        // What was heard is kept wherever it is certain to mean the same.
-        let wording = wordings.min_by(|a, b| a.reading.cost.total_cmp(&b.reading.cost))?;
-        Some((wording, (own.ln() - (others + none_of_these).ln()) as f32))
+        let has_second_opinion = self.heard().any(|(pass, _)| pass.transcript.is_second_opinion);
+        self.heard().any(|(pass, own)| {
+            let counts = pass.transcript.is_second_opinion || !has_second_opinion || own.log_p > PLAINLY_HEARD;
+            counts && own.sense != candidate.sense && own.has_effect() && own.reading.cost == 0.0
+        })
     }
 }
 
@@ -182,22 +231,35 @@ impl Candidate {
         matches!(self.stakes, Some(Stakes::Reversible | Stakes::Irreversible))
     }
 
+    /// Whether its odds can be trusted, though `first` is not clear. A refusal or a near miss is often a
+    /// mishearing, and in noise so are unusual words.
+    pub(super) fn needs_no_second_pass(&self, first: &Transcript) -> bool {
+        let is_plain = self.reading.meaning.is_ok() && self.reading.cost == 0.0;
+        let stands_noise = self.is_scored && self.plausibility == Plausibility::Usual;
+        is_plain && !first.is_unsure() && (stands_noise || !first.is_noisy)
+    }
+
     pub(super) fn can_be_asked(&self) -> bool {
         self.has_effect() && matches!(self.reading.meaning, Ok(Meaning::Do { .. }))
     }
 
-    /// Notes how it differs from its pass's greedy hypothesis.
-    fn compare(&mut self, greedy: &Self, is_noisy: bool, situation: &Situation) {
-        let (heard, home) = (greedy.text.as_str(), situation.home);
+    /// Notes how it differs from its pass's greedy hypothesis, or from the nearest of that one's `parts`.
+    fn compare(&mut self, greedy: &Self, parts: &[String], is_noisy: bool, situation: &Situation) {
+        let wordings = std::iter::once(&greedy.text).chain(parts);
+        let nearest =
+            wordings.map(|heard| (language::phonetic_distance(heard, &self.text), heard)).min_by_key(|it| it.0);
+        let ((distance, heard), home) = (nearest.unwrap_or((0, &greedy.text)), situation.home);
+        self.drops_scraps = *heard != greedy.text;
         // "Set the lamp to" must not be finished as "set the lamp to two".
         self.is_faithful = language::could_be(heard, &self.text, self.has_effect(), home) && !language::dangles(heard);
-        if is_noisy {
+        if is_noisy && distance <= MOST_MASKED_SOUNDS {
             self.masked_sounds = language::added_soft_sounds(heard, &self.text).min(MOST_MASKED_SOUNDS);
         }
         let mends = !greedy.is_understood() || greedy.reading.cost > 0.0;
-        let distance = language::phonetic_distance(heard, &self.text);
         if mends {
             self.changed_sounds = distance.min(MOST_CHANGED_SOUNDS);
+        } else {
+            self.rival_sounds = distance.saturating_sub(1).min(MOST_CHANGED_SOUNDS);
         }
         // Whisper scores the first half of a sentence well, though it does not account for the sound.
         // It also adds a short word at the end now and then, which is suspected if what it heard is vague or unlikely.
@@ -209,18 +271,6 @@ impl Candidate {
 
     fn is_vague(&self) -> bool {
         self.is_unnamed && (self.plausibility == Plausibility::Unusual || self.changed_sounds > 1)
-    }
-
-    fn log_prior(&self, weights: &Weights) -> f32 {
-        let wording = match self.plausibility {
-            Plausibility::Usual => 0.0,
-            Plausibility::Unusual => weights.unusual,
-            Plausibility::Nonsense => return -weights.nonsense - weights.changed_sound * self.changed_sounds as f32,
-        };
-        -wording
-            - weights.near_miss * self.reading.cost
-            - weights.changed_sound * self.changed_sounds as f32
-            - if self.is_vague() { weights.unnamed } else { 0.0 }
     }
 }
 

@@ -19,9 +19,6 @@ pub use sense::{Sense, Stakes};
 pub use transcript::{Hypothesis, Transcript};
 pub use weights::Weights;
 
-/// A second pass takes about three times as long as the first, and a third would have nothing new to try.
-const MOST_PASSES: usize = 2;
-
 #[derive(Debug, Clone, Copy)]
 pub enum Decision<'a> {
     /// It is sure enough for its stakes.
@@ -37,34 +34,30 @@ pub enum Decision<'a> {
 }
 
 pub fn decide<'a>(evidence: &'a Evidence, weights: &Weights) -> Decision<'a> {
-    let Some(pass) = evidence.passes.last() else { return Decision::ListenAgain };
-    let is_final = evidence.passes.len() >= MOST_PASSES;
-    let Some(heard) = pass.candidates.first() else {
-        return if is_final { Decision::Reject } else { Decision::ListenAgain };
-    };
+    let (is_first, is_final) = (evidence.passes.len() < 2, evidence.is_complete());
+    let or_again = |last_resort| if is_final { last_resort } else { Decision::ListenAgain };
+    let Some((pass, heard)) = evidence.heard().last() else { return or_again(Decision::Reject) };
+    let (is_noisy, is_settled) = (pass.transcript.is_noisy, !is_first || pass.transcript.is_clear());
     // The turn would carry out a command that is passed on, so one that is in doubt must stop here.
     let may_pass_on = !heard.has_effect() && heard.is_faithful && !pass.transcript.is_invented();
-    if is_certain(&heard.reading) && may_pass_on {
+    if is_certain(&heard.reading) && may_pass_on && is_settled {
         return Decision::Act(heard);
     }
 
     let best = evidence.likeliest(weights);
     if let Some((candidate, log_odds)) = best
         && let Some(stakes) = candidate.stakes
-        && log_odds >= weights.threshold(stakes, pass.transcript.is_noisy, is_final)
-        && (is_final || candidate.is_scored || !pass.transcript.is_noisy)
-        && !candidate.is_doubtful
+        && log_odds >= weights.threshold(stakes, is_noisy, is_first)
+        && (is_settled || candidate.needs_no_second_pass(&pass.transcript))
+        && !evidence.doubts(candidate)
         && !evidence.contradicts(candidate)
     {
         return Decision::Act(candidate);
     }
 
-    let could_be_clearer = !pass.transcript.is_sure() || (pass.transcript.is_noisy && !heard.is_scored);
-    let question = best.filter(|(candidate, log_odds)| *log_odds >= weights.ask && candidate.can_be_asked());
-    match question {
-        _ if !is_final && (!may_pass_on || could_be_clearer || question.is_some()) => Decision::ListenAgain,
-        Some((candidate, _)) => Decision::Ask(candidate),
-        None if may_pass_on => Decision::PassOn(heard),
-        None => Decision::Reject,
+    match best.filter(|(candidate, log_odds)| *log_odds >= weights.ask && candidate.can_be_asked()) {
+        Some((candidate, _)) => or_again(Decision::Ask(candidate)),
+        None if may_pass_on && pass.transcript.is_clear() => Decision::PassOn(heard),
+        None => or_again(if may_pass_on { Decision::PassOn(heard) } else { Decision::Reject }),
     }
 }

@@ -24,6 +24,7 @@ fn transcript(written: &str, home: &Home) -> Transcript {
         no_speech: marks.contains("no speech").then_some(0.9),
         is_noisy: marks.contains("noisy"),
         is_second_opinion: marks.contains("larger"),
+        is_cut: marks.contains("cut"),
         begins_with_clear_yes: false,
     }
 }
@@ -91,7 +92,7 @@ fn what_holds_a_command_back_is_never_dropped() {
     for heard in ["Don't turn on the borsch light.", "Turn on the borsch light later.", "Turn off the borsch light."] {
         let (home, mut evidence) = (fixture::home(), Evidence::default());
         let situation = Situation { home: &home, area: None, now: &home.now(), focus: &[], chosen: &[] };
-        for _ in 0..MOST_PASSES {
+        for _ in 0..2 {
             evidence.add(transcript(&format!("{heard} -5 | turn on the Porch Light -1"), &home), &situation);
             let decision = decide(&evidence, &Weights::default());
             assert!(!matches!(decision, Decision::Act(own) | Decision::Ask(own) if own.text != heard), "{heard}");

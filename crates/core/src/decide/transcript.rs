@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-// These three are mean log-probabilities of a token.
-/// A wider window seldom changes words this likely.
+// These four are mean log-probabilities of a token.
+/// A larger model seldom changes words this likely.
+const CLEAR: f32 = -0.25;
 const SURE: f32 = -0.5;
 const UNSURE: f32 = -0.95;
 /// Words this unlikely are invented, whatever the sound was.
@@ -31,6 +32,8 @@ pub struct Transcript {
     /// The probability that nobody spoke. It costs a step, so it is only there if the transcript `is_unsure`.
     pub no_speech: Option<f32>,
     pub is_noisy: bool,
+    /// The sound before the loudest voice was left out.
+    pub is_cut: bool,
     /// It is a larger model's.
     pub is_second_opinion: bool,
     /// Whether, with nothing to suggest it, "yes" was likelier than all other first words together, and than silence.
@@ -42,6 +45,10 @@ impl Transcript {
     /// The greedy hypothesis.
     pub fn text(&self) -> &str {
         self.hypotheses.first().map_or("", |greedy| &greedy.text)
+    }
+
+    pub(super) fn is_clear(&self) -> bool {
+        self.confidence > CLEAR && !self.is_noisy
     }
 
     pub fn is_sure(&self) -> bool {

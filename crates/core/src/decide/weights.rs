@@ -18,6 +18,8 @@ pub struct Weights {
     /// For each sound in which a sentence differs from nonsense that it would replace. Whisper favours common
     /// phrases, so "front door" scores well for "fridge door".
     pub changed_sound: f32,
+    /// For each sound but the first in which a rival differs from words that make sense.
+    pub rival_sound: f32,
     /// Against a command that names nothing, unless it was heard in the usual words. It fits almost any mumble.
     pub unnamed: f32,
     /// In favour of a rival, for each soft sound that noise may have hidden, as the end of "off".
@@ -26,13 +28,17 @@ pub struct Weights {
     pub filler: f32,
     /// Against whatever the search did not reach.
     pub unsearched: f32,
-    /// Against the first pass, once there is a second.
+    /// Against each pass but the last.
     pub first_pass: f32,
+    /// In favour of a meaning that an earlier pass was sure of.
+    pub agreement: f32,
+    /// Against words at either end being somebody else's, in a noisy room.
+    pub scrap: f32,
 
     /// The odds to act on a change of each kind.
     pub reversible: f32,
     pub irreversible: f32,
-    /// Added to those while listening again is still possible, and again if the sound is noisy.
+    /// Added to those after the first pass, and again if the sound is noisy.
     pub caution: f32,
     pub caution_in_noise: f32,
     /// The odds to ask about a change.
@@ -46,11 +52,14 @@ impl Default for Weights {
             unusual: 4.0,
             near_miss: 2.0,
             changed_sound: 1.0,
+            rival_sound: 1.0,
             unnamed: 2.0,
             masked_sound: 2.0,
             filler: 10.0,
             unsearched: 4.0,
             first_pass: 3.0,
+            agreement: 1.5,
+            scrap: 2.0,
             reversible: 1.25,
             irreversible: 1.5,
             caution: 1.5,
@@ -77,14 +86,14 @@ impl Weights {
         }
     }
 
-    pub(super) fn threshold(&self, stakes: Stakes, is_noisy: bool, is_final: bool) -> f32 {
-        let caution = match (is_final, is_noisy) {
-            (true, _) => 0.0,
-            (false, false) => self.caution,
-            (false, true) => self.caution + self.caution_in_noise,
+    pub(super) fn threshold(&self, stakes: Stakes, is_noisy: bool, is_first: bool) -> f32 {
+        let caution = match (is_first, is_noisy) {
+            (false, _) => 0.0,
+            (true, false) => self.caution,
+            (true, true) => self.caution + self.caution_in_noise,
         };
         match stakes {
-            Stakes::Answer => 0.0,
+            Stakes::Answer => caution,
             Stakes::Reversible => self.reversible + caution,
             Stakes::Irreversible => self.irreversible + caution,
         }

@@ -49,11 +49,18 @@ pub fn added_soft_sounds(heard: &str, other: &str) -> usize {
 
 /// Whether `other` lacks a word that denies, delays or tells devices apart.
 pub fn drops_a_limit(heard: &str, other: &str) -> bool {
-    let limits = |rest: &[Word]| {
-        let denies = english::senses(rest).any(|(tag, _)| matches!(tag, Tag::Not | Tag::Except));
-        denies || EN.misheard.qualifiers.has(&rest[0].text) || EN.misheard.household.has(&rest[0].text)
-    };
+    let limits = |rest: &[Word]| denies(rest) || EN.misheard.household.has(&rest[0].text);
     lost(&words::split(heard), &words::split(other)).any(limits)
+}
+
+/// Whether it lacks one that denies or delays.
+pub fn drops_a_denial(heard: &str, other: &str) -> bool {
+    lost(&words::split(heard), &words::split(other)).any(denies)
+}
+
+fn denies(words: &[Word]) -> bool {
+    english::senses(words).any(|(tag, _)| matches!(tag, Tag::Not | Tag::Except))
+        || EN.misheard.qualifiers.has(&words[0].text)
 }
 
 /// The rest of `heard` from each word that `meant` lacks.

@@ -10,6 +10,7 @@ mod parse;
 mod pattern;
 mod pause;
 mod propose;
+mod scraps;
 #[cfg(test)]
 mod tests;
 
@@ -22,12 +23,15 @@ use crate::{
 use english::EN;
 pub use foreign::{HomeSentences, Mending, Sentences};
 pub use ground::intent::Intent;
-pub use misheard::{added_soft_sounds, could_be, drops_a_limit, names_nothing, phonetic_distance, sounds_like};
+pub use misheard::{
+    added_soft_sounds, could_be, drops_a_denial, drops_a_limit, names_nothing, phonetic_distance, sounds_like,
+};
 pub use parse::follow_up::{Focus, pick, pick_timer};
 use parse::{search, sentence};
 pub use pattern::Pattern;
 pub use pause::{Continuation, continuation, dangles, names_only_a_place, trails_off};
 pub use propose::{Beginning, Proposals};
+pub use scraps::without_scraps;
 
 /// Nobody says more than this in one breath, and it bounds the work on any text.
 const MAX_WORDS: usize = 80;

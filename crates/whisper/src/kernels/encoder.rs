@@ -13,6 +13,9 @@ use super::spectrogram::Spectrogram;
 use super::weights::Weights;
 use super::window::{POSITIONS, Window};
 
+const PROBE_SAMPLES: usize = 16;
+/// How many times as long as a plain row a sink's is.
+const LEAST_SINK: f32 = 4.0;
 const TAPS: usize = 3;
 
 pub(crate) struct Encoder {
@@ -44,6 +47,21 @@ impl Encoder {
 
     /// A row for each of the window's positions.
     pub(crate) fn encode(&self, samples: &[f32], window: &Window, unwanted: &dyn Fn() -> bool) -> Option<Vec<f32>> {
+        let mut rows = self.layers(samples, window, unwanted)?;
+        by_rows(&mut rows, self.norm.gain.len(), |_, rows| rows.copy_from_slice(&self.norm.apply(rows)));
+        Some(rows)
+    }
+
+    /// Whether the first of `sinks` is one in these weights too, which may have been trained further.
+    pub(crate) fn has_sink(&self, sinks: &[usize]) -> bool {
+        let window = Window::sampled(1, PROBE_SAMPLES, sinks);
+        let rows = self.layers(&[], &window, &|| false).unwrap_or_default();
+        let lengths: Vec<f32> =
+            rows.chunks(self.norm.gain.len()).map(|row| row.iter().map(|it| it * it).sum::<f32>().sqrt()).collect();
+        lengths.get(1 + PROBE_SAMPLES).is_some_and(|sink| *sink > LEAST_SINK * lengths[PROBE_SAMPLES])
+    }
+
+    fn layers(&self, samples: &[f32], window: &Window, unwanted: &dyn Fn() -> bool) -> Option<Vec<f32>> {
         let width = self.norm.gain.len();
         // The last row of a convolution lacks a neighbour, so two more give one that is plain silence.
         let spare = if window.sampled.is_empty() { 0 } else { 2 };
@@ -51,8 +69,8 @@ impl Encoder {
         let mut rows = self.convolutions.iter().fold(frames, |rows, convolution| convolution.apply(&rows));
         let silence = rows.split_off(window.whole * width);
         add(&mut rows, &self.positions);
-        for stretch in &window.sampled {
-            let position = &self.positions[(stretch.start + stretch.end - 1) / 2 * width..];
+        for (position, _) in &window.sampled {
+            let position = &self.positions[position * width..];
             rows.extend(silence[..width].iter().zip(position).map(|(silence, position)| silence + position));
         }
         let mut memory = Memory::weighted(window.log_weights());
@@ -63,7 +81,6 @@ impl Encoder {
             attention.attend_to_self(&mut rows, &mut memory, 0, Sight::All);
             perceptron.apply(&mut rows);
         }
-        by_rows(&mut rows, self.norm.gain.len(), |_, rows| rows.copy_from_slice(&self.norm.apply(rows)));
         Some(rows)
     }
 }

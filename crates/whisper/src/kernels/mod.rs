@@ -38,6 +38,7 @@ pub struct Whisper {
     decoder: Decoder,
     logits: Vec<f32>,
     threads: ThreadPool,
+    sinks: Option<&'static [usize]>,
 }
 
 /// The vector instructions that are used on this processor, if it has any that will do.
@@ -50,12 +51,14 @@ impl Whisper {
         let kernel = Kernel::available().next().ok_or(io::ErrorKind::Unsupported)?;
         let mut weights = Weights { shape, source, kernel };
         let threads = ThreadPoolBuilder::new().num_threads(threads).thread_name(|_| "whisper".into());
-        Ok(Self {
-            encoder: Encoder::load(&mut weights)?,
-            decoder: Decoder::load(&mut weights)?,
-            logits: Vec::new(),
-            threads: threads.build().map_err(io::Error::other)?,
-        })
+        let (encoder, threads) = (Encoder::load(&mut weights)?, threads.build().map_err(io::Error::other)?);
+        let sinks = window::sinks(shape).filter(|sinks| threads.install(|| encoder.has_sink(sinks)));
+        Ok(Self { encoder, decoder: Decoder::load(&mut weights)?, logits: Vec::new(), threads, sinks })
+    }
+
+    /// So many `whole` positions, and `count` for the silence after them. `None` if this model's sinks are not known.
+    pub fn sampled_window(&self, whole: usize, count: usize) -> Option<Window> {
+        self.sinks.map(|sinks| Window::sampled(whole, count, sinks))
     }
 
     /// Hears 16 kHz `samples`, and forgets all tokens. `None` if it was `unwanted` before it was done.

@@ -55,7 +55,7 @@ impl Evidence {
             // However sure the first pass is of words that mean nothing here, they are worth a second.
             Sense::Unknown => !(own.is_scored && self.passes.is_empty()),
             // A later pass may settle a doubt, but never drops a denial or brings a yes of its own.
-            Sense::Yes => self.keeps_to_first_pass(&own, true),
+            Sense::Yes => self.may_be_yes(&own, true),
             sense => !(sense.has_effect() && self.was_denied),
         };
         // Nothing vouches for free words but Whisper's confidence, or two passes that agree.
@@ -84,9 +84,11 @@ impl Evidence {
             log_p: 0.0,
             plausibility,
             changed_sounds: 0,
+            rival_sounds: 0,
             is_unnamed: false,
             masked_sounds: 0,
             is_doubtful: false,
+            drops_scraps: false,
         }
     }
 }
