@@ -46,6 +46,9 @@ pub(crate) trait Agent: Clone + Send + Sync + 'static {
     fn mentions_stop(&self, reply: &str) -> bool;
 
     fn drop_question(&self);
+
+    /// Takes the turn for a no.
+    fn decline(&self) -> impl Future<Output = Record> + Send;
 }
 
 pub(crate) type AgentGuess<A> = Guess<<A as Agent>::Recognition, <A as Agent>::Command>;
@@ -112,6 +115,10 @@ impl Agent for AssistantAgent {
 
     fn drop_question(&self) {
         self.assistant.drop_question(&self.context);
+    }
+
+    async fn decline(&self) -> Record {
+        self.assistant.answer(Recognition::relayed("No."), &self.context).await
     }
 }
 

@@ -158,12 +158,18 @@ impl<A: Agent, P: Player> Room<A, P> {
                 Ending::Confirm => Purpose::Confirmation,
                 _ => Purpose::Question,
             };
-            match self.say(words, chime, purpose).await {
-                Said::Overtaken => questions = 0,
-                Said::Enough if purpose != Purpose::Statement => self.enter(RoomState::Listening),
-                Said::Enough | Said::Stopped => return,
-            }
-            taken = self.hear_utterance().await;
+            taken = match self.say(words, chime, purpose).await {
+                Said::Overtaken => {
+                    questions = 0;
+                    self.hear_utterance().await
+                }
+                Said::Enough if purpose != Purpose::Statement => {
+                    self.enter(RoomState::Listening);
+                    self.hear_utterance().await
+                }
+                Said::Declined => Some(self.agent.decline().await),
+                Said::Enough | Said::Stopped => None,
+            };
         }
     }
 

@@ -26,12 +26,14 @@ pub(super) enum Purpose {
     Timer,
 }
 
-/// How a reply ended. The listener has been told what to listen for next.
+/// How a reply ended. Unless it says otherwise, the listener has been told what to listen for next.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Said {
     /// It was let finish, or an answer to it has begun.
     Enough,
     Stopped,
+    /// By a no over a confirmation. The listener is deaf.
+    Declined,
     /// By the wake word, so the room is listening to a command.
     Overtaken,
 }
@@ -40,6 +42,7 @@ enum End {
     Played(Echo),
     Answered { began: Duration },
     Stopped,
+    Declined,
     Woken { score: f32 },
 }
 
@@ -59,6 +62,10 @@ impl<A: Agent, P: Player> Room<A, P> {
             End::Stopped => {
                 self.listen_for_wake_word().await;
                 return Said::Stopped;
+            }
+            End::Declined => {
+                self.tell(Input::Deafen).await;
+                return Said::Declined;
             }
             End::Woken { score } => {
                 // The question may not have said what it is about, so no yes may follow.
@@ -123,11 +130,11 @@ impl<A: Agent, P: Player> Room<A, P> {
         let check = async move {
             match (timeout(CHECK_WAIT, agent.overhear(sound)).await.ok()??, purpose) {
                 (Interjection::Stop, _) if !may_be_its_own => Some(End::Stopped),
-                // A yes never ends a confirmation, which may not have said what it is about.
-                (Interjection::No, Purpose::Confirmation)
-                | (Interjection::No | Interjection::Answer, Purpose::Question) => {
-                    is_clear.then_some(End::Answered { began })
+                (Interjection::No | Interjection::Answer, Purpose::Question) if is_clear => {
+                    Some(End::Answered { began })
                 }
+                // A confirmation that is cut short may not have said what it is about, so no yes may follow it.
+                (Interjection::No, Purpose::Confirmation) if is_clear => Some(End::Declined),
                 _ => None,
             }
         };

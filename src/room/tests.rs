@@ -136,6 +136,10 @@ impl Agent for StandIn {
     fn drop_question(&self) {
         self.note("drop".into());
     }
+
+    async fn decline(&self) -> Record {
+        self.turn("answer", "no")
+    }
 }
 
 impl Player for StandIn {
@@ -287,10 +291,12 @@ async fn the_wake_word_ends_a_reply_and_starts_a_command() {
 async fn an_answer_ends_a_question_but_a_yes_never_ends_a_confirmation() {
     let (cut, whole) = ("450 rewind, 450 expect Answer", "1100 expect Answer");
     for (asked, answer, expected) in
-        [("lamp", "+yes", cut), ("lamp", "?yes", whole), ("unlock", "+no", cut), ("unlock", "+yes", whole)]
+        [("lamp", "+yes", cut), ("lamp", "?yes", whole), ("unlock", "?no", whole), ("unlock", "+yes", whole)]
     {
         check("", &format!("wake, {asked}, 100, end, 300, {answer}, 2000, end"), "rewind expect", expected).await;
     }
+    let declined = "100 answer unlock, 450 answer no, 1450 expect WakeWord";
+    check("", "wake, unlock, 100, end, 300, +no", "answer expect", declined).await;
 }
 
 #[tokio::test(start_paused = true)]
