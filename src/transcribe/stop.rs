@@ -10,14 +10,14 @@ use crate::home::words::letters;
 
 /// Other words stay under half of this.
 const LIKELY: f32 = 0.02;
-/// Worth a second pass, in a wider window.
+/// Worth a second pass, with more of the silence that Whisper expects.
 const POSSIBLE: f32 = 0.001;
 /// Any more are a sentence, which may well begin with such a sound.
 const MOST_WORDS: usize = 2;
 
 pub(super) fn hear(engine: &mut Engine, samples: Vec<f32>, unwanted: &dyn Fn() -> bool) -> Result<Option<Transcript>> {
     let [clip] = &Clip::cut(samples)[..] else { return Ok(None) };
-    let (text, mut stop) = pass(engine, clip, unwanted)?;
+    let (text, mut stop) = pass(engine, &clip.for_spotting(), unwanted)?;
     if (POSSIBLE..LIKELY).contains(&stop) {
         stop = pass(engine, &clip.padded(), unwanted)?.1;
     }
