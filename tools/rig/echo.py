@@ -50,7 +50,9 @@ class EchoingRoom(VirtualAudio):
 
     def lag(self) -> int:
         """How much later the microphone gets it just now."""
-        match = np.fft.rfft(self._sent) * np.fft.rfft(self._arrived, len(self._sent)).conj()
+        # By signs alone, so that hiss counts as much as the speech before it.
+        sent, arrived = np.sign(np.diff(self._sent)), np.sign(np.diff(self._arrived))
+        match = np.fft.rfft(sent, len(self._sent)) * np.fft.rfft(arrived, len(self._sent)).conj()
         found = int(np.fft.irfft(match / (np.abs(match) + 1e-20)).argmax())
         return max(0, len(self._sent) - found - len(self._arrived))
 
