@@ -129,29 +129,29 @@ class House:
         return delay if stops or wakes else None
 
 
-def recordings(arguments: argparse.Namespace, part: str) -> list[Path]:
+def recordings(arguments: argparse.Namespace, part: str) -> dict[Path, Samples]:
     files = [file for folder in RECORDINGS[part] for file in sorted((arguments.data / folder).iterdir())]
-    return files[:: arguments.every]
+    return {file: scenes.read(file) for file in files[:: arguments.every]}
 
 
 def was_tuned_on(file: Path) -> bool:
     return "words" in file.parts and bool(re.search(r"(^|_)[0-7][0-9a-f]{7}_", file.name))
 
 
-async def speak(house: House, rooms: list[Room], files: list[Path], title: str, verbose: bool) -> None:
+async def speak(house: House, rooms: list[Room], files: dict[Path, Samples], title: str, verbose: bool) -> None:
     delays: dict[Path, float | None] = {}
 
     async def serve(room: Room, own: list[Path]) -> None:
         for file in own:
-            delay = delays[file] = await house.speak_over(room, scenes.read(file), file.name)
+            delay = delays[file] = await house.speak_over(room, files[file], file.name)
             if verbose:
                 print(
                     f"  {room.name}, {room.kind}, {file.name}: {delay} s, with a lag of {room.lag()} samples",
                     flush=True,
                 )
 
-    await asyncio.gather(*(serve(room, files[at :: len(rooms)]) for at, room in enumerate(rooms)))
-    for group, own in (("all", files), ("held-out speakers", [file for file in files if not was_tuned_on(file)])):
+    await asyncio.gather(*(serve(room, list(files)[at :: len(rooms)]) for at, room in enumerate(rooms)))
+    for group, own in (("all", list(files)), ("held-out speakers", [file for file in files if not was_tuned_on(file)])):
         ended = [delay for file in own if (delay := delays[file]) is not None]
         in_time = sum(delay <= IN_TIME_SECONDS for delay in ended)
         typical = f", at a median of {median(ended):.2f} s" if ended else ""
@@ -173,8 +173,18 @@ async def listen_to_itself(house: House, rooms: list[Room], every: int) -> bool:
     return not stops and not wakes
 
 
+async def warm_up_speech() -> None:
+    url, request = os.environ["HA_URL"], {"engine_id": "tts.piper", "message": LONG_REPLIES[0]}
+    made = await api.post(f"{url}/api/tts_get_url", os.environ["HA_TOKEN"], json=request)
+    async with aiohttp.request("GET", url + made["path"], timeout=api.DEADLINE) as reply:
+        await reply.read()
+
+
 async def run(arguments: argparse.Namespace, programs: Programs) -> bool:
     house, rooms, is_safe = House(programs), [Room(programs, at, arguments) for at in range(ROOMS)], True
+    # Reading them later would stall the rooms' sound, and so would the voice's first start.
+    words = {part: recordings(arguments, part) for part in arguments.parts if part in RECORDINGS}
+    await warm_up_speech()
     try:
         await house.start(rooms[0])
         await asyncio.gather(*map(house.start, rooms[1:]))
@@ -182,7 +192,7 @@ async def run(arguments: argparse.Namespace, programs: Programs) -> bool:
             if part == "replies":
                 is_safe &= await listen_to_itself(house, rooms, arguments.every)
                 continue
-            files, alike = recordings(arguments, part), {own.kind: list[Room]() for own in rooms}
+            files, alike = words[part], {own.kind: list[Room]() for own in rooms}
             for room in rooms:
                 alike[room.kind].append(room)
             titled = {f"{part}, echo: {kind}": own for kind, own in alike.items()}
