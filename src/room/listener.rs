@@ -97,7 +97,7 @@ impl ListenerHandle {
                 if metered.take(input, &meter).into_iter().any(|heard| sender.blocking_send(heard).is_err()) {
                     return;
                 }
-                for candidate in metered.listener.candidates() {
+                for candidate in metered.duplex.candidates(&mut metered.listener) {
                     if let Err(refused) = candidates.try_send(candidate) {
                         metered.listener.checked(refused.into_inner().number, None);
                     }

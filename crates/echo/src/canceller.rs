@@ -117,7 +117,7 @@ impl Canceller {
     /// Whether the last `length` samples may hold nothing but the reply.
     pub fn is_only_echo(&mut self, length: usize) -> bool {
         let blocks = self.history.last(length / BLOCK);
-        self.tracker.was_upset(&blocks) || !self.is_a_person(&blocks, 1.0)
+        self.tracker.was_upset(&blocks) || !self.is_a_person(&blocks, OVER_THE_LEAK)
     }
 
     /// The number of the first block that has no clean sound yet.

@@ -10,7 +10,7 @@ use voice_bridge_echo::Canceller;
 
 use crate::{
     device::audio::{Playback, Sound},
-    listen::{Echo, Expect, Listener, ListenerEvent, Overheard, RATE, duration, samples},
+    listen::{CHECK_DEADLINE, Candidate, Echo, Expect, Listener, ListenerEvent, Overheard, RATE, duration, samples},
 };
 
 /// Anything shorter is a chime, whose pure notes tell nothing about the room.
@@ -18,9 +18,7 @@ const SHORTEST_REPLY: Duration = Duration::from_millis(600);
 // In samples.
 /// How long a room rings loudly enough to be taken for speech.
 const RINGING: usize = RATE / 5;
-/// A wake word with the time that its check takes, usually and at most.
-const WAKE_WORD: usize = 3 * RATE / 2;
-const SLOW_WAKE_WORD: usize = 3 * RATE;
+const WAKE_WORD: usize = RATE;
 /// An answer that begins this close to the end of its question overlaps only the last words.
 const LAST_WORDS: usize = 4 * RATE / 5;
 /// Kept before an answer, for a soft first sound.
@@ -63,6 +61,8 @@ pub(super) struct Duplex {
     recent: VecDeque<f32>,
     /// When the last clear phrase began.
     last_phrase: Option<usize>,
+    /// When a person last said what may be the wake word.
+    last_candidate: Option<usize>,
     /// When the phrase began that the room took for an answer.
     answer: Option<usize>,
     /// Where an answer is listened for from, once the echo has died away.
@@ -88,6 +88,7 @@ impl Duplex {
                 self.canceller.start(reply);
                 (self.now, self.last_phrase, self.answer, self.open_from) = (0, None, None, None);
                 (self.phase, self.is_following) = (Phase::Replying(overlap), true);
+                self.last_candidate = None;
                 self.recent.clear();
                 listener.listen_for(Expect::WakeWord);
             }
@@ -138,8 +139,7 @@ impl Duplex {
     }
 
     pub(super) fn push(&mut self, sound: &[f32], listener: &mut Listener) -> Vec<ListenerEvent> {
-        let was_active = self.canceller.is_active();
-        if !was_active && matches!(self.phase, Phase::Off | Phase::Ready(_)) {
+        if !self.canceller.is_active() && matches!(self.phase, Phase::Off | Phase::Ready(_)) {
             return listener.push(sound);
         }
         let muted = self.muted_for.min(sound.len());
@@ -152,8 +152,8 @@ impl Duplex {
         let mut heard = listener.push(&clean);
         // Only a button's wake has a score of 1.
         if heard.iter().any(|heard| matches!(heard, ListenerEvent::Wake { score } if *score < 1.0)) {
-            let has_spoken = self.last_phrase.is_some_and(|began| began + SLOW_WAKE_WORD > self.now);
-            if was_active && self.open_from.is_none() && !has_spoken && self.canceller.is_only_echo(WAKE_WORD) {
+            let was_checked = self.last_candidate.is_some_and(|at| at + samples(CHECK_DEADLINE) + WAKE_WORD > self.now);
+            if !was_checked && self.phase != Phase::Woken && self.has_heard_only_itself() {
                 tracing::debug!("the reply itself sounded like the wake word");
                 listener.listen_for(Expect::WakeWord);
                 heard.clear();
@@ -181,6 +181,20 @@ impl Duplex {
             heard.extend(listener.push(&self.recent.make_contiguous()[missed]));
         }
         heard
+    }
+
+    /// The listener's, but for those that may be the reply's. They are judged now, since a check can outlast the echo.
+    pub(super) fn candidates(&mut self, listener: &mut Listener) -> Vec<Candidate> {
+        let mut candidates = listener.candidates();
+        if !candidates.is_empty() && self.has_heard_only_itself() {
+            candidates.drain(..).for_each(|own| listener.checked(own.number, Some(f32::MIN)));
+        }
+        self.last_candidate = (!candidates.is_empty()).then_some(self.now).or(self.last_candidate);
+        candidates
+    }
+
+    fn has_heard_only_itself(&mut self) -> bool {
+        self.canceller.is_active() && self.open_from.is_none() && self.canceller.is_only_echo(WAKE_WORD)
     }
 
     /// `None` while the reply can still be heard. An answer may have begun by then.

@@ -72,7 +72,7 @@ impl Scene {
                     _ => continue,
                 });
             }
-            listener.candidates().iter().for_each(|candidate| listener.checked(candidate.number, None));
+            duplex.candidates(listener).iter().for_each(|candidate| listener.checked(candidate.number, None));
         }
         heard.join(" ")
     }

@@ -39,7 +39,7 @@ fn the_nearer_node_answers_one_command_and_each_answers_its_own() {
 
 #[test]
 fn stop_and_the_wake_word_end_a_reply_that_the_microphone_hears_too() {
-    let long = "The weather will be mostly sunny with a light wind from the west in the evening. ".repeat(4);
+    let long = "The weather will be mostly sunny with a light wind from the west in the evening. ".repeat(2);
     let (stop, home, card) = (speech("Stop!"), Home::demo(), SoundCard::new());
     let bridge = bridge(&home);
     let (running, api) = (bridge.run(), Client::of(&bridge));
