@@ -148,6 +148,21 @@ fn each_language_commands_asks_confirms_and_is_heard() {
 }
 
 #[test]
+fn a_name_that_whisper_spells_otherwise_is_heard_and_a_denial_is_kept() {
+    let mut home = Home::demo();
+    furnish(&mut home, ["Dekkenlammpe", "Jalousie", "Haustür"]);
+    let bridge = speaking(&home, "de", "Wohnzimmer");
+    let hear = |sentence| {
+        let recording = bridge.path("command.wav");
+        Process::run(script("demo-home").args(["say", sentence]).arg(&recording).arg("de"));
+        bridge.hear(&recording)
+    };
+    hear("Schalte die Deckenlampe nicht ein.").is("not_understood");
+    home.is_untouched();
+    hear("Schalte die Deckenlampe ein.").done("verified").says("Dekkenlammpe");
+}
+
+#[test]
 fn the_speakers_area_counts_and_only_an_order_changes_anything() {
     let mut home = Home::demo();
     furnish(&mut home, LANGUAGES[0].names);

@@ -44,8 +44,12 @@ impl<'a, 'e> Forcer<'a, 'e> {
     /// starts likeliest is taken. Whatever the greedy hypothesis or an earlier sentence began with costs no step.
     pub fn score(&mut self, words: &[Vec<String>], floor: f32) -> io::Result<Forced> {
         let (mut tokens, mut score) = (vec![self.encoded.time_zero()], 0.0);
+        // In a script with no spaces, Whisper begins with none.
+        let mut is_unspaced = !self.encoded.text(&self.greedy).starts_with(' ');
         for spellings in words {
-            let spellings: Vec<_> = spellings.iter().map(|spelling| self.tokens(spelling)).collect();
+            let spelt = |text: &String| self.tokens(if is_unspaced { text.trim_start() } else { text });
+            let spellings: Vec<_> = spellings.iter().map(spelt).collect();
+            is_unspaced = false;
             let Some(next) = self.next(&tokens)? else { return Ok(Forced::Unfinished(score)) };
             let start = |own: &Vec<Token>| own.first().map_or(0.0, |&token| log_p(next, token));
             for token in spellings.into_iter().min_by(|a, b| start(b).total_cmp(&start(a))).unwrap_or_default() {

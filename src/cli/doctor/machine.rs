@@ -109,8 +109,9 @@ pub(in crate::cli) fn models(diagnostics: &Diagnostics) -> Result<Vec<Finding>> 
 }
 
 pub(super) fn needed(diagnostics: &Diagnostics) -> Result<Vec<Listing>> {
-    let all = Store::new(diagnostics.config.models_dir()?)
-        .list(whisper::expected(&diagnostics.config), &diagnostics.config.wake.built_in_words());
+    let (config, store) = (&diagnostics.config, Store::new(diagnostics.config.models_dir()?));
+    let mut all = store.list(whisper::expected(config), &config.wake.built_in_words());
+    all.extend(store.list_sentences(&config.understand.language.1));
     Ok(all.into_iter().filter(|model| model.selected).collect())
 }
 

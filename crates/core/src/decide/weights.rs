@@ -79,6 +79,8 @@ impl Weights {
             near_miss: 6.0,
             filler: 14.0,
             unsearched: 0.0,
+            // Two passes that write the same strange word are no reason to mend it.
+            agreement: 0.0,
             reversible: 1.25,
             irreversible: 1.5,
             caution: 4.0,

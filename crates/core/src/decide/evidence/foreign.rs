@@ -1,6 +1,9 @@
 //! Evidence in a language that the rules cannot read. Each hypothesis comes with its reading, and what is judged of its
 //! words holds in any language.
 
+#[cfg(test)]
+mod tests;
+
 use super::{Candidate, Evidence, Pass, Plausibility, Sense, Transcript};
 use crate::{
     home::Home,
@@ -36,8 +39,9 @@ impl Evidence {
             if mending.is_decoy {
                 own.plausibility = Plausibility::Unusual;
             }
-            // What was heard has been counted already.
-            if mending.distance > 0.0 || own.sense != heard.sense {
+            // Words that are a command as they stand mean that, however else their sounds could be spelt.
+            let is_respelling = mending.distance == 0.0 && !mending.is_decoy;
+            if !is_respelling || (heard.plausibility != Plausibility::Usual && own.sense != heard.sense) {
                 candidates.push(own);
             }
         }
@@ -46,7 +50,11 @@ impl Evidence {
 
     fn greedy(&mut self, transcript: &Transcript, read: Read, home: &Home) -> Option<Candidate> {
         let heard = transcript.hypotheses.first().filter(|_| !transcript.is_noise())?;
-        self.was_denied |= read.is_denied;
+        if read.is_denied {
+            self.was_denied = true;
+            let earlier = self.passes.iter_mut().flat_map(|pass| &mut pass.candidates);
+            earlier.filter(|own| own.has_effect()).for_each(|own| own.is_faithful = false);
+        }
         let has_free_words = read.has_free_words;
         let mut own = self.candidate(&heard.text, read, home);
         own.is_scored = heard.log_p.is_some();

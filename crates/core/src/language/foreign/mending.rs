@@ -8,7 +8,7 @@ use super::{
     graph::bit,
     heard::Heard,
     names::Names,
-    nearest::{Part, Path},
+    nearest::{Part, Path, Role},
     sounds::{self, Cost, SOUND},
 };
 use crate::home::words;
@@ -68,17 +68,19 @@ impl Mending {
             let mut said = heard.words_in(piece.heard.clone()).map(|word| words::letters(word.text));
             said.any(|word| is_needed(&word, piece) && !meant.contains(&word) && !is_part_of(&word, &meant, sentences))
         };
+        // What is left over in a sentence with no name may have been one: "die Stalllampe" is not "die Lampe".
+        let most_spare = if path.has(Role::Name) { SPARE_SOUNDS } else { SPARE_SOUNDS - 1 };
         // "Schalte das Licht" must not be finished with "an".
         let is_finished_for_it = pieces.last().is_some_and(|piece| piece.heard.is_empty() && piece.cost > 0);
         let is_faithful = misheard <= MOST_MISHEARD * (heard.sounds.len() as f32 - FIRST_FEW).max(0.0)
             && !is_finished_for_it
-            && !changed().any(|piece| piece.spare_sounds() > SPARE_SOUNDS || loses_a_word(piece));
+            && !changed().any(|piece| piece.spare_sounds() > most_spare || piece.has_a_number() || loses_a_word(piece));
         Self {
             text: capitalised(text(&path.parts).trim()),
             spellings: pieces.iter().flat_map(|piece| piece.spellings(heard)).collect(),
             distance: changed().fold(0.0, |sum, piece| sum + piece.distance(heard)),
             is_faithful,
-            is_decoy: path.is_decoy(),
+            is_decoy: path.has(Role::Decoy),
         }
     }
 }
@@ -104,6 +106,10 @@ impl Piece<'_> {
         self.parts.iter().map(|part| part.length).sum()
     }
 
+    fn has_a_number(&self) -> bool {
+        self.parts.iter().any(|part| part.role == Role::Number)
+    }
+
     fn spare_sounds(&self) -> usize {
         self.heard.len().saturating_sub(self.length())
     }
@@ -121,11 +127,12 @@ impl Piece<'_> {
         if self.cost < SAME {
             return vec![vec![heard.written(self.heard.clone())]];
         }
-        let cases = |word: &str| {
-            let lower = word.to_lowercase();
-            [word, &capitalised(&lower), &lower].map(|word| format!(" {word}")).into()
+        let text = text(self.parts);
+        let cases = |(at, word): (usize, &str)| {
+            let (space, lower) = (if at > 0 { " " } else { "" }, word.to_lowercase());
+            [word, &capitalised(&lower), &lower].map(|word| format!("{space}{word}")).into()
         };
-        text(self.parts).split_whitespace().map(cases).collect()
+        text.split(' ').enumerate().filter(|(_, word)| !word.is_empty()).map(cases).collect()
     }
 }
 

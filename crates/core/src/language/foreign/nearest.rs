@@ -33,8 +33,16 @@ pub(super) struct Part<'a> {
     /// How many sounds it has.
     pub(super) length: usize,
     pub(super) heard_as: Match,
-    /// It is a denial, or a name that the home lacks.
-    pub(super) is_decoy: bool,
+    pub(super) role: Role,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Role {
+    Word,
+    Number,
+    Name,
+    /// A denial, or a name that the home lacks.
+    Decoy,
 }
 
 pub(super) struct Path<'a> {
@@ -43,8 +51,8 @@ pub(super) struct Path<'a> {
 }
 
 impl Path<'_> {
-    pub(super) fn is_decoy(&self) -> bool {
-        self.parts.iter().any(|part| part.is_decoy)
+    pub(super) fn has(&self, role: Role) -> bool {
+        self.parts.iter().any(|part| part.role == role)
     }
 }
 
@@ -113,7 +121,9 @@ impl<'a> Search<'a> {
                     Label::End(intent) if step.at == end && found.iter().all(|(own, _)| *own != meaning) => {
                         self.limit(end, step.cost + RIVALS);
                         let path = self.path(id, intent);
-                        if !path.is_decoy() || found.iter().filter(|(_, own)| own.is_decoy()).count() < MOST_DECOYS {
+                        if !path.has(Role::Decoy)
+                            || found.iter().filter(|(_, own)| own.has(Role::Decoy)).count() < MOST_DECOYS
+                        {
                             found.push((meaning, path));
                         }
                     }
@@ -178,7 +188,7 @@ impl<'a> Search<'a> {
     fn asides(&self, at: usize) -> Vec<(Part<'a>, Fingerprint)> {
         let is_close = |(part, _): &(Part, _)| part.heard_as.end > at && is_within(part, 4);
         let each = |all: &'a [Spoken]| all.iter().flat_map(|own| options(own, self.heard, at)).filter(is_close);
-        let denials = each(&self.sentences.denials).map(|(part, _)| (Part { is_decoy: true, ..part }, 1));
+        let denials = each(&self.sentences.denials).map(|(part, _)| (Part { role: Role::Decoy, ..part }, 1));
         each(&self.sentences.politeness).chain(denials).collect()
     }
 
@@ -202,9 +212,10 @@ impl<'a> Search<'a> {
                 _ => false,
             };
             if fits {
-                let (text, length, is_decoy) = (name.text.as_str(), name.sounds.len(), name.is_decoy);
+                let (text, length) = (name.text.as_str(), name.sounds.len());
+                let role = if name.is_decoy { Role::Decoy } else { Role::Name };
                 let matches = self.named[at][number].get_or_insert_with(|| self.heard.matches(&name.sounds, at));
-                let parts = matches.iter().map(|&heard_as| Part { text, is_spaced: true, length, heard_as, is_decoy });
+                let parts = matches.iter().map(|&heard_as| Part { text, is_spaced: true, length, heard_as, role });
                 all.extend(parts.filter(|part| part.heard_as.end > at).map(|part| (part, number as Fingerprint + 1)));
             }
         }
@@ -216,11 +227,11 @@ impl<'a> Search<'a> {
         let heard = self.heard;
         let digits = heard.word_at(at).filter(|word| word.text.starts_with(|c: char| c.is_ascii_digit())).map(|word| {
             let heard_as = Match { end: word.sounds.end, cost: 0 };
-            Part { text: word.text, is_spaced: true, length: word.sounds.len(), heard_as, is_decoy: false }
+            Part { text: word.text, is_spaced: true, length: word.sounds.len(), heard_as, role: Role::Number }
         });
         let starts_here = move |own: &&Spoken| heard.sounds.get(at) == own.sounds.first();
         let words = self.sentences.numbers.iter().filter(starts_here).flat_map(move |own| options(own, heard, at));
-        words.map(|(part, _)| part).filter(|part| is_within(part, 6)).chain(digits)
+        words.map(|(part, _)| Part { role: Role::Number, ..part }).filter(|part| is_within(part, 6)).chain(digits)
     }
 
     fn path(&self, last: usize, intent: usize) -> Path<'a> {
@@ -238,7 +249,7 @@ fn options<'a>(
 ) -> impl Iterator<Item = (Part<'a>, Fingerprint)> + use<'a> {
     let (text, is_spaced, length) = (spoken.text.trim_start(), spoken.text.starts_with(' '), spoken.sounds.len());
     let matches = heard.matches(&spoken.sounds, at).into_iter();
-    matches.map(move |heard_as| (Part { text, is_spaced, length, heard_as, is_decoy: false }, 0))
+    matches.map(move |heard_as| (Part { text, is_spaced, length, heard_as, role: Role::Word }, 0))
 }
 
 /// Whether at most one sound in `so_many` was misheard.

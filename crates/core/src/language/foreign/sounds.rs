@@ -21,6 +21,8 @@ const ALIKE: [&str; 24] = [
     "pb", "td", "kg", "fv", "sz", "SZ", "sS", "zZ", "mn", "bv", "xg", "xh", "xS", "lr", "aA", "oO", "eI", "AIO", "eE",
     "ei", "iy", "ou", "uw", "Ey",
 ];
+/// These differ only in where they are made.
+const SIMILAR: [&str; 3] = ["ptk", "bdg", "fs"];
 
 /// A number, a unit's sign or a run of letters. In a script with no spaces, each character.
 static WORDS: LazyLock<Regex> = LazyLock::new(|| {
@@ -64,11 +66,13 @@ fn of_word(word: &str, pack: Option<&Pack>) -> Vec<u8> {
 }
 
 fn substitution(a: u8, b: u8) -> Cost {
+    let has_both = |group: &&str| group.as_bytes().contains(&a) && group.as_bytes().contains(&b);
     match (VOWELS.contains(&a), VOWELS.contains(&b)) {
         _ if a == b => 0,
         _ if a.is_ascii_digit() || b.is_ascii_digit() => DIGIT,
-        _ if ALIKE.iter().any(|group| group.as_bytes().contains(&a) && group.as_bytes().contains(&b)) => 4,
+        _ if ALIKE.iter().any(has_both) => 4,
         (true, true) => 6,
+        _ if SIMILAR.iter().any(has_both) => 6,
         (false, false) => 9,
         _ => 12,
     }

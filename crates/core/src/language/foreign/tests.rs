@@ -48,6 +48,7 @@ fn what_could_matter_is_never_mended_away() {
     check("Stelle Leuchte 3 auf blau", "nothing");
     check("Stelle die Stehlampe auf 120 Prozent", "nothing");
     check("Stelle die Stehlampe auf zweiundzwanzig Prozent", "nothing");
+    check("Stelle die Stehlampe auf Zehner Prozent", "nothing");
     check("Tak tak", "nothing");
 }
 
@@ -56,6 +57,7 @@ fn only_the_homes_own_exposed_names_are_put_in() {
     check("Schalte die Leselampe ein", "nothing");
     check("Schalte die Waschmaschiene ein", "nothing");
     check("Schalte das Tresorlicht ein", "nothing");
+    check("Schalte die Eilampe ein", "nothing");
     check("Spiele Filmabend", "nothing");
 }
 
