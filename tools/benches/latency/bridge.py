@@ -35,7 +35,8 @@ SUCCESSES = ("done", "answered", "scheduled", "cancelled", "confirm")
 class Bridge:
     name = "voice-bridge"
 
-    def __init__(self, stage: Stage, programs: Programs, binary: Path, wake_word: sound.Samples) -> None:
+    def __init__(self, stage: Stage, programs: Programs, binary: Path, wake_word: sound.Samples | None) -> None:
+        """With no `wake_word`, each take has its own."""
         self._stage, self._programs, self._wake_word = stage, programs, wake_word
         self._command = (str(binary), "--config", "/dev/null", "--json", "--area", SPEAKER_AREA)
         self.wyoming_port = free_port()
@@ -115,8 +116,8 @@ class Bridge:
         return json.loads(await self._programs.output("ask", *self._command, "ask", text, env=self._environment))
 
     async def _play(self, take: sound.Take) -> asyncio.subprocess.Process:
-        wake_word = self._wake_word * take.level / self._wake_word.std()
-        samples = np.concatenate([sound.silence(0.1), wake_word, take.samples])
+        wake_word = [] if self._wake_word is None else [self._wake_word * take.level / self._wake_word.std()]
+        samples = np.concatenate([sound.silence(0.1), *wake_word, take.samples])
         data = sound.pcm(sound.resample(samples, sound.RATE, CARD_RATE))
         end = 2 * (len(samples) - len(take.samples) + take.last_of_speech) * CARD_RATE // sound.RATE
         self._last_samples, self._last_word = data[end - 512 : end], None

@@ -30,7 +30,7 @@ pub struct Weights {
     pub unsearched: f32,
     /// Against each pass but the last.
     pub first_pass: f32,
-    /// In favour of a meaning that an earlier pass was sure of.
+    /// In favour of a meaning that the first pass was sure of, once there is a second opinion.
     pub agreement: f32,
     /// Against words at either end being somebody else's, in a noisy room.
     pub scrap: f32,

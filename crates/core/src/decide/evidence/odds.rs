@@ -12,6 +12,7 @@ struct Masses {
     in_favour: Vec<f64>,
     against: Vec<f64>,
     none_of_these: f64,
+    is_second_opinion: bool,
 }
 
 impl Evidence {
@@ -21,7 +22,9 @@ impl Evidence {
         let (last, earlier) = passes.split_last()?;
         let discount = f64::from(-weights.first_pass).exp();
         let pooled = |of: &dyn Fn(&Masses) -> f64| of(last) + discount * earlier.iter().map(of).sum::<f64>();
-        let support = |sense: usize| earlier.iter().map(|pass| pass.share(sense)).fold(0.0, f64::max);
+        // A model agrees with itself as readily when it is wrong, so only another's support counts.
+        let smaller = earlier.first().filter(|first| last.is_second_opinion && !first.is_second_opinion);
+        let support = |sense: usize| smaller.map_or(0.0, |pass| pass.share(sense));
         let boost = |sense: usize| (f64::from(weights.agreement) * support(sense)).exp();
         let in_favour =
             (0..self.senses.len()).map(|sense| (sense, boost(sense) * pooled(&|pass| pass.in_favour[sense])));
@@ -39,7 +42,8 @@ impl Evidence {
 
 impl Pass {
     fn masses(&self, senses: usize, weights: &Weights) -> Masses {
-        let mut masses = Masses { in_favour: vec![0.0; senses], against: vec![0.0; senses], none_of_these: 0.0 };
+        let (none, is_second_opinion) = (vec![0.0; senses], self.transcript.is_second_opinion);
+        let mut masses = Masses { in_favour: none.clone(), against: none, none_of_these: 0.0, is_second_opinion };
         let probability = |log_p: f32| f64::from(log_p).exp();
         for candidate in &self.candidates {
             let log_p = candidate.log_p + candidate.log_prior(weights);
