@@ -197,7 +197,7 @@ impl Evidence {
                 continue;
             }
             let is_credible = transcript.is_sure() || own.is_cut;
-            let is_near = !transcript.is_unsure() || language::sounds_like(heard, text);
+            let is_near = !transcript.is_unsure() || language::phonetic_distance(heard, text) <= text.len() / 3;
             candidate.is_faithful &= own.is_second_opinion;
             candidate.is_doubtful |= is_credible || (is_near && language::drops_a_denial(heard, text));
         }

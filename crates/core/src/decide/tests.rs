@@ -7,7 +7,7 @@ use crate::{
 };
 
 /// Hypotheses are parted by `|`, the greedy one first, and each is followed by its log-probability if it has one.
-/// The marks `[noisy]`, `[unsure]`, `[invented]` and `[unsearched]` may lead.
+/// Marks such as `[noisy]`, `[unsure]`, `[larger]` and `[cut]` may lead.
 fn transcript(written: &str, home: &Home) -> Transcript {
     let (marks, hypotheses) = written.rsplit_once(']').unwrap_or(("", written));
     let hypotheses = hypotheses.split('|').map(str::trim).filter(|written| !written.is_empty()).map(|written| {
@@ -142,4 +142,47 @@ fn noise_never_becomes_a_command() {
 fn nothing_is_mended_into_a_yes() {
     check("Yarz. -2 | yes -1", "pass on");
     check("[unsure] Lesh. -3 // Yes. -1", "reject");
+}
+
+#[test]
+fn what_is_not_clear_gets_a_second_opinion() {
+    check("[noisy] Make it feel like a jungle. -1", "listen again");
+    check("[noisy] Turn on the attic light. -1", "listen again");
+    check("[noisy] Give the porch light a rest. -1", "listen again");
+    check("[noisy] Turn on the porch light. -1", "act: Turn on the porch light.");
+}
+
+#[test]
+fn a_larger_model_overrules_only_what_the_first_was_unsure_of() {
+    let larger = "[larger] Turn on the porch light. -0.5";
+    check(&format!("Turn off the porch light. -4 // {larger}"), "act: Turn on the porch light.");
+    check(&format!("Turn off the porch light. -0.5 // {larger}"), "ask: Turn on the porch light.");
+    check(&format!("[unsure] Blue deal in the night, no. -9 // {larger}"), "act: Turn on the porch light.");
+    check(&format!("[unsure] Don't turn on the borsch light. -5 // {larger}"), "ask: Turn on the porch light.");
+    check(&format!("Turn on the shed light. -1 // {larger}"), "ask: Turn on the porch light.");
+    check("[noisy] Give the porch light a rest. -1 // [larger][noisy]", "act: Give the porch light a rest.");
+}
+
+#[test]
+fn two_models_that_agree_count_for_more_than_one() {
+    let close = "Turn on the porch light. -2 | turn off the Porch Light -3";
+    check(&format!("{close} // [larger] {close}"), "act: Turn on the porch light.");
+    check(&format!("{close} // {close}"), "ask: Turn on the porch light.");
+}
+
+#[test]
+fn a_pass_that_heard_only_a_part_drops_no_limit_and_is_followed_by_a_whole_one() {
+    let cut = "[unsure] Never mumble the borscht. -9 // [larger][cut] Turn on the porch light. -0.5";
+    check(cut, "listen again");
+    check(&format!("{cut} // [larger] Never turn on the porch light. -0.5"), "act: Never turn on the porch light.");
+    check("[unsure] The borscht. -9 // [larger][cut] Lock the back door. -0.5", "act: Lock the back door.");
+}
+
+#[test]
+fn scraps_of_talk_are_left_out_only_in_noise() {
+    let heard = "Lock the back door. Whereupon the gallant captain -3";
+    check(&format!("[noisy] {heard} // [noisy][larger] {heard}"), "act: Lock the back door");
+    check(&format!("{heard} // [larger] {heard}"), "pass on");
+    let limited = "Lock the back door. Tomorrow the gallant captain -3 | lock the Back Door -2";
+    check(&format!("[noisy] {limited} // [noisy][larger] {limited}"), "pass on");
 }

@@ -49,12 +49,12 @@ impl Default for Weights {
     fn default() -> Self {
         Self {
             nonsense: 9.0,
-            unusual: 4.0,
+            unusual: 3.0,
             near_miss: 2.0,
             changed_sound: 1.0,
-            rival_sound: 1.0,
+            rival_sound: 1.5,
             unnamed: 2.0,
-            masked_sound: 2.0,
+            masked_sound: 1.5,
             filler: 10.0,
             unsearched: 4.0,
             first_pass: 3.0,
