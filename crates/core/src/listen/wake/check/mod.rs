@@ -4,7 +4,7 @@
 #[cfg(test)]
 mod tests;
 
-use std::{collections::VecDeque, time::Duration};
+use std::{collections::VecDeque, ops::RangeInclusive, time::Duration};
 
 use super::{Wake, peaks::Peak, phrases::Phrase, quiet::quietness, word::HIGHEST_SCORE};
 use crate::listen::samples;
@@ -16,11 +16,11 @@ const MID_COMMAND_DEADLINE: Duration = Duration::from_millis(400);
 const LOWEST_MID_COMMAND: f32 = 3.0;
 /// A word's scores may go on rising for this long after its first peak.
 const SAME_SAYING: Duration = Duration::from_millis(300);
-/// Each check costs this much credit, which comes back with time.
-const COST: Duration = Duration::from_secs(8);
-const MOST_DEBT: Duration = Duration::from_secs(96);
-/// The rest of the credit is kept for the peaks that would wake with no check.
-const MOST_DEBT_FOR_FAINT: Duration = Duration::from_secs(48);
+/// Each look by Whisper adds this to a debt that time pays off.
+const COST: Duration = Duration::from_secs(20);
+/// The looks that may be owed. Each unit of log-odds over the cutoff allows one more, so that a stream of faint peaks
+/// leaves some for a clearer one.
+const LOOKS_OWED: RangeInclusive<f32> = 3.0..=12.0;
 /// Less than Whisper gives to most sounds. A peak that needs no more is not checked.
 const HOPELESS: f32 = -20.0;
 /// An answer this little under what is needed gets a second look, which begins earlier in case the word was slow.
@@ -87,9 +87,9 @@ impl Checks {
         // A wake in the middle of a command throws that command away.
         let caution = if *mid_command { 1.0 } else { quietness(history, start) };
         let needed = phrase.needed(peak.log_odds, caution);
-        let most_debt = if peak.log_odds > 0.0 { MOST_DEBT } else { MOST_DEBT_FOR_FAINT };
+        let looks = (LOOKS_OWED.start() + (peak.log_odds - phrase.eager_cutoff).max(0.0)).min(*LOOKS_OWED.end());
         let is_worth_it = !mid_command || strict_score.is_some() || peak.log_odds > LOWEST_MID_COMMAND;
-        let is_checked = needed > HOPELESS && self.debt + COST <= most_debt && is_worth_it;
+        let is_checked = needed > HOPELESS && self.debt + COST <= COST.mul_f32(looks) && is_worth_it;
         let (mut deadline, mut second_look) = (Duration::ZERO, None);
         if is_checked {
             self.debt += COST;
@@ -127,7 +127,10 @@ impl Checks {
         pending.answer = log_p.filter(|log_p| !log_p.is_nan()).or(pending.answer);
         let is_near_miss = |own: &Candidate| log_p.is_some_and(|log_p| log_p > own.floor && log_p < pending.needed);
         match pending.second_look.take().filter(is_near_miss) {
-            Some(candidate) => self.unsent.push(candidate),
+            Some(candidate) => {
+                self.debt += COST;
+                self.unsent.push(candidate);
+            }
             None => pending.deadline = Duration::ZERO,
         }
     }
@@ -141,7 +144,7 @@ impl Checks {
         let wake = self.pending.iter().find_map(Pending::wake);
         self.pending.retain(|own| own.age <= own.deadline.max(SAME_SAYING));
         // Someone who is using the bridge does not run out of checks.
-        wake.inspect(|_| self.debt = self.debt.saturating_sub(COST))
+        wake.inspect(|_| self.debt = Duration::ZERO)
     }
 
     pub(super) fn drop_all(&mut self) {

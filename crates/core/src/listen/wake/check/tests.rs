@@ -81,7 +81,7 @@ fn endless_faint_peaks_get_few_checks_and_leave_some_for_a_clear_word() {
         count += usize::from(rig.peak(-2.0).is_some());
         rig.wait(1_000);
     }
-    assert!((70..=82).contains(&count), "{count} checks in ten minutes");
+    assert!((30..=38).contains(&count), "{count} checks in ten minutes");
     assert!(rig.peak(4.0).is_some());
 }
 
