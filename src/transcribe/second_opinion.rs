@@ -10,8 +10,8 @@ use crate::error::Result;
 
 /// What `whisper.second_opinion = "auto"` adds to `base`.
 pub(crate) const AUTO: &str = "small";
-/// For `base` to encode a short command. A second opinion takes about twelve times that.
-const SLOWEST: Duration = Duration::from_millis(200);
+/// For `base` to encode a short command. A second opinion takes about twenty times that.
+const SLOWEST: Duration = Duration::from_millis(120);
 /// Both models take under 600 MB, and the machine has other work.
 const LEAST_MEMORY: u64 = 1_500_000_000;
 /// A container's or a service's own limit is not shared with other work.
@@ -99,8 +99,8 @@ mod tests {
     #[test]
     fn a_slow_or_small_machine_goes_without() {
         let check = |ms, gigabytes: u64, limit| lack(Duration::from_millis(ms), Some(gigabytes << 30), limit);
-        assert_eq!(check(130, 2, None), None);
-        assert_eq!(check(130, 8, Some(1 << 30)), None);
+        assert_eq!(check(100, 2, None), None);
+        assert_eq!(check(100, 8, Some(1 << 30)), None);
         assert_eq!(check(500, 8, None), Some("it is too slow"));
         assert_eq!(check(30, 1, None), Some("it has too little memory"));
         assert_eq!(check(30, 8, Some(512 << 20)), Some("it has too little memory"));
