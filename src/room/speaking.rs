@@ -10,7 +10,7 @@ use super::{Agent, Input, Overlap, Player, Room};
 use crate::{
     assistant::Interjection,
     device::audio::Chime,
-    listen::{Echo, Expect, ListenerEvent, Overheard},
+    listen::{Echo, Expect, ListenerEvent, Overheard, mentions_a_wake_word},
     turn::RoomState,
 };
 
@@ -51,7 +51,10 @@ impl<A: Agent, P: Player> Room<A, P> {
     pub(super) async fn say(&mut self, text: &str, or_else: Chime, purpose: Purpose) -> Said {
         self.tell(Input::Deafen).await;
         let overlap = if purpose == Purpose::Confirmation { Overlap::LastWords } else { Overlap::Any };
-        self.tell(Input::Overhear(overlap)).await;
+        // A moment of lost sound lets some echo through, and the wake word is built to be heard through anything.
+        if !mentions_a_wake_word(text) {
+            self.tell(Input::Overhear(overlap)).await;
+        }
         let next = if purpose == Purpose::Statement { Expect::WakeWord } else { Expect::Answer };
         match self.play(text, or_else, purpose).await {
             End::Played(echo) => self.tell(Input::Resume(echo, next)).await,

@@ -60,6 +60,7 @@ impl StandIn {
                 this.note(match input {
                     Input::Resume(_, expect) => format!("expect {expect:?}"),
                     Input::Deafen => "deafen".into(),
+                    Input::Overhear(_) => "overhear".into(),
                     Input::AnswerBegan(_) => "rewind".into(),
                     Input::WaitLonger => "wait".into(),
                     _ => continue,
@@ -276,6 +277,12 @@ async fn stop_ends_a_reply_and_other_words_do_not() {
 async fn a_reply_that_says_stop_is_stopped_only_by_words_that_are_clearly_not_its_own() {
     check("", "wake, lock, 100, end, 300, ?stop", "expect", "450 expect WakeWord").await;
     check("", "wake, bus stop, 100, end, 300, ?stop, 200, +stop", "expect", "650 expect WakeWord").await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_reply_that_says_a_wake_word_is_not_listened_through() {
+    check("", "wake, lock, 100, end", "deafen overhear", "100 deafen, 100 overhear").await;
+    check("", "wake, ask Jarvis, 100, end", "deafen overhear", "100 deafen").await;
 }
 
 #[tokio::test(start_paused = true)]

@@ -101,7 +101,7 @@ fn a_corrupt_wake_word_model() {
 #[test]
 fn a_full_disk() {
     // In a namespace of its own, any user may mount a tiny disk. Only Whisper is left to fetch.
-    let fill = r#"mount -t tmpfs -o size=2m none "$0" && cp "$SMALL"/*.tflite "$SMALL"/*.json "$SMALL"/*.onnx "$0" &&
+    let fill = r#"mount -t tmpfs -o size=32m none "$0" && cp "$SMALL"/*.tflite "$SMALL"/*.json "$SMALL"/*.onnx "$0" &&
         ! cat /dev/zero >"$0/filler" 2>&- && exec "$@""#;
     let (disk, hub) = (tempfile::tempdir().unwrap(), Server::start(Router::new().fallback(async || "{}")));
     let bridge = Bridge::alone().env("SMALL", models_dir()).env("VOICE_BRIDGE_MODELS_DIR", disk.path());

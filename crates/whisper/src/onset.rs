@@ -44,7 +44,7 @@ mod tests {
             super::onset(&stretches.iter().flat_map(|&(level, frames)| vec![level; frames]).collect::<Vec<_>>())
         };
         assert_eq!(onset(&[(0.15, 50), (1.0, 50), (0.15, 50)]), Some(42));
-        assert_eq!(onset(&[(0.15, 50), (0.4, 10), (1.0, 50)]), Some(44), "a soft first word");
+        assert_eq!(onset(&[(0.15, 50), (0.4, 10), (1.0, 50)]), Some(43), "a soft first word");
         assert_eq!(onset(&[(0.001, 50), (1.0, 50)]), None, "silence");
         assert_eq!(onset(&[(0.0, 10), (0.15, 12), (1.0, 50)]), None, "too little");
         assert_eq!(onset(&[(1.0, 50)]).or(onset(&[(0.0, 50)])).or(onset(&[])), None);

@@ -79,9 +79,12 @@ fn tokens_are_those_of_whisper_cpp() {
     );
     let german = vec![theirs.token_sot(), theirs.token_lang(2), theirs.token_transcribe()];
     assert_eq!(task(&ours, "de-AT"), Ok(Task { start: german, is_english: false }));
-    for text in [" Smart home voice commands (turn, set, lock):", " Anna's EcoBee 2", ""] {
+    for text in [" Smart home voice commands (turn, set, lock):", " Anna's lamp 2", ""] {
         assert_eq!(ours.tokenize(text), theirs.tokenize(text, 100).unwrap_or_default());
     }
+    // whisper.cpp takes the longest token each time, and so "Be" and "e", which is not how Whisper was trained.
+    let pieces: Vec<_> = ours.tokenize(" EcoBee").iter().map(|&token| ours.text(&[token])).collect();
+    assert_eq!(pieces, [" Eco", "B", "ee"]);
     assert_eq!(ours.text(&ours.tokenize(" Küche 灯\0")), " Küche 灯\0");
 }
 

@@ -1,5 +1,5 @@
 // Stands in for Porcupine 2 to 4, which check their key online and so cannot run in a test.
-// It takes its arguments in the order of version MAJOR, and fires once. With HANG, it then never returns.
+// It takes its arguments in the order of version MAJOR, and fires once, after 1.6 s. With HANG, it then never returns.
 
 #include <string.h>
 #include <unistd.h>
@@ -29,6 +29,6 @@ int pv_porcupine_process(void *handle, const short *frame, int *keyword) {
 #ifdef HANG
     while (frames > 0) pause();
 #endif
-    *keyword = ++frames == 10 ? 0 : -1;
+    *keyword = ++frames == 50 ? 0 : -1;
     return 0;
 }

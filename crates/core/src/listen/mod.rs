@@ -22,7 +22,9 @@ pub use fingerprint::{Fingerprint, Likeness};
 pub use listener::{Echo, Expect, Listener};
 pub use segmenter::Segmenter;
 pub use vad::{FRAME, Vad, VadModel};
-pub use wake::{CHECK_DEADLINE, Candidate, Sensitivity, Spotter, WakeWord, WakeWords, are_usable_spellings};
+pub use wake::{
+    CHECK_DEADLINE, Candidate, Sensitivity, Spotter, WakeWord, WakeWords, are_usable_spellings, mentions_a_wake_word,
+};
 
 /// Samples a second, of all sound that passes between modules.
 pub const RATE: usize = 16_000;

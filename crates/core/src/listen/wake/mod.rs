@@ -21,7 +21,7 @@ use check::Checks;
 pub use check::{CHECK_DEADLINE, Candidate};
 pub(super) use cut::Detection;
 use peaks::Peak;
-pub use phrases::are_usable_spellings;
+pub use phrases::{are_usable_spellings, mentions_a_wake_word};
 pub use sensitivity::Sensitivity;
 use word::Spotted;
 pub use word::{Spotter, WakeWord};

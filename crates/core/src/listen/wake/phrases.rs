@@ -118,6 +118,12 @@ impl Phrase {
     }
 }
 
+/// Whether the text has the name in a built-in wake word.
+pub fn mentions_a_wake_word(text: &str) -> bool {
+    let text = text.to_lowercase();
+    BUILT_IN.iter().filter_map(|fit| fit.wake_word.rsplit(' ').next()).any(|name| text.contains(&name.to_lowercase()))
+}
+
 pub fn are_usable_spellings(spellings: &[String]) -> bool {
     let is_usable = |own: &String| own.chars().count() <= LONGEST_SPELLING && own.chars().any(char::is_alphabetic);
     (1..=MOST_SPELLINGS).contains(&spellings.len()) && spellings.iter().all(is_usable)
