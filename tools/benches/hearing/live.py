@@ -36,7 +36,10 @@ def take(arguments: argparse.Namespace, text: str, chance: random.Random) -> sou
 
 async def measure(arguments: argparse.Namespace, stage: Stage, programs: Programs) -> None:
     speaker = {"id": "speaker", "name": "Satellite", "area": SPEAKER_AREA.lower()}
-    await stage.open(material.family_home() | {"devices": [speaker]})
+    home = material.family_home() | {"devices": [speaker]}
+    # Music would be lowered at the wake, and that would count as a call.
+    home["entities"] = [own | {"state": "paused"} if own.get("state") == "playing" else own for own in home["entities"]]
+    await stage.open(home)
     bridge = Bridge(stage, programs, arguments.binary.resolve(), None)
     await bridge.start(min(4, os.process_cpu_count() or 1))
     await until(lambda: "second opinion" in programs.log("bridge"), START_SECONDS)

@@ -51,6 +51,7 @@ def home(data: Path, size: int = 0) -> dict[str, Any]:
     fixtures = yaml.safe_load((data / "commands/home.yaml").read_text())["fixtures"]
     areas = [area["name"] for area in fixtures["areas"]]
     entities = [_entity(it["domain"], it["name"], **DETAILS.get(it["name"], {})) for it in fixtures["entities"]]
+    entities.append(_entity("light", "Basement Light"))
     for area in areas:
         entities.append(_entity("light", f"{area} Ceiling", area=area.lower(), attributes=COLOUR))
         for kind in ("window", "blind", "curtain"):

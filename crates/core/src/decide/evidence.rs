@@ -8,6 +8,7 @@ pub use foreign::Read;
 
 use super::{Hypothesis, Sense, Stakes, Transcript, choose};
 use crate::{
+    home::words,
     language::{self, Meaning, Proposals, Reading, Situation},
     plan::Rejection,
 };
@@ -18,6 +19,8 @@ const SHORT_WORD_SOUNDS: usize = 4;
 const MOST_MASKED_SOUNDS: usize = 2;
 /// An earlier pass's command with this log-probability is not overruled, however sure a larger model is.
 const PLAINLY_HEARD: f32 = -1.5;
+/// How much less likely a name is than the words that Whisper wrote for the same sounds.
+const SOUND_ALIKE: f32 = 1.5;
 
 /// Every pass over one utterance.
 #[derive(Debug, Clone, Default)]
@@ -92,7 +95,8 @@ impl Evidence {
         let parts = if may_have_scraps { language::without_scraps(&heard.text, situation.home) } else { Vec::new() };
         let mut candidates = vec![greedy.clone()];
         candidates.extend(self.longest_command(&parts, &greedy, transcript, situation));
-        for hypothesis in others {
+        let alikes = sound_alikes(&greedy, others, situation);
+        for hypothesis in others.iter().chain(&alikes) {
             let mut candidate = self.read(hypothesis, Some(&greedy), transcript, situation);
             candidate.compare(&greedy, &parts, transcript.is_noisy, situation);
             // Any other hypothesis has only an estimate for a score, which is enough to doubt words that make sense.
@@ -137,11 +141,10 @@ impl Evidence {
             false => Reading { meaning: language::read(&own.text, situation), cost: 0.0, is_guess: false },
         };
         let sense = Sense::of(&reading);
-        // What is proposed as a mending of unusual words is no more usual than they are.
-        let is_usual = own.is_proposed
-            && (greedy.is_none_or(|greedy| greedy.plausibility != Plausibility::Unusual)
-                || reading.meaning.is_err()
-                || Proposals::usual(situation.home).has(&own.text));
+        // Unusual words are proposed too, as they are or with a name changed, which makes them no more usual.
+        let is_mending =
+            greedy.is_some_and(|greedy| greedy.plausibility != Plausibility::Unusual || reading.meaning.is_err());
+        let is_usual = own.is_proposed && (is_mending || Proposals::usual(situation.home).has(&own.text));
         let (words, plausibility) = (own.text.split_whitespace().count(), Plausibility::of(&reading, is_usual));
         let calls = matches!(&sense, Sense::Does(plan) if plan.calls().next().is_some());
         Candidate {
@@ -219,6 +222,22 @@ impl Evidence {
             counts && own.sense != candidate.sense && own.has_effect() && own.reading.cost == 0.0
         })
     }
+}
+
+/// The wordings with a name that sounds like some of an unusual greedy hypothesis, where Whisper has not scored them.
+fn sound_alikes(greedy: &Candidate, scored: &[Hypothesis], situation: &Situation) -> Vec<Hypothesis> {
+    if !greedy.is_scored || greedy.plausibility == Plausibility::Usual {
+        return Vec::new();
+    }
+    let is_new = |text: &str| scored.iter().all(|own| words::letters(&own.text) != words::letters(text));
+    let alikes = language::sound_alikes(&greedy.text, situation.home).into_iter();
+    let commands = alikes.filter(|(_, text)| is_new(text) && language::read(text, situation).is_ok());
+    let hypothesis = |(distance, text)| Hypothesis {
+        text,
+        log_p: Some(greedy.log_p - SOUND_ALIKE - distance as f32),
+        is_proposed: true,
+    };
+    commands.map(hypothesis).collect()
 }
 
 impl Candidate {

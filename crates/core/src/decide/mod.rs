@@ -40,7 +40,8 @@ pub fn decide<'a>(evidence: &'a Evidence, weights: &Weights) -> Decision<'a> {
     let (is_noisy, is_settled) = (pass.transcript.is_noisy, !is_first || pass.transcript.is_clear());
     // The turn would carry out a command that is passed on, so one that is in doubt must stop here.
     let may_pass_on = !heard.has_effect() && heard.is_faithful && !pass.transcript.is_invented();
-    if is_certain(&heard.reading) && may_pass_on && is_settled {
+    let is_beyond_doubt = pass.transcript.is_clear() || (is_settled && heard.reading.meaning.is_ok());
+    if is_certain(&heard.reading) && may_pass_on && is_beyond_doubt {
         return Decision::Act(heard);
     }
 

@@ -115,7 +115,7 @@ fn a_second_pass_settles_a_doubt_or_leaves_a_question() {
     let close = "Turn on the porch light. -2 | turn off the Porch Light -2.8";
     check(&format!("{close} // Turn on the porch light. -0.5"), "act: Turn on the porch light.");
     check(&format!("{close} // {close}"), "ask: Turn on the porch light.");
-    let torn = "Turn on the porch light. -2 | turn off the Porch Light -1.5";
+    let torn = "Turn on the porch light. -2 | turn off the Porch Light -0.5";
     check(&format!("{torn} // {torn}"), "reject");
     check("[unsure] Tunnel the borscht. -6 // Turn on the porch light. -1", "act: Turn on the porch light.");
 }
@@ -185,4 +185,11 @@ fn scraps_of_talk_are_left_out_only_in_noise() {
     check(&format!("{heard} // [larger] {heard}"), "pass on");
     let limited = "Lock the back door. Tomorrow the gallant captain -3 | lock the Back Door -2";
     check(&format!("[noisy] {limited} // [noisy][larger] {limited}"), "pass on");
+}
+
+#[test]
+fn a_name_that_sounds_the_same_needs_no_score() {
+    check("Turn on the cownter strip. -2", "act: Turn on the Counter strip.");
+    check("Turn on the count or strip. -2", "act: Turn on the Counter strip.");
+    check("Turn on the country cottage. -2", "pass on");
 }

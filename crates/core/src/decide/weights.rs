@@ -58,13 +58,13 @@ impl Default for Weights {
             filler: 10.0,
             unsearched: 4.0,
             first_pass: 3.0,
-            agreement: 1.5,
+            agreement: 2.5,
             scrap: 2.0,
-            reversible: 1.25,
-            irreversible: 1.5,
-            caution: 1.5,
+            reversible: 2.0,
+            irreversible: 2.25,
+            caution: 0.75,
             caution_in_noise: 0.5,
-            ask: 0.0,
+            ask: -1.0,
         }
     }
 }
@@ -84,6 +84,7 @@ impl Weights {
             reversible: 1.25,
             irreversible: 1.5,
             caution: 4.0,
+            ask: 0.0,
             ..Self::default()
         }
     }

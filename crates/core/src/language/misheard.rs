@@ -2,6 +2,8 @@
 //! A word that tells devices apart, denies or delays is never taken for a slip, however alike the two sound.
 
 use super::{english, parse::tag::Tag};
+use std::collections::BTreeSet;
+
 use crate::{
     home::{
         Home,
@@ -16,6 +18,34 @@ const ALIKE: f64 = 0.55;
 const SPARE_SOUNDS: usize = 4;
 /// With more than this added, a command would be made up of half a sentence.
 const MISSED_SOUNDS: usize = 2;
+
+/// Shorter words of a name sound like too many others.
+const DISTINCT_SOUNDS: usize = 4;
+const MOST_SOUND_ALIKES: usize = 6;
+
+/// `heard` with a word of the home's names in place of one or two that sound nearly the same, and by how many sounds
+/// they differ. Whisper gives a rare name little chance however well it fits, and writes "room bath" for "Roomba".
+pub fn sound_alikes(heard: &str, home: &Home) -> Vec<(usize, String)> {
+    let said = words::split(heard);
+    let runs = (1..=2).flat_map(|length| said[..said.len().min(super::MAX_WORDS)].windows(length));
+    let runs: Vec<_> = runs.map(|run| (run[0].span.start..run[run.len() - 1].span.end, sounds(run))).collect();
+    let mut found = BTreeSet::new();
+    for name in home.names.written.iter().flat_map(|name| name.split(' ')).collect::<BTreeSet<_>>() {
+        let (letters, own) = (words::letters(name), sounds(&words::split(name)));
+        if own.len() < DISTINCT_SOUNDS || english::is_known(&letters) || words::letters(heard).contains(&letters) {
+            continue;
+        }
+        for (span, other) in runs.iter().filter(|(_, other)| other.len().abs_diff(own.len()) <= MISSED_SOUNDS) {
+            let distance = strsim::levenshtein(&own, other);
+            // A name's last syllable is soft.
+            let is_near = distance == 0 || (own.len() > DISTINCT_SOUNDS && (distance == 1 || own.starts_with(other)));
+            if let (true, Some(before), Some(after)) = (is_near, heard.get(..span.start), heard.get(span.end..)) {
+                found.insert((distance, format!("{before}{name}{after}")));
+            }
+        }
+    }
+    found.into_iter().take(MOST_SOUND_ALIKES).collect()
+}
 
 /// A sentence that `acts` must also keep every verb, direction and amount that was heard.
 pub fn could_be(heard: &str, meant: &str, acts: bool, home: &Home) -> bool {
