@@ -3,12 +3,12 @@
 
 mod foreign;
 mod odds;
+mod unscored;
 
 pub use foreign::Read;
 
 use super::{Hypothesis, Sense, Stakes, Transcript, choose};
 use crate::{
-    home::words,
     language::{self, Meaning, Proposals, Reading, Situation},
     plan::Rejection,
 };
@@ -19,8 +19,6 @@ const SHORT_WORD_SOUNDS: usize = 4;
 const MOST_MASKED_SOUNDS: usize = 2;
 /// An earlier pass's command with this log-probability is not overruled, however sure a larger model is.
 const PLAINLY_HEARD: f32 = -1.5;
-/// How much less likely a name is than the words that Whisper wrote for the same sounds.
-const SOUND_ALIKE: f32 = 1.5;
 
 /// Every pass over one utterance.
 #[derive(Debug, Clone, Default)]
@@ -95,7 +93,7 @@ impl Evidence {
         let parts = if may_have_scraps { language::without_scraps(&heard.text, situation.home) } else { Vec::new() };
         let mut candidates = vec![greedy.clone()];
         candidates.extend(self.longest_command(&parts, &greedy, transcript, situation));
-        let alikes = sound_alikes(&greedy, others, situation);
+        let alikes = unscored::sound_alikes(&greedy, others, situation);
         for hypothesis in others.iter().chain(&alikes) {
             let mut candidate = self.read(hypothesis, Some(&greedy), transcript, situation);
             candidate.compare(&greedy, &parts, transcript.is_noisy, situation);
@@ -107,23 +105,6 @@ impl Evidence {
             }
         }
         candidates
-    }
-
-    /// The first of the greedy hypothesis's `parts` that is a command or a question, just as it stands.
-    fn longest_command(
-        &mut self,
-        parts: &[String],
-        greedy: &Candidate,
-        transcript: &Transcript,
-        situation: &Situation,
-    ) -> Option<Candidate> {
-        let is_command = |part: &&String| {
-            matches!(language::read(part, situation), Ok(Meaning::Do { .. })) && !language::trails_off(part)
-        };
-        let text = parts.iter().find(is_command)?.clone();
-        let is_proposed = Proposals::usual(situation.home).has(&text);
-        let part = Hypothesis { text, log_p: greedy.is_scored.then_some(greedy.log_p), is_proposed };
-        Some(Candidate { drops_scraps: true, log_p: greedy.log_p, ..self.read(&part, None, transcript, situation) })
     }
 
     fn read(
@@ -143,7 +124,7 @@ impl Evidence {
         let sense = Sense::of(&reading);
         // Unusual words are proposed too, as they are or with a name changed, which makes them no more usual.
         let is_mending =
-            greedy.is_some_and(|greedy| greedy.plausibility != Plausibility::Unusual || reading.meaning.is_err());
+            reading.meaning.is_err() || greedy.is_some_and(|greedy| greedy.plausibility != Plausibility::Unusual);
         let is_usual = own.is_proposed && (is_mending || Proposals::usual(situation.home).has(&own.text));
         let (words, plausibility) = (own.text.split_whitespace().count(), Plausibility::of(&reading, is_usual));
         let calls = matches!(&sense, Sense::Does(plan) if plan.calls().next().is_some());
@@ -222,22 +203,6 @@ impl Evidence {
             counts && own.sense != candidate.sense && own.has_effect() && own.reading.cost == 0.0
         })
     }
-}
-
-/// The wordings with a name that sounds like some of an unusual greedy hypothesis, where Whisper has not scored them.
-fn sound_alikes(greedy: &Candidate, scored: &[Hypothesis], situation: &Situation) -> Vec<Hypothesis> {
-    if !greedy.is_scored || greedy.plausibility == Plausibility::Usual {
-        return Vec::new();
-    }
-    let is_new = |text: &str| scored.iter().all(|own| words::letters(&own.text) != words::letters(text));
-    let alikes = language::sound_alikes(&greedy.text, situation.home).into_iter();
-    let commands = alikes.filter(|(_, text)| is_new(text) && language::read(text, situation).is_ok());
-    let hypothesis = |(distance, text)| Hypothesis {
-        text,
-        log_p: Some(greedy.log_p - SOUND_ALIKE - distance as f32),
-        is_proposed: true,
-    };
-    commands.map(hypothesis).collect()
 }
 
 impl Candidate {

@@ -165,7 +165,7 @@ fn a_larger_model_overrules_only_what_the_first_was_unsure_of() {
 
 #[test]
 fn two_models_that_agree_count_for_more_than_one() {
-    let close = "Turn on the porch light. -2 | turn off the Porch Light -3";
+    let close = "Turn on the porch light. -2 | turn off the Porch Light -3.5";
     check(&format!("{close} // [larger] {close}"), "act: Turn on the porch light.");
     check(&format!("{close} // {close}"), "ask: Turn on the porch light.");
 }
@@ -191,5 +191,7 @@ fn scraps_of_talk_are_left_out_only_in_noise() {
 fn a_name_that_sounds_the_same_needs_no_score() {
     check("Turn on the cownter strip. -2", "act: Turn on the Counter strip.");
     check("Turn on the count or strip. -2", "act: Turn on the Counter strip.");
+    check("Turn on the cownter strip. -0.2", "pass on");
+    check("Turn on the gander strip. -2", "pass on");
     check("Turn on the country cottage. -2", "pass on");
 }

@@ -58,7 +58,7 @@ impl Default for Weights {
             filler: 10.0,
             unsearched: 4.0,
             first_pass: 3.0,
-            agreement: 2.5,
+            agreement: 1.5,
             scrap: 2.0,
             reversible: 2.0,
             irreversible: 2.25,

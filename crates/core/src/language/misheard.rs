@@ -32,14 +32,20 @@ pub fn sound_alikes(heard: &str, home: &Home) -> Vec<(usize, String)> {
     let mut found = BTreeSet::new();
     for name in home.names.written.iter().flat_map(|name| name.split(' ')).collect::<BTreeSet<_>>() {
         let (letters, own) = (words::letters(name), sounds(&words::split(name)));
-        if own.len() < DISTINCT_SOUNDS || english::is_known(&letters) || words::letters(heard).contains(&letters) {
+        if own.len() < DISTINCT_SOUNDS
+            || english::is_known(&letters)
+            || words::letters(heard).contains(&words::stem(&letters))
+        {
             continue;
         }
         for (span, other) in runs.iter().filter(|(_, other)| other.len().abs_diff(own.len()) <= MISSED_SOUNDS) {
             let distance = strsim::levenshtein(&own, other);
             // A name's last syllable is soft.
             let is_near = distance == 0 || (own.len() > DISTINCT_SOUNDS && (distance == 1 || own.starts_with(other)));
-            if let (true, Some(before), Some(after)) = (is_near, heard.get(..span.start), heard.get(span.end..)) {
+            let starts_alike =
+                || heard.get(span.clone()).is_some_and(|it| words::letters(it).get(..1) == letters.get(..1));
+            if is_near && starts_alike() {
+                let (before, after) = (&heard[..span.start], &heard[span.end..]);
                 found.insert((distance, format!("{before}{name}{after}")));
             }
         }
