@@ -189,9 +189,9 @@ fn scraps_of_talk_are_left_out_only_in_noise() {
 
 #[test]
 fn a_name_that_sounds_the_same_needs_no_score() {
-    check("Turn on the cownter strip. -2", "act: Turn on the Counter strip.");
+    check("Turn on the cinder strip. -2", "act: Turn on the Counter strip.");
     check("Turn on the count or strip. -2", "act: Turn on the Counter strip.");
-    check("Turn on the cownter strip. -0.2", "pass on");
+    check("Turn on the cinder strip. -0.2", "pass on");
     check("Turn on the gander strip. -2", "pass on");
     check("Turn on the country cottage. -2", "pass on");
 }
