@@ -17,6 +17,8 @@ use super::{
 const RINGING: Duration = Duration::from_millis(200);
 /// How long a media player may take to fetch a reply and start it.
 const PLAYER_START: Duration = Duration::from_secs(3);
+/// Whoever stops a timer any later than this may be somebody else, in a room that has gone quiet.
+const SAME_CONVERSATION: Duration = Duration::from_secs(20);
 /// A tap only stops a reply. Someone who holds the button for this long has something to say.
 const HOLD: Duration = Duration::from_millis(400);
 
@@ -46,6 +48,7 @@ pub struct Listener {
     wake_sound: Vec<f32>,
     /// Whoever spoke last, who is expected to give any answer.
     speaker: Speaker,
+    since_speaker: Duration,
     streams: bool,
     /// It goes before whatever else the last step brought.
     more: Option<ListenerEvent>,
@@ -70,6 +73,7 @@ impl Listener {
             waiting: Vec::new(),
             wake_sound: Vec::new(),
             speaker: Speaker::default(),
+            since_speaker: Duration::ZERO,
             streams: false,
             more: None,
             held_for: None,
@@ -190,6 +194,7 @@ impl Listener {
 
     fn step(&mut self, step: &[f32; STEP]) -> Option<ListenerEvent> {
         self.held_for = self.held_for.map(|held_for| held_for + duration(STEP));
+        self.since_speaker += duration(STEP);
         if self.held_for >= Some(HOLD) && !matches!(self.state, State::Deaf) {
             return Some(self.listen_to_button());
         }
@@ -224,7 +229,7 @@ impl Listener {
                 let heard = utterance.push(step, &mut self.vad)?;
                 self.more = self.streams.then(|| utterance.more()).flatten();
                 if let ListenerEvent::End(speech) = &heard {
-                    self.speaker = utterance.speaker();
+                    (self.speaker, self.since_speaker) = (utterance.speaker(), Duration::ZERO);
                     self.state = if speech.is_some() { State::Deaf } else { State::Idle };
                 }
                 Some(heard)
@@ -236,9 +241,10 @@ impl Listener {
     pub fn listen_for(&mut self, expect: Expect) {
         self.wake_words.forget();
         self.vad.reset();
+        let speaker = if self.since_speaker < SAME_CONVERSATION { self.speaker } else { Speaker::default() };
         self.state = match expect {
             Expect::WakeWord => State::Idle,
-            Expect::Answer => State::Listening(UtteranceBuffer::default().following(self.speaker).into()),
+            Expect::Answer => State::Listening(UtteranceBuffer::default().following(speaker).into()),
         };
     }
 }
