@@ -34,7 +34,7 @@ pub fn sound_alikes(heard: &str, home: &Home) -> Vec<(usize, String)> {
         let (letters, own) = (words::letters(name), sounds(&words::split(name)));
         if own.len() < DISTINCT_SOUNDS
             || english::is_known(&letters)
-            || words::letters(heard).contains(&words::stem(&letters))
+            || said.iter().any(|word| word.stem() == words::stem(&letters))
         {
             continue;
         }
@@ -184,6 +184,12 @@ mod tests {
     fn a_command_gains_no_device_word_that_the_home_lacks() {
         let check = |meant| super::could_be("turn on the parch light", meant, true, &crate::home::fixture::home());
         assert!(check("turn on the porch light") && !check("turn on the bath light"));
+    }
+
+    #[test]
+    fn a_name_is_found_across_words_that_hold_its_letters() {
+        let alikes = super::sound_alikes("turn on the count errs strip", &crate::home::fixture::home());
+        assert_eq!(alikes.first(), Some(&(1, "turn on the Counter strip".into())));
     }
 
     #[test]
