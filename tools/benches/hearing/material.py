@@ -29,7 +29,7 @@ DETAILS: dict[str, dict[str, Any]] = {
 ABSENT = {
     ("turn on the {}", "turn off the {}", "switch the {} off"): "red light, bedroom light, desk light, shed light, "
     "head light, landing light, reading light, hall lights, garage light, bath light, bed fan, standing fan, "
-    "radio, PC, DVD, kettle, porch light, night light, back light, attic lights, chicken lights, study lights, "
+    "radio, PC, DVD, kettle, porch light, night light, back light, attic lights, chicken lights, "
     "bed heater, deck light, pantry light, spot light",
     ("open the {}", "close the {}"): "side door, garden door, garden gate, shed door, storage door, cellar door, "
     "folding door, sliding window, bedroom curtains, patio door, garbage bin, dining room blinds",
@@ -117,7 +117,7 @@ def no_commands(data: Path) -> dict[str, list[str]]:
     talk = [row["sentence"] for row in _slurp(data) if row["scenario"] not in related]
     absent = [form.format(name) for forms, names in ABSENT.items() for name in names.split(", ") for form in forms]
     negated = [denial.format(command) for command in COMMANDS.split(", ") for denial in DENIALS]
-    talk = random.Random(0).sample(talk, 440 - len(absent) - len(negated))
+    talk = random.Random(0).sample(talk, 437 - len(absent) - len(negated))
     return {"absent": absent, "negated": negated, "talk": talk}
 
 
