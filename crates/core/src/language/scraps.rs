@@ -52,7 +52,10 @@ fn may_end_at(words: &[Word], at: usize, is_marked: bool, home: &Home) -> bool {
         || EN.politeness.closers.strip_end(&words[..at]).is_some();
     // What follows "in", "for" or "and" may be a misheard room, time or device.
     let goes_on = has_tag(after, |tag| matches!(tag, Tag::Preposition(_) | Tag::Particle(_) | Tag::And));
+    // And what follows a verb may be its object.
+    let awaits_object = has_tag(&words[at - 1..at], |tag| matches!(tag, Tag::Verb(_)));
     (is_marked || closes)
+        && !awaits_object
         && !goes_on
         && !aside.conditions.starts(after)
         && !aside.reporting.within(after)
@@ -119,6 +122,7 @@ mod tests {
         {
             check(&format!("{before} turn off the fan"), "turn off the fan", false);
         }
+        check("Please start a letter home", "Please start", false);
         check("Old Bertie lights off", "lights off", false);
     }
 }
