@@ -71,7 +71,7 @@ impl Default for Weights {
 
 impl Weights {
     /// Whisper spells other languages far worse, so there its nonsense is likelier to be a command, and its first pass
-    /// is trusted less. These were set by hand, on the tuning part of `benches/languages`.
+    /// is trusted less. These were chosen on the tuning part of `benches/languages`.
     pub fn outside_english() -> Self {
         Self {
             nonsense: 12.5,
