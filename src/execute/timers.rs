@@ -148,6 +148,9 @@ async fn manage(executor: &Executor, action: &TimerAction, origin: &Origin, now:
         Keeper::Assist(assist) => assist.change(&on_device, action).await?,
         Keeper::Bridge => {}
     }
+    if let TimerAction::Cancel(_) = action {
+        drop_spares(executor, &on_device, asker, now).await;
+    }
     for timer in &mut timers {
         match action {
             TimerAction::Pause(_) => timer.paused = true,
@@ -162,6 +165,21 @@ async fn manage(executor: &Executor, action: &TimerAction, origin: &Origin, now:
         TimerAction::Cancel(_) => store.remove_timers(own).await.map(|_| TimerOutcome::Cancelled(timers)),
         _ => store.update_timers(own, now).await.map(|()| TimerOutcome::Changed(timers)),
     }
+}
+
+/// Otherwise a restart of Home Assistant just after these were cancelled would bring them back.
+async fn drop_spares(executor: &Executor, cancelled: &[Timer], asker: &Asker, now: Now) {
+    // The store reports its own faults.
+    let mut spares = executor.store.spare_timers(now).await.unwrap_or_default();
+    spares.retain(|spare| spare.device == asker.device);
+    let twin = |timer: &Timer| {
+        let twins =
+            (0..spares.len()).filter(|&at| (&spares[at].name, spares[at].length) == (&timer.name, timer.length));
+        let at = twins.min_by_key(|&at| spares[at].left.abs_diff(timer.left))?;
+        Some(spares.remove(at))
+    };
+    let twins = cancelled.iter().filter_map(twin).collect();
+    let _ = executor.store.remove_timers(twins).await;
 }
 
 fn fits(timer: &Timer, choice: &TimerChoice) -> bool {

@@ -56,4 +56,5 @@ fn timers_and_announcements_sound_on_the_device_or_the_reply_says_that_nothing_c
     home.stop();
     home.start();
     wait_until("the bridge takes it over", || Client::of(&bridge).get("schedule")["timers"][0]["name"] == "rice");
+    assert!(Client::of(&bridge).get("schedule")["timers"][1].is_null(), "a cancelled timer stays cancelled");
 }
