@@ -1,17 +1,14 @@
 //! Which model `whisper.second_opinion` means on this machine, and when it is fetched. Only `models pull` waits for it.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use super::whisper;
 use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::files;
-use crate::models::Store;
+use crate::models::{RETRY_AFTER, Store};
 use crate::transcribe::{SecondOpinion, auto, second_opinion};
 
-/// After a start, the network may be slow to come.
-const RETRY_AFTER: [Duration; 2] = [Duration::from_secs(60), Duration::from_secs(3_600)];
 /// Twice what fetching `small` takes at its peak, since the disk may be Home Assistant's too.
 const LEAST_FREE_BYTES: u64 = 2_500_000_000;
 
@@ -31,8 +28,7 @@ pub(super) fn fetched_in_background(config: &Config) -> Result<SecondOpinion> {
         if store.has_whisper(name) {
             return store.whisper(name);
         }
-        if rustix::fs::statvfs(&folder).is_ok_and(|disk| disk.f_bavail.saturating_mul(disk.f_frsize) < LEAST_FREE_BYTES)
-        {
+        if files::free_bytes(&folder).is_some_and(|bytes| bytes < LEAST_FREE_BYTES) {
             let what = format!("{} has too little room to fetch {name} unasked", folder.display());
             return Err(Error::new(what, "free some space, or run `voice-bridge models pull`"));
         }

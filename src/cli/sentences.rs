@@ -1,15 +1,10 @@
 //! Gives the assistant its language's sentences to listen for. Without them it still hears, though less well.
 
-use std::time::Duration;
-
 use crate::assistant::Assistant;
 use crate::config::Config;
 use crate::error::Result;
-use crate::models::Store;
+use crate::models::{RETRY_AFTER, Store};
 use crate::understand::Language;
-
-/// After a start, the network may be slow to come.
-const RETRY_AFTER: [Duration; 2] = [Duration::from_secs(60), Duration::from_secs(3_600)];
 
 /// For a command that ends by itself. This blocks.
 pub(super) fn load(config: &Config, assistant: &Assistant) -> Result<()> {

@@ -172,12 +172,7 @@ async fn drop_spares(executor: &Executor, cancelled: &[Timer], asker: &Asker, no
     // The store reports its own faults.
     let mut spares = executor.store.spare_timers(now).await.unwrap_or_default();
     spares.retain(|spare| spare.device == asker.device);
-    let twin = |timer: &Timer| {
-        let twins =
-            (0..spares.len()).filter(|&at| (&spares[at].name, spares[at].length) == (&timer.name, timer.length));
-        let at = twins.min_by_key(|&at| spares[at].left.abs_diff(timer.left))?;
-        Some(spares.remove(at))
-    };
+    let twin = |timer: &Timer| timer.twin_among(&spares).map(|at| spares.remove(at));
     let twins = cancelled.iter().filter_map(twin).collect();
     let _ = executor.store.remove_timers(twins).await;
 }

@@ -18,6 +18,7 @@ mod wheel;
 mod whisper;
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use serde::Serialize;
 
@@ -27,6 +28,9 @@ pub(crate) use ggml::WhisperFile;
 use hub::Hub;
 
 use crate::error::{Error, Result};
+
+/// For a model that is fetched while the bridge listens. After a start, the network may be slow to come.
+pub(crate) const RETRY_AFTER: [Duration; 2] = [Duration::from_secs(60), Duration::from_secs(3_600)];
 
 /// Every method blocks, for minutes if it has to download.
 #[derive(Debug, Clone)]

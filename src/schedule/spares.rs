@@ -32,9 +32,7 @@ impl InSight {
         let Some(originals) = originals else {
             return if spare.is_finished() { Finding::Lost } else { Finding::Unchanged };
         };
-        let twins =
-            (0..originals.len()).filter(|&at| originals[at].name == spare.name && originals[at].length == spare.length);
-        let Some(at) = twins.min_by_key(|&at| originals[at].left.abs_diff(spare.left)) else {
+        let Some(at) = spare.twin_among(originals) else {
             return if was_in_sight { Finding::Over } else { Finding::Lost };
         };
         self.0.insert(spare.id);

@@ -6,17 +6,13 @@ use std::io;
 
 use crate::decode::Decoded;
 use crate::engine::{Encoded, Next, REMOTE, Token};
-
-/// Each takes about a twentieth of the time of a greedy transcript.
-const MOST_STEPS: usize = 60;
+use crate::prefixes::Prefixes;
 
 pub struct Forcer<'a, 'e> {
     encoded: &'a mut Encoded<'e>,
-    known: HashMap<Vec<Token>, Next>,
+    prefixes: Prefixes<'a>,
     /// The greedy hypothesis's first segment.
     greedy: Vec<Token>,
-    steps: usize,
-    unwanted: &'a dyn Fn() -> bool,
 }
 
 pub enum Forced {
@@ -37,7 +33,7 @@ impl<'a, 'e> Forcer<'a, 'e> {
             }
             tokens.push(token);
         }
-        Self { encoded, known, greedy: tokens.split_off(1), steps: 0, unwanted }
+        Self { encoded, prefixes: Prefixes::new(known, unwanted), greedy: tokens.split_off(1) }
     }
 
     /// Each of the sentence's `words` has the space before it, and may have several spellings. Of those, the one that
@@ -50,10 +46,12 @@ impl<'a, 'e> Forcer<'a, 'e> {
             let spelt = |text: &String| self.tokens(if is_unspaced { text.trim_start() } else { text });
             let spellings: Vec<_> = spellings.iter().map(spelt).collect();
             is_unspaced = false;
-            let Some(next) = self.next(&tokens)? else { return Ok(Forced::Unfinished(score)) };
+            let Some(next) = self.prefixes.next(self.encoded, &tokens)? else { return Ok(Forced::Unfinished(score)) };
             let start = |own: &Vec<Token>| own.first().map_or(0.0, |&token| log_p(next, token));
             for token in spellings.into_iter().min_by(|a, b| start(b).total_cmp(&start(a))).unwrap_or_default() {
-                let Some(next) = self.next(&tokens)? else { return Ok(Forced::Unfinished(score)) };
+                let Some(next) = self.prefixes.next(self.encoded, &tokens)? else {
+                    return Ok(Forced::Unfinished(score));
+                };
                 score += log_p(next, token);
                 if score < floor {
                     return Ok(Forced::Unlikely);
@@ -61,7 +59,7 @@ impl<'a, 'e> Forcer<'a, 'e> {
                 tokens.push(token);
             }
         }
-        Ok(match self.next(&tokens)? {
+        Ok(match self.prefixes.next(self.encoded, &tokens)? {
             Some(next) if score + next.end < floor => Forced::Unlikely,
             Some(next) => Forced::Scores(score + next.end),
             None => Forced::Unfinished(score),
@@ -73,7 +71,7 @@ impl<'a, 'e> Forcer<'a, 'e> {
         let is_number = |token| self.encoded.text(&[token]).trim_start().starts_with(|c: char| c.is_ascii_digit());
         let (mut before, mut odds) = (vec![self.encoded.time_zero()], 0.0);
         for &taken in &self.greedy {
-            if let Some(next) = self.known.get(&before).filter(|_| is_number(taken)) {
+            if let Some(next) = self.prefixes.get(&before).filter(|_| is_number(taken)) {
                 let rivals = next.tokens.iter().filter(|&&(token, _)| token != taken && is_number(token));
                 odds += rivals.map(|(_, own)| own.exp()).sum::<f32>() / log_p(next, taken).exp();
             }
@@ -87,16 +85,6 @@ impl<'a, 'e> Forcer<'a, 'e> {
         let runs = (0..self.greedy.len()).flat_map(|from| (from..self.greedy.len()).map(move |last| from..=last));
         let own = runs.map(|run| &self.greedy[run]).find(|run| self.encoded.text(run) == text);
         own.map_or_else(|| self.encoded.tokenize(text), Into::into)
-    }
-
-    /// `None` once the steps are used up.
-    fn next(&mut self, tokens: &[Token]) -> io::Result<Option<&Next>> {
-        if !self.known.contains_key(tokens) && self.steps < MOST_STEPS && !(self.unwanted)() {
-            self.steps += 1;
-            self.encoded.feed(tokens)?;
-            self.known.insert(tokens.into(), self.encoded.next()?);
-        }
-        Ok(self.known.get(tokens))
     }
 }
 

@@ -9,6 +9,7 @@ mod engine;
 mod force;
 mod kernels;
 mod onset;
+mod prefixes;
 mod search;
 mod spot;
 mod text;

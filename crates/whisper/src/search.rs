@@ -6,9 +6,8 @@ use std::io;
 
 use crate::decode::Decoded;
 use crate::engine::{Encoded, Next, REMOTE, Token};
+use crate::prefixes::Prefixes;
 
-/// Each takes about a twentieth of the time of a greedy transcript.
-const MOST_STEPS: usize = 60;
 /// The tokens that are tried in the place of each, and how many are kept though they lead out of the grammar.
 const MOST_SUBSTITUTES: usize = 16;
 const MOST_STRAYS: usize = 3;
@@ -51,9 +50,7 @@ pub struct NBest {
 pub struct Scorer<'a, 'e, G> {
     encoded: &'a mut Encoded<'e>,
     grammar: G,
-    known: HashMap<Vec<Token>, Next>,
-    steps: usize,
-    unwanted: &'a dyn Fn() -> bool,
+    prefixes: Prefixes<'a>,
     pub greedy: Scored,
 }
 
@@ -92,7 +89,7 @@ impl<'a, 'e, G: Grammar> Scorer<'a, 'e, G> {
         let (log_p, tokens) = whole.or(of_all_segments.map(|log_p| (log_p, tokens)))?;
         let is_in_grammar = completes(&grammar, &grammar.start(), &wanted);
         let greedy = Scored { text, log_p, is_in_grammar, tokens, changed: None };
-        Some(Self { encoded, grammar, known, steps: 0, unwanted, greedy })
+        Some(Self { encoded, grammar, prefixes: Prefixes::new(known, unwanted), greedy })
     }
 
     /// A sentence of this scorer's with one token changed for another word that came within `gap` of it, the likeliest
@@ -135,8 +132,8 @@ impl<'a, 'e, G: Grammar> Scorer<'a, 'e, G> {
             Some(token) => next.tokens.iter().find(|(own, _)| own == token).map_or(REMOTE, |&(_, log_p)| log_p),
             None => next.end,
         };
-        let before = self.greedy.tokens.get(..=at).and_then(|tokens| self.known.get(tokens)).map(log_p);
-        if let (Some(before), Some(next)) = (before, self.next(&substitution.tokens[..=at])?) {
+        let before = self.greedy.tokens.get(..=at).and_then(|tokens| self.prefixes.get(tokens)).map(log_p);
+        if let (Some(before), Some(next)) = (before, self.prefixes.next(self.encoded, &substitution.tokens[..=at])?) {
             substitution.log_p += log_p(next) - before;
         }
         Ok(())
@@ -144,7 +141,7 @@ impl<'a, 'e, G: Grammar> Scorer<'a, 'e, G> {
 
     /// The other words that could have followed `before`, each with how much likelier it was than `taken`.
     fn substitutes(&self, before: &[Token], taken: Token, gap: f32) -> Vec<(Token, f32)> {
-        let tokens = self.known.get(before).map_or(&[][..], |next| &next.tokens);
+        let tokens = self.prefixes.get(before).map_or(&[][..], |next| &next.tokens);
         let Some(&(_, own)) = tokens.iter().find(|(token, _)| *token == taken) else { return Vec::new() };
         let letters = |token: Token| self.grammar.letters(&self.encoded.text(&[token]));
         // A quotation mark stands before the word, not in its place.
@@ -162,7 +159,7 @@ impl<'a, 'e, G: Grammar> Scorer<'a, 'e, G> {
         let (mut waiting, mut seen) = (BinaryHeap::new(), HashSet::new());
         loop {
             let sentence = self.grammar.sentence(&node.state).filter(|_| !node.marked);
-            let Some(next) = self.next(&node.tokens)? else {
+            let Some(next) = self.prefixes.next(self.encoded, &node.tokens)? else {
                 return Ok(NBest { searched_to: score, is_complete: false, ..found });
             };
             if let Some(text) = sentence.filter(|_| score + next.end > found.searched_to) {
@@ -181,16 +178,6 @@ impl<'a, 'e, G: Grammar> Scorer<'a, 'e, G> {
             let Some((own, grown)) = likeliest else { return Ok(found) };
             (score, node) = (own as f32 / RANKS, grown);
         }
-    }
-
-    /// `None` once the steps are used up.
-    fn next(&mut self, tokens: &[Token]) -> io::Result<Option<&Next>> {
-        if !self.known.contains_key(tokens) && self.steps < MOST_STEPS && !(self.unwanted)() {
-            self.steps += 1;
-            self.encoded.feed(tokens)?;
-            self.known.insert(tokens.into(), self.encoded.next()?);
-        }
-        Ok(self.known.get(tokens))
     }
 
     fn grow(&self, node: &Node<G::State>, token: Token) -> Option<Node<G::State>> {

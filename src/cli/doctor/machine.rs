@@ -86,7 +86,7 @@ pub(super) fn data_folder(diagnostics: &Diagnostics) -> Result<Vec<Finding>> {
 }
 
 fn free_megabytes(folder: &Path) -> Option<u64> {
-    rustix::fs::statvfs(folder).ok().map(|disk| disk.f_bavail.saturating_mul(disk.f_frsize) >> 20)
+    crate::files::free_bytes(folder).map(|bytes| bytes >> 20)
 }
 
 pub(in crate::cli) fn models(diagnostics: &Diagnostics) -> Result<Vec<Finding>> {

@@ -29,6 +29,16 @@ fn transcript(written: &str, home: &Home) -> Transcript {
     }
 }
 
+pub(super) fn written(decision: Decision) -> String {
+    match decision {
+        Decision::Act(candidate) => format!("act: {}", candidate.text),
+        Decision::Ask(candidate) => format!("ask: {}", candidate.text),
+        Decision::PassOn(_) => "pass on".into(),
+        Decision::ListenAgain => "listen again".into(),
+        Decision::Reject => "reject".into(),
+    }
+}
+
 /// Passes are parted by `//`.
 #[track_caller]
 fn check(passes: &str, expected: &str) {
@@ -36,14 +46,7 @@ fn check(passes: &str, expected: &str) {
     let (area, now) = ("kitchen".into(), home.now());
     let situation = Situation { home: &home, area: Some(&area), now: &now, focus: &[], chosen: &[] };
     passes.split("//").for_each(|pass| evidence.add(transcript(pass, &home), &situation));
-    let decided = match decide(&evidence, &Weights::default()) {
-        Decision::Act(candidate) => format!("act: {}", candidate.text),
-        Decision::Ask(candidate) => format!("ask: {}", candidate.text),
-        Decision::PassOn(_) => "pass on".into(),
-        Decision::ListenAgain => "listen again".into(),
-        Decision::Reject => "reject".into(),
-    };
-    assert_eq!(decided, expected, "{passes}");
+    assert_eq!(written(decide(&evidence, &Weights::default())), expected, "{passes}");
 }
 
 #[test]

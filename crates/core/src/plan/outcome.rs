@@ -123,6 +123,13 @@ pub struct Timer {
 }
 
 impl Timer {
+    /// The place of the one with its name and length whose time left is nearest. Home Assistant's timer and the
+    /// bridge's spare copy of it share no id.
+    pub fn twin_among(&self, others: &[Self]) -> Option<usize> {
+        let twins = (0..others.len()).filter(|&at| others[at].name == self.name && others[at].length == self.length);
+        twins.min_by_key(|&at| others[at].left.abs_diff(self.left))
+    }
+
     /// It is kept until someone has heard it.
     pub fn is_finished(&self) -> bool {
         self.left.is_zero() && !self.paused

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::{
-    decide::{Decision, Hypothesis, Weights, decide},
+    decide::{Hypothesis, Weights, decide, tests::written},
     home::fixture,
     language::{self, Situation},
 };
@@ -46,14 +46,7 @@ fn check(passes: &str, expected: &str) {
             &home,
         );
     }
-    let decided = match decide(&evidence, &Weights::outside_english()) {
-        Decision::Act(candidate) => format!("act: {}", candidate.text),
-        Decision::Ask(candidate) => format!("ask: {}", candidate.text),
-        Decision::PassOn(_) => "pass on".into(),
-        Decision::ListenAgain => "listen again".into(),
-        Decision::Reject => "reject".into(),
-    };
-    assert_eq!(decided, expected, "{passes}");
+    assert_eq!(written(decide(&evidence, &Weights::outside_english())), expected, "{passes}");
 }
 
 /// Both passes hear the same.
