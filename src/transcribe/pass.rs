@@ -36,9 +36,9 @@ pub(crate) enum Propose {
 pub(crate) enum Pass {
     /// All of the sound, in the smallest window that will do.
     First,
-    /// The same model in a wider window, from where the loudest voice begins.
+    /// The same model in a wider window, on the loudest voice.
     Wider(Hint),
-    /// The second opinion's model, from where the loudest voice begins unless it is to hear the `whole`.
+    /// The second opinion's model, on the loudest voice unless it is to hear the `whole`.
     Larger { whole: bool },
 }
 
@@ -82,7 +82,7 @@ pub(super) fn scored(
     unwanted: &(dyn Fn() -> bool + Sync),
 ) -> io::Result<Transcript> {
     let (is_noisy, is_second_opinion) = (clip.is_noisy(), matches!(pass, Pass::Larger { .. }));
-    let cut = matches!(pass, Pass::Wider(_) | Pass::Larger { whole: false }).then(|| clip.after_onset()).flatten();
+    let cut = matches!(pass, Pass::Wider(_) | Pass::Larger { whole: false }).then(|| clip.foreground()).flatten();
     let (is_cut, clip) = (cut.is_some(), cut.as_ref().unwrap_or(clip));
     let (padded, hint) = match pass {
         Pass::First if !is_noisy => (None, Hint::Command),

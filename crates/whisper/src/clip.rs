@@ -1,7 +1,7 @@
 //! An utterance made ready for Whisper: trimmed, levelled, and given a window that fits it.
 //! It does no I/O, and never cuts anything that could be speech.
 
-use crate::onset::onset;
+use crate::voice::Voice;
 
 pub const SAMPLE_RATE: usize = 16_000;
 /// One position of the encoder's window, 20 ms.
@@ -16,6 +16,8 @@ const VOICED: f32 = 0.1;
 const OVER_THE_ROOM: f32 = 1.8;
 /// A room within 26 dB of the loudest frame hides soft consonants.
 const NOISY: f32 = 0.05;
+/// So does sound within 30 dB on both sides of the words, which is how a television shows.
+const NOISY_AROUND: f32 = 0.03;
 /// The level that the loudest frame is brought to, since Whisper's spectrogram has no gain control.
 const LOUDEST: f32 = 0.2;
 
@@ -25,6 +27,9 @@ const SHORTEST_FRAMES: usize = 5;
 const WORD_FRAMES: usize = 10;
 /// In samples, 80 ms.
 const FADE_IN: f32 = 1_280.0;
+/// Other sound after the voice is turned down by 20 dB within 240 ms. Whisper hears worse if it stops dead.
+const TURNED_DOWN: f32 = 0.1;
+const FADE_OUT: f32 = 3_840.0;
 
 /// How much of the silence after a clip is encoded. More takes longer, and is nearer to what Whisper was trained on.
 #[derive(Clone, Copy)]
@@ -54,6 +59,7 @@ pub struct Clip {
     pub samples: Vec<f32>,
     /// The level of each frame, as a share of the loudest.
     levels: Vec<f32>,
+    voice: Voice,
     padding: Padding,
 }
 
@@ -78,16 +84,16 @@ impl Clip {
         let lead = MARGIN_FRAMES.saturating_sub(first);
         let gain = LOUDEST / loudest;
         let sound = samples[kept.start * FRAME..samples.len().min(kept.end * FRAME)].iter().map(|sample| sample * gain);
-        Some(Self {
-            samples: std::iter::repeat_n(0.0, lead * FRAME).chain(sound).collect(),
-            levels: std::iter::repeat_n(0.0, lead).chain(levels[kept].iter().map(|level| level / loudest)).collect(),
-            padding: NARROW,
-        })
+        let samples = std::iter::repeat_n(0.0, lead * FRAME).chain(sound).collect();
+        let levels: Vec<_> =
+            std::iter::repeat_n(0.0, lead).chain(levels[kept].iter().map(|level| level / loudest)).collect();
+        Some(Self { samples, voice: Voice::find(&levels).unwrap_or_default(), levels, padding: NARROW })
     }
 
     /// One second of it.
     pub fn silence() -> Self {
-        Self { samples: vec![0.0; SAMPLE_RATE], levels: vec![0.0; SAMPLE_RATE / FRAME], padding: NARROW }
+        let levels = vec![0.0; SAMPLE_RATE / FRAME];
+        Self { samples: vec![0.0; SAMPLE_RATE], levels, voice: Voice::default(), padding: NARROW }
     }
 
     pub fn seconds(&self) -> f32 {
@@ -118,11 +124,17 @@ impl Clip {
         Self { padding: USUAL, ..self.clone() }
     }
 
-    /// From where the loudest voice begins, if other sound comes before that.
-    pub fn after_onset(&self) -> Option<Self> {
-        let kept = &self.samples[onset(&self.levels)? * FRAME..];
-        let faded = kept.iter().zip(0..).map(|(sample, at)| sample * (at as f32 / FADE_IN).min(1.0));
-        Self::prepare(&faded.collect::<Vec<_>>())
+    /// The loudest voice, if other sound comes before or after it.
+    pub fn foreground(&self) -> Option<Self> {
+        let Voice { start, end } = self.voice;
+        start.or(end)?;
+        let since = |frame: usize, at: usize| at.saturating_sub(frame * FRAME) as f32;
+        let gain = |at| {
+            let fade_in = start.map_or(1.0, |start| (since(start, at) / FADE_IN).min(1.0));
+            fade_in * end.map_or(1.0, |end| TURNED_DOWN.powf((since(end, at) / FADE_OUT).min(1.0)))
+        };
+        let kept = self.samples.iter().enumerate().skip(start.unwrap_or(0) * FRAME);
+        Self::prepare(&kept.map(|(at, sample)| sample * gain(at)).collect::<Vec<_>>())
     }
 
     /// Whether enough sound for another word comes after this frame.
@@ -137,7 +149,8 @@ impl Clip {
         let sound = &self.levels[self.levels.iter().take_while(|&&level| level == 0.0).count()..];
         let edges = sound.first_chunk::<MARGIN_FRAMES>().zip(sound.last_chunk::<SHORTEST_FRAMES>());
         let (lead, tail) = edges.map_or((0.0, 0.0), |(lead, tail)| (mean(lead), mean(tail)));
-        self.room() > NOISY || tail > VOICED || (lead > NOISY && tail > FAINT) || onset(&self.levels).is_some()
+        let is_surrounded = (lead > NOISY && tail > FAINT) || lead.min(tail) > NOISY_AROUND;
+        self.room() > NOISY || tail > VOICED || is_surrounded || self.voice != Voice::default()
     }
 
     /// The level between words.

@@ -8,12 +8,13 @@ mod decode;
 mod engine;
 mod force;
 mod kernels;
-mod onset;
+
 mod prefixes;
 mod search;
 mod spot;
 mod text;
 mod vocabulary;
+mod voice;
 
 pub use bias::Bias;
 pub use clip::{Clip, FRAME, SAMPLE_RATE, level};

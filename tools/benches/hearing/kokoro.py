@@ -31,17 +31,18 @@ _ENGLISH = (
 )
 ENGLISH = _ENGLISH.split()
 # Made to speak English, these have an accent.
-FOREIGN = ["ef_dora", "em_alex", "if_sara", "im_nicola", "hf_alpha", "hm_omega"]
+FOREIGN = ["ef_dora", "em_alex", "if_sara", "im_nicola", "hf_alpha", "hm_omega", "ff_siwis", "pf_dora", "pm_alex", "hf_beta", "hm_psi"]
 
 
 def say(voice: str, text: str, language: str | None = None) -> Samples:
-    """`language` is espeak's name for one. By default it is the voice's own."""
+    """Voices that are joined by `+` are blended. `language` is espeak's name for one, by default the voice's own."""
     session, phonemizer, vocabulary = _load()
     sentences = phonemizer.phonemize(language or LANGUAGES[voice[0]], text)
     phonemes = unicodedata.normalize("NFC", " ".join("".join(sentence) for sentence in sentences))
     tokens = [vocabulary[phoneme] for phoneme in phonemes if phoneme in vocabulary]
     # A voice has a style for each length of sentence.
-    style = np.fromfile(FOLDER / f"{voice}.bin", np.float32).reshape(-1, 1, STYLE_WIDTH)[len(tokens)]
+    styles = [np.fromfile(FOLDER / f"{name}.bin", np.float32).reshape(-1, 1, STYLE_WIDTH) for name in voice.split("+")]
+    style = np.mean([own[len(tokens)] for own in styles], axis=0)
     inputs = {"input_ids": np.array([[0, *tokens, 0]]), "style": style, "speed": np.ones(1, np.float32)}
     return resample(session.run(None, inputs)[0].ravel().astype(np.float64), OWN_RATE, RATE)
 

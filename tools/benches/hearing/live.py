@@ -43,7 +43,7 @@ async def measure(arguments: argparse.Namespace, stage: Stage, programs: Program
     bridge = Bridge(stage, programs, arguments.binary.resolve(), None)
     await bridge.start(min(4, os.process_cpu_count() or 1))
     await until(lambda: "second opinion" in programs.log("bridge"), START_SECONDS)
-    chance, sentences = random.Random(0), sets.free_commands(arguments.data, arguments.part)
+    chance, sentences = random.Random(0), material.free_commands(arguments.data, arguments.part)
     trials: list[Trial] = []
     for text in chance.sample(sentences, len(sentences)):
         if len(trials) < arguments.commands and (typed := await bridge.type(text)).outcomes == ["done"] and typed.calls:

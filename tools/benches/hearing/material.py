@@ -8,6 +8,7 @@ from typing import Any
 
 import yaml
 
+from tools.benches.hearing.scenes import Part
 from tools.host import ROOT
 
 COLOUR = {"supported_color_modes": ["hs"]}
@@ -105,10 +106,10 @@ def family_home() -> dict[str, Any]:
     return {"expose_all": True, "areas": areas, "entities": entities}
 
 
-def free_commands(data: Path) -> list[str]:
-    """SLURP's home commands, which are in people's own words, and a family's other ones."""
-    lines = (ROOT / "benches/sentences/spoken.txt").read_text().splitlines()
-    peoples = {row["sentence"] for row in _slurp(data) if row["scenario"] == "iot"}
+def free_commands(data: Path, part: Part) -> list[str]:
+    """A family's commands. The tuning part also has SLURP's home commands, which are in people's own words."""
+    lines = (ROOT / f"benches/sentences/spoken/{part}.txt").read_text().splitlines()
+    peoples = {row["sentence"] for row in _slurp(data) if row["scenario"] == "iot" and part == "tuning"}
     return sorted(peoples | {line for line in lines if not line.startswith("#")})
 
 

@@ -18,6 +18,8 @@ from tools.rig.sound import RATE, Samples, silence, speech_in
 Part = Literal["tuning", "held-out"]
 Background = Literal["kitchen", "music", "television"]
 
+# The seeds of each part's rooms. Whoever reads the errors of the held-out part gives it another.
+ROOMS: dict[Part, str] = {"tuning": "tuning", "held-out": "unseen"}
 SPEED_OF_SOUND = 343.0
 # High notes die away sooner, so the response is made in two bands that meet here.
 CROSSOVER_HERTZ = 2_000
@@ -38,7 +40,7 @@ class Room:
 @functools.cache
 def room(part: Part, number: int) -> Room:
     """A living room of 10 to 38 square metres that rings for 0.3 to 0.6 s, with both sources 1.5 to 3.5 m away."""
-    random = _random(f"room {part} {number}")
+    random = _random(f"room {ROOMS[part]} {number}")
     size, rings = random.uniform([3.5, 3.0, 2.4], [7.0, 5.5, 2.8]), random.uniform(0.3, 0.6)
     microphone = random.uniform([0.3, 0.3, 0.7], [size[0] - 0.3, 0.8, 1.2])
     places = (random.uniform([0.4, 0.4, 1.0], [size[0] - 0.4, size[1] - 0.4, 1.7]) for _ in itertools.count())

@@ -2,6 +2,7 @@
 or stretch of background. Whoever fits anything on a held-out set gives it new ones."""
 
 import hashlib
+import itertools
 import zlib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -21,7 +22,14 @@ Clip = tuple[str, Path]
 PARTS: list[Part] = ["tuning", "held-out"]
 CONDITIONS: list[Background | None] = [None, "kitchen", "music", "television"]
 DECIBELS = 10
-KOKORO = [f"kokoro-{name}" for name in kokoro.ENGLISH] + [f"kokoro-{name}-en-us" for name in kokoro.FOREIGN]
+# A held-out voice is one that has no other use, or lies halfway between two of the same sex.
+VOICES: dict[Part, list[str]] = {
+    "tuning": [*kokoro.ENGLISH, *(f"{name}-en-us" for name in kokoro.FOREIGN[:6])],
+    "held-out": [
+        *(f"{one}+{other}" for one, other in itertools.pairwise(kokoro.ENGLISH) if one[1] == other[1]),
+        *(f"{name}-en-us" for name in kokoro.FOREIGN[6:]),
+    ],
+}
 PIPER = ["en_US-ljspeech-medium", "en_US-john-medium"]
 
 
@@ -45,7 +53,7 @@ def all_sets(data: Path) -> dict[str, Set]:
     for kind in CONDITIONS:
         for part in PARTS:
             made = partial(_behind, data, kind, part, partial(in_many_voices, part))
-            sets[f"{part}/{kind or 'close'}"] = Set(family, "Living Room", made, free_commands(data, part))
+            sets[f"{part}/{kind or 'close'}"] = Set(family, "Living Room", made, material.free_commands(data, part))
         for (name, part), pattern in recorded.items():
             files = {file.stem: file for file in sorted(data.glob(pattern), reverse=True) if "oov" not in file.stem}
             made = partial(_behind, data, kind, part, partial(_among, files))
@@ -65,13 +73,9 @@ def chosen(sets: dict[str, Set], words: list[str]) -> list[str]:
     return list(dict.fromkeys(name for own in names.values() for name in own))
 
 
-def free_commands(data: Path, part: Part) -> list[str]:
-    return [text for text in material.free_commands(data) if PARTS[_number(text) % 2] == part]
-
-
 def in_many_voices(part: Part, sentences: list[str]) -> list[Clip]:
-    voices = KOKORO[PARTS.index(part) :: 2]
-    return [(text, clips.spoken(voices[_number(text) // 2 % len(voices)], [text])[0]) for text in sentences]
+    voices = VOICES[part]
+    return [(text, clips.spoken(f"kokoro-{voices[_number(text) % len(voices)]}", [text])[0]) for text in sentences]
 
 
 def _among(files: dict[str, Path], sentences: list[str]) -> list[Clip]:
@@ -109,7 +113,7 @@ def _scene(data: Path, file: Path, kind: Background | None, part: Part) -> Path:
     if not kind:
         return file
     seed = f"{kind} {file.name}"
-    path = CACHE / "clips" / kind / f"{hashlib.sha256(file.read_bytes()).hexdigest()[:16]}.wav"
+    path = CACHE / "clips" / f"{scenes.ROOMS[part]} {kind}" / f"{hashlib.sha256(file.read_bytes()).hexdigest()[:16]}.wav"
     if not path.exists():
         before, after = np.random.default_rng(zlib.crc32(seed.encode())).uniform(0, 0.7, 2)
         clips.write(path, scenes.scene(data, scenes.read(file), kind, DECIBELS, part, seed, (before, after)))

@@ -177,11 +177,18 @@ impl Evidence {
     fn hold_to_earlier_passes(&self, candidate: &mut Candidate, own: &Transcript) {
         for (Pass { transcript, .. }, earlier) in self.heard() {
             let (heard, text) = (earlier.text.as_str(), candidate.text.as_str());
+            candidate.is_doubtful |= own.is_cut && language::drops_an_ending(heard, text);
             if !language::drops_a_limit(heard, text) {
                 continue;
             }
             let is_credible = transcript.is_sure() || own.is_cut;
-            let is_near = !transcript.is_unsure() || language::phonetic_distance(heard, text) <= text.len() / 3;
+            // A larger model that is sure of as many sounds has heard other words in its place, and skipped nothing.
+            let is_replaced = own.is_sure() && !earlier.is_understood() && language::sounds_like(heard, text);
+            let distance = language::phonetic_distance(heard, text);
+            let is_near = match is_replaced {
+                true => distance <= MOST_CHANGED_SOUNDS,
+                false => !transcript.is_unsure() || distance <= text.len() / 3,
+            };
             candidate.is_faithful &= own.is_second_opinion;
             candidate.is_doubtful |= is_credible || (is_near && language::drops_a_denial(heard, text));
         }
@@ -192,6 +199,14 @@ impl Evidence {
         let last =
             |pass: &Pass| pass.candidates.iter().find(|own| own.sense == candidate.sense).map(|own| own.is_doubtful);
         self.passes.iter().rev().find_map(last).unwrap_or(false)
+    }
+
+    /// Whether it was only made up from a smaller model's words, and the second opinion heard nothing like it.
+    pub(super) fn is_unsupported(&self, candidate: &Candidate) -> bool {
+        let larger = || self.heard().filter(|(pass, _)| pass.transcript.is_second_opinion);
+        larger().next().is_some()
+            && larger().all(|(pass, _)| pass.candidates.iter().all(|own| own.sense != candidate.sense))
+            && self.heard().all(|(_, greedy)| greedy.sense != candidate.sense)
     }
 
     /// Whether some pass plainly heard another command. Odds alone never overrule that, though a larger model
@@ -219,8 +234,13 @@ impl Candidate {
     /// mishearing, and in noise so are unusual words.
     pub(super) fn needs_no_second_pass(&self, first: &Transcript) -> bool {
         let is_plain = self.reading.meaning.is_ok() && self.reading.cost == 0.0;
-        let stands_noise = self.is_scored && self.plausibility == Plausibility::Usual;
+        let stands_noise = self.is_scored && self.plausibility == Plausibility::Usual && first.is_beyond_doubt();
         is_plain && !first.is_unsure() && (stands_noise || !first.is_noisy)
+    }
+
+    /// Whether it is nearly a command: a guess, or one with a name that the home lacks.
+    pub(super) fn is_near_miss(&self) -> bool {
+        self.reading.is_guess || matches!(self.reading.meaning, Err(Rejection::UnknownName { .. }))
     }
 
     pub(super) fn can_be_asked(&self) -> bool {
@@ -248,7 +268,9 @@ impl Candidate {
         // Whisper scores the first half of a sentence well, though it does not account for the sound.
         // It also adds a short word at the end now and then, which is suspected if what it heard is vague or unlikely.
         let may_lack_a_word = (greedy.is_vague() || self.log_p > greedy.log_p) && distance <= SHORT_WORD_SOUNDS;
-        if !(language::sounds_like(heard, &self.text) || may_lack_a_word || mends && self.is_faithful) {
+        // An unknown word before a kind is a name, which may be mended but not left out.
+        let is_mending = mends && self.is_faithful && !language::skips_a_word(heard, &self.text);
+        if !(language::sounds_like(heard, &self.text) || may_lack_a_word || is_mending) {
             self.plausibility = Plausibility::Nonsense;
         }
     }

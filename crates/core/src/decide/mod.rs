@@ -52,13 +52,17 @@ pub fn decide<'a>(evidence: &'a Evidence, weights: &Weights) -> Decision<'a> {
         && (is_settled || candidate.needs_no_second_pass(&pass.transcript))
         && !evidence.doubts(candidate)
         && !evidence.contradicts(candidate)
+        && !evidence.is_unsupported(candidate)
     {
         return Decision::Act(candidate);
     }
 
     match best.filter(|(candidate, log_odds)| *log_odds >= weights.ask && candidate.can_be_asked()) {
         Some((candidate, _)) => or_again(Decision::Ask(candidate)),
-        None if may_pass_on && pass.transcript.is_clear() => Decision::PassOn(heard),
+        // Another pass takes less time than a question.
+        None if may_pass_on && pass.transcript.is_clear() && !(is_first && heard.is_near_miss()) => {
+            Decision::PassOn(heard)
+        }
         None => or_again(if may_pass_on { Decision::PassOn(heard) } else { Decision::Reject }),
     }
 }

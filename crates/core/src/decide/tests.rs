@@ -16,7 +16,7 @@ fn transcript(written: &str, home: &Home) -> Transcript {
         let is_proposed = Proposals::usual(home).has(text);
         Hypothesis { text: text.into(), log_p: log_p.map(|log_p: f32| -log_p), is_proposed }
     });
-    let confidences = [("unsure", -1.0), ("invented", -2.0), ("", -0.2)];
+    let confidences = [("unsure", -1.0), ("invented", -2.0), ("fair", -0.2), ("", -0.1)];
     Transcript {
         hypotheses: hypotheses.collect(),
         confidence: confidences.iter().find(|(mark, _)| marks.contains(mark)).unwrap().1,
@@ -49,6 +49,13 @@ fn check(passes: &str, expected: &str) {
     assert_eq!(written(decide(&evidence, &Weights::default())), expected, "{passes}");
 }
 
+/// Words that are nearly a command get a second pass, which hears the same.
+#[track_caller]
+fn check_passed_on(heard: &str) {
+    check(heard, "listen again");
+    check(&format!("{heard} // [larger] {heard}"), "pass on");
+}
+
 #[test]
 fn clear_words_are_taken_in_one_pass() {
     check("Turn on the porch light. -1", "act: Turn on the porch light.");
@@ -69,13 +76,13 @@ fn loose_words_are_weighed_like_any_others() {
     let loose = "It's so dark, turn on the porch light.";
     check(&format!("{loose} -3 | It's so dork, turn on the porch light. -3"), &format!("act: {loose}"));
     check(&format!("{loose} -3 | It's so dark, turn off the porch light. -3"), "listen again");
-    check("Flurble the porch light on. -3", "pass on");
+    check_passed_on("Flurble the porch light on. -3");
 }
 
 #[test]
 fn nonsense_is_mended_if_one_meaning_is_near_and_clear() {
     check("Turn on the borsch light. -2 | turn on the Porch Light -3", "act: turn on the Porch Light");
-    check("Turn on the borsch light. -1 | turn on the Porch Light -12", "pass on");
+    check_passed_on("Turn on the borsch light. -1 | turn on the Porch Light -12");
     check(
         "[unsure] Turn arn the borsch light. -3 | turn on the Porch Light -4 | turn off the Porch Light -4",
         "listen again",
@@ -86,8 +93,8 @@ fn nonsense_is_mended_if_one_meaning_is_near_and_clear() {
 
 #[test]
 fn an_absent_device_never_becomes_a_present_one() {
-    check("Lock the side door. -2 | lock the Front Door -1", "pass on");
-    check("Open the guide door. -4 | open the garage door -5 | open the garden door -5", "pass on");
+    check_passed_on("Lock the side door. -2 | lock the Front Door -1");
+    check_passed_on("Open the guide door. -4 | open the garage door -5 | open the garden door -5");
 }
 
 #[test]
@@ -152,6 +159,7 @@ fn what_is_not_clear_gets_a_second_opinion() {
     check("[noisy] Make it feel like a jungle. -1", "listen again");
     check("[noisy] Turn on the attic light. -1", "listen again");
     check("[noisy] Give the porch light a rest. -1", "listen again");
+    check("[noisy][fair] Turn on the porch light. -1", "listen again");
     check("[noisy] Turn on the porch light. -1", "act: Turn on the porch light.");
 }
 
@@ -182,6 +190,26 @@ fn a_pass_that_heard_only_a_part_drops_no_limit_and_is_followed_by_a_whole_one()
 }
 
 #[test]
+fn soft_last_words_are_not_lost_with_the_talk_after_them() {
+    for ending in ["in 10 minutes", "to red", "and the fan"] {
+        let first = format!("[noisy][unsure] Churn on the borscht light {ending}. -9");
+        check(&format!("{first} // [noisy][larger][cut] Turn on the porch light. -0.5"), "listen again");
+    }
+}
+
+#[test]
+fn what_the_second_opinion_heard_nothing_of_is_not_made_up() {
+    let first = "[noisy][fair] Turn on the borsch light. -1 | turn on the Porch Light -2";
+    check(&format!("{first} // [noisy][larger] Tunnel the bored knight. -4"), "ask: turn on the Porch Light");
+}
+
+#[test]
+fn a_name_is_mended_and_not_left_out() {
+    let heard = "Turn the poach light on. -1 | turn the Porch Light on -4 | turn the light on -3";
+    check(heard, "act: turn the Porch Light on");
+}
+
+#[test]
 fn scraps_of_talk_are_left_out_only_in_noise() {
     let heard = "Lock the back door. Whereupon the gallant captain -3";
     check(&format!("[noisy] {heard} // [noisy][larger] {heard}"), "act: Lock the back door");
@@ -194,7 +222,7 @@ fn scraps_of_talk_are_left_out_only_in_noise() {
 fn a_name_that_sounds_the_same_needs_no_score() {
     check("Turn on the cinder strip. -2", "act: Turn on the Counter strip.");
     check("Turn on the count or strip. -2", "act: Turn on the Counter strip.");
-    check("Turn on the cinder strip. -0.2", "pass on");
-    check("Turn on the gander strip. -2", "pass on");
-    check("Turn on the country cottage. -2", "pass on");
+    check_passed_on("Turn on the cinder strip. -0.2");
+    check_passed_on("Turn on the gander strip. -2");
+    check_passed_on("Turn on the country cottage. -2");
 }

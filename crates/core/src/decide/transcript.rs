@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-// These four are mean log-probabilities of a token.
+// These five are mean log-probabilities of a token.
+/// In noise, it takes this for one pass to be enough.
+const BEYOND_DOUBT: f32 = -0.15;
 /// A larger model seldom changes words this likely.
 const CLEAR: f32 = -0.25;
 const SURE: f32 = -0.5;
@@ -32,7 +34,7 @@ pub struct Transcript {
     /// The probability that nobody spoke. It costs a step, so it is only there if the transcript `is_unsure`.
     pub no_speech: Option<f32>,
     pub is_noisy: bool,
-    /// The sound before the loudest voice was left out.
+    /// The sound before or after the loudest voice was left out.
     pub is_cut: bool,
     /// It is a larger model's.
     pub is_second_opinion: bool,
@@ -49,6 +51,10 @@ impl Transcript {
 
     pub(super) fn is_clear(&self) -> bool {
         self.confidence > CLEAR && !self.is_noisy
+    }
+
+    pub(super) fn is_beyond_doubt(&self) -> bool {
+        self.confidence > BEYOND_DOUBT
     }
 
     pub fn is_sure(&self) -> bool {

@@ -19,6 +19,9 @@ const SPARE_SOUNDS: usize = 4;
 /// With more than this added, a command would be made up of half a sentence.
 const MISSED_SOUNDS: usize = 2;
 
+/// So many words may be spoken softly enough to pass for other talk.
+const ENDING_WORDS: usize = 4;
+
 /// Shorter words of a name sound like too many others.
 const DISTINCT_SOUNDS: usize = 4;
 const MOST_SOUND_ALIKES: usize = 6;
@@ -89,6 +92,17 @@ pub fn drops_a_limit(heard: &str, other: &str) -> bool {
     lost(&words::split(heard), &words::split(other)).any(limits)
 }
 
+/// Whether `other` lacks an amount, a colour or a kind of device among the last words that were heard.
+pub fn drops_an_ending(heard: &str, other: &str) -> bool {
+    let (heard, other) = (words::split(heard), words::split(other));
+    let matters = |rest: &[Word]| {
+        let is_colour = english::senses(rest).any(|(tag, _)| matches!(tag, Tag::Colour(_) | Tag::White(_)));
+        let is_amount = rest[0].number().is_some_and(|own| other.iter().all(|word| word.number() != Some(own)));
+        is_colour || is_amount || english::kind_named(&rest[0].stem()).is_some()
+    };
+    heard.len() > other.len() && lost(&heard, &other).any(|rest| rest.len() <= ENDING_WORDS && matters(rest))
+}
+
 /// Whether it lacks one that denies or delays.
 pub fn drops_a_denial(heard: &str, other: &str) -> bool {
     lost(&words::split(heard), &words::split(other)).any(denies)
@@ -116,6 +130,17 @@ fn lost<'a>(heard: &'a [Word], meant: &'a [Word]) -> impl Iterator<Item = &'a [W
 pub fn sounds_like(heard: &str, other: &str) -> bool {
     let (heard, other) = (sounds(&words::split(heard)), sounds(&words::split(other)));
     other.len() + 1 >= heard.len() && strsim::normalized_levenshtein(&heard, &other) >= ALIKE
+}
+
+/// Whether `other` is what was heard, less a word before a kind of device that could be its name.
+pub fn skips_a_word(heard: &str, other: &str) -> bool {
+    let (heard, other) = (words::split(heard), words::split(other));
+    let is_name = |rest: &[Word]| {
+        !EN.common.articles.has(&rest[0].text)
+            && english::senses(rest).all(|(tag, _)| !matches!(tag, Tag::Verb(_) | Tag::Particle(_)))
+            && rest.get(1).is_some_and(|next| english::kind_named(&next.stem()).is_some())
+    };
+    lost(&other, &heard).next().is_none() && lost(&heard, &other).any(is_name)
 }
 
 /// Whether it has no word of the home's own, as in "turn off the lights".
@@ -157,6 +182,9 @@ fn decides(words: &[Word]) -> bool {
     is_amount || EN.misheard.qualifiers.has(&words[0].text) || english::senses(words).any(decisive)
 }
 
+const RESPELLINGS: [(&str, &str); 8] =
+    [("ce", "se"), ("ing", "n"), ("gh", ""), ("ph", "f"), ("who", "o"), ("wr", "r"), ("kn", "n"), ("h", "")];
+
 /// One letter for each run of letters that sound alike.
 fn sounds(words: &[Word]) -> String {
     let class = |letter| match letter {
@@ -169,10 +197,12 @@ fn sounds(words: &[Word]) -> String {
         'm' | 'n' => 'n',
         other => other,
     };
-    let spelled: String = words
-        .iter()
-        .map(|word| word.text.replace("ce", "se").replace("ing", "n").replace("gh", "").replace('h', ""))
-        .collect();
+    let spoken = |word: &Word| {
+        let letters = RESPELLINGS.iter().fold(word.text.clone(), |text, (from, to)| text.replace(from, to));
+        let has_silent_e = |stem: &&str| stem.contains(['a', 'e', 'i', 'o', 'u', 'y']);
+        letters.strip_suffix('e').filter(has_silent_e).unwrap_or(&letters).to_owned()
+    };
+    let spelled: String = words.iter().map(spoken).collect();
     let mut sounds: Vec<_> = spelled.chars().map(class).collect();
     sounds.dedup();
     sounds.into_iter().collect()

@@ -24,8 +24,8 @@ use english::EN;
 pub use foreign::{HomeSentences, Mending, Sentences};
 pub use ground::intent::Intent;
 pub use misheard::{
-    added_soft_sounds, could_be, drops_a_denial, drops_a_limit, names_nothing, phonetic_distance, sound_alikes,
-    sounds_like,
+    added_soft_sounds, could_be, drops_a_denial, drops_a_limit, drops_an_ending, names_nothing, phonetic_distance,
+    skips_a_word, sound_alikes, sounds_like,
 };
 pub use parse::follow_up::{Focus, pick, pick_timer};
 use parse::{search, sentence};

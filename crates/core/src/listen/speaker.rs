@@ -31,6 +31,9 @@ const FADING: f32 = 3.0;
 /// A last consonant may be no louder than the talk, so 160 ms more is kept.
 const HANGOVER_FRAMES: usize = 5;
 
+/// After these 480 ms, the next word must be as loud as a first.
+const PAUSE_FRAMES: usize = 15;
+
 /// Half a second of talk is evidence enough if it cannot be the command, as when it came before the wake word.
 const TALK_FRAMES: usize = 16;
 /// Nobody goes on with a command for 1.5 seconds in a murmur.
@@ -144,6 +147,7 @@ impl Follower {
         self.is_in_word = level * fading > self.speaker.between(OWN);
         self.has_begun |= is_speech && level > self.speaker.between(FIRST_WORD);
         self.since_word = if self.is_in_word { 0 } else { self.since_word + 1 };
+        self.has_begun &= self.since_word < PAUSE_FRAMES;
         match (self.since_word <= HANGOVER_FRAMES, self.has_begun) {
             (false, _) => Heard::Other,
             (true, false) => Heard::Perhaps,
