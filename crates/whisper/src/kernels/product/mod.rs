@@ -4,12 +4,14 @@
 
 #[cfg(target_arch = "aarch64")]
 mod arm;
+#[cfg(target_arch = "x86_64")]
+mod avx;
 mod inputs;
+#[cfg(target_arch = "x86_64")]
+mod sse;
 #[cfg(test)]
 mod tests;
 mod tile;
-#[cfg(target_arch = "x86_64")]
-mod x86;
 
 use std::io::{self, Read};
 
@@ -62,7 +64,7 @@ impl Kernel {
         #[cfg(target_arch = "aarch64")]
         let all = arm::kernels();
         #[cfg(target_arch = "x86_64")]
-        let all = x86::kernels();
+        let all = avx::kernels().into_iter().chain(sse::kernels());
         #[cfg(not(any(target_arch = "aarch64", target_arch = "x86_64")))]
         let all: [Option<Self>; 0] = [];
         all.into_iter().flatten()

@@ -1,4 +1,4 @@
-//! The product's vectors on x86-64. `Lanes` states what makes each of these methods safe.
+//! The product's vectors on x86-64 with AVX2 or more. `Lanes` states what makes each of these methods safe.
 
 use std::arch::{is_x86_feature_detected as has, x86_64::*};
 
