@@ -57,6 +57,28 @@ copy_whisper() {
     [[ ! -f $model ]] || cp "$model" "$1"
 }
 
+# build_bridge ARGUMENT...: runs `cargo build` with them, and prints the binary's path.
+build_bridge() {
+    install_packages "${BUILD_PACKAGES[@]}"
+    install_rust
+    step "Building with $*"
+    cargo build --locked --message-format json-render-diagnostics "$@" |
+        sed -n 's|.*"executable":"\([^"]*/voice-bridge\)".*|\1|p'
+}
+
+# from_conda_forge NAME PACKAGE...: installs them once, in a folder of their own, and prints its path.
+from_conda_forge() {
+    local folder=${XDG_CACHE_HOME:-$HOME/.cache}/voice-bridge/$1
+    if [[ ! -f $folder/installed ]]; then
+        command -v micromamba >/dev/null || fail "micromamba is missing" "install it, so that this can fetch ${*:2}"
+        step "Installing ${*:2}"
+        micromamba create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge "${@:2}" >&2 ||
+            return
+        touch "$folder/installed"
+    fi
+    echo "$folder"
+}
+
 home_api() {
     curl --fail --silent --noproxy '*' --max-time 30 --header "Authorization: Bearer $HA_TOKEN" "${@:2}" "$HA_URL/api/$1"
 }
@@ -67,6 +89,11 @@ prints() {
     output=$("${@:2}") && [[ $output =~ $1 ]] && return
     echo "$output" >&2
     return 1
+}
+
+# logging FILE COMMAND...: adds what it logs to the file, and shows that if it fails.
+logging() {
+    "${@:2}" 2>>"$1" || { tail --lines 50 "$1" >&2 && false; }
 }
 
 # main_job RECORDINGS BRIDGE...: it wakes, and Home Assistant itself shows the light going on.

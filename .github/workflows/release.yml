@@ -40,10 +40,32 @@ jobs:
         run: |
           apt-get install --yes ./target/debian/*.deb
           voice-bridge models list | grep 'okay_nabu .* ready'
+      - name: It runs without AVX2
+        if: matrix.architecture == 'amd64'
+        run: scripts/check-x86 /usr/bin/voice-bridge
       - uses: actions/upload-artifact@v4
         with:
           name: deb-${{ matrix.architecture }}
           path: target/debian/*.deb
+
+  # Users build these for themselves, so nothing is kept.
+  gpu:
+    needs: check
+    strategy:
+      fail-fast: false
+      matrix:
+        feature: [cuda, vulkan]
+    runs-on: ubuntu-24.04
+    container: rust:1.95-bookworm
+    timeout-minutes: 90
+    steps:
+      - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          download-micromamba: true
+          micromamba-binary-path: /usr/local/bin/micromamba
+          init-shell: none
+      - run: scripts/check-${{ matrix.feature }} --release
 
   image:
     needs: check
@@ -63,7 +85,7 @@ jobs:
           retention-days: 1
 
   publish:
-    needs: [package, image]
+    needs: [package, gpu, image]
     if: github.event_name == 'push'
     runs-on: ubuntu-24.04
     timeout-minutes: 20

@@ -3,15 +3,11 @@
 
 use std::io::{self, BufWriter, Write};
 
-use half::f16;
 use sha2::{Digest, Sha256};
-use whisper_rs::whisper_rs_sys as sys;
 
 use super::checkpoint::Checkpoint;
-use super::layout::{FFT_BINS, MAGIC, SEAL_DIGEST_BYTES, SEAL_MARK, Storage, Tensor};
-
-/// A multiple of q8_0's block of 32, as is every row, so slicing does not change the result.
-const SLICE: u64 = 1 << 16;
+use super::layout::{FFT_BINS, MAGIC, SEAL_DIGEST_BYTES, SEAL_MARK, Tensor};
+use super::storage::{SLICE, Storage};
 
 /// Fails with `InvalidData` if the checkpoint is at fault.
 pub(super) fn convert(checkpoint: &Checkpoint, to: impl Write) -> io::Result<()> {
@@ -20,7 +16,7 @@ pub(super) fn convert(checkpoint: &Checkpoint, to: impl Write) -> io::Result<()>
     out.numbers(&[MAGIC])?;
     out.numbers(&header.fields)?;
     out.numbers(&[header.mel_bands, FFT_BINS])?;
-    out.bytes(&encode(&mel_filters(header.mel_bands), Storage::F32))?;
+    out.bytes(&Storage::F32.encode(&mel_filters(header.mel_bands)))?;
     out.numbers(&[header.text_tokens()])?;
     for token in &checkpoint.tokens {
         out.numbers(&[token.len() as u32])?;
@@ -53,7 +49,7 @@ impl<W: Write> Writer<W> {
         self.bytes(tensor.name.as_bytes())?;
         for first in (0..tensor.numbers()).step_by(SLICE as usize) {
             let values = checkpoint.read(tensor, first, SLICE.min(tensor.numbers() - first) as usize)?;
-            self.bytes(&encode(&values, tensor.storage))?;
+            self.bytes(&tensor.storage.encode(&values))?;
         }
         Ok(())
     }
@@ -63,24 +59,6 @@ impl<W: Write> Writer<W> {
         self.to.write_all(&self.digest.finalize()[..SEAL_DIGEST_BYTES])?;
         self.to.flush()
     }
-}
-
-fn encode(values: &[f32], storage: Storage) -> Vec<u8> {
-    match storage {
-        Storage::F32 => values.iter().flat_map(|value| value.to_le_bytes()).collect(),
-        Storage::F16 => values.iter().flat_map(|&value| f16::from_f32(value).to_le_bytes()).collect(),
-        _ => quantise(values),
-    }
-}
-
-fn quantise(values: &[f32]) -> Vec<u8> {
-    // Pairs of bytes, because each block starts with an f16 and must be aligned for it.
-    let mut blocks = vec![0_u16; Storage::Q8_0.bytes(values.len() as u64) as usize / 2];
-    let (from, to) = (values.as_ptr(), blocks.as_mut_ptr().cast());
-    // SAFETY: `values` is one row of whole blocks, `blocks` is the size of that row in q8_0,
-    // and q8_0 takes no importance matrix.
-    unsafe { sys::ggml_quantize_chunk(Storage::Q8_0.0, from, to, 0, 1, values.len() as i64, std::ptr::null()) };
-    blocks.iter().flat_map(|pair| pair.to_ne_bytes()).collect()
 }
 
 /// Slaney's triangular filters of equal area from 0 to 8 kHz, which Whisper was trained on.

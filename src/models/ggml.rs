@@ -3,12 +3,13 @@
 
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::io::{self, BufRead, BufReader, Cursor, Read, Seek, SeekFrom};
 
 use sha2::{Digest, Sha256};
 use voice_bridge_whisper::{Shape, Source};
 
 use super::layout::{FFT_BINS, Header, MAGIC, SEAL_DIGEST_BYTES, SEAL_MARK};
+use super::storage::{SLICE, Storage};
 
 const LONGEST_TOKEN: u32 = 1024;
 const LONGEST_NAME: u32 = 128;
@@ -18,9 +19,20 @@ pub(crate) struct WhisperFile {
     header: Header,
     /// The bytes of each token that is text.
     pub(crate) tokens: Vec<Vec<u8>>,
-    /// These two are where the numbers start.
+    /// Where their numbers start.
     mel_filters: u64,
-    tensors: HashMap<String, u64>,
+    tensors: HashMap<String, Stored>,
+    /// The tensor last asked for, if it had to be converted.
+    converted: Cursor<Vec<u8>>,
+}
+
+#[derive(Clone, Copy)]
+struct Stored {
+    start: u64,
+    numbers: u64,
+    storage: Storage,
+    /// How a q8_0 file would store it.
+    wanted: Storage,
 }
 
 /// The error's text completes "the file is damaged: …".
@@ -47,6 +59,7 @@ impl WhisperFile {
             mel_filters: reader.skip(u64::from(header.mel_bands * FFT_BINS) * 4)?,
             tokens: reader.vocabulary(&header)?,
             tensors: reader.tensors(&header)?,
+            converted: Cursor::default(),
             reader,
             header,
         })
@@ -66,13 +79,24 @@ impl WhisperFile {
     }
 }
 
+/// A file of any type reads as if it were q8_0.
 impl Source for WhisperFile {
     fn mel_filters(&mut self) -> io::Result<&mut dyn Read> {
         self.at(self.mel_filters)
     }
 
     fn tensor(&mut self, name: &str) -> io::Result<&mut dyn Read> {
-        self.at(*self.tensors.get(name).ok_or_else(|| io::Error::other(format!("it lacks {name}")))?)
+        let Stored { start, numbers, storage, wanted } =
+            *self.tensors.get(name).ok_or_else(|| io::Error::other(format!("it lacks {name}")))?;
+        if storage == wanted {
+            return self.at(start);
+        }
+        let (from, mut bytes) = (self.at(start)?, Vec::new());
+        for first in (0..numbers).step_by(SLICE as usize) {
+            bytes.extend(wanted.encode(&storage.decode(from, SLICE.min(numbers - first) as usize)?));
+        }
+        self.converted = Cursor::new(bytes);
+        Ok(&mut self.converted)
     }
 }
 
@@ -92,20 +116,25 @@ impl Reader {
         Ok(tokens)
     }
 
-    fn tensors(&mut self, header: &Header) -> io::Result<HashMap<String, u64>> {
+    fn tensors(&mut self, header: &Header) -> io::Result<HashMap<String, Stored>> {
         let tensors = header.tensors();
-        let mut unseen: HashMap<_, _> = tensors.iter().map(|tensor| (tensor.name.as_bytes(), tensor)).collect();
-        let mut starts = HashMap::new();
+        let with_q8_0 = tensors.iter().zip(header.as_q8_0().tensors());
+        let mut unseen: HashMap<_, _> =
+            with_q8_0.map(|(tensor, q8_0)| (tensor.name.as_bytes(), (tensor, q8_0.storage))).collect();
+        let mut stored = HashMap::new();
         while !unseen.is_empty() {
             let [dimensions, name_length, storage] = self.numbers()?;
             require(dimensions <= 3 && name_length <= LONGEST_NAME, "a tensor is garbled")?;
             let shape = (0..dimensions).map(|_| self.number()).collect::<io::Result<Vec<_>>>()?;
             let name = self.bytes(name_length)?;
-            let tensor = unseen.remove(name.as_slice()).ok_or(io::Error::other("it has an unknown tensor"))?;
+            let (tensor, wanted) =
+                unseen.remove(name.as_slice()).ok_or(io::Error::other("it has an unknown tensor"))?;
             require(shape == tensor.shape && storage == tensor.storage.0, "a tensor has the wrong shape or type")?;
-            starts.insert(tensor.name.clone(), self.skip(tensor.storage.bytes(tensor.numbers()))?);
+            let (numbers, storage) = (tensor.numbers(), tensor.storage);
+            let start = self.skip(storage.bytes(numbers))?;
+            stored.insert(tensor.name.clone(), Stored { start, numbers, storage, wanted });
         }
-        Ok(starts)
+        Ok(stored)
     }
 
     /// Files from other converters have no seal, so their weights are taken on trust.

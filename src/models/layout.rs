@@ -2,7 +2,8 @@
 //! The converter and the verifier share this one description, and it does no I/O.
 
 use voice_bridge_whisper::Shape;
-use whisper_rs::whisper_rs_sys as sys;
+
+use super::storage::Storage;
 
 pub(super) const MAGIC: u32 = 0x6767_6d6c;
 pub(super) const FFT_BINS: u32 = 201;
@@ -14,32 +15,6 @@ pub(super) const SEAL_DIGEST_BYTES: usize = 8;
 
 /// Quantisation version 2, q8_0.
 pub(super) const FILE_TYPE_Q8_0: u32 = 2007;
-
-/// How a tensor's numbers are stored.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) struct Storage(pub(super) sys::ggml_type);
-
-impl Storage {
-    pub(super) const F32: Self = Self(sys::ggml_type_GGML_TYPE_F32);
-    pub(super) const F16: Self = Self(sys::ggml_type_GGML_TYPE_F16);
-    pub(super) const Q8_0: Self = Self(sys::ggml_type_GGML_TYPE_Q8_0);
-
-    fn of_file_type(file_type: u32) -> Option<Self> {
-        let known = matches!(file_type % 1000, 0..=3 | 7..=14);
-        // SAFETY: a table look-up, which aborts only for values other than these.
-        known.then(|| Self(unsafe { sys::ggml_ftype_to_ggml_type((file_type % 1000) as sys::ggml_ftype) }))
-    }
-
-    fn block_length(self) -> u64 {
-        // SAFETY: a table look-up, and every `Storage` is one of ggml's types.
-        unsafe { sys::ggml_blck_size(self.0) as u64 }
-    }
-
-    pub(super) fn bytes(self, numbers: u64) -> u64 {
-        // SAFETY: as above.
-        numbers / self.block_length() * unsafe { sys::ggml_type_size(self.0) } as u64
-    }
-}
 
 /// The dimensions of a model that whisper.cpp can run.
 #[derive(Debug, Clone, Copy)]
@@ -101,6 +76,13 @@ impl Header {
 
     pub(super) fn is_q8_0(&self) -> bool {
         self.matrices == Storage::Q8_0
+    }
+
+    /// The same model in q8_0.
+    pub(super) fn as_q8_0(&self) -> Self {
+        let mut fields = self.fields;
+        fields[10] = FILE_TYPE_Q8_0;
+        Self { fields, matrices: Storage::Q8_0, ..*self }
     }
 
     /// The tokens that are text: all those before `<|endoftext|>`, which comes one sooner in English-only models.

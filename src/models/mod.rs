@@ -9,9 +9,12 @@ mod folder;
 mod ggml;
 mod hub;
 mod layout;
+#[cfg(test)]
+mod portability;
 mod progress;
 mod sentences;
 mod small;
+mod storage;
 #[cfg(test)]
 mod tests;
 mod wheel;

@@ -17,7 +17,7 @@ use super::*;
 
 const CONVERTED: &str = "ggml-mini-q8_0.bin";
 
-static MINIATURE: LazyLock<HashMap<&str, Vec<u8>>> = LazyLock::new(|| {
+pub(super) static MINIATURE: LazyLock<HashMap<&str, Vec<u8>>> = LazyLock::new(|| {
     let config = json!({
         "vocab_size": 51865, "num_mel_bins": 80, "d_model": 64,
         "max_source_positions": 1500, "encoder_attention_heads": 1, "encoder_layers": 1,
@@ -38,7 +38,9 @@ fn miniature_weights() -> Vec<u8> {
         index.insert(tensor.hugging_face_name, json!({"dtype": "F16", "shape": shape, "data_offsets": offsets}));
     }
     let index = serde_json::to_vec(&index).unwrap();
-    [&(index.len() as u64).to_le_bytes()[..], &index, &vec![0x21; end as usize]].concat()
+    // Small numbers, in a pattern whose length is prime, so that neighbouring blocks differ.
+    let weights = (0..251).map(|byte| byte % 0x30).collect::<Vec<u8>>().repeat(end.div_ceil(251) as usize);
+    [&(index.len() as u64).to_le_bytes()[..], &index, &weights[..end as usize]].concat()
 }
 
 pub(super) fn pin(path: &str, content: &[u8]) -> Pinned {

@@ -1,4 +1,4 @@
-//! whisper.cpp as a back end, for GPUs and for what the bridge's own kernels cannot run. All of whisper-rs's traps are kept here.
+//! whisper.cpp as a back end, for GPUs and for models that are not q8_0. All of whisper-rs's traps are kept here.
 
 use std::ffi::c_void;
 use std::io;
@@ -10,7 +10,7 @@ use whisper_rs::{
     WhisperSysState,
 };
 
-use super::{cores, unusable};
+use super::{cores, ggml, unusable};
 use crate::error::{Error, Result};
 
 pub(super) struct Cpp {
@@ -20,25 +20,21 @@ pub(super) struct Cpp {
     threads: usize,
 }
 
-/// Whether this build was made for a GPU, and the machine has one.
-pub(super) fn has_gpu() -> bool {
-    use whisper_rs::whisper_rs_sys as sys;
-    whisper_rs::install_logging_hooks();
-    let kinds = [
-        sys::ggml_backend_dev_type_GGML_BACKEND_DEVICE_TYPE_GPU,
-        sys::ggml_backend_dev_type_GGML_BACKEND_DEVICE_TYPE_IGPU,
-    ];
-    // SAFETY: a look-up in ggml's list of devices, which it makes on first use with its vector instructions.
-    cfg!(any(feature = "cuda", feature = "vulkan"))
-        && require_vector_instructions().is_ok()
-        && kinds.into_iter().any(|kind| !unsafe { sys::ggml_backend_dev_by_type(kind) }.is_null())
-}
-
 impl Cpp {
     pub(super) fn load(path: &Path, use_gpu: bool, threads: usize) -> Result<Self> {
-        require_vector_instructions()?;
-        // With no logging feature of whisper-rs on, its hooks discard everything.
-        whisper_rs::install_logging_hooks();
+        if let lacking @ [_, ..] = &ggml::lacking()[..] {
+            return Err(Error::new(
+                format!("this processor lacks {}, which this build of whisper.cpp needs", lacking.join(", ")),
+                "build voice-bridge on this machine, with GGML_NATIVE=ON in the environment",
+            ));
+        }
+        if !use_gpu && !ggml::has_llamafile() {
+            tracing::warn!(
+                "this build runs models that are not q8_0 more slowly than it could; \
+                 install it again with GGML_NATIVE=OFF GGML_LLAMAFILE=ON in the environment"
+            );
+        }
+        ggml::forward_warnings();
         let parameters = WhisperContextParameters { use_gpu, flash_attn: false, ..Default::default() };
         let state = WhisperContext::new_with_params(path, parameters).and_then(|model| model.create_state());
         Ok(Self { state: state.map_err(|cause| unusable(path, cause))?, most_threads: threads, threads })
@@ -74,27 +70,4 @@ impl Backend for Cpp {
     fn logits(&self) -> io::Result<&[f32]> {
         self.state.get_logits().map_err(io::Error::other)
     }
-}
-
-/// The instructions that `.cargo/config.toml` has ggml built with. On Arm it uses only the baseline.
-/// `cargo install --git` ignores that file, and ggml is then built for whichever processor compiles it.
-fn require_vector_instructions() -> Result<()> {
-    if option_env!("GGML_LLAMAFILE").is_none() {
-        tracing::warn!(
-            "this build of Whisper is slower than it need be, and may not run on another machine; \
-             install it again with GGML_NATIVE=OFF GGML_LLAMAFILE=ON in the environment"
-        );
-    }
-    #[cfg(target_arch = "x86_64")]
-    {
-        use std::arch::is_x86_feature_detected as has;
-        let needs_them = option_env!("GGML_NATIVE") == Some("OFF") && option_env!("GGML_AVX2") != Some("OFF");
-        if needs_them && !(has!("avx2") && has!("fma") && has!("f16c") && has!("bmi2")) {
-            return Err(Error::new(
-                "this processor lacks AVX2, FMA, F16C or BMI2, which this build of Whisper needs",
-                "in a virtual machine, set the CPU type to \"host\"; otherwise see docs/reference/models.md",
-            ));
-        }
-    }
-    Ok(())
 }

@@ -2,6 +2,7 @@
 
 mod cores;
 mod cpp;
+mod ggml;
 #[cfg(test)]
 mod tests;
 
@@ -13,27 +14,29 @@ use crate::error::{Error, Result};
 use crate::models::WhisperFile;
 use cpp::Cpp;
 
-/// With what it runs on, such as "AVX2" or "the GPU".
+/// With what it runs on, such as "AVX2" or the name of a GPU.
 pub(super) fn load(path: &Path, threads: usize, language: &str) -> Result<(Engine, &'static str)> {
-    if cpp::has_gpu() {
-        match load_on(true, path, threads, language) {
+    if let Some(gpu) = ggml::gpu() {
+        match load_on(Some(gpu), path, threads, language) {
             Ok(loaded) => return Ok(loaded),
             Err(error) => tracing::warn!("{}; trying without the GPU", error.what),
         }
     }
-    load_on(false, path, threads, language)
+    load_on(None, path, threads, language)
 }
 
-fn load_on(use_gpu: bool, path: &Path, threads: usize, language: &str) -> Result<(Engine, &'static str)> {
+fn load_on(gpu: Option<&'static str>, path: &Path, threads: usize, language: &str) -> Result<(Engine, &'static str)> {
     let mut file = File::open(path).and_then(WhisperFile::open).map_err(|cause| unusable(path, cause))?;
     let vocabulary = Vocabulary::new(std::mem::take(&mut file.tokens), file.shape().vocabulary);
     let task = task(&vocabulary, language)?;
+    // Our kernels would round another kind of file to q8_0, so whisper.cpp gets it wherever it can run.
+    let is_for_cpp = gpu.is_some() || (!file.is_q8_0() && ggml::lacking().is_empty());
     let (backend, runs_on): (Box<dyn Backend>, _) = match instructions() {
-        Some(instructions) if file.is_q8_0() && !use_gpu => {
+        Some(instructions) if !is_for_cpp => {
             let whisper = Whisper::load(file.shape(), &mut file, threads);
             (Box::new(whisper.map_err(|cause| unusable(path, cause))?), instructions)
         }
-        _ => (Box::new(Cpp::load(path, use_gpu, threads)?), if use_gpu { "the GPU" } else { "whisper.cpp" }),
+        _ => (Box::new(Cpp::load(path, gpu.is_some(), threads)?), gpu.unwrap_or("whisper.cpp")),
     };
     Ok((Engine::new(backend, vocabulary, task).map_err(|cause| unusable(path, cause))?, runs_on))
 }
