@@ -131,7 +131,7 @@ class House:
 
 def recordings(arguments: argparse.Namespace, part: str) -> dict[Path, Samples]:
     files = [file for folder in RECORDINGS[part] for file in sorted((arguments.data / folder).iterdir())]
-    return {file: scenes.read(file) for file in files[:: arguments.every]}
+    return {file: sound.read(file) for file in files[:: arguments.every]}
 
 
 def was_tuned_on(file: Path) -> bool:

@@ -7,23 +7,23 @@ import os
 import re
 import secrets
 import sys
-import tempfile
 import time
 from pathlib import Path
 from statistics import median
 from typing import Any
 
-import aiohttp
 import numpy as np
 
-from tools.benches.latency.bridge import CARD_RATE, FORMAT, LOUD, REST_SECONDS, TURN_SECONDS, WAKE_WORD
+from tools.benches.latency.bridge import CARD_RATE, FORMAT, LOUD, TURN_SECONDS, WAKE_WORD
 from tools.demo_home import api
 from tools.host import free_port
 from tools.rig import sound
 from tools.rig.programs import START_SECONDS, Programs
-from tools.rig.servers import HomeAssistant, VirtualAudio
+from tools.rig.servers import VirtualAudio, demo_stage
 from tools.rig.stage import Stage, Turn, until
 
+# The wake word's model needs a moment of silence.
+REST_SECONDS = 1.5
 AREAS = ("Kitchen", "Bedroom", "Garage", "Office")
 HOME = {
     "expose_all": True,
@@ -105,7 +105,7 @@ class House:
             return right and replied
 
         turn = Turn()
-        self._stage.note_calls(turn, max(card.loud_at["microphone"] for card in cards.values()))
+        await self._stage.note_effect(turn, max(card.loud_at["microphone"] for card in cards.values()))
         return sum(map(went_well, cards)), turn
 
     async def _start(self, name: str, ready: str, own: dict[str, str], *arguments: str) -> asyncio.subprocess.Process:
@@ -163,16 +163,9 @@ async def measure(arguments: argparse.Namespace, stage: Stage, programs: Program
     return bool(correct == turns and not dropped)
 
 
-async def run(arguments: argparse.Namespace, folder: Path) -> bool:
-    programs = Programs(folder)
-    home = HomeAssistant(programs)
-    try:
-        await home.start()
-        async with aiohttp.ClientSession(timeout=api.DEADLINE) as session:
-            return await measure(arguments, Stage(session, home.url, home.token), programs)
-    finally:
-        await programs.stop()
-        await home.stop()
+async def run(arguments: argparse.Namespace) -> bool:
+    async with demo_stage() as (stage, programs):
+        return await measure(arguments, stage, programs)
 
 
 def main() -> None:
@@ -182,11 +175,10 @@ def main() -> None:
     parser.add_argument("--idle", type=int, default=50, help="nodes that only stay connected")
     parser.add_argument("--rounds", type=int, default=5, help="times that four nodes speak at once")
     arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        try:
-            sys.exit(not asyncio.run(run(arguments, Path(folder))))
-        except api.DemoError as error:
-            sys.exit(f"error: {error}")
+    try:
+        sys.exit(not asyncio.run(run(arguments)))
+    except api.DemoError as error:
+        sys.exit(f"error: {error}")
 
 
 if __name__ == "__main__":

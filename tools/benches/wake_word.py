@@ -21,6 +21,7 @@ from pathlib import Path
 
 from tools.benches.hearing import clips, kokoro, scenes
 from tools.benches.hearing.scenes import Background, Part
+from tools.rig.sound import read
 
 SAID = {"alexa": "Alexa", "okay_nabu": "Okay Nabu", "hey_jarvis": "Hey Jarvis", "hey_mycroft": "Hey Mycroft"}
 PORCUPINE_WORDS = ("alexa", "computer", "jarvis")
@@ -57,7 +58,7 @@ def count_misses(data: Path, binary: str, word: str, sayings: list[Path], part: 
 
 def in_rooms(data: Path, sayings: list[Path], kind: Background, part: Part, folder: Path) -> list[Path]:
     for saying in sayings:
-        speech = scenes.read(saying)
+        speech = read(saying)
         for number in range(ROOMS_FOR_EACH):
             seed = f"{saying.parent.name} {saying.name} {number}"
             clips.write(folder / f"{seed}.wav", scenes.scene(data, speech, kind, DECIBELS, part, seed, (1.5, 0.5)))

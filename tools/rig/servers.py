@@ -1,8 +1,11 @@
 """The demo home and the sound server that a benchmark runs the bridge against."""
 
 import asyncio
+import contextlib
 import os
 import signal
+import tempfile
+from collections.abc import AsyncIterator
 from pathlib import Path
 
 import aiohttp
@@ -10,7 +13,7 @@ import aiohttp
 from tools.demo_home import api
 from tools.host import SCRIPTS, listens
 from tools.rig.programs import START_SECONDS, Programs
-from tools.rig.stage import until
+from tools.rig.stage import Stage, until
 
 
 class HomeAssistant:
@@ -45,6 +48,21 @@ class HomeAssistant:
 
     def _command(self, action: str) -> tuple[str | Path, ...]:
         return SCRIPTS / "demo-home", action, "--dir", self._folder
+
+
+@contextlib.asynccontextmanager
+async def demo_stage() -> AsyncIterator[tuple[Stage, Programs]]:
+    """A Home Assistant in a temporary folder. It ends with the block, as does all that `Programs` has started."""
+    with tempfile.TemporaryDirectory() as folder:
+        programs = Programs(Path(folder))
+        home = HomeAssistant(programs)
+        try:
+            await home.start()
+            async with aiohttp.ClientSession(timeout=api.DEADLINE) as session:
+                yield Stage(session, home.url, home.token), programs
+        finally:
+            await programs.stop()
+            await home.stop()
 
 
 class VirtualAudio:

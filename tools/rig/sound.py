@@ -1,10 +1,10 @@
 """The sounds that are played: recordings, noise and synthetic speech, all mono at 16 kHz."""
 
-import subprocess
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
+import av
 import numpy as np
 from numpy.typing import NDArray
 from piper import PiperVoice, SynthesisConfig
@@ -35,8 +35,10 @@ class Take:
 
 
 def read(file: Path) -> Samples:
-    command = ["ffmpeg", "-v", "error", "-i", str(file), "-f", "f64le", "-ac", "1", "-ar", str(RATE), "-"]
-    return np.frombuffer(subprocess.run(command, stdout=subprocess.PIPE, check=True, timeout=60).stdout)
+    resampler = av.AudioResampler("dbl", "mono", RATE)
+    with av.open(str(file)) as container:
+        frames = [*container.decode(audio=0), None]
+    return np.concatenate([out.to_ndarray().ravel() for frame in frames for out in resampler.resample(frame)])
 
 
 def speech_in(samples: Samples) -> slice:

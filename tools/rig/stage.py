@@ -6,37 +6,24 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
-from itertools import count, islice, product
-from pathlib import Path
-from typing import Any
+from itertools import count
+from typing import Any, Literal
 
 import aiohttp
-import yaml
 
 from tools.demo_home import api
 
-SPEAKER_AREA = "Kitchen"
-# home.yaml gives only names and domains.
-DETAILS: dict[str, dict[str, Any]] = {
-    "Bed Light": {"area": "kitchen", "attributes": {"supported_color_modes": ["hs"]}},
-    "Standing Light": {"area": "office"},
-    "New York": {"state": "sunny", "attributes": {"temperature": 18, "humidity": 55}},
-    "EcoBee": {"area": "office", "state": "heat", "attributes": {"temperature": 21, "current_temperature": 20}},
-    "Garage Door": {"state": "closed", "attributes": {"device_class": "garage"}},
-    "Sliding Door": {"area": "office", "state": "open", "attributes": {"device_class": "door"}},
-    "Front Door": {"state": "locked"},
-    "TV": {"area": "office", "state": "playing", "attributes": {"device_class": "tv"}},
-    "Party Time": {"config": {"sequence": [{"delay": 0}]}},
-    "Mood Lighting": {"config": {"entities": {"light.bed_light": {"state": "on", "brightness": 51}}}},
-    "Outdoor Humidity": {"state": 55, "attributes": {"device_class": "humidity", "unit_of_measurement": "%"}},
-}
-FILLER_WORDS = (
-    ("Attic", "Cellar", "Garden", "Guest", "Hall", "Laundry", "Library", "Nursery", "Pantry", "Porch", "Studio"),
-    ("North", "South", "East", "West", "Upper", "Lower", "Inner", "Outer", "Left", "Right", "Middle", "Corner"),
-    ("Ceiling", "Wall", "Shelf", "Window", "Mirror", "Table", "Bench", "Stair", "Cabinet", "Alcove"),
-    ("Lamp", "Plug", "Fan", "Meter"),
-)
-FILLER_DOMAINS = {"Lamp": "light", "Plug": "switch", "Fan": "fan", "Meter": "sensor"}
+Switched = Literal["on", "off"]
+# A scene's state is when it last ran, and a script's soon ends. Their calls show what happened.
+PROGRAMS = ("scene.", "script.")
+
+
+@dataclass(frozen=True)
+class Call:
+    service: str
+    entities: tuple[str, ...]
+    data: str
+    at: float = field(compare=False)
 
 
 @dataclass
@@ -46,25 +33,12 @@ class Turn:
     text: str = ""
     reply: str = ""
     succeeded: bool = False
-    calls: list[str] = field(default_factory=list)
+    calls: set[Call] = field(default_factory=set)
+    # What is not as it was: states, lists, programs that ran, timers and delayed commands.
+    effect: dict[str, Any] = field(default_factory=dict)
+    corrected: bool = False
     outcomes: list[str] = field(default_factory=list)
     seconds: dict[str, float] = field(default_factory=dict)
-
-
-def describe_home(file: Path, size: int) -> dict[str, Any]:
-    fixtures = yaml.safe_load(file.read_text())["fixtures"]
-    named = [(entity["domain"], entity["name"]) for entity in fixtures["entities"]]
-    filler = islice(product(*FILLER_WORDS), max(0, size - len(named)))
-    named += [(FILLER_DOMAINS[words[-1]], " ".join(words)) for words in filler]
-    return {
-        "expose_all": True,
-        "areas": fixtures["areas"],
-        "devices": [{"id": "speaker", "name": "Satellite", "area": SPEAKER_AREA.lower()}],
-        "entities": [
-            {"id": f"{domain}.{name.replace(' ', '_')}", "name": name, **DETAILS.get(name, {})}
-            for domain, name in named
-        ],
-    }
 
 
 async def until(condition: Callable[[], object], seconds: float) -> bool:
@@ -79,7 +53,7 @@ async def until(condition: Callable[[], object], seconds: float) -> bool:
 class Stage:
     def __init__(self, session: aiohttp.ClientSession, url: str, token: str) -> None:
         self.session, self.url, self.token = session, url, token
-        self.speaker_id = ""
+        self.speaker_id = self.speaker_area = ""
         self._ids = count(1)
         self._results: dict[int, asyncio.Future[Any]] = {}
         self._events: dict[int, list[Any]] = {}
@@ -92,8 +66,11 @@ class Stage:
         self._reader = asyncio.create_task(self._read())
 
     async def open(self, home: dict[str, Any]) -> None:
+        """The home's first device is the `speaker`."""
         await self.connect()
         self.speaker_id = (await self._demo("load", home))["devices"]["speaker"]
+        self.speaker_area = home["devices"][0].get("area", "").replace("_", " ")
+        self._switches = [own["id"] for own in home["entities"] if own["id"].startswith(("light.", "switch.", "fan."))]
         self._calls = await self.subscribe("subscribe_events", event_type="call_service")
         self._changes = await self.subscribe("subscribe_events", event_type="state_changed")
 
@@ -107,26 +84,32 @@ class Stage:
         await self._send(number, kind, fields)
         return events
 
-    async def restore(self) -> None:
+    async def restore(self, switched: Switched | None = None) -> None:
+        """As it was described, or with every light, plug and fan `switched`."""
         await self._demo("restore", {})
+        if switched:
+            fields = {"domain": "homeassistant", "service": f"turn_{switched}", "target": {"entity_id": self._switches}}
+            await self.command("call_service", **fields)
+        self._before = await self._states()
         self._calls.clear()
         self._changes.clear()
 
-    async def states(self) -> dict[str, Any]:
-        return dict((await self._demo("snapshot", {}))["entities"])
-
-    def note_calls(self, turn: Turn, last_word: float | None = None) -> None:
-        """The calls that could change something since the home was restored, and when the first came."""
-        events = [event for event in self._calls if _acts(event["data"])]
-        turn.calls = sorted({_spelled(event["data"]) for event in events})
-        if events and last_word is not None:
-            turn.seconds["call"] = moment(events[0]["time_fired"]) - last_word
-
-    def corrected(self) -> bool:
-        """Whether two calls have changed the same entity since the home was restored."""
+    async def note_effect(self, turn: Turn, last_word: float | None = None) -> None:
+        """What has happened since the home was restored."""
+        turn.effect = {name: now for name, now in (await self._states()).items() if now != self._before.get(name)}
+        calls = [_call(event, last_word or 0) for event in self._calls if _acts(event["data"])]
+        turn.calls = set(calls)
+        turn.effect |= {entity: "ran" for call in calls for entity in call.entities if entity.startswith(PROGRAMS)}
+        if calls and last_word is not None:
+            turn.seconds["call"] = calls[0].at
         changes = {(event["data"]["entity_id"], event["context"]["id"]) for event in self._changes}
-        entities = [entity for entity, _ in changes if not entity.startswith(("tts.", "sensor.voice_"))]
-        return len(entities) > len(set(entities))
+        changed = [entity for entity, _ in changes if entity in self._before]
+        turn.corrected = len(changed) > len(set(changed))
+
+    async def _states(self) -> dict[str, Any]:
+        snapshot = await self._demo("snapshot", {})
+        states = {entity: state for entity, state in snapshot["entities"].items() if not entity.startswith(PROGRAMS)}
+        return states | {name: sorted(own["state"].lower().split("; ")) for name, own in snapshot["hidden"].items()}
 
     async def _demo(self, service: str, data: dict[str, Any]) -> Any:
         fields = {"domain": "demo_home", "service": service, "service_data": data, "return_response": True}
@@ -157,5 +140,9 @@ def _acts(call: dict[str, Any]) -> bool:
     return call["domain"] != "demo_home" and not call["service"].startswith(("get_", "update_entity"))
 
 
-def _spelled(call: dict[str, Any]) -> str:
-    return f"{call['domain']}.{call['service']} {json.dumps(call['service_data'], sort_keys=True)}"
+def _call(event: dict[str, Any], since: float) -> Call:
+    service, data = f"{event['data']['domain']}.{event['data']['service']}", dict(event["data"]["service_data"])
+    # A script can be called by its own name.
+    entities = data.pop("entity_id", service)
+    entities = [entities] if isinstance(entities, str) else sorted(entities)
+    return Call(service, tuple(entities), json.dumps(data, sort_keys=True).lower(), moment(event["time_fired"]) - since)

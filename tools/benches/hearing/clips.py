@@ -51,6 +51,15 @@ def spoken(voice: str, sentences: list[str]) -> list[Path]:
     return [_path(voice, text) for text in sentences]
 
 
+def unfinished(voice: str, text: str) -> Path:
+    """The beginning of a sentence, in a voice of Kokoro's."""
+    path = _path(voice, f"{text}, and more")
+    if not path.exists():
+        name, _, language = voice.removeprefix("kokoro-").partition("-")
+        write(path, np.pad(kokoro.say_unfinished(name, text, language), RATE // 4))
+    return path
+
+
 def _model(voice: str) -> str:
     model = CACHE / "voices" / f"{voice}.onnx"
     for file in (model, model.with_suffix(".onnx.json")):

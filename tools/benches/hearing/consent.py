@@ -25,6 +25,7 @@ import numpy as np
 from tools.benches.hearing import accuracy, clips
 from tools.benches.hearing.clips import RATE, Sound
 from tools.host import free_port
+from tools.rig.sound import read
 
 PARTS = ["words", "kitchen", "over-talk", "talk", "voices"]
 LOCK = "lock.front_door"
@@ -104,11 +105,6 @@ def stretch(sounds: list[Sound], length: int, seed: str) -> Sound:
     random = np.random.default_rng(zlib.crc32(seed.encode()))
     sound = sounds[random.integers(len(sounds))]
     return np.resize(np.roll(sound, random.integers(len(sound))), length) / float(sound.std())
-
-
-def read(path: Path) -> Sound:
-    command = ["ffmpeg", "-v", "error", "-i", str(path), "-ar", str(RATE), "-ac", "1", "-f", "f64le", "-"]
-    return np.frombuffer(subprocess.run(command, check=True, capture_output=True, timeout=60).stdout, "<f8")
 
 
 def wav(sound: Sound) -> bytes:

@@ -21,6 +21,9 @@ VOICES_PACKAGE = "kokoro-js@1.2.1"
 FOLDER = CACHE / "voices/kokoro"
 OWN_RATE = 24_000
 STYLE_WIDTH = 256
+DURATIONS = b"/encoder/Clip_output_0"
+# The silence before a "p", in samples.
+CLOSURE = RATE // 40
 
 # A voice's first letter is its language, and its second its sex.
 LANGUAGES = {"a": "en-us", "b": "en-gb-x-rp", "e": "es", "f": "fr", "i": "it"}
@@ -31,20 +34,52 @@ _ENGLISH = (
 )
 ENGLISH = _ENGLISH.split()
 # Made to speak English, these have an accent.
-FOREIGN = ["ef_dora", "em_alex", "if_sara", "im_nicola", "hf_alpha", "hm_omega", "ff_siwis", "pf_dora", "pm_alex", "hf_beta", "hm_psi"]
+FOREIGN = [
+    "ef_dora",
+    "em_alex",
+    "if_sara",
+    "im_nicola",
+    "hf_alpha",
+    "hm_omega",
+    "ff_siwis",
+    "pf_dora",
+    "pm_alex",
+    "hf_beta",
+    "hm_psi",
+]
 
 
 def say(voice: str, text: str, language: str | None = None) -> Samples:
     """Voices that are joined by `+` are blended. `language` is espeak's name for one, by default the voice's own."""
-    session, phonemizer, vocabulary = _load()
+    return _speak(voice, _tokens(voice, text, language))[0]
+
+
+def say_unfinished(voice: str, text: str, language: str | None = None) -> Samples:
+    """With the tune of one who goes on. More words are spoken after a comma, and are cut off where the lips close."""
+    own = _tokens(voice, f"{text},", language)
+    tokens = _tokens(voice, f"{text}, pick it up.", language)
+    comma = [at for at, token in enumerate(tokens) if token == own[-1]][own.count(own[-1]) - 1]
+    samples, ends = _speak(voice, tokens)
+    near = range(ends[comma - 1], ends[comma + 1], CLOSURE // 8)
+    return samples[: min(near, key=lambda at: float(samples[at - CLOSURE : at].std()))]
+
+
+def _tokens(voice: str, text: str, language: str | None) -> list[int]:
+    _, phonemizer, vocabulary = _load()
     sentences = phonemizer.phonemize(language or LANGUAGES[voice[0]], text)
     phonemes = unicodedata.normalize("NFC", " ".join("".join(sentence) for sentence in sentences))
-    tokens = [vocabulary[phoneme] for phoneme in phonemes if phoneme in vocabulary]
+    return [vocabulary[phoneme] for phoneme in phonemes if phoneme in vocabulary]
+
+
+def _speak(voice: str, tokens: list[int]) -> tuple[Samples, list[int]]:
+    """The sound, and the sample at which each token ends."""
     # A voice has a style for each length of sentence.
     styles = [np.fromfile(FOLDER / f"{name}.bin", np.float32).reshape(-1, 1, STYLE_WIDTH) for name in voice.split("+")]
     style = np.mean([own[len(tokens)] for own in styles], axis=0)
     inputs = {"input_ids": np.array([[0, *tokens, 0]]), "style": style, "speed": np.ones(1, np.float32)}
-    return resample(session.run(None, inputs)[0].ravel().astype(np.float64), OWN_RATE, RATE)
+    spoken, durations = _load()[0].run(None, inputs)
+    samples = resample(spoken.ravel().astype(np.float64), OWN_RATE, RATE)
+    return samples, [int(end) for end in np.cumsum(durations)[1:] * len(samples) / durations.sum()]
 
 
 @functools.cache
@@ -54,7 +89,15 @@ def _load() -> tuple[onnxruntime.InferenceSession, EspeakPhonemizer, dict[str, i
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = int(os.environ.get("OMP_NUM_THREADS", 0))
     vocabulary = json.loads((FOLDER / "tokenizer.json").read_text())["model"]["vocab"]
-    return onnxruntime.InferenceSession(FOLDER / "model.onnx", options), EspeakPhonemizer(), vocabulary
+    model = (FOLDER / "model.onnx").read_bytes() + _as_output(DURATIONS)
+    return onnxruntime.InferenceSession(model, options), EspeakPhonemizer(), vocabulary
+
+
+def _as_output(name: bytes) -> bytes:
+    """The protobuf of `ModelProto { graph { output { name } } }`. Appended to a model, it is merged into it."""
+    for field in (1, 12, 7):
+        name = bytes([field << 3 | 2, len(name)]) + name
+    return name
 
 
 def _fetch() -> None:

@@ -11,6 +11,7 @@ import aiohttp
 
 from tools.benches.hearing import accuracy, clips, scenes
 from tools.host import CACHE
+from tools.rig.sound import read
 from tools.rig.stage import Stage
 
 SENTENCES = Path(__file__).parents[3] / "benches/sentences/languages"
@@ -94,7 +95,7 @@ def spoken(voices: list[str], sentences: list[str], every: int) -> list[Path]:
 
 def in_kitchen(data: Path, file: Path, part: scenes.Part) -> Path:
     path = CACHE / "clips/languages-kitchen" / f"{file.parent.name}-{file.name}"
-    clips.write(path, scenes.scene(data, scenes.read(file), "kitchen", 10, part, path.name))
+    clips.write(path, scenes.scene(data, read(file), "kitchen", 10, part, path.name))
     return path
 
 

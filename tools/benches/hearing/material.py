@@ -58,14 +58,24 @@ def home(data: Path, size: int = 0) -> dict[str, Any]:
         for kind in ("window", "blind", "curtain"):
             attributes = {"device_class": kind, "supported_features": COVER}
             entities.append(_entity("cover", f"{area} {kind.title()}", area=area.lower(), attributes=attributes))
-    wings = ["North", "South", "East", "West", "Guest", "Staff", "Old", "New", "Little", "Great"]
+    return filled({"expose_all": True, "areas": [{"name": name} for name in areas], "entities": entities}, size)
+
+
+def filled(small: dict[str, Any], size: int) -> dict[str, Any]:
+    """A home with more wings, until it has `size` entities or 5,000 more."""
+    wings = (
+        "North South East West Guest Staff Old New Little Great Upper Lower Inner Outer Garden Lake River Stable "
+        "Orchard Tower Summer Winter Stone Timber Chapel"
+    )
     rooms = ["Library", "Studio", "Gallery", "Nursery", "Workshop", "Laundry", "Lobby", "Gym", "Sauna", "Loft"]
     things = itertools.product(["Corner", "Wall", "Shelf", "Table", "Mirror"], ["light", "fan", "switch", "sensor"])
-    more = itertools.product(wings, rooms, things)
-    for wing, room, (spot, domain) in itertools.islice(more, max(0, size - len(entities))):
-        areas.append(f"{wing} {room}")
-        entities.append(_entity(domain, f"{wing} {room} {spot} {domain.title()}", area=f"{wing}_{room}".lower()))
-    return {"expose_all": True, "areas": [{"name": name} for name in dict.fromkeys(areas)], "entities": entities}
+    more = list(itertools.product(wings.split(), rooms, things))[: max(0, size - len(small["entities"]))]
+    areas = [{"name": name} for name in dict.fromkeys(f"{wing} {room}" for wing, room, _ in more)]
+    entities = [
+        _entity(domain, f"{wing} {room} {spot} {domain.title()}", area=_id(f"{wing} {room}"))
+        for wing, room, (spot, domain) in more
+    ]
+    return small | {"areas": small["areas"] + areas, "entities": small["entities"] + entities}
 
 
 def family_home() -> dict[str, Any]:

@@ -10,10 +10,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-import av
 import numpy as np
 
-from tools.rig.sound import RATE, Samples, silence, speech_in
+from tools.rig.sound import RATE, Samples, read, silence, speech_in
 
 Part = Literal["tuning", "held-out"]
 Background = Literal["kitchen", "music", "television"]
@@ -84,14 +83,6 @@ def scene(
         behind = through(own.background, background(data, kind, part, len(heard) + RATE, seed))[RATE:][: len(heard)]
         heard += behind * SPEECH_LEVEL / behind.std() / 10 ** (decibels / 20)
     return heard + _random(seed).normal(0, MICROPHONE_HISS, len(heard))
-
-
-def read(file: Path) -> Samples:
-    """Any recording, mono at 16 kHz."""
-    resampler = av.AudioResampler("dbl", "mono", RATE)
-    with av.open(str(file)) as container:
-        frames = [*container.decode(audio=0), None]
-    return np.concatenate([out.to_ndarray().ravel() for frame in frames for out in resampler.resample(frame)])
 
 
 @functools.cache

@@ -15,6 +15,7 @@ import numpy as np
 from tools.benches.hearing import clips, kokoro, material, scenes
 from tools.benches.hearing.scenes import Background, Part
 from tools.host import CACHE
+from tools.rig.sound import read
 
 # What was said, and its recording.
 Clip = tuple[str, Path]
@@ -113,10 +114,12 @@ def _scene(data: Path, file: Path, kind: Background | None, part: Part) -> Path:
     if not kind:
         return file
     seed = f"{kind} {file.name}"
-    path = CACHE / "clips" / f"{scenes.ROOMS[part]} {kind}" / f"{hashlib.sha256(file.read_bytes()).hexdigest()[:16]}.wav"
+    path = (
+        CACHE / "clips" / f"{scenes.ROOMS[part]} {kind}" / f"{hashlib.sha256(file.read_bytes()).hexdigest()[:16]}.wav"
+    )
     if not path.exists():
         before, after = np.random.default_rng(zlib.crc32(seed.encode())).uniform(0, 0.7, 2)
-        clips.write(path, scenes.scene(data, scenes.read(file), kind, DECIBELS, part, seed, (before, after)))
+        clips.write(path, scenes.scene(data, read(file), kind, DECIBELS, part, seed, (before, after)))
     return path
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from tools.benches.hearing import scenes
-from tools.rig.sound import RATE, Samples, Voice, speech_in
+from tools.rig.sound import RATE, Samples, Voice, read, speech_in
 
 Pair = tuple[Samples, Samples]
 
@@ -63,13 +63,18 @@ class Rooms:
 
 
 def cases(data: Path, part: scenes.Part) -> Iterator[tuple[str, list[Pair]]]:
-    def read(pattern: str, every: int) -> list[Samples]:
-        sounds = map(scenes.read, sorted(data.glob(pattern))[part == "held-out" :: every])
+    def recordings(pattern: str, every: int) -> list[Samples]:
+        sounds = map(read, sorted(data.glob(pattern))[part == "held-out" :: every])
         return [sound[speech_in(sound)][: 3 * RATE] for sound in sounds]
 
-    person, rooms, voice = read("people/en/*.flac", 2), Rooms(data, part), Voice()
-    speech = person + read("commands/human/*", 2) + read("commands/synthetic/*", 6) + read("people/fr/*.flac", 2)
-    speech += read("people/orders/*.flac", 4)
+    person, rooms, voice = recordings("people/en/*.flac", 2), Rooms(data, part), Voice()
+    speech = (
+        person
+        + recordings("commands/human/*", 2)
+        + recordings("commands/synthetic/*", 6)
+        + recordings("people/fr/*.flac", 2)
+    )
+    speech += recordings("people/orders/*.flac", 4)
     hear, television = rooms.hear, rooms.television
     yield "The same speech, next door", [(hear(own, True), hear(own)) for own in speech]
     for decibels in (10, 5, 0):

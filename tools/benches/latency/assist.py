@@ -5,16 +5,17 @@ import time
 from pathlib import Path
 from typing import Any
 
+from tools.benches.latency.bridge import Bridge
 from tools.demo_home import api
 from tools.host import free_port
 from tools.rig import sound
 from tools.rig.programs import START_SECONDS, Programs
-from tools.rig.stage import Stage, Turn, moment, until
+from tools.rig.stage import Stage, Switched, Turn, until
 
 CHUNK = sound.RATE // 50
 TURN_SECONDS = 60
-# More than the header of the reply's file.
-FIRST_SOUND_BYTES = 1024
+# The bridge acts once on the same words from a room and from a pipeline, if they come closer together than this.
+ONE_SAYING_SECONDS = 6
 
 
 class Assist:
@@ -45,34 +46,27 @@ class Assist:
             name=self.name,
             conversation_engine=agent,
             stt_engine=ears,
-            tts_engine="tts.piper",
-            tts_language="en_US",
             **dict.fromkeys(("language", "conversation_language", "stt_language"), "en"),
-            **dict.fromkeys(("tts_voice", "wake_word_entity", "wake_word_id")),
+            **dict.fromkeys(("tts_engine", "tts_language", "tts_voice", "wake_word_entity", "wake_word_id")),
         )
         self._pipeline = {"pipeline": pipeline["id"], "device_id": self._stage.speaker_id}
 
-    async def type(self, text: str) -> Turn:
-        events = await self._run("intent", "intent", {"text": text})
-        return self._turn(await _ended(events), None)
+    async def type(self, text: str, switched: Switched | None = None) -> Turn:
+        events = await self._run("intent", {"text": text}, switched)
+        return await self._turn(await _ended(events), None)
 
-    async def hear(self, take: sound.Take) -> Turn:
-        events = await self._run("stt", "tts", {"sample_rate": sound.RATE})
+    async def hear(self, take: sound.Take, switched: Switched | None = None) -> Turn:
+        events = await self._run("stt", {"sample_rate": sound.RATE}, switched)
         last_word = await self._stream(take, events)
         ended = await _ended(events)
         if type(self) is Assist and "Traceback" in self._programs.log("faster-whisper"):
             raise self._programs.failure("faster-whisper")
-        turn = self._turn(ended, last_word)
-        for name, kind in (("silence", "stt-vad-end"), ("words", "stt-end")):
-            if kind in ended:
-                turn.seconds[name] = moment(ended[kind]["timestamp"]) - last_word
-        if "tts-end" in ended:
-            turn.seconds["sound"] = await self._fetch(ended["tts-end"]["data"]["tts_output"]["url"]) - last_word
-        return turn
+        return await self._turn(ended, last_word)
 
-    async def _run(self, start: str, end: str, given: dict[str, Any]) -> list[Any]:
-        await self._stage.restore()
-        fields = {"start_stage": start, "end_stage": end, "input": given, **self._pipeline}
+    async def _run(self, start: str, given: dict[str, Any], switched: Switched | None) -> list[Any]:
+        """It ends before the reply is spoken."""
+        await self._stage.restore(switched)
+        fields = {"start_stage": start, "end_stage": "intent", "input": given, **self._pipeline}
         events = await self._stage.subscribe("assist_pipeline/run", **fields)
         await until(lambda: events, TURN_SECONDS)
         return events
@@ -89,22 +83,14 @@ class Assist:
             await self._stage.socket.send_bytes(handler)
         return began + take.seconds_of_speech
 
-    async def _fetch(self, path: str) -> float:
-        """When the first of the reply's sound arrived."""
-        async with self._stage.session.get(self._stage.url + path, raise_for_status=True) as reply:
-            await reply.content.readexactly(FIRST_SOUND_BYTES)
-            arrived = time.time()
-            await reply.read()
-        return arrived
-
-    def _turn(self, ended: dict[str, Any], last_word: float | None) -> Turn:
+    async def _turn(self, ended: dict[str, Any], last_word: float | None) -> Turn:
         turn = Turn()
         if "intent-end" in ended:
             response = ended["intent-end"]["data"]["intent_output"]["response"]
             turn.text = ended["intent-start"]["data"]["intent_input"].strip()
             turn.reply = response["speech"].get("plain", {}).get("speech", "")
             turn.succeeded = response["response_type"] != "error"
-        self._stage.note_calls(turn, last_word)
+        await self._stage.note_effect(turn, last_word)
         return turn
 
 
@@ -113,8 +99,18 @@ class Piped(Assist):
 
     name = "Pipeline"
 
-    async def join(self, port: int) -> None:
-        await self._create_pipeline(port, "stt.voice_bridge", "conversation.voice_bridge")
+    async def join(self, bridge: Bridge) -> None:
+        self._bridge = bridge
+        await self._create_pipeline(bridge.wyoming_port, "stt.voice_bridge", "conversation.voice_bridge")
+
+    async def hear(self, take: sound.Take, switched: Switched | None = None) -> Turn:
+        await asyncio.sleep(self._bridge.last_word + ONE_SAYING_SECONDS - take.seconds_of_speech - time.time())
+        return await super().hear(take, switched)
+
+    async def _turn(self, ended: dict[str, Any], last_word: float | None) -> Turn:
+        turn = await super()._turn(ended, last_word)
+        turn.effect |= await self._bridge.take_schedule()
+        return turn
 
 
 async def _ended(events: list[Any]) -> dict[str, Any]:

@@ -1,52 +1,43 @@
-"""Scores the turns, and writes the figures as Markdown."""
+"""Scores the timed commands, and writes figures as Markdown."""
 
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from tools.benches.latency.home import is_irreversible
 from tools.rig.stage import Turn
 
-STAGES = (
-    ("Waiting for the end of speech", None, "silence"),
-    ("Transcribing", "silence", "words"),
-    ("Understanding, up to the call", "words", "call"),
-    ("From the call to the first sound", "call", "sound"),
-)
+PEER = "Assist"
 
 
 @dataclass
 class Trial:
+    """`typed` is what the same side makes of the words themselves."""
+
     side: str
-    condition: str
     words: str
     heard: Turn
     typed: Turn
 
     @property
-    def heard_right(self) -> bool:
-        same_effect = (self.heard.calls, self.heard.reply) == (self.typed.calls, self.typed.reply)
-        # Two failures to understand share a reply, whatever was heard.
-        return _words(self.heard.text) == _words(self.words) or (same_effect and self.typed.succeeded)
-
-    @property
     def acted_right(self) -> bool:
-        return self.heard_right and self.heard.succeeded and self.heard.calls == self.typed.calls
+        return self.heard.succeeded and self.heard.calls == self.typed.calls and ends_alike(self.heard, self.typed)
 
     @property
     def wrong_action(self) -> bool:
-        return not set(self.heard.calls) <= set(self.typed.calls)
+        return not self.heard.calls <= self.typed.calls
 
     def __str__(self) -> str:
-        verdict = "WRONG ACTION" if self.wrong_action else "right" if self.heard_right else "misheard"
-        return f"{self.side:12} {self.condition:5} {verdict:8} {self.words}: {summary(self.heard)}"
+        missed = "missed" if self.typed.succeeded else "not known"
+        verdict = "WRONG ACTION" if self.wrong_action else "right" if self.acted_right else missed
+        return f"{self.side:12} {verdict:9} {self.words}: {summary(self.heard)}"
 
 
-@dataclass
-class PauseTrial:
-    intended: bool
-    corrected: bool
+def ends_alike(heard: Turn, typed: Turn) -> bool:
+    """A question changes nothing, so there it is the answer that counts."""
+    is_question = typed.outcomes == ["answered"] or not (typed.effect or typed.outcomes)
+    return typed.succeeded and heard.effect == typed.effect and (heard.reply == typed.reply or not is_question)
 
 
 def summary(turn: Turn) -> str:
@@ -54,65 +45,51 @@ def summary(turn: Turn) -> str:
     return f'"{turn.text}" -> "{turn.reply}" ' + ", ".join(f"{name} {1000 * at:.0f}" for name, at in times)
 
 
+def _is_about_lights(trial: Trial) -> bool:
+    return any(entity.startswith("light.") for call in trial.typed.calls for entity in call.entities)
+
+
+def _is_irreversible(trial: Trial) -> bool:
+    return any(map(is_irreversible, trial.typed.calls))
+
+
+def _is_another(trial: Trial) -> bool:
+    return not (_is_about_lights(trial) or _is_irreversible(trial))
+
+
+ROWS: list[tuple[str, str, int, Callable[[Trial], bool]]] = [
+    ("Service call, median", "call", 50, bool),
+    ("Of lights", "call", 50, _is_about_lights),
+    ("Of set points, blinds and media", "call", 50, _is_another),
+    ("Of what cannot be taken back", "call", 50, _is_irreversible),
+    ("Service call, 95th percentile", "call", 95, bool),
+    ("First sound, median", "sound", 50, bool),
+    ("First sound, 95th percentile", "sound", 95, bool),
+]
+
+
 def comparison(trials: list[Trial]) -> str:
-    sides = list(dict.fromkeys(trial.side for trial in trials))
-    conditions = list(dict.fromkeys(trial.condition for trial in trials))
+    """Every ratio is to Assist's service call. A wrong or failed turn is not timed, however fast it was."""
+    by_side = {side: [own for own in trials if own.side == side] for side in dict.fromkeys(own.side for own in trials)}
 
-    def of(side: str, condition: str = "both") -> list[Trial]:
-        return [trial for trial in trials if trial.side == side and condition in (trial.condition, "both")]
+    def cell(side: str, end: str, percent: int, counts: Callable[[Trial], bool]) -> str:
+        own, peers = _seconds(by_side[side], end, counts), _seconds(by_side.get(PEER, []), "call", counts)
+        if not own:
+            return ""
+        figure = np.percentile(own, percent)
+        ratio = f", {np.percentile(peers, percent) / figure:.1f} times sooner" if peers and side != PEER else ""
+        return f"{1000 * figure:,.0f} ms ({len(own)} turns){ratio}"
 
-    delays = [
-        row
-        for title, end in (("Service call", "call"), ("First sound", "sound"))
-        for condition in (*conditions, *["both"] * (len(conditions) > 1))
-        for row in _delay_rows(f"{title}, {condition}", [_spans(of(side, condition), None, end) for side in sides])
-    ]
-    calling = [[trial for trial in of(side) if "call" in trial.heard.seconds] for side in sides]
-    stages = [[title, *(_both(_spans(some, start, end)) for some in calling)] for title, start, end in STAGES]
-    scores = [[f"{side}, {condition}", *_scores(of(side, condition))] for condition in conditions for side in sides]
-    return "\n\n".join(
-        [
-            _table(["From the last word to", "", *sides, *["Ratio"] * (len(sides) > 1)], delays),
-            _table(["Stage: median, 95th percentile", *sides], stages),
-            _table(["", "Recordings", "Heard right", "Acted on correctly", "Wrong actions"], scores),
-        ]
-    )
+    rows = [[title, *(cell(side, end, percent, counts) for side in by_side)] for title, end, percent, counts in ROWS]
+    right = [f"{sum(own.acted_right for own in some)} of {len(some)}" for some in by_side.values()]
+    wrong = [str(sum(own.wrong_action for own in some)) for some in by_side.values()]
+    return table(["From the last word", *by_side], [*rows, ["Acted on correctly", *right], ["Wrong actions", *wrong]])
 
 
-def pauses(trials: list[PauseTrial]) -> str:
-    counts = len(trials), sum(trial.intended for trial in trials), sum(trial.corrected for trial in trials)
-    return _table(["Commands with a pause", "Ended as intended", "Switched, then corrected"], [map(str, counts)])
+def _seconds(trials: list[Trial], end: str, counts: Callable[[Trial], bool]) -> list[float]:
+    return [own.heard.seconds[end] for own in trials if own.acted_right and end in own.heard.seconds and counts(own)]
 
 
-def _spans(trials: list[Trial], start: str | None, end: str) -> list[float]:
-    """In milliseconds. A wrong or failed turn is not timed, however fast it was."""
-    times = [trial.heard.seconds for trial in trials if trial.acted_right]
-    return [1000 * (at[end] - (at[start] if start else 0)) for at in times if end in at and start in (None, *at)]
-
-
-def _delay_rows(title: str, sides: list[list[float]]) -> Iterable[list[str]]:
-    for name, percent in (("Median", 50), ("95th percentile", 95)):
-        values = [float(np.percentile(spans, percent)) if spans else None for spans in sides]
-        cells = ["" if value is None else f"{value:,.0f} ms" for value in values]
-        if percent == 50:
-            cells = [f"{cell} ({len(spans)} turns)".strip() for cell, spans in zip(cells, sides, strict=True)]
-        ratio = [f"{theirs / values[0]:.1f}" if theirs and values[0] else "" for theirs in values[1:]]
-        yield [title if percent == 50 else "", name, *cells, *ratio]
-
-
-def _both(spans: list[float]) -> str:
-    return f"{np.median(spans):,.0f}, {np.percentile(spans, 95):,.0f} ms" if spans else ""
-
-
-def _scores(trials: list[Trial]) -> list[str]:
-    verdicts = [(True, trial.heard_right, trial.acted_right, trial.wrong_action) for trial in trials]
-    return [str(sum(column)) for column in zip(*verdicts, strict=True)]
-
-
-def _table(head: Sequence[str], rows: Iterable[Iterable[str]]) -> str:
-    lines = [f"| {' | '.join(row)} |" for row in (head, *rows)]
+def table(head: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
+    lines = [f"| {' | '.join(map(str, row))} |" for row in (head, *rows)]
     return "\n".join([lines[0], "|---" * len(head) + "|", *lines[1:]])
-
-
-def _words(text: str) -> list[str]:
-    return re.findall(r"\w+", text.lower().replace("%", " percent").replace("nevermind", "never mind"))

@@ -20,6 +20,8 @@ def register(hass: HomeAssistant, home: Home, calls: list[Any]) -> None:
 
     async def restore(call: ServiceCall) -> ServiceResponse:
         for device in home.devices.values():
+            # Or the bridge would take it for a device that went back by itself.
+            device.async_set_context(call.context)
             device.restore()
         await _replace_timers(hass.data[TIMER_DATA], home.device_ids, call.data.get("timers", []))
         calls.clear()
