@@ -110,6 +110,7 @@ impl Turn<'_> {
         }
         self.record.calls = CallRecord::all(outcome);
         self.conversation.can_undo(outcome.undo(&home));
+        self.result = Some(Ok(outcome.clone()));
         if let Some(pending) = Pending::after(outcome) {
             self.conversation.wait_for(pending);
         }

@@ -11,7 +11,7 @@ use super::{
     slot::{self, Slot, in_time},
 };
 use crate::{
-    decide::{Correction, EarlyCommand},
+    decide::Correction,
     error::Error,
     home::{AreaId, Home},
     phrase::Phrase,
@@ -30,10 +30,8 @@ pub(super) enum Task<'a> {
     Offer(&'a str),
     /// A sound with no words in it, or one that could not be transcribed.
     Unheard(Option<&'a Error>),
-    /// The words before a pause, and their command.
-    ActEarly(&'a str, EarlyCommand),
     /// A sentence that went on after `early` had come of its beginning.
-    PutRight { whole: &'a str, correction: Correction, early: &'a Outcome },
+    PutRight { whole: &'a str, correction: Box<Correction>, early: &'a Outcome },
     /// A delayed command that is due. With `is_repeat`, a device that is right already is spared.
     RunJob { job: &'a Job, is_repeat: bool },
 }
@@ -52,7 +50,7 @@ pub(super) struct Turn<'a> {
     pub(super) inquiry: Inquiry,
     /// Those that passed their check, for history.
     pub(super) plans: Vec<Plan>,
-    /// What came of the plan, for a task that has more to do with it.
+    /// What came of the last plan, for whoever has more to do with it.
     pub(super) result: Option<Result<Outcome, Rejection>>,
     /// The rules could only guess at the words, so they are worth a lesson.
     pub(super) is_guess: bool,
@@ -89,10 +87,9 @@ impl<'a> Turn<'a> {
         slot: Slot,
     ) -> Self {
         let words = match task {
-            Task::Understand(text)
-            | Task::Offer(text)
-            | Task::ActEarly(text, _)
-            | Task::PutRight { whole: text, .. } => Some(text.chars().take(MAX_TEXT_CHARS).collect::<String>()),
+            Task::Understand(text) | Task::Offer(text) | Task::PutRight { whole: text, .. } => {
+                Some(text.chars().take(MAX_TEXT_CHARS).collect::<String>())
+            }
             Task::Unheard(_) | Task::RunJob { .. } => None,
         };
         let (began, ends, converses) = (Instant::now(), slot.ends, words.is_some());
@@ -123,8 +120,7 @@ impl<'a> Turn<'a> {
             Task::Understand(text) => self.understand_and_act(text).await,
             Task::Offer(text) => self.offer_misheard(text).await,
             Task::Unheard(error) => self.say_unheard(error),
-            Task::ActEarly(_, command) => self.act_early(command).await,
-            Task::PutRight { whole, correction, early } => self.put_right(correction, early, whole).await,
+            Task::PutRight { whole, correction, early } => self.put_right(*correction, early, whole).await,
             Task::RunJob { job, is_repeat } => self.run_job(job, is_repeat).await,
         }
     }

@@ -1,10 +1,12 @@
 //! A turn taken at a pause, and the turn that puts it right if the speaker goes on.
-//! Each ends in an outcome of its own, and only the last is answered aloud.
+//! Each ends in an outcome of its own.
 
-use super::{Assistant, Recognition, Task, Turn, speculation::Harmless};
+use tokio::time::Instant;
+
+use super::{Assistant, Recognition, Task, Turn};
 use crate::{
-    decide::{Correction, EarlyCommand, correction},
-    home::Home,
+    decide::{Correction, correction},
+    home::{Home, words},
     language::{self, Focus, Situation},
     phrase::Phrase,
     plan::{Amendment, CheckedPlan, Ending, Outcome, Plan, Rejection},
@@ -12,7 +14,7 @@ use crate::{
     understand::Request,
 };
 
-/// A turn that has ended, but whose reply is held back while the sentence may go on.
+/// A turn that has ended, though its sentence may go on.
 pub(crate) struct Acted {
     pub(crate) record: Record,
     outcome: Outcome,
@@ -20,19 +22,33 @@ pub(crate) struct Acted {
     earlier: Vec<Focus>,
 }
 
+/// How the rest of a sentence came.
+#[derive(Clone, Copy)]
+pub(crate) struct Sequel {
+    /// It may as well be somebody's next remark.
+    pub(crate) is_late: bool,
+    /// The early turn's reply has been said.
+    pub(crate) was_answered: bool,
+}
+
 impl Assistant {
-    pub(crate) async fn act_early(&self, Harmless { text, heard, command }: Harmless, context: &Context) -> Acted {
+    pub(crate) async fn act_early(&self, heard: Recognition, context: &Context) -> Acted {
         let earlier = self.0.conversations.focus(&context.conversation);
         let slot = self.0.slots.enter(&context.conversation, heard.last_word).await;
-        let mut turn = self.take_turn(Task::ActEarly(&text, command), Some(&heard), context, slot).await;
+        let mut turn = self.take_heard_turn(&heard, context, slot).await;
         let outcome = turn.result.take().and_then(Result::ok).unwrap_or_default();
         Acted { record: turn.finish().await, outcome, earlier }
     }
 
-    /// `whole` is the utterance from its start. Returns the turn to answer, with all that is still to be said.
-    pub(crate) async fn go_on(&self, acted: Acted, whole: Recognition, context: &Context) -> Record {
-        let words = whole.words.as_ref().inspect_err(|error| tracing::error!("{error}"));
-        let Some(text) = words.ok().and_then(Option::as_ref) else { return acted.record };
+    /// `whole` is the utterance from its start. Gives a turn with all that is still to be said, unless the early one stands.
+    pub(crate) async fn go_on(
+        &self,
+        acted: Acted,
+        whole: Recognition,
+        sequel: Sequel,
+        context: &Context,
+    ) -> Option<Record> {
+        let text = whole.words.as_ref().inspect_err(|error| tracing::error!("{error}")).ok()?.as_ref()?;
         let (understander, area) = (&self.0.understander, context.area_in(&self.hass().home()));
         let is_own = understander.may_be_own(Request { text, area: area.as_ref(), ..Request::default() }).await;
         let home = self.hass().home().clone();
@@ -42,34 +58,30 @@ impl Assistant {
                 Situation { home, area: area.as_ref(), now: &home.now(), focus: &acted.earlier, chosen: &[] };
             understander.rules_come_first(text).then(|| language::read(text, &situation))
         };
-        let correction = match correction((&acted.record.text, &acted.outcome), text, home, &policy, read) {
-            _ if is_own => Correction::StartOver,
-            Correction::Stand => return acted.record,
+        let early = (acted.record.text.as_str(), &acted.outcome);
+        let is_another = understander.is_whole_sentence(text) && words::letters(text) != words::letters(early.0);
+        let correction = match correction(early, (text, sequel.is_late), home, &policy, read) {
+            _ if is_own || is_another => Correction::StartOver,
+            Correction::Stand => return None,
             Correction::Add(rest) => {
                 let record = self.answer(Recognition { words: Ok(Some(rest)), ..whole }, context).await;
-                return Record { reply: format!("{} {}", acted.record.reply, record.reply), ..record };
+                let both = format!("{} {}", acted.record.reply, record.reply);
+                return Some(if sequel.was_answered { record } else { Record { reply: both, ..record } });
             }
             correction => correction,
         };
         let slot = self.0.slots.enter(&context.conversation, whole.last_word).await;
-        let task = Task::PutRight { whole: text, correction, early: &acted.outcome };
-        self.take_turn(task, Some(&whole), context, slot).await.finish().await
+        let task = Task::PutRight { whole: text, correction: correction.into(), early: &acted.outcome };
+        Some(self.take_turn(task, Some(&whole), context, slot).await.finish().await)
     }
 }
 
 impl Turn<'_> {
-    pub(super) async fn act_early(&mut self, EarlyCommand { plan, focus }: EarlyCommand) {
-        self.locate();
-        self.record.understood_by = Some(UnderstoodBy::Rules);
-        self.conversation.attend_to(focus);
-        let outcome = self.execute(&plan, self.origin(None)).await;
-        self.report(&outcome, None);
-        self.result = Some(Ok(outcome));
-    }
-
     /// `early` is what came of the words before the pause.
     pub(super) async fn put_right(&mut self, correction: Correction, early: &Outcome, whole: &str) {
         self.locate();
+        // The early turn may have asked something, which these words are no answer to.
+        self.conversation.take_pending(Instant::now());
         self.record.understood_by = Some(UnderstoodBy::Rules);
         let wrong = if let Correction::Amend(amendment, _) = &correction { &amendment.contradicted } else { early };
         let undone = self.take_back(wrong).await;
@@ -89,11 +101,12 @@ impl Turn<'_> {
         self.check_now(plan).ok()?.given_yes(None).ok()
     }
 
-    /// `None` if something was changed that may no longer be touched.
+    /// `None` if something was changed that cannot be put back, or not without a yes.
     async fn take_back(&mut self, wrong: &Outcome) -> Option<Outcome> {
         self.conversation.can_undo(Some(Err(Rejection::Fixed(Phrase::NothingToUndo))));
         match self.with_home(|home| wrong.undo(home)) {
             Some(Ok(plan)) => Some(self.execute(&self.ready(plan)?, self.origin(None)).await),
+            Some(Err(_)) if wrong.has_changed_something() => None,
             _ => Some(Outcome::default()),
         }
     }

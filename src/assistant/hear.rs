@@ -28,6 +28,8 @@ pub(crate) struct Recognition {
     pub(crate) words: Result<Option<String>>,
     /// A command that was probably said. It is kept apart from `words`, so that nothing takes it for them.
     pub(crate) guess: Option<String>,
+    /// From 0 to 1, how much the last word sounded as if more were coming.
+    pub(crate) goes_on: f32,
     pub(crate) took: Duration,
     /// A turn's deadline counts from here.
     pub(crate) last_word: Instant,
@@ -52,6 +54,7 @@ impl Recognition {
         Self {
             words: Ok(None),
             guess: None,
+            goes_on: 0.0,
             took: Duration::ZERO,
             last_word,
             speech: Speech { evidence, began: last_word },
@@ -107,13 +110,14 @@ impl Assistant {
         };
         let is_yes = matches!(&heard, Ok(Hearing::Words(heard)) if heard.begins_with_clear_yes);
         let speech = Speech { evidence: if is_yes { Evidence::ClearYes } else { Evidence::Transcript }, began };
+        let goes_on = if let Ok(Hearing::Words(heard)) = &heard { heard.goes_on } else { 0.0 };
         let (words, guess) = match heard {
             Ok(Hearing::Words(heard)) => (Ok(Some(heard.text().into())), None),
             Ok(Hearing::Guess(text)) => (Ok(None), Some(text)),
             Ok(Hearing::Nothing) => (Ok(None), None),
             Err(error) => (Err(error), None),
         };
-        Recognition { words, guess, took: last_word.elapsed(), last_word, speech }
+        Recognition { words, guess, goes_on, took: last_word.elapsed(), last_word, speech }
     }
 
     /// Transcribes and decides, and does both again while the decision is to listen again.
@@ -150,7 +154,9 @@ impl Assistant {
                 return Ok(Hearing::Words(transcript));
             }
             match decision {
-                Decision::Act(own) | Decision::PassOn(own) => return Ok(Hearing::Words(own.text.clone().into())),
+                Decision::Act(own) | Decision::PassOn(own) => {
+                    return Ok(Hearing::Words(Transcript { goes_on: transcript.goes_on, ..own.text.clone().into() }));
+                }
                 Decision::Ask(own) => return Ok(Hearing::Guess(own.text.clone())),
                 Decision::Reject => return Ok(Hearing::Nothing),
                 Decision::ListenAgain => pass = Pass::after(&transcript, understander.is_english(), transcriber).await,
@@ -185,14 +191,18 @@ impl Assistant {
     }
 
     async fn answer_in(&self, slot: Slot, heard: Recognition, context: &Context) -> Record {
+        self.take_heard_turn(&heard, context, slot).await.finish().await
+    }
+
+    pub(super) async fn take_heard_turn(&self, heard: &Recognition, context: &Context, slot: Slot) -> Turn<'_> {
         let task = match (&heard.words, &heard.guess) {
             (Ok(Some(text)), _) => Task::Understand(text),
             // A sound that holds no clear words is an unclear answer too.
-            (Ok(None), _) if self.awaits_yes(&heard, context) => Task::Understand(""),
+            (Ok(None), _) if self.awaits_yes(heard, context) => Task::Understand(""),
             (Ok(None), Some(text)) => Task::Offer(text),
             (words, _) => Task::Unheard(words.as_ref().err()),
         };
-        self.take_turn(task, Some(&heard), context, slot).await.finish().await
+        self.take_turn(task, Some(heard), context, slot).await
     }
 
     /// The names that Whisper should lean towards.

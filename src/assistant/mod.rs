@@ -37,13 +37,12 @@ use act::Attempt;
 use consent::Question;
 use conversation::{Conversation, Conversations, Pending};
 use driver::{Task, Turn};
-pub(crate) use early::Acted;
+pub(crate) use early::{Acted, Sequel};
 use guess::Guess;
 pub(crate) use hear::Recognition;
 pub(crate) use interjection::Interjection;
 pub(crate) use schedule::JobRun;
 use slot::{Slot, Slots};
-pub(crate) use speculation::{Harmless, Speculation};
 
 pub(crate) const MAX_TEXT_CHARS: usize = 2000;
 /// Leaves time to speak within 30 seconds of the last word.

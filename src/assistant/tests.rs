@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::*;
 use crate::{
+    decide::Words,
     eval::simulator,
     hass::Voice,
     home::Teaches,
@@ -51,8 +52,17 @@ impl Rig {
     }
 
     async fn at_a_pause(&self, text: &str) -> Option<Acted> {
-        let command = self.assistant.speculate(&Recognition::relayed(text), &self.context).await.harmless?;
-        Some(self.assistant.act_early(command, &self.context).await)
+        let heard = Recognition::relayed(text);
+        let words = self.assistant.speculate(&heard, &self.context).await.words;
+        matches!(words, Words::Harmless | Words::Lasting).then_some(())?;
+        Some(self.assistant.act_early(heard, &self.context).await)
+    }
+
+    /// The turn that the `whole` sentence leads to, once the `first` words have been acted on and answered.
+    async fn goes_on(&self, first: &str, whole: &str) -> Option<Record> {
+        let acted = self.at_a_pause(first).await.expect("it acts early");
+        let sequel = Sequel { is_late: true, was_answered: true };
+        self.assistant.go_on(acted, Recognition::relayed(whole), sequel, &self.context).await
     }
 
     /// The entities that are no longer as they began.
@@ -110,11 +120,31 @@ async fn the_yes_to_a_guess_is_not_the_yes_that_opens_the_house() {
 #[tokio::test]
 async fn a_light_goes_on_at_the_pause_and_is_put_right_by_the_rest() {
     let rig = Rig::new().await;
-    let acted = rig.at_a_pause("Turn on the porch light.").await.expect("it acts early");
-    assert_eq!((acted.record.outcome, rig.changed().as_str()), (Ending::Done, "porch"));
-    let whole = Recognition::relayed("Turn on the porch light, sorry, I mean the desk lamp.");
-    assert_eq!(rig.assistant.go_on(acted, whole, &rig.context).await.outcome, Ending::Done);
-    assert_eq!(rig.changed(), "desk");
+    let corrected =
+        rig.goes_on("Turn on the porch light.", "Turn on the porch light, sorry, I mean the desk lamp.").await;
+    assert_eq!((corrected.unwrap().outcome, rig.changed().as_str()), (Ending::Done, "desk"));
+    assert!(rig.goes_on("Turn on the porch light.", "Turn on the porch light. Pass the salt.").await.is_none());
+    assert!(rig.changed().contains("porch"));
+}
+
+#[tokio::test]
+async fn a_delay_that_is_corrected_leaves_one_promise() {
+    let rig = Rig::new().await;
+    let first = "Turn on the kettle in 10 minutes.";
+    let corrected = rig.goes_on(first, &format!("{first} No, in 20 minutes.")).await.unwrap();
+    assert_eq!((corrected.outcome, rig.changed().as_str()), (Ending::Scheduled, ""));
+    let listed = rig.ask("what's scheduled").await.reply;
+    assert_eq!(listed.to_lowercase().matches("kettle").count(), 1, "{listed}");
+}
+
+#[tokio::test]
+async fn a_door_that_was_locked_too_soon_stays_locked_and_that_is_said() {
+    let rig = Rig::new().await;
+    for text in ["unlock the front door", "yes"] {
+        rig.ask(text).await;
+    }
+    let corrected = rig.goes_on("Lock the front door.", "Lock the front door. No.").await.unwrap();
+    assert_eq!((corrected.outcome, rig.changed().as_str()), (Ending::Partial, ""));
 }
 
 #[tokio::test]

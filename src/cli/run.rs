@@ -85,7 +85,7 @@ async fn serve(
     node_route.open(host);
 
     let word = listener.wake_word();
-    let listener = ListenerHandle::start(listener)?;
+    let mut listener = ListenerHandle::start(listener)?;
     let health = feed(&config, word, listener.input.clone(), events.clone())?;
     let noticed = services.clone();
     tasks::keep("the delivery of announcements", move || noticed.deliver_notices());

@@ -52,6 +52,10 @@ impl Voice {
         Self { client, settings, failures: Arc::default(), recordings: Recordings::default() }
     }
 
+    pub(crate) fn has_player(&self) -> bool {
+        self.settings.media_player.is_some()
+    }
+
     /// The same voice and recordings, for a room with another media player or none.
     pub(crate) fn on_player(self, media_player: Option<String>) -> Self {
         Self { settings: SpeechSettings { media_player, ..self.settings }, ..self }

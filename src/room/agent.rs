@@ -4,20 +4,19 @@ use tokio::sync::watch;
 
 use super::Words;
 use crate::{
-    assistant::{Acted, Assistant, Harmless, Interjection, Recognition, Speculation},
+    assistant::{Acted, Assistant, Interjection, Recognition, Sequel},
+    decide::AtPause,
     home::Controls,
     listen::Fingerprint,
     transcribe::Transcriber,
     turn::{Context, Record},
-    utterance::Guess,
+    utterance::{Guess, Prospect},
 };
 
 pub(crate) trait Agent: Clone + Send + Sync + 'static {
-    type Recognition: Send + Sync;
-    /// One that may run before its utterance has ended.
-    type Command: Send;
-    /// The turn that such a command took.
-    type Acted: Send;
+    type Recognition: Clone + Send + Sync;
+    /// A turn that was taken before its utterance had ended.
+    type Acted: Send + Sync;
 
     fn controls(&self) -> watch::Receiver<Controls>;
 
@@ -32,12 +31,19 @@ pub(crate) trait Agent: Clone + Send + Sync + 'static {
     /// For comparing with what other rooms heard.
     fn words(&self, heard: &Self::Recognition) -> Words;
 
-    fn act_early(&self, command: Self::Command) -> impl Future<Output = Self::Acted> + Send;
+    fn act_early(&self, heard: Self::Recognition) -> impl Future<Output = Self::Acted> + Send;
 
     fn record(acted: &Self::Acted) -> &Record;
 
-    /// Takes the turn for a whole utterance, which puts its early action right if need be.
-    fn answer(&self, heard: Self::Recognition, acted: Option<Self::Acted>) -> impl Future<Output = Record> + Send;
+    fn answer(&self, heard: Self::Recognition) -> impl Future<Output = Record> + Send;
+
+    /// Puts an early turn right by the `whole` utterance. `None` if it stands.
+    fn go_on(
+        &self,
+        acted: Self::Acted,
+        whole: Self::Recognition,
+        sequel: Sequel,
+    ) -> impl Future<Output = Option<Record>> + Send;
 
     /// What a few words mean to a reply or a ringing timer. They are no turn, and change nothing.
     fn overhear(&self, speech: Vec<f32>) -> impl Future<Output = Option<Interjection>> + Send;
@@ -51,7 +57,7 @@ pub(crate) trait Agent: Clone + Send + Sync + 'static {
     fn decline(&self) -> impl Future<Output = Record> + Send;
 }
 
-pub(crate) type AgentGuess<A> = Guess<<A as Agent>::Recognition, <A as Agent>::Command>;
+pub(crate) type AgentGuess<A> = Guess<<A as Agent>::Recognition>;
 
 /// The assistant, as one room or one pipeline speaks to it.
 #[derive(Clone)]
@@ -63,7 +69,6 @@ pub(crate) struct AssistantAgent {
 
 impl Agent for AssistantAgent {
     type Recognition = Recognition;
-    type Command = Harmless;
     type Acted = Acted;
 
     fn controls(&self) -> watch::Receiver<Controls> {
@@ -79,8 +84,8 @@ impl Agent for AssistantAgent {
     }
 
     async fn speculate(&self, heard: Recognition) -> AgentGuess<Self> {
-        let Speculation { unfinished, likely_reply, harmless } = self.assistant.speculate(&heard, &self.context).await;
-        Guess { words: heard, unfinished, likely_reply, harmless }
+        let AtPause { words, likely_reply } = self.assistant.speculate(&heard, &self.context).await;
+        Guess { prospect: Prospect { words, goes_on: heard.goes_on }, words: heard, likely_reply }
     }
 
     fn words(&self, heard: &Recognition) -> Words {
@@ -90,19 +95,20 @@ impl Agent for AssistantAgent {
         }
     }
 
-    async fn act_early(&self, command: Harmless) -> Acted {
-        self.assistant.act_early(command, &self.context).await
+    async fn act_early(&self, heard: Recognition) -> Acted {
+        self.assistant.act_early(heard, &self.context).await
     }
 
     fn record(acted: &Acted) -> &Record {
         &acted.record
     }
 
-    async fn answer(&self, heard: Recognition, acted: Option<Acted>) -> Record {
-        match acted {
-            Some(acted) => self.assistant.go_on(acted, heard, &self.context).await,
-            None => self.assistant.answer(heard, &self.context).await,
-        }
+    async fn answer(&self, heard: Recognition) -> Record {
+        self.assistant.answer(heard, &self.context).await
+    }
+
+    async fn go_on(&self, acted: Acted, whole: Recognition, sequel: Sequel) -> Option<Record> {
+        self.assistant.go_on(acted, whole, sequel, &self.context).await
     }
 
     async fn overhear(&self, speech: Vec<f32>) -> Option<Interjection> {

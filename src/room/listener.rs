@@ -39,9 +39,11 @@ pub(crate) enum Input {
         log_p: Option<f32>,
     },
     WaitLonger,
+    StopListening,
     /// This and `Resume` queue with the sound, so that they take effect at the right sample.
     Deafen,
-    /// After `Deafen`: the reply that is coming may be spoken over, if this machine's speaker plays it.
+    /// The reply that is coming may be spoken over, if this machine's speaker plays it. With no `Deafen` before it,
+    /// the utterance may go on too.
     Overhear(Overlap),
     Playback(Playback),
     /// Before `Resume`: the words that were overheard from this time on are the answer.
@@ -57,6 +59,8 @@ pub(crate) struct ListenerHandle {
     pub(crate) events: mpsc::Receiver<ListenerEvent>,
     pub(crate) candidates: mpsc::Receiver<Candidate>,
     pub(crate) meter: Arc<Meter>,
+    /// Whether the listener is given what the room's speaker plays, as a satellite's is not.
+    pub(super) cancels_echo: bool,
 }
 
 /// The listener's own ends of those channels.
@@ -83,7 +87,7 @@ impl ListenerHandle {
         let meter = Arc::new(Meter::default());
         let (candidates, to_check) = mpsc::channel(CANDIDATE_QUEUE);
         (
-            Self { input, events, candidates: to_check, meter: meter.clone() },
+            Self { input, events, candidates: to_check, meter: meter.clone(), cancels_echo: true },
             ListenerPorts { inputs, sender, candidates, meter },
         )
     }
@@ -104,11 +108,12 @@ impl ListenerHandle {
                 }
             }
         })?;
-        Ok(handle)
+        Ok(Self { cancels_echo: false, ..handle })
     }
 
     /// For the speaker in the same room. A listener that is too far behind to be told stays deaf during the reply.
-    pub(crate) fn playback_monitor(&self) -> impl Fn(Playback) + Send + use<> {
+    pub(crate) fn playback_monitor(&mut self) -> impl Fn(Playback) + Send + use<> {
+        self.cancels_echo = true;
         let input = self.input.downgrade();
         move |playback| drop(input.upgrade().map(|input| input.try_send(Input::Playback(playback))))
     }
@@ -133,8 +138,9 @@ impl MeteredListener {
             Input::Release => listener.release(),
             Input::Gap => return Vec::from_iter(self.duplex.interrupt(listener)),
             Input::WaitLonger => listener.wait_longer(),
+            Input::StopListening => listener.stop(),
             Input::Deafen => self.duplex.deafen(listener),
-            Input::Overhear(overlap) => self.duplex.overhear(overlap),
+            Input::Overhear(overlap) => self.duplex.overhear(overlap, listener),
             Input::Playback(playback) => self.duplex.follow(playback, listener),
             Input::AnswerBegan(began) => self.duplex.take_as_answer(began),
             Input::Resume(echo, expect) => return Vec::from_iter(self.duplex.resume(echo, expect, listener)),

@@ -65,6 +65,8 @@ pub(crate) struct Room<A, P> {
     state: watch::Sender<RoomState>,
     arbiter: Arbiter,
     bid: Bid,
+    /// The echo canceller learns the room from its first whole reply.
+    knows_its_echo: bool,
 }
 
 impl<A: Agent, P: Player> Room<A, P> {
@@ -91,7 +93,22 @@ impl<A: Agent, P: Player> Room<A, P> {
         rooms.add(handle.clone());
         events.roster.enter(name, settings.area.clone());
         let (name, events, arbiter, bid) = (name.into(), events.clone(), rooms.arbiter.clone(), Bid::default());
-        (Self { name, settings, listener, agent, player, events, notices, state, arbiter, bid }, handle)
+        (
+            Self {
+                name,
+                settings,
+                listener,
+                agent,
+                player,
+                events,
+                notices,
+                state,
+                arbiter,
+                bid,
+                knows_its_echo: false,
+            },
+            handle,
+        )
     }
 
     /// Returns once its listener is gone, and any turn that it had begun has ended.
@@ -147,11 +164,7 @@ impl<A: Agent, P: Player> Room<A, P> {
         let mut questions = 0;
         while let Some(record) = taken {
             let asking = record.outcome.awaits_answer();
-            if !asking {
-                self.events.emit(Event::Answered { room: self.name.clone(), succeeded: record.outcome.is_success() });
-            }
-            let chime = if record.outcome.is_success() && !asking { Chime::Success } else { Chime::Failure };
-            let words = if self.player.only_chimes(&record) { "" } else { record.spoken() };
+            let (words, chime) = self.conclude(&record);
             questions += 1;
             let purpose = match record.outcome {
                 _ if !asking || questions > MOST_QUESTIONS => Purpose::Statement,
@@ -171,6 +184,16 @@ impl<A: Agent, P: Player> Room<A, P> {
                 Said::Enough | Said::Stopped => None,
             };
         }
+    }
+
+    /// Lets it be known that a turn is over. Gives what to say, and the chime for when that is nothing.
+    fn conclude<'a>(&self, record: &'a Record) -> (&'a str, Chime) {
+        let (succeeded, asking) = (record.outcome.is_success(), record.outcome.awaits_answer());
+        if !asking {
+            self.events.emit(Event::Answered { room: self.name.clone(), succeeded });
+        }
+        let chime = if succeeded && !asking { Chime::Success } else { Chime::Failure };
+        (if self.player.only_chimes(record) { "" } else { record.spoken() }, chime)
     }
 
     async fn announce(&mut self, text: &str, or_else: Chime, purpose: Purpose) -> Said {

@@ -40,6 +40,9 @@ pub(crate) trait Player: Clone + Send + Sync + 'static {
 
     fn refresh_volume(&self) -> impl Future<Output = ()> + Send;
 
+    /// Whether replies go to the room's own speaker, and not to a media player.
+    fn speaks_in_the_room(&self) -> bool;
+
     /// Whether a chime says enough about this turn.
     fn only_chimes(&self, record: &Record) -> bool;
 
@@ -70,6 +73,10 @@ impl Player for ReplyPlayer {
 
     async fn refresh_volume(&self) {
         self.services.assistant.executor().refresh_volume(&self.room).await;
+    }
+
+    fn speaks_in_the_room(&self) -> bool {
+        !self.voice.has_player()
     }
 
     fn only_chimes(&self, record: &Record) -> bool {

@@ -48,7 +48,7 @@ impl<A: Agent, P: Player> Room<A, P> {
                 let mut turn = None;
                 if let Some(speech) = speech {
                     let heard = self.transcribe(speech).await;
-                    turn = self.take_turn(heard, None).await;
+                    turn = self.take_turn(heard).await;
                 }
                 // Only now, as the turn may have been about this very timer.
                 let _ = rung.send(true);

@@ -1,4 +1,4 @@
-//! A room while it speaks. The button, "stop", the wake word and an answer each end the reply.
+//! A room while it speaks. The button, "stop", the wake word, an answer and more of the sentence each end the reply.
 //! Any other sound, such as a television's, must leave it alone.
 
 use std::{pin::pin, time::Duration};
@@ -11,7 +11,7 @@ use crate::{
     assistant::Interjection,
     device::audio::Chime,
     listen::{Echo, Expect, ListenerEvent, Overheard, mentions_a_wake_word},
-    turn::RoomState,
+    turn::{Record, RoomState},
 };
 
 /// Words that Whisper has not got to by then are too old to act on.
@@ -38,7 +38,20 @@ pub(super) enum Said {
     Overtaken,
 }
 
+/// What the speaker did during a reply that began before their utterance had ended.
+pub(super) enum Meanwhile {
+    /// They may yet go on.
+    Nothing,
+    /// The utterance is over, or they stopped the reply.
+    Ended,
+    WentOn,
+    Woken {
+        score: f32,
+    },
+}
+
 enum End {
+    WentOn,
     Played(Echo),
     Answered { began: Duration },
     Stopped,
@@ -56,13 +69,13 @@ impl<A: Agent, P: Player> Room<A, P> {
             self.tell(Input::Overhear(overlap)).await;
         }
         let next = if purpose == Purpose::Statement { Expect::WakeWord } else { Expect::Answer };
-        match self.play(text, or_else, purpose).await {
+        match self.play(text, or_else, purpose, &mut false).await {
             End::Played(echo) => self.tell(Input::Resume(echo, next)).await,
             End::Answered { began } => {
                 self.tell(Input::AnswerBegan(began)).await;
                 self.tell(Input::Resume(Echo::Fading, Expect::Answer)).await;
             }
-            End::Stopped => {
+            End::Stopped | End::WentOn => {
                 self.listen_for_wake_word().await;
                 return Said::Stopped;
             }
@@ -82,28 +95,48 @@ impl<A: Agent, P: Player> Room<A, P> {
         Said::Enough
     }
 
-    /// For a listener that is deaf, and stays so.
-    pub(super) async fn say_unheard(&mut self, text: &str, or_else: Chime, purpose: Purpose) {
-        self.play(text, or_else, purpose).await;
+    /// For a turn whose utterance the listener has not ended.
+    pub(super) async fn answer_while_listening(&mut self, record: &Record) -> Meanwhile {
+        let ((words, chime), mut is_open) = (self.conclude(record), true);
+        self.tell(Input::Overhear(Overlap::Any)).await;
+        match self.play(words, chime, Purpose::Statement, &mut is_open).await {
+            End::Played(_) if is_open => Meanwhile::Nothing,
+            End::Played(_) => Meanwhile::Ended,
+            End::WentOn => Meanwhile::WentOn,
+            End::Woken { score } => Meanwhile::Woken { score },
+            End::Stopped | End::Declined | End::Answered { .. } => {
+                self.tell(Input::Deafen).await;
+                Meanwhile::Ended
+            }
+        }
     }
 
-    async fn play(&mut self, text: &str, or_else: Chime, purpose: Purpose) -> End {
+    /// For a listener that is deaf, and stays so.
+    pub(super) async fn say_unheard(&mut self, text: &str, or_else: Chime, purpose: Purpose) {
+        self.play(text, or_else, purpose, &mut false).await;
+    }
+
+    /// `is_open` follows whether the listener's utterance can still go on.
+    async fn play(&mut self, text: &str, or_else: Chime, purpose: Purpose, is_open: &mut bool) -> End {
         self.enter(RoomState::Speaking);
         let player = self.player.clone();
         let mut playing = pin!(player.say(text, or_else, purpose == Purpose::Timer));
-        let (mut played, mut checking, mut waiting, mut is_over_reply) = (None, None, None, false);
+        let (mut played, mut checking, mut waiting, mut is_over_reply) = (None, None, None, *is_open);
         loop {
             if checking.is_none() {
                 checking = waiting.take().map(|overheard| self.check(overheard, text, purpose));
             }
             // After a question or a ring, words that were said over its end still count.
             if let Some(echo) = played.filter(|_| checking.is_none() || purpose == Purpose::Statement) {
+                self.knows_its_echo |= !text.is_empty();
                 return End::Played(echo);
             }
             tokio::select! {
                 biased;
                 heard = self.listener.events.recv() => match heard {
                     None | Some(ListenerEvent::BargeIn) => return End::Stopped,
+                    Some(ListenerEvent::Resumed) if *is_open => return End::WentOn,
+                    Some(ListenerEvent::End(_)) => *is_open = false,
                     Some(ListenerEvent::WokeOverReply) => is_over_reply = true,
                     Some(ListenerEvent::Wake { score }) if is_over_reply => return End::Woken { score },
                     Some(ListenerEvent::Overheard(overheard)) if self.is_enabled() && played.is_none() => {

@@ -8,10 +8,11 @@ use tokio::{
 
 use super::*;
 use crate::{
-    assistant::Interjection,
+    assistant::{Interjection, Sequel},
+    decide,
     home::Controls,
-    listen::{Overheard, voice},
-    utterance::Guess,
+    listen::{Overheard, SILENCES, voice},
+    utterance::{Guess, Prospect},
 };
 
 const RECOGNISING: Duration = Duration::from_millis(50);
@@ -21,7 +22,7 @@ const SPEAKING: Duration = Duration::from_secs(1);
 type Saying = (Vec<f32>, String);
 
 /// The agent and the player of every room in a test. Words that end in "on" or "off" are a harmless command, those
-/// that end in "to" are unfinished, "unlock" leads to a confirmation, and "lamp" to another question.
+/// that end in "to" are unfinished, those that end in "cough" leave an early action as it is, "unlock" leads to a confirmation, and "lamp" to another question.
 #[derive(Clone)]
 struct StandIn {
     sayings: Arc<Mutex<Vec<Saying>>>,
@@ -51,8 +52,9 @@ impl StandIn {
     fn open(&self, name: &str, settings: &str) -> Microphone {
         let (listener, ListenerPorts { mut inputs, sender, meter, .. }) = ListenerHandle::remote();
         let settings = Arc::new(toml::from_str(settings).unwrap());
-        let (room, handle) =
+        let (mut room, handle) =
             Room::open(name, settings, listener, self.clone(), self.clone(), &self.rooms, &Events::default());
+        room.knows_its_echo = true;
         tokio::spawn(room.run());
         let this = self.clone();
         tokio::spawn(async move {
@@ -63,6 +65,7 @@ impl StandIn {
                     Input::Overhear(_) => "overhear".into(),
                     Input::AnswerBegan(_) => "rewind".into(),
                     Input::WaitLonger => "wait".into(),
+                    Input::StopListening => "stop".into(),
                     _ => continue,
                 });
             }
@@ -85,7 +88,6 @@ impl StandIn {
 
 impl Agent for StandIn {
     type Recognition = String;
-    type Command = String;
     type Acted = Record;
 
     fn controls(&self) -> watch::Receiver<Controls> {
@@ -97,12 +99,19 @@ impl Agent for StandIn {
     async fn recognise(&self, speech: Vec<f32>) -> String {
         self.note("recognise".into());
         sleep(RECOGNISING).await;
-        self.sayings.lock().iter().find(|(sound, _)| *sound == speech).unwrap().1.clone()
+        // What has followed an early action is a part of the last saying.
+        let sayings = self.sayings.lock();
+        let whole = sayings.iter().find(|(sound, _)| *sound == speech).map(|(_, words)| words.as_str());
+        whole.or_else(|| sayings.last()?.1.rsplit(' ').next()).unwrap().into()
     }
 
     async fn speculate(&self, words: String) -> AgentGuess<Self> {
-        let harmless = (words.ends_with(" on") || words.ends_with(" off")).then(|| words.clone());
-        Guess { unfinished: words.ends_with(" to"), likely_reply: Some(words.clone()), harmless, words }
+        let kind = match words.rsplit_once(' ') {
+            Some((_, "on" | "off")) => decide::Words::Harmless,
+            Some((_, "to")) => decide::Words::Unfinished,
+            _ => decide::Words::Other,
+        };
+        Guess { prospect: Prospect { words: kind, goes_on: 0.0 }, likely_reply: Some(words.clone()), words }
     }
 
     fn words(&self, heard: &String) -> Words {
@@ -117,8 +126,12 @@ impl Agent for StandIn {
         acted
     }
 
-    async fn answer(&self, heard: String, acted: Option<Record>) -> Record {
-        self.turn(if acted.is_some() { "correct" } else { "answer" }, &heard)
+    async fn answer(&self, heard: String) -> Record {
+        self.turn("answer", &heard)
+    }
+
+    async fn go_on(&self, _: Record, whole: String, _: Sequel) -> Option<Record> {
+        (!whole.ends_with("cough")).then(|| self.turn("correct", &whole))
     }
 
     async fn overhear(&self, speech: Vec<f32>) -> Option<Interjection> {
@@ -151,6 +164,10 @@ impl Player for StandIn {
     }
 
     async fn refresh_volume(&self) {}
+
+    fn speaks_in_the_room(&self) -> bool {
+        true
+    }
 
     fn only_chimes(&self, _: &Record) -> bool {
         false
@@ -187,14 +204,16 @@ impl Microphone {
             }
             let event = match step {
                 "wake" => ListenerEvent::Wake { score: 1.0 },
-                "lull" => ListenerEvent::Lull,
+                "lull" => ListenerEvent::Lull(SILENCES[0]),
+                "breath" => ListenerEvent::Lull(SILENCES[1]),
+                "silence" => ListenerEvent::Lull(SILENCES[3]),
                 "speech" => ListenerEvent::Resumed,
                 "end" => ListenerEvent::End(speech.take()),
                 "button" => ListenerEvent::BargeIn,
                 "over" => ListenerEvent::WokeOverReply,
                 words => {
                     let mut sayings = self.stand_in.sayings.lock();
-                    let own = [sound, &vec![0.0; sayings.len()]].concat();
+                    let own = [sound, &vec![0.0; 100 + sayings.len()]].concat();
                     sayings.push((own.clone(), words.trim_start_matches(['+', '?']).into()));
                     let (began, is_clear) = (Duration::ZERO, words.starts_with('+'));
                     match words.starts_with(['+', '?']) {
@@ -229,7 +248,7 @@ async fn a_harmless_command_runs_at_the_lull_and_is_answered_at_the_end() {
 #[tokio::test(start_paused = true)]
 async fn any_other_command_is_recognised_once_and_runs_the_moment_that_it_ends() {
     let kinds = "recognise prepare answer";
-    check("", "wake, lock, 100, lull, 500, end", kinds, "0 recognise, 100 prepare lock, 600 answer lock").await;
+    check("", "wake, lock, 100, lull, 500, end", kinds, "0 recognise, 50 prepare lock, 600 answer lock").await;
     check("", "wake, lock, 10, end", kinds, "0 recognise, 50 answer lock").await;
 }
 
@@ -244,6 +263,45 @@ async fn words_that_speech_has_overtaken_never_run() {
 async fn speech_after_an_action_corrects_it_with_one_reply() {
     let script = "wake, lamp on, 100, lull, 100, speech, no fan on, 100, lull, 500, end";
     check("", script, TURNS, "100 act lamp on, 800 correct no fan on, 800 say no fan on").await;
+}
+
+/// The reply begins at 200 ms, and takes a second.
+const REPLYING: &str = "wake, lamp on, 100, lull, 100, breath";
+
+#[tokio::test(start_paused = true)]
+async fn a_reply_begins_while_the_room_listens_and_is_said_once() {
+    let kinds = "say finish deafen expect";
+    for (silence, idle) in [(500, 1200), (2000, 2200)] {
+        let expected = format!("200 say lamp on, 1200 finish, {idle} expect WakeWord");
+        check("", &format!("{REPLYING}, {silence}, end"), kinds, &expected).await;
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_continuation_stops_the_reply_and_corrects_the_action() {
+    let script = format!("{REPLYING}, 500, speech, 300, lamp on later, 500, silence, end");
+    let expected = "200 say lamp on, 1550 correct lamp on later, 1550 say lamp on later, 2550 finish";
+    check("", &script, "correct say finish", expected).await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn after_an_unclear_continuation_it_is_known_what_was_done() {
+    let script = |silence| format!("{REPLYING}, {silence}, speech, lamp on cough, 500, end");
+    check("", &script(300), "say finish", "200 say lamp on, 1050 say lamp on, 2050 finish").await;
+    check("", &script(1500), "say finish expect", "200 say lamp on, 1200 finish, 2200 expect WakeWord").await;
+}
+
+#[tokio::test(start_paused = true)]
+async fn stop_the_button_and_the_wake_word_end_an_early_reply_and_leave_its_action() {
+    let kinds = "act correct say expect";
+    for (then, expected) in [
+        ("speech, lamp on stop, 500, end", "1050 expect WakeWord"),
+        ("button", "500 expect WakeWord"),
+        ("wake, fan on, 100, lull, 100, end, 1100", "600 act fan on, 700 say fan on, 1700 expect WakeWord"),
+    ] {
+        let expected = format!("100 act lamp on, 200 say lamp on, {expected}");
+        check("", &format!("{REPLYING}, 300, {then}"), kinds, &expected).await;
+    }
 }
 
 #[tokio::test(start_paused = true)]

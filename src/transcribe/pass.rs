@@ -121,7 +121,7 @@ pub(super) fn scored(
 
 fn unscored(decoded: &Decoded, encoded: &mut Encoded) -> io::Result<Transcript> {
     let words = decoded.text.clone().map(Transcript::from).unwrap_or_default();
-    let mut transcript = Transcript { confidence: decoded.mean_log_p, ..words };
+    let mut transcript = Transcript { confidence: decoded.mean_log_p, goes_on: decoded.goes_on(encoded), ..words };
     if transcript.is_unsure() {
         transcript.no_speech = Some(encoded.no_speech()?);
     }

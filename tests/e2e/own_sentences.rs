@@ -108,7 +108,7 @@ fn they_come_before_an_early_action_and_a_mended_word() {
     drop(running);
 
     let running = bridge.run();
-    card.command_with_pause(["Turn on the bedroom light,", "and tell a story."]);
+    card.command_with_pause(["Turn on the bedroom light,", "and tell a story."], 500);
     let first = running.next_turn();
     if first.0["understood_by"] == "rules" { running.next_turn() } else { first }.says("Once upon a time");
     home.has("light.bedroom", "off");

@@ -15,6 +15,8 @@ use crate::{
 
 /// Kept before the loud part of a phrase, for a soft first sound such as an "s". In blocks.
 const LEAD_IN: usize = 16;
+/// In blocks, 190 ms.
+const TIME_TO_FIND: usize = 12;
 /// 6 dB, since the filter is too sure of itself at times.
 const OVER_THE_LEAK: f32 = 4.0;
 /// 12 dB, which it is not wrong by unless the sound drops out.
@@ -112,6 +114,15 @@ impl Canceller {
     pub fn speaking_since(&mut self) -> Option<usize> {
         let loud = self.loud_part().filter(|loud| loud.end + PAUSE > self.cleaned())?;
         (self.is_clear(&loud) && self.is_a_person(&loud, OVER_THE_LEAK)).then_some(loud.start * BLOCK)
+    }
+
+    /// All since a person began to speak, if one probably has. It is cleaner than it was at first, since the filter
+    /// has learnt more. An echo that has only just begun is given time to be found.
+    pub fn spoken_over(&mut self) -> Option<Vec<f32>> {
+        let (now, least) = (self.cleaned(), if self.tracker.position().is_some() { 0 } else { TIME_TO_FIND });
+        let loud = self.loud_part().filter(|loud| loud.start + least <= now && !self.tracker.was_upset(loud))?;
+        let since = loud.start.saturating_sub(LEAD_IN)..now;
+        self.is_a_person(&loud, OVER_THE_LEAK).then(|| self.history.sound(since, |moment| moment.clean))
     }
 
     /// Whether the last `length` samples may hold nothing but the reply.

@@ -25,6 +25,22 @@ pub struct Decoded {
 }
 
 impl Decoded {
+    /// The chance of a comma, a dash or dots after the last word, among all that is no further word. Whisper writes a
+    /// full stop after nearly any clip, but its odds follow the tune.
+    pub fn goes_on(&self, encoded: &Encoded) -> f32 {
+        let is_word = |token: Token| encoded.text(&[token]).contains(char::is_alphanumeric);
+        let last_word = self.steps.iter().rposition(|&(token, ..)| token < encoded.end() && is_word(token));
+        let Some((.., next)) = last_word.and_then(|at| self.steps.get(at + 1)) else { return 0.0 };
+        let trails = |token: Token| {
+            let text = encoded.text(&[token]);
+            !is_word(token) && (text.contains([',', '，', '、', '-', '…']) || text.contains(".."))
+        };
+        let chance = |is_wanted: &dyn Fn(Token) -> bool| -> f32 {
+            next.tokens.iter().filter(|(token, _)| is_wanted(*token)).map(|(_, log_p)| log_p.exp()).sum()
+        };
+        (chance(&trails) / (1.0 - chance(&is_word)).max(f32::EPSILON)).min(1.0)
+    }
+
     /// The probability that the first token is one whose text `is_wanted`.
     pub fn first_token(&self, encoded: &Encoded, is_wanted: impl Fn(&str) -> bool) -> f32 {
         let tokens = self.steps.first().into_iter().flat_map(|(.., next)| &next.tokens);

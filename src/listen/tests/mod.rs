@@ -63,7 +63,7 @@ fn hear(listener: &mut Listener, parts: &[Vec<f32>]) -> (String, Vec<f32>) {
                 utterance = speech;
             }
             ListenerEvent::Pause(_)
-            | ListenerEvent::Lull
+            | ListenerEvent::Lull(_)
             | ListenerEvent::Resumed
             | ListenerEvent::BargeIn
             | ListenerEvent::WokeOverReply

@@ -16,7 +16,7 @@ use std::{
 use tokio::{sync::watch, time::Instant};
 
 use super::Meter;
-use crate::listen::Fingerprint;
+use crate::{listen::Fingerprint, utterance::Rivals};
 pub(crate) use words::Words;
 
 /// Wakes further apart than this are different sayings of the wake word.
@@ -86,7 +86,7 @@ impl Bid {
     }
 
     /// Whether the turn would be this room's, on what is known now.
-    pub(super) fn is_clear(&self) -> bool {
+    fn is_clear(&self) -> bool {
         self.look(|own, all| own.verdict(all, true) == Some(true)).unwrap_or(true)
     }
 
@@ -132,6 +132,17 @@ impl Bid {
         if let Some((arbiter, id)) = &self.0 {
             arbiter.0.send_modify(|all| all.iter_mut().find(|entry| entry.id == *id).map(change).unwrap_or(()));
         }
+    }
+}
+
+impl Rivals for Bid {
+    fn are_listening(&self) -> bool {
+        let is_listening = |other: &Entry| other.meter.is_some() && !other.lost && other.granted.is_none();
+        self.look(|own, all| all.iter().any(|other| own.is_rival(other) && is_listening(other))).unwrap_or(false)
+    }
+
+    fn claim(&self) -> bool {
+        self.is_clear() && self.take_now()
     }
 }
 

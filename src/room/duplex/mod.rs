@@ -70,8 +70,9 @@ pub(super) struct Duplex {
 }
 
 impl Duplex {
-    pub(super) fn overhear(&mut self, overlap: Overlap) {
+    pub(super) fn overhear(&mut self, overlap: Overlap, listener: &mut Listener) {
         self.phase = Phase::Ready(overlap);
+        listener.answered();
     }
 
     pub(super) fn deafen(&mut self, listener: &mut Listener) {
@@ -82,7 +83,10 @@ impl Duplex {
     pub(super) fn follow(&mut self, playback: Playback, listener: &mut Listener) {
         match (playback, self.phase) {
             (Playback::Starts(sound), Phase::Ready(overlap)) => {
-                let Some(reply) = reference(&sound) else { return };
+                let Some(reply) = reference(&sound) else {
+                    listener.reply_starts(sound.lasts() + duration(2 * RINGING));
+                    return;
+                };
                 let earlier = self.canceller.last_heard().filter(|_| self.canceller.is_active());
                 self.muted_for = earlier.map_or(0, |end| (end + RINGING).saturating_sub(self.now));
                 self.canceller.start(reply);
@@ -90,7 +94,9 @@ impl Duplex {
                 (self.phase, self.is_following) = (Phase::Replying(overlap), true);
                 self.last_candidate = None;
                 self.recent.clear();
-                listener.listen_for(Expect::WakeWord);
+                if !listener.reply_starts(duration(KEPT)) {
+                    listener.listen_for(Expect::WakeWord);
+                }
             }
             (Playback::Ends(played), _) if std::mem::take(&mut self.is_following) => {
                 self.canceller.end(samples(played));
@@ -119,16 +125,25 @@ impl Duplex {
     }
 
     pub(super) fn press(&mut self, listener: &mut Listener) -> ListenerEvent {
-        if let Phase::Replying(_) = std::mem::take(&mut self.phase) {
-            listener.deafen();
-        }
+        self.phase = match self.phase {
+            Phase::Replying(_) if self.is_following => {
+                listener.deafen();
+                Phase::Off
+            }
+            Phase::Replying(_) => Phase::Woken,
+            _ => Phase::Off,
+        };
         listener.press()
     }
 
     /// Sound was lost, so the echo is out of step.
     pub(super) fn interrupt(&mut self, listener: &mut Listener) -> Option<ListenerEvent> {
         match self.phase {
-            Phase::Replying(_) => self.deafen(listener),
+            Phase::Replying(_) => {
+                let ended = listener.interrupt();
+                self.deafen(listener);
+                return ended;
+            }
             Phase::Asked(_) => {
                 self.phase = Phase::Off;
                 listener.resume(Echo::Fading, Expect::Answer);
@@ -140,7 +155,7 @@ impl Duplex {
 
     pub(super) fn push(&mut self, sound: &[f32], listener: &mut Listener) -> Vec<ListenerEvent> {
         if !self.canceller.is_active() && matches!(self.phase, Phase::Off | Phase::Ready(_)) {
-            return listener.push(sound);
+            return self.listen(sound, listener);
         }
         let muted = self.muted_for.min(sound.len());
         self.muted_for -= muted;
@@ -149,7 +164,7 @@ impl Duplex {
         self.recent.extend(&clean);
         self.recent.drain(..self.recent.len().saturating_sub(KEPT));
 
-        let mut heard = listener.push(&clean);
+        let mut heard = self.listen(&clean, listener);
         // Only a button's wake has a score of 1.
         if heard.iter().any(|heard| matches!(heard, ListenerEvent::Wake { score } if *score < 1.0)) {
             let was_checked = self.last_candidate.is_some_and(|at| at + samples(CHECK_DEADLINE) + WAKE_WORD > self.now);
@@ -173,12 +188,33 @@ impl Duplex {
         if let Phase::Replying(overlap) | Phase::Asked(overlap) = self.phase {
             self.open_from = self.open_from.or_else(|| self.opening(overlap));
         }
+        if matches!(self.phase, Phase::Replying(_))
+            && listener.hears_reply()
+            && let Some(sound) = self.canceller.spoken_over().or(self.open_from.map(|_| Vec::new()))
+        {
+            listener.reply_ended(&sound);
+        }
         if let (Phase::Asked(_), Some(open_from)) = (self.phase, self.open_from) {
             let from = self.answer.map_or(open_from, |began| began.saturating_sub(LEAD_IN).min(open_from));
             self.phase = Phase::Off;
             listener.listen_for(Expect::Answer);
             let missed = self.recent.len().saturating_sub(self.now - from)..;
             heard.extend(listener.push(&self.recent.make_contiguous()[missed]));
+        }
+        heard
+    }
+
+    /// The room drops its reply once the utterance goes on, or begins anew before that reply has started.
+    fn listen(&mut self, sound: &[f32], listener: &mut Listener) -> Vec<ListenerEvent> {
+        let heard = listener.push(sound);
+        let is_dropped = |heard: &ListenerEvent| match self.phase {
+            Phase::Ready(_) => matches!(heard, ListenerEvent::Resumed | ListenerEvent::Wake { .. }),
+            Phase::Replying(_) => *heard == ListenerEvent::Resumed,
+            _ => false,
+        };
+        if heard.iter().any(is_dropped) {
+            self.phase = Phase::Off;
+            listener.reply_ended(&[]);
         }
         heard
     }

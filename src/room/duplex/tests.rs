@@ -52,7 +52,7 @@ impl Scene {
         let (mut duplex, listener, mut heard) = (Duplex::default(), &mut listener(), Vec::new());
         let sound = Sound { samples: self.reply.clone(), rate: RATE as u32 };
         duplex.deafen(listener);
-        duplex.overhear(self.overlap);
+        duplex.overhear(self.overlap, listener);
         duplex.follow(Playback::Starts(sound.clone()), listener);
         for (number, piece) in self.microphone.chunks(PIECE).enumerate() {
             if number == self.reply.len() / PIECE && !heard.contains(&"wake") {
@@ -100,4 +100,47 @@ fn an_answer_counts_over_the_last_words_and_earlier_only_if_the_room_takes_it() 
     assert!(heard.ends_with("utterance"), "{heard}");
     assert_eq!(question().with("yes", early).heard(Expect::Answer), "overheard");
     assert_eq!(Scene { takes_answer: true, ..question().with("no", early) }.heard(Expect::Answer), "utterance");
+}
+
+/// What becomes of a command whose reply, the room's second, begins 0.4 s after it and echoes at this gain.
+/// `rest` is said so many milliseconds into that reply.
+fn answered_early(gain: f32, rest: &str, after: usize) -> String {
+    let (mut duplex, listener, mut heard) = (Duplex::default(), &mut listener(), Vec::new());
+    let (command, reply) = (say("en-us", "turn on the lamp"), say("en+f3", QUESTION));
+    let sound = Sound { samples: reply.clone(), rate: RATE as u32 };
+    let mut echo = vec![0.0; reply.len() + 3 * RATE];
+    // A few reflections stand for the room.
+    for (delay, share) in [(1_600, 1.0), (1_790, -0.5), (2_300, 0.3), (3_500, 0.1)] {
+        echo[delay..].iter_mut().zip(&reply).for_each(|(heard, own)| *heard += gain * share * own);
+    }
+    duplex.overhear(Overlap::Any, listener);
+    duplex.follow(Playback::Starts(sound.clone()), listener);
+    duplex.push(&echo, listener);
+
+    listener.listen_for(Expect::Answer);
+    duplex.push(&[command, vec![0.0; 2 * RATE / 5]].concat(), listener);
+    listener.wait_longer();
+    duplex.overhear(Overlap::Any, listener);
+    duplex.follow(Playback::Starts(sound), listener);
+    let rest = if rest.is_empty() { Vec::new() } else { say("en-us", rest) };
+    echo[after * RATE / 1000..].iter_mut().zip(rest).for_each(|(heard, sample)| *heard += sample);
+    for event in echo.chunks(PIECE).flat_map(|piece| duplex.push(piece, listener)) {
+        heard.extend(match event {
+            ListenerEvent::Resumed => Some("more"),
+            ListenerEvent::End(speech) => Some(if speech.is_some() { "utterance" } else { "nothing" }),
+            _ => None,
+        });
+    }
+    heard.dedup();
+    heard.join(" ")
+}
+
+#[test]
+fn a_sentence_can_go_on_over_its_reply_and_the_reply_is_no_part_of_it() {
+    for gain in [0.0, 1.0] {
+        assert_eq!(answered_early(gain, "", 0), "nothing", "{gain}");
+        for (rest, after) in [("in ten minutes", 50), ("in ten minutes", 600), ("no", 900)] {
+            assert_eq!(answered_early(gain, rest, after), "more utterance", "{gain}: {rest} at {after}");
+        }
+    }
 }

@@ -13,9 +13,9 @@ pub(crate) struct ServiceSettings {
     pub(crate) listen: Option<SocketAddr>,
     /// Besides loopback.
     pub(crate) allow: Vec<Allowed>,
-    /// Whether a complete, harmless command ends after a shorter silence. It is off unless asked for, since
-    /// the pipeline stops listening then, and a late "in ten minutes" is lost.
-    early_end: bool,
+    /// Whether a complete command ends after a shorter silence, as it does by default. The pipeline stops listening
+    /// then, so a late "in ten minutes" is lost.
+    early_end: Option<bool>,
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -33,7 +33,7 @@ impl TryFrom<String> for Allowed {
 
 impl ServiceSettings {
     pub(super) fn early(&self) -> Early {
-        if self.early_end { Early::End } else { Early::Wait }
+        if self.early_end.unwrap_or(true) { Early::End } else { Early::Wait }
     }
 
     pub(super) fn admits(&self, peer: IpAddr) -> bool {
@@ -47,9 +47,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_pause_ends_an_utterance_only_for_those_who_ask() {
+    fn a_command_ends_early_unless_that_is_switched_off() {
         let early = |text| toml::from_str::<ServiceSettings>(text).unwrap().early();
-        assert_eq!(["", "early_end = true"].map(early), [Early::Wait, Early::End]);
+        assert_eq!(["", "early_end = false"].map(early), [Early::End, Early::Wait]);
     }
 
     #[test]

@@ -1,14 +1,14 @@
 //! Carries out the steps of the core's [`Utterance`] for an Assist pipeline, whose utterance the bridge ends itself.
 //! It changes nothing in the home, since the words may be for another agent.
 
-use std::{io, time::Duration};
+use std::io;
 
 use futures_util::future::{BoxFuture, FutureExt, OptionFuture};
 
 use super::Service;
 use crate::{
     assistant::Recognition,
-    listen::{self, Fingerprint, RATE, Segmenter},
+    listen::{Fingerprint, ListenerEvent, RATE, Segmenter},
     room::{Agent, AgentGuess, AssistantAgent, recognise_with_fingerprint},
     utterance::{Remainder, Step, Utterance},
     wyoming::{link::Link, pcm, protocol::Event},
@@ -41,30 +41,35 @@ async fn listen_to_end(
     let (mut segmenter, mut utterance) =
         (Segmenter::new(service.vad().await?), Utterance::new(service.settings.early()));
     let mut guessing = None::<BoxFuture<(AgentGuess<AssistantAgent>, Fingerprint)>>;
-    // Time is the length of the sound, so that a slow network is never taken for a pause.
-    let (mut now, mut fingerprint) = (Duration::ZERO, Fingerprint::default());
+    let mut fingerprint = Fingerprint::default();
     let remainder = 'listening: loop {
         let mut steps = tokio::select! {
             // The sound first, so that no words are sent that more speech has overtaken.
             biased;
             event = link.next() => {
-                let sound = sound_in(event?)?;
-                now += listen::duration(sound.len());
-                segmenter.push(&sound).into_iter().filter_map(|heard| utterance.hear(heard, now)).collect()
+                let heard = segmenter.push(&sound_in(event?)?);
+                heard.into_iter().filter_map(|heard| utterance.hear(heard)).collect()
             }
             Some((guess, of_guess)) = OptionFuture::from(guessing.as_mut()) => {
                 (guessing, fingerprint) = (None, of_guess);
-                Vec::from_iter(utterance.guessed(guess))
+                utterance.guessed(guess);
+                Vec::new()
             }
         };
-        steps.extend(std::iter::from_fn(|| utterance.poll(now, || false)));
+        while let Some(step) = utterance.poll(&()) {
+            // No listener has to be told, so the end need not wait for more sound.
+            steps.extend(match step {
+                Step::StopListening => utterance.hear(ListenerEvent::End(Some(Vec::new()))),
+                step => Some(step),
+            });
+        }
         for step in steps {
             match step {
                 Step::StartGuess(speech) => guessing = Some(guess(agent, speech).boxed()),
                 Step::DropGuess => guessing = None,
                 Step::WaitLonger => segmenter.wait_longer(),
                 // The pipeline's agent acts, and its own engine speaks.
-                Step::Act(_) | Step::PrepareReply(_) => {}
+                Step::PrepareReply(_) | Step::Act(_) | Step::Reply | Step::StopListening => {}
                 Step::End(remainder) => break 'listening remainder,
             }
         }

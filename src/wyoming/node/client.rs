@@ -158,6 +158,8 @@ impl Node {
     ) -> io::Result<Infallible> {
         let (mut reply, mut playing) = (None::<Sound>, None::<BoxFuture<()>>);
         let (room, mut bridge_checks) = (|| self.name.clone(), false);
+        // A reply that was on its way when the speaker went on is not played.
+        let mut went_on = false;
         let mut remote_apps = Runner::new(self.desktop.clone());
         if let Some(list) = remote_apps.list() {
             link.send(list).await?;
@@ -171,6 +173,10 @@ impl Node {
                         // The chime must not wait behind a reply that the wake word has ended.
                         playing = None;
                         self.chime(Chime::Wake);
+                    }
+                    if matches!(heard, ListenerEvent::Resumed | ListenerEvent::Lull(_) | ListenerEvent::End(_)) {
+                        went_on = heard == ListenerEvent::Resumed;
+                        drop(playing.take_if(|_| went_on));
                     }
                     for event in events::from_heard(&heard, &listener.meter) {
                         link.send(event).await?;
@@ -198,6 +204,7 @@ impl Node {
             if let Some(input) = events::to_input(&event) {
                 // The room has moved on, as it does when a reply is stopped.
                 drop(playing.take_if(|_| matches!(input, Input::Resume(..))));
+                went_on &= !matches!(input, Input::Deafen);
                 inputs.try_send(input).map_err(|_| fault("it sends far more events than a room does"))?;
             }
             match event {
@@ -209,7 +216,7 @@ impl Node {
                 Event::Application { number, verb: Some(verb), id } => remote_apps.start(number, verb, id),
                 Event::AudioStart(_) => reply = None,
                 Event::AudioChunk { format, pcm } => append(&mut reply, pcm::read(format, &pcm)?)?,
-                Event::AudioStop { .. } => match reply.take() {
+                Event::AudioStop { .. } => match reply.take().filter(|_| !went_on) {
                     Some(reply) => playing = Some(self.play(reply).boxed()),
                     None => link.send(Event::Played).await?,
                 },

@@ -6,7 +6,7 @@ use std::{io, time::Duration};
 use tokio::time::Instant;
 
 use crate::{
-    listen::{Candidate, Echo, Expect, ListenerEvent, Overheard, RATE, are_usable_spellings},
+    listen::{Candidate, Echo, Expect, ListenerEvent, Overheard, RATE, SILENCES, are_usable_spellings},
     room::{Input, Meter, Overlap},
     wyoming::{
         link::fault,
@@ -32,7 +32,7 @@ pub(super) fn from_heard(heard: &ListenerEvent, meter: &Meter) -> Vec<Event> {
             Event::Detection { name: None, score: Some(*score), decibels: Some(meter.wake_decibels()) }
         }
         ListenerEvent::Pause(_) => Event::VoiceStopped,
-        ListenerEvent::Lull => Event::VoiceLull,
+        ListenerEvent::Lull(silence) => Event::VoiceLull { ms: Some(silence.as_millis() as u64) },
         ListenerEvent::Resumed => Event::VoiceStarted,
         ListenerEvent::End(speech) => Event::AudioStop { spoken: Some(speech.is_some()) },
         ListenerEvent::BargeIn => Event::BargeIn,
@@ -81,7 +81,7 @@ impl UtteranceAssembler {
                 None
             }
             Event::VoiceStopped => Some(ListenerEvent::Pause(self.speech.clone())),
-            Event::VoiceLull => Some(ListenerEvent::Lull),
+            Event::VoiceLull { ms } => Some(ListenerEvent::Lull(ms.map_or(SILENCES[0], Duration::from_millis))),
             Event::VoiceStarted => Some(ListenerEvent::Resumed),
             Event::AudioStop { spoken } => {
                 Some(ListenerEvent::End(Some(std::mem::take(self).speech).filter(|_| *spoken != Some(false))))
@@ -123,6 +123,7 @@ pub(super) fn from_input(input: &Input) -> Option<Event> {
         Input::Press => Event::Press,
         Input::Release => Event::Release,
         Input::WaitLonger => Event::WaitLonger,
+        Input::StopListening => Event::StopListening,
         Input::Deafen => Event::Deafen,
         &Input::Checked { number, log_p } => Event::WakeChecked { number, log_p },
         Input::Overhear(overlap) => Event::Overhear { last_words: *overlap == Overlap::LastWords },
@@ -144,6 +145,7 @@ pub(super) fn to_input(event: &Event) -> Option<Input> {
         Event::Press => Input::Press,
         Event::Release => Input::Release,
         Event::WaitLonger => Input::WaitLonger,
+        Event::StopListening => Input::StopListening,
         Event::Deafen => Input::Deafen,
         &Event::WakeChecked { number, log_p } => Input::Checked { number, log_p },
         Event::Overhear { last_words } => Input::Overhear(if *last_words { Overlap::LastWords } else { Overlap::Any }),

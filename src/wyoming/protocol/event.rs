@@ -95,8 +95,12 @@ pub(crate) enum Event {
         number: u64,
         log_p: Option<f32>,
     },
-    VoiceLull,
+    VoiceLull {
+        /// How long the silence has lasted.
+        ms: Option<u64>,
+    },
     WaitLonger,
+    StopListening,
     Deafen,
     Overhear {
         /// Whether an answer may begin only over the reply's last words.

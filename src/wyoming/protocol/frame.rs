@@ -111,7 +111,8 @@ mod tests {
         for (event, kind, data) in [
             (Event::RunSatellite, "run-satellite", json!({})),
             (Event::BargeIn, "hush", json!({})),
-            (Event::VoiceLull, "voice-lull", json!({})),
+            (Event::VoiceLull { ms: Some(224) }, "voice-lull", json!({"ms": 224})),
+            (Event::StopListening, "stop-listening", json!({})),
             (Event::WaitLonger, "wait-longer", json!({})),
             (Event::Ping { text: None, gain: Some(0.5) }, "ping", json!({"gain": 0.5})),
             (Event::Detect { echo_ms: Some(7) }, "detect", json!({"echo_ms": 7})),

@@ -92,10 +92,10 @@ impl SoundCard {
         self.say(&[WAKE_WORD, text]);
     }
 
-    /// The same, with half a second of silence between the command's two parts.
-    pub fn command_with_pause(&self, parts: [&str; 2]) {
+    /// The same, with so many milliseconds of silence between the command's two parts.
+    pub fn command_with_pause(&self, parts: [&str; 2], pause: usize) {
         let [first, rest] = parts.map(|part| audible(&speech(part)));
-        std::fs::write(self.path("paused.wav"), wav(&[first, vec![0; RATE / 2], rest].concat())).unwrap();
+        std::fs::write(self.path("paused.wav"), wav(&[first, vec![0; pause * RATE / 1000], rest].concat())).unwrap();
         self.play(vec![speech(WAKE_WORD), self.path("paused.wav")]);
     }
 

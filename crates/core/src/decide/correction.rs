@@ -17,10 +17,11 @@ pub enum Correction {
     StartOver,
 }
 
-/// `done` came of `command`. `read` gives `None` for words that are not for the rules.
+/// `done` came of `command`. Words that came so `late` that they may be about something else change it only if they
+/// are clear. `read` gives `None` for words that are not for the rules.
 pub fn correction(
     (command, done): (&str, &Outcome),
-    whole: &str,
+    (whole, late): (&str, bool),
     mut home: Home,
     policy: &Policy,
     read: impl Fn(&str, &Home) -> Option<Result<Meaning, Rejection>>,
@@ -49,17 +50,20 @@ pub fn correction(
         }
         Continuation::Apart(_) | Continuation::Nothing => Correction::Stand,
         Continuation::TakesBack => Correction::TakeBack,
+        Continuation::MayChange if late && !language::clearly_goes_on(command, whole) => Correction::Stand,
         Continuation::MayChange => Correction::StartOver,
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::time::Duration;
+
     use super::*;
     use crate::{
         home::fixture,
         language::Situation,
-        plan::{Call, CallOutcome, CheckedPlan, Plan, StepOutcome, Verdict},
+        plan::{Action, Call, CallOutcome, CheckedPlan, Plan, StepOutcome, Timer, TimerAction, TimerOutcome, Verdict},
     };
 
     fn read(text: &str, home: &Home) -> Option<Result<Meaning, Rejection>> {
@@ -94,24 +98,23 @@ mod tests {
         calls.collect::<Vec<_>>().join(", ")
     }
 
-    /// An amendment is shown as what it undoes, a bar, and what it then does.
+    /// An amendment is shown as what it undoes, a bar, and what it then does. Two pauses make a late one.
     #[track_caller]
     fn check(sentence: &str, expected: &str) {
         let (command, mut home) = (sentence.split_once('…').unwrap().0, fixture::home());
         let early = plan(command, &home);
-        assert!(early.is_harmless(&home));
         let done = Outcome { steps: early.plan().calls().map(|call| obey(call, &mut home)).collect() };
-        let seen =
-            match correction((command, &done), &sentence.replace('…', ","), home.clone(), &Policy::default(), read) {
-                Correction::Stand => "stand".into(),
-                Correction::Add(rest) => format!("add: {rest}"),
-                Correction::TakeBack => "take back".into(),
-                Correction::StartOver => "start over".into(),
-                Correction::Amend(Amendment { contradicted, left, .. }, _) => {
-                    let undo = contradicted.undo(&home).transpose().unwrap().unwrap_or_default();
-                    format!("{} | {}", show(&undo), show(&left))
-                }
-            };
+        let (whole, late) = (sentence.replace("……", "…").replace('…', ","), sentence.contains("……"));
+        let seen = match correction((command, &done), (&whole, late), home.clone(), &Policy::default(), read) {
+            Correction::Stand => "stand".into(),
+            Correction::Add(rest) => format!("add: {rest}"),
+            Correction::TakeBack => "take back".into(),
+            Correction::StartOver => "start over".into(),
+            Correction::Amend(Amendment { contradicted, left, .. }, _) => {
+                let undo = contradicted.undo(&home).transpose().unwrap().unwrap_or_default();
+                format!("{} | {}", show(&undo), show(&left))
+            }
+        };
         assert_eq!(seen.trim(), expected);
     }
 
@@ -146,13 +149,49 @@ mod tests {
     }
 
     #[test]
-    fn only_what_can_be_put_back_exactly_runs_early() {
+    fn late_words_that_are_unclear_change_nothing() {
+        for rest in ["disco ball", "pass the salt", "in the end we all went home for tea"] {
+            check(&format!("turn on the porch light…… {rest}"), "stand");
+        }
+        check("turn on the porch light…… in ten minutes", "turn_off porch_light | turn_on porch_light later");
+        check("turn on the porch light…… when my sister arrives", "start over");
+        check("turn on the porch light…… no", "take back");
+    }
+
+    #[test]
+    fn a_list_gets_each_item_once() {
+        check(
+            "add milk and eggs to the shopping list… and add ham to the shopping list",
+            "| add_item shopping \"ham\"",
+        );
+        let corrected = "remove_item shopping \"milk\" | add_item shopping \"ham\"";
+        check("add milk to the shopping list… no, add ham to the shopping list", corrected);
+    }
+
+    #[test]
+    fn a_timer_is_set_afresh() {
+        let (home, whole) = (fixture::home(), "set a timer for an hour, and a half");
+        let timer = Timer { length: Duration::from_secs(3600), ..Timer::default() };
+        let done = Outcome { steps: vec![StepOutcome::Timer(TimerOutcome::Started(timer))] };
+        let made =
+            correction(("set a timer for an hour", &done), (whole, true), home.clone(), &Policy::default(), read);
+        let Correction::Amend(Amendment { contradicted, left, .. }, _) = made else { panic!("it is no amendment") };
+        assert!(matches!(
+            contradicted.undo(&home).unwrap().unwrap().steps[0].action,
+            Action::Timer(TimerAction::Cancel(_))
+        ));
+        assert_eq!(&left, plan(whole, &home).plan());
+    }
+
+    #[test]
+    fn only_what_can_be_put_back_exactly_is_harmless() {
         let home = fixture::home();
         let early = "turn off the lights|turn off the fan|dim the floor lamp|pause the kitchen speaker|\
-            set the kitchen speaker volume to 20 percent";
-        let late = "turn off the aquarium plug|lock the back door|close the blinds|movie mode|turn on the tv|\
-            next track on the kitchen speaker|add milk to the shopping list|turn off all lights|set the thermostat to 21|\
-            turn on the porch light in an hour|turn on the kitchen light and the coffee maker|is the porch light on";
+            set the kitchen speaker volume to 20 percent|close the blinds|set the thermostat to 21|\
+            turn on the coffee maker in an hour|turn on the porch light for an hour|is the porch light on";
+        let late = "turn off the aquarium plug|lock the back door|close the garage door|movie mode|turn on the tv|\
+            next track on the kitchen speaker|add milk to the shopping list|turn off all lights|\
+            turn on the kitchen light and the coffee maker|turn on the coffee maker in 2 seconds";
         for (sentences, expected) in [(early, true), (late, false)] {
             sentences.split('|').for_each(|text| assert_eq!(plan(text, &home).is_harmless(&home), expected, "{text}"));
         }

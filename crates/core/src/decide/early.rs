@@ -1,51 +1,83 @@
-//! What the words so far promise, at a pause that may not be the end. Only a certain reading counts here, and it runs
-//! at once only if it is complete and can be put back exactly.
+//! What the words so far promise, at a pause that may not be the end. Only a certain reading counts here.
 
+use super::sense::changes_something;
 use crate::{
     home::{EntityId, Home},
-    language::{self, Focus, Meaning, Situation},
+    language::{self, Meaning, Situation},
     plan::{
         Action, Answer, Call, CallOutcome, Checked, CheckedPlan, Outcome, Plan, Policy, Progress, Query, Rejection,
-        Step, StepOutcome, Verdict,
+        Step, StepOutcome, Timer, TimerAction, TimerOutcome, Verdict,
     },
     reply,
 };
 
-#[derive(Debug, Default)]
-pub struct AtPause {
+/// What it would cost to take the words before a pause for all.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum Words {
+    /// A question, or a command that can be put back exactly.
+    Harmless,
+    /// Any other command that later words could amend.
+    Lasting,
+    /// A command whose target more words often change: "turn off the plug… in the garage".
+    Extendable,
+    /// Anything else that may be a whole sentence.
+    #[default]
+    Other,
     /// More words must follow.
-    pub unfinished: bool,
-    /// What will be said if these are all the words, and all goes well.
-    pub likely_reply: Option<String>,
-    pub command: Option<EarlyCommand>,
+    Unfinished,
 }
 
-/// A command that may run before the speaker has surely finished.
-#[derive(Debug)]
-pub struct EarlyCommand {
-    pub plan: CheckedPlan,
-    pub focus: Option<Focus>,
+#[derive(Debug, Default)]
+pub struct AtPause {
+    pub words: Words,
+    /// What will be said if these are all the words, and all goes well.
+    pub likely_reply: Option<String>,
 }
 
 pub fn at_pause(text: &str, situation: &Situation, policy: &Policy) -> AtPause {
     let (home, trails_off) = (situation.home, language::trails_off(text));
-    let (plan, focus) = match language::read(text, situation) {
-        Ok(Meaning::Do { plan, focus, .. }) if plan.calls().next().is_none() || !trails_off => (plan, focus),
+    let unfinished = AtPause { words: Words::Unfinished, likely_reply: None };
+    let plan = match language::read(text, situation) {
+        Ok(Meaning::Do { plan, .. }) if !changes_something(&plan) || !trails_off => plan,
         Ok(Meaning::Control(_) | Meaning::Say(..)) => return AtPause::default(),
-        Err(Rejection::Missing(_)) => return AtPause { unfinished: true, ..AtPause::default() },
-        _ => return AtPause { unfinished: trails_off, ..AtPause::default() },
+        Err(Rejection::Missing(_)) => return unfinished,
+        _ => return if trails_off { unfinished } else { AtPause::default() },
     };
     match plan.check(home, policy) {
         Ok(Checked::Ready(plan)) => {
             let likely_reply =
                 hoped_for(plan.plan(), home).map(|outcome| reply::outcome(&outcome, home, situation.now));
-            let at_once = plan.is_harmless(home) && !language::names_only_a_place(text, home);
-            AtPause { unfinished: false, likely_reply, command: at_once.then_some(EarlyCommand { plan, focus }) }
+            // A question may end in "to" or "at", and so may half of one.
+            AtPause {
+                words: if language::dangles(text) { Words::Other } else { stakes(text, &plan, home) },
+                likely_reply,
+            }
         }
         Ok(Checked::NeedsYes(plan)) => {
             AtPause { likely_reply: Some(reply::confirmation(&plan, home)), ..AtPause::default() }
         }
         Err(_) => AtPause::default(),
+    }
+}
+
+fn stakes(text: &str, checked: &CheckedPlan, home: &Home) -> Words {
+    use TimerAction::{Cancel, ListDelayed, Start, Status};
+    let plan = checked.plan();
+    let can_be_amended = plan.steps.iter().all(|step| match &step.action {
+        Action::Timer(own) => matches!(own, Start { .. } | Cancel(_) | Status(_) | ListDelayed),
+        other => matches!(other, Action::Call(_) | Action::Query(_)),
+    });
+    let targets: Vec<_> = plan.calls().flat_map(|call| &call.entities).filter_map(|id| home.entity(id)).collect();
+    if !can_be_amended {
+        Words::Other
+    } else if !targets.is_empty() && language::names_only_a_place(text, home) {
+        Words::Extendable
+    } else if checked.is_harmless(home) {
+        Words::Harmless
+    } else if targets.iter().any(|target| language::may_name_another(text, target, home)) {
+        Words::Extendable
+    } else {
+        Words::Lasting
     }
 }
 
@@ -61,6 +93,10 @@ fn hoped_for(plan: &Plan, home: &Home) -> Option<Outcome> {
         }
         Action::Query(query @ (Query::Read(_) | Query::Test { .. } | Query::Count(..) | Query::Time | Query::Date)) => {
             Some(StepOutcome::Answered(query.clone(), Answer::FromHome))
+        }
+        Action::Timer(TimerAction::Start { length, name }) => {
+            let timer = Timer { name: name.clone(), length: *length, left: *length, ..Timer::default() };
+            Some(StepOutcome::Timer(TimerOutcome::Started(timer)))
         }
         _ => None,
     };
@@ -82,40 +118,51 @@ mod tests {
     use super::*;
     use crate::home::fixture;
 
+    /// The sentences are model-written.
     #[track_caller]
-    fn check(sentences: &str, expected: &str) {
+    fn check(sentences: &str, expected: Words) {
         let (home, area) = (fixture::home(), "living_room".into());
         let situation = Situation { home: &home, area: Some(&area), now: &home.now(), focus: &[], chosen: &[] };
         for text in sentences.split('|') {
-            let decided = match at_pause(text, &situation, &Policy::default()) {
-                AtPause { command: Some(_), .. } => "act",
-                AtPause { unfinished: true, .. } => "wait longer",
-                AtPause { likely_reply: Some(_), .. } => "prepare the reply",
-                _ => "wait",
-            };
-            assert_eq!(decided, expected, "{text}");
+            let AtPause { words, likely_reply } = at_pause(text, &situation, &Policy::default());
+            assert_eq!(words, expected, "{text}");
+            assert!(likely_reply.is_some() || words != Words::Lasting, "{text}");
         }
     }
 
     #[test]
-    fn a_whole_command_that_can_be_put_back_acts_at_the_pause() {
-        check("Turn on the porch light.|dim the floor lamp|pause the kitchen speaker", "act");
+    fn a_question_and_a_command_that_can_be_put_back_are_harmless() {
+        check(
+            "Turn on the porch light.|dim the floor lamp|pause the kitchen speaker|close the blinds",
+            Words::Harmless,
+        );
+        check("set the thermostat to 21|set a timer for 5 minutes|is the porch light on", Words::Harmless);
+        check("turn off the aquarium plug in an hour", Words::Harmless);
     }
 
     #[test]
-    fn any_other_command_waits_for_the_end() {
-        check("turn off the aquarium plug|unlock the front door|is the porch light on", "prepare the reply");
-        check("turn on the kitchen", "prepare the reply");
-        check("turn on the porch light in an hour|never mind|who wrote Hamlet", "wait");
+    fn a_plug_a_lock_and_a_list_are_lasting() {
+        check("turn off the aquarium plug|lock the back door|add milk to the shopping list", Words::Lasting);
+    }
+
+    #[test]
+    fn a_target_that_is_not_named_in_full_may_go_on() {
+        check("turn on the kitchen|turn off all the lights|turn off the aquarium", Words::Extendable);
+    }
+
+    #[test]
+    fn what_later_words_could_not_amend_waits_for_the_end() {
+        check("unlock the front door|never mind|who wrote Hamlet|add 5 minutes to the timer", Words::Other);
     }
 
     #[test]
     fn a_near_miss_or_a_guess_never_acts_early() {
-        check("turn on the porsh light|flurble the porch light on", "wait");
+        check("turn on the porsh light|flurble the porch light on", Words::Other);
     }
 
     #[test]
     fn a_sentence_that_cannot_stop_there_gets_more_time() {
-        check("set the floor lamp to|turn on the porch light and|set a timer", "wait longer");
+        check("set the floor lamp to|turn on the porch light and|set a timer", Words::Unfinished);
+        check("set a timer for an hour and", Words::Unfinished);
     }
 }

@@ -13,7 +13,7 @@ mod weights;
 
 pub use choose::{choose, guessed_command, is_certain};
 pub use correction::{Correction, correction};
-pub use early::{AtPause, EarlyCommand, at_pause};
+pub use early::{AtPause, Words, at_pause};
 pub use evidence::{Candidate, Evidence, Read};
 pub use sense::{Sense, Stakes};
 pub use transcript::{Hypothesis, Transcript};

@@ -25,7 +25,7 @@ fn transcript(written: &str, home: &Home) -> Transcript {
         is_noisy: marks.contains("noisy"),
         is_second_opinion: marks.contains("larger"),
         is_cut: marks.contains("cut"),
-        begins_with_clear_yes: false,
+        ..Transcript::default()
     }
 }
 

@@ -38,6 +38,9 @@ pub struct Transcript {
     pub is_cut: bool,
     /// It is a larger model's.
     pub is_second_opinion: bool,
+    /// From 0 to 1, how much the last word sounded as if more were coming.
+    #[serde(default)]
+    pub goes_on: f32,
     /// Whether, with nothing to suggest it, "yes" was likelier than all other first words together, and than silence.
     #[serde(skip)]
     pub begins_with_clear_yes: bool,

@@ -30,7 +30,9 @@ pub use misheard::{
 pub use parse::follow_up::{Focus, pick, pick_timer};
 use parse::{search, sentence};
 pub use pattern::Pattern;
-pub use pause::{Continuation, continuation, dangles, names_only_a_place, trails_off};
+pub use pause::{
+    Continuation, clearly_goes_on, continuation, dangles, may_name_another, names_only_a_place, trails_off,
+};
 pub use propose::{Beginning, Proposals};
 pub use scraps::without_scraps;
 

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     home::{
-        Home,
+        Entity, Home,
         words::{self, Word},
     },
     language::english::EN,
@@ -55,6 +55,31 @@ pub fn names_only_a_place(text: &str, home: &Home) -> bool {
     let ends_in_place = (words.len().saturating_sub(3)..words.len())
         .any(|at| home.names.place(&words::key(&quote(text, &words[at..]))).is_some());
     ends_in_place && words.iter().all(|word| english::kind_named(&word.text).is_none())
+}
+
+/// Whether more words could make the text name another device of the target's sort, as it does not name that in full.
+pub fn may_name_another(text: &str, target: &Entity, home: &Home) -> bool {
+    let said: Vec<_> = words::split(text).iter().map(Word::stem).collect();
+    let is_said = |name: &&Vec<String>| name.iter().all(|word| said.contains(word));
+    let mut others = home.in_domain(target.domain()).iter().filter(|other| other.id != target.id);
+    match target.spoken.iter().filter(is_said).max_by_key(|name| name.len()) {
+        Some(name) => others.flat_map(|other| &other.spoken).any(|other| other.starts_with(name)),
+        None => others.next().is_some(),
+    }
+}
+
+/// Whether words that came well after a command begin as a part of it would, and are too few for a remark.
+pub fn clearly_goes_on(command: &str, whole: &str) -> bool {
+    let all = words::split(whole);
+    after(trim(&words::split(command)), opened(&all)).is_some_and(|rest| {
+        let (rest, pause) = (strip_closers(rest), &EN.pause);
+        let is_linked = |rest| {
+            pause.qualifying.starts(rest)
+                || pause.taking_back.starts(rest)
+                || english::senses(rest).any(|(tag, _)| matches!(tag, Tag::Preposition(_) | Tag::Except))
+        };
+        rest.len() < LONG_REMARK && (is_linked(rest) || is_linked(trim(rest)))
+    })
 }
 
 /// `whole` is the utterance that began with `command`, heard again.

@@ -1,12 +1,15 @@
 //! Gathers one utterance, from the end of the wake word to the end of speech.
 //! It must never lose the first word of a command that follows the wake word at once.
 
+use std::{ops::Range, time::Duration};
+
 use super::{
     ListenerEvent,
     chime_filter::ChimeFilter,
     duration,
     endpoint::{Boundary, Endpointer},
     features::STEP,
+    samples,
     speaker::{Follower, Heard, Speaker},
     vad::{FRAME, Vad},
     wake::Detection,
@@ -22,6 +25,12 @@ pub(super) struct UtteranceBuffer {
     endpointer: Endpointer,
     follower: Follower,
     chime_filter: Option<ChimeFilter>,
+    /// The part of the sound that is taken for the bridge's own reply, and so for silence.
+    reply: Range<usize>,
+    /// What has been said so far is being answered.
+    pub(super) is_answered: bool,
+    /// More has been said since.
+    went_on: bool,
 }
 
 impl UtteranceBuffer {
@@ -55,14 +64,39 @@ impl UtteranceBuffer {
         self.endpointer.wait_longer();
     }
 
+    pub(super) fn stop(&mut self) {
+        self.endpointer.stop();
+    }
+
+    /// The sound from now on is the bridge's own, for so long or until [`Self::reply_ended`].
+    pub(super) fn reply_starts(&mut self, lasts: Duration) {
+        self.reply = self.sound.len()..self.sound.len() + samples(lasts);
+    }
+
+    pub(super) fn hears_reply(&self) -> bool {
+        self.reply.contains(&self.sound.len())
+    }
+
+    /// `spoken_over` is the last sound once more, which is judged again.
+    pub(super) fn reply_ended(&mut self, spoken_over: &[f32]) {
+        if self.hears_reply() {
+            let length = spoken_over.len().min(self.sound.len() - self.reply.start);
+            self.reply.end = self.sound.len() - length;
+            self.sound[self.reply.end..].copy_from_slice(&spoken_over[spoken_over.len() - length..]);
+            self.judged = self.judged.min(self.reply.end / FRAME * FRAME);
+        }
+    }
+
     /// The speech that has been added since the last call. If some has been taken back, it is given afresh.
     pub(super) fn more(&mut self) -> Option<ListenerEvent> {
-        let speech = self.endpointer.speech_in(&self.sound)?;
-        if speech.len() < self.given {
+        let pieces = self.endpointer.pieces_in(&self.sound)?;
+        let length = pieces.iter().map(|piece| piece.len()).sum();
+        if length < self.given {
             self.given = 0;
         }
-        let sound = speech.get(self.given..).filter(|sound| !sound.is_empty())?.to_vec();
-        Some(ListenerEvent::More { first: std::mem::replace(&mut self.given, speech.len()) == 0, sound })
+        let sound: Vec<_> = pieces.into_iter().flatten().skip(self.given).copied().collect();
+        let first = std::mem::replace(&mut self.given, length) == 0;
+        (!sound.is_empty()).then_some(ListenerEvent::More { first, sound })
     }
 
     pub(super) fn push(&mut self, step: &[f32; STEP], vad: &mut Vad) -> Option<ListenerEvent> {
@@ -73,7 +107,7 @@ impl UtteranceBuffer {
         // One frame a step is three times as fast as sound arrives, so what came before the wake is soon caught up.
         let frame = self.sound[self.judged..].first_chunk::<FRAME>()?;
         let speech = vad.probabilities(&[*frame]).pop()?;
-        let heard = self.follower.push(frame, speech);
+        let heard = if self.reply.contains(&self.judged) { Heard::Other } else { self.follower.push(frame, speech) };
         self.judged += FRAME;
         if let Heard::TalkSince(frames) = heard {
             self.endpointer.take_back(duration(self.judged.saturating_sub(frames * FRAME)));
@@ -81,12 +115,18 @@ impl UtteranceBuffer {
         self.endpointer.doubt(heard == Heard::Perhaps);
         let speech = if matches!(heard, Heard::Speaker | Heard::Perhaps) { speech } else { 0.0 };
         let boundary = self.endpointer.push(speech, duration(self.judged))?;
-        let speech = || self.endpointer.speech_in(&self.sound).map(<[f32]>::to_vec);
+        self.went_on |= self.is_answered && boundary == Boundary::Resumed;
+        let speech = || self.endpointer.pieces_in(&self.sound).map(|pieces| pieces.concat());
         match boundary {
             Boundary::Pause => speech().map(ListenerEvent::Pause),
-            Boundary::Lull => Some(ListenerEvent::Lull),
+            Boundary::Lull(silence) => Some(ListenerEvent::Lull(silence)),
             Boundary::Resumed => Some(ListenerEvent::Resumed),
-            Boundary::End => Some(ListenerEvent::End(speech())),
+            Boundary::End => Some(ListenerEvent::End(speech().filter(|_| !self.is_answered || self.went_on))),
         }
+    }
+
+    /// The words before the current pause are being answered. If speech has come since, it is too late for that.
+    pub(super) fn answered(&mut self) {
+        self.is_answered |= self.endpointer.is_in_long_pause();
     }
 }

@@ -1,7 +1,7 @@
 //! Decides where an utterance starts, pauses and ends, from how likely each frame is to be speech.
 //! It never reads a clock: time is an argument.
 
-use std::time::Duration;
+use std::{ops::Range, time::Duration};
 
 /// Speech starts above the first and stops below the second, so that a doubtful frame changes nothing.
 pub(super) const STARTS: f32 = 0.5;
@@ -11,8 +11,19 @@ const SHORTEST_WORD: Duration = Duration::from_millis(96);
 /// A fast machine transcribes between here and the lull, so the words are there when they may be acted on.
 const PAUSE: Duration = Duration::from_millis(128);
 const LULL: Duration = Duration::from_millis(224);
+/// The lengths of silence that are reported, since a turn may be taken to be over at any of them.
+pub const SILENCES: [Duration; 6] = [
+    LULL,
+    Duration::from_millis(288),
+    Duration::from_millis(416),
+    Duration::from_millis(640),
+    Duration::from_millis(1_280),
+    Duration::from_millis(1_792),
+];
+/// Unless it is told to end sooner, or to wait longer.
 const END: Duration = Duration::from_millis(704);
-const END_OF_UNFINISHED: Duration = Duration::from_millis(1_792);
+/// Two seconds after the earliest action.
+const LATEST_END: Duration = Duration::from_millis(2_240);
 const GIVE_UP: Duration = Duration::from_secs(5);
 const LONGEST: Duration = Duration::from_secs(15);
 /// A shorter press is a tap, after which silence ends the utterance as usual.
@@ -25,7 +36,7 @@ const LEAD_IN: Duration = Duration::from_millis(320);
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Boundary {
     Pause,
-    Lull,
+    Lull(Duration),
     Resumed,
     End,
 }
@@ -41,7 +52,10 @@ pub(super) struct Endpointer {
     last_word: Option<Duration>,
     /// What the current silence has been reported as.
     silence: Option<Boundary>,
-    unfinished: bool,
+    /// How long the current silence may last, if not as long as usual.
+    allowed: Option<Duration>,
+    /// The middles of long pauses. They may hold a reply's echo, and Whisper would take one for a full stop.
+    gaps: Vec<Range<Duration>>,
     /// While a button is held, only letting go ends the utterance.
     held: bool,
     let_go: Option<Duration>,
@@ -71,7 +85,18 @@ impl Endpointer {
 
     /// It holds for the current silence only.
     pub(super) fn wait_longer(&mut self) {
-        self.unfinished = self.silence.is_some();
+        self.allowed = self.silence.map(|_| LATEST_END);
+    }
+
+    /// Ends the utterance, unless speech has come since the silence that this is meant for.
+    pub(super) fn stop(&mut self) {
+        if let Some(Boundary::Lull(silence)) = self.silence {
+            self.allowed = (silence >= SILENCES[2]).then_some(silence).or(self.allowed);
+        }
+    }
+
+    pub(super) fn is_in_long_pause(&self) -> bool {
+        matches!(self.silence, Some(Boundary::Lull(silence)) if silence > LULL)
     }
 
     /// Whether the frames to come may be somebody else's.
@@ -86,7 +111,8 @@ impl Endpointer {
 
     /// Takes the frame that ends `at` this time after listening began.
     pub(super) fn push(&mut self, speech: f32, at: Duration) -> Option<Boundary> {
-        let before = std::mem::replace(&mut self.now, at);
+        // Frames may be judged again.
+        let before = std::mem::replace(&mut self.now, at).min(at);
         let speaking = speech >= if self.speaking_since.is_some() { STOPS } else { STARTS };
         self.speaking_since = speaking.then(|| self.speaking_since.unwrap_or(before));
         let boundary = match self.speaking_since {
@@ -102,9 +128,11 @@ impl Endpointer {
         if self.now - since < SHORTEST_WORD || self.now <= self.guard || self.in_doubt {
             return None;
         }
-        self.last_word = Some(self.now);
-        self.unfinished = false;
-        self.silence.take().map(|_| Boundary::Resumed)
+        let gap = self.last_word.replace(self.now).map(|last_word| last_word + LULL..since.saturating_sub(LEAD_IN));
+        self.allowed = None;
+        self.silence.take()?;
+        self.gaps.extend(gap.filter(|gap| !gap.is_empty()));
+        Some(Boundary::Resumed)
     }
 
     fn quiet(&mut self) -> Option<Boundary> {
@@ -114,19 +142,36 @@ impl Endpointer {
             }
             return (!self.held && self.now >= GIVE_UP + self.guard).then_some(Boundary::End);
         };
-        let (next, after) = match self.silence {
-            None => (Boundary::Pause, PAUSE),
+        let silence = self.now.saturating_sub(last_word);
+        let next = match self.silence {
+            None => (silence >= PAUSE).then_some(Boundary::Pause)?,
             Some(_) if self.held || self.let_go.is_some() => return None,
-            Some(Boundary::Pause) => (Boundary::Lull, LULL),
-            Some(_) => (Boundary::End, if self.unfinished { END_OF_UNFINISHED } else { END }),
+            Some(_) if silence >= self.allowed.unwrap_or(END) => Boundary::End,
+            Some(_) => Boundary::Lull(SILENCES.into_iter().rfind(|&length| length <= silence)?),
         };
-        (self.now - last_word >= after).then(|| *self.silence.insert(next))
+        let is_new = match (self.silence, next) {
+            (Some(Boundary::Lull(last)), Boundary::Lull(length)) => length > last,
+            (last, _) => last != Some(Boundary::End),
+        };
+        is_new.then(|| *self.silence.insert(next))
     }
 
     /// The speech so far, with margins. The end adds only silence to a pause, so work begun there holds.
     pub(super) fn speech_in<'a>(&self, heard: &'a [f32]) -> Option<&'a [f32]> {
+        heard.get(self.span(heard)?)
+    }
+
+    /// The same in pieces, without the middles of long pauses.
+    pub(super) fn pieces_in<'a>(&self, heard: &'a [f32]) -> Option<Vec<&'a [f32]>> {
+        let whole = self.span(heard)?;
+        let gaps = self.gaps.iter().flat_map(|gap| [gap.start, gap.end]).map(super::samples);
+        let edges: Vec<_> = [whole.start].into_iter().chain(gaps).chain([whole.end]).collect();
+        Some(edges.chunks(2).filter_map(|piece| heard.get(piece[0]..piece[1].min(whole.end))).collect())
+    }
+
+    fn span(&self, heard: &[f32]) -> Option<Range<usize>> {
         let (start, end) = (self.first_sound?.saturating_sub(LEAD_IN), self.last_word? + LULL);
-        heard.get(super::samples(start)..super::samples(end).min(heard.len()))
+        Some(super::samples(start)..super::samples(end).min(heard.len()))
     }
 }
 
@@ -137,43 +182,65 @@ mod tests {
     /// `script` alternates milliseconds of quiet and of speech, and quiet follows it.
     #[track_caller]
     fn check(guard: u64, script: &[usize], expected: &str) {
-        check_waiting(guard, script, 0, expected);
+        check_told(guard, script, (0, Endpointer::stop), expected);
     }
 
-    /// It is told to wait longer at the millisecond `told`.
+    /// It is told something at the millisecond `told`. Lulls are left out.
     #[track_caller]
-    fn check_waiting(guard: u64, script: &[usize], told: u64, expected: &str) {
+    fn check_told(guard: u64, script: &[usize], (told, tell): (u64, fn(&mut Endpointer)), expected: &str) {
         let mut endpointer = Endpointer::with_guard(Duration::from_millis(guard));
         let speech = script.iter().zip([0.1, 0.9].iter().cycle()).flat_map(|(&ms, &speech)| vec![speech; ms / 4]);
         let mut seen = String::new();
         for (speech, frame) in speech.chain(std::iter::repeat(0.1)).zip(1..) {
             if 4 * frame == told {
-                endpointer.wait_longer();
+                tell(&mut endpointer);
             }
             let Some(boundary) = endpointer.push(speech, Duration::from_millis(4 * frame)) else { continue };
-            seen += &format!("{boundary:?}@{} ", 4 * frame);
+            if !matches!(boundary, Boundary::Lull(_)) {
+                seen += &format!("{boundary:?}@{} ", 4 * frame);
+            }
             if boundary == Boundary::End {
                 break;
             }
         }
         let clock: Vec<_> = (0..16 * 16_000).map(|n| (n / 16) as f32).collect();
-        let kept = endpointer.speech_in(&clock).map(|kept| format!("{}..{}", kept[0], kept[kept.len() - 1] + 1.0));
+        let shown = |piece: &&[f32]| format!("{}..{}", piece[0], piece[piece.len() - 1] + 1.0);
+        let kept = endpointer.pieces_in(&clock).map(|pieces| Vec::from_iter(pieces.iter().map(shown)).join("+"));
         assert_eq!(seen + kept.as_deref().unwrap_or("nothing"), expected);
     }
 
     #[test]
     fn speech_ends_after_a_silence_but_not_after_a_pause() {
-        check(0, &[1000, 1000], "Pause@2128 Lull@2224 End@2704 680..2224");
-        check(0, &[0, 1000, 600, 400], "Pause@1128 Lull@1224 Resumed@1696 Pause@2128 Lull@2224 End@2704 0..2224");
+        check(0, &[1000, 1000], "Pause@2128 End@2704 680..2224");
+        check(0, &[0, 1000, 600, 400], "Pause@1128 Resumed@1696 Pause@2128 End@2704 0..1224+1280..2224");
     }
 
     #[test]
-    fn unfinished_words_get_a_longer_silence_once() {
-        check_waiting(0, &[0, 1000], 1300, "Pause@1128 Lull@1224 End@2792 0..1224");
-        let goes_on = "Pause@1128 Lull@1224 Resumed@2596 Pause@3128 Lull@3224 End@3704 0..3224";
-        check_waiting(0, &[0, 1000, 1500, 500], 1300, goes_on);
-        let too_late = "Pause@1128 Resumed@1256 Pause@2128 Lull@2224 End@2704 0..2224";
-        check_waiting(0, &[0, 1000, 160, 840], 1300, too_late);
+    fn a_longer_silence_is_allowed_once_and_its_middle_is_left_out() {
+        let told = (1300, Endpointer::wait_longer as fn(&mut _));
+        check_told(0, &[0, 1000], told, "Pause@1128 End@3240 0..1224");
+        check_told(0, &[0, 1000, 1500, 500], told, "Pause@1128 Resumed@2596 Pause@3128 End@3704 0..1224+2180..3224");
+        check_told(0, &[0, 1000, 160, 840], told, "Pause@1128 Resumed@1256 Pause@2128 End@2704 0..2224");
+    }
+
+    #[test]
+    fn it_stops_when_it_is_told_to_unless_speech_has_come_since() {
+        check_told(0, &[0, 1000], (1500, Endpointer::stop), "Pause@1128 End@1500 0..1224");
+        let goes_on = "Pause@1128 Resumed@1536 Pause@1728 End@2304 0..1824";
+        check_told(0, &[0, 1000, 440, 160], (1900, Endpointer::stop), goes_on);
+    }
+
+    #[test]
+    fn each_length_of_silence_is_reported_once() {
+        let mut endpointer = Endpointer::default();
+        let lulls = (1..100).filter_map(|frame| {
+            endpointer.wait_longer();
+            match endpointer.push(f32::from(frame <= 10), Duration::from_millis(32 * frame))? {
+                Boundary::Lull(silence) => Some((silence, Duration::from_millis(32 * (frame - 10)))),
+                _ => None,
+            }
+        });
+        assert_eq!(Vec::from_iter(lulls), SILENCES.map(|silence| (silence, silence)));
     }
 
     #[test]
@@ -202,20 +269,20 @@ mod tests {
     #[test]
     fn listening_is_bounded() {
         check(0, &[], "End@5000 nothing");
-        check(0, &[4960, 1040], "Pause@6128 Lull@6224 End@6704 4640..6224");
+        check(0, &[4960, 1040], "Pause@6128 End@6704 4640..6224");
         check(0, &[0, 60_000], "End@15000 0..15224");
     }
 
     #[test]
     fn a_click_neither_starts_nor_prolongs_speech() {
         check(0, &[1000, 64], "End@5000 nothing");
-        check(0, &[0, 1000, 400, 64], "Pause@1128 Lull@1224 End@1704 0..1224");
+        check(0, &[0, 1000, 400, 64], "Pause@1128 End@1704 0..1224");
     }
 
     #[test]
     fn the_end_of_the_wake_word_is_no_command_but_a_quick_first_word_is_kept() {
         check(400, &[0, 200], "End@5400 nothing");
-        check(400, &[0, 200, 1800, 1000], "Pause@3128 Lull@3224 End@3704 1680..3224");
-        check(400, &[0, 360, 140, 500], "Pause@1128 Lull@1224 End@1704 0..1224");
+        check(400, &[0, 200, 1800, 1000], "Pause@3128 End@3704 1680..3224");
+        check(400, &[0, 360, 140, 500], "Pause@1128 End@1704 0..1224");
     }
 }

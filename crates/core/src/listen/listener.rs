@@ -157,16 +157,43 @@ impl Listener {
 
     pub fn release(&mut self) {
         self.held_for = None;
-        if let State::Listening(utterance) = &mut self.state {
-            utterance.release();
+        self.utterance().into_iter().for_each(UtteranceBuffer::release);
+    }
+
+    /// The current pause may last until [`Self::stop`], or for two seconds.
+    pub fn wait_longer(&mut self) {
+        self.utterance().into_iter().for_each(UtteranceBuffer::wait_longer);
+    }
+
+    /// The current pause is the utterance's end.
+    pub fn stop(&mut self) {
+        self.utterance().into_iter().for_each(UtteranceBuffer::stop);
+    }
+
+    /// The utterance so far is being answered. Unless it goes on, it ends with nothing more to transcribe.
+    pub fn answered(&mut self) {
+        self.utterance().into_iter().for_each(UtteranceBuffer::answered);
+    }
+
+    /// Sound that `lasts` so long is the bridge's own. `false` if there is no utterance that it could get into.
+    pub fn reply_starts(&mut self, lasts: Duration) -> bool {
+        self.utterance().map(|utterance| utterance.reply_starts(lasts)).is_some()
+    }
+
+    pub fn hears_reply(&mut self) -> bool {
+        self.utterance().is_some_and(|utterance| utterance.hears_reply())
+    }
+
+    /// Sound counts again. `spoken_over` takes the place of the last that was pushed, and counts too.
+    pub fn reply_ended(&mut self, spoken_over: &[f32]) {
+        let spoken_over = &spoken_over[..spoken_over.len().saturating_sub(self.waiting.len())];
+        if let Some(utterance) = self.utterance() {
+            utterance.reply_ended(spoken_over);
         }
     }
 
-    /// The words before the current pause cannot be all.
-    pub fn wait_longer(&mut self) {
-        if let State::Listening(utterance) = &mut self.state {
-            utterance.wait_longer();
-        }
+    fn utterance(&mut self) -> Option<&mut UtteranceBuffer> {
+        if let State::Listening(utterance) = &mut self.state { Some(utterance) } else { None }
     }
 
     /// Hears nothing until [`Self::resume`], for when the bridge speaks unasked.
@@ -198,10 +225,11 @@ impl Listener {
         if self.held_for >= Some(HOLD) && !matches!(self.state, State::Deaf) {
             return Some(self.listen_to_button());
         }
+        let mid_command = self.utterance().is_some_and(|utterance| !utterance.is_answered);
         if matches!(self.state, State::Deaf | State::AwaitingEcho(..)) {
             self.wake_words.ignore(step);
         } else if matches!(self.state, State::Idle | State::Listening(_))
-            && let Some(waking) = self.wake_words.push(step, matches!(self.state, State::Listening(_)))
+            && let Some(waking) = self.wake_words.push(step, mid_command)
         {
             let score = waking.score();
             (self.wake_sound, self.state) = (self.wake_words.sound_of(&waking), State::Waking(waking));

@@ -16,6 +16,7 @@ mod wake;
 use std::time::Duration;
 
 pub use chime_filter::WAKE_NOTES;
+pub use endpoint::SILENCES;
 #[cfg(any(test, feature = "fixtures"))]
 pub use fingerprint::voice;
 pub use fingerprint::{Fingerprint, Likeness};
@@ -47,8 +48,8 @@ pub enum ListenerEvent {
     },
     /// Speech has stopped, perhaps for good. This is the utterance so far.
     Pause(Vec<f32>),
-    /// The pause has become longer than a gap between words.
-    Lull,
+    /// The pause has lasted for one of the [`SILENCES`], all of which are longer than a gap between words.
+    Lull(Duration),
     Resumed,
     /// The utterance, if anything was said. After one, nothing is heard until [`Listener::resume`].
     End(Option<Vec<f32>>),

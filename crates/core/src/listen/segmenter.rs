@@ -30,7 +30,7 @@ impl Segmenter {
         heard
     }
 
-    /// The words before the current pause cannot be all.
+    /// The current pause may last for two seconds.
     pub fn wait_longer(&mut self) {
         self.utterance.wait_longer();
     }

@@ -291,7 +291,7 @@ mod tests {
 
     #[test]
     fn talk_that_nothing_foretold_is_left_out_once_it_has_gone_on() {
-        check(IN_QUIET, &[(0.0, 15), (-18.0, 1)], (32, 20));
+        check(IN_QUIET, &[(0.0, 15), (-18.0, 1)], (31, 20));
     }
 
     #[test]

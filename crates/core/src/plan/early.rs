@@ -1,10 +1,13 @@
-//! Which plans may run before the speaker has surely finished, and what is left to do when they had not.
-//! Nothing runs early that cannot be put back exactly, and nothing that has run is sent again.
+//! Which plans can be put back exactly, and what is left to do when one ran before the speaker had finished.
+//! Nothing that has run is sent again.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, time::Duration};
 
-use super::{Action, Call, CallOutcome, CheckedPlan, Outcome, Plan, Step, StepOutcome};
+use super::{Action, Call, CallOutcome, CheckedPlan, Ending, Outcome, Plan, Step, StepOutcome, TimerAction, Verdict};
 use crate::home::{Entity, EntityId, Home};
+
+/// No sentence goes on for so long.
+const CAN_BE_WITHDRAWN: Duration = Duration::from_secs(15);
 
 /// The way from what has run to what was meant.
 pub struct Amendment {
@@ -16,18 +19,23 @@ pub struct Amendment {
 }
 
 impl CheckedPlan {
-    /// It must stay within one area: "turn on all the lights" may go on "in the kitchen", while a child is asleep.
+    /// What it changes now must stay within one area: "turn on all the lights" may go on "in the kitchen", while a
+    /// child is asleep.
     pub fn is_harmless(&self, home: &Home) -> bool {
         let (mut seen, mut areas) = (HashSet::new(), HashSet::new());
-        let harmless = self.plan().steps.iter().all(|step| {
-            let Some(call) = at_once(step) else { return false };
-            call.entities.iter().flat_map(|id| home.devices(id)).all(|id| {
-                let Some(device) = home.entity(&id) else { return false };
-                areas.insert(&device.area);
-                seen.insert(id) && is_reversible(call, device)
-            })
+        let harmless = self.plan().steps.iter().all(|step| match &step.action {
+            Action::Query(_)
+            | Action::Timer(TimerAction::Start { .. } | TimerAction::Status(_) | TimerAction::ListDelayed) => true,
+            Action::Call(_) if step.delay.is_some_and(|delay| delay > CAN_BE_WITHDRAWN) => true,
+            _ => at_once(step).is_some_and(|call| {
+                call.entities.iter().flat_map(|id| home.devices(id)).all(|id| {
+                    let Some(device) = home.entity(&id) else { return false };
+                    areas.insert(&device.area);
+                    seen.insert(id) && is_reversible(call, device, home)
+                })
+            }),
         });
-        harmless && areas.len() == 1
+        harmless && areas.len() <= 1
     }
 }
 
@@ -35,12 +43,15 @@ fn at_once(step: &Step) -> Option<&Call> {
     step.call().filter(|_| step.delay.is_none() && step.conditions.is_empty() && step.after.is_empty())
 }
 
-fn is_reversible(call: &Call, device: &Entity) -> bool {
+fn is_reversible(call: &Call, device: &Entity, home: &Home) -> bool {
     let state = &device.state;
     let is_lamp = |name: &Vec<String>| name.last().is_some_and(|word| word == "light" || word == "lamp");
     let harmless = match (device.domain(), call.name()) {
         ("light", _) => !call.data.contains_key("effect"),
         ("fan", name) => name != "set_preset_mode",
+        ("climate", "set_temperature") => !call.data.contains_key("hvac_mode"),
+        ("humidifier", "set_humidity") => true,
+        ("cover", name) => name != "stop_cover" && home.opener(device).is_none(),
         // Any other switch may be the power of a computer, a pump or a heater.
         ("switch", _) => device.spoken.iter().all(is_lamp),
         ("media_player", "volume_set" | "volume_mute" | "media_pause" | "media_play") => {
@@ -62,16 +73,26 @@ impl Outcome {
             let touches = |call: &Call| call.entities.iter().any(|id| home.devices(id).contains(device));
             meant.steps.iter().position(|step| at_once(step).is_some_and(touches)).filter(|_| !conditional)
         };
-        let meant_for = |device: &EntityId| meant.steps.get(first_on(device)?)?.call();
-        let kept = self.only(|done, device| meant_for(device).is_some_and(|call| is_same(call, done)));
-        let contradicted = self.only(|done, device| !meant_for(device).is_some_and(|call| overrides(call, done)));
+        // A list may get several items, and a script run twice, so each such call stands for itself.
+        let step_of = |done: &Call, device: &EntityId| match done.is_absolute() {
+            true => first_on(device),
+            false => meant.steps.iter().position(|step| at_once(step) == Some(done)).filter(|_| !conditional),
+        };
+        let meant_for = |done: &Call, device: &EntityId| meant.steps.get(step_of(done, device)?)?.call();
+        let kept = self.only(|done, device| meant_for(done, device).is_some_and(|call| is_same(call, done)));
+        let mut contradicted =
+            self.only(|done, device| !meant_for(done, device).is_some_and(|call| overrides(call, done)));
+        // A timer or a delayed command is taken back whatever follows, and set afresh if it is still meant.
+        let is_promise = |step: &&StepOutcome| matches!(step, StepOutcome::Timer(_) | StepOutcome::Scheduled { .. });
+        contradicted.steps.extend(self.steps.iter().filter(is_promise).cloned());
 
-        let right: HashSet<_> = kept.calls().flat_map(|called| &called.devices).map(|(id, _)| id).collect();
+        let devices = kept.calls().flat_map(|called| called.devices.iter().map(|(id, _)| (&called.call, id)));
+        let right: HashSet<_> = devices.map(|(done, id)| (step_of(done, id), id.clone())).collect();
         let mut left = meant.clone();
         for (at, step) in left.steps.iter_mut().enumerate() {
             if let Action::Call(call) = &mut step.action {
-                let has_run = |device: &EntityId| right.contains(device) && first_on(device) == Some(at);
-                call.entities.retain(|id| !home.devices(id).iter().all(has_run));
+                let has_run = |device: EntityId| right.contains(&(Some(at), device));
+                call.entities.retain(|id| !home.devices(id).into_iter().all(has_run));
             }
         }
         left.steps.retain(|step| step.call().is_none_or(|call| !call.entities.is_empty()));
@@ -88,6 +109,15 @@ impl Outcome {
                 }
             }
         }
+    }
+
+    pub fn has_changed_something(&self) -> bool {
+        let is_touched = |(_, verdict): &(_, Verdict)| !matches!(verdict, Verdict::Already | Verdict::Failed(_));
+        self.calls().any(|called| called.devices.iter().any(is_touched))
+            || self
+                .steps
+                .iter()
+                .any(|step| step.endings().contains(&Ending::Done) && !matches!(step, StepOutcome::Called(_)))
     }
 
     pub fn calls(&self) -> impl Iterator<Item = &CallOutcome> {

@@ -1,23 +1,23 @@
-//! One utterance, for rooms and Assist pipelines alike: pause, guess, act, resume, end.
+//! One utterance, for rooms and Assist pipelines alike: pause, guess, act, reply, resume, end.
 //! It says what to do next and does none of it. Nothing may be done on words that more speech has overtaken.
 
 #[cfg(test)]
 mod tests;
+mod wait;
 
 use std::time::Duration;
 
 use crate::listen::{self, ListenerEvent};
+pub use wait::Prospect;
 
 /// A television pauses all the time, and must not keep Whisper busy.
 const MOST_GUESSES: u32 = 6;
 const LONGEST_GUESS: Duration = Duration::from_secs(8);
-/// Counted from the start of a pause. Nothing is heard after an end, so this is later than the lull.
-const EARLY_END: Duration = Duration::from_millis(352);
 
-/// What a complete, harmless command does in a pause.
+/// What a complete command does in a pause.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Early {
-    /// It waits for the end like any other.
+    /// It waits for the end like any other words.
     Wait,
     /// It runs, and listening goes on, so that the speaker can still correct it.
     Act,
@@ -25,26 +25,57 @@ pub enum Early {
     End,
 }
 
-/// What the speech before a pause comes to, if it is all. `W` is its words, and `C` a command.
-pub struct Guess<W, C> {
+/// How well a room hears the speaker over its own reply.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Hearing {
+    /// Listening must end first.
+    Deaf,
+    /// It has yet to learn its echo, so the reply waits until more words are unlikely.
+    Poor,
+    Good,
+}
+
+/// What the speech before a pause comes to, if it is all. `W` is its words.
+pub struct Guess<W> {
     pub words: W,
-    /// More words must follow.
-    pub unfinished: bool,
+    pub prospect: Prospect,
     pub likely_reply: Option<String>,
-    /// A complete command that can be put back exactly.
-    pub harmless: Option<C>,
+}
+
+/// The other rooms that may have heard the same speech.
+pub trait Rivals {
+    /// Whether one is still listening, and would take this room's reply for more of the sentence.
+    fn are_listening(&self) -> bool;
+    /// Takes the turn, if it is this room's beyond doubt.
+    fn claim(&self) -> bool;
+}
+
+/// For an utterance that has none.
+impl Rivals for () {
+    fn are_listening(&self) -> bool {
+        false
+    }
+
+    fn claim(&self) -> bool {
+        true
+    }
 }
 
 #[derive(Debug, PartialEq)]
-pub enum Step<W, C> {
+pub enum Step<W> {
     /// Start a guess at this speech in place of any other, and give it to [`Utterance::guessed`].
     StartGuess(Vec<f32>),
     /// The speaker has gone on, so the last guess is void.
     DropGuess,
     /// Tell the listener to allow a longer silence.
     WaitLonger,
-    Act(C),
     PrepareReply(String),
+    /// Take the turn for these words, and then call [`Utterance::acted`].
+    Act(W),
+    /// Say that turn's reply, and go on listening.
+    Reply,
+    /// Tell the listener that the silence has been long enough.
+    StopListening,
     End(Remainder<W>),
 }
 
@@ -60,53 +91,59 @@ pub enum Remainder<W> {
     Transcribe(Vec<f32>),
 }
 
-pub struct Utterance<W, C> {
+pub struct Utterance<W> {
     early: Early,
     pauses: u32,
     /// `None` while someone speaks, and in a pause that gets no guess.
-    pause: Option<Pause<W, C>>,
+    pause: Option<Pause<W>>,
     action: Action,
 }
 
-struct Pause<W, C> {
-    began: Duration,
-    /// Whether it has become longer than a gap between words.
-    is_lull: bool,
+struct Pause<W> {
+    silence: Duration,
     /// `None` while it is being made.
-    guess: Option<Guess<W, C>>,
+    guess: Option<Guess<W>>,
+    is_prolonged: bool,
+    is_ending: bool,
 }
 
 /// There is one early action at most, so that a sentence is corrected once at most.
 #[derive(Clone, Copy, PartialEq)]
 enum Action {
     NotTaken,
-    Taken,
+    Running,
+    Done(Hearing),
+    Answered,
     /// More speech has followed it.
-    Overtaken,
+    Overtaken {
+        is_late: bool,
+    },
 }
 
-impl<W, C> Utterance<W, C> {
+impl<W: Clone> Utterance<W> {
     pub fn new(early: Early) -> Self {
         Self { early, pauses: 0, pause: None, action: Action::NotTaken }
     }
 
-    /// Takes what the listener reports. `now` may count from any moment, as long as it is always the same one.
-    pub fn hear(&mut self, event: ListenerEvent, now: Duration) -> Option<Step<W, C>> {
+    /// Takes what the listener reports.
+    pub fn hear(&mut self, event: ListenerEvent) -> Option<Step<W>> {
         match event {
             ListenerEvent::Pause(speech) => {
                 self.pauses += 1;
                 let is_worth_a_guess = self.pauses <= MOST_GUESSES && listen::duration(speech.len()) <= LONGEST_GUESS;
-                self.pause = is_worth_a_guess.then_some(Pause { began: now, is_lull: false, guess: None });
+                let pause = Pause { silence: Duration::ZERO, guess: None, is_prolonged: false, is_ending: false };
+                self.pause = is_worth_a_guess.then_some(pause);
                 is_worth_a_guess.then_some(Step::StartGuess(speech))
             }
-            ListenerEvent::Lull => {
-                self.pause.as_mut()?.is_lull = true;
+            ListenerEvent::Lull(silence) => {
+                self.pause.as_mut()?.silence = silence;
                 None
             }
             ListenerEvent::Resumed => {
-                self.pause = None;
-                if self.action == Action::Taken {
-                    self.action = Action::Overtaken;
+                let silence = self.pause.take().map_or(Duration::ZERO, |pause| pause.silence);
+                if self.awaits_more() {
+                    let is_late = silence >= wait::USUAL || self.action == Action::Answered;
+                    self.action = Action::Overtaken { is_late };
                 }
                 Some(Step::DropGuess)
             }
@@ -116,29 +153,66 @@ impl<W, C> Utterance<W, C> {
         }
     }
 
-    pub fn guessed(&mut self, guess: Guess<W, C>) -> Option<Step<W, C>> {
-        let guess = self.pause.as_mut()?.guess.insert(guess);
-        guess.unfinished.then_some(Step::WaitLonger)
+    pub fn guessed(&mut self, guess: Guess<W>) {
+        if let Some(pause) = &mut self.pause {
+            pause.guess = Some(guess);
+        }
+    }
+
+    /// The early action has ended.
+    pub fn acted(&mut self, over_reply: Hearing) {
+        if self.action == Action::Running {
+            self.action = Action::Done(over_reply);
+        }
+    }
+
+    /// Whether the speech after the early action came so late that it may be about something else, or be the reply.
+    pub fn went_on_late(&self) -> bool {
+        self.action == Action::Overtaken { is_late: true }
     }
 
     /// The next step that the pause has made due. Call it only once the listener has nothing more to report.
-    /// `claim_turn` is asked just before an action, and may refuse it.
-    pub fn poll(&mut self, now: Duration, claim_turn: impl FnOnce() -> bool) -> Option<Step<W, C>> {
-        let pause = self.pause.as_mut().filter(|pause| pause.is_lull && self.action != Action::Overtaken)?;
-        let guess = pause.guess.as_mut()?;
-        if self.early == Early::End && guess.harmless.is_some() && now >= pause.began + EARLY_END {
-            return Some(Step::End(Remainder::Words(pause.guess.take()?.words)));
+    pub fn poll(&mut self, rivals: &impl Rivals) -> Option<Step<W>> {
+        let pause = self.pause.as_mut().filter(|pause| !pause.is_ending)?;
+        let (silence, is_alone) = (pause.silence, !rivals.are_listening());
+        let is_in_doubt = pause.guess.as_ref().is_some_and(|guess| guess.prospect.before_ending() > wait::USUAL);
+        if !pause.is_prolonged && (is_in_doubt || (is_alone && silence >= wait::BREATH)) {
+            pause.is_prolonged = true;
+            return Some(Step::WaitLonger);
         }
-        let may_act = self.early == Early::Act && self.action == Action::NotTaken;
-        if let Some(command) = guess.harmless.take_if(|_| may_act && claim_turn()) {
-            self.action = Action::Taken;
-            return Some(Step::Act(command));
+        let Guess { words, prospect, likely_reply } = pause.guess.as_mut()?;
+        if let Some(reply) = likely_reply.take().filter(|_| self.action == Action::NotTaken) {
+            return Some(Step::PrepareReply(reply));
         }
-        guess.likely_reply.take().map(Step::PrepareReply)
+        let is_due = prospect.before_acting().is_some_and(|wait| silence >= wait);
+        match (self.action, self.early) {
+            (Action::NotTaken, Early::Act) if is_due && rivals.claim() => {
+                self.action = Action::Running;
+                Some(Step::Act(words.clone()))
+            }
+            (Action::Running | Action::Answered, _) => None,
+            (Action::Done(hearing), _) if is_alone && hearing != Hearing::Deaf => {
+                let wait = if hearing == Hearing::Good { prospect.before_replying() } else { wait::LONG };
+                (silence >= wait).then(|| {
+                    self.action = Action::Answered;
+                    Step::Reply
+                })
+            }
+            (_, early) => {
+                let wait = if early == Early::End { prospect.before_ending_early() } else { prospect.before_ending() };
+                pause.is_ending = silence >= wait;
+                pause.is_ending.then_some(Step::StopListening)
+            }
+        }
+    }
+
+    /// Whether the early action covers all that has been said.
+    fn awaits_more(&self) -> bool {
+        matches!(self.action, Action::Running | Action::Done(_) | Action::Answered)
     }
 
     fn remainder(&mut self, speech: Option<Vec<f32>>) -> Remainder<W> {
-        let Some(speech) = speech.filter(|_| self.action != Action::Taken) else { return Remainder::Nothing };
+        let Some(speech) = speech.filter(|_| !self.awaits_more()) else { return Remainder::Nothing };
         match self.pause.take() {
             Some(Pause { guess: Some(guess), .. }) => Remainder::Words(guess.words),
             Some(_) => Remainder::AwaitGuess,

@@ -1,89 +1,163 @@
 use super::*;
+use crate::{decide::Words, listen::SILENCES};
 
-/// `script` is what the listener reports, waits in milliseconds, and guesses: "lamp" and "fan" are harmless, "lock"
-/// has a likely reply, and "set" is unfinished. After "busy", another room has the turn.
-fn steps(early: Early, script: &str) -> Vec<String> {
-    let (mut utterance, mut now, mut has_turn, mut steps) = (Utterance::new(early), Duration::ZERO, true, Vec::new());
-    for word in script.split_whitespace() {
-        now += Duration::from_millis(word.parse().unwrap_or(0));
-        has_turn &= word != "busy";
-        steps.extend(match word {
-            "pause" => utterance.hear(ListenerEvent::Pause(Vec::new()), now),
-            "late-pause" => utterance.hear(ListenerEvent::Pause(vec![0.0; 9 * listen::RATE]), now),
-            "lull" => utterance.hear(ListenerEvent::Lull, now),
-            "speech" => utterance.hear(ListenerEvent::Resumed, now),
-            "end" => utterance.hear(ListenerEvent::End(Some(Vec::new())), now),
-            "lost" => utterance.hear(ListenerEvent::End(None), now),
-            "lamp" | "fan" | "lock" | "set" => utterance.guessed(Guess {
-                words: word,
-                unfinished: word == "set",
-                likely_reply: (word == "lock").then(|| "locked".into()),
-                harmless: matches!(word, "lamp" | "fan").then_some(word),
-            }),
-            _ => None,
-        });
-        steps.extend(std::iter::from_fn(|| utterance.poll(now, || has_turn)));
+#[derive(Default)]
+struct Others {
+    are_listening: bool,
+    have_the_turn: bool,
+}
+
+impl Rivals for Others {
+    fn are_listening(&self) -> bool {
+        self.are_listening
     }
-    steps.iter().map(|step| format!("{step:?}").replace("([])", "").replace('"', "")).collect()
+
+    fn claim(&self) -> bool {
+        !self.have_the_turn
+    }
+}
+
+/// A guess is one of a few words, with a comma if it sounds unsure, and with dots if it sounds as if it goes on.
+fn guess(word: &str) -> Option<Guess<&str>> {
+    let name = word.trim_end_matches([',', '.']);
+    let words = match name {
+        "lamp" | "fan" => Words::Harmless,
+        "plug" | "lock" => Words::Lasting,
+        "kitchen" => Words::Extendable,
+        "poem" => Words::Other,
+        "set" => Words::Unfinished,
+        _ => return None,
+    };
+    let goes_on = [0.0, 0.05, 0.5, 0.5][word.len() - name.len()];
+    let likely_reply = (name == "lock").then(|| "locked".into());
+    Some(Guess { words: name, prospect: Prospect { words, goes_on }, likely_reply })
+}
+
+/// `script` is what the listener reports, with a number for the milliseconds that the silence grows to, and guesses.
+/// The turn ends at "done", or at "poor" or "deaf" by how the room hears over a reply. Other rooms listen from "rival"
+/// to "alone", and have the turn after "busy". Each step has the silence at which it came.
+fn steps(early: Early, script: &str) -> Vec<String> {
+    let (mut utterance, mut others, mut steps) = (Utterance::new(early), Others::default(), Vec::new());
+    let mut silence = 0;
+    for word in script.split_whitespace() {
+        match word {
+            "rival" | "alone" => others.are_listening = word == "rival",
+            "busy" => others.have_the_turn = true,
+            "done" => utterance.acted(Hearing::Good),
+            "poor" => utterance.acted(Hearing::Poor),
+            "deaf" => utterance.acted(Hearing::Deaf),
+            _ => guess(word).into_iter().for_each(|guess| utterance.guessed(guess)),
+        }
+        let events = match word {
+            "pause" => vec![Some(ListenerEvent::Pause(Vec::new()))],
+            "late-pause" => vec![Some(ListenerEvent::Pause(vec![0.0; 9 * listen::RATE]))],
+            "speech" => vec![Some(ListenerEvent::Resumed)],
+            "end" => vec![Some(ListenerEvent::End(Some(Vec::new())))],
+            "lost" => vec![Some(ListenerEvent::End(None))],
+            _ => {
+                let is_new = |own: &Duration| (silence + 1..=word.parse().unwrap_or(0)).contains(&own.as_millis());
+                SILENCES.into_iter().filter(is_new).map(|own| Some(ListenerEvent::Lull(own))).chain([None]).collect()
+            }
+        };
+        for event in events {
+            silence = match &event {
+                Some(ListenerEvent::Lull(own)) => own.as_millis(),
+                Some(ListenerEvent::Resumed) => 0,
+                _ => silence,
+            };
+            let first = event.and_then(|event| utterance.hear(event));
+            let all = first.into_iter().chain(std::iter::from_fn(|| utterance.poll(&others)));
+            steps.extend(all.map(|step| format!("{step:?}@{silence}").replace("([])", "").replace('"', "")));
+        }
+    }
+    steps
 }
 
 #[track_caller]
 fn check(early: Early, script: &str, expected: &str) {
     let mut steps = steps(early, script);
-    steps.retain(|step| step != "StartGuess" && step != "DropGuess");
-    assert_eq!(steps.join(" "), expected);
+    steps.retain(|step| !["StartGuess", "DropGuess", "WaitLonger"].iter().any(|kind| step.starts_with(kind)));
+    assert_eq!(steps.join(" "), expected, "{script}");
 }
 
 #[test]
 fn acting_takes_both_a_guess_and_a_lull() {
     check(Early::Act, "pause lamp", "");
-    check(Early::Act, "pause lull", "");
-    check(Early::Act, "pause lamp lull end", "Act(lamp) End(Nothing)");
-    check(Early::Act, "pause lull lamp end", "Act(lamp) End(Nothing)");
+    check(Early::Act, "pause 2000", "");
+    check(Early::Act, "pause lamp 224 end", "Act(lamp)@224 End(Nothing)@224");
+    check(Early::Act, "pause 1300 lamp", "Act(lamp)@1280");
 }
 
 #[test]
-fn a_command_waits_if_it_is_not_harmless_or_the_turn_is_not_ours() {
-    check(Early::Act, "pause lock lull end", "PrepareReply(locked) End(Words(lock))");
-    check(Early::Act, "busy pause lamp lull end", "End(Words(lamp))");
-    check(Early::Wait, "pause lamp lull 600 end", "End(Words(lamp))");
+fn the_wait_grows_with_the_stakes_and_with_the_doubt() {
+    for (word, waits) in [("lamp", [224, 416, 640]), ("plug", [416, 640, 1280]), ("kitchen", [640, 1280, 1280])] {
+        for (mark, wait) in ["", ",", "..."].into_iter().zip(waits) {
+            check(Early::Act, &format!("pause {word}{mark} 2000"), &format!("Act({word})@{wait}"));
+        }
+    }
+    for (word, wait) in [("poem", 640), ("poem,", 1280), ("set", 1792)] {
+        check(Early::Act, &format!("pause {word} 2000"), &format!("StopListening@{wait}"));
+    }
+}
+
+#[test]
+fn the_reply_is_prepared_at_once_and_begins_when_the_turn_sounds_over() {
+    check(Early::Act, "pause lock 416 done 2000", "PrepareReply(locked)@0 Act(lock)@416 Reply@416");
+    check(Early::Act, "pause lamp 224 done 2000", "Act(lamp)@224 Reply@288");
+    check(Early::Act, "pause lamp... 640 done 2000", "Act(lamp)@640 Reply@1280");
+}
+
+#[test]
+fn a_reply_that_would_be_taken_for_the_speaker_waits_for_the_end() {
+    check(Early::Act, "pause lamp 224 deaf 2000", "Act(lamp)@224 StopListening@640");
+    check(Early::Act, "pause lamp 224 poor 2000", "Act(lamp)@224 Reply@1280");
+    check(Early::Act, "rival pause lamp 224 done 2000", "Act(lamp)@224 StopListening@640");
+    check(Early::Act, "rival pause lamp 224 done 416 alone", "Act(lamp)@224 Reply@416");
+}
+
+#[test]
+fn a_command_waits_if_it_is_told_to_or_the_turn_is_not_ours() {
+    check(Early::Act, "busy pause lamp 640 end", "StopListening@640 End(Words(lamp))@640");
+    check(Early::Wait, "pause lamp 640 end", "StopListening@640 End(Words(lamp))@640");
 }
 
 #[test]
 fn more_speech_voids_the_guess_and_the_lull() {
-    assert_eq!(steps(Early::Act, "pause speech"), ["StartGuess", "DropGuess"]);
-    check(Early::Act, "pause lamp speech pause lull end", "End(AwaitGuess)");
-    check(Early::Act, "pause lull speech lamp end", "End(Transcribe)");
-    check(Early::Act, "pause lull speech pause lamp", "");
-    check(Early::Act, "pause lamp speech pause fan lull", "Act(fan)");
+    assert_eq!(steps(Early::Act, "pause speech"), ["StartGuess@0", "DropGuess@0"]);
+    check(Early::Act, "pause lamp speech pause 224 end", "End(AwaitGuess)@224");
+    check(Early::Act, "pause 224 speech lamp end", "End(Transcribe)@0");
+    check(Early::Act, "pause 224 speech pause lamp", "");
+    check(Early::Act, "pause plug 288 speech pause fan 224", "Act(fan)@224");
 }
 
 #[test]
 fn what_follows_an_early_action_is_answered_at_the_end() {
-    check(Early::Act, "pause lamp lull speech pause fan lull end", "Act(lamp) End(Words(fan))");
+    let rest = "StopListening@640 End(Words(fan))@640";
+    check(Early::Act, "pause lamp 224 speech done pause fan 640 end", &format!("Act(lamp)@224 {rest}"));
+    check(Early::Act, "pause lamp 224 done 1800 speech pause fan 640 end", &format!("Act(lamp)@224 Reply@288 {rest}"));
 }
 
 #[test]
 fn an_utterance_that_lost_sound_is_dropped_with_its_guess() {
-    check(Early::Act, "pause lock lost", "End(Nothing)");
+    check(Early::Act, "pause plug lost", "End(Nothing)@0");
 }
 
 #[test]
-fn unfinished_words_get_a_longer_silence() {
-    check(Early::Act, "pause set lull end", "WaitLonger End(Words(set))");
+fn a_room_with_rivals_listens_longer_only_if_its_words_are_in_doubt() {
+    let waits = |script| steps(Early::Wait, script).iter().filter(|step| step.starts_with("WaitLonger")).count();
+    assert_eq!(["pause 2000", "rival pause lamp 2000", "rival pause set 2000"].map(waits), [1, 0, 1]);
 }
 
 #[test]
-fn only_a_harmless_command_ends_early_and_only_in_a_long_pause() {
-    check(Early::End, "1000 pause lamp lull 351", "");
-    check(Early::End, "1000 pause lamp lull 352", "End(Words(lamp))");
-    check(Early::End, "pause lamp lull 300 speech 300", "");
-    check(Early::End, "pause lock lull 500", "PrepareReply(locked)");
+fn only_a_command_ends_a_pipeline_early() {
+    for (word, wait) in [("lamp", 416), ("plug", 416), ("plug,", 640), ("kitchen", 640), ("poem", 640), ("set", 1792)] {
+        check(Early::End, &format!("pause {word} 2000"), &format!("StopListening@{wait}"));
+    }
 }
 
 #[test]
 fn endless_talk_gets_few_guesses() {
     let steps = steps(Early::Act, &"pause speech ".repeat(100));
-    assert_eq!(steps.iter().filter(|step| *step == "StartGuess").count(), 6);
-    check(Early::Act, "late-pause lull end", "End(Transcribe)");
+    assert_eq!(steps.iter().filter(|step| step.starts_with("StartGuess")).count(), 6);
+    check(Early::Act, "late-pause 640 end", "End(Transcribe)@640");
 }
