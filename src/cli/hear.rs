@@ -36,7 +36,7 @@ pub(super) async fn run(files: &[PathBuf], config: &Config, flags: &Flags) -> Re
             None => parts.insert((
                 connect(config, flags).await?,
                 block_in_place(|| silero(Store::new(config.models_dir()?).vad()?))?,
-                block_in_place(|| super::transcribe::load(config))?.with(super::second_opinion::if_present(config)?),
+                super::second_opinion::if_present(config, block_in_place(|| super::transcribe::load(config))?)?,
             )),
         };
         let record = match block_in_place(|| vad.speech_in(&recording)) {

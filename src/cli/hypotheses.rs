@@ -74,8 +74,7 @@ pub(super) async fn run(Arguments { home, action }: &Arguments, config: &Config)
 
 async fn store(files: &[PathBuf], config: &Config, assistant: &Assistant, situation: &Situation<'_>) -> Result<()> {
     let mut vad = block_in_place(|| silero(Store::new(config.models_dir()?).vad()?))?;
-    let transcriber =
-        block_in_place(|| super::transcribe::load(config))?.with(super::second_opinion::if_present(config)?);
+    let transcriber = super::second_opinion::if_present(config, block_in_place(|| super::transcribe::load(config))?)?;
     let cautious = Weights { caution: Weights::default().caution + SPARE_CAUTION, ..Weights::default() };
     for path in files {
         let recording = block_in_place(|| audio::read_file(path))?;

@@ -66,7 +66,7 @@ async fn serve(
     let recordings = server::serve(&config.server, token, bridge).await?;
     super::sentences::load_in_background(&config, assistant)?;
     let (listener, transcriber) = load_models(config.clone(), events.clone()).await?;
-    let transcriber = transcriber.with(super::second_opinion::fetched_in_background(&config)?);
+    let transcriber = super::second_opinion::fetched_in_background(&config, transcriber)?;
     events.report(Part::Models, None);
     let services = RoomServices {
         assistant: assistant.clone(),

@@ -1,29 +1,30 @@
 //! Which model `whisper.second_opinion` means on this machine, and when it is fetched. Only `models pull` waits for it.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, time::Duration};
 
 use super::whisper;
 use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::models::{RETRY_AFTER, Store};
-use crate::transcribe::{SecondOpinion, auto, second_opinion};
+use crate::transcribe::{SecondOpinion, Transcriber, auto, second_opinion, speed};
 
 /// Twice what fetching `small` takes at its peak, since the disk may be Home Assistant's too.
 const LEAST_FREE_BYTES: u64 = 2_500_000_000;
 
 /// For a command that ends by itself. It uses the model only if it is there.
-pub(super) fn if_present(config: &Config) -> Result<SecondOpinion> {
-    prepare(config, |store, name, _| {
+pub(super) fn if_present(config: &Config, first: Transcriber) -> Result<Transcriber> {
+    let second_opinion = prepare(config, &first, |store, name, _| {
         if store.has_whisper(name) {
             return store.whisper(name);
         }
         Err(Error::new(format!("the model {name} is not here"), "run `voice-bridge models pull`"))
-    })
+    })?;
+    Ok(first.with(second_opinion))
 }
 
 /// For `run`, which listens meanwhile.
-pub(super) fn fetched_in_background(config: &Config) -> Result<SecondOpinion> {
+pub(super) fn fetched_in_background(config: &Config, first: Transcriber) -> Result<Transcriber> {
     let fetch = |store: &Store, name: &str, folder: PathBuf| {
         if store.has_whisper(name) {
             return store.whisper(name);
@@ -41,12 +42,14 @@ pub(super) fn fetched_in_background(config: &Config) -> Result<SecondOpinion> {
         }
         store.whisper(name)
     };
-    Ok(prepare(config, fetch)?.in_background())
+    let second_opinion = prepare(config, &first, fetch)?.in_background();
+    Ok(first.with(second_opinion))
 }
 
 pub(super) fn pull(config: &Config) -> Result<()> {
     let (choice, store) = (Choice::of(config), Store::new(config.models_dir()?).repairing());
-    choice.measured(&store)?.map_or(Ok(()), |name| store.whisper(&name).map(drop))
+    let time = || Ok(speed::local(&store.whisper(auto::TIMED)?, &config.whisper)?.0);
+    choice.measured(time)?.map_or(Ok(()), |name| store.whisper(&name).map(drop))
 }
 
 /// The model to show, with nothing fetched or measured.
@@ -54,11 +57,15 @@ pub(super) fn expected(config: &Config) -> Option<String> {
     Choice::of(config).known().flatten()
 }
 
-fn prepare(config: &Config, obtain: fn(&Store, &str, PathBuf) -> Result<PathBuf>) -> Result<SecondOpinion> {
-    let (choice, folder) = (Choice::of(config), config.models_dir()?);
+fn prepare(
+    config: &Config,
+    first: &Transcriber,
+    obtain: fn(&Store, &str, PathBuf) -> Result<PathBuf>,
+) -> Result<SecondOpinion> {
+    let (choice, folder, stopwatch) = (Choice::of(config), config.models_dir()?, first.stopwatch());
     let find = move || {
         let store = Store::new(&folder);
-        let name = choice.known().map_or_else(|| choice.measured(&store), Ok)?;
+        let name = choice.known().map_or_else(|| choice.measured(|| stopwatch.time()), Ok)?;
         name.map(|name| obtain(&store, &name, folder)).transpose()
     };
     Ok(SecondOpinion::when_needed(find, &config.whisper, &config.understand.language.0))
@@ -68,7 +75,6 @@ enum Choice {
     Set(Option<String>),
     /// A machine that was once fast enough is remembered, so that a busy start never takes the model away.
     ByMachine {
-        settings: crate::transcribe::Settings,
         memory: Option<PathBuf>,
     },
 }
@@ -78,7 +84,7 @@ impl Choice {
         let settings = config.whisper.clone();
         match settings.second_opinion.to_lowercase().as_str() {
             "auto" if whisper::expected(config).eq_ignore_ascii_case(auto::TIMED) && !settings.is_remote() => {
-                Self::ByMachine { settings, memory: config.data_dir().ok().map(|dir| dir.join("second-opinion")) }
+                Self::ByMachine { memory: config.data_dir().ok().map(|dir| dir.join("second-opinion")) }
             }
             "auto" | "off" => Self::Set(None),
             _ => Self::Set(Some(settings.second_opinion)),
@@ -89,13 +95,14 @@ impl Choice {
     fn known(&self) -> Option<Option<String>> {
         match self {
             Self::Set(name) => Some(name.clone()),
-            Self::ByMachine { memory, .. } => memory.as_ref()?.exists().then(|| Some(second_opinion::AUTO.into())),
+            Self::ByMachine { memory } => memory.as_ref()?.exists().then(|| Some(second_opinion::AUTO.into())),
         }
     }
 
-    fn measured(&self, store: &Store) -> Result<Option<String>> {
-        let Self::ByMachine { settings, memory } = self else { return Ok(self.known().flatten()) };
-        let suits = second_opinion::suits_machine(&store.whisper(auto::TIMED)?, settings)?;
+    /// `time` is that of `base`, which is the first model wherever the machine decides.
+    fn measured(&self, time: impl FnOnce() -> Result<Duration>) -> Result<Option<String>> {
+        let Self::ByMachine { memory } = self else { return Ok(self.known().flatten()) };
+        let suits = second_opinion::suits_machine(time()?);
         // If it cannot be remembered, it is only measured again.
         match memory {
             Some(file) if suits => drop(files::replace(file, second_opinion::AUTO.as_bytes())),

@@ -64,6 +64,7 @@ enum Expected {
     YesOrNo,
     Phrase { spellings: Vec<String>, floor: f32 },
     Interjection,
+    Timing,
 }
 
 impl Transcriber {
@@ -181,6 +182,7 @@ fn serve(mut engine: Engine, jobs: impl Iterator<Item = Job>) {
             Expected::YesOrNo => answer::hear(&mut engine, job.samples, &unwanted),
             Expected::Phrase { spellings, floor } => spot::hear(&mut engine, job.samples, &spellings, floor),
             Expected::Interjection => stop::hear(&mut engine, job.samples, &unwanted),
+            Expected::Timing => speed::hear_silence(&mut engine).map(|()| None),
             Expected::Command { names, scoring } => match (&Clip::cut(job.samples)[..], scoring) {
                 ([clip], Some((pass, propose))) if engine.is_english() || matches!(propose, Propose::Foreign(_)) => {
                     pass::scored(&mut engine, clip, pass, &propose, &unwanted).map(Some)

@@ -139,7 +139,7 @@ fn n_best(mut scorer: Scorer<Proposed>) -> io::Result<(Vec<Hypothesis>, Option<f
     let (mut all, mut unsearched) = (vec![greedy], None);
     if needs_search {
         let close = substitutions.iter_mut().filter(|own| own.log_p > all[0].log_p - LOOK_AHEAD_GAP);
-        close.take(MOST_SUBSTITUTIONS).try_for_each(|own| scorer.look_ahead(own))?;
+        scorer.look_ahead(close.take(MOST_SUBSTITUTIONS).collect())?;
         substitutions.sort_by(|a, b| b.log_p.total_cmp(&a.log_p));
         let found = scorer.search(floor, BEAM)?;
         let of_best = found.sentences.first().map(|best| scorer.substitutions(best, SUBSTITUTION_GAP));

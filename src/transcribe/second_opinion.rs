@@ -1,7 +1,7 @@
 //! The larger Whisper that hears a doubtful utterance again, and whether this machine should have one.
 //! It has a thread of its own, so that it never holds up a clear command.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
@@ -62,14 +62,13 @@ impl SecondOpinion {
     }
 }
 
-/// Whether this machine is fast enough for `AUTO`, and has the memory. It takes the path of `base`, and blocks.
-pub(crate) fn suits_machine(base: &Path, settings: &Settings) -> Result<bool> {
-    let (time, _) = super::speed::local(base, settings)?;
+/// Whether this machine is fast enough for `AUTO`, and has the memory. It takes the time that `base` needs.
+pub(crate) fn suits_machine(time: Duration) -> bool {
     let lack = lack(time, memory(), memory_limit());
     if let Some(lack) = lack {
         tracing::info!("this machine gets no second opinion, since {lack}; set whisper.second_opinion to have one");
     }
-    Ok(lack.is_none())
+    lack.is_none()
 }
 
 fn lack(time: Duration, memory: Option<u64>, limit: Option<u64>) -> Option<&'static str> {

@@ -1,17 +1,20 @@
 //! One Whisper model on a thread of its own, which is started again if it dies.
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use voice_bridge_whisper::Engine;
+use voice_bridge_whisper::{Drafts, Engine};
 
 use super::{backend, queue::Queue, serve};
 use crate::error::Result;
 use crate::tasks;
 
 const EXIT_WAIT: Duration = Duration::from_secs(10);
+
+/// All models share them, so that the second opinion starts from what the first heard.
+static DRAFTS: LazyLock<Drafts> = LazyLock::new(Drafts::default);
 
 /// Waits for the thread when dropped, since whisper.cpp may crash if the process exits while it works.
 pub(super) struct Worker {
@@ -28,7 +31,8 @@ impl Worker {
     /// Unless it `is_eager`, the model is loaded for the first job.
     pub(super) fn start(model: &Path, threads: usize, language: &str, is_eager: bool) -> Result<Self> {
         let (model, language, queue) = (model.to_owned(), language.to_owned(), Arc::new(Queue::default()));
-        let load = move || backend::load(&model, threads, &language).map(|(engine, _)| engine);
+        let load =
+            move || backend::load(&model, threads, &language).map(|(engine, _)| engine.with_drafts(DRAFTS.clone()));
         let (mut engine, jobs) = (is_eager.then(&load).transpose()?, queue.clone());
         let thread = tasks::keep_thread("Whisper", move || {
             // A panic takes the engine with it.

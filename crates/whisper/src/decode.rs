@@ -7,7 +7,7 @@ use std::ops::Range;
 use crate::bias::Bias;
 use crate::clip::Clip;
 use crate::engine::{Encoded, Next, Token};
-use crate::kernels::log_sum_exp;
+use crate::kernels::{largest, log_sum_exp};
 use crate::text;
 
 /// Half of the decoder's 448 positions, as in Whisper itself.
@@ -56,7 +56,7 @@ pub fn greedy(encoded: &mut Encoded, clip: &Clip, bias: &Bias, unwanted: &dyn Fn
     let mut tokens = vec![time_zero];
     let mut steps = Vec::new();
     while tokens.len() < limit && !unwanted() {
-        encoded.feed(&tokens)?;
+        encoded.feed_drafted(&tokens)?;
         let logits = encoded.logits()?;
         let token = choose(encoded, logits, &tokens, bias);
         let next = encoded.next()?;
@@ -70,6 +70,7 @@ pub fn greedy(encoded: &mut Encoded, clip: &Clip, bias: &Bias, unwanted: &dyn Fn
             break;
         }
     }
+    encoded.keep_as_draft(&tokens);
     let segments = tokens.split(|&token| token >= time_zero).filter(|text| !text.is_empty());
     let words: Vec<_> = steps.iter().filter(|(token, ..)| *token < end).map(|&(_, own, _)| own).collect();
     Ok(Decoded {
@@ -97,13 +98,9 @@ fn choose(encoded: &Encoded, logits: &[f32], tokens: &[Token], bias: &Bias) -> T
 }
 
 fn likeliest(logits: &[f32], among: Range<Token>) -> Token {
-    let mut best = among.start;
-    for token in among {
-        if logits[token as usize] > logits[best as usize] {
-            best = token;
-        }
-    }
-    best
+    let logits = &logits[among.start as usize..among.end as usize];
+    let top = largest(logits);
+    among.start + logits.iter().position(|&logit| logit == top).unwrap_or(0) as Token
 }
 
 /// If `tokens` end in a phrase said over and over, their length with it said once.

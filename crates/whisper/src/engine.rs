@@ -3,6 +3,7 @@
 use std::io::{Error, ErrorKind, Result};
 
 use crate::clip::Clip;
+use crate::drafts::Drafts;
 use crate::kernels::{Whisper, Window, log_sum_exp};
 use crate::vocabulary::{ENGLISH, Task, Vocabulary};
 
@@ -18,6 +19,8 @@ pub const HINT_ECHO: &str = "turn, set,";
 /// A token that is less likely than this never starts a sentence worth scoring.
 pub(crate) const REMOTE: f32 = -11.0;
 const MOST_NEXT: usize = 400;
+/// Logits are sifted this many at a time, which compiles to vector code.
+const RUN: usize = 32;
 
 /// What Whisper is told to expect.
 #[derive(Clone, Copy)]
@@ -42,6 +45,9 @@ pub trait Backend: Send {
     /// Keeps the first `kept` tokens, and adds at least one.
     fn decode(&mut self, kept: usize, tokens: &[Token]) -> Result<()>;
     fn logits(&self) -> Result<&[f32]>;
+    /// Says that `tokens` will be decoded next, and then perhaps the `guesses`, the likeliest first. A back end may
+    /// decode several at once, but that must change no result.
+    fn prepare(&mut self, _tokens: Vec<Token>, _guesses: &mut dyn Iterator<Item = Vec<Token>>) {}
 }
 
 impl Backend for Whisper {
@@ -59,6 +65,10 @@ impl Backend for Whisper {
     fn logits(&self) -> Result<&[f32]> {
         Ok(Whisper::logits(self))
     }
+
+    fn prepare(&mut self, tokens: Vec<Token>, guesses: &mut dyn Iterator<Item = Vec<Token>>) {
+        Whisper::prepare(self, tokens, guesses);
+    }
 }
 
 pub struct Engine {
@@ -69,6 +79,7 @@ pub struct Engine {
     /// Only English has one.
     hint: Option<Vec<Token>>,
     full_stops: Vec<Token>,
+    drafts: Drafts,
 }
 
 /// A clip that the encoder has heard. Any number of sentences can be tried against it.
@@ -78,6 +89,8 @@ pub struct Encoded<'a> {
     preamble: Vec<Token>,
     /// What the decoder holds now, the preamble included.
     fed: Vec<Token>,
+    /// Sentences that may be fed soon, the likeliest first.
+    upcoming: Vec<Vec<Token>>,
 }
 
 impl Engine {
@@ -85,7 +98,7 @@ impl Engine {
     pub fn new(backend: Box<dyn Backend>, vocabulary: Vocabulary, Task { start, is_english }: Task) -> Result<Self> {
         let hint = is_english.then(|| [vec![vocabulary.previously()], vocabulary.tokenize(ENGLISH_HINT)].concat());
         let full_stops = [".", "?", "!"].iter().flat_map(|mark| vocabulary.tokenize(mark)).collect();
-        let mut engine = Self { backend, vocabulary, start, hint, full_stops };
+        let mut engine = Self { backend, vocabulary, start, hint, full_stops, drafts: Drafts::default() };
         // The first run pays for page faults and tables, which the first command should not.
         let mut encoded = engine.encode(&Clip::silence(), Hint::Command)?;
         encoded.feed(&[encoded.time_zero()])?;
@@ -93,6 +106,11 @@ impl Engine {
             return Err(Error::other("its weights are damaged"));
         }
         Ok(engine)
+    }
+
+    /// Engines that share their `drafts` are quicker over what another has just heard.
+    pub fn with_drafts(self, drafts: Drafts) -> Self {
+        Self { drafts, ..self }
     }
 
     pub fn tokenize(&self, text: &str) -> Vec<Token> {
@@ -122,7 +140,8 @@ impl Engine {
     ) -> Result<Encoded<'_>> {
         self.backend.encode(clip, unwanted)?;
         let hint = self.hint.iter().filter(|_| matches!(hint, Hint::Command)).flatten();
-        Ok(Encoded { preamble: hint.chain(&self.start).copied().collect(), fed: Vec::new(), engine: self })
+        let preamble = hint.chain(&self.start).copied().collect();
+        Ok(Encoded { preamble, fed: Vec::new(), upcoming: Vec::new(), engine: self })
     }
 }
 
@@ -135,7 +154,31 @@ impl Encoded<'_> {
 
     /// Decodes `sentence` from where it differs from the one before.
     pub(crate) fn feed(&mut self, sentence: &[Token]) -> Result<()> {
-        self.decode([&self.preamble, sentence].concat())
+        self.feed_before(sentence, &[])
+    }
+
+    /// The same for a sentence that may go on as a recent transcript did.
+    pub(crate) fn feed_drafted(&mut self, sentence: &[Token]) -> Result<()> {
+        self.feed_before(sentence, &self.engine.drafts.after(sentence))
+    }
+
+    /// Names the `sentences` that may be fed soon, the likeliest first. This only saves time.
+    pub(crate) fn foresee(&mut self, sentences: Vec<Vec<Token>>) {
+        self.upcoming = sentences;
+    }
+
+    pub(crate) fn keep_as_draft(&self, transcript: &[Token]) {
+        self.engine.drafts.keep(transcript);
+    }
+
+    fn feed_before(&mut self, sentence: &[Token], draft: &[Token]) -> Result<()> {
+        let tokens = [&self.preamble, sentence].concat();
+        let upcoming =
+            self.upcoming.iter().filter(|own| *own != sentence).map(|own| [&self.preamble[..], own].concat());
+        let drafted = (1..=draft.len()).map(|length| [&tokens, &draft[..length]].concat());
+        let for_no_speech = self.fed.is_empty().then(|| vec![self.engine.vocabulary.start()]);
+        self.engine.backend.prepare(tokens.clone(), &mut upcoming.chain(drafted).chain(for_no_speech));
+        self.decode(tokens)
     }
 
     fn decode(&mut self, tokens: Vec<Token>) -> Result<()> {
@@ -150,13 +193,19 @@ impl Encoded<'_> {
         let logits = self.logits()?;
         let total = log_sum_exp(logits);
         let mut tokens = Vec::new();
-        for (token, &logit) in logits[..self.end() as usize].iter().enumerate() {
-            if logit > total + REMOTE {
-                tokens.push((token as Token, logit - total));
+        let is_near = |logit: f32| logit > total + REMOTE;
+        for (first, run) in (0..).step_by(RUN).zip(logits[..self.end() as usize].chunks(RUN)) {
+            if run.iter().fold(false, |any, &logit| any | is_near(logit)) {
+                let near = (first..).zip(run).filter(|(_, logit)| is_near(**logit));
+                tokens.extend(near.map(|(token, logit)| (token, logit - total)));
             }
         }
-        tokens.sort_by(|a, b| b.1.total_cmp(&a.1));
-        tokens.truncate(MOST_NEXT);
+        let likeliest_first = |a: &(Token, f32), b: &(Token, f32)| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0));
+        if tokens.len() > MOST_NEXT {
+            tokens.select_nth_unstable_by(MOST_NEXT, likeliest_first);
+            tokens.truncate(MOST_NEXT);
+        }
+        tokens.sort_unstable_by(likeliest_first);
         let mut ends = vec![log_sum_exp(&logits[self.time_zero() as usize..]), logits[self.end() as usize]];
         ends.extend(self.engine.full_stops.iter().map(|&token| logits[token as usize]));
         Ok(Next { tokens, end: log_sum_exp(&ends) - total, total })

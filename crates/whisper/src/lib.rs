@@ -5,6 +5,7 @@
 mod bias;
 mod clip;
 mod decode;
+mod drafts;
 mod engine;
 mod force;
 mod kernels;
@@ -19,6 +20,7 @@ mod voice;
 pub use bias::Bias;
 pub use clip::{Clip, FRAME, SAMPLE_RATE, level};
 pub use decode::{Decoded, greedy};
+pub use drafts::Drafts;
 pub use engine::{Backend, Encoded, Engine, HINT_ECHO, Hint, Token};
 pub use force::{Forced, Forcer};
 pub use kernels::{Shape, Source, Whisper, Window, instructions, log_sum_exp};

@@ -5,7 +5,7 @@ use std::io;
 
 use crate::engine::{Encoded, Next, Token};
 
-/// Each takes about a twentieth of the time of a greedy transcript.
+/// Alone, each takes about a twentieth of the time of a greedy transcript.
 const MOST_STEPS: usize = 60;
 
 pub(crate) struct Prefixes<'a> {
@@ -28,7 +28,7 @@ impl<'a> Prefixes<'a> {
     pub(crate) fn next(&mut self, encoded: &mut Encoded, tokens: &[Token]) -> io::Result<Option<&Next>> {
         if !self.known.contains_key(tokens) && self.steps < MOST_STEPS && !(self.unwanted)() {
             self.steps += 1;
-            encoded.feed(tokens)?;
+            encoded.feed_drafted(tokens)?;
             self.known.insert(tokens.into(), encoded.next()?);
         }
         Ok(self.get(tokens))

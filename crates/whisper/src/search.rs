@@ -11,6 +11,8 @@ use crate::prefixes::Prefixes;
 /// The tokens that are tried in the place of each, and how many are kept though they lead out of the grammar.
 const MOST_SUBSTITUTES: usize = 16;
 const MOST_STRAYS: usize = 3;
+/// The other branches that are decoded along with one.
+const MOST_UPCOMING: usize = 4;
 
 /// A set of sentences, which is walked letter by letter and never listed.
 pub trait Grammar {
@@ -53,6 +55,9 @@ pub struct Scorer<'a, 'e, G> {
     prefixes: Prefixes<'a>,
     pub greedy: Scored,
 }
+
+/// Its rank, the number of the node that it grows from, and its token.
+type Branch = (i32, usize, Token);
 
 struct Node<State> {
     tokens: Vec<Token>,
@@ -123,9 +128,14 @@ impl<'a, 'e, G: Grammar> Scorer<'a, 'e, G> {
         others
     }
 
-    /// Mends the score of a substitution in the greedy hypothesis by how well the next token follows, at the cost of
-    /// one step. Most are only the start of another spelling, as "Shop" is of "shopping", which nothing else follows.
-    pub fn look_ahead(&mut self, substitution: &mut Scored) -> io::Result<()> {
+    /// Mends the scores of substitutions in the greedy hypothesis by how well the next token follows, at the cost of a
+    /// step each. Most are only the start of another spelling, as "Shop" is of "shopping", which nothing else follows.
+    pub fn look_ahead(&mut self, substitutions: Vec<&mut Scored>) -> io::Result<()> {
+        self.encoded.foresee(substitutions.iter().filter_map(|own| Some(own.tokens[..=own.changed?].into())).collect());
+        substitutions.into_iter().try_for_each(|own| self.mend(own))
+    }
+
+    fn mend(&mut self, substitution: &mut Scored) -> io::Result<()> {
         let Some(at) = substitution.changed else { return Ok(()) };
         let follower = substitution.tokens.get(at + 1);
         let log_p = |next: &Next| match follower {
@@ -159,6 +169,9 @@ impl<'a, 'e, G: Grammar> Scorer<'a, 'e, G> {
         let (mut waiting, mut seen) = (BinaryHeap::new(), HashSet::new());
         loop {
             let sentence = self.grammar.sentence(&node.state).filter(|_| !node.marked);
+            if self.prefixes.get(&node.tokens).is_none() {
+                self.encoded.foresee(self.upcoming(&mut waiting, &nodes, found.searched_to));
+            }
             let Some(next) = self.prefixes.next(self.encoded, &node.tokens)? else {
                 return Ok(NBest { searched_to: score, is_complete: false, ..found });
             };
@@ -178,6 +191,21 @@ impl<'a, 'e, G: Grammar> Scorer<'a, 'e, G> {
             let Some((own, grown)) = likeliest else { return Ok(found) };
             (score, node) = (own as f32 / RANKS, grown);
         }
+    }
+
+    /// The likeliest beginnings that are `waiting` and still to be decoded. Dead ends are dropped on the way.
+    fn upcoming(&self, waiting: &mut BinaryHeap<Branch>, nodes: &[Node<G::State>], floor: f32) -> Vec<Vec<Token>> {
+        let (mut alive, mut upcoming) = (Vec::new(), Vec::new());
+        while upcoming.len() < MOST_UPCOMING
+            && let Some(branch @ (_, parent, token)) = waiting.pop().filter(|&(own, ..)| own > rank(floor))
+        {
+            if let Some(node) = self.grow(&nodes[parent], token) {
+                alive.push(branch);
+                upcoming.extend(self.prefixes.get(&node.tokens).is_none().then_some(node.tokens));
+            }
+        }
+        waiting.extend(alive);
+        upcoming
     }
 
     fn grow(&self, node: &Node<G::State>, token: Token) -> Option<Node<G::State>> {

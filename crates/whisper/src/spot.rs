@@ -53,6 +53,8 @@ pub fn spot(encoded: &mut Encoded, spellings: &[String], floor: f32) -> Result<f
         search.open.sort_by(|a, b| a.log_p.total_cmp(&b.log_p));
         let least = search.best() - BEAM;
         let Some(path) = search.open.pop().filter(|path| path.log_p > least) else { break };
+        let upcoming = search.open.iter().rev().take_while(|path| path.log_p > least);
+        encoded.foresee(upcoming.map(|path| path.tokens.clone()).collect());
         search.extend(encoded, &path)?;
     }
     Ok(search.best())

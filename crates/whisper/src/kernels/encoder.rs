@@ -2,13 +2,14 @@
 
 use std::io;
 
-use rten_gemm::{BiasVector, GemmExecutor, GemmInputB, GemmOptions, PackedBMatrix};
+use rayon::prelude::*;
 use rten_simd::SimdUnaryOp;
 use rten_vecmath::Gelu;
 
-use super::attention::{Attention, Memory, Sight};
-use super::floats::{Norm, add, matrix, multiply};
-use super::layer::{Perceptron, by_rows};
+use super::attention::SelfAttention;
+use super::floats::{Norm, add};
+use super::layer::{Perceptron, by_rows, share};
+use super::matrix::Matrix;
 use super::spectrogram::Spectrogram;
 use super::weights::Weights;
 use super::window::{POSITIONS, Window};
@@ -22,7 +23,7 @@ pub(crate) struct Encoder {
     spectrogram: Spectrogram,
     convolutions: [Convolution; 2],
     positions: Vec<f32>,
-    layers: Vec<(Attention, Perceptron)>,
+    layers: Vec<(SelfAttention, Perceptron)>,
     norm: Norm,
 }
 
@@ -31,7 +32,7 @@ impl Encoder {
         let shape = weights.shape;
         let layer = |layer| {
             let name = format!("encoder.blocks.{layer}");
-            Ok((Attention::load(weights, &format!("{name}.attn"))?, Perceptron::load(weights, &name)?))
+            Ok((SelfAttention::load(weights, &format!("{name}.attn"))?, Perceptron::load(weights, &name)?))
         };
         Ok(Self {
             layers: (0..shape.encoder_layers).map(layer).collect::<io::Result<_>>()?,
@@ -73,12 +74,12 @@ impl Encoder {
             let position = &self.positions[position * width..];
             rows.extend(silence[..width].iter().zip(position).map(|(silence, position)| silence + position));
         }
-        let mut memory = Memory::weighted(window.log_weights());
+        let log_weights = window.log_weights();
         for (attention, perceptron) in &self.layers {
             if unwanted() {
                 return None;
             }
-            attention.attend_to_self(&mut rows, &mut memory, 0, Sight::All);
+            attention.among(&mut rows, &log_weights);
             perceptron.apply(&mut rows);
         }
         Some(rows)
@@ -87,7 +88,7 @@ impl Encoder {
 
 struct Convolution {
     /// A row for each channel of each tap, so that neighbouring input rows multiply it as they lie.
-    weights: PackedBMatrix<f32>,
+    weights: Matrix,
     bias: Vec<f32>,
     inputs: usize,
     stride: usize,
@@ -97,13 +98,10 @@ impl Convolution {
     fn load(weights: &mut Weights, name: &str, inputs: usize, stride: usize) -> io::Result<Self> {
         let outputs = weights.shape.width;
         let stored = weights.halves(&format!("{name}.weight"), outputs * inputs * TAPS)?;
-        let at = |index: usize| {
-            let (tap, input, output) = (index / outputs / inputs, index / outputs % inputs, index % outputs);
-            stored[(output * inputs + input) * TAPS + tap]
-        };
-        let ordered: Vec<_> = (0..stored.len()).map(at).collect();
+        let by_tap = |at: usize| stored[(at / (TAPS * inputs) * inputs + at % inputs) * TAPS + at / inputs % TAPS];
+        let ordered: Vec<_> = (0..stored.len()).map(by_tap).collect();
         Ok(Self {
-            weights: GemmExecutor::<f32>::new().prepack_b(matrix(&ordered, TAPS * inputs, outputs, outputs)),
+            weights: Matrix::from_columns(TAPS * inputs, ordered.chunks(TAPS * inputs)),
             bias: weights.floats(&format!("{name}.bias"), outputs)?,
             inputs,
             stride,
@@ -111,12 +109,15 @@ impl Convolution {
     }
 
     fn apply(&self, rows: &[f32]) -> Vec<f32> {
-        let (edge, step) = (vec![0.0; self.inputs], self.stride * self.inputs);
+        let edge = vec![0.0; self.inputs];
         let padded = [&edge, rows, &edge].concat();
-        let windows = matrix(&padded, rows.len() / step, TAPS * self.inputs, step);
-        let options = GemmOptions { bias: Some(BiasVector::Row(&self.bias)), ..Default::default() };
-        let mut output = multiply(windows, GemmInputB::Packed(&self.weights), options);
-        by_rows(&mut output, self.bias.len(), |_, rows| Gelu {}.map_mut(rows));
-        output
+        let windows: Vec<_> = padded.windows(TAPS * self.inputs).step_by(self.stride * self.inputs).collect();
+        let piece = |windows: &[&[f32]]| {
+            let mut output = self.weights.after(windows);
+            output.chunks_mut(self.bias.len()).for_each(|row| add(row, &self.bias));
+            Gelu {}.map_mut(&mut output);
+            output
+        };
+        windows.par_chunks(share(windows.len())).map(piece).collect::<Vec<_>>().concat()
     }
 }

@@ -1,9 +1,7 @@
 //! Arithmetic on rows of floats, on rten's vector code.
 
-use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions};
 use rten_simd::SimdOp;
-use rten_tensor::Matrix;
-use rten_vecmath::{MaxNum, Normalize, NormalizeOptions, Sum, SumSquareSub};
+use rten_vecmath::{Normalize, NormalizeOptions, Sum, SumSquareSub};
 
 const SMALLEST_VARIANCE: f32 = 1e-5;
 
@@ -33,24 +31,4 @@ impl Norm {
 
 pub(crate) fn add(to: &mut [f32], more: &[f32]) {
     to.iter_mut().zip(more).for_each(|(to, more)| *to += more);
-}
-
-/// Its rows begin `stride` apart, and may overlap.
-pub(crate) fn matrix(values: &[f32], rows: usize, columns: usize, stride: usize) -> Matrix<'_> {
-    Matrix::from_slice_with_strides([rows, columns], values, [stride, 1]).expect("the values fill the matrix")
-}
-
-pub(crate) fn multiply(left: Matrix, right: GemmInputB<f32>, options: GemmOptions<f32, f32, f32>) -> Vec<f32> {
-    let left = GemmInputA::Unpacked(left);
-    let mut product = vec![0.0; left.rows() * right.cols()];
-    GemmExecutor::<f32>::new().gemm(&mut product, left, right, options).expect("the shapes agree");
-    product
-}
-
-/// What turns a logit into a log-probability.
-pub fn log_sum_exp(logits: &[f32]) -> f32 {
-    let top = MaxNum::new(logits).dispatch();
-    // Nearly all of the 52,000 are too small to show in the sum, and `exp` is what takes the time.
-    let negligible = |logit: f32| logit < top - 16.0;
-    top + logits.iter().filter(|&&logit| !negligible(logit)).map(|logit| (logit - top).exp()).sum::<f32>().ln()
 }

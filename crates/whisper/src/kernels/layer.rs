@@ -11,10 +11,15 @@ use super::product::{Inputs, Linear};
 use super::weights::Weights;
 
 /// More rows than this overflow the cache, and far fewer fetch the weights too often.
-const MOST_ROWS: usize = 64;
+const MOST_ROWS: usize = 96;
+/// Up to this many are one piece, whose products the threads share by columns, so each weight is fetched once.
+const FEW_ROWS: usize = 48;
 
 /// How many of `rows` make one piece of work, so that each thread gets as many pieces.
 pub(crate) fn share(rows: usize) -> usize {
+    if rows <= FEW_ROWS {
+        return FEW_ROWS;
+    }
     let pieces = rows.div_ceil(MOST_ROWS).next_multiple_of(rayon::current_num_threads());
     rows.div_ceil(pieces).next_multiple_of(2)
 }
@@ -23,6 +28,11 @@ pub(crate) fn share(rows: usize) -> usize {
 pub(crate) fn by_rows(rows: &mut [f32], width: usize, work: impl Fn(usize, &mut [f32]) + Sync) {
     let share = share(rows.len() / width);
     rows.par_chunks_mut(share * width).enumerate().for_each(|(piece, rows)| work(piece * share, rows));
+}
+
+/// What `work` makes of each piece of `rows`.
+pub(crate) fn pieces<T: Send>(rows: &[f32], width: usize, work: impl Fn(&[f32]) -> T + Sync + Send) -> Vec<T> {
+    rows.par_chunks(share(rows.len() / width) * width).map(work).collect()
 }
 
 pub(crate) struct Perceptron {

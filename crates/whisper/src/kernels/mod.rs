@@ -6,8 +6,13 @@ mod decoder;
 mod encoder;
 mod floats;
 mod layer;
+mod matrix;
 mod product;
+mod softmax;
 mod spectrogram;
+#[cfg(test)]
+mod tests;
+mod tree;
 mod weights;
 mod window;
 
@@ -17,8 +22,9 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use decoder::Decoder;
 use encoder::Encoder;
-pub use floats::log_sum_exp;
 use product::Kernel;
+pub(crate) use softmax::largest;
+pub use softmax::log_sum_exp;
 pub use weights::Source;
 use weights::Weights;
 pub use window::Window;
@@ -36,7 +42,9 @@ pub struct Shape {
 pub struct Whisper {
     encoder: Encoder,
     decoder: Decoder,
-    logits: Vec<f32>,
+    /// The tokens that `logits` follow.
+    tokens: Vec<i32>,
+    rows_at_once: usize,
     threads: ThreadPool,
     sinks: Option<&'static [usize]>,
 }
@@ -53,7 +61,8 @@ impl Whisper {
         let threads = ThreadPoolBuilder::new().num_threads(threads).thread_name(|_| "whisper".into());
         let (encoder, threads) = (Encoder::load(&mut weights)?, threads.build().map_err(io::Error::other)?);
         let sinks = window::sinks(shape).filter(|sinks| threads.install(|| encoder.has_sink(sinks)));
-        Ok(Self { encoder, decoder: Decoder::load(&mut weights)?, logits: Vec::new(), threads, sinks })
+        let decoder = Decoder::load(&mut weights)?;
+        Ok(Self { encoder, decoder, tokens: Vec::new(), rows_at_once: kernel.rows_at_once, threads, sinks })
     }
 
     /// So many `whole` positions, and `count` for the silence after them. `None` if this model's sinks are not known.
@@ -69,11 +78,29 @@ impl Whisper {
 
     /// Keeps the first `kept` tokens and adds at least one, up to 448 in all.
     pub fn decode(&mut self, kept: usize, tokens: &[i32]) {
-        self.logits = self.threads.install(|| self.decoder.decode(kept, tokens));
+        self.tokens.truncate(kept);
+        self.tokens.extend(tokens);
+        self.prepare(self.tokens.clone(), &mut std::iter::empty());
+    }
+
+    /// Decodes `tokens` unless that has been done, and with them as many of the `guesses` as cost little more, since
+    /// a step spends most of its time fetching weights. `decode` then has them ready, the same to the last bit.
+    pub fn prepare(&mut self, tokens: Vec<i32>, guesses: &mut dyn Iterator<Item = Vec<i32>>) {
+        let is_new = |tokens: &Vec<i32>| self.decoder.logits(tokens).is_none();
+        if is_new(&tokens) {
+            let mut all = vec![tokens];
+            for guess in guesses.filter(|guess| self.decoder.can_take(guess) && is_new(guess)) {
+                if all.len() >= self.rows_at_once {
+                    break;
+                }
+                all.push(guess);
+            }
+            self.threads.install(|| self.decoder.decode(&all));
+        }
     }
 
     /// For each token, how well it would follow.
     pub fn logits(&self) -> &[f32] {
-        &self.logits
+        self.decoder.logits(&self.tokens).unwrap_or_default()
     }
 }

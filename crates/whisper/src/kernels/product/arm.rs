@@ -3,67 +3,96 @@
 use std::arch::{aarch64::*, asm, is_aarch64_feature_detected as has};
 
 use super::tile::{Lanes, panel};
-use super::{GROUP, Kernel, Work};
+use super::{BLOCK, Block, GROUP, Kernel, Quantised, Work};
 
 /// A Raspberry Pi 5 has the first, and a Pi 4 only the second.
 pub(super) fn kernels() -> [Option<Kernel>; 2] {
     [
-        has!("dotprod").then_some(Kernel { name: "NEON with dot products", run: dot_products }),
-        Some(Kernel { name: "NEON", run: neon }),
+        has!("dotprod").then_some(Kernel::new("NEON with dot products", dot_products, 8)),
+        Some(Kernel::new("NEON", neon, 4)),
     ]
 }
 
+// The tiles are the largest whose sums and totals stay in the 32 registers.
 #[target_feature(enable = "dotprod")]
 fn dot_products(work: Work) {
-    unsafe { panel::<Neon<true>, 4, 4>(work) }
+    unsafe { panel::<Neon<true>, 4, 2>(work) }
 }
 
 fn neon(work: Work) {
-    unsafe { panel::<Neon<false>, 4, 4>(work) }
+    unsafe { panel::<Neon<false>, 2, 4>(work) }
 }
 
-/// Stable Rust has no name for this instruction.
+/// Four groups of weights times the four groups in `inputs`. Stable Rust has no name for this instruction.
 #[inline]
 #[target_feature(enable = "dotprod")]
-fn sdot(mut sums: int32x4_t, weights: int8x16_t, inputs: int8x16_t) -> int32x4_t {
+fn sdot(mut sums: int32x4_t, weights: [int8x16_t; 4], inputs: int8x16_t) -> int32x4_t {
     // SAFETY: it touches only these registers.
     unsafe {
         asm!(
-            "sdot {0:v}.4s, {1:v}.16b, {2:v}.16b",
-            inout(vreg) sums, in(vreg) weights, in(vreg) inputs,
+            "sdot {sums:v}.4s, {0:v}.16b, {inputs:v}.4b[0]",
+            "sdot {sums:v}.4s, {1:v}.16b, {inputs:v}.4b[1]",
+            "sdot {sums:v}.4s, {2:v}.16b, {inputs:v}.4b[2]",
+            "sdot {sums:v}.4s, {3:v}.16b, {inputs:v}.4b[3]",
+            in(vreg) weights[0], in(vreg) weights[1], in(vreg) weights[2], in(vreg) weights[3],
+            sums = inout(vreg) sums, inputs = in(vreg) inputs,
             options(pure, nomem, nostack, preserves_flags),
         );
     }
     sums
 }
 
+/// A block's dot products for the four outputs from `lane` on.
+#[inline(always)]
+unsafe fn with_sdot(block: &Block, lane: usize, inputs: &Quantised) -> int32x4_t {
+    unsafe {
+        let mut sums = vdupq_n_s32(0);
+        for (groups, inputs) in block.groups.as_chunks::<4>().0.iter().zip(inputs.values.as_chunks::<16>().0) {
+            let weights = std::array::from_fn(|group| vld1q_s8(groups[group].as_ptr().add(lane).cast()));
+            sums = sdot(sums, weights, vld1q_s8(inputs.as_ptr()));
+        }
+        sums
+    }
+}
+
+/// The same without that instruction. Two products fit in 16 bits, so two groups are summed before they are widened.
+#[inline(always)]
+unsafe fn with_smlal(block: &Block, lane: usize, inputs: &Quantised) -> int32x4_t {
+    unsafe {
+        let (mut low, mut high) = (vdupq_n_s32(0), vdupq_n_s32(0));
+        for group in (0..BLOCK / GROUP).step_by(2) {
+            let weights = [group, group + 1].map(|group| vld1q_s8(block.groups[group].as_ptr().add(lane).cast()));
+            let inputs = [group, group + 1].map(|group| vreinterpretq_s8_s32(vdupq_n_s32(inputs.group(group))));
+            let first = vmull_s8(vget_low_s8(weights[0]), vget_low_s8(inputs[0]));
+            low = vpadalq_s16(low, vmlal_s8(first, vget_low_s8(weights[1]), vget_low_s8(inputs[1])));
+            high = vpadalq_s16(high, vmlal_high_s8(vmull_high_s8(weights[0], inputs[0]), weights[1], inputs[1]));
+        }
+        vpaddq_s32(low, high)
+    }
+}
+
 struct Neon<const DOT: bool>;
 
 impl<const DOT: bool> Lanes for Neon<DOT> {
     const COUNT: usize = 4;
-    type Weights = int8x16_t;
     type Sums = int32x4_t;
     type Floats = float32x4_t;
 
     #[inline(always)]
-    unsafe fn weights(from: *const [i8; GROUP]) -> int8x16_t {
-        unsafe { vld1q_s8(from.cast()) }
-    }
-
-    #[inline(always)]
-    unsafe fn start(_: i32) -> int32x4_t {
-        unsafe { vdupq_n_s32(0) }
-    }
-
-    #[inline(always)]
-    unsafe fn dot(sums: int32x4_t, weights: int8x16_t, inputs: i32) -> int32x4_t {
+    unsafe fn sums<const ROWS: usize, const VECTORS: usize>(
+        block: &Block,
+        column: usize,
+        inputs: [&Quantised; ROWS],
+    ) -> [[int32x4_t; VECTORS]; ROWS] {
         unsafe {
-            let inputs = vreinterpretq_s8_s32(vdupq_n_s32(inputs));
-            if DOT {
-                return sdot(sums, weights, inputs);
+            let mut sums = [[vdupq_n_s32(0); VECTORS]; ROWS];
+            for vector in 0..VECTORS {
+                let lane = column + vector * Self::COUNT;
+                for (sums, inputs) in sums.iter_mut().zip(inputs) {
+                    sums[vector] = if DOT { with_sdot(block, lane, inputs) } else { with_smlal(block, lane, inputs) };
+                }
             }
-            let low = vmull_s8(vget_low_s8(weights), vget_low_s8(inputs));
-            vpadalq_s16(sums, vpaddq_s16(low, vmull_high_s8(weights, inputs)))
+            sums
         }
     }
 

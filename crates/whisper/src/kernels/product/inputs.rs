@@ -12,7 +12,7 @@ pub(crate) struct Inputs(pub(super) Vec<Quantised>);
 #[repr(C)]
 pub(super) struct Quantised {
     /// From -127 to 127.
-    values: [i8; BLOCK],
+    pub(super) values: [i8; BLOCK],
     pub(super) scale: f32,
     /// What makes up for weights that a kernel raises by 128.
     pub(super) offset: i32,

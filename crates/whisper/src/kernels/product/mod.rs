@@ -4,16 +4,15 @@
 
 #[cfg(target_arch = "aarch64")]
 mod arm;
-#[cfg(target_arch = "x86_64")]
-mod avx;
 mod inputs;
-#[cfg(target_arch = "x86_64")]
-mod sse;
 #[cfg(test)]
 mod tests;
 mod tile;
+#[cfg(target_arch = "x86_64")]
+mod x86;
 
 use std::io::{self, Read};
+use std::sync::atomic::{AtomicPtr, Ordering::Relaxed};
 
 use half::f16;
 use rayon::prelude::*;
@@ -46,8 +45,8 @@ struct Work<'a> {
     bias: &'a [f32; PANEL],
     /// Whole rows, each as long as `panel`.
     inputs: &'a [Quantised],
-    /// Starts at the panel's first output in the first row.
-    outputs: &'a mut [f32],
+    /// The panel's first output in the first row. Nothing else uses the panel's outputs in any row meanwhile.
+    outputs: *mut f32,
     stride: usize,
 }
 
@@ -56,15 +55,23 @@ struct Work<'a> {
 pub(crate) struct Kernel {
     pub(crate) name: &'static str,
     run: unsafe fn(Work),
+    /// About how many rows it multiplies in the time that the weights take to come from memory.
+    pub(crate) rows_at_once: usize,
+    /// In each stored weight. Flipping the sign's bit raises it by 128.
+    flipped_bits: i8,
 }
 
 impl Kernel {
+    fn new(name: &'static str, run: unsafe fn(Work), rows_at_once: usize) -> Self {
+        Self { name, run, rows_at_once, flipped_bits: 0 }
+    }
+
     /// The fastest first.
     pub(crate) fn available() -> impl Iterator<Item = Self> {
         #[cfg(target_arch = "aarch64")]
         let all = arm::kernels();
         #[cfg(target_arch = "x86_64")]
-        let all = avx::kernels().into_iter().chain(sse::kernels());
+        let all = x86::kernels();
         #[cfg(not(any(target_arch = "aarch64", target_arch = "x86_64")))]
         let all: [Option<Self>; 0] = [];
         all.into_iter().flatten()
@@ -91,7 +98,7 @@ impl Linear {
             for (block, [low, high, values @ ..]) in blocks[output / PANEL * depth..].iter_mut().zip(&row) {
                 block.scales[output % PANEL] = f16::from_le_bytes([*low, *high]).to_f32();
                 for (group, values) in block.groups.iter_mut().zip(values.as_chunks().0) {
-                    group[output % PANEL] = values.map(u8::cast_signed);
+                    group[output % PANEL] = values.map(|value: u8| value.cast_signed() ^ kernel.flipped_bits);
                 }
             }
         }
@@ -103,32 +110,39 @@ impl Linear {
         self
     }
 
+    /// Its outputs, which must fill their panels, and then those of `other`.
+    pub(crate) fn beside(self, other: Self) -> Self {
+        let (blocks, bias) = ([self.blocks, other.blocks].concat(), [self.bias, other.bias].concat());
+        Self { blocks, bias, outputs: self.outputs + other.outputs, ..self }
+    }
+
+    pub(crate) fn outputs(&self) -> usize {
+        self.outputs
+    }
+
     pub(crate) fn weights_of(&self, output: usize) -> impl Iterator<Item = f32> {
         let (panel, lane) = (output / PANEL, output % PANEL);
         self.panel(panel).iter().flat_map(move |block| {
-            block.groups.iter().flat_map(move |group| group[lane].map(|value| f32::from(value) * block.scales[lane]))
+            let weight = move |value: i8| f32::from(value ^ self.kernel.flipped_bits) * block.scales[lane];
+            block.groups.iter().flat_map(move |group| group[lane].map(weight))
         })
     }
 
-    /// A row of outputs for each row of `inputs`. Threads share a single row; several are for the caller to share.
+    /// A row of outputs for each row of `inputs`, filled up to whole panels. Threads that are idle take panels over.
+    /// A row's outputs do not depend on the other rows, to the last bit.
     pub(crate) fn apply(&self, inputs: &Inputs) -> Vec<f32> {
         let (rows, stride) = (inputs.0.len() / self.depth, self.bias.len() * PANEL);
-        let run = |panel: usize, outputs: &mut [f32]| {
+        let mut outputs = Vec::<f32>::with_capacity(rows * stride);
+        let start = AtomicPtr::new(outputs.as_mut_ptr());
+        (0..self.bias.len()).into_par_iter().with_min_len(FEWEST_BLOCKS.div_ceil(self.depth)).for_each(|panel| {
+            let outputs = start.load(Relaxed).wrapping_add(panel * PANEL);
             let work = Work { panel: self.panel(panel), bias: &self.bias[panel], inputs: &inputs.0, outputs, stride };
-            // SAFETY: the processor has this kernel's instructions.
+            // SAFETY: the processor has this kernel's instructions, and each panel writes only its own columns.
             unsafe { (self.kernel.run)(work) }
-        };
-        let mut outputs = vec![0.0; rows * stride];
-        if rows == 1 {
-            let panels = outputs.par_chunks_mut(PANEL).enumerate().with_min_len(FEWEST_BLOCKS.div_ceil(self.depth));
-            panels.for_each(|(panel, outputs)| run(panel, outputs));
-        } else {
-            (0..self.bias.len()).for_each(|panel| run(panel, &mut outputs[panel * PANEL..]));
-        }
-        match stride == self.outputs {
-            true => outputs,
-            false => outputs.chunks(stride).map(|row| &row[..self.outputs]).collect::<Vec<_>>().concat(),
-        }
+        });
+        // SAFETY: the panels have written every column of every row.
+        unsafe { outputs.set_len(rows * stride) };
+        outputs
     }
 
     fn panel(&self, panel: usize) -> &[Block] {

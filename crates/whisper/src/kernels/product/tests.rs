@@ -23,8 +23,9 @@ fn check(rows: usize, inputs: usize, outputs: usize, mut number: impl FnMut() ->
         let linear = Linear::read(&mut stored.as_slice(), inputs, outputs, kernel).unwrap().with_bias(&bias);
         assert!(linear.weights_of(outputs - 1).eq((weights.len() - inputs..weights.len()).map(weight)));
         let product = linear.apply(&Inputs::new(&values));
-        assert_eq!(product.len(), rows * outputs);
-        for (at, &found) in product.iter().enumerate() {
+        let last = linear.apply(&Inputs::new(&values[(rows - 1) * inputs..]));
+        assert!(product.len() == rows * last.len() && product.ends_with(&last), "{}", kernel.name);
+        for (at, &found) in product.chunks(last.len()).flat_map(|row| &row[..outputs]).enumerate() {
             let (row, output) = (at / outputs, at % outputs);
             let term = |input| f64::from(values[row * inputs + input] * weight(output * inputs + input));
             let expected = f64::from(bias[output]) + (0..inputs).map(term).sum::<f64>();
@@ -38,6 +39,16 @@ fn any_number_of_rows_and_outputs() {
     let mut random = Rng::with_seed(1);
     for rows in 1..=13 {
         check(rows, BLOCK * random.usize(1..6), random.usize(1..100), || random.i8(..));
+    }
+}
+
+/// `scripts/test-arm` says which processor it emulates, so that a kernel is never left out unnoticed.
+#[test]
+fn the_fastest_kernel_comes_first_and_one_needs_nothing_optional() {
+    let names: Vec<_> = Kernel::available().map(|kernel| kernel.name).collect();
+    assert_eq!(names.last(), Some(if cfg!(target_arch = "x86_64") { &"SSE2" } else { &"NEON" }));
+    if let Ok(expected) = std::env::var("EXPECTED_KERNEL") {
+        assert_eq!(names[0], expected);
     }
 }
 

@@ -1,39 +1,68 @@
 //! The loops of a product, which every processor shares. A tile of outputs stays in registers until it is done.
 
-use super::{BLOCK, GROUP, PANEL, Work};
+use super::{Block, PANEL, Quantised, Work};
+
+const CACHE_LINE: usize = 64;
 
 /// One processor's vectors. Its methods may be called only where that processor's instructions are enabled.
 pub(super) trait Lanes {
     const COUNT: usize;
-    type Weights: Copy;
     type Sums: Copy;
     type Floats: Copy;
 
-    /// Reads a group for each lane.
-    unsafe fn weights(from: *const [i8; GROUP]) -> Self::Weights;
-    /// What the sums of a block start from.
-    unsafe fn start(offset: i32) -> Self::Sums;
-    /// Adds to each lane the dot product of its weights and the four bytes of `inputs`.
-    unsafe fn dot(sums: Self::Sums, weights: Self::Weights, inputs: i32) -> Self::Sums;
+    /// The dot products of each row's `inputs` with the block's weights, for the outputs from `column` on.
+    unsafe fn sums<const ROWS: usize, const VECTORS: usize>(
+        block: &Block,
+        column: usize,
+        inputs: [&Quantised; ROWS],
+    ) -> [[Self::Sums; VECTORS]; ROWS];
     /// `totals + sums * scales * scale`
     unsafe fn scale(totals: Self::Floats, sums: Self::Sums, scales: Self::Floats, scale: f32) -> Self::Floats;
     unsafe fn load(from: *const f32) -> Self::Floats;
     unsafe fn store(floats: Self::Floats, to: *mut f32);
 }
 
+/// Asks for the next panel bit by bit while this one is worked on, so that memory and arithmetic overlap.
+struct Prefetcher {
+    next: *const u8,
+    lines_at_once: usize,
+}
+
+impl Prefetcher {
+    /// Neither instruction faults, whatever the address.
+    #[inline(always)]
+    fn step(&mut self) {
+        for _ in 0..self.lines_at_once {
+            #[cfg(target_arch = "x86_64")]
+            unsafe {
+                std::arch::x86_64::_mm_prefetch(self.next.cast(), std::arch::x86_64::_MM_HINT_T1);
+            }
+            #[cfg(target_arch = "aarch64")]
+            unsafe {
+                std::arch::asm!("prfm pldl2keep, [{}]", in(reg) self.next, options(readonly, nostack, preserves_flags));
+            }
+            self.next = self.next.wrapping_add(CACHE_LINE);
+        }
+    }
+}
+
 /// # Safety
 /// `L`'s instructions must be enabled.
 #[inline(always)]
-pub(super) unsafe fn panel<L: Lanes, const ROWS: usize, const VECTORS: usize>(mut work: Work) {
+pub(super) unsafe fn panel<L: Lanes, const ROWS: usize, const VECTORS: usize>(work: Work) {
     const { assert!(PANEL.is_multiple_of(VECTORS * L::COUNT)) };
     let (mut row, rows) = (0, work.inputs.len() / work.panel.len());
+    let tiles = rows.div_ceil(ROWS) * PANEL / (VECTORS * L::COUNT);
+    let lines_at_once = size_of::<Block>().div_ceil(CACHE_LINE * tiles.max(1));
+    let mut ahead = Prefetcher { next: work.panel.as_ptr_range().end.cast(), lines_at_once };
     while row < rows {
         // SAFETY: passed on.
         row += unsafe {
             match rows - row {
-                1 => strip::<L, 1, VECTORS>(&mut work, row),
-                left if left < ROWS => strip::<L, 2, VECTORS>(&mut work, row),
-                _ => strip::<L, ROWS, VECTORS>(&mut work, row),
+                left if left >= ROWS => strip::<L, ROWS, VECTORS>(&work, row, &mut ahead),
+                4.. => strip::<L, 4, VECTORS>(&work, row, &mut ahead),
+                2.. => strip::<L, 2, VECTORS>(&work, row, &mut ahead),
+                _ => strip::<L, 1, VECTORS>(&work, row, &mut ahead),
             }
         };
     }
@@ -41,9 +70,13 @@ pub(super) unsafe fn panel<L: Lanes, const ROWS: usize, const VECTORS: usize>(mu
 
 /// Returns the rows that it did. It has no closures around `L`, since they would not inherit its instructions.
 #[inline(always)]
-unsafe fn strip<L: Lanes, const ROWS: usize, const VECTORS: usize>(work: &mut Work, first: usize) -> usize {
+unsafe fn strip<L: Lanes, const ROWS: usize, const VECTORS: usize>(
+    work: &Work,
+    first: usize,
+    ahead: &mut Prefetcher,
+) -> usize {
     let depth = work.panel.len();
-    let inputs: [_; ROWS] = std::array::from_fn(|row| &work.inputs[(first + row) * depth..][..depth]);
+    let rows: [_; ROWS] = std::array::from_fn(|row| &work.inputs[(first + row) * depth..][..depth]);
     for column in (0..PANEL).step_by(VECTORS * L::COUNT) {
         let lanes: [_; VECTORS] = std::array::from_fn(|vector| column + vector * L::COUNT);
         // SAFETY: each pointer is to the start of `L::COUNT` lanes, which end within the panel.
@@ -55,30 +88,20 @@ unsafe fn strip<L: Lanes, const ROWS: usize, const VECTORS: usize>(work: &mut Wo
                 }
             }
             for (at, block) in work.panel.iter().enumerate() {
-                let mut sums = [[L::start(0); VECTORS]; ROWS];
-                for row in 0..ROWS {
-                    sums[row] = [L::start(inputs[row][at].offset); VECTORS];
-                }
-                for group in 0..BLOCK / GROUP {
-                    for (vector, &lane) in lanes.iter().enumerate() {
-                        let weights = L::weights(block.groups[group].as_ptr().add(lane));
-                        for row in 0..ROWS {
-                            sums[row][vector] = L::dot(sums[row][vector], weights, inputs[row][at].group(group));
-                        }
-                    }
-                }
+                ahead.step();
+                let inputs: [_; ROWS] = std::array::from_fn(|row| rows[row].get_unchecked(at));
+                let sums = L::sums::<ROWS, VECTORS>(block, column, inputs);
                 for (vector, &lane) in lanes.iter().enumerate() {
                     let scales = L::load(block.scales.as_ptr().add(lane));
                     for row in 0..ROWS {
                         let total = &mut totals[row][vector];
-                        *total = L::scale(*total, sums[row][vector], scales, inputs[row][at].scale);
+                        *total = L::scale(*total, sums[row][vector], scales, inputs[row].scale);
                     }
                 }
             }
             for (row, totals) in totals.iter().enumerate() {
-                let outputs = &mut work.outputs[(first + row) * work.stride..][..PANEL];
                 for (&total, &lane) in totals.iter().zip(&lanes) {
-                    L::store(total, outputs.as_mut_ptr().add(lane));
+                    L::store(total, work.outputs.add((first + row) * work.stride + lane));
                 }
             }
         }

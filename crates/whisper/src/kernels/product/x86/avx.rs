@@ -2,15 +2,16 @@
 
 use std::arch::{is_x86_feature_detected as has, x86_64::*};
 
-use super::tile::{Lanes, panel};
-use super::{GROUP, Kernel, Work};
+use super::Groups;
+use crate::kernels::product::tile::{Lanes, panel};
+use crate::kernels::product::{Block, GROUP, Kernel, Quantised, Work};
 
 pub(super) fn kernels() -> [Option<Kernel>; 3] {
     let has_avx2 = has!("avx2") && has!("fma");
     [
-        (has!("avx512f") && has!("avx512vnni")).then_some(Kernel { name: "AVX-512 VNNI", run: avx512_vnni }),
-        (has_avx2 && has!("avxvnni")).then_some(Kernel { name: "AVX-VNNI", run: avx_vnni }),
-        has_avx2.then_some(Kernel { name: "AVX2", run: avx2 }),
+        (has!("avx512f") && has!("avx512vnni")).then_some(Kernel::new("AVX-512 VNNI", avx512_vnni, 8).raising()),
+        (has_avx2 && has!("avxvnni")).then_some(Kernel::new("AVX-VNNI", avx_vnni, 4).raising()),
+        has_avx2.then_some(Kernel::new("AVX2", avx2, 4)),
     ]
 }
 
@@ -32,25 +33,30 @@ fn avx2(work: Work) {
 /// VNNI multiplies unsigned bytes by signed ones, so the weights are raised by 128.
 struct Avx512;
 
-impl Lanes for Avx512 {
-    const COUNT: usize = 16;
-    type Weights = __m512i;
-    type Sums = __m512i;
-    type Floats = __m512;
-
-    #[inline(always)]
-    unsafe fn weights(from: *const [i8; GROUP]) -> __m512i {
-        unsafe { _mm512_xor_si512(_mm512_loadu_si512(from.cast()), _mm512_set1_epi8(i8::MIN)) }
-    }
-
+impl Groups for Avx512 {
     #[inline(always)]
     unsafe fn start(offset: i32) -> __m512i {
         unsafe { _mm512_set1_epi32(offset) }
     }
 
     #[inline(always)]
-    unsafe fn dot(sums: __m512i, weights: __m512i, inputs: i32) -> __m512i {
-        unsafe { _mm512_dpbusd_epi32(sums, weights, _mm512_set1_epi32(inputs)) }
+    unsafe fn dot(sums: __m512i, weights: *const [i8; GROUP], inputs: i32) -> __m512i {
+        unsafe { _mm512_dpbusd_epi32(sums, _mm512_loadu_si512(weights.cast()), _mm512_set1_epi32(inputs)) }
+    }
+}
+
+impl Lanes for Avx512 {
+    const COUNT: usize = 16;
+    type Sums = __m512i;
+    type Floats = __m512;
+
+    #[inline(always)]
+    unsafe fn sums<const ROWS: usize, const VECTORS: usize>(
+        block: &Block,
+        column: usize,
+        inputs: [&Quantised; ROWS],
+    ) -> [[Self::Sums; VECTORS]; ROWS] {
+        unsafe { Self::by_groups(block, column, inputs) }
     }
 
     #[inline(always)]
@@ -72,32 +78,37 @@ impl Lanes for Avx512 {
 /// Without VNNI, raised weights would overflow 16 bits, so their signs move to the inputs instead.
 struct Avx<const VNNI: bool>;
 
-impl<const VNNI: bool> Lanes for Avx<VNNI> {
-    const COUNT: usize = 8;
-    type Weights = __m256i;
-    type Sums = __m256i;
-    type Floats = __m256;
-
-    #[inline(always)]
-    unsafe fn weights(from: *const [i8; GROUP]) -> __m256i {
-        unsafe { _mm256_xor_si256(_mm256_loadu_si256(from.cast()), _mm256_set1_epi8(if VNNI { i8::MIN } else { 0 })) }
-    }
-
+impl<const VNNI: bool> Groups for Avx<VNNI> {
     #[inline(always)]
     unsafe fn start(offset: i32) -> __m256i {
         unsafe { _mm256_set1_epi32(if VNNI { offset } else { 0 }) }
     }
 
     #[inline(always)]
-    unsafe fn dot(sums: __m256i, weights: __m256i, inputs: i32) -> __m256i {
+    unsafe fn dot(sums: __m256i, weights: *const [i8; GROUP], inputs: i32) -> __m256i {
         unsafe {
-            let inputs = _mm256_set1_epi32(inputs);
+            let (weights, inputs) = (_mm256_loadu_si256(weights.cast()), _mm256_set1_epi32(inputs));
             if VNNI {
                 return _mm256_dpbusd_avx_epi32(sums, weights, inputs);
             }
             let pairs = _mm256_maddubs_epi16(_mm256_abs_epi8(weights), _mm256_sign_epi8(inputs, weights));
             _mm256_add_epi32(sums, _mm256_madd_epi16(pairs, _mm256_set1_epi16(1)))
         }
+    }
+}
+
+impl<const VNNI: bool> Lanes for Avx<VNNI> {
+    const COUNT: usize = 8;
+    type Sums = __m256i;
+    type Floats = __m256;
+
+    #[inline(always)]
+    unsafe fn sums<const ROWS: usize, const VECTORS: usize>(
+        block: &Block,
+        column: usize,
+        inputs: [&Quantised; ROWS],
+    ) -> [[Self::Sums; VECTORS]; ROWS] {
+        unsafe { Self::by_groups(block, column, inputs) }
     }
 
     #[inline(always)]
