@@ -32,6 +32,9 @@ pub fn correction(
     let continuation = language::continuation(command, whole, &home);
     match (&continuation, read(whole, &home)) {
         (Continuation::Nothing | Continuation::TakesBack, _) => {}
+        // The whole sentence would do it a second time.
+        (Continuation::MayChange, _) if !done.can_be_amended() => return Correction::Stand,
+        _ if !done.can_be_amended() => {}
         (_, Some(Ok(Meaning::Control(Control::No | Control::Undo)))) => return Correction::TakeBack,
         (_, Some(Ok(Meaning::Do { plan, focus, .. }))) => {
             if let Ok(checked) = plan.check(&home, policy) {
@@ -160,12 +163,20 @@ mod tests {
 
     #[test]
     fn a_list_gets_each_item_once() {
-        check(
-            "add milk and eggs to the shopping list… and add ham to the shopping list",
-            "| add_item shopping \"ham\"",
-        );
+        check("add milk and eggs to the shopping list… and ham", "| add_item shopping \"ham\"");
         let corrected = "remove_item shopping \"milk\" | add_item shopping \"ham\"";
-        check("add milk to the shopping list… no, add ham to the shopping list", corrected);
+        check("add milk to the shopping list… no, ham", corrected);
+    }
+
+    #[test]
+    fn an_announcement_is_never_made_twice() {
+        let (done, command) = (Outcome { steps: vec![StepOutcome::Announced] }, "announce dinner is ready");
+        let made = |rest| {
+            let whole = format!("{command}, {rest}");
+            correction((command, &done), (&whole, false), fixture::home(), &Policy::default(), read)
+        };
+        assert!(matches!(made("in the kitchen"), Correction::Stand));
+        assert!(matches!(made("and turn on the porch light"), Correction::Add(_)));
     }
 
     #[test]

@@ -1,9 +1,9 @@
-//! What the words so far promise, at a pause that may not be the end. Only a certain reading counts here.
+//! What the words so far promise, at a pause that may not be the end. Only a certain reading may run before the usual wait.
 
-use super::sense::changes_something;
+use super::{choose, sense::changes_something};
 use crate::{
     home::{EntityId, Home},
-    language::{self, Meaning, Situation},
+    language::{self, Meaning, Proposals, Situation},
     plan::{
         Action, Answer, Call, CallOutcome, Checked, CheckedPlan, Outcome, Plan, Policy, Progress, Query, Rejection,
         Step, StepOutcome, Timer, TimerAction, TimerOutcome, Verdict,
@@ -18,11 +18,14 @@ pub enum Words {
     Harmless,
     /// Any other command that later words could amend.
     Lasting,
-    /// A command whose target more words often change: "turn off the plug… in the garage".
+    /// A command whose target more words often change, as in "turn off the plug… in the garage", or whose stakes are
+    /// not known yet.
     Extendable,
-    /// Anything else that may be a whole sentence.
+    /// A yes, a no, or other words that nothing may follow.
     #[default]
     Other,
+    /// Nothing but a refusal or a question could come of them, and more words may help.
+    Unclear,
     /// More words must follow.
     Unfinished,
 }
@@ -34,14 +37,24 @@ pub struct AtPause {
     pub likely_reply: Option<String>,
 }
 
+impl From<Words> for AtPause {
+    fn from(words: Words) -> Self {
+        Self { words, likely_reply: None }
+    }
+}
+
 pub fn at_pause(text: &str, situation: &Situation, policy: &Policy) -> AtPause {
     let (home, trails_off) = (situation.home, language::trails_off(text));
-    let unfinished = AtPause { words: Words::Unfinished, likely_reply: None };
     let plan = match language::read(text, situation) {
         Ok(Meaning::Do { plan, .. }) if !changes_something(&plan) || !trails_off => plan,
         Ok(Meaning::Control(_) | Meaning::Say(..)) => return AtPause::default(),
-        Err(Rejection::Missing(_)) => return unfinished,
-        _ => return if trails_off { unfinished } else { AtPause::default() },
+        Err(Rejection::Missing(_)) => return Words::Unfinished.into(),
+        _ if trails_off || Proposals::usual(home).only_begins_with(text) => return Words::Unfinished.into(),
+        _ => {
+            let reading = choose(language::readings(text, situation));
+            return if reading.meaning.is_ok() && !reading.is_guess { Words::Extendable } else { Words::Unclear }
+                .into();
+        }
     };
     match plan.check(home, policy) {
         Ok(Checked::Ready(plan)) => {
@@ -49,7 +62,7 @@ pub fn at_pause(text: &str, situation: &Situation, policy: &Policy) -> AtPause {
                 hoped_for(plan.plan(), home).map(|outcome| reply::outcome(&outcome, home, situation.now));
             // A question may end in "to" or "at", and so may half of one.
             AtPause {
-                words: if language::dangles(text) { Words::Other } else { stakes(text, &plan, home) },
+                words: if language::dangles(text) { Words::Extendable } else { stakes(text, &plan, home) },
                 likely_reply,
             }
         }
@@ -68,9 +81,7 @@ fn stakes(text: &str, checked: &CheckedPlan, home: &Home) -> Words {
         other => matches!(other, Action::Call(_) | Action::Query(_)),
     });
     let targets: Vec<_> = plan.calls().flat_map(|call| &call.entities).filter_map(|id| home.entity(id)).collect();
-    if !can_be_amended {
-        Words::Other
-    } else if !targets.is_empty() && language::names_only_a_place(text, home) {
+    if !can_be_amended || (!targets.is_empty() && language::names_only_a_place(text, home)) {
         Words::Extendable
     } else if checked.is_harmless(home) {
         Words::Harmless
@@ -151,18 +162,23 @@ mod tests {
     }
 
     #[test]
-    fn what_later_words_could_not_amend_waits_for_the_end() {
-        check("unlock the front door|never mind|who wrote Hamlet|add 5 minutes to the timer", Words::Other);
+    fn a_question_about_opening_the_house_waits_for_the_end() {
+        check("unlock the front door|never mind", Words::Other);
     }
 
     #[test]
-    fn a_near_miss_or_a_guess_never_acts_early() {
-        check("turn on the porsh light|flurble the porch light on", Words::Other);
+    fn a_near_miss_and_what_later_words_could_not_amend_get_the_usual_wait() {
+        check("turn on the porsh light|add 5 minutes to the timer", Words::Extendable);
+    }
+
+    #[test]
+    fn a_guess_and_a_refusal_leave_time_for_more_words() {
+        check("flurble the porch light on|who wrote Hamlet", Words::Unclear);
     }
 
     #[test]
     fn a_sentence_that_cannot_stop_there_gets_more_time() {
         check("set the floor lamp to|turn on the porch light and|set a timer", Words::Unfinished);
-        check("set a timer for an hour and", Words::Unfinished);
+        check("set a timer for an hour and|unlock|what is", Words::Unfinished);
     }
 }

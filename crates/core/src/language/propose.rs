@@ -71,6 +71,11 @@ impl Proposals {
         self.begin().then(&words::letters(text)).is_some_and(|whole| whole.sentence().is_some())
     }
 
+    /// Whether the text is the beginning of a proposal, and not the whole of one.
+    pub fn only_begins_with(&self, text: &str) -> bool {
+        self.begin().then(&words::letters(text)).is_some_and(|part| part.sentence().is_none())
+    }
+
     fn of(forms: Vec<String>, home: &Home) -> Self {
         Self { things: home.names.written_things.clone(), places: home.names.written_places.clone(), forms }
     }

@@ -3,7 +3,10 @@
 
 use std::{collections::HashSet, time::Duration};
 
-use super::{Action, Call, CallOutcome, CheckedPlan, Ending, Outcome, Plan, Step, StepOutcome, TimerAction, Verdict};
+use super::{
+    Action, Call, CallOutcome, CheckedPlan, Ending, Outcome, Plan, Step, StepOutcome, TimerAction, TimerOutcome,
+    Verdict,
+};
 use crate::home::{Entity, EntityId, Home};
 
 /// No sentence goes on for so long.
@@ -109,6 +112,21 @@ impl Outcome {
                 }
             }
         }
+    }
+
+    /// Whether each step can be told to be right, or else be taken back.
+    pub fn can_be_amended(&self) -> bool {
+        use {
+            StepOutcome::*,
+            TimerOutcome::{Changed, DelayedCancelled},
+        };
+        let is_beyond_it = |step: &StepOutcome| {
+            matches!(
+                step,
+                Announced | Application(..) | Volume(_) | HandedOver { .. } | Timer(Changed(_) | DelayedCancelled(_))
+            )
+        };
+        !self.steps.iter().any(is_beyond_it)
     }
 
     pub fn has_changed_something(&self) -> bool {

@@ -25,6 +25,7 @@ fn guess(word: &str) -> Option<Guess<&str>> {
         "plug" | "lock" => Words::Lasting,
         "kitchen" => Words::Extendable,
         "poem" => Words::Other,
+        "blah" => Words::Unclear,
         "set" => Words::Unfinished,
         _ => return None,
     };
@@ -95,7 +96,7 @@ fn the_wait_grows_with_the_stakes_and_with_the_doubt() {
             check(Early::Act, &format!("pause {word}{mark} 2000"), &format!("Act({word})@{wait}"));
         }
     }
-    for (word, wait) in [("poem", 640), ("poem,", 1280), ("set", 1792)] {
+    for (word, wait) in [("poem", 640), ("poem,", 1280), ("blah", 1280), ("set", 1792)] {
         check(Early::Act, &format!("pause {word} 2000"), &format!("StopListening@{wait}"));
     }
 }

@@ -34,7 +34,7 @@ impl Prospect {
             Words::Harmless => Some(self.from(0)),
             Words::Lasting => Some(self.from(1)),
             Words::Extendable => Some(self.from(2)),
-            Words::Other | Words::Unfinished => None,
+            Words::Other | Words::Unclear | Words::Unfinished => None,
         }
     }
 
@@ -45,7 +45,11 @@ impl Prospect {
 
     /// Before listening ends.
     pub(super) fn before_ending(self) -> Duration {
-        if self.words == Words::Unfinished { UNFINISHED } else { self.from(2) }
+        match self.words {
+            Words::Unfinished => UNFINISHED,
+            Words::Unclear => LONG,
+            _ => self.from(2),
+        }
     }
 
     /// The same, where a command cannot run any sooner.

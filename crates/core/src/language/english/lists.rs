@@ -43,7 +43,7 @@ word_lists! {
     keywords { narrative polite_questions left running before_a_name }
     lists { pairs add add_links remove remove_links complete complete_links before_item what_to_buy shopping_list
         before_asked_item after_asked_item asks_for_all shopping names after_item lacking used_up
-        before_lacked_item no_item that_item more_items away as_well corrections }
+        before_lacked_item no_item that_item more_items away as_well instead after_correction corrections }
     media { play transport before_title bare_places genres links rooms conditions }
     misheard { household qualifiers }
     own_volume { speak own little up down set }

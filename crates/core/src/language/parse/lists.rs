@@ -34,12 +34,18 @@ pub(crate) fn read(text: &str, words: &[Word], situation: &Situation) -> Option<
     let edits = edits().into_iter().filter_map(|(verbs, links, service)| Some((verbs.strip(words)?, links, service)));
     for (rest, links, service) in edits {
         for (item, list) in links.splits(rest).filter(|(item, _)| !item.is_empty()) {
-            match find(list, situation) {
-                Some(Ok(list)) => {
+            let found = find(list, situation).map(|found| found.map(|list| (list, None)));
+            let with_afterthought = || afterthought(list, situation).map(|(list, more)| Ok((list, Some(more))));
+            match if matches!(found, Some(Ok(_))) { found } else { with_afterthought().or(found) } {
+                Some(Ok((list, more))) => {
                     let call = Call::on(&list.id, service);
                     let call = if service == "update_item" { call.with("status", "completed") } else { call };
-                    let items = referred_to(item, situation).unwrap_or_else(|| items(text, corrected(item)));
-                    let calls = items.into_iter().map(|item| call.clone().with("item", item)).collect();
+                    let mut all = referred_to(item, situation).unwrap_or_else(|| items(text, corrected(item)));
+                    if let Some(Afterthought { items: more, corrects }) = more {
+                        all.truncate(all.len().saturating_sub(usize::from(corrects)));
+                        all.extend(items(text, more));
+                    }
+                    let calls = all.into_iter().map(|item| call.clone().with("item", item)).collect();
                     return Some(command(calls).ok_or(Rejection::NotUnderstood));
                 }
                 Some(Err(rejection)) if failure.as_ref().is_none_or(Rejection::is_doubt) => failure = Some(rejection),
@@ -49,6 +55,29 @@ pub(crate) fn read(text: &str, words: &[Word], situation: &Situation) -> Option<
     }
 
     failure.map(Err)
+}
+
+/// Items that follow the list's name: "… to the list, and eggs", "… to the list, no, pasta".
+struct Afterthought<'w> {
+    items: &'w [Word],
+    /// They take the place of the last item.
+    corrects: bool,
+}
+
+fn afterthought<'a, 'w>(words: &'w [Word], situation: &Situation<'a>) -> Option<(&'a Entity, Afterthought<'w>)> {
+    (1..words.len()).find_map(|at| {
+        let (name, rest) = words.split_at(at);
+        let corrected = EN.lists.instead.strip_all(rest);
+        let corrects = corrected.len() < rest.len();
+        let items = if corrects { corrected } else { EN.lists.more_items.strip(rest)? };
+        let items = EN.lists.after_correction.strip_all_from_end(EN.lists.as_well.strip_all_from_end(items));
+        let list = find(name, situation)?.ok()?;
+        (is_item(items) && !is_request(items, situation)).then_some((list, Afterthought { items, corrects }))
+    })
+}
+
+fn is_request(words: &[Word], situation: &Situation) -> bool {
+    is_order(words) || is_question(words) || words.iter().any(|word| situation.home.names.place(&word.stem()).is_some())
 }
 
 /// "And ham" or "take that off", just after something was added.
@@ -62,11 +91,8 @@ pub(crate) fn follow_up(text: &str, words: &[Word], situation: &Situation) -> Op
     }
     let more = EN.lists.more_items.strip(words).or(EN.lists.as_well.strip_end(words).map(|_| words))?;
     let more = EN.lists.as_well.strip_all_from_end(more);
-    let is_request = is_order(more)
-        || is_question(more)
-        || more.iter().any(|word| situation.home.names.place(&word.stem()).is_some());
     let calls = items(text, more).into_iter().map(|item| last.clone().with("item", item));
-    command(calls.collect()).filter(|_| is_item(more) && !is_request)
+    command(calls.collect()).filter(|_| is_item(more) && !is_request(more, situation))
 }
 
 fn command(calls: Vec<Call>) -> Option<Command> {
