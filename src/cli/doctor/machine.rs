@@ -7,7 +7,7 @@ use rustix::fs::{Access, access};
 
 use super::{Diagnostics, Finding, wait};
 use crate::{
-    cli::{service, whisper},
+    cli::{second_opinion, service, whisper},
     config::{Draft, usual_path},
     error::{Error, Result},
     models::{Kind, Listing, State, Store},
@@ -133,5 +133,7 @@ pub(super) fn speed(diagnostics: &Diagnostics) -> Result<Vec<Finding>> {
     let fix = format!("{smaller}set whisper.url to a faster machine; a busy or hot machine is slow too");
     let file = Store::new(diagnostics.config.models_dir()?).whisper(whisper::expected(&diagnostics.config))?;
     let (time, runs_on) = speed::local(&file, settings)?;
-    Ok(vec![took(&format!("Whisper {}, on {runs_on},", model.name), time, &fix)])
+    let larger = second_opinion::expected(&diagnostics.config);
+    let larger = larger.map(|name| Finding::ok(format!("doubtful speech gets a second opinion from Whisper {name}")));
+    Ok([took(&format!("Whisper {}, on {runs_on},", model.name), time, &fix)].into_iter().chain(larger).collect())
 }

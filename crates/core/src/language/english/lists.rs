@@ -38,7 +38,7 @@ word_lists! {
         heating cooling mode overshot others no_orders said_to_a_person telling skip }
     conditional { starts if_not if_so }
     control { yes no stop stop_ringing undo changes_of_mind stop_it before_undo agreed_actions plain_yes
-        no_yes_if_asked retractions after_retraction }
+        no_yes_if_asked retractions trailing_corrections after_retraction }
     follow_up { padding every ordinals before_a_name }
     keywords { narrative polite_questions left running before_a_name }
     lists { pairs add add_links remove remove_links complete complete_links before_item what_to_buy shopping_list

@@ -1,7 +1,7 @@
 //! A command's words to its steps: corrections are applied, and each clause becomes a frame for grounding.
 
 use super::{
-    choice,
+    afterthought, choice,
     clause::Clause,
     description::{Description, Phrase},
     follow_up::Gist,
@@ -36,10 +36,13 @@ pub(crate) struct Command {
 }
 
 pub(crate) fn read(words: &[Word], situation: &Situation) -> Read<Command> {
+    let mended = afterthought::with_unit(words);
+    let words = mended.as_deref().unwrap_or(words);
     let command = choice::read(words, situation).unwrap_or_else(|| {
         tag::try_readings(&time::gather(words, situation), situation, |tokens| {
             let tokens_end = tokens.last().map(|token| token.tag);
             let (tokens, missing) = limits::settle_times(tokens)?;
+            let tokens = afterthought::as_addition(tokens);
             let command = build(&corrected_parts(&thermostat::settle(tokens), situation)?, situation)?;
             // "Drop in" and "turn on the" stop short.
             let stops_short = tokens_end.is_some_and(|tag| matches!(tag, Tag::Preposition(_) | Tag::Article));

@@ -1,6 +1,7 @@
 //! Words to what a sentence asks for: its mood, its operations, and descriptions of their targets.
 
-pub(super) mod announce;
+pub(super) mod afterthought;
+mod announce;
 pub(super) mod applications;
 mod aside;
 pub(super) mod choice;

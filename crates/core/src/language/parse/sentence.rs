@@ -2,7 +2,7 @@
 //! Once a sentence has turned into a question, nothing after that point can change the home.
 
 use super::{
-    announce, applications, choice,
+    afterthought, announce, applications, choice,
     command::{self, Command},
     conditional, control,
     follow_up::Gist,
@@ -69,6 +69,8 @@ pub(crate) fn quote(text: &str, words: &[Word]) -> String {
 
 pub(crate) fn read(text: &str, all: &[Word], situation: &Situation) -> Read<Meaning> {
     let words = trim_in(text, all);
+    let reordered = afterthought::marker_first(text, words);
+    let words = reordered.as_deref().unwrap_or(words);
     let says = |phrases: &Phrases| phrases.is(all) || phrases.is(words);
     if let Some((_, reply)) = TABLES.small_talk.iter().find(|(phrases, _)| says(phrases)) {
         return Ok(Meaning::Say(Ending::Answered, reply.clone()));

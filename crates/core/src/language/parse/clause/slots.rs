@@ -40,11 +40,21 @@ fn fill<T: PartialEq>(slot: &mut Option<T>, value: T) -> Read<()> {
     }
 }
 
+/// The "all" of "all these turn off the lights" is no part of what follows the verb. It is mostly a misheard name.
+fn has_stray_quantifier(tokens: &[Token]) -> bool {
+    let [Token { tag: Tag::All, .. }, rest @ ..] = tokens else { return false };
+    let mut tags = rest.iter().map(|token| token.tag).skip_while(|tag| matches!(tag, Tag::Article | Tag::Pronoun));
+    matches!(tags.next(), Some(Tag::Verb(_))) && tags.any(|tag| tag == Tag::Noun)
+}
+
 impl Clause {
     pub(crate) fn read(tokens: &[Token]) -> Read<Self> {
         let mut clause =
             Self { words: tokens.iter().flat_map(|token| token.words).cloned().collect(), ..Self::default() };
         let tokens: Vec<_> = tokens.iter().copied().filter(|token| token.tag != Tag::Filler).collect();
+        if has_stray_quantifier(&tokens) {
+            return Err(Rejection::NotUnderstood);
+        }
         let mut at = 0;
         while at < tokens.len() {
             at += clause.take(&tokens, at)?;
