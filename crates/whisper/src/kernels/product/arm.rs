@@ -59,15 +59,25 @@ unsafe fn with_sdot(block: &Block, lane: usize, inputs: &Quantised) -> int32x4_t
 #[inline(always)]
 unsafe fn with_smlal(block: &Block, lane: usize, inputs: &Quantised) -> int32x4_t {
     unsafe {
-        let (mut low, mut high) = (vdupq_n_s32(0), vdupq_n_s32(0));
+        let mut sums = [vdupq_n_s32(0); 2];
         for group in (0..BLOCK / GROUP).step_by(2) {
-            let weights = [group, group + 1].map(|group| vld1q_s8(block.groups[group].as_ptr().add(lane).cast()));
-            let inputs = [group, group + 1].map(|group| vreinterpretq_s8_s32(vdupq_n_s32(inputs.group(group))));
-            let first = vmull_s8(vget_low_s8(weights[0]), vget_low_s8(inputs[0]));
-            low = vpadalq_s16(low, vmlal_s8(first, vget_low_s8(weights[1]), vget_low_s8(inputs[1])));
-            high = vpadalq_s16(high, vmlal_high_s8(vmull_high_s8(weights[0], inputs[0]), weights[1], inputs[1]));
+            let (low, high): (int16x8_t, int16x8_t);
+            // Left to itself, the compiler moves each high half down first.
+            asm!(
+                "smull {low:v}.8h, {0:v}.8b, {1:v}.8b",
+                "smull2 {high:v}.8h, {0:v}.16b, {1:v}.16b",
+                "smlal {low:v}.8h, {2:v}.8b, {3:v}.8b",
+                "smlal2 {high:v}.8h, {2:v}.16b, {3:v}.16b",
+                in(vreg) vld1q_s8(block.groups[group].as_ptr().add(lane).cast()),
+                in(vreg) vdupq_n_s32(inputs.group(group)),
+                in(vreg) vld1q_s8(block.groups[group + 1].as_ptr().add(lane).cast()),
+                in(vreg) vdupq_n_s32(inputs.group(group + 1)),
+                low = out(vreg) low, high = out(vreg) high,
+                options(pure, nomem, nostack, preserves_flags),
+            );
+            sums = [vpadalq_s16(sums[0], low), vpadalq_s16(sums[1], high)];
         }
-        vpaddq_s32(low, high)
+        vpaddq_s32(sums[0], sums[1])
     }
 }
 

@@ -1,0 +1,1 @@
+"""Whisper's kernels beside other implementations of the same network."""
