@@ -20,8 +20,8 @@ MOST_TOKENS = 24
 SPARE_POSITIONS = 48
 # Rounding to 8 bits makes whisper.cpp disagree with itself once the sound is louder by this factor, which is shown too.
 LOUDER = 1.001
-# The share of the probability on which two may disagree: on average, and at any one token.
-MEAN_TOLERANCE = 0.03
+# The share of the probability on which two may disagree: on average beyond that, and at any one token.
+MEAN_MARGIN = 0.02
 LARGEST_TOLERANCE = 0.12
 
 
@@ -55,8 +55,8 @@ def louder(transcript: Transcript) -> Transcript:
     return replace(transcript, samples=samples)
 
 
-def follow(probe: Probe, transcripts: list[Transcript], title: str) -> bool:
-    """Feeds it the same tokens, prints its row of the table, and says whether it is within the tolerances."""
+def follow(probe: Probe, transcripts: list[Transcript], title: str) -> tuple[float, float]:
+    """Feeds it the same tokens, prints its row of the table, and gives its mean and largest disagreement."""
     same: list[bool] = []
     differences: list[float] = []
     for transcript in transcripts:
@@ -67,7 +67,7 @@ def follow(probe: Probe, transcripts: list[Transcript], title: str) -> bool:
         differences += [np.abs(own - theirs).sum() / 2 for own, theirs in zip(steps, transcript.steps, strict=True)]
     mean, largest = float(np.mean(differences)), float(np.max(differences))
     print(f"| {title} | {sum(same)} of {len(same)} | {mean:.1%} | {largest:.1%} |", flush=True)
-    return mean < MEAN_TOLERANCE and largest < LARGEST_TOLERANCE
+    return mean, largest
 
 
 def main() -> None:
@@ -88,12 +88,12 @@ def main() -> None:
             name = Path(model).stem
             with started([arguments.probe], "whisper.cpp", model) as cpp:
                 transcripts = [transcribe(cpp, file) for file in files]
-                follow(
-                    cpp, [louder(transcript) for transcript in transcripts], f"{name} | whisper.cpp, a little louder"
-                )
+                control = [louder(transcript) for transcript in transcripts]
+                rounding, _ = follow(cpp, control, f"{name} | whisper.cpp, a little louder")
             for command in [[arguments.probe], *arguments.also]:
                 with started(command, "own", model) as own:
-                    agrees &= follow(own, transcripts, f"{name} | {own.runs_on}")
+                    mean, largest = follow(own, transcripts, f"{name} | {own.runs_on}")
+                agrees &= mean < rounding + MEAN_MARGIN and largest < LARGEST_TOLERANCE
     if not agrees:
         raise SystemExit("error: a kernel disagrees with whisper.cpp by more than rounding explains")
 
