@@ -115,7 +115,7 @@ impl Duplex {
         self.phase = match (self.phase, expect) {
             (Phase::Replying(overlap), Expect::Answer) => Phase::Asked(overlap),
             // It is listening for that already, and may have heard half of it.
-            (Phase::Replying(_), Expect::WakeWord) => Phase::Off,
+            (Phase::Replying(_), Expect::WakeWord) if listener.is_idle() => Phase::Off,
             _ => {
                 listener.resume(echo, expect);
                 Phase::Off
@@ -164,6 +164,7 @@ impl Duplex {
         self.recent.extend(&clean);
         self.recent.drain(..self.recent.len().saturating_sub(KEPT));
 
+        let was_in_utterance = listener.is_in_utterance();
         let mut heard = self.listen(&clean, listener);
         // Only a button's wake has a score of 1.
         if heard.iter().any(|heard| matches!(heard, ListenerEvent::Wake { score } if *score < 1.0)) {
@@ -171,7 +172,7 @@ impl Duplex {
             if !was_checked && self.phase != Phase::Woken && self.has_heard_only_itself() {
                 tracing::debug!("the reply itself sounded like the wake word");
                 listener.listen_for(Expect::WakeWord);
-                heard.clear();
+                heard = Vec::from_iter(was_in_utterance.then_some(ListenerEvent::End(None)));
             } else if let Phase::Replying(_) = std::mem::take(&mut self.phase) {
                 self.phase = Phase::Woken;
                 heard.insert(0, ListenerEvent::WokeOverReply);

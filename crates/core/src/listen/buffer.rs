@@ -15,6 +15,9 @@ use super::{
     wake::Detection,
 };
 
+/// Whatever goes on for longer after the reply has begun is no correction.
+const LONGEST_SEQUEL: Duration = Duration::from_secs(7);
+
 #[derive(Default)]
 pub(super) struct UtteranceBuffer {
     sound: Vec<f32>,
@@ -108,6 +111,8 @@ impl UtteranceBuffer {
         let frame = self.sound[self.judged..].first_chunk::<FRAME>()?;
         let speech = vad.probabilities(&[*frame]).pop()?;
         let heard = if self.reply.contains(&self.judged) { Heard::Other } else { self.follower.push(frame, speech) };
+        let is_too_faint = self.is_answered && !self.went_on && !self.follower.is_loud_enough_to_go_on();
+        let heard = if is_too_faint { Heard::Other } else { heard };
         self.judged += FRAME;
         if let Heard::TalkSince(frames) = heard {
             self.endpointer.take_back(duration(self.judged.saturating_sub(frames * FRAME)));
@@ -127,6 +132,9 @@ impl UtteranceBuffer {
 
     /// The words before the current pause are being answered. If speech has come since, it is too late for that.
     pub(super) fn answered(&mut self) {
-        self.is_answered |= self.endpointer.is_in_long_pause();
+        if self.endpointer.is_in_long_pause() {
+            self.is_answered = true;
+            self.endpointer.end_within(LONGEST_SEQUEL);
+        }
     }
 }

@@ -59,6 +59,7 @@ pub(super) struct Endpointer {
     /// While a button is held, only letting go ends the utterance.
     held: bool,
     let_go: Option<Duration>,
+    deadline: Option<Duration>,
     /// Sound may lead up to the first word, but is not one.
     in_doubt: bool,
 }
@@ -95,6 +96,10 @@ impl Endpointer {
         }
     }
 
+    pub(super) fn end_within(&mut self, time: Duration) {
+        self.deadline = Some(self.now + time);
+    }
+
     pub(super) fn is_in_long_pause(&self) -> bool {
         matches!(self.silence, Some(Boundary::Lull(silence)) if silence > LULL)
     }
@@ -119,7 +124,7 @@ impl Endpointer {
             Some(since) => self.sound(since),
             None => self.quiet(),
         };
-        if at >= self.let_go.unwrap_or(LONGEST).min(LONGEST) { Some(Boundary::End) } else { boundary }
+        if at >= self.let_go.or(self.deadline).unwrap_or(LONGEST).min(LONGEST) { Some(Boundary::End) } else { boundary }
     }
 
     fn sound(&mut self, since: Duration) -> Option<Boundary> {

@@ -192,6 +192,14 @@ impl Listener {
         }
     }
 
+    pub fn is_in_utterance(&self) -> bool {
+        matches!(self.state, State::Listening(_))
+    }
+
+    pub fn is_idle(&self) -> bool {
+        matches!(self.state, State::Idle)
+    }
+
     fn utterance(&mut self) -> Option<&mut UtteranceBuffer> {
         if let State::Listening(utterance) = &mut self.state { Some(utterance) } else { None }
     }

@@ -18,6 +18,8 @@ const WAKE_WORD_FRAMES: usize = 40;
 const APART: f32 = 11.0;
 /// A wake word is often called out, so the command need not be as loud.
 const MOST_APART_AT_WAKE: f32 = 20.0;
+/// An afterthought may be softer than its sentence, but not by more than this.
+const AFTERTHOUGHT: f32 = 15.0;
 /// Anything fainter is not worth running the voice detector on.
 const INAUDIBLE: f32 = 45.0;
 
@@ -140,6 +142,11 @@ impl Follower {
         }
         self.speaker.talk = std::mem::take(&mut self.murmur);
         Heard::TalkSince(self.since_word.saturating_sub(HANGOVER_FRAMES))
+    }
+
+    /// Whether the last syllable could be the speaker going on, and not music that their command has started.
+    pub(super) fn is_loud_enough_to_go_on(&self) -> bool {
+        decibels(self.speaker.loudest / mean(&self.powers)) < AFTERTHOUGHT
     }
 
     fn over_talk(&mut self, level: f32, is_speech: bool) -> Heard {
@@ -299,6 +306,23 @@ mod tests {
         check(IN_QUIET, &[(-20.0, 5), (0.0, 10), (-20.0, 10), (SILENT, 1)], (32, 28));
         check(IN_QUIET, &[(0.0, 3), (-18.0, 30), (SILENT, 1)], (40, 36));
         check(&[(-5.0, 30), (0.0, 7)], &[(0.0, 10), (-9.0, 20), (SILENT, 1)], (37, 32));
+    }
+
+    #[test]
+    fn after_its_reply_has_begun_a_sentence_goes_on_only_as_loudly_and_not_for_long() {
+        let end = |level| {
+            let (mut vad, mut buffer) = (Vad::new(AnySound), UtteranceBuffer::default());
+            let sound = sound(&[(0.0, 10), (SILENT, 10), (level, 200)]);
+            sound.as_chunks::<STEP>().0.iter().zip(1..).find_map(|(step, count)| {
+                buffer.wait_longer();
+                if count == 150 {
+                    buffer.answered();
+                }
+                let ListenerEvent::End(speech) = buffer.push(step, &mut vad)? else { return None };
+                Some((tenths(count * STEP), speech.is_some()))
+            })
+        };
+        assert_eq!([end(-20.0), end(-6.0)], [Some((33, false)), Some((85, true))]);
     }
 
     #[test]
