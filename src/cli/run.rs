@@ -95,6 +95,8 @@ async fn serve(
         let services = services.clone();
         tasks::keep("the lowering of music", move || services.clone().duck_music());
     }
+    let (stocked, stocking) = (services.clone(), voice.clone());
+    tasks::keep("the making of replies", move || stocked.clone().keep_replies_ready(stocking.clone()));
     // Both subscribe before the schedule starts, which may have something to say at once.
     let (room, handle) =
         services.open_room(LOCAL_ROOM, &config.room, listener, voice, SpeakerLink::Local(speaker.clone()));

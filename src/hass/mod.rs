@@ -21,6 +21,7 @@ mod simulated;
 mod socket;
 mod states;
 mod steps;
+mod stock;
 mod supervisor;
 mod sync;
 mod triggers;
@@ -46,7 +47,7 @@ pub(crate) use settings::Settings;
 use settings::Transport;
 use socket::Socket;
 pub(crate) use supervisor::Supervisor;
-pub(crate) use voice::{SpeechSettings, Spoken, Voice};
+pub(crate) use voice::{SpeechSettings, Spoken, Stocked, Voice};
 
 const CONNECT_WAIT: Duration = Duration::from_secs(12);
 const RECONNECT_WAIT: Duration = Duration::from_secs(3);

@@ -7,17 +7,21 @@ use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Client, Fault, accent::Accent, recordings::Recordings, rest::REQUEST_WAIT};
+use super::{Client, Fault, accent::Accent, recordings::Recordings, rest::REQUEST_WAIT, stock::Stock};
 use crate::{
     error::{Error, Result},
     home::{Entity, Home},
     plan::Call,
+    reply,
 };
 
 const ENGINE_WAIT: Duration = Duration::from_secs(5);
 /// A media player's `MEDIA_ANNOUNCE` feature.
 const ANNOUNCES: u64 = 1 << 20;
 const MOST_TRIES: usize = 4;
+const READY_WITH_PIPER: u16 = 200;
+/// An engine that has failed goes to the back for this long, so that one that hangs costs one wait.
+const AVOIDED_FOR: Duration = Duration::from_secs(60);
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -25,6 +29,8 @@ pub(crate) struct SpeechSettings {
     engine: Option<String>,
     voice: Option<String>,
     pub(crate) media_player: Option<String>,
+    /// How many of the usual replies are made beforehand. If it is unset, only Piper makes any.
+    ready_replies: Option<u16>,
     /// The language that is heard, if it is not English.
     #[serde(skip)]
     pub(crate) language: Option<String>,
@@ -33,23 +39,33 @@ pub(crate) struct SpeechSettings {
 pub(crate) enum Spoken {
     /// An audio file, for the local speaker.
     Audio(Vec<u8>),
+    /// The same, made long ago, so it does not show that the engine works.
+    Ready(Vec<u8>),
     OnPlayer {
         lasts: Duration,
     },
+}
+
+pub(crate) enum Stocked {
+    One,
+    All,
+    /// The engine is away, or is not to be asked.
+    Nothing,
 }
 
 #[derive(Clone)]
 pub(crate) struct Voice {
     client: Client,
     settings: SpeechSettings,
-    /// When each engine last failed. It goes to the back for a while, so that one that hangs costs one wait.
+    /// When each engine last failed.
     failures: Arc<Mutex<std::collections::HashMap<String, std::time::Instant>>>,
     recordings: Recordings,
+    stock: Stock,
 }
 
 impl Voice {
     pub(crate) fn new(client: Client, settings: SpeechSettings) -> Self {
-        Self { client, settings, failures: Arc::default(), recordings: Recordings::default() }
+        Self { client, settings, failures: Arc::default(), recordings: Recordings::default(), stock: Stock::default() }
     }
 
     pub(crate) fn has_player(&self) -> bool {
@@ -63,16 +79,50 @@ impl Voice {
 
     /// Starts to fetch words that may soon be said. Nothing is played, and only the first engine gets to see them.
     pub(crate) fn prepare(&self, text: &str) {
-        let (this, text) = (self.clone(), text.to_owned());
+        let (this, text) = (self.clone(), self.parts(text).first().copied().unwrap_or_default().to_owned());
         tokio::spawn(async move {
             let (engine, accent) = this.attempts().await.into_iter().next().filter(|_| !text.is_empty())?;
+            this.ready(&engine, &text, &accent).is_none().then_some(())?;
             this.fetch(&engine, &text, &accent).await.ok().map(drop)
         });
+    }
+
+    /// What to `say`, one after another. A media player takes a reply whole.
+    pub(crate) fn parts<'a>(&self, text: &'a str) -> Vec<&'a str> {
+        if self.has_player() { vec![text] } else { reply::parts(text) }
+    }
+
+    pub(crate) fn most_ready(&self) -> usize {
+        self.settings.ready_replies.unwrap_or(READY_WITH_PIPER).into()
+    }
+
+    /// Has the first engine make the first of `texts` that is not ready. Any other engine than Piper may charge for it.
+    pub(crate) async fn stock_one_of(&self, texts: &[String]) -> Stocked {
+        let may_be_asked = |(engine, _): &(String, Accent)| {
+            let has_failed = self.failures.lock().values().any(|at| at.elapsed() < AVOIDED_FOR);
+            !has_failed && (self.settings.ready_replies.is_some() || engine.contains("piper"))
+        };
+        let Some((engine, accent)) = self.attempts().await.into_iter().next().filter(may_be_asked) else {
+            return Stocked::Nothing;
+        };
+        let wanted: Vec<_> = texts.iter().map(|text| request(&engine, text, &accent).to_string()).collect();
+        let Some(at) = self.stock.first_missing(&wanted) else { return Stocked::All };
+        let Ok(audio) = self.download(&request(&engine, &texts[at], &accent)).await else { return Stocked::Nothing };
+        self.stock.put(wanted[at].clone(), audio);
+        Stocked::One
+    }
+
+    /// A media player is sent only what the engine has just shown that it can say.
+    fn ready(&self, engine: &str, text: &str, accent: &Accent) -> Option<Vec<u8>> {
+        self.stock.get(&request(engine, text, accent).to_string()).filter(|_| !self.has_player())
     }
 
     pub(crate) async fn say(&self, text: &str) -> Result<Spoken> {
         let mut tried = Vec::new();
         for (engine, accent) in self.attempts().await.into_iter().take(MOST_TRIES) {
+            if let Some(audio) = self.ready(&engine, text, &accent) {
+                return Ok(Spoken::Ready(audio));
+            }
             match self.fetch(&engine, text, &accent).await {
                 Ok(audio) => return Ok(self.deliver(audio, &engine, text, &accent).await),
                 Err(fault) => {
@@ -145,7 +195,7 @@ impl Voice {
         let mut candidates: Vec<_> =
             voiced.into_iter().chain(engines.into_iter().map(|engine| (engine, None))).collect();
         let failures = self.failures.lock();
-        candidates.sort_by_key(|(engine, _)| failures.get(engine).is_some_and(|at| at.elapsed().as_secs() < 60));
+        candidates.sort_by_key(|(engine, _)| failures.get(engine).is_some_and(|at| at.elapsed() < AVOIDED_FOR));
         candidates
     }
 

@@ -11,6 +11,7 @@ mod meter;
 mod muted;
 mod notices;
 mod player;
+mod ready_replies;
 mod registry;
 mod ringing;
 mod sensors;

@@ -3,11 +3,14 @@
 
 use std::{sync::Arc, time::Duration};
 
-use tokio::sync::{mpsc, oneshot};
+use tokio::{
+    sync::{mpsc, oneshot},
+    time::timeout,
+};
 
 use super::{RoomServices, Settings};
 use crate::{
-    device::audio::{self, Chime, Sound, Speaker},
+    device::audio::{self, Chime, Parts, Sound, Speaker},
     error::{Error, Result},
     hass::{Spoken, Voice},
     listen::Echo,
@@ -21,7 +24,7 @@ const SPEECH_WAIT: Duration = Duration::from_secs(12);
 const REMOTE_GRACE: Duration = Duration::from_secs(10);
 
 /// A sound, and whom to tell when it has been played.
-pub(crate) type Playing = (Sound, oneshot::Sender<()>);
+pub(crate) type Playing = (Parts, oneshot::Sender<()>);
 
 #[derive(Clone)]
 pub(crate) enum SpeakerLink {
@@ -61,7 +64,8 @@ pub(crate) struct ReplyPlayer {
 impl Player for ReplyPlayer {
     fn acknowledge(&self) {
         if let SpeakerLink::Local(_) = self.speaker {
-            tokio::spawn(self.play(Chime::Wake.sound(), self.services.gain(&self.room, &self.settings, false)));
+            let (player, gain) = (self.clone(), self.services.gain(&self.room, &self.settings, false));
+            tokio::spawn(async move { player.play(Chime::Wake.sound(), &[], gain).await });
         }
         let player = self.clone();
         tokio::spawn(async move { player.refresh_volume().await });
@@ -85,41 +89,74 @@ impl Player for ReplyPlayer {
 
     async fn say(&self, text: &str, or_else: Chime, is_timer: bool) -> Echo {
         let gain = self.services.gain(&self.room, &self.settings, is_timer);
-        if text.is_empty() {
-            return self.play(or_else.sound(), gain).await;
-        }
-        let spoken = self.speak(text, gain).await;
-        self.services.events.report(Part::Speech, spoken.as_ref().err().cloned());
-        match spoken {
-            Ok(echo) => echo,
-            Err(_) => self.play(or_else.sound(), gain).await,
+        let parts = self.voice.parts(text);
+        let Some((first, rest)) = parts.split_first().filter(|_| !text.is_empty()) else {
+            return self.play(or_else.sound(), &[], gain).await;
+        };
+        match self.speech(first).await {
+            Some(Speech::Sound(sound)) => self.play(sound.without_leading_silence(), rest, gain).await,
+            Some(Speech::OnPlayer { lasts }) => Echo::Coming { lasts },
+            None => self.play(or_else.sound(), &[], gain).await,
         }
     }
 }
 
+enum Speech {
+    Sound(Sound),
+    OnPlayer { lasts: Duration },
+}
+
 impl ReplyPlayer {
-    async fn speak(&self, text: &str, gain: f32) -> Result<Echo> {
-        let late = |_| Error::new("Home Assistant's speech did not come in time", "check its TTS engine");
-        match tokio::time::timeout(SPEECH_WAIT, self.voice.say(text)).await.map_err(late)?? {
-            Spoken::Audio(file) => Ok(self.play(audio::decode(file)?, gain).await),
-            Spoken::OnPlayer { lasts } => Ok(Echo::Coming { lasts }),
+    /// `None` once the fault has been reported.
+    async fn speech(&self, text: &str) -> Option<Speech> {
+        let late = Error::new("Home Assistant's speech did not come in time", "check its TTS engine");
+        let spoken = timeout(SPEECH_WAIT, self.voice.say(text)).await.unwrap_or(Err(late));
+        let was_ready = matches!(spoken, Ok(Spoken::Ready(_)));
+        let speech: Result<_> = spoken.and_then(|spoken| match spoken {
+            Spoken::Audio(file) | Spoken::Ready(file) => audio::decode(file).map(Speech::Sound),
+            Spoken::OnPlayer { lasts } => Ok(Speech::OnPlayer { lasts }),
+        });
+        if speech.is_err() || !was_ready {
+            self.services.events.report(Part::Speech, speech.as_ref().err().cloned());
         }
+        speech.ok()
     }
 
-    fn play(&self, sound: Sound, gain: f32) -> impl Future<Output = Echo> + use<> {
-        let sound = sound.times(gain);
-        let (speaker, events) = (self.speaker.clone(), self.services.events.clone());
-        async move {
-            match speaker {
-                SpeakerLink::Local(speaker) => events.report(Part::Speaker, speaker.play(sound).await.err()),
-                SpeakerLink::Remote(sounds) => {
-                    let (limit, (done, played)) = (sound.lasts() + REMOTE_GRACE, oneshot::channel());
-                    // Whoever keeps the connection logs its faults.
-                    let _ =
-                        tokio::time::timeout(limit, async { (sounds.send((sound, done)).await, played.await) }).await;
-                }
+    /// The speech of the `rest` is fetched while `first` sounds.
+    async fn play(&self, first: Sound, rest: &[&str], gain: f32) -> Echo {
+        let (rate, lasts) = (first.rate, first.lasts());
+        let (parts, more) = Parts::beginning_with(first.times(gain));
+        let fetching = self.fetch_into(more, rest, rate, gain);
+        match &self.speaker {
+            SpeakerLink::Local(speaker) => {
+                let (_, played) = tokio::join!(biased; fetching, speaker.play(parts));
+                self.services.events.report(Part::Speaker, played.err());
             }
-            Echo::Fading
+            SpeakerLink::Remote(sounds) => {
+                let (done, played) = oneshot::channel();
+                let (longer_by, _) = tokio::join!(biased; fetching, timeout(REMOTE_GRACE, sounds.send((parts, done))));
+                // Whoever keeps the connection logs its faults.
+                let _ = timeout(lasts + longer_by + REMOTE_GRACE, played).await;
+            }
         }
+        Echo::Fading
+    }
+
+    /// Gives how long they last. If one cannot be had, the failure chime tells that the reply was not whole.
+    async fn fetch_into(&self, more: mpsc::Sender<Sound>, texts: &[&str], rate: u32, gain: f32) -> Duration {
+        let mut lasts = Duration::ZERO;
+        for text in texts {
+            let (sound, is_lost) = match self.speech(text).await {
+                Some(Speech::Sound(sound)) => (sound, false),
+                _ => (Chime::Failure.sound(), true),
+            };
+            lasts += sound.lasts();
+            // Another engine may have stood in.
+            let sound = Sound { samples: sound.samples_at(rate).unwrap_or_default(), rate };
+            if more.try_send(sound.times(gain)).is_err() || is_lost {
+                break;
+            }
+        }
+        lasts
     }
 }

@@ -11,6 +11,8 @@ use crate::turn::RoomState;
 pub(crate) struct Rooms {
     handles: watch::Sender<Vec<Handle>>,
     pub(crate) arbiter: Arbiter,
+    /// It has a receiver for each utterance that is being heard outside the rooms.
+    elsewhere: watch::Sender<()>,
 }
 
 #[derive(Clone)]
@@ -32,6 +34,15 @@ impl Rooms {
     /// In any letter case.
     pub(crate) fn named(&self, name: &str) -> Option<Handle> {
         self.all().into_iter().find(|room| key(&room.name) == key(name))
+    }
+
+    /// Someone is talking to an Assist pipeline, for as long as this is kept.
+    pub(crate) fn listen_elsewhere(&self) -> impl Send + use<> {
+        self.elsewhere.subscribe()
+    }
+
+    pub(super) fn is_listening_elsewhere(&self) -> bool {
+        !self.elsewhere.is_closed()
     }
 
     /// The caller sets the deadline.

@@ -13,11 +13,8 @@ use tokio::{
     time::{Instant, Interval, MissedTickBehavior, timeout, timeout_at},
 };
 
-use super::{
-    pcm,
-    protocol::{Event, Info},
-};
-use crate::{device::audio::Sound, error::root_cause, room::Name};
+use super::protocol::{Event, Info};
+use crate::{error::root_cause, room::Name};
 
 pub(super) const MOST_MESSAGE_BYTES: usize = 256 << 10;
 pub(super) const READ_BUFFER_BYTES: usize = 8 << 10;
@@ -81,13 +78,6 @@ impl Link {
 
     pub(super) async fn send(&mut self, event: Event) -> io::Result<()> {
         timeout(SEND_WAIT, self.sink.send(event.to_bytes())).await.map_err(|_| fault("it stopped reading"))?
-    }
-
-    pub(super) async fn play(&mut self, sound: &Sound) -> io::Result<()> {
-        for event in [pcm::start(sound.rate)].into_iter().chain(pcm::chunks(&sound.samples, sound.rate)) {
-            self.send(event).await?;
-        }
-        self.send(Event::AudioStop { spoken: None }).await
     }
 
     pub(super) async fn identify(&mut self) -> io::Result<Identity> {

@@ -9,6 +9,7 @@ mod node;
 mod pcm;
 pub(crate) mod protocol;
 mod refusal_log;
+mod reply;
 mod satellite;
 mod settings;
 

@@ -31,6 +31,19 @@ fn the_chosen_engine_speaks() {
 }
 
 #[test]
+fn a_usual_reply_is_made_beforehand_and_needs_the_engine_no_more() {
+    let (mut home, card) = (Home::demo(), SoundCard::new());
+    home.put(json!({"id": "tts.tone", "name": "Tone"}));
+    let bridge = home.bridge().with_sound(&card).set("speech.engine", "tts.tone").set("room.area", "Kitchen");
+    let running = bridge.env("VOICE_BRIDGE_SPEECH__READY_REPLIES", "30").run();
+    running.logged("the usual replies are ready");
+    home.fault("tts.tone", "failing");
+    card.command("Turn on the kitchen light.");
+    running.next_turn().is("done");
+    wait_until("the reply is heard", || card.played(SIMULATED_ENGINE));
+}
+
+#[test]
 fn when_an_engine_fails_only_that_of_the_assist_pipeline_stands_in() {
     let (mut home, card) = (Home::demo(), SoundCard::new());
     home.put(json!({"id": "tts.broken_piper", "name": "Broken", "fault": "failing"}));

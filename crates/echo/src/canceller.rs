@@ -64,6 +64,12 @@ impl Canceller {
         (self.given_to, self.ended, self.is_active) = (0, None, true);
     }
 
+    /// The reply goes on with `more`, from this sample of it.
+    pub fn extend(&mut self, at: usize, more: &[f32]) {
+        self.reply.resize(at, 0.0);
+        self.reply.extend(more);
+    }
+
     /// The loudspeaker has been given the last of the reply, of which it plays this many samples.
     pub fn end(&mut self, played: usize) {
         self.reply.truncate(played);

@@ -6,6 +6,7 @@ mod chime;
 mod device;
 mod file;
 mod health;
+mod parts;
 mod playback;
 #[cfg(target_os = "linux")]
 mod pulse;
@@ -21,6 +22,7 @@ pub(crate) use chime::Chime;
 pub(crate) use device::{microphones, speakers};
 pub(crate) use file::{decode, decode_command, read_file};
 pub(crate) use health::CaptureHealth;
+pub(crate) use parts::Parts;
 pub(crate) use playback::{Playback, Speaker};
 pub(crate) use resample::Resampler;
 
@@ -49,10 +51,23 @@ pub(crate) struct Sound {
 impl Sound {
     /// Its samples at the listener's rate. `None` if its own rate is absurd.
     pub(crate) fn as_heard(&self) -> Option<Vec<f32>> {
-        let (mut resampler, mut samples) = (Resampler::new(self.rate, RATE)?, Vec::new());
+        self.samples_at(RATE)
+    }
+
+    /// `None` if either rate is absurd.
+    pub(crate) fn samples_at(&self, rate: u32) -> Option<Vec<f32>> {
+        let (mut resampler, mut samples) = (Resampler::new(self.rate, rate)?, Vec::new());
         resampler.push(&self.samples, &mut samples);
         resampler.finish(&mut samples);
         Some(samples)
+    }
+
+    /// From 10 ms before the first sample that is within 40 dB of the loudest.
+    pub(crate) fn without_leading_silence(mut self) -> Self {
+        let peak = self.samples.iter().fold(0.0, |peak, sample| sample.abs().max(peak));
+        let first = self.samples.iter().position(|sample| sample.abs() > peak / 100.0).unwrap_or(0);
+        self.samples.drain(..first.saturating_sub(self.rate as usize / 100));
+        self
     }
 
     pub(crate) fn times(mut self, gain: f32) -> Self {

@@ -98,6 +98,10 @@ impl Duplex {
                     listener.listen_for(Expect::WakeWord);
                 }
             }
+            (Playback::Continues(at, sound), _) if self.is_following => {
+                let at = (at.as_secs_f64() * RATE as f64).round() as usize;
+                self.canceller.extend(at, &sounding(&sound).unwrap_or_default());
+            }
             (Playback::Ends(played), _) if std::mem::take(&mut self.is_following) => {
                 self.canceller.end(samples(played));
             }
@@ -247,9 +251,13 @@ impl Duplex {
     }
 }
 
-/// The reply as the microphone may hear it, without the silence at its end.
 fn reference(sound: &Sound) -> Option<Vec<f32>> {
-    let mut reply = Some(sound).filter(|sound| sound.lasts() >= SHORTEST_REPLY)?.as_heard()?;
+    sounding(Some(sound).filter(|sound| sound.lasts() >= SHORTEST_REPLY)?)
+}
+
+/// The sound as the microphone may hear it, without the silence at its end.
+fn sounding(sound: &Sound) -> Option<Vec<f32>> {
+    let mut reply = sound.as_heard()?;
     let peak = reply.iter().fold(0.0, |peak, sample| sample.abs().max(peak));
     reply.truncate(reply.iter().rposition(|sample| sample.abs() > peak / 300.0).unwrap_or(0));
     Some(reply)

@@ -34,12 +34,14 @@ struct Scene {
     overlap: Overlap,
     /// Whether the room takes what is overheard for an answer.
     takes_answer: bool,
+    /// How many samples of the reply are known when it starts. The rest comes a little before it is played.
+    first_part: usize,
 }
 
 impl Scene {
     fn new(reply: Vec<f32>, delay: usize) -> Self {
         let microphone = [&vec![0.0; delay], &reply[..], &[0.0; 3 * RATE / 2]].concat();
-        Self { reply, microphone, overlap: Overlap::Any, takes_answer: false }
+        Self { first_part: reply.len(), reply, microphone, overlap: Overlap::Any, takes_answer: false }
     }
 
     fn with(mut self, words: &str, at: usize) -> Self {
@@ -53,8 +55,13 @@ impl Scene {
         let sound = Sound { samples: self.reply.clone(), rate: RATE as u32 };
         duplex.deafen(listener);
         duplex.overhear(self.overlap, listener);
-        duplex.follow(Playback::Starts(sound.clone()), listener);
+        let (first, rest) = self.reply.split_at(self.first_part);
+        duplex.follow(Playback::Starts(Sound { samples: first.into(), ..sound }), listener);
         for (number, piece) in self.microphone.chunks(PIECE).enumerate() {
+            if number == (first.len() - RATE / 5) / PIECE && !rest.is_empty() {
+                let rest = Sound { samples: rest.into(), ..sound };
+                duplex.follow(Playback::Continues(duration(first.len()), rest), listener);
+            }
             if number == self.reply.len() / PIECE && !heard.contains(&"wake") {
                 duplex.follow(Playback::Ends(sound.lasts()), listener);
                 duplex.resume(Echo::Fading, expect, listener);
@@ -85,6 +92,21 @@ fn a_person_wakes_the_room_over_a_reply_and_the_reply_does_not() {
     let scene = Scene::new(say("en+f3", &QUESTION.repeat(2)), RATE / 10).with("alexa", 2 * RATE);
     let heard = scene.heard(Expect::WakeWord);
     assert!(heard.contains("over wake"), "{heard}");
+}
+
+#[test]
+fn a_later_part_of_a_reply_is_cancelled_like_the_first() {
+    let first = [say("en+f3", QUESTION), vec![0.0; RATE / 2]].concat();
+    let in_parts =
+        |rest: Vec<f32>| Scene { first_part: first.len(), ..Scene::new([first.clone(), rest].concat(), RATE / 10) };
+    assert_eq!(
+        in_parts([say("en-us", "alexa"), vec![0.0; RATE], say("en+f3", "Go on.")].concat()).heard(Expect::WakeWord),
+        ""
+    );
+    assert_eq!(
+        in_parts(say("en+f3", QUESTION)).with("stop", first.len() + RATE / 4).heard(Expect::WakeWord),
+        "overheard"
+    );
 }
 
 #[test]

@@ -21,6 +21,7 @@ const UNCLEAR: &str = "…";
 pub(super) async fn transcribe(service: &Service, link: &mut Link) -> io::Result<String> {
     let agent = service.services.agent(service.likely_context());
     agent.expect_a_sentence();
+    let _listening = service.services.rooms.listen_elsewhere();
     let Some((heard, fingerprint)) = listen_to_end(service, link, &agent).await? else { return Ok(String::new()) };
     let text = match heard.words.clone().map_err(io::Error::other)? {
         Some(text) => text,

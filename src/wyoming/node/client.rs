@@ -15,7 +15,7 @@ use super::{NODE_PATH, events, remote_apps::Runner};
 use crate::{
     device::{
         apps::Desktop,
-        audio::{Chime, Sound, Speaker},
+        audio::{Chime, Parts, Sound, Speaker},
     },
     error::Error,
     listen::{Candidate, Echo, Expect, ListenerEvent},
@@ -160,6 +160,7 @@ impl Node {
         let (room, mut bridge_checks) = (|| self.name.clone(), false);
         // A reply that was on its way when the speaker went on is not played.
         let mut went_on = false;
+        let mut later_parts = None::<mpsc::Sender<Sound>>;
         let mut remote_apps = Runner::new(self.desktop.clone());
         if let Some(list) = remote_apps.list() {
             link.send(list).await?;
@@ -214,10 +215,20 @@ impl Node {
                 }
                 Event::CheckWakes => bridge_checks = true,
                 Event::Application { number, verb: Some(verb), id } => remote_apps.start(number, verb, id),
-                Event::AudioStart(_) => reply = None,
+                Event::AudioStart(_) => (reply, later_parts) = (None, None),
+                Event::AudioPart | Event::AudioStop { .. } if later_parts.is_some() => {
+                    // A reply that has been stopped takes no more.
+                    drop(later_parts.as_ref().zip(reply.take()).map(|(later, part)| later.try_send(part)));
+                    drop(later_parts.take_if(|_| event != Event::AudioPart));
+                }
+                Event::AudioPart => {
+                    if let Some((parts, later)) = reply.take().map(Parts::beginning_with) {
+                        (playing, later_parts) = ((!went_on).then(|| self.play(parts).boxed()), Some(later));
+                    }
+                }
                 Event::AudioChunk { format, pcm } => append(&mut reply, pcm::read(format, &pcm)?)?,
                 Event::AudioStop { .. } => match reply.take().filter(|_| !went_on) {
-                    Some(reply) => playing = Some(self.play(reply).boxed()),
+                    Some(reply) => playing = Some(self.play(reply.into()).boxed()),
                     None => link.send(Event::Played).await?,
                 },
                 Event::RoomState { state: entered } => {
@@ -232,12 +243,12 @@ impl Node {
     }
 
     fn chime(&self, chime: Chime) {
-        tokio::spawn(self.play(chime.sound().times(self.gain.borrow().unwrap_or(1.0))));
+        tokio::spawn(self.play(chime.sound().times(self.gain.borrow().unwrap_or(1.0)).into()));
     }
 
-    fn play(&self, sound: Sound) -> impl Future<Output = ()> + use<> {
+    fn play(&self, parts: Parts) -> impl Future<Output = ()> + use<> {
         let (speaker, events) = (self.speaker.clone(), self.events.clone());
-        async move { events.report(Part::Speaker, speaker.play(sound).await.err()) }
+        async move { events.report(Part::Speaker, speaker.play(parts).await.err()) }
     }
 }
 

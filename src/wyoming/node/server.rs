@@ -16,6 +16,7 @@ use crate::{
         Host,
         link::{HEARTBEAT, Link, every, fault},
         protocol::{Event, Reply},
+        reply::ReplySender,
     },
 };
 
@@ -39,7 +40,7 @@ async fn relay(host: &Host, link: &mut Link, title: &mut String) -> io::Result<I
     }
 
     let (mut assembler, mut heartbeat, mut playing) = (UtteranceAssembler::default(), every(HEARTBEAT), None);
-    let mut remote_apps = remote_apps::Requester::default();
+    let (mut remote_apps, mut reply) = (remote_apps::Requester::default(), ReplySender::default());
     let state = |state| Event::RoomState { state: Some(state) };
     loop {
         tokio::select! {
@@ -62,9 +63,10 @@ async fn relay(host: &Host, link: &mut Link, title: &mut String) -> io::Result<I
                 Err(RecvError::Lagged(_)) => link.send(state(own.state())).await?,
                 _ => {}
             },
-            Some((sound, done)) = sounds.recv() => {
+            part = reply.next() => reply.send(link, part).await?,
+            Some((parts, done)) = sounds.recv(), if reply.is_over() => {
                 if !done.is_closed() {
-                    link.play(&sound).await?;
+                    reply.start(link, parts).await?;
                     playing = Some(done);
                 }
             }

@@ -81,6 +81,8 @@ pub(crate) enum Event {
     NotHandled(Reply),
 
     // The rest are the bridge's own, for its nodes.
+    /// The sound so far may be played, and more will follow before its `AudioStop`.
+    AudioPart,
     /// The bridge will answer each `WakeCandidate`.
     CheckWakes,
     WakeCandidate {

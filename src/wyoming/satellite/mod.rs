@@ -13,6 +13,7 @@ use super::{
     Host, Satellite,
     link::{HEARTBEAT, Link, every, fault},
     protocol::Event,
+    reply::ReplySender,
 };
 use crate::{
     error::Result,
@@ -72,6 +73,7 @@ impl Host {
 
         let (mut states, mut heartbeat, mut ticks) = (room.states(), every(HEARTBEAT), every(TICK));
         let (mut session, mut playing, mut played_at) = (Session::new(link, input), None, Instant::now());
+        let mut reply = ReplySender::default();
         loop {
             tokio::select! {
                 biased;
@@ -79,11 +81,19 @@ impl Host {
                     changed.map_err(|_| fault("its listener has stopped"))?;
                     session.enter(room.state()).await?;
                 }
-                Some((sound, done)) = sounds.recv() => {
-                    (playing, played_at) = (Some(done), Instant::now() + sound.lasts() + PLAYER_LAG);
-                    session.link.play(&sound).await?;
+                Some((parts, done)) = sounds.recv(), if reply.is_over() => {
+                    (playing, played_at) = (Some(done), Instant::now() + parts.first.lasts() + PLAYER_LAG);
+                    reply.start(&mut session.link, parts).await?;
                 }
-                () = sleep_until(played_at), if playing.is_some() => drop(playing.take().map(|done| done.send(()))),
+                part = reply.next() => {
+                    if let Some(part) = &part {
+                        played_at = played_at.max(Instant::now() + PLAYER_LAG) + part.lasts();
+                    }
+                    reply.send(&mut session.link, part).await?;
+                }
+                () = sleep_until(played_at), if playing.is_some() && reply.is_over() => {
+                    let _ = playing.take().map(|done| done.send(()));
+                }
                 // Older satellites ignore a `ping`, and all of them answer this.
                 _ = heartbeat.tick() => session.link.send(Event::Describe).await?,
                 event = session.link.next() => session.take(event?).await?,

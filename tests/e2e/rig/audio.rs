@@ -149,6 +149,10 @@ impl SoundCard {
         self.speaker().chunks(WINDOW).filter(|window| is_loud(window)).count() >= 22
     }
 
+    pub fn seconds_of_sound(&self) -> f32 {
+        (self.speaker().chunks(WINDOW).filter(|window| is_loud(window)).count() * WINDOW) as f32 / RATE as f32
+    }
+
     /// Whether the speaker has played a pure note of this pitch.
     pub fn played(&self, hertz: f32) -> bool {
         self.speaker().windows(WINDOW).step_by(WINDOW / 4).any(|window| is_loud(window) && purity(window, hertz) > 0.8)

@@ -33,6 +33,7 @@ impl Bridge {
         let (data, no_cards) = (bridge.path("data"), bridge.file("asound.conf", b""));
         bridge
             .set("server.listen", address)
+            .env("VOICE_BRIDGE_SPEECH__READY_REPLIES", "0")
             .env("VOICE_BRIDGE_WHISPER__SECOND_OPINION", "off")
             .env("VOICE_BRIDGE_DATA_DIR", data)
             .env("VOICE_BRIDGE_MODELS_DIR", models_dir())

@@ -57,6 +57,21 @@ fn stop_and_the_wake_word_end_a_reply_that_the_microphone_hears_too() {
 }
 
 #[test]
+fn a_long_reply_begins_before_its_end_is_synthesised_and_waits_for_it() {
+    let (mut home, cards) = (Home::demo(), [(); 2].map(|()| SoundCard::new()));
+    // It takes three seconds to make one second of sound.
+    home.put(json!({"id": "tts.tone", "name": "Tone", "fault": "slow"}));
+    let bridge = bridge(&home).with_sound(&cards[0]).set("speech.engine", "tts.tone");
+    let (_running, api, _node) = (bridge.run(), Client::of(&bridge), node(&bridge, &cards[1], "Kitchen"));
+    for room in ["local", "Kitchen"] {
+        api.post(&format!("rooms/{room}/say"), json!({"text": "The parcel has come at last. It is under the mat."}));
+    }
+    wait_until("the first sentence is heard", || cards.iter().all(SoundCard::has_spoken));
+    assert!(!home.attribute("tts.tone", "last_said").to_string().contains("mat"));
+    wait_until("the second is heard", || cards.iter().all(|card| card.seconds_of_sound() > 1.8));
+}
+
+#[test]
 fn a_restart_of_either_side_in_mid_turn_needs_no_help_and_repeats_nothing() {
     let (mut home, card) = (Home::demo(), SoundCard::new());
     for door in ["lock.front_door", "lock.back_door"] {

@@ -54,11 +54,11 @@ def verdict(said: str, heard: Turn, typed: Turn | None) -> str:
 
 
 def size(data: Path, every: int) -> None:
-    """The sizes take turns, so that a busy spell slows both."""
+    """The sizes take turns, so that a busy spell slows all."""
     own = sets.all_sets(data)["recordings/kitchen"]
     files = [file for _, file in own.clips(own.sentences[::every])]
-    by_size: dict[int, list[Turn]] = {200: [], 2000: []}
-    for entities in (200, 2000, 2000, 200):
+    by_size: dict[int, list[Turn]] = {200: [], 2000: [], 5000: []}
+    for entities in [*by_size, *reversed(by_size)]:
         load(material.home(data, entities))
         by_size[entities] += turns("hear", files, own.area)
     for entities, all_turns in by_size.items():

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tools.benches.latency import commands, home, orders, pauses
-from tools.benches.latency.bridge import SECOND_OPINION, WAKE_WORD, Bridge
+from tools.benches.latency.bridge import READY_REPLIES, SECOND_OPINION, WAKE_WORD, Bridge
 from tools.demo_home import api
 from tools.rig import sound
 from tools.rig.servers import demo_stage
@@ -38,14 +38,17 @@ def parse_arguments() -> argparse.Namespace:
 
 async def measure_endings(arguments: argparse.Namespace) -> str:
     """Several rooms share the takes, since each is played at the pace of speech."""
-    wake_word = sound.Voice().say(f"{WAKE_WORD}.")
+    voice = sound.Voice()
+    wake_word, warm_up = voice.say(f"{WAKE_WORD}."), sound.take(voice.say(commands.WARM_UP))
 
     async def start(stack: contextlib.AsyncExitStack) -> Bridge:
         stage, programs = await stack.enter_async_context(demo_stage())
         await stage.open(home.family())
         bridge = Bridge(stage, programs, arguments.binary, wake_word)
-        # Bridges that start together would each find the machine too slow for one.
-        await bridge.start(arguments.threads, **{SECOND_OPINION: "small"})
+        # Bridges that start together would each find the machine too slow for a second opinion.
+        await bridge.start(arguments.threads, **{SECOND_OPINION: "small", READY_REPLIES: "0"})
+        # A room learns its echo from its first reply, and waits longer before that one.
+        await bridge.hear(warm_up, to_the_end=True)
         return bridge
 
     async def play(bridge: Bridge, takes: Iterator[pauses.Paused | orders.Order]) -> None:

@@ -33,6 +33,7 @@ CONTINUATION_SECONDS = 2.7
 # The wake word's model needs a moment of silence.
 REST_SECONDS = 0.7
 SUCCESSES = ("done", "answered", "scheduled", "cancelled", "confirm")
+READY_REPLIES = "VOICE_BRIDGE_SPEECH__READY_REPLIES"
 SECOND_OPINION = "VOICE_BRIDGE_WHISPER__SECOND_OPINION"
 
 

@@ -2,13 +2,14 @@
 
 import argparse
 import asyncio
+import os
 import sys
 from pathlib import Path
 
 from tools.benches.hearing import sets
 from tools.benches.latency import home, report
 from tools.benches.latency.assist import Assist, Piped
-from tools.benches.latency.bridge import WAKE_WORD, Bridge
+from tools.benches.latency.bridge import READY_REPLIES, WAKE_WORD, Bridge
 from tools.host import CACHE, ROOT
 from tools.rig import sound
 from tools.rig.programs import Programs
@@ -64,5 +65,8 @@ async def _start(
     starts = [piped.join(bridge)] if "pipeline" in wanted else []
     starts += [assist.start(CACHE / "faster-whisper", arguments.threads)] if "assist" in wanted else []
     await asyncio.gather(*starts)
+    # Or Piper would take the cores from Assist.
+    if {"bridge", "pipeline"} & {*wanted} and READY_REPLIES not in os.environ:
+        await bridge.until_logged("the usual replies are ready")
     sides: list[Bridge | Assist] = [bridge, assist, piped]
     return [side for name, side in zip(SIDES, sides, strict=True) if name in wanted]

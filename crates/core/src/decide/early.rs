@@ -59,7 +59,7 @@ pub fn at_pause(text: &str, situation: &Situation, policy: &Policy) -> AtPause {
     match plan.check(home, policy) {
         Ok(Checked::Ready(plan)) => {
             let likely_reply =
-                hoped_for(plan.plan(), home).map(|outcome| reply::outcome(&outcome, home, situation.now));
+                hoped_for(plan.plan(), home).map(|outcome| reply::hoped_for(&outcome, home, situation.now));
             // A question may end in "to" or "at", and so may half of one.
             AtPause {
                 words: if language::dangles(text) { Words::Extendable } else { stakes(text, &plan, home) },

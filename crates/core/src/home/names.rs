@@ -2,10 +2,11 @@
 
 use std::{
     collections::{BTreeMap, HashMap, HashSet},
-    sync::Arc,
+    sync::{Arc, OnceLock},
 };
 
 use super::{AreaId, Entity, Floor, Layout, Spellings, words};
+use crate::language::RareWords;
 
 /// The nouns that names are run together with.
 const COMPOUND_ENDS: [&str; 11] =
@@ -24,6 +25,7 @@ pub struct Names {
     pub written_things: Arc<Spellings>,
     pub written_places: Arc<Spellings>,
     pub written: Arc<[String]>,
+    pub(crate) rare_words: Arc<OnceLock<RareWords>>,
 }
 
 impl Names {

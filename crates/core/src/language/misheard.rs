@@ -2,7 +2,7 @@
 //! A word that tells devices apart, denies or delays is never taken for a slip, however alike the two sound.
 
 use super::{english, parse::tag::Tag};
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use crate::{
     home::{
@@ -26,30 +26,49 @@ const ENDING_WORDS: usize = 4;
 const DISTINCT_SOUNDS: usize = 4;
 const MOST_SOUND_ALIKES: usize = 6;
 
+/// The words of a home's names that Whisper may not know, by their first letter. They are worked out once for a home.
+#[derive(Debug)]
+pub(crate) struct RareWords(HashMap<Option<char>, Vec<RareWord>>);
+
+#[derive(Debug)]
+struct RareWord {
+    written: String,
+    stem: String,
+    sounds: String,
+}
+
+impl RareWords {
+    fn of(home: &Home) -> Self {
+        let mut all = HashMap::<_, Vec<_>>::new();
+        for name in home.names.written.iter().flat_map(|name| name.split(' ')).collect::<HashSet<_>>() {
+            let (letters, sounds) = (words::letters(name), sounds(&words::split(name)));
+            if sounds.len() >= DISTINCT_SOUNDS && !english::is_known(&letters) {
+                let word = RareWord { written: name.into(), stem: words::stem(&letters), sounds };
+                all.entry(letters.chars().next()).or_default().push(word);
+            }
+        }
+        Self(all)
+    }
+}
+
 /// `heard` with a word of the home's names in place of one or two that sound nearly the same, and by how many sounds
 /// they differ. Whisper gives a rare name little chance however well it fits, and writes "room bath" for "Roomba".
 pub fn sound_alikes(heard: &str, home: &Home) -> Vec<(usize, String)> {
-    let said = words::split(heard);
-    let runs = (1..=2).flat_map(|length| said[..said.len().min(super::MAX_WORDS)].windows(length));
-    let runs: Vec<_> = runs.map(|run| (run[0].span.start..run[run.len() - 1].span.end, sounds(run))).collect();
+    let (said, RareWords(rare)) = (words::split(heard), home.names.rare_words.get_or_init(|| RareWords::of(home)));
+    let stems: HashSet<_> = said.iter().map(Word::stem).collect();
     let mut found = BTreeSet::new();
-    for name in home.names.written.iter().flat_map(|name| name.split(' ')).collect::<BTreeSet<_>>() {
-        let (letters, own) = (words::letters(name), sounds(&words::split(name)));
-        if own.len() < DISTINCT_SOUNDS
-            || english::is_known(&letters)
-            || said.iter().any(|word| word.stem() == words::stem(&letters))
-        {
-            continue;
-        }
-        for (span, other) in runs.iter().filter(|(_, other)| other.len().abs_diff(own.len()) <= MISSED_SOUNDS) {
-            let distance = strsim::levenshtein(&own, other);
+    for run in (1..=2).flat_map(|length| said[..said.len().min(super::MAX_WORDS)].windows(length)) {
+        let (span, other) = (run[0].span.start..run[run.len() - 1].span.end, sounds(run));
+        let starting_alike = heard.get(span.clone()).and_then(|it| rare.get(&words::letters(it).chars().next()));
+        for RareWord { written, stem, sounds: own } in starting_alike.into_iter().flatten() {
+            if other.len().abs_diff(own.len()) > MISSED_SOUNDS || stems.contains(stem) {
+                continue;
+            }
+            let distance = strsim::levenshtein(own, &other);
             // A name's last syllable is soft.
-            let is_near = distance == 0 || (own.len() > DISTINCT_SOUNDS && (distance == 1 || own.starts_with(other)));
-            let starts_alike =
-                || heard.get(span.clone()).is_some_and(|it| words::letters(it).get(..1) == letters.get(..1));
-            if is_near && starts_alike() {
+            if distance == 0 || (own.len() > DISTINCT_SOUNDS && (distance == 1 || own.starts_with(&other))) {
                 let (before, after) = (&heard[..span.start], &heard[span.end..]);
-                found.insert((distance, format!("{before}{name}{after}")));
+                found.insert((distance, format!("{before}{written}{after}")));
             }
         }
     }

@@ -23,6 +23,7 @@ use crate::{
 use english::EN;
 pub use foreign::{HomeSentences, Mending, Sentences};
 pub use ground::intent::Intent;
+pub(crate) use misheard::RareWords;
 pub use misheard::{
     added_soft_sounds, could_be, drops_a_denial, drops_a_limit, drops_an_ending, names_nothing, phonetic_distance,
     skips_a_word, sound_alikes, sounds_like,

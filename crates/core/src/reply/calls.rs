@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{
-    book,
+    States, book,
     phrase::{self, Subject, amount, list, number},
 };
 use crate::{
@@ -11,7 +11,7 @@ use crate::{
     plan::{Call, CallOutcome, Failure, Verdict, colour},
 };
 
-pub(super) fn report<'a>(outcomes: impl Iterator<Item = &'a CallOutcome>, home: &Home) -> Vec<String> {
+pub(super) fn report<'a>(outcomes: impl Iterator<Item = &'a CallOutcome>, home: &Home, states: States) -> Vec<String> {
     // Calls that come to the same words, such as two kinds of device turned off, share a sentence.
     let mut groups: Vec<(&Call, Verdict, Vec<EntityId>)> = Vec::new();
     for CallOutcome { call, devices, .. } in outcomes {
@@ -37,10 +37,10 @@ pub(super) fn report<'a>(outcomes: impl Iterator<Item = &'a CallOutcome>, home: 
         }
     }
     groups.sort_by_key(|(_, verdict, _)| !verdict.is_success());
-    groups.iter().map(|(call, verdict, ids)| verdict_sentence(call, verdict, ids, home)).collect()
+    groups.iter().map(|(call, verdict, ids)| verdict_sentence(call, verdict, ids, home, states)).collect()
 }
 
-fn verdict_sentence(call: &Call, verdict: &Verdict, ids: &[EntityId], home: &Home) -> String {
+fn verdict_sentence(call: &Call, verdict: &Verdict, ids: &[EntityId], home: &Home, states: States) -> String {
     // Lights may be counted, but any other thing that was switched is named.
     let is_light = |id: &EntityId| id.domain() == "light";
     let is_summed_up =
@@ -48,13 +48,13 @@ fn verdict_sentence(call: &Call, verdict: &Verdict, ids: &[EntityId], home: &Hom
     let subject = if is_summed_up { phrase::subject(ids, home) } else { phrase::named(ids, home) };
     let deed = deed(call, &subject.text, home);
     match verdict {
-        Verdict::Verified => achieved(call, &subject, ids, home),
-        Verdict::Already => match result(call, ids, home) {
+        Verdict::Verified => achieved(call, &subject, ids, home, states),
+        Verdict::Already => match result(call, ids, home, states) {
             Some(state) => subject.is(&say!("call.already", state, caveat = caveat(call, ids, home))),
             None if call.name() == "add_item" => {
                 say!("call.already_listed", list = subject.text, item = call.text("item").unwrap_or_default())
             }
-            None => achieved(call, &subject, ids, home),
+            None => achieved(call, &subject, ids, home, states),
         },
         Verdict::InProgress => subject.is(by_service("moving", call)),
         Verdict::Started if call.name() == "press" => say!("call.pressed", subject = subject.text),
@@ -76,9 +76,9 @@ fn verdict_sentence(call: &Call, verdict: &Verdict, ids: &[EntityId], home: &Hom
     }
 }
 
-fn achieved(call: &Call, subject: &Subject, ids: &[EntityId], home: &Home) -> String {
+fn achieved(call: &Call, subject: &Subject, ids: &[EntityId], home: &Home, states: States) -> String {
     let (name, item) = (&subject.text, call.text("item").unwrap_or_default());
-    match (result(call, ids, home), call.name()) {
+    match (result(call, ids, home, states), call.name()) {
         (Some(state), _) => subject.is(&format!("{state}{}", caveat(call, ids, home))),
         (_, "add_item") => say!("call.added", item, name),
         (_, "remove_item") => say!("call.removed", item, name),
@@ -90,8 +90,9 @@ fn achieved(call: &Call, subject: &Subject, ids: &[EntityId], home: &Home) -> St
 }
 
 /// The state that a call has brought about, to follow "is".
-fn result(call: &Call, ids: &[EntityId], home: &Home) -> Option<String> {
-    let state = ids.first().and_then(|id| home.entity(id)).map(|entity| &entity.state);
+fn result(call: &Call, ids: &[EntityId], home: &Home, states: States) -> Option<String> {
+    let state =
+        ids.first().filter(|_| states == States::After).and_then(|id| home.entity(id)).map(|entity| &entity.state);
     let flag = |key: &str| call.data.get(key) == Some(&Value::Bool(true));
     Some(match call.name() {
         "add_item" | "remove_item" | "update_item" | "media_next_track" | "media_previous_track" => return None,

@@ -11,11 +11,13 @@ mod foreign_answers;
 mod guess;
 mod later;
 mod pack;
+mod parts;
 mod phrase;
 mod phrasebook;
 mod refusals;
 mod schedule;
 mod tree;
+mod usual;
 mod wording;
 
 use jiff::ZonedDateTime;
@@ -26,17 +28,35 @@ use crate::{
     plan::{Action, Outcome, Plan, Query, Risk, Step, StepOutcome, Unconfirmed, Verdict, Volume},
 };
 pub use pack::Pack;
+pub use parts::{MOST_PARTS, parts};
 pub use phrase::name;
 use phrase::{list, sentence};
 pub use phrasebook::{Phrasebook, from_stored, phrasebook, to_stored};
 pub use refusals::rejection;
 pub use tree::tree;
+pub use usual::usual;
 pub use wording::Wording;
 
+/// Whether the home's states already show what the calls did.
+#[derive(Clone, Copy, PartialEq)]
+enum States {
+    After,
+    Before,
+}
+
 pub fn outcome(outcome: &Outcome, home: &Home, now: &ZonedDateTime) -> String {
+    describe(outcome, home, now, States::After)
+}
+
+/// What will be said once the calls have been sent, if every device does exactly as it is told.
+pub fn hoped_for(outcome: &Outcome, home: &Home, now: &ZonedDateTime) -> String {
+    describe(outcome, home, now, States::Before)
+}
+
+fn describe(outcome: &Outcome, home: &Home, now: &ZonedDateTime, states: States) -> String {
     let called =
         outcome.steps.iter().filter_map(|step| if let StepOutcome::Called(call) = step { Some(call) } else { None });
-    let mut sentences = calls::report(called, home);
+    let mut sentences = calls::report(called, home, states);
     let mut planned = Vec::new();
     for step in &outcome.steps {
         let text = match step {

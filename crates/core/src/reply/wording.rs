@@ -36,6 +36,10 @@ impl Wording {
         }
     }
 
+    pub(super) fn hoped_for(&self, outcome: &Outcome, home: &Home) -> String {
+        self.foreign(home).map_or_else(|| super::hoped_for(outcome, home, &home.now()), |words| words.outcome(outcome))
+    }
+
     pub fn confirmation(&self, plan: &Unconfirmed, home: &Home) -> String {
         self.foreign(home).map_or_else(|| super::confirmation(plan, home), |words| words.confirmation(plan))
     }
