@@ -46,7 +46,8 @@ def verdict(said: str, heard: Turn, typed: Turn | None) -> str:
     """With no `typed` turn it was no command, and it is right to change nothing. A timer makes no call."""
     if typed and (words(heard["text"]) == words(said) or all(heard[key] == typed[key] for key in ("calls", "reply"))):
         return "right"
-    if heard["outcome"] in CHANGES:
+    # A dry run plans a question about a timer too.
+    if heard["outcome"] in CHANGES and not heard["reply"].startswith("I would say what is left"):
         return "missed" if typed and heard["calls"] and heard["calls"] == typed["calls"] else "wrong"
     if heard["calls"]:
         return "asked"

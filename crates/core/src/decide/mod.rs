@@ -50,6 +50,7 @@ pub fn decide<'a>(evidence: &'a Evidence, weights: &Weights) -> Decision<'a> {
         && let Some(stakes) = candidate.stakes
         && log_odds >= weights.threshold(stakes, is_noisy, is_first)
         && (is_settled || candidate.needs_no_second_pass(&pass.transcript))
+        && !evidence.is_torn(candidate, weights)
         && !evidence.doubts(candidate)
         && !evidence.contradicts(candidate)
         && !evidence.is_unsupported(candidate)

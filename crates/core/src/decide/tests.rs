@@ -179,6 +179,9 @@ fn two_models_that_agree_count_for_more_than_one() {
     let close = "Turn on the porch light. -2 | turn off the Porch Light -3.5";
     check(&format!("{close} // [larger] {close}"), "act: Turn on the porch light.");
     check(&format!("{close} // {close}"), "ask: Turn on the porch light.");
+    let torn = "Turn off the porch light. -1.5 | switch off the Porch Light -1.6 | turn the Porch Light off -1.7 \
+        | turn on the Porch Light -2.4";
+    check(&format!("[noisy][fair] {torn} // [larger] {torn}"), "ask: Turn off the porch light.");
 }
 
 #[test]

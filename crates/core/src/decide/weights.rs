@@ -41,6 +41,8 @@ pub struct Weights {
     /// Added to those after the first pass, and again if the sound is noisy.
     pub caution: f32,
     pub caution_in_noise: f32,
+    /// By how much a change's best wording must lead that of any other change.
+    pub lead: f32,
     /// The odds to ask about a change.
     pub ask: f32,
 }
@@ -64,6 +66,7 @@ impl Default for Weights {
             irreversible: 2.25,
             caution: 0.75,
             caution_in_noise: 0.5,
+            lead: 1.25,
             ask: -1.0,
         }
     }

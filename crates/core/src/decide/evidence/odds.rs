@@ -38,6 +38,18 @@ impl Evidence {
             .min_by(|a, b| a.reading.cost.total_cmp(&b.reading.cost))?;
         Some((wording, (own.ln() - (others + pooled(&|pass| pass.none_of_these)).ln()) as f32))
     }
+
+    /// Whether the last pass thinks another change nearly as likely. Two models that are torn alike, as between "on"
+    /// and "off", are no surer for agreeing.
+    pub(in crate::decide) fn is_torn(&self, candidate: &Candidate, weights: &Weights) -> bool {
+        let Some((pass, _)) = self.heard().last() else { return false };
+        let best = |is_own: bool| {
+            let changes =
+                pass.candidates.iter().filter(|own| own.has_effect() && (own.sense == candidate.sense) == is_own);
+            changes.map(|own| own.log_p + own.log_prior(weights)).reduce(f32::max)
+        };
+        best(true).zip(best(false)).is_some_and(|(own, rival)| own - rival < weights.lead)
+    }
 }
 
 impl Pass {
