@@ -206,7 +206,7 @@ impl Microphone {
                 "wake" => ListenerEvent::Wake { score: 1.0 },
                 "lull" => ListenerEvent::Lull(SILENCES[0]),
                 "breath" => ListenerEvent::Lull(SILENCES[1]),
-                "silence" => ListenerEvent::Lull(SILENCES[3]),
+                "silence" => ListenerEvent::Lull(SILENCES[4]),
                 "speech" => ListenerEvent::Resumed,
                 "end" => ListenerEvent::End(speech.take()),
                 "button" => ListenerEvent::BargeIn,

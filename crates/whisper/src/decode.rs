@@ -28,7 +28,7 @@ impl Decoded {
     /// The chance of a comma, a dash or dots after the last word, among all that is no further word. Whisper writes a
     /// full stop after nearly any clip, but its odds follow the tune.
     pub fn goes_on(&self, encoded: &Encoded) -> f32 {
-        let is_word = |token: Token| encoded.text(&[token]).contains(char::is_alphanumeric);
+        let is_word = |token: Token| encoded.text(&[token]).contains(|c: char| c.is_alphanumeric() || c == '%');
         let last_word = self.steps.iter().rposition(|&(token, ..)| token < encoded.end() && is_word(token));
         let Some((.., next)) = last_word.and_then(|at| self.steps.get(at + 1)) else { return 0.0 };
         let trails = |token: Token| {

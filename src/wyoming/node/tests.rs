@@ -15,7 +15,7 @@ fn utterance() -> Vec<ListenerEvent> {
         ListenerEvent::Wake { score: 0.5 },
         more(true, &[0.25, -1.0]),
         ListenerEvent::Pause(vec![0.25, -1.0]),
-        ListenerEvent::Lull(Duration::from_millis(416)),
+        ListenerEvent::Lull(Duration::from_millis(384)),
         ListenerEvent::Resumed,
         more(false, &[0.5]),
         ListenerEvent::End(Some(vec![0.25, -1.0, 0.5])),

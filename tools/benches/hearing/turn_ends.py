@@ -14,7 +14,7 @@ from tools.benches.hearing import accuracy, clips, decide, material, sets
 from tools.rig import sound
 from tools.rig.sound import Samples
 
-LIMITS = (0.02, 0.04, 0.06, 0.1)
+LIMITS = (0.03, 0.04, 0.07, 0.1)
 # These are the listener's: Silero's frame and the sound before it, its two thresholds, and a pause in frames.
 FRAME, CONTEXT = 512, 64
 STARTS, STOPS = 0.5, 0.35

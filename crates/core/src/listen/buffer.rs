@@ -117,6 +117,7 @@ impl UtteranceBuffer {
         if let Heard::TalkSince(frames) = heard {
             self.endpointer.take_back(duration(self.judged.saturating_sub(frames * FRAME)));
         }
+        self.endpointer.faint(self.follower.is_last_frame_faint());
         self.endpointer.doubt(heard == Heard::Perhaps);
         let speech = if matches!(heard, Heard::Speaker | Heard::Perhaps) { speech } else { 0.0 };
         let boundary = self.endpointer.push(speech, duration(self.judged))?;

@@ -12,12 +12,13 @@ const SHORTEST_WORD: Duration = Duration::from_millis(96);
 const PAUSE: Duration = Duration::from_millis(128);
 const LULL: Duration = Duration::from_millis(224);
 /// The lengths of silence that are reported, since a turn may be taken to be over at any of them.
-pub const SILENCES: [Duration; 6] = [
+pub const SILENCES: [Duration; 7] = [
     LULL,
     Duration::from_millis(288),
-    Duration::from_millis(416),
-    Duration::from_millis(640),
-    Duration::from_millis(1_280),
+    Duration::from_millis(384),
+    Duration::from_millis(576),
+    Duration::from_millis(672),
+    Duration::from_millis(1_344),
     Duration::from_millis(1_792),
 ];
 /// Unless it is told to end sooner, or to wait longer.
@@ -62,6 +63,8 @@ pub(super) struct Endpointer {
     deadline: Option<Duration>,
     /// Sound may lead up to the first word, but is not one.
     in_doubt: bool,
+    /// Silero stays sure of speech for up to 150 ms after it, so a frame with next to no sound counts as silence.
+    is_faint: bool,
 }
 
 impl Endpointer {
@@ -109,6 +112,10 @@ impl Endpointer {
         self.in_doubt = in_doubt;
     }
 
+    pub(super) fn faint(&mut self, is_faint: bool) {
+        self.is_faint = is_faint;
+    }
+
     /// The speech since then was somebody else's.
     pub(super) fn take_back(&mut self, since: Duration) {
         self.last_word = self.last_word.map(|last_word| last_word.min(since));
@@ -120,7 +127,7 @@ impl Endpointer {
         let before = std::mem::replace(&mut self.now, at).min(at);
         let speaking = speech >= if self.speaking_since.is_some() { STOPS } else { STARTS };
         self.speaking_since = speaking.then(|| self.speaking_since.unwrap_or(before));
-        let boundary = match self.speaking_since {
+        let boundary = match self.speaking_since.filter(|_| !self.is_faint) {
             Some(since) => self.sound(since),
             None => self.quiet(),
         };

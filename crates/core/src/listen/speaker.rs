@@ -20,6 +20,8 @@ const APART: f32 = 11.0;
 const MOST_APART_AT_WAKE: f32 = 20.0;
 /// An afterthought may be softer than its sentence, but not by more than this.
 const AFTERTHOUGHT: f32 = 15.0;
+/// The softest consonants are not this far under a voice's loudest syllable.
+const SILENCE: f32 = 36.0;
 /// Anything fainter is not worth running the voice detector on.
 const INAUDIBLE: f32 = 45.0;
 
@@ -142,6 +144,10 @@ impl Follower {
         }
         self.speaker.talk = std::mem::take(&mut self.murmur);
         Heard::TalkSince(self.since_word.saturating_sub(HANGOVER_FRAMES))
+    }
+
+    pub(super) fn is_last_frame_faint(&self) -> bool {
+        decibels(self.speaker.loudest / self.powers[SMOOTHED_FRAMES - 1]) > SILENCE
     }
 
     /// Whether the last syllable could be the speaker going on, and not music that their command has started.
@@ -306,6 +312,11 @@ mod tests {
         check(IN_QUIET, &[(-20.0, 5), (0.0, 10), (-20.0, 10), (SILENT, 1)], (32, 28));
         check(IN_QUIET, &[(0.0, 3), (-18.0, 30), (SILENT, 1)], (40, 36));
         check(&[(-5.0, 30), (0.0, 7)], &[(0.0, 10), (-9.0, 20), (SILENT, 1)], (37, 32));
+    }
+
+    #[test]
+    fn sound_that_has_died_away_is_silence_whatever_the_detector_says() {
+        check(IN_QUIET, &[(0.0, 10), (-40.0, 1)], (17, 12));
     }
 
     #[test]

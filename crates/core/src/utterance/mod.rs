@@ -11,7 +11,7 @@ use crate::listen::{self, ListenerEvent};
 pub use wait::Prospect;
 
 /// A television pauses all the time, and must not keep Whisper busy.
-const MOST_GUESSES: u32 = 6;
+const MOST_GUESSES: u32 = 10;
 const LONGEST_GUESS: Duration = Duration::from_secs(8);
 
 /// What a complete command does in a pause.

@@ -86,40 +86,40 @@ fn acting_takes_both_a_guess_and_a_lull() {
     check(Early::Act, "pause lamp", "");
     check(Early::Act, "pause 2000", "");
     check(Early::Act, "pause lamp 224 end", "Act(lamp)@224 End(Nothing)@224");
-    check(Early::Act, "pause 1300 lamp", "Act(lamp)@1280");
+    check(Early::Act, "pause 1400 lamp", "Act(lamp)@1344");
 }
 
 #[test]
 fn the_wait_grows_with_the_stakes_and_with_the_doubt() {
-    for (word, waits) in [("lamp", [224, 416, 640]), ("plug", [416, 640, 1280]), ("kitchen", [640, 1280, 1280])] {
+    for (word, waits) in [("lamp", [224, 384, 576]), ("plug", [384, 576, 1344]), ("kitchen", [576, 1344, 1344])] {
         for (mark, wait) in ["", ",", "..."].into_iter().zip(waits) {
             check(Early::Act, &format!("pause {word}{mark} 2000"), &format!("Act({word})@{wait}"));
         }
     }
-    for (word, wait) in [("poem", 640), ("poem,", 1280), ("blah", 1280), ("set", 1792)] {
+    for (word, wait) in [("poem", 672), ("poem,", 1344), ("blah", 1344), ("set", 1792)] {
         check(Early::Act, &format!("pause {word} 2000"), &format!("StopListening@{wait}"));
     }
 }
 
 #[test]
 fn the_reply_is_prepared_at_once_and_begins_when_the_turn_sounds_over() {
-    check(Early::Act, "pause lock 416 done 2000", "PrepareReply(locked)@0 Act(lock)@416 Reply@416");
+    check(Early::Act, "pause lock 384 done 2000", "PrepareReply(locked)@0 Act(lock)@384 Reply@384");
     check(Early::Act, "pause lamp 224 done 2000", "Act(lamp)@224 Reply@288");
-    check(Early::Act, "pause lamp... 640 done 2000", "Act(lamp)@640 Reply@1280");
+    check(Early::Act, "pause lamp... 672 done 2000", "Act(lamp)@576 Reply@1344");
 }
 
 #[test]
 fn a_reply_that_would_be_taken_for_the_speaker_waits_for_the_end() {
-    check(Early::Act, "pause lamp 224 deaf 2000", "Act(lamp)@224 StopListening@640");
-    check(Early::Act, "pause lamp 224 poor 2000", "Act(lamp)@224 Reply@1280");
-    check(Early::Act, "rival pause lamp 224 done 2000", "Act(lamp)@224 StopListening@640");
-    check(Early::Act, "rival pause lamp 224 done 416 alone", "Act(lamp)@224 Reply@416");
+    check(Early::Act, "pause lamp 224 deaf 2000", "Act(lamp)@224 StopListening@672");
+    check(Early::Act, "pause lamp 224 poor 2000", "Act(lamp)@224 Reply@1344");
+    check(Early::Act, "rival pause lamp 224 done 2000", "Act(lamp)@224 StopListening@672");
+    check(Early::Act, "rival pause lamp 224 done 384 alone", "Act(lamp)@224 Reply@384");
 }
 
 #[test]
 fn a_command_waits_if_it_is_told_to_or_the_turn_is_not_ours() {
-    check(Early::Act, "busy pause lamp 640 end", "StopListening@640 End(Words(lamp))@640");
-    check(Early::Wait, "pause lamp 640 end", "StopListening@640 End(Words(lamp))@640");
+    check(Early::Act, "busy pause lamp 672 end", "StopListening@672 End(Words(lamp))@672");
+    check(Early::Wait, "pause lamp 672 end", "StopListening@672 End(Words(lamp))@672");
 }
 
 #[test]
@@ -133,9 +133,9 @@ fn more_speech_voids_the_guess_and_the_lull() {
 
 #[test]
 fn what_follows_an_early_action_is_answered_at_the_end() {
-    let rest = "StopListening@640 End(Words(fan))@640";
-    check(Early::Act, "pause lamp 224 speech done pause fan 640 end", &format!("Act(lamp)@224 {rest}"));
-    check(Early::Act, "pause lamp 224 done 1800 speech pause fan 640 end", &format!("Act(lamp)@224 Reply@288 {rest}"));
+    let rest = "StopListening@672 End(Words(fan))@672";
+    check(Early::Act, "pause lamp 224 speech done pause fan 672 end", &format!("Act(lamp)@224 {rest}"));
+    check(Early::Act, "pause lamp 224 done 1800 speech pause fan 672 end", &format!("Act(lamp)@224 Reply@288 {rest}"));
 }
 
 #[test]
@@ -151,7 +151,7 @@ fn a_room_with_rivals_listens_longer_only_if_its_words_are_in_doubt() {
 
 #[test]
 fn only_a_command_ends_a_pipeline_early() {
-    for (word, wait) in [("lamp", 416), ("plug", 416), ("plug,", 640), ("kitchen", 640), ("poem", 640), ("set", 1792)] {
+    for (word, wait) in [("lamp", 384), ("plug", 384), ("plug,", 576), ("kitchen", 672), ("poem", 672), ("set", 1792)] {
         check(Early::End, &format!("pause {word} 2000"), &format!("StopListening@{wait}"));
     }
 }
@@ -159,6 +159,6 @@ fn only_a_command_ends_a_pipeline_early() {
 #[test]
 fn endless_talk_gets_few_guesses() {
     let steps = steps(Early::Act, &"pause speech ".repeat(100));
-    assert_eq!(steps.iter().filter(|step| step.starts_with("StartGuess")).count(), 6);
-    check(Early::Act, "late-pause 640 end", "End(Transcribe)@640");
+    assert_eq!(steps.iter().filter(|step| step.starts_with("StartGuess")).count(), 10);
+    check(Early::Act, "late-pause 672 end", "End(Transcribe)@672");
 }

@@ -9,15 +9,15 @@ const LULL: Duration = SILENCES[0];
 /// Only a listener that reports this much can go on listening through a reply.
 pub(super) const BREATH: Duration = SILENCES[1];
 /// A sentence that goes on after this may as well be somebody's next remark.
-pub(super) const USUAL: Duration = SILENCES[3];
-pub(super) const LONG: Duration = SILENCES[4];
-const STEPS: [Duration; 4] = [LULL, SILENCES[2], USUAL, LONG];
-const UNFINISHED: Duration = SILENCES[5];
+pub(super) const USUAL: Duration = SILENCES[4];
+pub(super) const LONG: Duration = SILENCES[5];
+const STEPS: [Duration; 4] = [LULL, SILENCES[2], SILENCES[3], LONG];
+const UNFINISHED: Duration = SILENCES[6];
 
 /// Each of these that the chance of more to come passes is a step more to wait. `benches/turn-ends` shows how many of
 /// people's pauses and ends pass them.
 const DOUBTS: [f32; 2] = [0.04, 0.1];
-const DOUBTS_IF_LASTING: [f32; 2] = [0.02, 0.06];
+const DOUBTS_IF_LASTING: [f32; 2] = [0.03, 0.07];
 
 /// What is known of the turn at a pause.
 #[derive(Debug, Clone, Copy, Default)]
@@ -40,7 +40,7 @@ impl Prospect {
 
     /// Before its reply begins, with listening going on. To speak over someone is worse than to switch a lamp.
     pub(super) fn before_replying(self) -> Duration {
-        if self.doubt() == 0 { BREATH } else { self.before_ending() }
+        if self.doubt() == 0 { BREATH } else { self.from(1) }
     }
 
     /// Before listening ends.
@@ -48,7 +48,7 @@ impl Prospect {
         match self.words {
             Words::Unfinished => UNFINISHED,
             Words::Unclear => LONG,
-            _ => self.from(2),
+            _ => self.from(2).max(USUAL),
         }
     }
 
