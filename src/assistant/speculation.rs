@@ -40,9 +40,8 @@ impl Assistant {
         }
         // Asking now also leaves the answer in Home Assistant's cache, for when the turn asks.
         if !understander.is_soon_ruled_out_as_own(request).await {
-            return AtPause::default();
-        }
-        if ahead.words != Words::Unfinished {
+            ahead = Words::Extendable.into();
+        } else if ahead.words != Words::Unfinished {
             understander.warm_claude_for(request);
         }
         let may_act = !matches!(ahead.words, Words::Unfinished | Words::Unclear);

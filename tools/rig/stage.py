@@ -16,6 +16,8 @@ from tools.demo_home import api
 Switched = Literal["on", "off"]
 # A scene's state is when it last ran, and a script's soon ends. Their calls show what happened.
 PROGRAMS = ("scene.", "script.")
+# Home Assistant works these out from `rgb_color`, which is rounded.
+DERIVED = ("hs_color", "xy_color")
 
 
 @dataclass(frozen=True)
@@ -108,7 +110,11 @@ class Stage:
 
     async def _states(self) -> dict[str, Any]:
         snapshot = await self._demo("snapshot", {})
-        states = {entity: state for entity, state in snapshot["entities"].items() if not entity.startswith(PROGRAMS)}
+        states = {
+            entity: state | {"attributes": {key: own for key, own in state["attributes"].items() if key not in DERIVED}}
+            for entity, state in snapshot["entities"].items()
+            if not entity.startswith(PROGRAMS)
+        }
         return states | {name: sorted(own["state"].lower().split("; ")) for name, own in snapshot["hidden"].items()}
 
     async def _demo(self, service: str, data: dict[str, Any]) -> Any:
