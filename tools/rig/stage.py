@@ -111,7 +111,7 @@ class Stage:
     async def _states(self) -> dict[str, Any]:
         snapshot = await self._demo("snapshot", {})
         states = {
-            entity: state | {"attributes": {key: own for key, own in state["attributes"].items() if key not in DERIVED}}
+            entity: {key: own for key, own in state.items() if key not in DERIVED}
             for entity, state in snapshot["entities"].items()
             if not entity.startswith(PROGRAMS)
         }
