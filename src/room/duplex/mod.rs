@@ -190,9 +190,9 @@ impl Duplex {
             let overheard = Overheard { sound: phrase.sound, began: duration(phrase.began), is_clear: phrase.is_clear };
             heard.extend(matches!(self.phase, Phase::Replying(_)).then_some(ListenerEvent::Overheard(overheard)));
         }
-        if let Phase::Replying(overlap) | Phase::Asked(overlap) = self.phase {
-            self.open_from = self.open_from.or_else(|| self.opening(overlap));
-        }
+        // Also once the room has moved on, or a wake word just after the reply could still pass for its echo.
+        let overlap = if let Phase::Replying(own) | Phase::Asked(own) = self.phase { own } else { Overlap::Any };
+        self.open_from = self.open_from.or_else(|| self.opening(overlap));
         if matches!(self.phase, Phase::Replying(_))
             && listener.hears_reply()
             && let Some(sound) = self.canceller.spoken_over().or(self.open_from.map(|_| Vec::new()))
