@@ -94,7 +94,9 @@ impl Duplex {
                 (self.phase, self.is_following) = (Phase::Replying(overlap), true);
                 self.last_candidate = None;
                 self.recent.clear();
-                if !listener.reply_starts(duration(KEPT)) {
+                if listener.is_in_utterance() {
+                    listener.reply_starts(duration(KEPT));
+                } else {
                     listener.listen_for(Expect::WakeWord);
                 }
             }

@@ -175,9 +175,11 @@ impl Listener {
         self.utterance().into_iter().for_each(UtteranceBuffer::answered);
     }
 
-    /// Sound that `lasts` so long is the bridge's own. `false` if there is no utterance that it could get into.
-    pub fn reply_starts(&mut self, lasts: Duration) -> bool {
-        self.utterance().map(|utterance| utterance.reply_starts(lasts)).is_some()
+    /// Sound that `lasts` so long is the bridge's own, and no part of the utterance.
+    pub fn reply_starts(&mut self, lasts: Duration) {
+        if let Some(utterance) = self.utterance() {
+            utterance.reply_starts(lasts);
+        }
     }
 
     pub fn hears_reply(&mut self) -> bool {

@@ -5,7 +5,6 @@ use std::{collections::HashSet, time::Duration};
 
 use super::{
     Action, Call, CallOutcome, CheckedPlan, Ending, Outcome, Plan, Step, StepOutcome, TimerAction, TimerOutcome,
-    Verdict,
 };
 use crate::home::{Entity, EntityId, Home};
 
@@ -130,8 +129,7 @@ impl Outcome {
     }
 
     pub fn has_changed_something(&self) -> bool {
-        let is_touched = |(_, verdict): &(_, Verdict)| !matches!(verdict, Verdict::Already | Verdict::Failed(_));
-        self.calls().any(|called| called.devices.iter().any(is_touched))
+        self.calls().any(|called| called.devices.iter().any(|(_, verdict)| !verdict.is_untouched()))
             || self
                 .steps
                 .iter()

@@ -185,6 +185,11 @@ impl Ending {
 }
 
 impl Verdict {
+    /// Whether the call left the device as it was.
+    pub(super) fn is_untouched(&self) -> bool {
+        matches!(self, Self::Already | Self::Failed(_))
+    }
+
     pub fn is_success(&self) -> bool {
         !matches!(self, Self::Unconfirmed | Self::Failed(_))
     }

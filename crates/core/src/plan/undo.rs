@@ -2,7 +2,6 @@
 
 use super::{
     Action, AppSeen, Call, CallOutcome, Outcome, Plan, Rejection, StepOutcome, TimerAction, TimerChoice, TimerOutcome,
-    Verdict,
     services::{self, feature},
 };
 use crate::home::{Entity, Home, State};
@@ -62,8 +61,7 @@ impl Outcome {
 impl CallOutcome {
     fn undo(&self, home: &Home) -> Result<Vec<Call>, Rejection> {
         let call = &self.call;
-        let untouched = |verdict: &Verdict| matches!(verdict, Verdict::Already | Verdict::Failed(_));
-        if self.devices.iter().all(|(_, verdict)| untouched(verdict)) {
+        if self.devices.iter().all(|(_, verdict)| verdict.is_untouched()) {
             return Ok(Vec::new());
         }
         let like = |name: &str| Call { service: format!("{}.{name}", call.domain()), ..call.clone() };
@@ -87,7 +85,7 @@ impl CallOutcome {
         }
         let mut calls = Vec::new();
         for (id, before) in &self.before {
-            let skip = self.devices.iter().any(|(device, verdict)| device == id && untouched(verdict));
+            let skip = self.devices.iter().any(|(device, verdict)| device == id && verdict.is_untouched());
             let Some(entity) = home.entity(id).filter(|_| !skip) else { continue };
             // A scene's changes may not have arrived yet, so all that it could have set is put back.
             match call.restoring(entity, before) {
