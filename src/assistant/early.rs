@@ -59,9 +59,12 @@ impl Assistant {
             understander.rules_come_first(text).then(|| language::read(text, &situation))
         };
         let early = (acted.record.text.as_str(), &acted.outcome);
-        let is_another = understander.is_whole_sentence(text) && words::letters(text) != words::letters(early.0);
+        // Home Assistant reads these, so only starting over tells what they mean. That must run nothing twice.
+        let starts_over = (is_own || understander.is_whole_sentence(text))
+            && words::letters(text) != words::letters(early.0)
+            && acted.outcome.can_be_amended();
         let correction = match correction(early, (text, sequel.is_late), home, &policy, read) {
-            _ if is_own || is_another => Correction::StartOver,
+            _ if starts_over => Correction::StartOver,
             Correction::Stand => return None,
             Correction::Add(rest) => {
                 let record = self.answer(Recognition { words: Ok(Some(rest)), ..whole }, context).await;
