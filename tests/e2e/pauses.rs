@@ -42,8 +42,8 @@ fn a_delay_that_is_said_over_the_reply_leaves_the_light_as_it_was() {
     let (home, card) = (Home::demo(), SoundCard::new());
     let bridge = home.bridge().with_sound(&card);
     let running = bridge.run();
-    // The room learns its echo from this reply.
-    card.echo();
+    // Only a room's second reply begins at once. A busy sound server's loopback jumps about, so the echo is left to
+    // the tests in src/room/duplex.
     card.command("Is the front door locked?");
     running.next_turn().is("answered");
     card.spoken_reply();
