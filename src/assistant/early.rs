@@ -27,7 +27,9 @@ pub(crate) struct Acted {
 pub(crate) struct Sequel {
     /// It may as well be somebody's next remark.
     pub(crate) is_late: bool,
-    /// The early turn's reply has been said.
+    /// The early turn's reply had begun.
+    pub(crate) was_spoken_over: bool,
+    /// That reply has been said.
     pub(crate) was_answered: bool,
 }
 
@@ -49,6 +51,11 @@ impl Assistant {
         context: &Context,
     ) -> Option<Record> {
         let text = whole.words.as_ref().inspect_err(|error| tracing::error!("{error}")).ok()?.as_ref()?;
+        if sequel.was_spoken_over && language::holds_an_echo(&acted.record.text, text, acted.record.spoken()) {
+            return None;
+        }
+        let rejoined = language::rejoined(&acted.record.text, text).filter(|_| !self.makes_sense(text, context));
+        let text = rejoined.as_ref().unwrap_or(text);
         let (understander, area) = (&self.0.understander, context.area_in(&self.hass().home()));
         let is_own = understander.may_be_own(Request { text, area: area.as_ref(), ..Request::default() }).await;
         let home = self.hass().home().clone();

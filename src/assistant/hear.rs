@@ -12,7 +12,7 @@ use super::{
 use crate::{
     decide::{self, Decision, Transcript, Weights},
     error::{Error, Result},
-    language::Proposals,
+    language::{self, Proposals},
     listen,
     phrase::Phrase,
     plan::Ending,
@@ -39,6 +39,8 @@ pub(crate) struct Recognition {
 pub(super) enum Hearing {
     Words(Transcript),
     Guess(String),
+    /// Words that are in doubt, and stop where no sentence can.
+    Unfinished,
     Nothing,
 }
 
@@ -110,11 +112,15 @@ impl Assistant {
         };
         let is_yes = matches!(&heard, Ok(Hearing::Words(heard)) if heard.begins_with_clear_yes);
         let speech = Speech { evidence: if is_yes { Evidence::ClearYes } else { Evidence::Transcript }, began };
-        let goes_on = if let Ok(Hearing::Words(heard)) = &heard { heard.goes_on } else { 0.0 };
+        let goes_on = match &heard {
+            Ok(Hearing::Words(heard)) => heard.goes_on,
+            Ok(Hearing::Unfinished) => 1.0,
+            _ => 0.0,
+        };
         let (words, guess) = match heard {
             Ok(Hearing::Words(heard)) => (Ok(Some(heard.text().into())), None),
             Ok(Hearing::Guess(text)) => (Ok(None), Some(text)),
-            Ok(Hearing::Nothing) => (Ok(None), None),
+            Ok(Hearing::Nothing | Hearing::Unfinished) => (Ok(None), None),
             Err(error) => (Err(error), None),
         };
         Recognition { words, guess, goes_on, took: last_word.elapsed(), last_word, speech }
@@ -156,6 +162,9 @@ impl Assistant {
             match decision {
                 Decision::Act(own) | Decision::PassOn(own) => {
                     return Ok(Hearing::Words(Transcript { goes_on: transcript.goes_on, ..own.text.clone().into() }));
+                }
+                Decision::Ask(_) | Decision::Reject if sentences.is_none() && language::dangles(transcript.text()) => {
+                    return Ok(Hearing::Unfinished);
                 }
                 Decision::Ask(own) => return Ok(Hearing::Guess(own.text.clone())),
                 Decision::Reject => return Ok(Hearing::Nothing),

@@ -19,9 +19,7 @@ impl Assistant {
         if is_asking || !hass.synced() || hass.ready().await.is_err() || !hass.controls().enabled {
             return AtPause::default();
         }
-        let Ok(Some(text)) = &heard.words else {
-            return if heard.guess.is_some() { Words::Other } else { Words::Unclear }.into();
-        };
+        let Ok(Some(text)) = &heard.words else { return Words::Unclear.into() };
         let (area, focus) = (context.area_in(&hass.home()), self.0.conversations.focus(&context.conversation));
         let request = Request { text, area: area.as_ref(), focus: &focus, ..Request::default() };
         let read_ahead =
@@ -40,7 +38,8 @@ impl Assistant {
         }
         // Asking now also leaves the answer in Home Assistant's cache, for when the turn asks.
         if !understander.is_soon_ruled_out_as_own(request).await {
-            ahead = Words::Extendable.into();
+            // An automation has no way back.
+            ahead = Words::Final.into();
         } else if ahead.words != Words::Unfinished {
             understander.warm_claude_for(request);
         }

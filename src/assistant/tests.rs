@@ -61,7 +61,7 @@ impl Rig {
     /// The turn that the `whole` sentence leads to, once the `first` words have been acted on and answered.
     async fn goes_on(&self, first: &str, whole: &str) -> Option<Record> {
         let acted = self.at_a_pause(first).await.expect("it acts early");
-        let sequel = Sequel { is_late: true, was_answered: true };
+        let sequel = Sequel { is_late: true, was_spoken_over: true, was_answered: true };
         self.assistant.go_on(acted, Recognition::relayed(whole), sequel, &self.context).await
     }
 
@@ -125,6 +125,13 @@ async fn a_light_goes_on_at_the_pause_and_is_put_right_by_the_rest() {
     assert_eq!((corrected.unwrap().outcome, rig.changed().as_str()), (Ending::Done, "desk"));
     assert!(rig.goes_on("Turn on the porch light.", "Turn on the porch light. Pass the salt.").await.is_none());
     assert!(rig.changed().contains("porch"));
+}
+
+#[tokio::test]
+async fn words_that_the_reply_got_into_change_nothing() {
+    let (rig, first) = (Rig::new().await, "Turn on the porch light.");
+    assert!(rig.goes_on(first, &format!("{first} The porch 10 minutes.")).await.is_none());
+    assert!(!rig.ask("what's scheduled").await.reply.contains("porch"));
 }
 
 #[tokio::test]

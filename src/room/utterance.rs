@@ -90,7 +90,8 @@ impl<A: Agent, P: Player> Room<A, P> {
         let Some(acted) = acted else { return self.take_turn(heard).await };
         self.bid = Default::default();
         let early = A::record(&acted).clone();
-        let sequel = Sequel { is_late: work.utterance.went_on_late(), was_answered: work.told == Told::All };
+        let (was_spoken_over, was_answered) = (work.told != Told::Nothing, work.told == Told::All);
+        let sequel = Sequel { is_late: work.utterance.went_on_late(), was_spoken_over, was_answered };
         match self.agent.go_on(acted, heard, sequel).await {
             None => self.unless_told(Some(early), work.told).await,
             corrected => corrected,

@@ -21,6 +21,8 @@ pub enum Words {
     /// A command whose target more words often change, as in "turn off the plug… in the garage", or whose stakes are
     /// not known yet.
     Extendable,
+    /// A command with no way back, such as a script.
+    Final,
     /// A yes, a no, or other words that nothing may follow.
     #[default]
     Other,
@@ -52,19 +54,20 @@ pub fn at_pause(text: &str, situation: &Situation, policy: &Policy) -> AtPause {
         _ if trails_off || Proposals::usual(home).only_begins_with(text) => return Words::Unfinished.into(),
         _ => {
             let reading = choose(language::readings(text, situation));
-            return if reading.meaning.is_ok() && !reading.is_guess { Words::Extendable } else { Words::Unclear }
-                .into();
+            return match reading.meaning {
+                _ if reading.is_guess => Words::Unclear,
+                Ok(Meaning::Do { plan, .. }) if plan.has_no_way_back() => Words::Final,
+                Ok(_) => Words::Extendable,
+                Err(_) => Words::Unclear,
+            }
+            .into();
         }
     };
     match plan.check(home, policy) {
         Ok(Checked::Ready(plan)) => {
             let likely_reply =
                 hoped_for(plan.plan(), home).map(|outcome| reply::hoped_for(&outcome, home, situation.now));
-            // A question may end in "to" or "at", and so may half of one.
-            AtPause {
-                words: if language::dangles(text) { Words::Extendable } else { stakes(text, &plan, home) },
-                likely_reply,
-            }
+            AtPause { words: stakes(text, &plan, home), likely_reply }
         }
         Ok(Checked::NeedsYes(plan)) => {
             AtPause { likely_reply: Some(reply::confirmation(&plan, home)), ..AtPause::default() }
@@ -81,7 +84,11 @@ fn stakes(text: &str, checked: &CheckedPlan, home: &Home) -> Words {
         other => matches!(other, Action::Call(_) | Action::Query(_)),
     });
     let targets: Vec<_> = plan.calls().flat_map(|call| &call.entities).filter_map(|id| home.entity(id)).collect();
-    if !can_be_amended || (!targets.is_empty() && language::names_only_a_place(text, home)) {
+    // A question may end in "to" or "at", and so may half of one.
+    let may_go_on = language::dangles(text) || (!targets.is_empty() && language::names_only_a_place(text, home));
+    if plan.has_no_way_back() {
+        Words::Final
+    } else if !can_be_amended || may_go_on {
         Words::Extendable
     } else if checked.is_harmless(home) {
         Words::Harmless
@@ -154,6 +161,12 @@ mod tests {
     #[test]
     fn a_plug_a_lock_and_a_list_are_lasting() {
         check("turn off the aquarium plug|lock the back door|add milk to the shopping list", Words::Lasting);
+    }
+
+    #[test]
+    fn a_script_and_an_announcement_are_final() {
+        check("run the good night script|announce that dinner is ready", Words::Final);
+        check("run the good night script in ten minutes", Words::Harmless);
     }
 
     #[test]

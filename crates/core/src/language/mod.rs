@@ -32,7 +32,8 @@ pub use parse::follow_up::{Focus, pick, pick_timer};
 use parse::{search, sentence};
 pub use pattern::Pattern;
 pub use pause::{
-    Continuation, clearly_goes_on, continuation, dangles, may_name_another, names_only_a_place, trails_off,
+    Continuation, clearly_goes_on, continuation, dangles, holds_an_echo, may_name_another, names_only_a_place,
+    rejoined, trails_off,
 };
 pub use propose::{Beginning, Proposals};
 pub use scraps::without_scraps;

@@ -4,7 +4,7 @@
 use super::{
     english,
     parse::{
-        sentence::{opened, quote, trim},
+        sentence::{join, opened, quote, trim},
         tag::Tag,
     },
 };
@@ -18,6 +18,10 @@ use crate::{
 
 /// The rest of a name is never this long.
 const LONG_REMARK: usize = 6;
+/// People seldom go on with so many of the reply's first words.
+const ECHO: usize = 2;
+/// So many of a command's last words show where it ends in a second hearing.
+const SEAM: usize = 2;
 
 /// What came after a command.
 #[derive(Debug, PartialEq)]
@@ -80,6 +84,25 @@ pub fn clearly_goes_on(command: &str, whole: &str) -> bool {
         };
         rest.len() < LONG_REMARK && (is_linked(rest) || is_linked(trim(rest)))
     })
+}
+
+/// Whether what came after a command begins with the first words of the reply to it. An echo that got through has then taken
+/// the place of some of the speaker's own words, so the others cannot be trusted.
+pub fn holds_an_echo(command: &str, whole: &str, reply: &str) -> bool {
+    let (all, reply) = (words::split(whole), words::split(reply));
+    let rest = after(trim(&words::split(command)), opened(&all)).unwrap_or_default();
+    rest.get(..ECHO).zip(reply.get(..ECHO)).is_some_and(|(rest, reply)| join(rest) == join(reply))
+}
+
+/// `whole` with the command's own words in front, if those were heard otherwise the second time. The first hearing was
+/// sure enough to act on.
+pub fn rejoined(command: &str, whole: &str) -> Option<String> {
+    let (first, all) = (words::split(command), words::split(whole));
+    let (first, all) = (trim(&first), opened(&all));
+    let end = &first[first.len().checked_sub(SEAM)?..];
+    let is_seam = |&at: &usize| all.get(at.wrapping_sub(SEAM)..at).is_some_and(|own| join(own) == join(end));
+    let seam = (first.len() - 1..=first.len() + 1).find(is_seam).filter(|_| after(first, all).is_none())?;
+    Some(format!("{}{}", quote(command, first), whole.get(all[seam - 1].span.end..)?))
 }
 
 /// `whole` is the utterance that began with `command`, heard again.
@@ -156,6 +179,24 @@ mod tests {
         let check = |text| names_only_a_place(text, &fixture::home());
         assert!(check("Turn on the living room."));
         assert!(!check("turn on the lights in the living room") && !check("turn it off"));
+    }
+
+    #[test]
+    fn a_rest_that_begins_as_the_reply_does_is_its_echo() {
+        let (command, reply) = ("Turn on the hall light.", "The hall light is on.");
+        let check = |rest| holds_an_echo(command, &format!("{command} {rest}"), reply);
+        assert!(check("The hall 10 minutes") && check("The hall light is off."));
+        assert!(!["in 10 minutes", "and the hall fan", "the porch light", "the", ""].into_iter().any(check));
+    }
+
+    #[test]
+    fn a_command_that_is_misheard_the_second_time_keeps_its_first_words() {
+        let check = |whole| rejoined("Set a timer for 4 minutes.", whole);
+        assert_eq!(check("Sad timer for 4 minutes, no, 5.").unwrap(), "Set a timer for 4 minutes, no, 5.");
+        assert_eq!(
+            check("Set a timer for 4 minutes, no, 5.").or(check("Sad timer for 40 minutes")).or(check("")),
+            None
+        );
     }
 
     #[test]

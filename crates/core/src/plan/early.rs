@@ -20,6 +20,18 @@ pub struct Amendment {
     pub left: Plan,
 }
 
+impl Plan {
+    /// Whether it does something at once that no later call could make good.
+    pub fn has_no_way_back(&self) -> bool {
+        self.steps.iter().filter(|step| step.delay.is_none_or(|delay| delay <= CAN_BE_WITHDRAWN)).any(|step| {
+            matches!(step.action, Action::Announce(_) | Action::AnnounceIn(..))
+                || step
+                    .call()
+                    .is_some_and(|call| call.domain() == "script" || matches!(call.name(), "press" | "trigger"))
+        })
+    }
+}
+
 impl CheckedPlan {
     /// What it changes now must stay within one area: "turn on all the lights" may go on "in the kitchen", while a
     /// child is asleep.

@@ -24,6 +24,7 @@ fn guess(word: &str) -> Option<Guess<&str>> {
         "lamp" | "fan" => Words::Harmless,
         "plug" | "lock" => Words::Lasting,
         "kitchen" => Words::Extendable,
+        "script" => Words::Final,
         "poem" => Words::Other,
         "blah" => Words::Unclear,
         "set" => Words::Unfinished,
@@ -96,7 +97,9 @@ fn the_wait_grows_with_the_stakes_and_with_the_doubt() {
             check(Early::Act, &format!("pause {word}{mark} 2000"), &format!("Act({word})@{wait}"));
         }
     }
-    for (word, wait) in [("poem", 672), ("poem,", 1344), ("blah", 1344), ("set", 1792)] {
+    check(Early::Act, "pause script 2000", "Act(script)@1344");
+    check(Early::End, "pause script 2000", "StopListening@1344");
+    for (word, wait) in [("poem", 672), ("poem,", 1344), ("blah", 1344), ("blah...", 1792), ("set", 1792)] {
         check(Early::Act, &format!("pause {word} 2000"), &format!("StopListening@{wait}"));
     }
 }

@@ -34,6 +34,7 @@ impl Prospect {
             Words::Harmless => Some(self.from(0)),
             Words::Lasting => Some(self.from(1)),
             Words::Extendable => Some(self.from(2)),
+            Words::Final => Some(LONG),
             Words::Other | Words::Unclear | Words::Unfinished => None,
         }
     }
@@ -47,7 +48,8 @@ impl Prospect {
     pub(super) fn before_ending(self) -> Duration {
         match self.words {
             Words::Unfinished => UNFINISHED,
-            Words::Unclear => LONG,
+            Words::Unclear if self.doubt() == DOUBTS.len() => UNFINISHED,
+            Words::Unclear | Words::Final => LONG,
             _ => self.from(2).max(USUAL),
         }
     }
