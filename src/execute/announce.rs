@@ -6,12 +6,12 @@ use std::time::Duration;
 use futures_util::future::join_all;
 use tokio::time::{sleep, timeout};
 
-use super::{Executor, Origin};
+use super::{Executor, Origin, intercom::Route};
 use crate::{
     clock::Now,
     error::Result,
     home::{AreaId, Entity},
-    plan::{Asker, Job, Plan, StepOutcome},
+    plan::{Action, Asker, Job, Plan, StepOutcome},
     turn::{Event, Record},
 };
 
@@ -23,8 +23,54 @@ const LOOK_EVERY: Duration = Duration::from_millis(50);
 const RETURN_WAIT: Duration = Duration::from_secs(300);
 
 impl Executor {
+    /// Has the message at `at` said. With no `run` up there are no rooms, and only satellites can say it.
+    pub(super) async fn pass_on(&self, plan: &Plan, at: usize, origin: &Origin, now: &Now) -> Result<StepOutcome> {
+        if !self.store.owns_schedule() && self.store.is_attended() {
+            return self.relay(plan, at, origin, now).await;
+        }
+        let asker = &origin.asker;
+        let (text, route) = match &plan.steps[at].action {
+            Action::Announce(text) => (text, Some(Route::Everywhere)),
+            Action::AnnounceIn(areas, text) => (text, Some(Route::Areas(areas.clone()))),
+            Action::Reply(text) => (text, self.intercom.route_of_reply(asker)),
+            _ => return Ok(StepOutcome::Needless),
+        };
+        let Some(route) = route else {
+            return Ok(StepOutcome::Broke(
+                "There is no message to reply to. Say which room to tell, or everyone.".into(),
+            ));
+        };
+        let outcome = match &route {
+            Route::Everywhere => self.announce(text, None, asker).await,
+            Route::Areas(areas) => self.announce(text, Some(areas), asker).await,
+            Route::Back(sender) => self.answer(text, sender).await,
+        };
+        Ok(match outcome {
+            StepOutcome::Announced => {
+                self.intercom.note(asker, route);
+                outcome
+            }
+            _ if self.store.owns_schedule() => outcome,
+            _ => StepOutcome::Broke("No bridge is running that could announce it.".into()),
+        })
+    }
+
+    /// Says it in the room or on the device that a message came from.
+    async fn answer(&self, text: &str, sender: &Asker) -> StepOutcome {
+        let is_up = |room: &String| self.events.roster.audible(None, &self.hass.home()).contains(room);
+        let has_voice = match &sender.device {
+            Some(device) => self.hass.voice_of(device).await.is_some(),
+            None => sender.room.as_ref().is_some_and(is_up),
+        };
+        if !has_voice {
+            return StepOutcome::Unheard;
+        }
+        self.tell(sender, text.into());
+        StepOutcome::Announced
+    }
+
     /// With no `areas`, everywhere.
-    pub(super) async fn announce(&self, text: &str, areas: Option<&[AreaId]>, asker: &Asker) -> StepOutcome {
+    async fn announce(&self, text: &str, areas: Option<&[AreaId]>, asker: &Asker) -> StepOutcome {
         let rooms = self.events.roster.audible(areas, &self.hass.home());
         match areas {
             Some(_) => rooms
@@ -51,7 +97,7 @@ impl Executor {
     }
 
     /// Leaves the announcement at `at` to the `run` that has the rooms, and waits to see how it went.
-    pub(super) async fn relay(&self, plan: &Plan, at: usize, origin: &Origin, now: &Now) -> Result<StepOutcome> {
+    async fn relay(&self, plan: &Plan, at: usize, origin: &Origin, now: &Now) -> Result<StepOutcome> {
         let (alone, turn) = (Plan::of([plan.steps[at].action.clone()]), Record::new("", None).id);
         let mut job: Job = self.job(&alone, 0, origin, now);
         job.promise.turn = Some(turn.clone());
@@ -65,6 +111,9 @@ impl Executor {
             }
         };
         Ok(match timeout(RELAY_WAIT, ended).await {
+            Ok(false) if matches!(plan.steps[at].action, Action::Reply(_)) => {
+                StepOutcome::Broke("There is no message to reply to, or no speaker where it came from.".into())
+            }
             Ok(false) => StepOutcome::Unheard,
             _ => StepOutcome::Announced,
         })

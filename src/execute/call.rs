@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
+use futures_util::future::join_all;
 use serde_json::Value;
 use tokio::time::{Instant, timeout_at};
 
-use super::{Executor, Origin, query};
+use super::{Executor, Origin, play, query};
 use crate::{
     hass::{Client, Fault},
     home::{EntityId, State},
@@ -90,10 +91,11 @@ async fn act(
     let wait = CALL_WAIT.min(deadline.saturating_duration_since(Instant::now()));
     let sent = match call.name() {
         _ if needless => Ok(Value::Null),
-        "search_media" => match query::find_media(hass, call).await {
-            Ok(play) => hass.call(&play, false, wait).await,
-            Err(failure) => return verdicts.fill(Some(Verdict::Failed(failure))),
+        "search_media" => match start_on_each(hass, call, before, verdicts, wait).await {
+            Some(sent) => sent,
+            None => return,
         },
+        "transfer_queue" => hass.call(&play::transfer(call), false, wait).await,
         _ if toggles => {
             let mut rest = call.clone();
             rest.entities.retain(|id| !before.iter().any(|device| device.0 == *id && is_right(device)));
@@ -124,9 +126,11 @@ async fn act(
         Progress::Unobservable if call.domain() == "media_player" || call.name() == "locate" => Some(Verdict::Sent),
         Progress::Unobservable => Some(Verdict::Started),
         // What was playing before says nothing about what was asked for now.
-        Progress::Reached if !call.is_absolute() && before == now => {
-            (call.name() == "clean_area").then_some(Verdict::Sent)
-        }
+        Progress::Reached if !call.is_absolute() && before == now => match call.name() {
+            "clean_area" => Some(Verdict::Sent),
+            "search_media" | "media_seek" if sent.is_ok() => Some(Verdict::Already),
+            _ => None,
+        },
         Progress::Reached if already(before) => Some(Verdict::Already),
         Progress::Reached => Some(Verdict::Verified),
         Progress::Moving => Some(Verdict::InProgress),
@@ -162,6 +166,26 @@ async fn act(
         let jammed = hass.home().entity(id).is_some_and(|entity| entity.state.value == "jammed");
         verdict.get_or_insert(if jammed { Verdict::Failed(Failure::Jammed) } else { otherwise.clone() });
     }
+}
+
+/// Each player looks in its own library, and one that finds nothing has its verdict. `None` if none was sent anything.
+async fn start_on_each(
+    hass: &Client,
+    search: &Call,
+    before: &States,
+    verdicts: &mut [Option<Verdict>],
+    wait: Duration,
+) -> Option<Result<Value, Fault>> {
+    let started = join_all(search.entities.iter().map(|player| play::start(hass, search, player, wait))).await;
+    for (player, failure) in
+        search.entities.iter().zip(&started).filter_map(|(id, own)| Some((id, own.as_ref().err()?)))
+    {
+        let devices = hass.home().devices(player);
+        for (_, verdict) in before.iter().zip(verdicts.iter_mut()).filter(|((id, _), _)| devices.contains(id)) {
+            verdict.get_or_insert(Verdict::Failed(failure.clone()));
+        }
+    }
+    started.into_iter().flatten().reduce(Result::or)
 }
 
 /// A list's state is only a count, so its items are read before and after. Returns the item as the list spells it.

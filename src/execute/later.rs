@@ -81,7 +81,8 @@ impl Executor {
                     let was_away =
                         |id: &EntityId| called.before.iter().any(|(own, was)| own == id && was.is_unavailable());
                     let never = |(id, verdict): &&(EntityId, Verdict)| {
-                        *verdict == Verdict::Failed(Failure::Offline) || (unsent(verdict) && was_away(id))
+                        matches!(verdict, Verdict::Failed(Failure::Offline | Failure::NotFound))
+                            || (unsent(verdict) && was_away(id))
                     };
                     let untouched: Vec<_> = called.devices.iter().filter(never).map(|(id, _)| id).collect();
                     let is_touched =

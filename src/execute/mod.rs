@@ -7,8 +7,11 @@ mod call;
 mod controls;
 mod desks;
 mod hand_over;
+mod intercom;
+mod keepers;
 mod later;
 mod music;
+mod play;
 mod query;
 mod script;
 mod timer_list;
@@ -45,6 +48,7 @@ pub(crate) struct Executor {
     speech: Voice,
     commands: aftermath::Commands,
     desks: desks::Desks,
+    intercom: intercom::Intercom,
     music: music::Music,
     volumes: volume::Volumes,
 }
@@ -66,8 +70,8 @@ pub(crate) struct Origin {
 
 impl Executor {
     pub(crate) fn new(hass: Client, store: Store, events: Events, speech: Voice) -> Self {
-        let (commands, desks, music, volumes) = Default::default();
-        Self { hass, store, events, speech, commands, desks, music, volumes }
+        let (commands, desks, intercom, music, volumes) = Default::default();
+        Self { hass, store, events, speech, commands, desks, intercom, music, volumes }
     }
 
     pub(crate) async fn run(&self, plan: &CheckedPlan, origin: &Origin, turn_ends: Instant) -> Outcome {
@@ -170,17 +174,8 @@ impl Executor {
             }
             (Action::Volume(change), None) => return self.change_volume(*change, origin).await,
             (Action::Timer(action), None) => timers::run(self, action, origin, *now).await,
-            (Action::Announce(text), None) if self.store.owns_schedule() => {
-                return self.announce(text, None, &origin.asker).await;
-            }
-            (Action::AnnounceIn(areas, text), None) if self.store.owns_schedule() => {
-                return self.announce(text, Some(areas), &origin.asker).await;
-            }
-            (Action::Announce(_) | Action::AnnounceIn(..), None) if self.store.is_attended() => {
-                self.relay(plan, at, origin, now).await
-            }
-            (Action::Announce(_) | Action::AnnounceIn(..), None) => {
-                Ok(StepOutcome::Broke("No bridge is running that could announce it.".into()))
+            (Action::Announce(_) | Action::AnnounceIn(..) | Action::Reply(_), None) => {
+                self.pass_on(plan, at, origin, now).await
             }
         };
         stored.unwrap_or_else(|error: Error| {

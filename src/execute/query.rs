@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::{
     hass::{Client, Fault},
     home::EntityId,
-    plan::{Answer, Call, Failure, Query, StepOutcome},
+    plan::{Answer, Call, Query, StepOutcome},
 };
 
 const QUERY_WAIT: Duration = Duration::from_secs(4);
@@ -41,7 +41,7 @@ pub(super) async fn answer(hass: &Client, query: &Query) -> StepOutcome {
 }
 
 /// The rows under `key` in each entity's response.
-async fn rows(hass: &Client, call: Call, key: &str) -> Result<Vec<Value>, Fault> {
+pub(super) async fn rows(hass: &Client, call: Call, key: &str) -> Result<Vec<Value>, Fault> {
     let response = hass.call(&call, true, QUERY_WAIT).await?;
     Ok(call.entities.iter().filter_map(|id| response[id.as_str()][key].as_array()).flatten().cloned().collect())
 }
@@ -96,12 +96,4 @@ async fn events(hass: &Client, calendars: &[EntityId], now: &ZonedDateTime, day:
     let mut events: Vec<_> = rows(hass, call, "events").await.ok()?.iter().filter_map(event).collect();
     events.sort_by(|a, b| (a.1, &a.2).cmp(&(b.1, &b.2)));
     Some(Answer::Events(events))
-}
-
-/// Runs a search, and gives the call that plays its best match.
-pub(super) async fn find_media(hass: &Client, search: &Call) -> Result<Call, Failure> {
-    let found = rows(hass, search.clone(), "result").await.map_err(|_| Failure::Error)?;
-    let best = found.iter().find(|item| item["can_play"] != false).ok_or(Failure::NotFound)?;
-    let play = on_all("media_player.play_media", &search.entities);
-    Ok(["media_content_id", "media_content_type"].into_iter().fold(play, |play, key| play.with(key, best[key].clone())))
 }

@@ -75,8 +75,9 @@ impl Client {
     }
 
     /// Has one of Assist's timer intents handled for a device, and gives its slots.
-    pub(crate) async fn timer_intent(&self, name: &str, slots: Value, device: &str) -> Result<Value, Fault> {
-        let body = json!({"name": name, "data": slots, "device_id": device});
+    pub(crate) async fn timer_intent(&self, name: &str, slots: Value, device: Option<&str>) -> Result<Value, Fault> {
+        let mut body = json!({"name": name, "data": slots});
+        device.into_iter().for_each(|device| body["device_id"] = device.into());
         let mut answer = self.0.rest.post("/api/intent/handle", &body, REQUEST_WAIT / 2).await?;
         match answer["response_type"].as_str() {
             Some("error") | None => Err(Fault::Rejected(format!("{name} was not handled"))),

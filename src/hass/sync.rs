@@ -121,7 +121,7 @@ async fn registries(socket: &Socket, admin: bool) -> Result<Layout, Fault> {
         if let Some(relay) = text(&row["options"]["switch_as_x"]["entity_id"]) {
             entries.entry(relay.into()).or_default().wrapped_as = Some(id.clone());
         }
-        let has_platform = matches!(id.domain(), "scene" | "light" | "cover" | "switch" | "button");
+        let has_platform = matches!(id.domain(), "scene" | "light" | "cover" | "switch" | "button" | "media_player");
         let entry = entries.entry(id).or_default();
         entry.platform = text(&row["platform"]).filter(|_| has_platform);
         entry.has_category = row["entity_category"].is_string();

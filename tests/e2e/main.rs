@@ -25,6 +25,7 @@ mod hearing;
 mod languages;
 mod leaks;
 mod models;
+mod music;
 mod own_sentences;
 mod patterns;
 mod pauses;

@@ -32,6 +32,8 @@ fn timers_and_announcements_sound_on_the_device_or_the_reply_says_that_nothing_c
     says("assist_satellite.puck", "inner is ready");
     says("notify.phone", "inner is ready");
     assert!(home.attribute("assist_satellite.puck", "source").as_str().unwrap().contains("-stream-"));
+    reply("Puck", "tell them I'm coming");
+    says("notify.phone", "m coming");
     home.fault("assist_satellite.puck", "unavailable");
     assert!(reply("Mute", "announce that supper is ready").contains("nothing would be heard"));
 
@@ -47,10 +49,12 @@ fn timers_and_announcements_sound_on_the_device_or_the_reply_says_that_nothing_c
     assert!(reply("Mute", "pause the timer").contains("paused"));
     assert_eq!((&timer()["name"], &timer()["state"]), (&json!("pasta"), &json!("paused")));
     assert!(timer()["seconds_left"].as_u64() > Some(600));
+    bridge.ask("how long on the pasta").says("pasta timer is paused");
     assert!(reply("Mute", "cancel the pasta timer").contains("cancelled"));
     assert!(timer().is_null());
 
-    reply("Puck", "set a rice timer for 20 minutes");
+    reply("Puck", "set a rice timer for 10 minutes");
+    assert!(reply("Puck", "make it 20").contains("20 minutes"));
     assert_eq!(Client::of(&bridge).get("schedule")["timers"], json!([]));
     drop(pipeline);
     home.stop();

@@ -28,7 +28,7 @@ fn timers_are_listed_changed_and_cancelled_across_processes() {
     talk.say("cancel the timer").is("clarify");
     talk.say("the pasta one").is("done").says("pasta");
     talk.say("cancel the timer").is("done").says("egg");
-    talk.say("timer status").says("no such timer");
+    talk.say("timer status").says("no timers");
 }
 
 #[test]

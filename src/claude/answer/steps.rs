@@ -106,7 +106,18 @@ fn own_action(call: Call, said: &str) -> Read<Action> {
             days: count("days", 1).max(1),
             entities: call.entities,
         }),
-        "announce" => Action::Announce(quoted(call.text("text").unwrap_or_default(), said)?),
+        "announce" | "reply" => {
+            let text = quoted(call.text("text").unwrap_or_default(), said)?;
+            let rooms =
+                call.data.get("rooms").map(|rooms| rooms.as_array().map_or(std::slice::from_ref(rooms), Vec::as_slice));
+            let rooms: Vec<_> =
+                rooms.into_iter().flatten().map(|room| word(room.as_str().unwrap_or_default()).into()).collect();
+            match rooms.is_empty() {
+                _ if call.name() == "reply" => Action::Reply(text),
+                true => Action::Announce(text),
+                false => Action::AnnounceIn(rooms, text),
+            }
+        }
         _ => Action::Timer(timer_action(call)?),
     })
 }
@@ -120,6 +131,12 @@ fn timer_action(call: Call) -> Read<TimerAction> {
         "start_timer" => TimerAction::Start { length: length(seconds)?, name },
         "add_to_timer" if seconds < 0.0 => TimerAction::Subtract(choice, length(-seconds)?),
         "add_to_timer" => TimerAction::Add(choice, length(seconds)?),
+        "restart_timer" => TimerAction::Restart(choice, None),
+        "resize_timer" => TimerAction::Resize(choice, length(seconds)?),
+        "rename_timer" => {
+            let new = call.text("new_name").map(word).filter(|name| !name.is_empty());
+            TimerAction::Rename(choice, new.ok_or(Rejection::Because("That step needs the timer's new name."))?)
+        }
         "cancel_timer" => TimerAction::Cancel(choice),
         "pause_timer" => TimerAction::Pause(choice),
         "resume_timer" => TimerAction::Resume(choice),

@@ -2,6 +2,7 @@
 //! one, and only Home Assistant's answers are made here. It has no automations, no sentences and no faulty devices.
 
 mod device;
+mod players;
 mod registries;
 mod services;
 
@@ -49,6 +50,8 @@ impl Simulator {
                         self.snapshot(home)
                     }
                     (true, _) => self.snapshot(home),
+                    (false, "join" | "transfer_queue") => self.hand_on(&service, data, home),
+                    (false, "play_media") if request["domain"] == "music_assistant" => self.play_by_name(data, home)?,
                     (false, _) => self.call(&service, data, home),
                 };
                 Ok(json!({"response": response}))

@@ -53,7 +53,12 @@ impl Device {
                 "entity_id" => {}
                 "hvac_mode" | "operation_mode" | "option" | "value" => self.state = plain(value),
                 "cleaning_area_id" => self.set("cleaning_areas", value.clone()),
-                "media_content_id" => self.set("media_title", value.clone()),
+                "seek_position" => self.set("media_position", value.clone()),
+                "media_content_id" => {
+                    self.set("media_title", value.clone());
+                    self.set("media_content_id", value.clone());
+                    self.set("media_artist", Value::Null);
+                }
                 _ => self.set(key, value.clone()),
             }
         }
@@ -105,6 +110,12 @@ impl Device {
         }
     }
 
+    /// A player with no library has whatever is asked for.
+    pub(super) fn titles(&self, query: &Value) -> Vec<String> {
+        let titles = items(self.config.get("library").unwrap_or(query)).iter().map(plain);
+        titles.filter(|title| title.to_lowercase().contains(&plain(query).to_lowercase())).collect()
+    }
+
     /// `None` if the service gives no response.
     pub(super) fn respond(&self, service: &str, data: &Value, now: &ZonedDateTime) -> Option<Value> {
         Some(match service {
@@ -114,12 +125,9 @@ impl Device {
                 json!({"items": rows.collect::<Value>()})
             }
             "search_media" => {
-                // A player with no library has whatever is asked for.
-                let (query, kind) = (plain(&data["search_query"]), data["media_filter_classes"][0].as_str());
-                let titles = items(self.config.get("library").unwrap_or(&data["search_query"])).iter().map(plain);
-                let found = titles.filter(|title| title.to_lowercase().contains(&query.to_lowercase()));
-                let row = |title| json!({"media_content_id": title, "media_content_type": kind.unwrap_or("music")});
-                json!({"result": found.map(row).collect::<Value>()})
+                let kind = data["media_filter_classes"][0].as_str().unwrap_or("music");
+                let row = |title| json!({"title": title, "media_content_id": title, "media_content_type": kind});
+                json!({"result": self.titles(&data["search_query"]).into_iter().map(row).collect::<Value>()})
             }
             "get_forecasts" => {
                 let present = vec![json!({"condition": self.state, "temperature": self.number("temperature")}); 7];

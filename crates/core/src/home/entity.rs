@@ -189,6 +189,11 @@ impl Entity {
         self.state.attributes.get("supported_features").and_then(Value::as_u64).unwrap_or(0) & features != 0
     }
 
+    /// Only Music Assistant's players say what type they are.
+    pub fn is_of_music_assistant(&self) -> bool {
+        self.state.attributes.contains_key("mass_player_type")
+    }
+
     pub fn has_word(&self, stem: &str) -> bool {
         self.spoken.iter().flatten().any(|word| word == stem)
     }

@@ -13,6 +13,7 @@ mod propose;
 mod scraps;
 #[cfg(test)]
 mod tests;
+pub mod titles;
 
 use jiff::ZonedDateTime;
 

@@ -1,5 +1,6 @@
 //! Sentences and what they lead to, in the home of `home::fixture`. All are model-written.
 
+mod media;
 mod properties;
 
 use std::sync::LazyLock;
@@ -83,6 +84,7 @@ fn show(plan: &Plan) -> String {
                     .replace("Some", "")
             }
             Action::HandOver(sentence) => format!("hand over {}", sentence.text),
+            Action::Reply(text) => format!("reply {text}"),
             Action::Announce(text) => format!("announce {text}"),
             Action::AnnounceIn(areas, text) => {
                 format!("announce [{}] {text}", Vec::from_iter(areas.iter().cloned().map(String::from)).join(" "))

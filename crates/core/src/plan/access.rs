@@ -50,12 +50,15 @@ impl Bounds<'_> {
                     .get("cleaning_area_id")
                     .map(|ids| ids.as_array().map_or(std::slice::from_ref(ids), Vec::as_slice));
                 let stays = cleaned.into_iter().flatten().all(|id| is_own(&id.as_str().unwrap_or_default().into()));
-                stays && call.entities.iter().all(may_change) && self.may_hand(call)
+                let changed = call.entities.iter().cloned().chain(values::players(call)).all(|id| may_change(&id));
+                stays && changed && self.may_hand(call)
             }
             Action::HandOver(_) => self.access.own_sentences,
             Action::Timer(TimerAction::CancelDelayed { entities, .. }) => {
                 !entities.is_empty() && entities.iter().all(may_change)
             }
+            // It only goes where a message has just come from, or has been let go to.
+            Action::Reply(_) => true,
             Action::Announce(_) => !self.access.own_area_only,
             Action::AnnounceIn(areas, _) => areas.iter().all(is_own),
             Action::Application(step) => {

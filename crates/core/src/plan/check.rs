@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use super::{Action, Call, HandOver, Plan, Policy, Rejection, Risk, Step, TimerAction, controls, services, values};
-use crate::home::{Entity, EntityId, Home};
+use crate::home::{AreaId, Entity, EntityId, Home};
 
 const MAX_STEPS: usize = 100;
 const MAX_WAIT: Duration = Duration::from_secs(7 * 24 * 3600);
@@ -121,6 +121,7 @@ fn openings(step: &Step, home: &Home, policy: &Policy) -> Vec<(EntityId, Step, R
 fn check_step(step: Step, home: &Home) -> Result<Vec<Step>, Rejection> {
     let length = match &step.action {
         Action::Timer(TimerAction::Start { length, .. } | TimerAction::Add(_, length)) => Some(*length),
+        Action::Timer(TimerAction::Resize(_, length) | TimerAction::Restart(_, Some(length))) => Some(*length),
         _ => None,
     };
     if step.delay.iter().chain(&length).any(|wait| wait.is_zero() || *wait > MAX_WAIT) {
@@ -152,7 +153,15 @@ fn check_step(step: Step, home: &Home) -> Result<Vec<Step>, Rejection> {
         Action::HandOver(sentence) if controls::are_touched_by_sentence(sentence, home) => {
             return Err(controls::REFUSAL);
         }
-        Action::Timer(_) | Action::Announce(_) | Action::AnnounceIn(..) | Action::HandOver(_) | Action::Volume(_) => {}
+        // Claude knows the rooms only by their names.
+        Action::AnnounceIn(areas, text) => {
+            let known =
+                |id: &AreaId| home.area(id).map(|_| id.clone()).or_else(|| home.area_named(&String::from(id.clone())));
+            let areas = areas.iter().map(known).collect::<Option<_>>();
+            let action = Action::AnnounceIn(areas.ok_or(Rejection::Because("I don't know that room."))?, text.clone());
+            return Ok(vec![Step { action, ..step }]);
+        }
+        Action::Timer(_) | Action::Announce(_) | Action::Reply(_) | Action::HandOver(_) | Action::Volume(_) => {}
         Action::Application(step) => step.check(home)?,
     }
     Ok(vec![step])
@@ -186,6 +195,7 @@ fn check_call(call: &Call, home: &Home) -> Result<Vec<Call>, Rejection> {
             }
             services::admit(&alone, entity)?;
             values::admit_text(&alone, home)?;
+            values::admit_players(&alone, entity, home)?;
             calls.push(services::snap(alone, entity));
         }
     }

@@ -24,7 +24,7 @@ impl Plan {
     /// Whether it does something at once that no later call could make good.
     pub fn has_no_way_back(&self) -> bool {
         self.steps.iter().filter(|step| step.delay.is_none_or(|delay| delay <= CAN_BE_WITHDRAWN)).any(|step| {
-            matches!(step.action, Action::Announce(_) | Action::AnnounceIn(..))
+            matches!(step.action, Action::Announce(_) | Action::AnnounceIn(..) | Action::Reply(_))
                 || step
                     .call()
                     .is_some_and(|call| call.domain() == "script" || matches!(call.name(), "press" | "trigger"))
@@ -129,12 +129,16 @@ impl Outcome {
     pub fn can_be_amended(&self) -> bool {
         use {
             StepOutcome::*,
-            TimerOutcome::{Changed, DelayedCancelled},
+            TimerOutcome::{Changed, DelayedCancelled, Reset},
         };
         let is_beyond_it = |step: &StepOutcome| {
             matches!(
                 step,
-                Announced | Application(..) | Volume(_) | HandedOver { .. } | Timer(Changed(_) | DelayedCancelled(_))
+                Announced
+                    | Application(..)
+                    | Volume(_)
+                    | HandedOver { .. }
+                    | Timer(Changed(_) | Reset { .. } | DelayedCancelled(_))
             )
         };
         !self.steps.iter().any(is_beyond_it)

@@ -3,8 +3,8 @@
 
 use serde_json::Value;
 
-use super::{Call, colour};
-use crate::home::State;
+use super::{Call, colour, values};
+use crate::{home::State, language::titles};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Progress {
@@ -22,10 +22,11 @@ pub enum Progress {
 impl Call {
     /// Whether the call sets a state outright, so that sending it twice does no harm.
     pub fn is_absolute(&self) -> bool {
-        let relative = ["volume_up", "volume_down", "media_next_track", "media_previous_track", "search_media"];
+        let relative =
+            ["volume_up", "volume_down", "media_next_track", "media_previous_track", "media_seek", "search_media"];
         !matches!(self.domain(), "scene" | "script" | "button" | "input_button" | "todo")
             && !relative.contains(&self.name())
-            && !matches!(self.name(), "open" | "locate" | "clean_area")
+            && !matches!(self.name(), "open" | "locate" | "clean_area" | "transfer_queue")
     }
 
     /// How far a device has come, given its state before the call and now.
@@ -59,7 +60,24 @@ impl Call {
             ("lock", _) if matches!(state, "locking" | "unlocking" | "opening") => Progress::Working,
             ("lock", "lock") => is(&["locked"]),
             ("lock", _) => is(&["unlocked", "open"]),
-            (_, "media_play" | "search_media") => is(&["playing", "buffering"]),
+            // What was playing may only have gone on.
+            (_, "search_media" | "transfer_queue") if before.value == "playing" => {
+                let is_new = ["media_content_id", "media_title", "media_channel", "source"].into_iter().any(changed);
+                let is_named = |(query, title)| titles::likeness(query, title) > 1;
+                let is_it = self.text("search_query").zip(now.text("media_title")).is_some_and(is_named);
+                if is_new || is_it { is(&["playing", "buffering"]) } else { Progress::NotYet }
+            }
+            (_, "media_play" | "search_media" | "transfer_queue") => is(&["playing", "buffering"]),
+            (_, "media_seek") => match now.number("media_position").zip(self.number("seek_position")) {
+                Some((at, goal)) => {
+                    when((at - goal).abs() <= 3.0 || (changed("media_position") && (goal..goal + 30.0).contains(&at)))
+                }
+                None => Progress::Unobservable,
+            },
+            (_, "join") => {
+                when(values::players(self).all(|id| now.list("group_members").any(|own| own == id.as_str())))
+            }
+            (_, "unjoin") => when(now.list("group_members").count() <= 1),
             (_, "media_pause") => is(&["paused", "idle", "off", "standby"]),
             (_, "media_stop") => is(&["idle", "off", "standby", "paused"]),
             (_, "media_next_track" | "media_previous_track") => {

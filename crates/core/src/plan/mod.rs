@@ -83,6 +83,8 @@ pub enum Action {
     Timer(TimerAction),
     Announce(String),
     AnnounceIn(Vec<AreaId>, String),
+    /// An announcement for wherever the last one that was heard here came from.
+    Reply(String),
     HandOver(HandOver),
     Application(AppStep),
     Volume(Volume),
@@ -159,6 +161,13 @@ pub enum TimerAction {
     Resume(TimerChoice),
     Add(TimerChoice, Duration),
     Subtract(TimerChoice, Duration),
+    /// From its beginning, and with a length, for that long.
+    Restart(TimerChoice, Option<Duration>),
+    /// Resumes one that is paused, and restarts any other.
+    StartAgain(TimerChoice),
+    /// What has passed still counts.
+    Resize(TimerChoice, Duration),
+    Rename(TimerChoice, String),
     Status(TimerChoice),
     ListDelayed,
     /// The delayed commands that touch one of these entities; with none, the only one there is.
@@ -209,10 +218,23 @@ impl Action {
     pub fn timer_choice(&mut self) -> Option<&mut TimerChoice> {
         use TimerAction::*;
         match self {
-            Self::Timer(Cancel(choice) | Pause(choice) | Resume(choice) | Add(choice, _) | Subtract(choice, _)) => {
-                Some(choice)
-            }
+            Self::Timer(Cancel(choice) | Pause(choice) | Resume(choice) | StartAgain(choice)) => Some(choice),
+            Self::Timer(Add(choice, _) | Subtract(choice, _) | Resize(choice, _)) => Some(choice),
+            Self::Timer(Restart(choice, _) | Rename(choice, _)) => Some(choice),
             _ => None,
+        }
+    }
+}
+
+impl TimerAction {
+    /// The running timers that it is about.
+    pub fn choice(&self) -> Option<&TimerChoice> {
+        use TimerAction::*;
+        match self {
+            Cancel(choice) | Pause(choice) | Resume(choice) | StartAgain(choice) | Status(choice) => Some(choice),
+            Add(choice, _) | Subtract(choice, _) | Resize(choice, _) => Some(choice),
+            Restart(choice, _) | Rename(choice, _) => Some(choice),
+            Start { .. } | ListDelayed | CancelDelayed { .. } | Withdraw(_) => None,
         }
     }
 }
@@ -258,6 +280,11 @@ impl Call {
 
     pub fn name(&self) -> &str {
         self.service.split_once('.').map_or("", |(_, name)| name)
+    }
+
+    /// The players besides its own that it takes music from, or shares music with.
+    pub fn other_players(&self) -> Vec<EntityId> {
+        values::players(self).collect()
     }
 
     pub fn number(&self, key: &str) -> Option<f64> {

@@ -148,7 +148,14 @@ pub enum TimerOutcome {
     Started(Timer),
     Cancelled(Vec<Timer>),
     Changed(Vec<Timer>),
+    /// Given another length, or set to run again from the beginning.
+    Reset {
+        timers: Vec<Timer>,
+        is_restart: bool,
+    },
     Status(Vec<Timer>),
+    /// The one that was asked about is not running, and these are.
+    Others(Vec<Timer>),
     NoSuchTimer,
     WhichTimer(Vec<Timer>),
     Delayed(Vec<Job>),
@@ -227,7 +234,9 @@ impl StepOutcome {
             Self::Volume(_) => Ending::Done,
             Self::HandedOver { verdict, .. } => of_verdict(verdict),
             Self::Answered(..) | Self::Skipped(_) => Ending::Answered,
-            Self::Timer(TimerOutcome::Status(_) | TimerOutcome::Delayed(_)) => Ending::Answered,
+            Self::Timer(TimerOutcome::Status(_) | TimerOutcome::Others(_) | TimerOutcome::Delayed(_)) => {
+                Ending::Answered
+            }
             Self::Timer(TimerOutcome::WhichTimer(_) | TimerOutcome::WhichDelayed(_)) => Ending::Clarify,
             Self::Timer(TimerOutcome::NoSuchTimer) | Self::Unheard | Self::Broke(_) => Ending::Failed,
             Self::Timer(TimerOutcome::DelayedCancelled(jobs)) if jobs.is_empty() => Ending::Failed,

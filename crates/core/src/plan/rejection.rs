@@ -65,6 +65,7 @@ pub enum Missing {
     Time,
     Value,
     Colour,
+    Message,
 }
 
 impl Rejection {

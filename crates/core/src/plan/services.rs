@@ -19,6 +19,8 @@ pub mod feature {
     pub const ANY_TILT: u64 = 16 | 32 | SET_TILT;
     pub const FAN_SPEED: u64 = 1;
     pub const PAUSE: u64 = 1;
+    pub const SEEK: u64 = 2;
+    pub const GROUPING: u64 = 1 << 19;
     pub const VOLUME_SET: u64 = 4;
     pub const SEARCH_MEDIA: u64 = 1 << 22;
     pub const CLEAN_AREA: u64 = 1 << 14;
@@ -58,7 +60,8 @@ impl Service {
     }
 
     pub fn suits(&self, entity: &Entity) -> bool {
-        self.features == 0 || entity.supports(self.features)
+        (self.features == 0 || entity.supports(self.features))
+            && (self.name != "transfer_queue" || entity.is_of_music_assistant())
     }
 }
 
@@ -113,6 +116,13 @@ pub const ALL: &[Service] = &[
     plain("media_player", "volume_down", VOLUME_SET | 1024, "change volume"),
     plain("media_player", "volume_mute", 8, "be muted").needs(&["is_volume_muted"]),
     plain("media_player", "select_source", 2048, "change source").needs(&["source"]),
+    plain("media_player", "media_seek", SEEK, "rewind or fast forward").needs(&["seek_position"]),
+    plain("media_player", "shuffle_set", 1 << 15, "shuffle").needs(&["shuffle"]),
+    plain("media_player", "repeat_set", 1 << 18, "repeat").needs(&["repeat"]),
+    plain("media_player", "join", GROUPING, "play together with another").needs(&["group_members"]),
+    plain("media_player", "unjoin", GROUPING, "play together with another"),
+    // `execute` sends it as Music Assistant's, whose service it is.
+    plain("media_player", "transfer_queue", 0, "hand its music over").needs(&["source_player"]),
     // A plan names what to search for, never an address to fetch. `execute` then plays the best match.
     plain("media_player", "search_media", SEARCH_MEDIA, "search for something to play").needs(&["search_query", "media_filter_classes"]),
     plain("vacuum", "start", 8192, "be started"),
@@ -225,10 +235,12 @@ fn admit_value(key: &str, value: &Value, entity: &Entity) -> Result<(), Rejectio
         }
         _ => match key {
             "rgb_color" => colour::rgb(value).is_some(),
-            "oscillating" | "is_volume_muted" => value.is_boolean(),
-            "item" | "search_query" => short(value),
+            "oscillating" | "is_volume_muted" | "shuffle" => value.is_boolean(),
+            "repeat" => ["off", "one", "all"].iter().any(|mode| value == mode),
+            "seek_position" => value.as_f64().is_some_and(|seconds| (0.0..1e6).contains(&seconds)),
+            "item" | "search_query" | "source_player" => short(value),
             "status" => value == "completed" || value == "needs_action",
-            "cleaning_area_id" | "media_filter_classes" => {
+            "cleaning_area_id" | "media_filter_classes" | "group_members" => {
                 value.as_array().is_some_and(|items| !items.is_empty() && items.iter().all(short))
             }
             _ => false,

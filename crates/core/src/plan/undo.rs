@@ -4,7 +4,7 @@ use super::{
     Action, AppSeen, Call, CallOutcome, Outcome, Plan, Rejection, StepOutcome, TimerAction, TimerChoice, TimerOutcome,
     services::{self, feature},
 };
-use crate::home::{Entity, Home, State};
+use crate::home::{Entity, EntityId, Home, State};
 
 /// How to take a turn back, or why that cannot be done.
 pub type Undo = Result<Plan, Rejection>;
@@ -30,7 +30,9 @@ impl Outcome {
                     others.extend(running.map(|t| TimerAction::Start { length: t.left, name: t.name.clone() }));
                 }
                 StepOutcome::Scheduled { stored, .. } => others.extend(stored.clone().map(TimerAction::Withdraw)),
-                StepOutcome::Timer(TimerOutcome::Changed(_) | TimerOutcome::DelayedCancelled(_))
+                StepOutcome::Timer(
+                    TimerOutcome::Changed(_) | TimerOutcome::Reset { .. } | TimerOutcome::DelayedCancelled(_),
+                )
                 | StepOutcome::HandedOver { .. }
                 | StepOutcome::Application(
                     _,
@@ -73,6 +75,17 @@ impl CallOutcome {
             ("scene", _) if self.before.is_empty() => {
                 return Err(Rejection::Because("I can't undo that scene, because I can't see what it changed."));
             }
+            (_, "join") => {
+                let entities = super::values::players(call).collect();
+                return Ok(vec![Call { entities, data: Default::default(), ..like("unjoin") }]);
+            }
+            (_, "transfer_queue") => {
+                let back = |(source, target): (_, &EntityId)| {
+                    Call::on(&source, "transfer_queue").with("source_player", target.as_str())
+                };
+                return Ok(super::values::players(call).zip(&call.entities).map(back).collect());
+            }
+            (_, "media_seek" | "unjoin") => return Err(Rejection::Because("I can't undo that kind of command.")),
             (_, "media_next_track") => return Ok(vec![like("media_previous_track")]),
             (_, "media_previous_track") => return Ok(vec![like("media_next_track")]),
             (_, "add_item") => return Ok(vec![like("remove_item")]),
@@ -168,6 +181,13 @@ fn restore(entity: &Entity, before: &State, done: &Call) -> Option<Vec<Call>> {
         ("media_player", _) if done.name() == "volume_down" => vec![call("volume_up")],
         ("media_player", _) if done.name() == "volume_mute" => {
             vec![call("volume_mute").with("is_volume_muted", before.flag("is_volume_muted"))]
+        }
+        // A player that has never shuffled or repeated may not say so.
+        ("media_player", _) if done.name() == "shuffle_set" => {
+            vec![call("shuffle_set").with("shuffle", before.flag("shuffle"))]
+        }
+        ("media_player", _) if done.name() == "repeat_set" => {
+            vec![call("repeat_set").with("repeat", before.text("repeat").unwrap_or("off"))]
         }
         ("media_player", "playing") if done.name() == "search_media" => return None,
         ("light" | "fan" | "media_player", "off" | "standby") => vec![call("turn_off")],

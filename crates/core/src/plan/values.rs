@@ -15,11 +15,37 @@ pub(super) fn is_script_start(call: &Call) -> bool {
 
 /// For any call but a script's start. A choice needs no look, since the device itself lists it.
 pub(super) fn admit_text(call: &Call, home: &Home) -> Result<(), Rejection> {
-    let mut free = call.data.iter().filter(|(key, _)| services::choices_attribute(key).is_none());
+    let mut free =
+        call.data.iter().filter(|(key, _)| services::choices_attribute(key).is_none() && !names_players(key));
     match free.find(|(_, value)| items(value).iter().filter_map(Value::as_str).any(|text| !is_plain(text, home))) {
         Some(_) => Err(Rejection::Because("I can't pass on a template or an entity id as text.")),
         None => Ok(()),
     }
+}
+
+fn names_players(key: &str) -> bool {
+    matches!(key, "source_player" | "group_members")
+}
+
+/// The other players that music is taken from, or shared with.
+pub(super) fn players(call: &Call) -> impl Iterator<Item = EntityId> {
+    let named = call.data.iter().filter(|(key, _)| names_players(key) && !is_script_start(call));
+    named.flat_map(|(_, value)| items(value)).filter_map(Value::as_str).map(EntityId::from)
+}
+
+/// They change too, so each must be an exposed player that can take part.
+pub(super) fn admit_players(call: &Call, entity: &Entity, home: &Home) -> Result<(), Rejection> {
+    for id in players(call) {
+        let other = home.entity(&id).filter(|other| other.domain() == "media_player" && other.id != entity.id);
+        let other = other.ok_or_else(|| Rejection::NotAllowed { what: id.to_string() })?;
+        if !other.exposed {
+            return Err(Rejection::NotExposed { entity: id });
+        }
+        if let Some(service) = services::Service::find(call.domain(), call.name()).filter(|own| !own.suits(other)) {
+            return Err(services::unsupported(other, service.ability));
+        }
+    }
+    Ok(())
 }
 
 pub(super) fn admit_fields(call: &Call, script: &Entity, home: &Home) -> Result<(), Rejection> {

@@ -152,6 +152,7 @@ fn describe(reading: &Reading, entity: &Entity, home: &Home) -> String {
             let title = state.text("media_artist").map_or(title.into(), |artist| say!("fact.by", title, artist));
             if state.value == "playing" { say!("call.playing", title) } else { say!("fact.paused_on", title) }
         }),
+        Some("media_album_name") => state.text("media_album_name").map(|album| say!("fact.album", album)),
         Some("is_volume_muted") if state.flag("is_volume_muted") => Some(say!("call.muted")),
         Some("is_volume_muted") => Some(say!("fact.not", word = say!("call.muted"))),
         Some(other) => state.text(other).map(|text| say!("fact.set_to", setting = text.replace('_', " "))),

@@ -1,5 +1,7 @@
 //! What became of service calls, with the devices that failed named apart from those that did not.
 
+use std::time::Duration;
+
 use serde_json::Value;
 
 use super::{
@@ -96,6 +98,18 @@ fn result(call: &Call, ids: &[EntityId], home: &Home, states: States) -> Option<
     let flag = |key: &str| call.data.get(key) == Some(&Value::Bool(true));
     Some(match call.name() {
         "add_item" | "remove_item" | "update_item" | "media_next_track" | "media_previous_track" => return None,
+        "transfer_queue" => match state.and_then(|state| state.text("media_title")) {
+            Some(title) => say!("call.playing", title),
+            None => by_service("reached", call).into(),
+        },
+        "join" => say!("call.joined", others = others(call, home)),
+        "shuffle_set" if flag("shuffle") => say!("call.shuffling"),
+        "shuffle_set" => say!("call.in_order"),
+        "repeat_set" if call.text("repeat") == Some("one") => say!("call.repeating_one"),
+        "repeat_set" if call.text("repeat") == Some("all") => say!("call.repeating_all"),
+        "repeat_set" => say!("call.not_repeating"),
+        "media_seek" if call.number("seek_position") == Some(0.0) => say!("call.at_the_start"),
+        "media_seek" => say!("call.position", position = position(call)),
         "search_media" => {
             say!("call.playing", title = state.and_then(|s| s.text("media_title")).or(call.text("search_query"))?)
         }
@@ -152,6 +166,15 @@ fn setting(call: &Call) -> String {
     list(call.data.iter().map(part).collect(), "and")
 }
 
+fn position(call: &Call) -> String {
+    phrase::duration(Duration::try_from_secs_f64(call.number("seek_position").unwrap_or(0.0)).unwrap_or_default())
+}
+
+/// The players that music is taken from, or shared with.
+fn others(call: &Call, home: &Home) -> String {
+    phrase::subject(&call.other_players(), home).text
+}
+
 fn rooms(call: &Call, home: &Home) -> String {
     let ids =
         call.data.get("cleaning_area_id").and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_str);
@@ -166,6 +189,13 @@ pub(super) fn deed(call: &Call, subject: &str, home: &Home) -> String {
         "turn_on" if matches!(call.domain(), "script" | "scene") => return say!("call.start", subject),
         "clean_area" => return say!("call.clean", subject, rooms = rooms(call, home)),
         "volume_mute" if call.data.values().all(|muted| muted == false) => return say!("call.unmute", subject),
+        "join" => return say!("call.join", subject, others = others(call, home)),
+        "transfer_queue" => return say!("call.transfer", subject, others = others(call, home)),
+        "media_seek" if call.number("seek_position") == Some(0.0) => return say!("call.start_again", subject),
+        "media_seek" => return say!("call.seek", subject, position = position(call)),
+        "shuffle_set" if call.data.values().all(|on| on == false) => return say!("call.stop_shuffling", subject),
+        "repeat_set" if call.text("repeat") == Some("off") => return say!("call.stop_repeating", subject),
+        "shuffle_set" | "repeat_set" => by_service("deed", call),
         "set_hvac_mode" if call.text("hvac_mode") == Some("off") => book::get("deed", "turn_off").unwrap_or_default(),
         "volume_mute" | "oscillate" => by_service("deed", call),
         _ if !call.data.is_empty() && !has_words => return say!("call.set", subject, setting = setting(call)),

@@ -109,6 +109,7 @@ impl Foreign<'_> {
         let part = |(key, value): (&String, &serde_json::Value)| {
             let value = match key.as_str() {
                 "item" | "option" | "source" => return value.as_str().map(str::to_owned),
+                "seek_position" => return None,
                 "brightness" => (value.as_f64()? / 2.55).round(),
                 "volume_level" => value.as_f64()? * 100.0,
                 _ => value.as_f64()?,
@@ -139,14 +140,14 @@ impl Foreign<'_> {
         let due = |job: &Job| job.plan.steps.first().map(|step| self.scheduled(step, job.due));
         let sentences: Vec<_> = match outcome {
             TimerOutcome::Started(timer) => vec![self.say(Phrase::TimerSet, "", &self.duration(timer.length))],
-            TimerOutcome::Status(timers) | TimerOutcome::Changed(timers) => {
+            TimerOutcome::Status(timers) | TimerOutcome::Changed(timers) | TimerOutcome::Reset { timers, .. } => {
                 timers.iter().take(MOST).map(left).collect()
             }
             TimerOutcome::Delayed(jobs) => jobs.iter().take(MOST).filter_map(due).collect(),
             TimerOutcome::DelayedCancelled(jobs) if jobs.is_empty() => Vec::new(),
             TimerOutcome::Cancelled(_) | TimerOutcome::DelayedCancelled(_) => vec![self.plain(Phrase::Cancelled)],
             TimerOutcome::WhichTimer(_) | TimerOutcome::WhichDelayed(_) => vec![self.plain(Phrase::Which)],
-            TimerOutcome::NoSuchTimer => Vec::new(),
+            TimerOutcome::NoSuchTimer | TimerOutcome::Others(_) => Vec::new(),
         };
         if sentences.is_empty() { self.plain(Phrase::NoTimer) } else { sentences.join(" ") }
     }
@@ -248,7 +249,7 @@ fn achieved(call: &Call, has_value: bool) -> Phrase {
         "close_cover" | "close_valve" => Phrase::Closed,
         "lock" => Phrase::Locked,
         "unlock" => Phrase::Unlocked,
-        "media_play" | "search_media" => Phrase::Playing,
+        "media_play" | "search_media" | "transfer_queue" => Phrase::Playing,
         "media_pause" | "pause" => Phrase::Paused,
         "start" | "clean_area" => Phrase::Cleaning,
         "return_to_base" | "dock" => Phrase::Docked,

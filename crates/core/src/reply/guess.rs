@@ -39,10 +39,6 @@ fn offer(step: &Step, home: &Home) -> String {
     let what = match &step.action {
         Action::Call(call) => calls::deed(call, &phrase::located(&call.entities, home), home),
         Action::Query(query) => enquiry(query, home),
-        Action::AnnounceIn(areas, _) => {
-            let rooms = list(areas.iter().map(|id| phrase::area(id, home)).collect(), "and");
-            say!("name.in_room", name = deed(step, home), room = rooms)
-        }
         Action::HandOver(sentence) => say!("guess.run", sentence = sentence.text),
         _ => deed(step, home),
     };

@@ -135,7 +135,12 @@ fn deed(step: &Step, home: &Home) -> String {
     match &step.action {
         Action::Call(call) => calls::deed(call, &phrase::subject(&call.entities, home).text, home),
         Action::Timer(action) => schedule::deed(action),
-        Action::Announce(text) | Action::AnnounceIn(_, text) => say!("step.announce", text),
+        Action::Announce(text) => say!("step.announce", text),
+        Action::AnnounceIn(areas, text) => {
+            let room = phrase::summary(areas.iter().map(|id| phrase::area(id, home)).collect(), 3);
+            say!("name.in_room", name = say!("step.announce", text), room)
+        }
+        Action::Reply(text) => say!("step.reply", text),
         Action::Query(Query::Left(ids)) => say!("step.leave", names = phrase::named(ids, home).text),
         Action::Query(_) => say!("step.answer"),
         Action::Application(step) => applications::deed(step),

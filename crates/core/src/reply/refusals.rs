@@ -27,6 +27,7 @@ pub fn rejection(rejection: &Rejection, home: &Home) -> String {
         Rejection::Missing(Missing::Length) => say!("which.length"),
         Rejection::Missing(Missing::Time) => say!("which.time"),
         Rejection::Missing(Missing::Value) => say!("which.value"),
+        Rejection::Missing(Missing::Message) => say!("which.message"),
         Rejection::Missing(Missing::Colour) => say!("which.colour"),
         Rejection::NotExposed { entity } => one(entity).is(&say!("refusal.not_exposed")),
         Rejection::Unavailable { entity } => one(entity).is(&say!("fact.unavailable")),

@@ -1,5 +1,7 @@
 //! Timers and delayed commands, in words.
 
+use std::time::Duration;
+
 use jiff::ZonedDateTime;
 
 use super::{
@@ -12,6 +14,8 @@ use crate::{
 };
 
 const MOST: usize = 4;
+/// Less of a timer than this has not passed, to the ear.
+const JUST_SET: Duration = Duration::from_secs(20);
 
 pub(super) fn report(outcome: &TimerOutcome, home: &Home, now: &ZonedDateTime) -> String {
     let titles = |timers: &[Timer]| timers.iter().map(title).collect::<Vec<_>>();
@@ -28,9 +32,11 @@ pub(super) fn report(outcome: &TimerOutcome, home: &Home, now: &ZonedDateTime) -
             say!("timer.set", name, length = duration(timer.length))
         }
         TimerOutcome::Cancelled(timers) => say!("timer.cancelled", timers = summary(titles(timers), MOST)),
-        TimerOutcome::Status(timers) if timers.is_empty() => say!("timer.none"),
-        TimerOutcome::Status(timers) | TimerOutcome::Changed(timers) => {
-            summary(timers.iter().map(status).collect(), MOST)
+        TimerOutcome::Status(timers) if timers.is_empty() => say!("timer.none_at_all"),
+        TimerOutcome::Status(timers) | TimerOutcome::Changed(timers) => statuses(timers, home),
+        TimerOutcome::Others(timers) => say!("timer.only_others", timers = statuses(timers, home)),
+        TimerOutcome::Reset { timers, is_restart } => {
+            summary(timers.iter().map(|timer| reset(timer, *is_restart)).collect(), MOST)
         }
         TimerOutcome::NoSuchTimer => say!("timer.none"),
         TimerOutcome::WhichTimer(timers) if timers.len() > MOST => {
@@ -62,12 +68,33 @@ fn chosen(choice: &TimerChoice) -> String {
     }
 }
 
-fn status(timer: &Timer) -> String {
-    if timer.is_finished() {
-        return say!("timer.done", timer = title(timer));
+/// Each with its room, if they are in several.
+fn statuses(timers: &[Timer], home: &Home) -> String {
+    let are_apart = timers.iter().any(|timer| timer.area != timers[0].area);
+    let located = |timer: &Timer| match timer.area.as_ref().filter(|_| are_apart) {
+        Some(area) => say!("name.in_room", name = title(timer), room = phrase::area(area, home)),
+        None => title(timer),
+    };
+    summary(timers.iter().map(|timer| status(located(timer), timer)).collect(), MOST)
+}
+
+fn status(timer: String, of: &Timer) -> String {
+    let left = duration(of.left);
+    match (of.is_finished(), of.paused) {
+        (true, _) => say!("timer.done", timer),
+        (_, true) => say!("timer.paused", timer, left),
+        (_, false) => say!("timer.left", timer, left),
     }
-    let (timer, left, is_paused) = (title(timer), duration(timer.left), timer.paused);
-    if is_paused { say!("timer.paused", timer, left) } else { say!("timer.left", timer, left) }
+}
+
+fn reset(of: &Timer, is_restart: bool) -> String {
+    let timer = of.name.as_ref().map_or_else(|| say!("timer.any"), |name| say!("timer.named", name));
+    let length = duration(of.length);
+    match is_restart {
+        true => say!("timer.restarted", timer, length),
+        false if of.length.abs_diff(of.left) < JUST_SET => say!("timer.resized", timer, length),
+        false => say!("timer.resized_with", timer, length, left = duration(of.left)),
+    }
 }
 
 pub(super) fn deed(action: &TimerAction) -> String {
@@ -79,6 +106,13 @@ pub(super) fn deed(action: &TimerAction) -> String {
         TimerAction::Resume(choice) => say!("timer.resume", timer = chosen(choice)),
         TimerAction::Add(choice, more) => say!("timer.add", length = duration(*more), timer = chosen(choice)),
         TimerAction::Subtract(choice, less) => say!("timer.subtract", length = duration(*less), timer = chosen(choice)),
+        TimerAction::Restart(choice, None) | TimerAction::StartAgain(choice) => {
+            say!("timer.restart", timer = chosen(choice))
+        }
+        TimerAction::Restart(choice, Some(length)) | TimerAction::Resize(choice, length) => {
+            say!("timer.resize", timer = chosen(choice), length = duration(*length))
+        }
+        TimerAction::Rename(choice, name) => say!("timer.rename", timer = chosen(choice), name),
         TimerAction::Status(choice) => say!("timer.status", timer = chosen(choice)),
         TimerAction::ListDelayed => say!("timer.list_scheduled"),
         TimerAction::CancelDelayed { .. } | TimerAction::Withdraw(_) => say!("timer.cancel_scheduled"),

@@ -14,7 +14,7 @@ from homeassistant.helpers.http import KEY_HASS, HomeAssistantView
 from homeassistant.helpers.storage import Store
 from homeassistant.helpers.typing import ConfigType
 
-from . import scoring
+from . import music_assistant, scoring
 from .const import DOMAIN, Description
 from .home import Home
 from .journal import Journal
@@ -88,5 +88,6 @@ async def async_setup_entry(hass: HomeAssistant, entry: ConfigEntry) -> bool:
     hass.services.async_register(DOMAIN, "load", load, supports_response=SupportsResponse.OPTIONAL)
     hass.services.async_register(DOMAIN, "fault", fault)
     hass.services.async_register(DOMAIN, "calls", list_calls, supports_response=SupportsResponse.ONLY)
+    music_assistant.register(hass, home)
     scoring.register(hass, home, calls)
     return True

@@ -24,14 +24,15 @@ word_lists! {
         still no cancel percent to on power light rather back whole room lower add by is know of off ones have been
         check also time the_or_my at night half quarter midnight past weekend set music there please if_ not }
     noun { both no_names plurals in_names own rooms lights common numbered }
-    announce { towards everywhere verbs message_links }
+    announce { towards everywhere verbs message_links addressed_verbs to_someone say tell let_ ask asking call and_say
+        directions for_or_to occasions come replies other_media movements everyone floors sender }
     applications { open close running noun which nouns are_there }
     aside { occasions links requests reasons purposes aims beneficiaries long_spells subjects copulas verbs
         remark_starts rhetorical denials harmless_denials unneeded second_thoughts conditions timings limits
         present_times reporting listeners wishes open_ends unmarked_open_ends takes_a_clause adverb_ending
         false_starts unfinished pronouns before_subject sweeping being_in outdoors determiners after_contraction
         request_ends continuations participle_endings no_places in_every_room theirs }
-    choice { verbs links starts links_alone }
+    choice { verbs links links_alone }
     clause { warmth excess mild felt_here contented ensuring indefinite exclamations the_sound sound_makers homeward pointing
         powering cutting intensifiers about_that shades about_colour around some_of }
     command { alarm_modes chore_objects goes_on sets_off about_coffee morning_coffee needs_no_object idioms between
@@ -44,7 +45,10 @@ word_lists! {
     lists { pairs add add_links remove remove_links complete complete_links before_item what_to_buy shopping_list
         before_asked_item after_asked_item asks_for_all shopping names after_item lacking used_up
         before_lacked_item no_item that_item more_items away as_well instead after_correction corrections }
-    media { play transport before_title bare_places genres links rooms conditions }
+    media { play hear before_hear shuffle requests transport any_music no_titles not_named before_title before_music before_class
+        after_class padding from_a_work no_artists bare_places before_no_place everywhere here except genres moods
+        radio stations worn games games_start links rooms conditions purposes afterwords services shuffled repeated
+        quietly until_asleep at_volume percent track_down locate queued what_plays }
     misheard { household qualifiers }
     own_volume { speak own little up down set }
     paraphrase { ways }
@@ -59,12 +63,14 @@ word_lists! {
         rhymes_with_light misheard_timer sets_timer before_timer timer_for second_halves one_word stuttered
         after_is }
     tag { people_after_all gerunds corrections }
+    television { apps inputs labels }
     time { morning evening times_of_day periods regularly weekdays day_words minus extra roughly before_delay
         after_delay before_span hence until before_sun days before_weekday every after_every after_clock tomorrow
         tonight noon zero day_after_tomorrow vague_delays vague_days vague_spans about }
     timers { timer start cancel add subtract status frame asking no_name delayed delayed_frame cancel_last
         pause_last resume_last how_long time_left subtract_links pause resume all asks_when delayed_verbs
-        not_delayed all_delayed turning another more naming on_the_timer usual_unit make_it }
+        not_delayed all_delayed turning another more naming on_the_timer usual_unit make_it sleep lead_ins afterwords nouns
+        pronouns other latest links determiners foods cookers no_timers follow_ups no_start counts takes second until }
     topics { frame weather warmth calendar ahead the_weather today date what_is_today weather_frame future
         calendar_frame about_a_day }
 }

@@ -40,6 +40,8 @@ pub(crate) struct Tables {
     pub(crate) beyond_anywhere: Vec<(Phrases, String)>,
     pub(crate) arming: Vec<(Phrases, String)>,
     pub(crate) media_classes: Vec<(Phrases, String)>,
+    pub(crate) sources: Vec<Phrases>,
+    pub(crate) relatives: Vec<Phrases>,
     pub(crate) written_fractions: HashMap<String, String>,
     pub(crate) sun: BTreeMap<String, Phrases>,
     pub(crate) skies: BTreeMap<String, Phrases>,

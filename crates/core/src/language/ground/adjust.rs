@@ -3,6 +3,7 @@
 use super::{
     devices::{self, Dial, DialUnit},
     operate::{Amount, Value, dial_name},
+    players,
 };
 use crate::language::{
     Read,
@@ -185,6 +186,9 @@ fn set_one(property: Option<Property>, value: Value, entity: &Entity, home: &Hom
         Value::Number(number, unit) => {
             let dial = dial(property, entity)?;
             let number = match entity.state.number("percentage_step") {
+                _ if unit.is_none() && dial.key == "volume_level" && !players::is_screen(entity, home) => {
+                    players::out_of_ten(number)
+                }
                 // "Speed 2" of a fan that has three.
                 Some(step) if unit.is_none() && step > 10.0 && number * step <= 100.5 => {
                     (number * step).min(100.0).round()

@@ -14,14 +14,17 @@ pub(super) mod measure;
 mod nature;
 pub(super) mod operate;
 pub(super) mod options;
+pub(super) mod playback;
+pub(super) mod players;
 mod presence;
 pub(super) mod resolve;
 mod rewording;
+pub(super) mod sources;
 pub(super) mod steps;
 mod sweep;
 pub(super) mod targets;
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;
 mod thermostat;
 mod things;
 mod twins;

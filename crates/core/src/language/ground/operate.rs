@@ -108,7 +108,7 @@ impl Operation {
     /// The operation of that name. One that sets a dial sets it to `number`, in the dial's own unit.
     pub(crate) fn named(name: &str, number: f64) -> Option<Self> {
         let set = |(_, property): &(&str, Option<Property>)| {
-            let unit = property.filter(|own| *own == Property::Speed).map(|_| Unit::Percent);
+            let unit = property.filter(|own| matches!(own, Property::Speed | Property::Volume)).map(|_| Unit::Percent);
             Self::Set(*property, vec![Value::Number(number, unit)])
         };
         let plain = PLAIN.iter().find(|(own, _)| *own == name).map(|(_, operation)| operation.clone());

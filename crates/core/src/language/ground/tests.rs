@@ -12,7 +12,7 @@ use crate::{
 const HEATS: &str =
     r#""hvac_modes": ["off", "heat"], "supported_features": 385, "temperature": 20, "current_temperature": 19"#;
 
-fn home(rooms: &str, entities: &[&str]) -> Home {
+pub(in crate::language) fn home(rooms: &str, entities: &[&str]) -> Home {
     let mut layout = Layout::default();
     for room in rooms.split(", ") {
         let (name, floor) = room.split_once('/').map_or((room, None), |(name, floor)| (name, Some(floor.to_owned())));

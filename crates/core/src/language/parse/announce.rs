@@ -1,55 +1,182 @@
-//! "Announce that …", everywhere or in one place. A place that is not there must never become everywhere.
+//! The intercom: "announce that …", "tell Emma …", "call the kids for dinner" and the reply to one. What follows the
+//! address is the message, and is never read as a command. A place that is not there must never become everywhere.
 
-use super::sentence::{join, quote};
+use std::time::Duration;
+
+use super::{
+    addressee::{self, Addressee},
+    command::Command,
+    sentence::{opened, pause_before, quote, trim},
+    tag::Tag,
+    time,
+};
 use crate::{
-    home::{
-        AreaId,
-        words::{self, Word},
-    },
-    language::{Read, Situation, english::EN},
-    plan::{Action, Rejection},
+    home::words::Word,
+    language::{Focus, Read, Situation, english::EN},
+    plan::{Action, Missing, Rejection, Step},
 };
 
-pub(crate) fn read(text: &str, all: &[Word], situation: &Situation) -> Option<Read<Action>> {
-    let rest = EN.announce.verbs.strip(all).filter(|rest| !rest.is_empty())?;
-    let message = |words: &[Word]| {
-        let words = EN.common.that.strip(words).unwrap_or(words);
-        (!words.is_empty()).then(|| quote(text, words)).ok_or(Rejection::NotUnderstood)
-    };
-    // After "announce that", a place is part of the message.
-    if EN.announce.message_links.strip_end(&all[..all.len() - rest.len()]).is_some() {
-        return Some(Ok(Action::Announce(quote(text, rest))));
-    }
-    if let Some(rest) = EN.announce.everywhere.strip(rest) {
-        return Some(message(rest).map(Action::Announce));
-    }
-    let towards = EN.announce.towards.strip(rest);
-    let named = towards.unwrap_or(rest);
-    let place = (1..=named.len()).rev().find_map(|length| {
-        let (name, rest) = named.split_at(length);
-        // "Announce kitchen is closed" is a message, and "announce upstairs that …" is not.
-        let is_address = towards.is_some() || EN.common.that.strip(rest).is_some();
-        Some((areas(name, situation).filter(|_| is_address)?, rest))
-    });
-    Some(match (place, towards.and_then(|named| EN.common.that.splits(named).next())) {
-        // "In the kitchen and the hall" must not be read out in the kitchen.
-        (Some((_, rest)), _) if EN.common.and_or.strip(rest).is_some() => Err(Rejection::NotUnderstood),
-        (Some((areas, rest)), _) => message(rest).map(|text| Action::AnnounceIn(areas, text)),
-        (None, Some(_)) => Err(Rejection::Because("I don't know that room.")),
-        (None, None) => Ok(Action::Announce(quote(text, rest))),
-    })
+/// No address has more words.
+const LONGEST_ADDRESS: usize = 9;
+
+struct Message {
+    to: Addressee,
+    text: String,
+    delay: Option<Duration>,
 }
 
-/// One place, or several joined by "and".
-fn areas(name: &[Word], situation: &Situation) -> Option<Vec<AreaId>> {
-    let place = |name: &[Word]| situation.home.names.place(&words::key(&join(name)));
-    let each = || {
-        let names = name.split(|word| EN.common.and.has(&word.text));
-        names.map(|name| place(EN.common.in_.strip(name).unwrap_or(name))).collect::<Option<Vec<_>>>()
+/// Whether the words ask for a message to be passed on, so that nothing in them is to be read in any other way.
+pub(crate) fn is_message(text: &str, words: &[Word], situation: &Situation) -> bool {
+    read(text, words, situation).is_some()
+}
+
+pub(crate) fn read(text: &str, words: &[Word], situation: &Situation) -> Option<Read<Command>> {
+    let (delay, words) = match delay(words, situation) {
+        Some((delay, rest)) => (Some(delay), opened(rest)),
+        None => (None, words),
     };
-    // A key leaves out "the", which here begins the message.
-    place(name)
-        .map(<[_]>::to_vec)
-        .or_else(|| Some(each()?.concat()))
-        .filter(|_| EN.common.the.strip_end(name).is_none())
+    let readers = [reply, announcement, summons, told, told_afterwards];
+    let message = readers.into_iter().find_map(|reader| reader(text, words, situation))?;
+    Some(message.and_then(|message| {
+        if message.text.is_empty() {
+            return Err(Rejection::Missing(Missing::Message));
+        }
+        let action = match message.to {
+            Addressee::Everyone => Action::Announce(message.text),
+            Addressee::Person(name) => Action::Announce(format!("{name}, {}", message.text)),
+            Addressee::Rooms(areas) => Action::AnnounceIn(areas, message.text),
+            Addressee::Sender => Action::Reply(message.text),
+            Addressee::Away => return Err(Rejection::Because("They aren't home, and I can't send messages.")),
+        };
+        Ok(Command {
+            steps: vec![Step { delay: message.delay.or(delay), ..action.into() }],
+            focus: Some(Focus::other()),
+        })
+    }))
+}
+
+/// The "in ten minutes" or "at 7" with which `words` start, and what follows.
+fn delay<'w>(words: &'w [Word], situation: &Situation) -> Option<(Duration, &'w [Word])> {
+    match time::tag(words, situation)? {
+        (Tag::Delay(delay, _), length) => Some((delay, &words[length..])),
+        _ => None,
+    }
+}
+
+/// `words` follow the address. A time is the message's own unless it comes before it.
+fn message(text: &str, to: Addressee, words: &[Word], situation: &Situation) -> Read<Message> {
+    let leads_to_it = |rest: &[Word]| {
+        rest.is_empty() || EN.announce.message_links.starts(rest) || pause_before(text, words, words.len() - rest.len())
+    };
+    let is_vague = |(tag, length): (Tag, usize)| {
+        matches!(tag, Tag::Vague(_)) && EN.announce.message_links.starts(&words[length..])
+    };
+    let (delay, words) = match delay(words, situation).filter(|(_, rest)| leads_to_it(rest)) {
+        Some((delay, rest)) => (Some(delay), rest),
+        None if time::tag(words, situation).is_some_and(is_vague) => {
+            return Err(Rejection::Because("Say that again with a time, such as in ten minutes."));
+        }
+        None => (None, words),
+    };
+    let words = EN.announce.message_links.strip(words).unwrap_or(words);
+    Ok(Message { to, text: quote(text, words), delay })
+}
+
+/// "Reply that I'm coming"
+fn reply(text: &str, words: &[Word], situation: &Situation) -> Option<Read<Message>> {
+    let rest = EN.announce.replies.strip(words).filter(|_| !EN.announce.other_media.within(words))?;
+    let Some(named) = EN.common.to.strip(rest) else { return Some(message(text, Addressee::Sender, rest, situation)) };
+    let (to, rest) = address(text, named, situation)?;
+    Some(message(text, to, rest, situation))
+}
+
+/// "Announce that …", "broadcast to the kitchen …", "make an announcement"
+fn announcement(text: &str, words: &[Word], situation: &Situation) -> Option<Read<Message>> {
+    let is_only_with_an_address = !EN.announce.verbs.starts(words);
+    let rest = EN.announce.verbs.strip(words).or_else(|| EN.announce.addressed_verbs.strip(words))?;
+    let (early, rest) = match delay(rest, situation).filter(|(_, rest)| EN.announce.towards.starts(rest)) {
+        Some((delay, rest)) => (Some(delay), rest),
+        None => (None, rest),
+    };
+    let towards = EN.announce.towards.strip(rest);
+    let addressed = address(text, towards.unwrap_or(rest), situation).filter(|(to, after)| {
+        // "Announce kitchen is closed" is a message, and "announce upstairs that …" is not.
+        let is_everywhere = *to == Addressee::Everyone && EN.announce.everywhere.starts(rest);
+        let is_a_recipient = EN.announce.to_someone.strip_end(&words[..words.len() - rest.len()]).is_some();
+        towards.is_some() || is_everywhere || is_a_recipient || EN.common.that.starts(after)
+    });
+    let is_a_time = time::tag(rest, situation).is_some();
+    let message = match addressed.or_else(|| address_at_the_end(text, rest, situation).filter(|_| towards.is_none())) {
+        // Nobody in the house is sent a text.
+        Some((Addressee::Person(_), _)) if is_only_with_an_address && !EN.announce.say.starts(words) => return None,
+        // "In the kitchen and the dungeon" must not be read out in the kitchen.
+        Some((_, rest)) if EN.common.and_or.starts(rest) => Err(Rejection::Because("I don't know that room.")),
+        Some((to, rest)) => message(text, to, rest, situation),
+        None if is_only_with_an_address => return None,
+        None if !is_a_time && towards.is_some_and(|named| EN.common.that.within(named)) => {
+            Err(Rejection::Because("I don't know that room."))
+        }
+        None => message(text, Addressee::Everyone, rest, situation),
+    };
+    Some(message.map(|message| Message { delay: message.delay.or(early), ..message }))
+}
+
+/// "Announce dinner is ready to the kids' room". After "that", and after "in", a place is part of the message.
+fn address_at_the_end<'w>(text: &str, words: &'w [Word], situation: &Situation) -> Option<(Addressee, &'w [Word])> {
+    let mut splits = EN.common.to.splits(words).filter(|(message, _)| {
+        !message.is_empty() && !EN.common.that.starts(message) && !EN.announce.movements.within(message)
+    });
+    splits.find_map(|(message, named)| Some((addressee::read(text, named, situation)?, message)))
+}
+
+/// "Tell the kitchen that …", "let Emma know …", "ask Jack to …"
+fn told(text: &str, words: &[Word], situation: &Situation) -> Option<Read<Message>> {
+    let named = EN.announce.tell.strip(words).or_else(|| EN.announce.let_.strip(words))?;
+    let (to, rest) = address(text, named, situation)?;
+    let rest = if EN.announce.let_.starts(words) { EN.common.know.strip(rest)? } else { rest };
+    // "Tell it to stop" and "tell them to close" may be about devices.
+    let is_about_devices = situation.focus.first().is_some_and(|last| !last.entities.is_empty());
+    if EN.common.and_or.starts(rest) || (to == Addressee::Sender && is_about_devices && EN.common.to.starts(rest)) {
+        return None;
+    }
+    let asks = EN.announce.ask.starts(words) && !EN.announce.message_links.starts(rest) && !rest.is_empty();
+    Some(message(text, to, rest, situation).map(|message| match asks && message.delay.is_none() {
+        true => Message { text: format!("{} {}", EN.announce.asking.first(), message.text), ..message },
+        false => message,
+    }))
+}
+
+/// "Dinner's ready, tell the kids"
+fn told_afterwards(text: &str, words: &[Word], situation: &Situation) -> Option<Read<Message>> {
+    let at = (2..words.len()).rfind(|&at| pause_before(text, words, at))?;
+    let (said, request) = (&words[..at], trim(&words[at..]));
+    let is_a_statement = EN.aside.copulas.within(said) || EN.aside.subjects.starts(said);
+    let message = told(text, request, situation).filter(|_| is_a_statement)?.ok()?;
+    message.text.is_empty().then(|| Ok(Message { text: quote(text, said), ..message }))
+}
+
+/// "Call the kids for dinner", "call Emma down". With neither, it is a phone call.
+fn summons(text: &str, words: &[Word], situation: &Situation) -> Option<Read<Message>> {
+    let (to, rest) = address(text, EN.announce.call.strip(words)?, situation)?;
+    if let Some(rest) = EN.announce.and_say.strip(rest).filter(|_| !matches!(to, Addressee::Person(_))) {
+        return Some(message(text, to, rest, situation));
+    }
+    let purpose = EN.announce.directions.strip_all(rest);
+    let is_for_a_meal = EN.announce.for_or_to.strip(purpose).is_some_and(|what| EN.announce.occasions.spans(what));
+    let is_somewhere = EN.common.to.strip(purpose).and_then(|place| addressee::read(text, place, situation));
+    let is_called =
+        is_for_a_meal || matches!(is_somewhere, Some(Addressee::Rooms(_))) || (purpose.is_empty() && !rest.is_empty());
+    let text = format!("{} {}", EN.announce.come.first(), quote(text, rest));
+    (is_called && to != Addressee::Sender).then_some(Ok(Message { to, text, delay: None }))
+}
+
+/// The longest address with which `words` start, and what follows it.
+fn address<'w>(text: &str, words: &'w [Word], situation: &Situation) -> Option<(Addressee, &'w [Word])> {
+    (1..=words.len().min(LONGEST_ADDRESS)).rev().find_map(|length| {
+        let (name, rest) = words.split_at(length);
+        let to = addressee::read(text, name, situation)?;
+        // "Tell the kitchen lights to turn off"
+        let is_set_off = rest.is_empty() || pause_before(text, words, length);
+        (is_set_off || !addressee::goes_on_to_a_device(name, rest, situation)).then_some((to, rest))
+    })
 }

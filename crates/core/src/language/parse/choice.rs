@@ -1,4 +1,4 @@
-//! "Set the thermostat to eco", "put Netflix on": a choice may be any words, so the device's own list decides.
+//! "Set the thermostat to eco", "put the fan on auto": a choice may be any words, so the device's own list decides.
 
 use super::{command::Command, description::Phrase};
 use crate::{
@@ -8,7 +8,7 @@ use crate::{
         english::{self, EN},
         ground::options,
     },
-    plan::{Action, Call},
+    plan::Action,
 };
 
 pub(crate) fn read(words: &[Word], situation: &Situation) -> Option<Read<Command>> {
@@ -24,26 +24,6 @@ pub(crate) fn read(words: &[Word], situation: &Situation) -> Option<Read<Command
     let links = if verb.is_some() { &EN.choice.links } else { &EN.choice.links_alone };
     let mut splits = links.splits(rest).rev().filter(|(target, choice)| !target.is_empty() && !choice.is_empty());
     splits.find_map(|(target, choice)| choose(target, choice, situation))
-}
-
-/// "Play Netflix on the TV", "put Netflix on"
-pub(crate) fn start(words: &[Word], situation: &Situation) -> Option<Read<Command>> {
-    let put_on = || EN.common.on.strip_end(EN.choice.verbs.strip(words)?);
-    let rest = EN
-        .choice
-        .starts
-        .strip(words)
-        .or_else(put_on)
-        .or_else(|| Some(EN.choice.verbs.strip(words).unwrap_or(words)).filter(|rest| EN.common.on.within(rest)))?;
-    let (choice, target) = EN.common.on_or_in.splits(rest).next().unwrap_or((rest, &[]));
-    let is_a_name =
-        |word: &Word| situation.home.names.has_word(&word.stem()) || english::kind_named(&word.text).is_some();
-    let is_grammar = english::senses(choice).next().is_some() || choice.iter().all(is_a_name);
-    let is_a_source = |command: &Read<Command>| {
-        let selects = |call: &Call| call.service == "media_player.select_source";
-        command.as_ref().is_ok_and(|command| command.steps.iter().filter_map(|step| step.call()).any(selects))
-    };
-    if is_grammar { None } else { choose(EN.common.on_or_in.strip_all(target), choice, situation).filter(is_a_source) }
 }
 
 fn choose(target: &[Word], choice: &[Word], situation: &Situation) -> Option<Read<Command>> {

@@ -3,6 +3,7 @@
 
 use super::{
     aside::is_order,
+    media_place::is_capitalised,
     sentence::pause_before,
     tag::{self, Particle, Tag, Token, Vague, Verb},
 };
@@ -19,13 +20,15 @@ use crate::{
 };
 
 /// "Turn on the heater, no wait". `words` are `all` without their politeness.
-pub(crate) fn is_taken_back(text: &str, all: &[Word], words: &[Word]) -> bool {
+pub(crate) fn is_taken_back(text: &str, all: &[Word], words: &[Word], is_message: bool) -> bool {
     let words = EN.control.after_retraction.strip_all_from_end(words);
     // A title or a message may end in any word, so there it takes a pause as well.
-    let is_message = EN.announce.verbs.starts(words);
     let is_quoted = is_message || EN.media.play.starts(words);
     let is_set_off = |rest: &[Word]| pause_before(text, words, rest.len());
-    let plainly = EN.control.changes_of_mind.strip_end(words).is_some_and(|rest| !is_message || is_set_off(rest));
+    let plainly = EN.control.changes_of_mind.strip_end(words).is_some_and(|rest| {
+        let is_a_title = is_quoted && words.get(rest.len()).is_some_and(|word| is_capitalised(text, word));
+        !(is_message || is_a_title) || is_set_off(rest)
+    });
     // "Turn the vacuum to stop" has no command before its last word.
     let briefly = EN.control.retractions.strip_end(words).is_some_and(|rest| {
         let is_a_verb_too = EN.control.stop.is(&words[rest.len()..])

@@ -1,5 +1,6 @@
 //! Words to what a sentence asks for: its mood, its operations, and descriptions of their targets.
 
+mod addressee;
 pub(super) mod afterthought;
 mod announce;
 pub(super) mod applications;
@@ -18,8 +19,10 @@ mod keywords;
 mod limits;
 pub(super) mod lists;
 pub(super) mod media;
+mod media_place;
 pub(super) mod own_volume;
 pub(super) mod paraphrase;
+mod playback;
 pub(super) mod question;
 mod refusal;
 pub(super) mod search;
@@ -28,9 +31,14 @@ pub(super) mod sentence;
 mod several;
 mod share;
 mod skip;
+mod sleep_timer;
 pub(super) mod spelling;
 pub(super) mod tag;
+mod television;
+mod template;
 mod thermostat;
 pub(super) mod time;
+mod timer_starts;
+mod timer_talk;
 pub(super) mod timers;
 pub(super) mod topics;

@@ -3,47 +3,27 @@
 
 use serde::Deserialize;
 
-use super::{aside::is_order, sentence::trim, time};
+use super::{aside::is_order, sentence::trim, template::Templates, time};
 use crate::{
     home::words::Word,
     language::english::{EN, Phrases},
 };
 
-/// No slot takes more words.
-const LONGEST_SLOT: usize = 12;
 const LONGEST_ITEM: usize = 5;
 
 /// Forms with commas between them, and what they all mean.
 #[derive(Deserialize)]
 #[serde(from = "(Phrases, String)")]
 pub(crate) struct Paraphrase {
-    forms: Vec<Vec<Part>>,
+    forms: Templates,
     meaning: String,
-}
-
-struct Part {
-    /// The words that may stand here, or the name of a slot in braces.
-    words: Vec<String>,
-    optional: bool,
 }
 
 impl From<(Phrases, String)> for Paraphrase {
     fn from((forms, meaning): (Phrases, String)) -> Self {
-        let part = |part: &str| Part {
-            words: part.trim_end_matches('?').split('/').map(Into::into).collect(),
-            optional: part.ends_with('?'),
-        };
-        Self { forms: forms.iter().map(|form| form.split_whitespace().map(part).collect()).collect(), meaning }
+        Self { forms: forms.into(), meaning }
     }
 }
-
-impl Part {
-    fn slot(&self) -> Option<&str> {
-        self.words.first().map(String::as_str).filter(|word| word.starts_with('{'))
-    }
-}
-
-type Slots<'a> = Vec<(&'a str, &'a [Word])>;
 
 /// Each rewording of the whole of `words`, with or without their politeness.
 pub(crate) fn all<'a>(table: &'a [Paraphrase], words: &'a [Word]) -> impl Iterator<Item = Vec<Word>> {
@@ -52,27 +32,14 @@ pub(crate) fn all<'a>(table: &'a [Paraphrase], words: &'a [Word]) -> impl Iterat
     let mut shapes = vec![trim(words), EN.politeness.interjections.strip_all(unclosed), words];
     shapes.dedup_by_key(|shape| shape.len());
     table.iter().filter_map(move |paraphrase| {
-        let slots = paraphrase.forms.iter().find_map(|form| shapes.iter().find_map(|shape| fit(form, shape)))?;
-        let fill = |part: &str| match slots.iter().find(|(name, _)| *name == part) {
-            Some((_, words)) => words.to_vec(),
+        let slots = paraphrase.forms.fit(&shapes, &suits)?;
+        let fill = |part: &str| match slots.get(part) {
+            Some(words) => words.to_vec(),
             None if part.starts_with('{') => Vec::new(),
             None => vec![Word { text: part.into(), span: 0..0 }],
         };
         Some(paraphrase.meaning.split(' ').flat_map(fill).collect())
     })
-}
-
-fn fit<'a>(form: &'a [Part], words: &'a [Word]) -> Option<Slots<'a>> {
-    let Some((part, rest)) = form.split_first() else { return words.is_empty().then(Vec::new) };
-    let taken = match part.slot() {
-        Some(name) => (1..=words.len().min(LONGEST_SLOT)).find_map(|length| {
-            let mut slots = fit(rest, &words[length..]).filter(|_| suits(name, &words[..length]))?;
-            slots.push((name, &words[..length]));
-            Some(slots)
-        }),
-        None => words.first().filter(|word| part.words.contains(&word.text)).and_then(|_| fit(rest, &words[1..])),
-    };
-    taken.or_else(|| fit(rest, words).filter(|_| part.optional))
 }
 
 /// An item goes on a list unread, so it must be a plain noun phrase.
@@ -82,10 +49,6 @@ fn suits(slot: &str, words: &[Word]) -> bool {
             "{item}" => is_item(words),
             "{number}" => matches!(words, [word] if word.number().is_some()),
             "{length}" => time::duration(EN.time.roughly.strip_all(words)).is_some_and(|(_, rest)| rest.is_empty()),
-            "{music}" => {
-                EN.media.genres.within(words) && is_item(&EN.media.genres.remove_from(words))
-                    || EN.media.genres.spans(words)
-            }
             "{word}" => words.len() == 1,
             "{order}" => is_order(words),
             "{thing}" => {
@@ -111,7 +74,7 @@ mod tests {
     #[test]
     fn every_slot_is_passed_on() {
         for paraphrase in TABLES.means.iter().chain(&TABLES.suggests) {
-            for slot in paraphrase.forms.iter().flatten().filter_map(super::Part::slot) {
+            for slot in paraphrase.forms.slots() {
                 assert!(paraphrase.meaning.contains(slot), "{slot} is not in {:?}", paraphrase.meaning);
             }
         }

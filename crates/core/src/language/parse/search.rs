@@ -49,7 +49,7 @@ pub(super) fn strictly(text: &str, words: &[Word], situation: &Situation) -> Rea
 
 /// Whether another reading might do better. None may talk away a time that was too vague.
 fn leaves_room(meaning: &Read<Meaning>) -> bool {
-    let is_vague = matches!(meaning, Err(Rejection::Missing(Missing::Length | Missing::Time)));
+    let is_vague = matches!(meaning, Err(Rejection::Missing(Missing::Length | Missing::Time | Missing::Message)));
     // The denial of "I can't sleep, turn on the fan" is not about the fan.
     let only_forbids = matches!(meaning, Ok(Meaning::Say(Ending::Cancelled, _)));
     only_forbids || (!is_vague && meaning.as_ref().is_err_and(Rejection::is_doubt))

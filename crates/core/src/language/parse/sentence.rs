@@ -6,9 +6,9 @@ use super::{
     command::{self, Command},
     conditional, control,
     follow_up::Gist,
-    limits, lists, media, own_volume, question,
+    limits, lists, media, own_volume, playback, question, sleep_timer,
     tag::Tag,
-    timers, topics,
+    television, time, timer_starts, timer_talk, timers, topics,
 };
 use crate::{
     home::words::Word,
@@ -38,11 +38,13 @@ pub(crate) fn opened(mut words: &[Word]) -> &[Word] {
     words
 }
 
-/// As `trim`, but "play Rocket Man" keeps its last word.
+/// As `trim`, but "play Rocket Man" and "play Thank You" keep their last words.
 fn trim_in<'w>(text: &str, all: &'w [Word]) -> &'w [Word] {
     let (words, trimmed) = (opened(all), trim(all));
     let ends_a_title = EN.media.play.starts(words) && !pause_before(text, words, trimmed.len());
-    let tail = EN.politeness.endearments.strip(&words[trimmed.len()..]).filter(|_| ends_a_title);
+    let after = &words[trimmed.len()..];
+    let named = after.iter().take_while(|word| super::media_place::is_capitalised(text, word)).count();
+    let tail = EN.politeness.endearments.strip(after).or(Some(&after[named..])).filter(|_| ends_a_title);
     tail.map_or(trimmed, |rest| &words[..words.len() - rest.len()])
 }
 
@@ -69,6 +71,13 @@ pub(crate) fn quote(text: &str, words: &[Word]) -> String {
 
 pub(crate) fn read(text: &str, all: &[Word], situation: &Situation) -> Read<Meaning> {
     let words = trim_in(text, all);
+    // A message may hold any words, so no other reader may see them.
+    if let Some(message) = announce::read(text, words, situation).filter(|_| !time::repeats(words)) {
+        return match limits::is_taken_back(text, all, words, true) {
+            true => Ok(Meaning::Control(Control::No)),
+            false => message.map(|Command { steps, focus }| Meaning::Do { plan: Plan { steps }, focus, reply: None }),
+        };
+    }
     let reordered = afterthought::marker_first(text, words);
     let words = reordered.as_deref().unwrap_or(words);
     let says = |phrases: &Phrases| phrases.is(all) || phrases.is(words);
@@ -85,7 +94,7 @@ pub(crate) fn read(text: &str, all: &[Word], situation: &Situation) -> Read<Mean
     if let Some(control) = control::read(all, words, situation) {
         return Ok(Meaning::Control(control));
     }
-    if !is_question(words) && limits::is_taken_back(text, all, words) {
+    if !is_question(words) && limits::is_taken_back(text, all, words, false) {
         return Ok(Meaning::Control(Control::No));
     }
     if let Some(volume) = own_volume::read(words) {
@@ -95,7 +104,7 @@ pub(crate) fn read(text: &str, all: &[Word], situation: &Situation) -> Read<Mean
         true => ask(text, words, situation),
         false
             if !is_question(words)
-                && !EN.announce.verbs.starts(words)
+                && !announce::is_message(text, words, situation)
                 && !EN.lists.names.within(words)
                 && !EN.media.play.starts(words)
                 && limits::is_not_for_the_bridge(text, words, situation) =>
@@ -128,7 +137,8 @@ pub(crate) fn is_question(words: &[Word]) -> bool {
 /// Splits where a clause of another sort begins. Plain commands stay together, since they share words.
 fn statements(text: &str, words: &[Word], situation: &Situation) -> Read<Command> {
     let whole_only = is_question(words)
-        || EN.announce.verbs.strip(words).is_some()
+        || timer_starts::read(text, words, situation).is_some()
+        || announce::is_message(text, words, situation)
         || EN.sentence.denials.within(words)
         || EN.conditional.starts.within(words);
     let special = |words: &[Word]| {
@@ -136,6 +146,10 @@ fn statements(text: &str, words: &[Word], situation: &Situation) -> Read<Command
             || EN.common.list.within(words)
             || EN.media.play.strip(words).is_some()
             || choice::read(words, situation).is_some()
+            || announce::is_message(text, words, situation)
+            || television::read(text, words, situation).is_some()
+            || playback::read(text, words, situation).is_some()
+            || media::loosely(text, words, situation).is_some()
     };
     let pauses = (1..words.len()).filter(|&at| pause_before(text, words, at)).map(|at| words.split_at(at));
     // A title may hold a comma, and a correction belongs to what it corrects.
@@ -149,14 +163,20 @@ fn statements(text: &str, words: &[Word], situation: &Situation) -> Read<Command
     for (first, rest) in splits {
         let starts_anew = matches!(english::senses(trim(rest)).next(), Some((Tag::Verb(_), _)))
             || is_question(trim(rest))
-            || EN.sentence.editing_verbs.strip(trim(rest)).is_some();
+            || EN.sentence.editing_verbs.strip(trim(rest)).is_some()
+            || announce::is_message(text, trim(rest), situation)
+            || playback::read(text, trim(rest), situation).is_some();
         // "On Monday" alone would ask what is on then.
         let changes = |command: &Command| command.steps.iter().any(|step| !matches!(step.action, Action::Query(_)));
         if let Some(mut command) =
             starts_anew.then(|| statement(text, trim(first), situation).ok().filter(changes)).flatten()
         {
             let focus: Vec<_> = command.focus.iter().chain(situation.focus).cloned().collect();
-            let more = statements(text, trim(rest), &Situation { focus: &focus, ..*situation })?;
+            let more = match statements(text, trim(rest), &Situation { focus: &focus, ..*situation }) {
+                // "Play Kiss and Make Up"
+                Err(why) if why.is_doubt() && media::may_be_one_title(text, first, rest) => continue,
+                more => more?,
+            };
             command.steps.extend(more.steps);
             return Ok(Command { focus: more.focus.or(command.focus), ..command });
         }
@@ -171,21 +191,45 @@ fn single(action: Action) -> Command {
         Action::Timer(TimerAction::Start { length, name }) => {
             Some(timer(TimerChoice { name: name.clone(), length: Some(*length), ..TimerChoice::default() }))
         }
-        Action::Timer(TimerAction::Status(choice) | TimerAction::Pause(choice) | TimerAction::Resume(choice)) => {
-            Some(timer(choice.clone()))
+        Action::Timer(TimerAction::Resize(choice, length) | TimerAction::Restart(choice, Some(length))) => {
+            Some(timer(TimerChoice { length: Some(*length), ..choice.clone() }))
         }
+        Action::Timer(TimerAction::Rename(choice, name)) => {
+            Some(timer(TimerChoice { name: Some(name.clone()), area: None, ..choice.clone() }))
+        }
+        Action::Timer(TimerAction::Cancel(_)) => Some(Focus::other()),
+        Action::Timer(action) => Some(action.choice().cloned().map_or_else(Focus::other, timer)),
         Action::Query(_) => None,
         _ => Some(Focus::other()),
     };
     Command { steps: vec![action.into()], focus }
 }
 
+/// Timers and what plays, whose sentences look like others: "add 5 minutes to the rice" is about no list.
+fn about_sound(text: &str, words: &[Word], situation: &Situation) -> Option<Read<Command>> {
+    let started = |starts: Vec<TimerAction>| {
+        let each = starts.into_iter().map(|start| single(Action::Timer(start)));
+        each.reduce(|all, more| Command { steps: [all.steps, more.steps].concat(), ..more }).map(Ok)
+    };
+    // "Can I watch Netflix?" is no question.
+    let asked_for = || {
+        EN.media.requests.strip(words)?;
+        let started = television::read(text, words, situation).or_else(|| media::read(text, words, situation));
+        started.or_else(|| media::loosely(text, words, situation))
+    };
+    sleep_timer::read(text, words, is_question(words), situation)
+        .or_else(|| timer_talk::read(text, words, situation).map(|action| Ok(single(Action::Timer(action)))))
+        .or_else(|| timer_starts::read(text, words, situation).filter(|_| !is_question(words)).and_then(started))
+        .or_else(|| playback::read(text, words, situation))
+        .or_else(asked_for)
+}
+
 fn statement(text: &str, words: &[Word], situation: &Situation) -> Read<Command> {
     if words.is_empty() {
         return Err(Rejection::NotUnderstood);
     }
-    if let Some(action) = announce::read(text, words, situation) {
-        return action.map(single);
+    if let Some(command) = announce::read(text, words, situation).or_else(|| about_sound(text, words, situation)) {
+        return command;
     }
     // "Check milk off the list" only looks like "check if …".
     let asks = is_question(words);
@@ -244,20 +288,25 @@ fn question_free(words: &[Word]) -> bool {
 }
 
 pub(crate) fn order(text: &str, words: &[Word], situation: &Situation) -> Read<Command> {
-    let denied = EN.sentence.denials.within(words);
-    let names_device =
-        |stem: &str| situation.home.named_with(stem).any(|entity| entity.exposed && entity.domain() != "sensor");
-    if EN.timers.timer.within(words)
-        && names_device("timer")
+    if timers::names_a_device(words, situation)
         && let Ok(command) = command::read(words, situation)
     {
         return Ok(command);
     }
-    if let Some(action) = timers::read(text, words, false, situation).filter(|_| !denied) {
+    if let Some(command) = television::read(text, words, situation).or_else(|| media::read(text, words, situation)) {
+        return command;
+    }
+    if let Some(action) = timers::read(text, words, false, situation).filter(|_| !EN.sentence.denials.within(words)) {
         return action.map(|action| single(Action::Timer(action)));
     }
-    let chosen = || choice::start(words, situation);
-    chosen().or_else(|| media::read(text, words, situation)).unwrap_or_else(|| command::read(words, situation))
+    match command::read(words, situation) {
+        Err(why) if why.is_doubt() => media::loosely(text, words, situation).unwrap_or(Err(why)),
+        // "Put some music on" is no order to switch a player on.
+        command if media::is_for_any_music(text, words, situation) => {
+            media::loosely(text, words, situation).unwrap_or(command)
+        }
+        command => command,
+    }
 }
 
 fn ask(text: &str, words: &[Word], situation: &Situation) -> Read<Command> {

@@ -4,10 +4,9 @@ use std::time::Duration;
 
 use super::{
     description::Phrase,
-    follow_up::Gist,
     sentence::{is_question, quote},
     tag::Tag,
-    time,
+    time, timer_talk,
 };
 use crate::{
     home::words::{self, Word},
@@ -20,20 +19,23 @@ use crate::{
 };
 
 const LONGEST_NAME: usize = 6;
+/// A greater number with no unit is more likely a temperature or a time of day.
+pub(super) const MOST_BARE_MINUTES: f64 = 120.0;
 
 /// `asking` keeps a question from ever changing a timer.
 pub(crate) fn read(text: &str, words: &[Word], asking: bool, situation: &Situation) -> Option<Read<TimerAction>> {
     if let Some(action) = delayed(words, asking, situation) {
         return Some(action);
     }
-    let last = situation
-        .focus
-        .first()
-        .and_then(|focus| if let Some(Gist::Timer(choice)) = &focus.gist { Some(choice) } else { None });
-    if let Some(action) = last.and_then(|last| other_length(words, last)).filter(|_| !asking) {
+    let last = timer_talk::last(situation);
+    let mut words = corrected(&again(words, last.is_some()));
+    if let Some(action) = until_a_time(&words, situation).filter(|_| !asking) {
         return Some(Ok(action));
     }
-    let words = &corrected(&again(words, last.is_some()));
+    if EN.timers.timer.within(&words) {
+        words = with_units(&words);
+    }
+    let words = &words[..];
     if let Some(action) = named_freely(text, words).filter(|_| !asking) {
         return Some(Ok(action));
     }
@@ -65,7 +67,7 @@ pub(crate) fn read(text: &str, words: &[Word], asking: bool, situation: &Situati
     if !EN.timers.timer.within(words) && !implied {
         return None;
     }
-    let choice = |rest: &[Word], length| choice(rest, length, situation);
+    let choice = |rest: &[Word], length| choice(text, rest, length, situation);
     let length = lengths.first().map(|(length, _)| *length);
     // With two, the one after "by" is the change, and the other names the timer.
     let change = |rest: &[Word], make: fn(TimerChoice, Duration) -> TimerAction| {
@@ -84,12 +86,12 @@ pub(crate) fn read(text: &str, words: &[Word], asking: bool, situation: &Situati
     } else if let Some(rest) = verb(&EN.timers.resume) {
         choice(rest, length).map(TimerAction::Resume)
     } else if let Some(rest) = verb(&EN.timers.add).or(asks_more.then_some(&rest[..])).filter(|_| {
-        let is_existing = EN.common.to.within(&rest) || EN.timers.on_the_timer.within(&rest);
+        let is_existing = EN.common.to.within(&rest) || (last.is_some() && EN.timers.on_the_timer.within(&rest));
         implied || asks_more || is_existing || EN.timers.start.strip(words).is_none()
     }) {
         change(rest, TimerAction::Add)
     } else {
-        let name = name(verb(&EN.timers.start).unwrap_or(&rest))
+        let name = name(text, verb(&EN.timers.start).unwrap_or(&rest))
             .filter(|_| lengths.len() <= 1 && (verb(&EN.timers.start).is_some() || length.is_some()))?;
         return Some(
             length.map(|length| TimerAction::Start { length, name }).ok_or(Rejection::Missing(Missing::Length)),
@@ -98,16 +100,48 @@ pub(crate) fn read(text: &str, words: &[Word], asking: bool, situation: &Situati
     action.map(Ok)
 }
 
-/// "Actually, make it fifteen", of the timer that was just set.
-fn other_length(words: &[Word], last: &TimerChoice) -> Option<TimerAction> {
-    let (said, old) = (EN.timers.make_it.strip(EN.tag.corrections.strip_all(words))?, last.length?);
-    let in_minutes = [said, &EN.timers.usual_unit.words()].concat();
-    let is_minutes = old.as_secs() % 60 == 0 && old.as_secs() < 3600;
-    let (new, _) = time::duration(said)
-        .or(time::duration(&in_minutes).filter(|_| is_minutes))
-        .filter(|(_, rest)| rest.is_empty())?;
-    let change = if new > old { TimerAction::Add } else { TimerAction::Subtract };
-    (new != old).then(|| change(last.clone(), new.abs_diff(old)))
+/// Whether the words may name a device of the home that has "timer" in its name.
+pub(super) fn names_a_device(words: &[Word], situation: &Situation) -> bool {
+    let is_said = |name: &Vec<String>| name.iter().all(|stem| words.iter().any(|word| word.stem() == *stem));
+    let mut timers = situation.home.named_with(EN.timers.timer.first());
+    timers.any(|own| own.exposed && !matches!(own.domain(), "sensor" | "timer_list") && own.spoken.iter().any(is_said))
+}
+
+/// "Set a timer for 6 pm"
+fn until_a_time(words: &[Word], situation: &Situation) -> Option<TimerAction> {
+    let (before, rest) = EN.timers.timer.splits(EN.timers.start.strip(words).unwrap_or(words)).next()?;
+    let time = EN.timers.until.strip(rest).filter(|_| EN.common.articles.spans(before) || before.is_empty())?;
+    let is_a_length = time::duration(time).is_some() || time.iter().all(|word| word.number().is_some());
+    let at = [&EN.common.at.words(), time].concat();
+    match time::tag(&at, situation).filter(|(_, length)| *length == at.len() && !is_a_length)? {
+        (Tag::Delay(wait, _), _) => {
+            Some(TimerAction::Start { length: Duration::from_secs(wait.as_secs()), name: None })
+        }
+        _ => None,
+    }
+}
+
+/// With "minutes" after each number that has no unit and counts nothing else, and without the "second" of "a second
+/// timer". In "5 and 10 seconds" the two share a unit.
+pub(super) fn with_units(mut words: &[Word]) -> Vec<Word> {
+    let mut counted = Vec::new();
+    while let [word, after @ ..] = words {
+        if let Some(rest) = EN.timers.second.strip(words).filter(|rest| EN.timers.nouns.starts(rest)) {
+            words = rest;
+            continue;
+        }
+        let rest = time::duration(words).map_or(after, |(_, rest)| rest);
+        counted.extend_from_slice(&words[..words.len() - rest.len()]);
+        let is_bare = rest.len() == after.len() && word.number().is_some_and(|n| n > 1.0 && n <= MOST_BARE_MINUTES);
+        let may_end = after.is_empty() || EN.timers.links.starts(after) || EN.timers.more.starts(after);
+        if is_bare && (may_end || EN.timers.another.starts(after)) {
+            let shared = EN.common.and.strip(after).filter(|next| time::duration(next).is_some());
+            let unit = shared.and_then(|next| next.get(1..2).filter(|_| next[0].number().is_some()));
+            counted.extend(unit.map_or_else(|| EN.timers.usual_unit.words(), <[_]>::to_vec));
+        }
+        words = rest;
+    }
+    counted
 }
 
 /// After a timer, "set another one for 25" is a timer too, and of minutes.
@@ -170,7 +204,7 @@ fn named_freely(text: &str, words: &[Word]) -> Option<TimerAction> {
 }
 
 /// Each length of time, with whether "by" leads it, and the words that remain.
-fn lengths(mut words: &[Word]) -> (Vec<(Duration, bool)>, Vec<Word>) {
+pub(super) fn lengths(mut words: &[Word]) -> (Vec<(Duration, bool)>, Vec<Word>) {
     let (mut lengths, mut rest) = (Vec::new(), Vec::<Word>::new());
     while let [word, after @ ..] = words {
         words = match time::duration(words) {
@@ -188,19 +222,35 @@ fn lengths(mut words: &[Word]) -> (Vec<(Duration, bool)>, Vec<Word>) {
 }
 
 /// The outer `None` is for words that cannot be a name.
-fn name(words: &[Word]) -> Option<Option<String>> {
-    let words = EN.timers.timer.remove_from(&EN.timers.frame.remove_from(words));
-    let name = words.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ");
-    let plausible = words.len() <= 3
-        && !time::is_time_word(&words)
-        && !EN.aside.verbs.within(&words)
-        && !EN.timers.no_name.within(&words)
+pub(super) fn name(text: &str, said: &[Word]) -> Option<Option<String>> {
+    let words = EN.timers.timer.remove_from(&EN.timers.frame.remove_from(said));
+    // "Boiled eggs" has no verb in it, and an "afternoon nap" no time.
+    let unknown = EN.timers.foods.remove_from(&words);
+    let plausible = words.len() <= 4
+        && unknown.len() <= 3
+        && !time::is_time_word(&unknown)
+        && !EN.aside.verbs.within(&unknown)
+        && !EN.timers.no_name.within(&unknown)
         && words.iter().all(|word| word.number().is_none());
+    // "Mac and cheese" and "Jack's turn" are as they were said, unless other words stood between.
+    let written = quote(text, &words).to_lowercase();
+    let between = words::split(&written);
+    let is_as_written = words.iter().all(|word| between.iter().any(|own| own.text == word.text));
+    let is_whole = is_as_written
+        && between.len() <= words.len() + 1
+        && !EN.timers.timer.within(&between)
+        && !written.contains(',');
+    let name = if is_whole { written } else { super::sentence::join(&words) };
     plausible.then(|| Some(name).filter(|name| !name.is_empty()))
 }
 
-fn choice(words: &[Word], length: Option<Duration>, situation: &Situation) -> Option<TimerChoice> {
-    let name = name(words)?;
+pub(super) fn choice(
+    text: &str,
+    words: &[Word],
+    length: Option<Duration>,
+    situation: &Situation,
+) -> Option<TimerChoice> {
+    let name = name(text, words)?;
     let area = name.as_ref().and_then(|name| situation.home.names.place(&words::key(name))?.first().cloned());
     Some(TimerChoice { name, area, length, all: EN.timers.all.within(words) })
 }

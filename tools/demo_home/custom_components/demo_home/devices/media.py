@@ -43,6 +43,32 @@ class MediaPlayer(Simulated, MediaPlayerEntity):
         volume = float(values["volume_level"])
         return {"state": MediaPlayerState(state or "idle"), "volume_level": volume / 100 if volume > 1 else volume}
 
+    def titles(self, query: str) -> list[str]:
+        """Search the described library. A player without one has whatever is asked for."""
+        return [title for title in self.spec.config.get("library", [query]) if query.casefold() in title.casefold()]
+
+    def others(self, entity_ids: list[str]) -> list["MediaPlayer"]:
+        players = [self.platform.entities.get(entity_id) for entity_id in entity_ids]
+        return [player for player in players if isinstance(player, MediaPlayer)]
+
+    async def follow(self, other: "MediaPlayer", **values: Any) -> None:
+        """Play what the other plays."""
+        await self.change(
+            state=MediaPlayerState.PLAYING, media_title=other.media_title, media_artist=other.media_artist, **values
+        )
+
+    async def async_join_players(self, group_members: list[str]) -> None:
+        group = [self.entity_id, *group_members]
+        for member in self.others(group_members):
+            await member.follow(self, group_members=group)
+        await self.change(group_members=group)
+
+    async def async_unjoin_player(self) -> None:
+        await self.change(state=MediaPlayerState.IDLE, group_members=[])
+
+    async def async_media_seek(self, position: float) -> None:
+        await self.change(media_position=round(position))
+
     async def async_turn_on(self) -> None:
         await self.change(state=MediaPlayerState.IDLE if self.state is MediaPlayerState.OFF else self.state)
 
@@ -90,11 +116,10 @@ class MediaPlayer(Simulated, MediaPlayerEntity):
             media_content_type=media_type,
             media_content_id=media_id,
             media_title=media_id.removeprefix("library://"),
+            media_artist=None,
         )
 
     async def async_search_media(self, query: SearchMediaQuery) -> SearchMedia:
-        """Search the described library. A player without one has whatever is asked for."""
-        library = self.spec.config.get("library", [query.search_query])
         found = [
             BrowseMedia(
                 media_class=MediaClass.MUSIC,
@@ -104,8 +129,7 @@ class MediaPlayer(Simulated, MediaPlayerEntity):
                 can_play=True,
                 can_expand=False,
             )
-            for title in library
-            if query.search_query.casefold() in title.casefold()
+            for title in self.titles(query.search_query)
         ]
         return SearchMedia(result=found)
 
