@@ -1,4 +1,4 @@
-//! Whether a turn can go on with Home Assistant as it is. The bridge's own timers need no Home Assistant.
+//! Whether a turn can go on with Home Assistant as it is. The bridge's own timers and alarms need no Home Assistant.
 
 use std::{pin::pin, time::Duration};
 
@@ -16,7 +16,8 @@ const TIMER_WAIT: Duration = Duration::from_secs(1);
 
 impl Assistant {
     pub(crate) fn is_about_timers(&self, text: &str) -> bool {
-        is_about_timers(&self.0.understander.rules(Request { text, ..Request::default() }))
+        language::answer_to_ringing(text).is_some()
+            || is_about_timers(&self.0.understander.rules(Request { text, ..Request::default() }))
     }
 }
 
@@ -41,6 +42,7 @@ impl Turn<'_> {
         match (read(text), pending) {
             _ if understander.has_pattern(text) => false,
             (_, Some(Pending::Timer(timers))) if language::pick_timer(text, timers).is_some() => true,
+            (_, Some(Pending::Alarm(_))) => true,
             (Err(_), Some(Pending::Rest)) => is_about_timers(&read(&format!("{} {text}", last.text))),
             (Ok(Meaning::Control(Control::Undo)), None) => {
                 self.conversation.undo().is_ok_and(|plan| has_only_timers(&plan))
@@ -58,5 +60,7 @@ fn is_about_timers(meaning: &Result<Meaning, Rejection>) -> bool {
 }
 
 fn has_only_timers(plan: &Plan) -> bool {
-    plan.steps.iter().all(|step| matches!(step.action, Action::Timer(_)) && step.conditions.is_empty())
+    plan.steps
+        .iter()
+        .all(|step| matches!(step.action, Action::Timer(_) | Action::Alarm(_)) && step.conditions.is_empty())
 }

@@ -8,9 +8,9 @@ use tokio::time::Instant;
 use super::{Parts, consent::Question, guess::Guess};
 use crate::{
     home::{AreaId, EntityId},
-    language::{self, Focus, Meaning},
+    language::{self, Focus, Meaning, Situation},
     phrase::Phrase,
-    plan::{Action, Outcome, Plan, Rejection, StepOutcome, Timer, TimerAction, TimerOutcome, Undo},
+    plan::{Action, AlarmResult, Outcome, Plan, Rejection, StepOutcome, Timer, TimerAction, TimerOutcome, Undo},
     turn::{Record, UnderstoodBy},
     understand::{Inquiry, Request, Understanding},
 };
@@ -28,6 +28,7 @@ pub(super) enum Pending {
     Choice(Vec<EntityId>),
     Timer(Vec<Timer>),
     Delayed(Vec<EntityId>),
+    Alarm(Box<AlarmResult>),
     /// The missing end of the sentence.
     Rest,
     /// Claude asked, so it gets the answer.
@@ -37,6 +38,7 @@ pub(super) enum Pending {
 impl Pending {
     pub(super) fn after(outcome: &Outcome) -> Option<Self> {
         outcome.steps.iter().find_map(|step| match step {
+            StepOutcome::Alarm(outcome) if outcome.is_a_question() => Some(Self::Alarm(outcome.result.clone().into())),
             StepOutcome::Timer(TimerOutcome::WhichTimer(timers)) => Some(Self::Timer(timers.clone())),
             StepOutcome::Timer(TimerOutcome::WhichDelayed(jobs)) => Some(Self::Delayed(
                 jobs.iter().flat_map(|job| job.plan.calls()).flat_map(|call| call.entities.clone()).collect(),
@@ -98,6 +100,12 @@ impl Conversation {
                 {
                     plan.steps.retain_mut(|step| step.action.timer_choice().map(|own| *own = choice.clone()).is_some());
                     return Understanding::of(UnderstoodBy::Rules, Ok(Meaning::plan(plan)));
+                }
+            }
+            Some(Pending::Alarm(question)) => {
+                let answer = |situation: &Situation| language::answer_about_alarms(question, text, situation);
+                if let Some(meaning) = parts.understander.in_situation(self.request(text, area), answer) {
+                    return Understanding::of(UnderstoodBy::Rules, Ok(meaning));
                 }
             }
             Some(Pending::Delayed(entities)) => {

@@ -1,11 +1,13 @@
-//! What a few words mean that were said over a reply or a ringing timer. They are no turn: an answer among them is
+//! What a few words mean that were said over a reply or something that rings. They are no turn: an answer among them is
 //! heard again in full, so nothing here can be a yes.
+
+use std::time::Duration;
 
 use tokio::time::Instant;
 
 use super::{Assistant, Pending};
 use crate::{
-    language::{self, Control, Meaning},
+    language::{self, Control, Meaning, RingAnswer},
     transcribe::Transcriber,
     turn::Context,
     understand::Request,
@@ -20,6 +22,10 @@ pub(crate) enum Interjection {
     No,
     /// A yes, or one of the choices that the open question offers.
     Answer,
+    /// These three mean something only to what rings: "I'm up", "thanks" and "five more minutes".
+    Dismiss,
+    Heard,
+    Snooze(Option<Duration>),
 }
 
 impl Assistant {
@@ -34,17 +40,20 @@ impl Assistant {
         let is_chosen = |pending: &Pending| match pending {
             Pending::Choice(choices) | Pending::Delayed(choices) => understander.pick(text, choices).is_some(),
             Pending::Timer(timers) => language::pick_timer(text, timers).is_some(),
-            Pending::Yes(_) | Pending::Guess(_) | Pending::Rest | Pending::ForClaude => false,
+            Pending::Yes(_) | Pending::Guess(_) | Pending::Alarm(_) | Pending::Rest | Pending::ForClaude => false,
         };
         match understander.rules(Request { text, ..Request::default() }) {
             _ if understander.is_stop(text) => Some(Interjection::Stop),
             Ok(Meaning::Control(Control::No)) => Some(Interjection::No),
             Ok(Meaning::Control(Control::Yes)) => Some(Interjection::Answer),
-            _ => self
-                .0
-                .conversations
-                .awaits(&context.conversation, Instant::now(), is_chosen)
-                .then_some(Interjection::Answer),
+            _ if self.0.conversations.awaits(&context.conversation, Instant::now(), is_chosen) => {
+                Some(Interjection::Answer)
+            }
+            _ => language::answer_to_ringing(text).map(|answer| match answer {
+                RingAnswer::Stop => Interjection::Dismiss,
+                RingAnswer::Heard => Interjection::Heard,
+                RingAnswer::Snooze(length) => Interjection::Snooze(length),
+            }),
         }
     }
 

@@ -12,6 +12,7 @@ mod hear;
 mod history;
 mod interjection;
 mod replan;
+mod ringing;
 mod schedule;
 mod slot;
 mod speculation;
@@ -117,6 +118,9 @@ impl Turn<'_> {
         let pending = self.conversation.take_pending(self.speech.map_or_else(Instant::now, |speech| speech.began));
         if text.chars().nth(MAX_TEXT_CHARS).is_some() {
             return self.record.end(Ending::Refused, "That is too long. Keep it under 2,000 characters.");
+        }
+        if pending.is_none() && self.answer_ringing(text).await {
+            return;
         }
         if !self.has_what_it_needs(text, pending.as_ref()).await {
             return self.record.end_with(Ending::Failed, Phrase::Unreachable);

@@ -1,6 +1,7 @@
 //! Runs a `CheckedPlan`, and finds out what really happened. Nothing else in the program changes a device.
 
 mod aftermath;
+mod alarms;
 mod announce;
 mod assist_timers;
 mod call;
@@ -173,7 +174,8 @@ impl Executor {
                 return StepOutcome::Application(asked.clone(), self.desks.run(asked, deadline).await);
             }
             (Action::Volume(change), None) => return self.change_volume(*change, origin).await,
-            (Action::Timer(action), None) => timers::run(self, action, origin, *now).await,
+            (Action::Alarm(action), None) => self.run_alarm(action, origin, *now).await,
+            (Action::Timer(action), None) => self.run_timer(action, origin, *now).await,
             (Action::Announce(_) | Action::AnnounceIn(..) | Action::Reply(_), None) => {
                 self.pass_on(plan, at, origin, now).await
             }

@@ -100,6 +100,9 @@ fn describe(event: &Event, privacy: Privacy) -> Option<(&'static str, Value)> {
                 "understood_by": turn.understood_by, "entities": entities, "text": text, "reply": reply});
             ("turn_ended", data)
         }
+        Event::AlarmDue { kind, text, room } => {
+            ("alarm_due", json!({"kind": kind, "room": room, "text": (privacy == Privacy::Minimal).then_some(text)}))
+        }
         Event::TimerFinished { text, room, .. } => {
             ("timer_finished", json!({"room": room, "text": (privacy != Privacy::Enhanced).then_some(text)}))
         }

@@ -24,6 +24,7 @@ mod steps;
 mod stock;
 mod supervisor;
 mod sync;
+mod time_zone;
 mod triggers;
 mod voice;
 
@@ -109,6 +110,8 @@ impl Client {
 
     fn unlinked(settings: &Settings, data_dir: Option<PathBuf>) -> Result<Self> {
         let copy = data_dir.map(|dir| dir.join("home.json"));
+        let mut home = Home::default();
+        home.locale.time_zone = time_zone::load(copy.as_deref());
         let shared = Arc::new(Shared {
             rest: Rest::new(settings)?,
             transport: settings.transport,
@@ -119,7 +122,7 @@ impl Client {
             taught: watch::Sender::default(),
             desks: watch::Sender::default(),
             lowered: watch::Sender::default(),
-            home: watch::Sender::default(),
+            home: watch::Sender::new(home),
             status: watch::Sender::new(Status::Connecting),
             wanted: Notify::new(),
         });

@@ -53,12 +53,14 @@ pub(super) async fn over_socket(
     layout.contents.clone_from(&shared.home.borrow().layout.contents);
     layout.sentences.clone_from(&shared.home.borrow().layout.sentences);
     layout.reactions.clone_from(&shared.home.borrow().layout.reactions);
-    let home = build(layout, states, locale(&config), shared);
+    let home = build(layout, states, locale(&config, shared), shared);
 
     // Some exposed entities have no state yet while Home Assistant starts.
     let mut watched: BTreeSet<_> =
         home.layout.entries.iter().filter(|(_, e)| e.exposed).map(|(id, _)| id.clone()).collect();
     watched.extend(crate::home::controls::ALL.map(EntityId::from));
+    // Commands may be for its next rising or setting.
+    watched.insert("sun.sun".into());
     // An edit to an automation shows in its state.
     watched.extend(home.in_domain("automation").iter().map(|automation| automation.id.clone()));
     let mut programs = Vec::new();
@@ -162,7 +164,7 @@ pub(super) async fn over_rest(shared: &Shared) -> Result<(), Fault> {
         Some(layout) => layout,
         None => areas_by_template(shared).await.unwrap_or_default(),
     };
-    shared.home.send_replace(build(layout, states, locale(&config), shared));
+    shared.home.send_replace(build(layout, states, locale(&config, shared), shared));
     controls::note(shared);
     if !exposure_over_rest(shared).await && !shared.home.borrow().entities().iter().any(|entity| entity.exposed) {
         tracing::warn!(
@@ -268,8 +270,9 @@ fn rebuild(home: &mut Home, states: Vec<(EntityId, State)>, shared: &Shared) {
     *home = build(std::mem::take(&mut home.layout), states, home.locale.clone(), shared);
 }
 
-fn locale(config: &Value) -> Locale {
+fn locale(config: &Value, shared: &Shared) -> Locale {
     let scale = if config["unit_system"]["temperature"] == "°F" { Scale::Fahrenheit } else { Scale::Celsius };
     let time_zone = config["time_zone"].as_str().and_then(|name| TimeZone::get(name).ok());
+    time_zone.iter().for_each(|zone| super::time_zone::save(shared.copy.as_deref(), zone));
     Locale { scale, time_zone: time_zone.unwrap_or_else(TimeZone::system) }
 }

@@ -1,5 +1,7 @@
 //! What listening needs from recognition and from the assistant, so that a room can be tested with neither.
 
+use std::time::Duration;
+
 use tokio::sync::watch;
 
 use super::Words;
@@ -45,7 +47,7 @@ pub(crate) trait Agent: Clone + Send + Sync + 'static {
         sequel: Sequel,
     ) -> impl Future<Output = Option<Record>> + Send;
 
-    /// What a few words mean to a reply or a ringing timer. They are no turn, and change nothing.
+    /// What a few words mean to a reply or something that rings. They are no turn, and change nothing.
     fn overhear(&self, speech: Vec<f32>) -> impl Future<Output = Option<Interjection>> + Send;
 
     /// Whether a part of `reply` would stop it.
@@ -55,6 +57,9 @@ pub(crate) trait Agent: Clone + Send + Sync + 'static {
 
     /// Takes the turn for a no.
     fn decline(&self) -> impl Future<Output = Record> + Send;
+
+    /// Takes the turn that puts off what rings.
+    fn snooze(&self, length: Option<Duration>) -> impl Future<Output = Record> + Send;
 }
 
 pub(crate) type AgentGuess<A> = Guess<<A as Agent>::Recognition>;
@@ -125,6 +130,15 @@ impl Agent for AssistantAgent {
 
     async fn decline(&self) -> Record {
         self.assistant.answer(Recognition::relayed("No."), &self.context).await
+    }
+
+    async fn snooze(&self, length: Option<Duration>) -> Record {
+        let text = match length.map(|length| length.as_secs()) {
+            None => "Snooze.".into(),
+            Some(seconds) if seconds % 60 == 0 => format!("Snooze for {} minutes.", seconds / 60),
+            Some(seconds) => format!("Snooze for {seconds} seconds."),
+        };
+        self.assistant.answer(Recognition::relayed(&text), &self.context).await
     }
 }
 

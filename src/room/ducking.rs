@@ -1,4 +1,4 @@
-//! Lowers the music in an area while a room there is in a turn, and restores it. No room waits for this.
+//! Lowers the music in an area while a room there is in a turn or rings, and restores it. No room waits for this.
 
 use std::time::Duration;
 
@@ -23,7 +23,7 @@ impl RoomServices {
                 event = events.recv() => event,
                 () = sleep(RETRY_EVERY), if is_owed => continue,
             };
-            let Ok((_, Event::Woke { room, .. })) = event else { continue };
+            let Ok((_, Event::Woke { room, .. } | Event::Rings { room })) = event else { continue };
             let Some(room) = self.rooms.named(&room) else { continue };
             if let Some(area) = self.area_of(&room) {
                 executor.lower_music(&area, f64::from(room.settings.music_volume.0) / 100.0).await;

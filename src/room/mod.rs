@@ -44,6 +44,7 @@ use notices::Notice;
 use player::{Player, ReplyPlayer};
 pub(crate) use player::{Playing, SpeakerLink};
 pub(crate) use registry::{Handle, Rooms};
+pub(crate) use ringing::{Ringer, Ringing};
 pub(crate) use sensors::RoomSensors;
 pub(crate) use services::RoomServices;
 pub(crate) use settings::{LOCAL_ROOM, Name, Named, Settings, key};
@@ -140,7 +141,7 @@ impl<A: Agent, P: Player> Room<A, P> {
                             self.converse(turn).await;
                         }
                     }
-                    Notice::Ring(text, rung) => self.ring(&text, rung).await,
+                    Notice::Ring(ringing, rung) => self.ring(&ringing, rung).await,
                 },
             }
         }
@@ -182,7 +183,7 @@ impl<A: Agent, P: Player> Room<A, P> {
                     self.hear_utterance().await
                 }
                 Said::Declined => Some(self.agent.decline().await),
-                Said::Enough | Said::Stopped => None,
+                Said::Enough | Said::Stopped | Said::Snoozed(_) => None,
             };
         }
     }

@@ -1,8 +1,13 @@
 //! A room while voice is switched off in Home Assistant. Its listener is deaf, so nothing wakes it or is transcribed.
 //! It still says what it is given, but never listens for an answer.
 
-use super::{Agent, Input, Notice, Player, Purpose, Room};
+use tokio::sync::oneshot;
+
+use super::{Agent, Input, Notice, Player, Purpose, Ringer, Ringing, Room};
 use crate::{device::audio::Chime, turn::RoomState};
+
+/// About a minute.
+const ALARM_RINGS: u8 = 20;
 
 impl<A: Agent, P: Player> Room<A, P> {
     pub(super) fn is_enabled(&self) -> bool {
@@ -25,16 +30,25 @@ impl<A: Agent, P: Player> Room<A, P> {
                 () = self.until_switched(true) => break,
                 heard = self.listener.events.recv() => if heard.is_none() { return },
                 Some(notice) = self.notices.recv() => match notice {
-                    Notice::Say(text) => self.say_unheard(&text, Chime::Failure, Purpose::Statement).await,
-                    // Only once, as "stop" could not be heard.
-                    Notice::Ring(text, rung) => {
-                        self.say_unheard(&text, Chime::Success, Purpose::Timer).await;
-                        let _ = rung.send(false);
-                    }
+                    Notice::Say(text) => _ = self.say_unheard(&text, Chime::Failure, Purpose::Statement).await,
+                    Notice::Ring(ringing, rung) => self.ring_unheard(&ringing, rung).await,
                 },
             }
         }
         self.listen_for_wake_word().await;
         tracing::info!("voice is switched on again in {}", self.name);
+    }
+
+    /// "Stop" could not be heard, so all but an alarm clock ring only once.
+    async fn ring_unheard(&mut self, ringing: &Ringing, rung: oneshot::Sender<bool>) {
+        let mut was_stopped = false;
+        for earlier in 0..if ringing.ringer == Ringer::Alarm { ALARM_RINGS } else { 1 } {
+            let (text, sound) = ringing.ring(earlier);
+            was_stopped = self.say_unheard(text, sound, Purpose::Ring(ringing.ringer)).await;
+            if was_stopped || rung.is_closed() {
+                break;
+            }
+        }
+        let _ = rung.send(was_stopped && !self.listener.events.is_closed());
     }
 }

@@ -1,5 +1,5 @@
-//! Takes each announcement, piece of news and finished timer to the rooms that it is for, where it waits for the turn
-//! in progress. News and timers must be heard somewhere, even if their own room is gone.
+//! Takes each announcement, piece of news and ringing to the rooms that it is for, where it waits for the turn
+//! in progress. News and ringing must be heard somewhere, even if their own room is gone.
 
 use std::time::Duration;
 
@@ -8,7 +8,7 @@ use tokio::{
     time::{sleep, timeout},
 };
 
-use super::{Handle, LOCAL_ROOM, RoomServices};
+use super::{Handle, LOCAL_ROOM, Ringing, RoomServices};
 use crate::{
     device::audio::{Chime, Speaker},
     home::AreaId,
@@ -24,7 +24,7 @@ pub(super) enum Notice {
     Say(String),
     /// The room answers with whether someone stopped it, and does not if it went away first. It rings only for as
     /// long as the answer is waited for.
-    Ring(String, oneshot::Sender<bool>),
+    Ring(Ringing, oneshot::Sender<bool>),
 }
 
 impl Handle {
@@ -79,17 +79,17 @@ impl RoomServices {
     }
 
     /// Whether someone stopped it.
-    pub(crate) async fn ring(&self, text: String, own: Option<String>, area: Option<AreaId>) -> bool {
+    pub(crate) async fn ring(&self, ringing: Ringing, own: Option<String>, area: Option<AreaId>) -> bool {
         for _ in 0..MOST_TRIES {
             let Some(room) = self.nearest(own.as_deref(), area.as_ref()).await else { continue };
             let (done, rung) = oneshot::channel();
-            if room.notices.send(Notice::Ring(text.clone(), done)).await.is_ok()
+            if room.notices.send(Notice::Ring(ringing.clone(), done)).await.is_ok()
                 && let Ok(was_stopped) = rung.await
             {
                 return was_stopped;
             }
         }
-        tracing::warn!("a timer ran out, and no room stayed up to ring it");
+        tracing::warn!("a timer or an alarm is due, and no room stayed up to ring it");
         false
     }
 
@@ -98,7 +98,8 @@ impl RoomServices {
             Some(name) => timeout(RETURN_WAIT, self.rooms.wait_for(name)).await.ok(),
             None => None,
         };
-        back.or_else(|| self.stand_in(area))
+        let audible = self.events.roster.audible(None, &self.assistant.hass().home());
+        back.filter(|room| audible.contains(&room.name)).or_else(|| self.stand_in(area))
     }
 
     /// A room in the same area, or else the bridge's own. A bridge with no microphone is in a cupboard.

@@ -20,6 +20,9 @@ use crate::{
 /// The room is deaf meanwhile, and a reply any later than this would be a surprise.
 const SPEECH_WAIT: Duration = Duration::from_secs(12);
 
+/// A ring does not wait long for its words.
+const RING_SPEECH_WAIT: Duration = Duration::from_secs(4);
+
 /// How much longer than its sound another machine may take.
 const REMOTE_GRACE: Duration = Duration::from_secs(10);
 
@@ -49,7 +52,8 @@ pub(crate) trait Player: Clone + Send + Sync + 'static {
     /// Whether a chime says enough about this turn.
     fn only_chimes(&self, record: &Record) -> bool;
 
-    fn say(&self, text: &str, or_else: Chime, is_timer: bool) -> impl Future<Output = Echo> + Send;
+    /// A ring has its sound first, and then its words if they can be had.
+    fn say(&self, text: &str, or_else: Chime, is_ring: bool) -> impl Future<Output = Echo> + Send;
 }
 
 #[derive(Clone)]
@@ -87,12 +91,18 @@ impl Player for ReplyPlayer {
         self.settings.only_chimes(record, &self.services.assistant.hass().home())
     }
 
-    async fn say(&self, text: &str, or_else: Chime, is_timer: bool) -> Echo {
-        let gain = self.services.gain(&self.room, &self.settings, is_timer);
+    async fn say(&self, text: &str, or_else: Chime, is_ring: bool) -> Echo {
+        let gain = match or_else {
+            Chime::Alarm(_) => self.settings.alarm_gain(),
+            _ => self.services.gain(&self.room, &self.settings, is_ring),
+        };
         let parts = self.voice.parts(text);
         let Some((first, rest)) = parts.split_first().filter(|_| !text.is_empty()) else {
             return self.play(or_else.sound(), &[], gain).await;
         };
+        if is_ring {
+            return self.ring(or_else.sound(), first, rest, gain).await;
+        }
         match self.speech(first).await {
             Some(Speech::Sound(sound)) => self.play(sound.without_leading_silence(), rest, gain).await,
             Some(Speech::OnPlayer { lasts }) => Echo::Coming { lasts },
@@ -107,6 +117,20 @@ enum Speech {
 }
 
 impl ReplyPlayer {
+    async fn ring(&self, bell: Sound, first: &str, rest: &[&str], gain: f32) -> Echo {
+        match timeout(RING_SPEECH_WAIT, self.speech(first)).await.ok().flatten() {
+            Some(Speech::Sound(words)) => {
+                let samples = [bell.samples_at(words.rate).unwrap_or_default(), words.samples].concat();
+                self.play(Sound { samples, rate: words.rate }, rest, gain).await
+            }
+            Some(Speech::OnPlayer { lasts }) => {
+                self.play(bell, &[], gain).await;
+                Echo::Coming { lasts }
+            }
+            None => self.play(bell, &[], gain).await,
+        }
+    }
+
     /// `None` once the fault has been reported.
     async fn speech(&self, text: &str) -> Option<Speech> {
         let late = Error::new("Home Assistant's speech did not come in time", "check its TTS engine");

@@ -6,7 +6,7 @@ use std::{pin::pin, time::Duration};
 use futures_util::future::{BoxFuture, FutureExt, OptionFuture};
 use tokio::time::timeout;
 
-use super::{Agent, Input, Overlap, Player, Room};
+use super::{Agent, Input, Overlap, Player, Ringer, Room};
 use crate::{
     assistant::Interjection,
     device::audio::Chime,
@@ -23,7 +23,7 @@ pub(super) enum Purpose {
     Question,
     /// A question whose yes opens the house.
     Confirmation,
-    Timer,
+    Ring(Ringer),
 }
 
 /// How a reply ended. Unless it says otherwise, the listener has been told what to listen for next.
@@ -34,6 +34,8 @@ pub(super) enum Said {
     Stopped,
     /// By a no over a confirmation. The listener is deaf.
     Declined,
+    /// A ringing was put off, by this long. The listener is deaf.
+    Snoozed(Option<Duration>),
     /// By the wake word, so the room is listening to a command.
     Overtaken,
 }
@@ -56,6 +58,7 @@ enum End {
     Answered { began: Duration },
     Stopped,
     Declined,
+    Snoozed(Option<Duration>),
     Woken { score: f32 },
 }
 
@@ -83,6 +86,10 @@ impl<A: Agent, P: Player> Room<A, P> {
                 self.tell(Input::Deafen).await;
                 return Said::Declined;
             }
+            End::Snoozed(length) => {
+                self.tell(Input::Deafen).await;
+                return Said::Snoozed(length);
+            }
             End::Woken { score } => {
                 // The question may not have said what it is about, so no yes may follow.
                 if purpose == Purpose::Confirmation {
@@ -104,23 +111,23 @@ impl<A: Agent, P: Player> Room<A, P> {
             End::Played(_) => Meanwhile::Ended,
             End::WentOn => Meanwhile::WentOn,
             End::Woken { score } => Meanwhile::Woken { score },
-            End::Stopped | End::Declined | End::Answered { .. } => {
+            End::Stopped | End::Declined | End::Snoozed(_) | End::Answered { .. } => {
                 self.tell(Input::Deafen).await;
                 Meanwhile::Ended
             }
         }
     }
 
-    /// For a listener that is deaf, and stays so.
-    pub(super) async fn say_unheard(&mut self, text: &str, or_else: Chime, purpose: Purpose) {
-        self.play(text, or_else, purpose, &mut false).await;
+    /// For a listener that is deaf, and stays so. Whether the button stopped it.
+    pub(super) async fn say_unheard(&mut self, text: &str, or_else: Chime, purpose: Purpose) -> bool {
+        matches!(self.play(text, or_else, purpose, &mut false).await, End::Stopped)
     }
 
     /// `is_open` follows whether the listener's utterance can still go on.
     async fn play(&mut self, text: &str, or_else: Chime, purpose: Purpose, is_open: &mut bool) -> End {
         self.enter(RoomState::Speaking);
         let player = self.player.clone();
-        let mut playing = pin!(player.say(text, or_else, purpose == Purpose::Timer));
+        let mut playing = pin!(player.say(text, or_else, matches!(purpose, Purpose::Ring(_))));
         let (mut played, mut checking, mut waiting, mut is_over_reply) = (None, None, None, *is_open);
         loop {
             if checking.is_none() {
@@ -163,9 +170,14 @@ impl<A: Agent, P: Player> Room<A, P> {
     fn check(&self, overheard: Overheard, reply: &str, purpose: Purpose) -> BoxFuture<'static, Option<End>> {
         let (agent, Overheard { sound, began, is_clear }) = (self.agent.clone(), overheard);
         let may_be_its_own = !is_clear && self.agent.mentions_stop(reply);
+        let is_surely_a_person = is_clear || reply.is_empty();
         let check = async move {
             match (timeout(CHECK_WAIT, agent.overhear(sound)).await.ok()??, purpose) {
                 (Interjection::Stop, _) if !may_be_its_own => Some(End::Stopped),
+                (words, Purpose::Ring(ringer)) if is_surely_a_person => match ringer.ended_by(words)? {
+                    Said::Snoozed(length) => Some(End::Snoozed(length)),
+                    _ => Some(End::Stopped),
+                },
                 (Interjection::No | Interjection::Answer, Purpose::Question) if is_clear => {
                     Some(End::Answered { began })
                 }

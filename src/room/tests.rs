@@ -137,6 +137,7 @@ impl Agent for StandIn {
     async fn overhear(&self, speech: Vec<f32>) -> Option<Interjection> {
         match self.recognise(speech).await.as_str() {
             "stop" => Some(Interjection::Stop),
+            "snooze" => Some(Interjection::Snooze(None)),
             "no" => Some(Interjection::No),
             "yes" => Some(Interjection::Answer),
             _ => None,
@@ -153,6 +154,10 @@ impl Agent for StandIn {
 
     async fn decline(&self) -> Record {
         self.turn("answer", "no")
+    }
+
+    async fn snooze(&self, _: Option<Duration>) -> Record {
+        self.turn("answer", "snooze")
     }
 }
 
@@ -369,9 +374,27 @@ async fn stop_or_the_wake_word_ends_a_timer_while_it_sounds() {
     for script in ["300, +stop", "980, +stop", "300, over, wake, stop, end"] {
         let stand_in = StandIn::new();
         let (microphone, (done, rung)) = (stand_in.open("hall", ""), oneshot::channel());
-        assert!(microphone.handle.notices.send(Notice::Ring("time".into(), done)).await.is_ok());
+        assert!(microphone.handle.notices.send(Notice::Ring(Ringing::timer("time".into()), done)).await.is_ok());
         microphone.hears(&format!("{script}, 60000")).await;
         assert_eq!((stand_in.did(TURNS).as_str(), rung.await), ("0 say time", Ok(true)), "{script}");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_alarm_is_snoozed_over_its_sound_or_between_rings_and_only_a_reminder_takes_a_yes() {
+    for (ringer, script, turns, was_answered) in [
+        (Ringer::Alarm, "300, ?snooze", "350 answer snooze", false),
+        (Ringer::Alarm, "1100, snooze, end", "1150 answer snooze", false),
+        (Ringer::Alarm, "1100, yes, end, 1100, wake, end, 1100, snooze, end", "3350 answer snooze", false),
+        (Ringer::Alarm, "1100, stop, end", "", true),
+        (Ringer::Reminder, "1100, yes, end", "", true),
+    ] {
+        let stand_in = StandIn::new();
+        let (microphone, (done, rung)) = (stand_in.open("hall", ""), oneshot::channel());
+        let ringing = Ringing { ringer, text: "time".into(), lasts: Duration::from_secs(20) };
+        assert!(microphone.handle.notices.send(Notice::Ring(ringing, done)).await.is_ok());
+        microphone.hears(&format!("{script}, 60000")).await;
+        assert_eq!((stand_in.did("answer").as_str(), rung.await), (turns, Ok(was_answered)), "{script}");
     }
 }
 
@@ -396,7 +419,7 @@ async fn switching_voice_off_drops_the_utterance() {
 async fn a_timer_rings_until_it_is_told_to_stop_and_takes_no_other_words() {
     let stand_in = StandIn::new();
     let (microphone, (done, rung)) = (stand_in.open("hall", ""), oneshot::channel());
-    assert!(microphone.handle.notices.send(Notice::Ring("time".into(), done)).await.is_ok());
+    assert!(microphone.handle.notices.send(Notice::Ring(Ringing::timer("time".into()), done)).await.is_ok());
     microphone.hears("1100, lamp on, lull, end, 1900, stop, end, 5000").await;
     assert_eq!((stand_in.did(TURNS).as_str(), rung.await), ("0 say time, 1150 say time", Ok(true)));
 }

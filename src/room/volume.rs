@@ -10,6 +10,8 @@ use crate::{
     turn::{CallResult, Record},
 };
 
+const QUIETEST_ALARM: u8 = 50;
+
 #[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Style {
@@ -59,6 +61,11 @@ impl Settings {
         (f32::from(percent) / 100.0).powi(2)
     }
 
+    /// An alarm clock is not turned down by quiet hours, or by how softly the room speaks.
+    pub(super) fn alarm_gain(&self) -> f32 {
+        (f32::from(self.timer_volume.map_or(100, |own| own.0.max(QUIETEST_ALARM))) / 100.0).powi(2)
+    }
+
     /// Whether the speaker can see all that there is to say.
     pub(super) fn only_chimes(&self, record: &Record, home: &Home) -> bool {
         let area = self.area.as_ref().and_then(|name| home.area_named(name));
@@ -76,6 +83,12 @@ impl Settings {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn no_setting_silences_an_alarm_clock() {
+        let gain = |settings: &str| toml::from_str::<Settings>(settings).unwrap().alarm_gain();
+        assert_eq!(["quiet_hours = '0:00-23:59'\nquiet_volume = 0", "timer_volume = 0"].map(gain), [1.0, 0.25]);
+    }
 
     #[test]
     fn quiet_hours_cap_all_but_a_timer_with_a_volume_of_its_own() {

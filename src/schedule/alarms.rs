@@ -1,100 +1,94 @@
-//! Which timers that have run out to ring, and when each may go: once someone has stopped it or been told of it.
+//! Keeps the alarm clocks, reminders and repeating commands up to the time, and has each sounded while it is due.
 //! It remembers what the store has not taken yet, so that a full disk makes none ring twice.
 
-use std::{collections::HashSet, time::Duration};
+use std::{collections::HashMap, time::Duration};
 
-use super::TOO_LATE;
-use crate::{plan::Timer, store::Fate};
+use tokio::{
+    sync::oneshot,
+    task::JoinSet,
+    time::{Instant, sleep},
+};
 
-/// By then nobody wants to hear of it.
-const KEPT_FOR: Duration = Duration::from_secs(24 * 3600);
+use super::{LONGEST_LOOK, context, last_speaker, sounding};
+use crate::{
+    home::Privacy,
+    plan::{Alarm, AlarmBook, Job},
+    room::{Named, RoomServices, Settings},
+    store::{Swap, swap},
+    tasks,
+    turn::Event,
+};
 
-#[derive(Debug, PartialEq)]
-pub(super) enum Cue {
-    Ring(Timer),
-    /// It has been cancelled, or given more time.
-    Hush(i64),
-    /// It is too old to ring.
-    Mention(Timer),
-    /// To whoever has just spoken.
-    Remind(Timer),
-}
+const LOOK_EVERY: Duration = Duration::from_millis(500);
+/// Over REST nothing is pushed.
+const ASK_FOR_SUN_EVERY: Duration = Duration::from_secs(600);
 
-#[derive(Default)]
-pub(super) struct Alarms {
-    ringing: HashSet<i64>,
-    pub(super) unsaved: Vec<(i64, Fate)>,
-}
-
-impl Alarms {
-    pub(super) fn look(&mut self, mut timers: Vec<Timer>, someone_spoke: bool) -> Vec<Cue> {
-        timers.retain(|timer| timer.is_finished() && !self.unsaved.contains(&(timer.id, Fate::Heard)));
-        let hushed = self.ringing.extract_if(|id| timers.iter().all(|timer| timer.id != *id));
-        let mut cues: Vec<_> = hushed.map(Cue::Hush).collect();
-        for timer in timers {
-            let unanswered = timer.unanswered || self.unsaved.contains(&(timer.id, Fate::Unanswered));
-            if self.ringing.contains(&timer.id) {
-                continue;
-            } else if unanswered && (someone_spoke || timer.over > KEPT_FOR) {
-                self.note(timer.id, Fate::Heard);
-                cues.extend(someone_spoke.then_some(Cue::Remind(timer)));
-            } else if !unanswered && timer.over > TOO_LATE {
-                self.note(timer.id, Fate::Unanswered);
-                cues.push(Cue::Mention(timer));
-            } else if !unanswered {
-                self.ringing.insert(timer.id);
-                cues.push(Cue::Ring(timer));
+pub(super) async fn keep(services: &RoomServices, local: &Settings, rooms: &Named) {
+    let (assistant, mut news) = (&services.assistant, services.events.subscribe());
+    let (store, hass) = (assistant.store(), assistant.hass());
+    let (mut rounds, mut hushes) = (JoinSet::new(), HashMap::<i64, oneshot::Sender<()>>::new());
+    let (mut unsaved, mut due, mut asked_for_sun) = (Vec::<Swap>::new(), Vec::<Job>::new(), Instant::now());
+    loop {
+        sleep(LOOK_EVERY).await;
+        let _busy = tasks::busy("the schedule", LONGEST_LOOK);
+        // The store reports its own faults.
+        let Ok(stored) = store.alarms().await else { continue };
+        let (mut book, now, speaker) = (stored.clone(), crate::clock::now(), last_speaker(&mut news));
+        swap(&mut book, &unsaved);
+        while let Some(ended) = rounds.try_join_next() {
+            if let Ok(Some((id, was_answered))) = ended {
+                book.rung(id, was_answered, &now);
             }
         }
-        cues
-    }
-
-    pub(super) fn note(&mut self, id: i64, fate: Fate) {
-        if fate != Fate::Nameless {
-            self.ringing.remove(&id);
+        let local_time = {
+            let home = hass.home();
+            book.follow_sun(&home);
+            for job in book.look(&now, &home.locale.time_zone) {
+                due.retain(|waiting| waiting.plan != job.plan);
+                due.push(job);
+            }
+            home.now()
+        };
+        if hass.controls().privacy == Privacy::Enhanced {
+            book.forget_spent_words();
         }
-        if !self.unsaved.contains(&(id, fate)) {
-            self.unsaved.push((id, fate));
+        let missed = if speaker.is_some() { book.take_missed() } else { Vec::new() };
+        unsaved = swaps(stored, &book);
+        if (!unsaved.is_empty() || !due.is_empty()) && store.swap_alarms(unsaved.clone(), due.clone()).await.is_ok() {
+            (unsaved, due) = Default::default();
+        }
+
+        for alarm in missed {
+            let text = assistant.wording().await.alarm(&alarm, &local_time);
+            services.events.emit(Event::Announce { text, room: speaker.clone() });
+        }
+        let sounding: Vec<_> = book.alarms.iter().filter(|alarm| alarm.is_sounding(now.wall)).collect();
+        hushes.retain(|id, _| sounding.iter().any(|alarm| alarm.id == *id));
+        for alarm in sounding {
+            hushes.entry(alarm.id).or_insert_with(|| {
+                let (hush, hushed) = oneshot::channel();
+                rounds.spawn(sounding::round(
+                    services.clone(),
+                    alarm.clone(),
+                    context(&alarm.asker, local, rooms),
+                    hushed,
+                ));
+                hush
+            });
+        }
+        let follows_the_sun = |alarm: &Alarm| alarm.recurrence.as_ref().is_some_and(|times| times.sun.is_some());
+        if asked_for_sun.elapsed() > ASK_FOR_SUN_EVERY && book.alarms.iter().any(follows_the_sun) {
+            let hass = hass.clone();
+            asked_for_sun = Instant::now();
+            tokio::spawn(async move { hass.refresh(&["sun.sun".into()]).await });
         }
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn over(seconds: u64) -> Timer {
-        Timer { id: 1, over: Duration::from_secs(seconds), ..Timer::default() }
-    }
-
-    #[test]
-    fn a_timer_rings_once_until_it_is_stopped_and_again_after_a_restart() {
-        let mut alarms = Alarms::default();
-        assert_eq!(alarms.look(vec![Timer { left: Duration::from_secs(1), ..over(0) }], false), []);
-        assert_eq!(alarms.look(vec![over(0)], false), [Cue::Ring(over(0))]);
-        assert_eq!((alarms.look(vec![over(5)], true), alarms.unsaved.len()), (vec![], 0));
-        assert_eq!(Alarms::default().look(vec![over(9)], false), [Cue::Ring(over(9))]);
-        alarms.note(1, Fate::Heard);
-        assert_eq!(alarms.look(vec![over(10)], true), [], "although the store has not taken it");
-    }
-
-    #[test]
-    fn a_timer_that_is_cancelled_falls_silent() {
-        let mut alarms = Alarms::default();
-        alarms.look(vec![over(0)], false);
-        assert_eq!(alarms.look(Vec::new(), false), [Cue::Hush(1)]);
-    }
-
-    #[test]
-    fn a_timer_that_nobody_heard_waits_for_the_next_speaker_or_a_day() {
-        let mut alarms = Alarms::default();
-        assert_eq!(alarms.look(vec![over(700)], false), [Cue::Mention(over(700))]);
-        assert_eq!(alarms.look(vec![over(800)], false), []);
-        assert_eq!(alarms.look(vec![over(900)], true), [Cue::Remind(over(900))]);
-        assert_eq!(alarms.look(vec![over(901)], true), []);
-
-        let mut alarms = Alarms::default();
-        assert_eq!(alarms.look(vec![Timer { unanswered: true, ..over(90_000) }], false), []);
-        assert_eq!(alarms.unsaved, [(1, Fate::Heard)]);
-    }
+fn swaps(stored: AlarmBook, book: &AlarmBook) -> Vec<Swap> {
+    let changed = stored.alarms.into_iter().filter(|old| !book.alarms.contains(old));
+    changed
+        .map(|old| (book.alarms.iter().find(|new| new.id == old.id).cloned(), old))
+        .map(|(new, old)| (old, new))
+        .collect()
 }

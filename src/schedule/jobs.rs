@@ -16,7 +16,7 @@ use crate::{
     assistant::{Assistant, JobRun},
     error::Error,
     home::EntityId,
-    plan::{Job, Limits, Miss},
+    plan::{Job, Miss},
     room::{Named, Settings},
     tasks,
     turn::{Context, Part},
@@ -28,11 +28,7 @@ const REFRESH_EVERY: Duration = Duration::from_secs(5);
 const NOTICEABLY_LATE: Duration = Duration::from_secs(60);
 
 pub(super) async fn keep(assistant: &Assistant, local: &Settings, rooms: &Named) {
-    let context = |job: &Job| match &job.promise.asker.limits {
-        Limits::None => Context::default(),
-        Limits::Local => local.context(),
-        Limits::Room(name) => rooms.of(name).context(),
-    };
+    let context = |job: &Job| super::context(&job.promise.asker, local, rooms);
     let agenda = watch::Sender::new(Agenda::default());
     let (store, hass) = (assistant.store(), assistant.hass());
     let (mut running, mut looks) = (FuturesUnordered::new(), interval(LOOK_EVERY));

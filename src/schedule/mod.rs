@@ -1,22 +1,29 @@
-//! What was promised for later happens, or someone is told. `agenda` and `alarms` decide, with the time as an argument.
-//! `jobs` and `timers` do what they say.
+//! What was promised for later happens, or someone is told. `agenda`, `finished` and the core's `AlarmBook` decide, with
+//! the time as an argument. `jobs`, `timers` and `alarms` do what they say.
 
 mod agenda;
 mod alarms;
+mod finished;
 mod jobs;
+mod sounding;
 mod spares;
 #[cfg(test)]
 mod tests;
 mod timers;
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use tokio::time::sleep;
+use tokio::{
+    sync::broadcast::{Receiver, error::TryRecvError},
+    time::sleep,
+};
 
 use crate::{
     assistant::Assistant,
+    plan::{Asker, Limits},
     room::{Named, RoomServices, Settings},
     store::Store,
+    turn::{Context, Event},
 };
 
 /// Other processes add to the schedule too, so it is looked at rather than waited on.
@@ -43,11 +50,33 @@ pub(crate) async fn keep(services: &RoomServices, local: &Settings, rooms: &Name
     let assistant = &services.assistant;
     tokio::join!(
         timers::keep(services),
+        alarms::keep(services, local, rooms),
         spares::keep(assistant),
         jobs::keep(assistant, local, rooms),
         adopt_watches(assistant),
         follow_clock(store)
     );
+}
+
+/// With the limits that the asker's room has now.
+fn context(asker: &Asker, local: &Settings, rooms: &Named) -> Context {
+    match &asker.limits {
+        Limits::None => Context::default(),
+        Limits::Local => local.context(),
+        Limits::Room(name) => rooms.of(name).context(),
+    }
+}
+
+/// The room in which someone has spoken since the last look.
+fn last_speaker(news: &mut Receiver<(Instant, Event)>) -> Option<String> {
+    let mut speaker = None;
+    loop {
+        match news.try_recv() {
+            Ok((_, Event::Answered { room, .. })) => speaker = Some(room),
+            Ok(_) | Err(TryRecvError::Lagged(_)) => {}
+            Err(_) => return speaker,
+        }
+    }
 }
 
 async fn adopt_watches(assistant: &Assistant) {

@@ -3,53 +3,47 @@
 use std::collections::HashMap;
 
 use tokio::{
-    sync::broadcast::error::TryRecvError,
     task::{AbortHandle, JoinSet},
     time::sleep,
 };
 
 use super::{
     LONGEST_LOOK, LOOK_EVERY,
-    alarms::{Alarms, Cue},
+    finished::{Cue, Finished},
+    last_speaker,
 };
 use crate::{
     home::Privacy,
     plan::{Asker, Timer},
-    room::RoomServices,
+    room::{Ringing, RoomServices},
     store::Fate,
     tasks,
     turn::Event,
 };
 
 pub(super) async fn keep(services: &RoomServices) {
-    let (assistant, mut alarms, mut news) = (&services.assistant, Alarms::default(), services.events.subscribe());
+    let (assistant, mut finished, mut news) = (&services.assistant, Finished::default(), services.events.subscribe());
     let (mut ringing, mut hushes) = (JoinSet::new(), HashMap::<i64, AbortHandle>::new());
     loop {
         sleep(LOOK_EVERY).await;
         let _busy = tasks::busy("the schedule", LONGEST_LOOK);
         while let Some(rung) = ringing.try_join_next() {
-            rung.into_iter().for_each(|(id, fate)| alarms.note(id, fate));
+            rung.into_iter().for_each(|(id, fate)| finished.note(id, fate));
         }
         hushes.retain(|_, task| !task.is_finished());
-        let mut speaker = None;
-        loop {
-            match news.try_recv() {
-                Ok((_, Event::Answered { room, .. })) => speaker = Some(room),
-                Ok(_) | Err(TryRecvError::Lagged(_)) => {}
-                Err(_) => break,
-            }
-        }
+        let speaker = last_speaker(&mut news);
         // The store reports its own faults.
         let store = assistant.store();
-        if !alarms.unsaved.is_empty() && store.note_fates(alarms.unsaved.clone(), crate::clock::now()).await.is_ok() {
-            alarms.unsaved.clear();
+        if !finished.unsaved.is_empty() && store.note_fates(finished.unsaved.clone(), crate::clock::now()).await.is_ok()
+        {
+            finished.unsaved.clear();
         }
         let Ok(timers) = store.timers(crate::clock::now()).await else { continue };
         if assistant.hass().controls().privacy == Privacy::Enhanced {
             let named = timers.iter().filter(|timer| timer.is_finished() && timer.name.is_some());
-            named.for_each(|timer| alarms.note(timer.id, Fate::Nameless));
+            named.for_each(|timer| finished.note(timer.id, Fate::Nameless));
         }
-        for cue in alarms.look(timers, speaker.is_some()) {
+        for cue in finished.look(timers, speaker.is_some()) {
             let words = async |timer| assistant.wording().await.timer_finished(timer);
             match &cue {
                 Cue::Ring(timer) => {
@@ -75,6 +69,6 @@ async fn ring(services: RoomServices, timer: Timer, text: String) -> (i64, Fate)
         Some(device) => services.assistant.executor().speak_on(device, &text).await,
         None => false,
     };
-    let heard = on_device || services.ring(text, timer.room, timer.area).await;
+    let heard = on_device || services.ring(Ringing::timer(text), timer.room, timer.area).await;
     (timer.id, if heard { Fate::Heard } else { Fate::Unanswered })
 }

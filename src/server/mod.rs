@@ -125,6 +125,7 @@ fn routes(api: Api, own_routes: Router) -> Router {
         .route("/api/v1/rooms/{room}/say", post(rooms::say))
         .route("/api/v1/schedule", get(schedule::list))
         .route("/api/v1/schedule/timers/{id}", delete(schedule::cancel_timer))
+        .route("/api/v1/schedule/alarms/{id}", delete(schedule::cancel_alarm))
         .route("/api/v1/schedule/delayed/{id}", delete(schedule::cancel_delayed))
         .route("/api/v1/home", get(home::describe))
         .route("/api/v1/sentences", get(home::suggest))

@@ -138,6 +138,7 @@ paths:
         | `room` | `{room, state}` |
         | `turn` | A `Turn` that has ended |
         | `timer` | `{text}`: a timer has finished |
+        | `alarm` | `{kind, text, room}`: an `alarm` or a `reminder` has begun to sound |
         | `announcement` | `{text, room}` |
         | `missed` | `{id, reason, text}`: a delayed command was not carried out. `id` is its turn's |
         | `correction` | `{id, reason, entities, text}`: a device of that turn `went_back` or `never_arrived`, and the stored turn now says so |
@@ -206,7 +207,7 @@ paths:
   /api/v1/schedule:
     get:
       operationId: listSchedule
-      summary: Timers and delayed commands, the soonest first
+      summary: Timers, alarms, reminders, and repeating and delayed commands, the soonest first
       responses:
         "200":
           description: What is waiting
@@ -214,7 +215,7 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [timers, delayed]
+                required: [timers, alarms, reminders, repeating, delayed]
                 properties:
                   timers:
                     type: array
@@ -229,6 +230,23 @@ paths:
                         left_ms: {type: integer}
                         paused: {type: boolean}
                         finished: {type: boolean, description: "It has run out, and nobody has stopped it yet"}
+                  alarms: &alarms
+                    type: array
+                    items:
+                      type: object
+                      required: [id, text, music, person, state, due, repeats, area, room]
+                      properties:
+                        id: {type: integer}
+                        text: {type: [string, "null"], description: "An alarm's name, a reminder's words, or the command"}
+                        music: {type: [string, "null"], description: What an alarm plays}
+                        person: {type: [string, "null"], description: Whom a reminder is for}
+                        state: {type: string, enum: [waiting, ringing, snoozed, missed]}
+                        due: {type: [string, "null"], format: date-time, description: Null once its last time was missed}
+                        repeats: {type: [string, "null"], examples: [every weekday]}
+                        area: {type: [string, "null"]}
+                        room: {type: [string, "null"]}
+                  reminders: *alarms
+                  repeating: *alarms
                   delayed:
                     type: array
                     items:
@@ -255,6 +273,13 @@ paths:
         "403": *crossSite
         "404": *missing
         "503": *unavailable
+
+  /api/v1/schedule/alarms/{id}:
+    delete:
+      operationId: cancelAlarm
+      summary: Cancel an alarm, a reminder or a repeating command, with all its times to come
+      parameters: [*number]
+      responses: *removed
 
   /api/v1/schedule/delayed/{id}:
     delete:

@@ -86,6 +86,7 @@ fn describe(event: Event) -> Option<(&'static str, Value)> {
         Event::Room { room, state } => ("room", json!({"room": room, "state": state})),
         Event::Health { part, fault } => ("health", health::describe(part, fault.as_ref())),
         Event::TurnEnded(record) => ("turn", json!(*record)),
+        Event::AlarmDue { kind, text, room } => ("alarm", json!({"kind": kind, "text": text, "room": room})),
         Event::TimerFinished { text, .. } => ("timer", json!({"text": text})),
         Event::Announce { text, room } | Event::Tell { text, room, .. } => {
             ("announcement", json!({"text": text, "room": room}))

@@ -1,4 +1,4 @@
-//! The last good copy of lessons, timers and delayed commands, in a file beside the database.
+//! The last good copy of lessons, timers, alarms and delayed commands, in a file beside the database.
 //! It is written before a change is acknowledged, and removed rather than left stale, so it never undoes a deletion.
 
 use std::{
@@ -25,7 +25,7 @@ use crate::{
 
 pub(super) const FILE: &str = "last-good-copy";
 const UNFINISHED: &str = "last-good-copy.new";
-const TABLES: [&str; 3] = ["jobs", "lessons", "timers"];
+const TABLES: [&str; 4] = ["alarms", "jobs", "lessons", "timers"];
 const MAX_BYTES: u64 = 16 << 20;
 
 #[derive(PartialEq, Serialize, Deserialize)]

@@ -6,10 +6,11 @@ use std::sync::atomic::Ordering;
 use jiff::Timestamp;
 use rusqlite::{Connection, Transaction};
 
-use super::{Store, damaged, database, open::BUSY_WAIT};
+use super::{Store, alarms, damaged, database, open::BUSY_WAIT};
 use crate::{
     error::{Error, Result},
     files,
+    plan::AlarmBook,
 };
 
 const HOUR_MS: i64 = 3_600_000;
@@ -34,6 +35,7 @@ impl Store {
                 r#"DELETE FROM missed;
                 UPDATE turns SET turn = json_patch(turn, '{"text": "", "plan": null, "sent_to_claude": []}') WHERE running"#,
             )?;
+            alarms::change_in(db, AlarmBook::forget_spent_words)?;
             db.query_row("SELECT coalesce(max(seq), 0) FROM turns", [], |row| row.get(0))
         });
         self.delete_turns("seq <= ? AND NOT running", last.await?).await

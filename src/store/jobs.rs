@@ -160,6 +160,13 @@ fn note(db: &Transaction, job: &Job, progress: &Progress) -> rusqlite::Result<()
     }
 }
 
+/// Adds a repeating command's next time, in the place of any earlier one that still waits.
+pub(super) fn renew(db: &Transaction, job: &Job) -> rusqlite::Result<()> {
+    let sql = "DELETE FROM jobs WHERE plan = ? AND promise = ? AND NOT claimed";
+    db.execute(sql, params![to_json(&job.plan)?, to_json(&job.promise)?])?;
+    write(db, None, job).map(drop)
+}
+
 fn write(db: &Transaction, id: Option<i64>, job: &Job) -> rusqlite::Result<usize> {
     let (plan, confirmed) = (to_json(&job.plan)?, job.confirmed.clone().map(String::from));
     db.execute(

@@ -1,6 +1,7 @@
-//! SQLite: history, lessons, timers, delayed commands and what Claude has cost.
+//! SQLite: history, lessons, timers, alarms, delayed commands and what Claude has cost.
 //! A full disk or a damaged file is reported, and never stops a command that can do without it.
 
+mod alarms;
 mod claude;
 mod copy;
 mod corrections;
@@ -36,6 +37,7 @@ use crate::{
     tasks,
     turn::{Events, Part},
 };
+pub(crate) use alarms::{Swap, swap};
 pub(crate) use claude::Outage;
 use database::{Database, empty_log};
 pub(crate) use history::{Admission, Idempotency, Settings, Traced};

@@ -1,7 +1,7 @@
 //! The database's tables, as the steps that bring any released file up to date.
 
 /// Each entry takes the schema one version further. Released ones never change.
-pub(super) const MIGRATIONS: [&str; 6] = [
+pub(super) const MIGRATIONS: [&str; 7] = [
     "
     CREATE TABLE timers (
         id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT, area TEXT, length_ms INTEGER NOT NULL,
@@ -41,4 +41,5 @@ pub(super) const MIGRATIONS: [&str; 6] = [
     "
     ALTER TABLE timers ADD COLUMN on_device INTEGER NOT NULL DEFAULT 0;
     CREATE TABLE watches (id INTEGER PRIMARY KEY, at_ms INTEGER NOT NULL, watch TEXT NOT NULL);",
+    "CREATE TABLE alarms (id INTEGER PRIMARY KEY AUTOINCREMENT, alarm TEXT NOT NULL);",
 ];

@@ -35,6 +35,8 @@ fn pass(engine: &mut Engine, clip: &Clip, unwanted: &dyn Fn() -> bool) -> Result
     let words: Vec<_> = text.split_whitespace().map(letters).collect();
     let stop = match &words[..] {
         words if words.len() > MOST_WORDS => 0.0,
+        // Taken for "stop", "snooze" would let someone oversleep.
+        [first, ..] if first.starts_with("sn") => 0.0,
         // A television may have the first word.
         [first, last] if last == "stop" && !["dont", "not", "never"].contains(&first.as_str()) => 1.0,
         _ => stop,

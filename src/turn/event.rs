@@ -12,7 +12,7 @@ use super::{Part, Record, RoomState, roster::Roster};
 use crate::{
     error::Error,
     home::{AreaId, EntityId},
-    plan::{Miss, Setback},
+    plan::{AlarmKind, Miss, Setback},
 };
 
 const BACKLOG: usize = 256;
@@ -43,6 +43,16 @@ pub(crate) enum Event {
     TimerFinished {
         text: String,
         room: Option<String>,
+    },
+    /// An alarm clock or a reminder has begun to sound with these words. `room` is where it was set.
+    AlarmDue {
+        kind: AlarmKind,
+        text: String,
+        room: Option<String>,
+    },
+    /// Something has begun to ring in this room.
+    Rings {
+        room: String,
     },
     /// Words to speak that answer no turn, in one room or all.
     Announce {

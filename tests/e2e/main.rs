@@ -4,6 +4,7 @@
 // A failed step in the rig should fail the test that took it.
 #![allow(clippy::unwrap_used)]
 
+mod alarms;
 mod api;
 mod app;
 mod appliance;

@@ -1,5 +1,6 @@
 //! The reading of Claude's reply. A plan from here is no more than a wish until it is checked.
 
+mod alarms;
 mod steps;
 
 use serde::Deserialize;
@@ -44,7 +45,7 @@ pub(crate) fn read(text: &str, said: &str) -> Option<Answer> {
     Some(match kind.to_lowercase().as_str() {
         "plan" if !steps.is_empty() => {
             let steps: Result<_, _> = steps.into_iter().map(|step| step.read(said)).collect();
-            Answer::Plan { plan: steps.map(|steps| Plan { steps }), reusable }
+            Answer::Plan { plan: steps.map(|steps| Plan { steps: alarms::gathered(steps) }), reusable }
         }
         "answer" => Answer::Says(clipped(say?)),
         "question" => Answer::Asks(last_question(&say?)?),

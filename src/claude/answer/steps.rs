@@ -52,7 +52,7 @@ struct After {
     result: String,
 }
 
-type Read<T> = Result<T, Rejection>;
+pub(super) type Read<T> = Result<T, Rejection>;
 
 impl Written {
     pub(super) fn read(self, said: &str) -> Read<Step> {
@@ -91,6 +91,9 @@ impl When {
 }
 
 fn own_action(call: Call, said: &str) -> Read<Action> {
+    if let Some(action) = super::alarms::action(&call, said) {
+        return action.map(Action::Alarm);
+    }
     let count = |key, default| call.number(key).map_or(default, |n| n.clamp(0.0, 31.0) as u8);
     let one = || match call.entities.as_slice() {
         [entity] => Ok(entity.clone()),
@@ -148,7 +151,7 @@ fn timer_action(call: Call) -> Read<TimerAction> {
 }
 
 /// An announcement in Claude's own words could claim anything.
-fn quoted(text: &str, said: &str) -> Read<String> {
+pub(super) fn quoted(text: &str, said: &str) -> Read<String> {
     let words = |text: &str| -> Vec<String> {
         text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
     };
@@ -174,7 +177,7 @@ fn readings(entities: &[EntityId], attribute: Option<&str>) -> Read<Vec<Reading>
     }
 }
 
-fn length(seconds: f64) -> Read<Duration> {
+pub(super) fn length(seconds: f64) -> Read<Duration> {
     Duration::try_from_secs_f64(seconds.round()).map_err(|_| Rejection::BadTime)
 }
 
@@ -187,6 +190,6 @@ fn word(text: &str) -> String {
     text.trim().chars().filter(|c| !c.is_control()).take(MAX_WORD_CHARS).collect()
 }
 
-fn not_allowed(what: &str) -> Rejection {
+pub(super) fn not_allowed(what: &str) -> Rejection {
     Rejection::NotAllowed { what: what.into() }
 }

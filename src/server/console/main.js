@@ -79,6 +79,10 @@ function followWhileSeen() {
       toast(notice("ask", text));
       schedule.refresh();
     },
+    alarm({ text }) {
+      toast(notice("ask", text || "An alarm is ringing."));
+      schedule.refresh();
+    },
     missed: ({ text }) => toast(notice("bad", text)),
     correction({ text }) {
       toast(notice("bad", text));

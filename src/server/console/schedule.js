@@ -1,10 +1,12 @@
-// Timers and delayed commands. Timers count down here between looks, so that a wrong clock on this device cannot matter.
+// Timers, alarms, reminders and commands for later. Timers count down here between looks, so that a wrong clock on
+// this device cannot matter.
 
 import { get, remove } from "./api.js";
 import { badge, button, byId, el, loader, mark, show, titled } from "./dom.js";
 import { capital, countdown, moment, span } from "./words.js";
 
 const [timerList, delayedList] = [byId("timers"), byId("delayed")];
+const [alarmList, reminderList, repeatingList] = [byId("alarms"), byId("reminders"), byId("repeating")];
 
 /** @type {Timer[]} */
 let timers = [];
@@ -27,6 +29,17 @@ function drawDelayed({ id, due, description, overdue }) {
   return el("li", "", mark(overdue ? "warn" : "calm", "clock"), title, cancel(`delayed/${id}`, description));
 }
 
+/** @param {string} noun */
+const drawAlarm =
+  (noun) =>
+  (/** @type {Alarm} */ { id, text, music, person, state, due, repeats, area }) => {
+    const title = text ? capital(text) : noun;
+    const detail = [due && moment(due), repeats, person && `for ${person}`, music && `with ${music}`, area];
+    const said = [...detail, state !== "waiting" && state].filter(Boolean).join(" · ");
+    const look = state === "waiting" ? "calm" : "warn";
+    return el("li", "", mark(look, "clock"), titled(title, said), cancel(`alarms/${id}`, title));
+  };
+
 function tick() {
   timers.forEach(({ left_ms, paused }, at) => {
     const left = paused ? left_ms : left_ms - (Date.now() - fetchedAt);
@@ -47,10 +60,20 @@ export const refresh = loader(
       "Nothing is waiting",
       "Say “turn off the lights in twenty minutes”.",
     ]);
-    badge("timers", timers.length + schedule.delayed.length);
+    const { alarms, reminders, repeating, delayed } = schedule;
+    show(alarmList, alarms, drawAlarm("Alarm"), ["No alarms", "Say “wake me at seven on weekdays”."]);
+    show(reminderList, reminders, drawAlarm("Reminder"), ["No reminders", "Say “remind me at five to call Sam”."]);
+    show(repeatingList, repeating, drawAlarm("Command"), [
+      "Nothing repeats",
+      "Say “turn on the porch light at sunset every day”.",
+    ]);
+    badge("timers", [timers, alarms, reminders, repeating, delayed].flat().length);
     tick();
   },
   timerList,
+  alarmList,
+  reminderList,
+  repeatingList,
   delayedList,
 );
 

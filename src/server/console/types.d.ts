@@ -50,6 +50,16 @@ interface Timer {
   paused: boolean;
   finished: boolean;
 }
+interface Alarm {
+  id: number;
+  text: string | null;
+  music: string | null;
+  person: string | null;
+  state: string;
+  due: string | null;
+  repeats: string | null;
+  area: string | null;
+}
 interface Delayed {
   id: number;
   due: string;
@@ -80,7 +90,7 @@ interface Routes {
   rooms: { rooms: Room[] };
   home: { areas: { id: string; name: string }[]; entities: { id: string; name: string; area: string | null }[] };
   sentences: { topics: Topic[] };
-  schedule: { timers: Timer[]; delayed: Delayed[] };
+  schedule: { timers: Timer[]; alarms: Alarm[]; reminders: Alarm[]; repeating: Alarm[]; delayed: Delayed[] };
   controls: Controls;
   missed: { missed: Missed[] };
   lessons: { lessons: Lesson[] };
@@ -91,6 +101,7 @@ interface Events {
   turn: Turn;
   levels: { rooms: Room[] };
   timer: { text: string };
+  alarm: { text: string };
   missed: { text: string };
   correction: { text: string };
   health: Part;

@@ -64,6 +64,8 @@ fn the_folder_of_dc57322_opens_whole() {
     {
         api.ask(sentence).done("verified");
     }
+    api.ask("remind me in 2 hours to baste the brisket").is("scheduled");
+    assert_eq!(each(&api.get("schedule")["reminders"], "text"), json!(["baste the brisket"]));
     let rest = "SELECT CAST(dollars AS TEXT) FROM spending UNION ALL SELECT translated FROM phrases";
     assert_eq!(column(&bridge, rest), ["0.25", "Okej."]);
     let health = api.get("/health");

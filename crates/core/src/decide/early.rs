@@ -48,6 +48,7 @@ impl From<Words> for AtPause {
 pub fn at_pause(text: &str, situation: &Situation, policy: &Policy) -> AtPause {
     let (home, trails_off) = (situation.home, language::trails_off(text));
     let plan = match language::read(text, situation) {
+        Ok(Meaning::Do { plan, .. }) if plan.steps.iter().any(is_unfinished) => return Words::Unfinished.into(),
         Ok(Meaning::Do { plan, .. }) if !changes_something(&plan) || !trails_off => plan,
         Ok(Meaning::Control(_) | Meaning::Say(..)) => return AtPause::default(),
         Err(Rejection::Missing(_)) => return Words::Unfinished.into(),
@@ -76,10 +77,15 @@ pub fn at_pause(text: &str, situation: &Situation, policy: &Policy) -> AtPause {
     }
 }
 
+fn is_unfinished(step: &Step) -> bool {
+    matches!(&step.action, Action::Alarm(action) if action.is_unfinished())
+}
+
 fn stakes(text: &str, checked: &CheckedPlan, home: &Home) -> Words {
     use TimerAction::{Cancel, ListDelayed, Start, Status};
     let plan = checked.plan();
     let can_be_amended = plan.steps.iter().all(|step| match &step.action {
+        Action::Alarm(own) => own.only_reads(),
         Action::Timer(own) => matches!(own, Start { .. } | Cancel(_) | Status(_) | ListDelayed),
         other => matches!(other, Action::Call(_) | Action::Query(_)),
     });
@@ -161,6 +167,13 @@ mod tests {
     #[test]
     fn a_plug_a_lock_and_a_list_are_lasting() {
         check("turn off the aquarium plug|lock the back door|add milk to the shopping list", Words::Lasting);
+    }
+
+    #[test]
+    fn an_alarm_may_always_go_on_and_a_question_about_one_is_harmless() {
+        check("wake me at 7|remind me at 5 to call Sam|cancel my alarm", Words::Extendable);
+        check("set an alarm|remind me to call Sam|remind me at 5", Words::Unfinished);
+        check("what time is my alarm", Words::Harmless);
     }
 
     #[test]

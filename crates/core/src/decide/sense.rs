@@ -63,5 +63,8 @@ impl Sense {
 /// To ask how long a timer has left is a question like any other.
 pub(super) fn changes_something(plan: &Plan) -> bool {
     use TimerAction::{ListDelayed, Status};
-    plan.steps.iter().any(|step| !matches!(step.action, Action::Query(_) | Action::Timer(Status(_) | ListDelayed)))
+    plan.steps.iter().any(|step| match &step.action {
+        Action::Alarm(action) => !action.only_reads(),
+        action => !matches!(action, Action::Query(_) | Action::Timer(Status(_) | ListDelayed)),
+    })
 }

@@ -29,6 +29,7 @@ pub use misheard::{
     added_soft_sounds, could_be, drops_a_denial, drops_a_limit, drops_an_ending, names_nothing, phonetic_distance,
     skips_a_word, sound_alikes, sounds_like,
 };
+pub use parse::alarms::{RingAnswer, answer_about_alarms, answer_to_ringing};
 pub use parse::follow_up::{Focus, pick, pick_timer};
 use parse::{search, sentence};
 pub use pattern::Pattern;

@@ -83,6 +83,7 @@ fn show(plan: &Plan) -> String {
                     .replace(" all: false", "")
                     .replace("Some", "")
             }
+            Action::Alarm(action) => reply::purpose(&Plan::of([Action::Alarm(action.clone())]), &HOME),
             Action::HandOver(sentence) => format!("hand over {}", sentence.text),
             Action::Reply(text) => format!("reply {text}"),
             Action::Announce(text) => format!("announce {text}"),
@@ -155,7 +156,10 @@ fn a_pattern_fills_its_calls_from_its_captures() {
 
 fn has_effect(step: &Step) -> bool {
     use crate::plan::TimerAction::{ListDelayed, Status};
-    !matches!(step.action, Action::Query(_) | Action::Timer(Status(_) | ListDelayed))
+    !matches!(
+        step.action,
+        Action::Query(_) | Action::Timer(Status(_) | ListDelayed) | Action::Alarm(crate::plan::AlarmAction::List(_))
+    )
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use serde::Deserialize;
 
-use super::{Action, Call, Plan, Rejection, TimerAction, values};
+use super::{Action, AlarmAction, Call, Plan, Rejection, TimerAction, values};
 use crate::home::{AreaId, EntityId, EntityPattern, Home};
 
 pub const REFUSAL: Rejection = Rejection::Because("I can't do that from this room.");
@@ -52,6 +52,11 @@ impl Bounds<'_> {
                 let stays = cleaned.into_iter().flatten().all(|id| is_own(&id.as_str().unwrap_or_default().into()));
                 let changed = call.entities.iter().cloned().chain(values::players(call)).all(|id| may_change(&id));
                 stays && changed && self.may_hand(call)
+            }
+            Action::Alarm(AlarmAction::Set(draft)) => draft.area.iter().all(is_own),
+            // A repeating command may lock a door that this room must leave alone.
+            Action::Alarm(action) => {
+                action.changed_commands().is_none_or(|entities| !entities.is_empty() && entities.iter().all(may_change))
             }
             Action::HandOver(_) => self.access.own_sentences,
             Action::Timer(TimerAction::CancelDelayed { entities, .. }) => {

@@ -72,7 +72,7 @@ impl Plan {
         policy.bounds(home).check(&self)?;
         let mut steps = Vec::new();
         for step in self.steps {
-            steps.extend(check_step(step, home)?);
+            steps.extend(check_step(step, home, policy)?);
         }
         let plan = Self { steps }.sorted()?;
         let openings: Vec<_> = plan.steps.iter().flat_map(|step| openings(step, home, policy)).collect();
@@ -118,7 +118,7 @@ fn openings(step: &Step, home: &Home, policy: &Policy) -> Vec<(EntityId, Step, R
     }
 }
 
-fn check_step(step: Step, home: &Home) -> Result<Vec<Step>, Rejection> {
+fn check_step(step: Step, home: &Home, policy: &Policy) -> Result<Vec<Step>, Rejection> {
     let length = match &step.action {
         Action::Timer(TimerAction::Start { length, .. } | TimerAction::Add(_, length)) => Some(*length),
         Action::Timer(TimerAction::Resize(_, length) | TimerAction::Restart(_, Some(length))) => Some(*length),
@@ -162,6 +162,10 @@ fn check_step(step: Step, home: &Home) -> Result<Vec<Step>, Rejection> {
             return Ok(vec![Step { action, ..step }]);
         }
         Action::Timer(_) | Action::Announce(_) | Action::Reply(_) | Action::HandOver(_) | Action::Volume(_) => {}
+        Action::Alarm(_) if step.delay.is_some() || !step.after.is_empty() => {
+            return Err(Rejection::Because("I can only set or change an alarm straight away."));
+        }
+        Action::Alarm(action) => action.check(home, policy)?,
         Action::Application(step) => step.check(home)?,
     }
     Ok(vec![step])

@@ -40,6 +40,7 @@ impl CheckedPlan {
         let harmless = self.plan().steps.iter().all(|step| match &step.action {
             Action::Query(_)
             | Action::Timer(TimerAction::Start { .. } | TimerAction::Status(_) | TimerAction::ListDelayed) => true,
+            Action::Alarm(action) => action.only_reads(),
             Action::Call(_) if step.delay.is_some_and(|delay| delay > CAN_BE_WITHDRAWN) => true,
             _ => at_once(step).is_some_and(|call| {
                 call.entities.iter().flat_map(|id| home.devices(id)).all(|id| {
@@ -97,7 +98,9 @@ impl Outcome {
         let mut contradicted =
             self.only(|done, device| !meant_for(done, device).is_some_and(|call| overrides(call, done)));
         // A timer or a delayed command is taken back whatever follows, and set afresh if it is still meant.
-        let is_promise = |step: &&StepOutcome| matches!(step, StepOutcome::Timer(_) | StepOutcome::Scheduled { .. });
+        let is_promise = |step: &&StepOutcome| {
+            matches!(step, StepOutcome::Timer(_) | StepOutcome::Alarm(_) | StepOutcome::Scheduled { .. })
+        };
         contradicted.steps.extend(self.steps.iter().filter(is_promise).cloned());
 
         let devices = kept.calls().flat_map(|called| called.devices.iter().map(|(id, _)| (&called.call, id)));

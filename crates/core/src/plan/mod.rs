@@ -2,6 +2,7 @@
 //! Delayed plans are stored as JSON, so these shapes must keep opening in later releases.
 
 mod access;
+mod alarm;
 mod application;
 mod check;
 pub mod colour;
@@ -31,6 +32,10 @@ use serde_json::{Map, Value};
 
 use crate::home::{AreaId, EntityId};
 pub use access::{Access, REFUSAL as ACCESS_REFUSAL};
+pub use alarm::{
+    Alarm, AlarmAction, AlarmBook, AlarmChoice, AlarmKind, AlarmOutcome, AlarmResult, Asking, DayPart, Deed, Draft,
+    Lack, Lean, Phase, Purpose, Repeat, TimeOfDay, When,
+};
 pub use application::{AppSeen, AppStep, AppVerb};
 pub use check::{Checked, CheckedPlan, Unconfirmed};
 pub use condition::{Condition, Quantifier, Reading, Test};
@@ -80,6 +85,9 @@ pub struct Step {
 pub enum Action {
     Call(Call),
     Query(Query),
+    /// It is never delayed, and so never stored.
+    #[serde(skip)]
+    Alarm(AlarmAction),
     Timer(TimerAction),
     Announce(String),
     AnnounceIn(Vec<AreaId>, String),
@@ -203,6 +211,7 @@ impl Plan {
     pub fn named(&self) -> Vec<EntityId> {
         let named = |step: &Step| match &step.action {
             Action::Call(call) => call.entities.iter().cloned().chain(values::handed(call).map(Into::into)).collect(),
+            Action::Alarm(own) => own.command().map(Self::named).unwrap_or_default(),
             Action::HandOver(own @ HandOver { handler: Handler::Trigger(_), .. }) => Vec::from_iter(own.id()),
             _ => Vec::new(),
         };

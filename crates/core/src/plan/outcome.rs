@@ -5,7 +5,7 @@ use std::time::Duration;
 use jiff::{Timestamp, ZonedDateTime};
 use serde::Serialize;
 
-use super::{AppSeen, AppStep, Call, Job, Query, Step};
+use super::{AlarmOutcome, AppSeen, AppStep, Call, Job, Query, Step};
 use crate::home::{AreaId, EntityId, State};
 
 #[derive(Debug, Clone, Default)]
@@ -17,6 +17,7 @@ pub struct Outcome {
 pub enum StepOutcome {
     Called(CallOutcome),
     Answered(Query, Answer),
+    Alarm(AlarmOutcome),
     Timer(TimerOutcome),
     Announced,
     Application(AppStep, AppSeen),
@@ -230,6 +231,7 @@ impl StepOutcome {
         vec![match self {
             Self::Called(outcome) => return outcome.devices.iter().map(|(_, verdict)| of_verdict(verdict)).collect(),
             Self::Needless => return Vec::new(),
+            Self::Alarm(outcome) => outcome.ending(),
             Self::Application(step, seen) => step.ending(*seen),
             Self::Volume(_) => Ending::Done,
             Self::HandedOver { verdict, .. } => of_verdict(verdict),

@@ -13,6 +13,7 @@ impl Outcome {
     /// `None` if the turn changed nothing, so that the turn before it is still the one to undo.
     pub fn undo(&self, home: &Home) -> Option<Undo> {
         let (mut calls, mut others, mut obstacle) = (Vec::new(), Vec::new(), None);
+        let mut alarms = Vec::new();
         // Backwards, so that of two changes to one device the earliest state is the one left.
         for step in self.steps.iter().rev() {
             match step {
@@ -29,6 +30,7 @@ impl Outcome {
                     let running = timers.iter().filter(|timer| !timer.is_finished());
                     others.extend(running.map(|t| TimerAction::Start { length: t.left, name: t.name.clone() }));
                 }
+                StepOutcome::Alarm(outcome) => alarms.extend(outcome.undo().map(Action::Alarm)),
                 StepOutcome::Scheduled { stored, .. } => others.extend(stored.clone().map(TimerAction::Withdraw)),
                 StepOutcome::Timer(
                     TimerOutcome::Changed(_) | TimerOutcome::Reset { .. } | TimerOutcome::DelayedCancelled(_),
@@ -45,8 +47,9 @@ impl Outcome {
                 _ => {}
             }
         }
-        let plan =
-            Plan::of(Call::merge(calls).into_iter().map(Action::Call).chain(others.into_iter().map(Action::Timer)));
+        let plan = Plan::of(
+            Call::merge(calls).into_iter().map(Action::Call).chain(others.into_iter().map(Action::Timer)).chain(alarms),
+        );
         match obstacle {
             Some(why) => Some(Err(why)),
             None if plan.steps.is_empty() => {

@@ -73,6 +73,7 @@ impl Foreign<'_> {
             StepOutcome::Needless => return Vec::new(),
             StepOutcome::Scheduled { step, due, .. } => self.scheduled(step, *due),
             StepOutcome::Answered(query, answer) => self.answer(query, answer),
+            StepOutcome::Alarm(outcome) => super::alarms::in_digits(outcome, self.home, |phrase| self.plain(phrase)),
             StepOutcome::Timer(timer) => self.timer(timer),
             StepOutcome::Announced => self.plain(Phrase::Announced),
             StepOutcome::Planned(_) => self.plain(Phrase::Planned),

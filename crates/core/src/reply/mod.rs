@@ -3,6 +3,7 @@
 #[macro_use]
 mod book;
 
+mod alarms;
 mod answers;
 mod applications;
 mod calls;
@@ -27,6 +28,7 @@ use crate::{
     phrase::Phrase,
     plan::{Action, Outcome, Plan, Query, Risk, Step, StepOutcome, Unconfirmed, Verdict, Volume},
 };
+pub use alarms::repeat;
 pub use pack::Pack;
 pub use parts::{MOST_PARTS, parts};
 pub use phrase::name;
@@ -72,6 +74,7 @@ fn describe(outcome: &Outcome, home: &Home, now: &ZonedDateTime, states: States)
                 continue;
             }
             StepOutcome::Answered(query, answer) => answers::answer(query, answer, home, now),
+            StepOutcome::Alarm(outcome) => alarms::report(outcome, home, now),
             StepOutcome::Timer(timer) => schedule::report(timer, home, now),
             StepOutcome::HandedOver { reply: Some(reply), .. } => reply.clone(),
             StepOutcome::HandedOver { verdict: Verdict::Unconfirmed, .. } => Phrase::Unanswered.english().into(),
@@ -134,6 +137,7 @@ fn timing(step: &Step, home: &Home) -> Option<String> {
 fn deed(step: &Step, home: &Home) -> String {
     match &step.action {
         Action::Call(call) => calls::deed(call, &phrase::subject(&call.entities, home).text, home),
+        Action::Alarm(action) => alarms::deed(action, home),
         Action::Timer(action) => schedule::deed(action),
         Action::Announce(text) => say!("step.announce", text),
         Action::AnnounceIn(areas, text) => {

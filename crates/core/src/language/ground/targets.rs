@@ -88,7 +88,7 @@ pub(crate) fn targets<'a>(
         entities.retain(|entity| Reading::of(entity, None).passes(&Test::Is(state.into()), home) == Some(true));
     }
     if entities.iter().any(|entity| may_be_alarm_clock(entity, operation, clause, described, situation)) {
-        return Err(Rejection::OutOfScope("I can't set an alarm clock, but I can set a timer."));
+        return Err(Rejection::OutOfScope("Say wake me and a time for an alarm clock, or arm for the burglar alarm."));
     }
     let everything = clause.phrase.everything && described.kind.is_none();
     let switches = matches!(operation, Operation::On | Operation::Off | Operation::Do(Verb::Toggle | Verb::Light));

@@ -57,6 +57,7 @@ fn show(step: &Step, home: &Home) -> String {
             let data: String = call.data.iter().map(|(key, value)| format!(" {key}={value}")).collect();
             format!("{} [{}]{data}", call.service, entities.join(" "))
         }
+        Action::Alarm(_) => crate::reply::purpose(&crate::plan::Plan { steps: vec![step.clone()] }, home),
         _ => reply(std::slice::from_ref(step), home),
     }
 }

@@ -1,4 +1,4 @@
-//! A time of day, as the wait until it next comes.
+//! A time of day: as it was said, and as the wait until it next comes.
 
 use std::time::Duration;
 
@@ -11,6 +11,7 @@ use super::{
 use crate::{
     home::words::Word,
     language::english::{self, EN, Phrases},
+    plan::TimeOfDay,
 };
 
 /// The wait until the next such time of day; the number, if nothing but "at" marks it as a time; and what follows.
@@ -64,6 +65,64 @@ pub(super) fn clock<'a>(
     });
     let wait = times.find(|time| time > now)?.duration_since(now);
     Some((wait.try_into().ok()?, bare.then_some(f64::from(hour)), end))
+}
+
+/// The time with which `words` start, with its "am" or "in the evening", and what follows.
+pub(crate) fn time_of_day(words: &[Word]) -> Option<(TimeOfDay, &[Word])> {
+    let (hour, minute, is_marked, rest) =
+        around_an_hour(words).or_else(|| in_hundreds(words)).or_else(|| hour_and_minute(words))?;
+    let counts_something = matches!(english::senses(rest).next(), Some((Tag::Unit(_), _)))
+        || (!is_marked && super::time::duration(words).is_some());
+    if counts_something || !(0..24).contains(&hour) || !(0..60).contains(&minute) {
+        return None;
+    }
+    let said = &words[..words.len() - rest.len()];
+    let after = EN.days.after_hour.strip_all(rest);
+    let (morning, evening) = (EN.days.am.strip(after), EN.days.pm.strip(after));
+    let end = EN.days.after_hour.strip_all(morning.or(evening).unwrap_or(after));
+    let is_of_24_hours = said[0].text.starts_with('0') || EN.time.zero.starts(said);
+    let exact = match hour {
+        0 | 13.. => Some(hour),
+        12 if EN.common.midnight.starts(rest) => Some(0),
+        _ if morning.is_some() => Some(hour % 12),
+        _ if evening.is_some() => Some(hour % 12 + 12),
+        _ if is_of_24_hours || EN.time.noon.within(words.get(..said.len() + 1).unwrap_or(said)) => Some(hour),
+        _ => None,
+    };
+    let end = EN.common.midnight.strip(end).or(EN.time.noon.strip(end)).filter(|_| hour == 12).unwrap_or(end);
+    let is_marked = is_marked || end.len() < rest.len();
+    Some((TimeOfDay { hour: exact.unwrap_or(hour), minute, is_exact: exact.is_some(), is_marked }, end))
+}
+
+/// "Ten to seven", "a quarter after six" and "20 minutes past noon".
+fn around_an_hour(words: &[Word]) -> Option<(i8, i8, bool, &[Word])> {
+    let (first, rest) =
+        EN.days.one.strip(words).filter(|rest| EN.common.quarter.starts(rest)).unwrap_or(words).split_first()?;
+    let minutes = if EN.common.quarter.has(&first.text) { 15 } else { first.text.parse().ok()? };
+    let unit = EN.days.minute.strip(rest);
+    let rest = unit.unwrap_or(rest);
+    let (before, after) = (EN.days.before_hour.strip(rest), EN.days.past_hour.strip(rest));
+    let (hour, 0, _, rest) = hour_and_minute(before.or(after)?)? else { return None };
+    // "From 6 to 7" is two times.
+    let is_usual = (1..30).contains(&minutes) && (minutes % 5 == 0 || unit.is_some()) && (0..=12).contains(&hour);
+    match (before, hour) {
+        _ if !is_usual => None,
+        (None, _) => Some((hour, minutes, true, rest)),
+        (Some(_), 0) => Some((23, 60 - minutes, true, rest)),
+        (Some(_), _) => Some(((hour + 10) % 12 + 1, 60 - minutes, true, rest)),
+    }
+}
+
+/// "630", "0700" and "oh seven hundred hours".
+fn in_hundreds(words: &[Word]) -> Option<(i8, i8, bool, &[Word])> {
+    let zero = EN.days.zero.strip(words);
+    let (first, rest) = zero.unwrap_or(words).split_first()?;
+    if !(3..=4).contains(&first.text.len()) || !first.text.bytes().all(|byte| byte.is_ascii_digit()) {
+        return zero.and_then(hour_and_minute);
+    }
+    let (hour, minute) = first.text.split_at(first.text.len() - 2);
+    let hours = EN.days.hour.strip(rest);
+    Some((hour.parse().ok()?, minute.parse().ok()?, zero.or(hours).is_some(), hours.unwrap_or(rest)))
 }
 
 /// With whether its form alone shows it to be a time.

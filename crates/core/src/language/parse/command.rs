@@ -53,7 +53,7 @@ pub(crate) fn read(words: &[Word], situation: &Situation) -> Read<Command> {
             }
         })
     });
-    let repeats = Rejection::Because("I can't repeat a command. That needs an automation in Home Assistant.");
+    let repeats = Rejection::Because("I didn't follow how that repeats. Say something like: every day at 7 AM.");
     match command {
         // "Every Monday at 7" also reads as "all of them, on Monday at 7".
         Ok(Command { steps, .. }) if steps.iter().any(|step| step.delay.is_some()) && time::weekly(words) => {

@@ -32,6 +32,7 @@ pub struct Focus {
 pub(crate) enum Gist {
     Command(Operation),
     Question(Box<Asked>),
+    Alarm(Box<plan::AlarmChoice>),
     Timer(TimerChoice),
     /// Something that was refused, or a list. An "it" does not reach past this.
     Other,

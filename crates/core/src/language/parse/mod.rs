@@ -2,6 +2,7 @@
 
 mod addressee;
 pub(super) mod afterthought;
+pub(super) mod alarms;
 mod announce;
 pub(super) mod applications;
 mod aside;
@@ -11,6 +12,7 @@ mod clock;
 pub(super) mod command;
 pub(super) mod conditional;
 pub(super) mod control;
+mod days;
 pub(super) mod description;
 pub(super) mod follow_up;
 mod gist;

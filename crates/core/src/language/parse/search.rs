@@ -9,7 +9,7 @@ use super::{
 use crate::{
     home::words::Word,
     language::{Control, Meaning, Read, Reading, Situation, english::TABLES},
-    plan::{Action, Ending, Missing, Plan, Rejection, TimerAction},
+    plan::{Action, AlarmAction, Ending, Missing, Plan, Rejection, TimerAction},
 };
 
 /// The grammar reads at most this many shortened sentences, which bounds the time for any text.
@@ -153,7 +153,12 @@ fn only_ends(plan: &Plan) -> bool {
 }
 
 pub(super) fn only_reads(plan: &Plan) -> bool {
-    plan.steps.iter().all(|step| matches!(step.action, Action::Query(_) | Action::Timer(TimerAction::Status(_))))
+    plan.steps.iter().all(|step| {
+        matches!(
+            step.action,
+            Action::Query(_) | Action::Timer(TimerAction::Status(_)) | Action::Alarm(AlarmAction::List(_))
+        )
+    })
 }
 
 fn is_asked(text: &str, words: &[Word]) -> bool {

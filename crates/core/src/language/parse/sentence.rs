@@ -2,7 +2,7 @@
 //! Once a sentence has turned into a question, nothing after that point can change the home.
 
 use super::{
-    afterthought, announce, applications, choice,
+    afterthought, alarms, announce, applications, choice,
     command::{self, Command},
     conditional, control,
     follow_up::Gist,
@@ -87,6 +87,9 @@ pub(crate) fn read(text: &str, all: &[Word], situation: &Situation) -> Read<Mean
     // "Sure?" is no yes.
     if text.trim_end().ends_with('?') && EN.control.no_yes_if_asked.is(all) {
         return Err(Rejection::NotUnderstood);
+    }
+    if let Some(meaning) = alarms::read(text, all, situation) {
+        return meaning;
     }
     if let Some(action) = control::about_last_timer(words, situation) {
         return Ok(Meaning::plan(Plan::of([Action::Timer(action)])));

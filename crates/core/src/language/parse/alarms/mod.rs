@@ -1,0 +1,229 @@
+//! Sentences about alarm clocks, reminders and repeating commands. They come before the grammar of devices, so that
+//! "my alarm" never arms the house, and a reminder's words never run.
+
+mod answers;
+mod clocks;
+mod commands;
+mod manage;
+mod phrase;
+mod reminders;
+mod repeats;
+mod times;
+
+use super::{
+    aside::is_order,
+    days,
+    follow_up::Gist,
+    search::{only_reads, strictly},
+    sentence::{is_question, opened, pause_before, trim},
+};
+use crate::{
+    home::words::Word,
+    language::{Control, Focus, Meaning, Read, Situation, english::EN},
+    plan::{Action, AlarmAction, AlarmChoice, AlarmKind, Draft, Plan, Purpose, Step, When},
+};
+pub use answers::{RingAnswer, answer_about_alarms, answer_to_ringing};
+use manage::Said;
+use times::{Hours, Times};
+
+/// It bounds the work on any text.
+const MOST_CUTS: usize = 6;
+/// Before this hour, people have not slept yet, and "tomorrow" is today.
+const NIGHT_ENDS: i8 = 4;
+
+/// `all` are the words with their politeness. Remarks and other commands may stand before and after the request.
+pub(crate) fn read(text: &str, all: &[Word], situation: &Situation) -> Option<Read<Meaning>> {
+    let is_about_one = EN.alarms.cues.within(all) || last(situation).is_some();
+    let actions = || Some(commands::read(text, all, situation)?.map(meaning));
+    let of_a_command = || EN.repeats.cues.within(all).then(actions)?;
+    is_about_one.then(|| amid_others(text, all, situation)).flatten().or_else(of_a_command)
+}
+
+fn amid_others(text: &str, all: &[Word], situation: &Situation) -> Option<Read<Meaning>> {
+    let is_cut = |at: &usize| pause_before(text, all, *at) || EN.alarms.cuts.starts(&all[*at..]);
+    let cuts: Vec<_> = (1..all.len()).filter(is_cut).take(MOST_CUTS).collect();
+    let ends: Vec<_> = [all.len()].into_iter().chain(cuts.iter().rev().copied()).collect();
+    let mut spans = [0]
+        .iter()
+        .chain(&cuts)
+        .flat_map(|&start| ends.iter().filter(move |&&end| end > start).map(move |&end| start..end));
+    let (span, actions) = spans.find_map(|span| {
+        let words = &all[span.clone()];
+        // A piece alone may be about anything, so only the whole can follow the last turn up.
+        let situation = if EN.alarms.cues.within(words) || span.end == all.len() {
+            *situation
+        } else {
+            Situation { focus: &[], ..*situation }
+        };
+        Some((
+            span.clone(),
+            request(text, if span.start > 0 { EN.aside.links.strip_all(words) } else { words }, &situation)?,
+        ))
+    })?;
+    let (mut before, after) = (&all[..span.start], &all[span.end..]);
+    let mut actions = match actions {
+        Ok(actions) => actions,
+        Err(rejection) => return Some(Err(rejection)),
+    };
+    if is_taken_back(text, all) {
+        return Some(Ok(Meaning::Control(Control::No)));
+    }
+    // "The bins go out tonight, remind me at 7"
+    if let [AlarmAction::Set(draft @ Draft { purpose: Purpose::Remind { words: None, .. }, .. })] = &mut actions[..]
+        && !trim(before).is_empty()
+    {
+        *draft = reminders::fill(text, std::mem::take(&mut before), draft, situation)?;
+    }
+    let (first, then) = (beside(text, before, situation)?, beside(text, after, situation)?);
+    for (remark, _) in [(before, &first), (after, &then)].into_iter().filter(|(_, steps)| steps.is_empty()) {
+        actions.iter_mut().for_each(|action| take_day(action, remark, situation));
+    }
+    let Meaning::Do { plan, focus, reply } = meaning(in_the_small_hours(actions, all, situation)) else { return None };
+    Some(Ok(Meaning::Do { plan: Plan { steps: [first, plan.steps, then].concat() }, focus, reply }))
+}
+
+/// One request, with nothing beside it but politeness.
+fn request(text: &str, all: &[Word], situation: &Situation) -> Option<Read<Vec<AlarmAction>>> {
+    let polite = trim(all);
+    if let Some(length) = answers::snooze(polite) {
+        return Some(Ok(vec![AlarmAction::Snooze(length)]));
+    }
+    let follows_another =
+        matches!(situation.focus.first(), Some(Focus { gist: Some(Gist::Timer(_) | Gist::Command(_)), .. }));
+    if let Some(length) = answers::more_time(polite).filter(|_| !follows_another) {
+        return Some(Ok(vec![AlarmAction::MoreTime(length)]));
+    }
+    if EN.alarms.awake.spans(polite) {
+        return Some(Ok(vec![AlarmAction::Dismiss]));
+    }
+    // "No alarm tomorrow" corrects nothing.
+    let denies = EN.common.no.starts(polite) && EN.alarms.noun.starts(&polite[1..]) && !pause_before(text, polite, 1);
+    let corrected = if denies { polite } else { opened(EN.when.corrections.strip_all(polite)) };
+    let is_a_correction =
+        corrected.len() < polite.len() || EN.when.corrections.starts(EN.politeness.interjections.strip_all(all));
+    let mut times = Times::default();
+    let words = opened(times.take_all(corrected, Hours::AfterAt, situation));
+    let said = Said { text, times: &times, situation };
+    let one = |action: Option<AlarmAction>| action.map(|action| Ok(vec![action]));
+    if is_question(words)
+        && !EN.alarms.set.starts(words)
+        && !EN.sentence.follow_ups.starts(words)
+        && !EN.alarms.change.starts(words)
+    {
+        let is_told = EN.reminders.loose_verbs.starts(words);
+        return one(said.ask(words)).or_else(|| is_told.then(|| reminders::set(text, all, situation))?);
+    }
+    let set = || {
+        let actions = clocks::set(text, words, &times, situation)?;
+        // "No, wake me at 8"
+        Some(Ok(match (&actions[..], last(situation)) {
+            ([AlarmAction::Set(draft)], Some(last))
+                if is_a_correction && last.latest && last.kind == AlarmKind::Clock && draft.when.has_a_time() =>
+            {
+                vec![AlarmAction::Move(last.clone(), draft.when.clone())]
+            }
+            _ => actions,
+        }))
+    };
+    one(said.end(words))
+        .or_else(|| one(said.ask(words)))
+        .or_else(|| reminders::set(text, EN.when.corrections.strip_all(all), situation))
+        .or_else(|| one(said.change(words)))
+        .or_else(set)
+        .or_else(|| one(clocks::lie_in(words, &times, situation)))
+        .or_else(|| one(said.follow_up(corrected, is_a_correction)))
+}
+
+/// A reminder may end in any word, so it takes a pause or a whole phrase to take one back.
+fn is_taken_back(text: &str, all: &[Word]) -> bool {
+    let words = EN.control.after_retraction.strip_all_from_end(trim(all));
+    if EN.control.changes_of_mind.is(words) {
+        return false;
+    }
+    let is_set_off = |rest: &[Word]| pause_before(text, words, rest.len());
+    EN.control
+        .changes_of_mind
+        .strip_end(words)
+        .is_some_and(|rest| is_set_off(rest) || EN.alarms.may_end_words.strip_end(words).is_none())
+        || EN.control.retractions.strip_end(words).is_some_and(is_set_off)
+}
+
+/// The steps of what stands beside the request, of which a remark has none. `None` if it could limit the request.
+fn beside(text: &str, words: &[Word], situation: &Situation) -> Option<Vec<Step>> {
+    let cuts: Vec<_> =
+        (1..words.len()).filter(|&at| pause_before(text, words, at) || EN.aside.links.starts(&words[at..])).collect();
+    let pieces = [0].iter().chain(&cuts).zip(cuts.iter().chain([&words.len()]).copied().collect::<Vec<_>>());
+    let bare = |words: &'_ [Word]| trim(EN.aside.reasons.strip_all(EN.aside.links.strip_all(words))).to_vec();
+    let is_a_remark = |piece: &[Word]| {
+        let is_a_statement =
+            EN.aside.subjects.starts(piece) || EN.aside.occasions.is(piece) || EN.alarms.remarks.starts(piece);
+        let asks_for_more = is_order(piece) || is_question(piece) || EN.alarms.cues.within(piece) && !is_a_statement;
+        let limits = EN.alarms.limits.within(piece) || EN.aside.reporting.within(piece);
+        let is_stated = is_a_statement || EN.aside.copulas.within(piece) || EN.alarms.has.within(piece);
+        piece.is_empty() || (!limits && is_stated && (is_a_statement || !asks_for_more))
+    };
+    let remarks: Vec<_> = pieces.map(|(&start, end)| (start..end, is_a_remark(&bare(&words[start..end])))).collect();
+    let mut asked = remarks.iter().filter(|(_, is_a_remark)| !is_a_remark).map(|(span, _)| span);
+    let Some(first) = asked.next() else { return Some(Vec::new()) };
+    let words = EN
+        .sentence
+        .joins
+        .strip_all(EN.aside.links.strip_all(&words[first.start..asked.next_back().unwrap_or(first).end]));
+    match strictly(text, words, situation) {
+        Ok(Meaning::Do { plan, .. }) if !only_reads(&plan) => Some(plan.steps),
+        _ => None,
+    }
+}
+
+/// "I've got a flight on Friday, so wake me at 5" is for Friday.
+fn take_day(action: &mut AlarmAction, remark: &[Word], situation: &Situation) {
+    let when = match action {
+        AlarmAction::Set(Draft { when, .. }) => when,
+        AlarmAction::Cancel(choice) | AlarmAction::Skip(choice) if choice.kind == AlarmKind::Clock => &mut choice.when,
+        _ => return,
+    };
+    let date = (0..remark.len()).find_map(|at| days::date(&remark[at..], situation.now)).map(|(date, _)| date);
+    if when.date.is_none() && when.repeat.is_none() && when.delay.is_none() {
+        when.date = date.filter(|&date| date > situation.now.date());
+    }
+}
+
+fn in_the_small_hours(mut actions: Vec<AlarmAction>, words: &[Word], situation: &Situation) -> Vec<AlarmAction> {
+    let today = situation.now.date();
+    let mend = |when: &mut When| {
+        let is_still_to_come = when.time.is_none_or(|time| time.hour % 12 >= NIGHT_ENDS && time.hour < 12);
+        if when.date.is_some() && when.date == today.tomorrow().ok() && when.repeat.is_none() && is_still_to_come {
+            (when.date, when.is_after_midnight) = (Some(today), true);
+        }
+    };
+    let applies = situation.now.hour() < NIGHT_ENDS && EN.time.tomorrow.within(words);
+    for action in actions.iter_mut().filter(|_| applies) {
+        match action {
+            AlarmAction::Set(Draft { purpose: Purpose::Wake { .. }, when, .. }) => mend(when),
+            other => other
+                .choice_mut()
+                .filter(|choice| choice.kind == AlarmKind::Clock)
+                .into_iter()
+                .for_each(|choice| mend(&mut choice.when)),
+        }
+    }
+    actions
+}
+
+/// The alarms that the last turn was about.
+fn last<'a>(situation: &Situation<'a>) -> Option<&'a AlarmChoice> {
+    if let Some(Gist::Alarm(choice)) = &situation.focus.first()?.gist { Some(choice) } else { None }
+}
+
+fn meaning(actions: Vec<AlarmAction>) -> Meaning {
+    let latest = |kind| AlarmChoice { latest: true, ..AlarmChoice::of(kind) };
+    let choice = match actions.last() {
+        Some(AlarmAction::Set(draft)) => Some(latest(draft.purpose.kind())),
+        Some(AlarmAction::Move(choice, _) | AlarmAction::Shift(choice, _)) => Some(latest(choice.kind)),
+        Some(AlarmAction::List(choice)) => Some(AlarmChoice { all: false, ..choice.clone() }),
+        _ => None,
+    };
+    let focus = choice
+        .map_or_else(Focus::other, |choice| Focus { gist: Some(Gist::Alarm(Box::new(choice))), ..Focus::other() });
+    Meaning::Do { plan: Plan::of(actions.into_iter().map(Action::Alarm)), focus: Some(focus), reply: None }
+}

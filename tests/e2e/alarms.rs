@@ -1,0 +1,80 @@
+//! Alarm clocks, reminders and repeating commands, from the microphone or the API to their ringing.
+
+use jiff::{Timestamp, tz::TimeZone};
+use serde_json::json;
+
+use crate::rig::{Bridge, Client, Home, SoundCard, free_address, speech, wait_until};
+
+/// Hours ahead of any machine that runs the tests, so that an alarm which went by the machine's zone would not ring.
+const ZONE: &str = "Pacific/Kiritimati";
+
+/// As if the time had passed: each alarm's next time of day is now, and so is the end of each snooze.
+fn bring_forward(bridge: &Bridge, path: &str) {
+    let now = Timestamp::now();
+    let value = match path {
+        "$.ring.due_ms" => json!(now.as_millisecond()),
+        _ => json!(TimeZone::get(ZONE).unwrap().to_datetime(now).to_string()),
+    };
+    let database = rusqlite::Connection::open(bridge.path("data/voice-bridge.db")).unwrap();
+    database.execute("UPDATE alarms SET alarm = json_replace(alarm, ?, json(?))", [path, &value.to_string()]).unwrap();
+}
+
+#[test]
+fn a_spoken_weekday_alarm_survives_a_kill_and_rings_without_home_assistant_until_it_is_snoozed_and_stopped() {
+    let [snooze, stop] = ["Snooze.", "Stop."].map(speech);
+    let (mut home, card) = (Home::demo(), SoundCard::new());
+    home.configure("time_zone", ZONE);
+    let bridge = home.bridge().with_sound(&card).set("room.quiet_hours", "0:00-23:59").set("room.quiet_volume", 0);
+    let running = bridge.run();
+    card.command("Wake me up at seven every weekday.");
+    running.next_turn().is("scheduled").says("7 AM every weekday");
+    running.signal("KILL");
+    running.finish();
+
+    let bridge = bridge.env("HA_URL", format!("http://{}", free_address()));
+    bring_forward(&bridge, "$.recurrence.next");
+    let running = bridge.start(&["--json", "run"]);
+    let rings = || {
+        let before = card.seconds_of_sound();
+        wait_until("the alarm sounds", || card.seconds_of_sound() > before + 1.0);
+    };
+    rings();
+    let (api, alarm) = (Client::of(&bridge), |api: &Client| api.get("schedule")["alarms"][0].clone());
+    assert_eq!(alarm(&api)["state"], "ringing");
+    card.play_now(&snooze);
+    running.next_turn().is("done").says("9 minutes");
+    assert_eq!(alarm(&api)["state"], "snoozed");
+
+    bring_forward(&bridge, "$.ring.due_ms");
+    rings();
+    card.play_now(&stop);
+    wait_until("the alarm is stopped", || alarm(&api)["state"] == "waiting");
+    let next: Timestamp = alarm(&api)["due"].as_str().unwrap().parse().unwrap();
+    assert!(next > Timestamp::now() && alarm(&api)["repeats"] == "every weekday");
+}
+
+#[test]
+fn a_reminder_and_a_repeating_command_are_listed_fall_due_and_are_answered_by_typing() {
+    let mut home = Home::demo();
+    home.configure("time_zone", ZONE);
+    let bridge = home.bridge().set("room.area", "Bedroom");
+    let mut talk = bridge.converse();
+    talk.say("remind me to feed {{ the }} <b>cat</b> now").is("clarify");
+    talk.say("at noon").is("scheduled");
+    talk.say("turn off the porch light every day at 7 pm").is("scheduled");
+    talk.say("what's scheduled").says("porch light at 7 PM every day");
+
+    let (_running, api) = (bridge.run(), Client::of(&bridge));
+    api.ask("wake me at 7").is("failed").says("nothing would be heard");
+    let (schedule, mut events) = (api.get("schedule"), api.follow(""));
+    assert_eq!(schedule["reminders"][0]["text"], "feed {{ the }} <b>cat</b> now");
+    bring_forward(&bridge, "$.recurrence.next");
+    assert_eq!(events.next("alarm")["text"], "Reminder: feed {{ the }} <b>cat</b> now.");
+    home.reaches("light.porch", "off");
+    talk.say("okay, thanks").is("done").says("reminder");
+
+    let command = format!("DELETE schedule/alarms/{}", schedule["repeating"][0]["id"]);
+    api.call(&command).is(204);
+    api.call(&command).is(404);
+    assert_eq!((&api.get("schedule")["reminders"], &api.get("schedule")["repeating"]), (&json!([]), &json!([])));
+}
