@@ -7,7 +7,7 @@ use super::{Pending, Turn};
 use crate::{
     execute::Origin,
     home::EntityId,
-    plan::{Asker, CONTROLS_REFUSAL, Checked, CheckedPlan, Ending, Outcome, Plan, Rejection, Unconfirmed},
+    plan::{Asker, CONTROLS_REFUSAL, Checked, CheckedPlan, Ending, Outcome, Plan, Rejection, Risk, Unconfirmed},
     reply,
     turn::{CallRecord, Tongue},
 };
@@ -94,6 +94,9 @@ impl Turn<'_> {
         match attempt {
             Attempt::Ran(_, outcome) => self.report(&outcome, own_reply),
             Attempt::Rejected(rejection) => self.reject(rejection),
+            Attempt::NeedsYes(unconfirmed) if unconfirmed.risk == Risk::Empties => {
+                self.ask_before_clearing(&unconfirmed)
+            }
             Attempt::NeedsYes(unconfirmed) => self.ask_for_a_yes(&unconfirmed, own_reply),
         }
     }
@@ -109,6 +112,7 @@ impl Turn<'_> {
             self.record.tongue = Tongue::Listeners;
         }
         self.record.calls = CallRecord::all(outcome);
+        self.conversation.settle(outcome, &home);
         self.conversation.can_undo(outcome.undo(&home));
         self.result = Some(Ok(outcome.clone()));
         if let Some(pending) = Pending::after(outcome) {

@@ -5,9 +5,9 @@ use std::{collections::HashMap, time::Duration};
 use parking_lot::Mutex;
 use tokio::time::Instant;
 
-use super::{Parts, consent::Question, guess::Guess};
+use super::{Parts, consent::Question, guess::Guess, repeat::Said};
 use crate::{
-    home::{AreaId, EntityId},
+    home::{AreaId, EntityId, Home},
     language::{self, Focus, Meaning, Situation},
     phrase::Phrase,
     plan::{Action, AlarmResult, Outcome, Plan, Rejection, StepOutcome, Timer, TimerAction, TimerOutcome, Undo},
@@ -61,7 +61,10 @@ pub(super) struct Conversation {
     answering: bool,
     /// What Claude is told in place of this turn's reply.
     pub(super) discreet_reply: Option<&'static str>,
+    pub(super) last_said: Option<Said>,
     undo: Option<Undo>,
+    /// The newest focus is this turn's, and its outcome is still to come.
+    is_unsettled: bool,
 }
 
 impl Conversation {
@@ -85,10 +88,13 @@ impl Conversation {
                 self.chosen.extend(picked.into_iter().flatten());
             }
             Some(Pending::Rest) => {
-                let fits = |whole: &String| {
-                    parts.understander.rules(self.request(whole, area)).is_ok_and(|m| matches!(m, Meaning::Do { .. }))
+                let read = |text: &str| parts.understander.rules(self.request(text, area));
+                let (alone, asked) = (read(text), read(&self.sentence).err());
+                // An event may lack its day, and then its hour.
+                let fits = |whole: &String| match read(whole) {
+                    Err(next @ Rejection::Missing(_)) => Some(next) != asked && alone.is_err(),
+                    meaning => matches!(meaning, Ok(Meaning::Do { .. })),
                 };
-                let alone = parts.understander.rules(self.request(text, area));
                 let whole = Some(format!("{} {text}", self.sentence))
                     .filter(|whole| !matches!(alone, Ok(Meaning::Control(_))) && fits(whole));
                 answered = whole.is_some();
@@ -150,8 +156,19 @@ impl Conversation {
     }
 
     pub(super) fn attend_to(&mut self, focus: Option<Focus>) {
+        self.is_unsettled = focus.is_some();
         self.focus.splice(..0, focus);
         self.focus.truncate(REMEMBERED_TURNS);
+    }
+
+    pub(super) fn settle(&mut self, outcome: &Outcome, home: &Home) {
+        if let Some(focus) = self.focus.first_mut().filter(|_| self.is_unsettled) {
+            focus.settle(outcome, home);
+        }
+    }
+
+    pub(super) fn undone(&mut self) {
+        self.focus.iter_mut().for_each(Focus::undone);
     }
 
     pub(super) fn can_undo(&mut self, undo: Option<Undo>) {
@@ -165,12 +182,15 @@ impl Conversation {
     /// An open question still needs the sentence that it is about.
     pub(super) fn forget_words(&mut self) {
         self.earlier.clear();
+        self.focus.iter_mut().for_each(Focus::forget_words);
         if self.pending.is_none() {
+            self.last_said = None;
             self.sentence.clear();
         }
     }
 
     pub(super) fn remember(&mut self, record: &Record) {
+        (self.last_said, self.is_unsettled) = (Some(Said::of(record)), false);
         let reply = self.discreet_reply.take().unwrap_or(&record.reply);
         self.earlier.push((record.text.clone(), reply.into()));
         self.earlier.drain(..self.earlier.len().saturating_sub(REMEMBERED_TURNS));

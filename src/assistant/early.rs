@@ -98,7 +98,7 @@ impl Turn<'_> {
         match correction {
             Correction::Amend(amendment, focus) => {
                 self.conversation.attend_to(focus);
-                self.complete(amendment, early).await;
+                self.complete(*amendment, early).await;
             }
             Correction::TakeBack => self.record.end_with(Ending::Cancelled, Phrase::Okay),
             _ => self.understand_and_act(whole).await,

@@ -8,7 +8,7 @@ use crate::{
     decide::Transcript,
     error::Result,
     language::{Control, Focus, Meaning},
-    plan::{Ending, Plan},
+    plan::{Checked, Ending, Plan, Risk, Unconfirmed},
     transcribe::Transcriber,
     turn::{CallRecord, CallResult, Context},
     understand::{Request, Understanding},
@@ -74,8 +74,24 @@ impl Turn<'_> {
         self.offer(Guess { plan, focus }, text).await;
     }
 
+    /// Clearing a list opens nothing and can be undone, so it takes the same yes as a guess.
+    pub(super) fn ask_before_clearing(&mut self, asked: &Unconfirmed) {
+        let plan = asked.plan().clone();
+        self.record.calls = plan.calls().map(|call| CallRecord::new(call, CallResult::Planned)).collect();
+        let question = self.with_home(|home| match self.parts.understander.is_english() {
+            true => self.wording.guess(&plan, home),
+            false => self.wording.confirmation(asked, home),
+        });
+        self.say(Ending::Clarify, question);
+        self.conversation.wait_for(Pending::Guess(Guess { plan, focus: None }));
+    }
+
     pub(super) async fn accept(&mut self, Guess { plan, focus }: Guess) {
         self.conversation.attend_to(focus);
-        self.carry_out(plan, None, None).await;
+        let emptied = match self.check_now(plan.clone()) {
+            Ok(Checked::NeedsYes(asked)) if asked.risk == Risk::Empties => asked.subject().cloned(),
+            _ => None,
+        };
+        self.carry_out(plan, emptied, None).await;
     }
 }

@@ -11,6 +11,7 @@ mod guess;
 mod hear;
 mod history;
 mod interjection;
+mod repeat;
 mod replan;
 mod ringing;
 mod schedule;
@@ -129,6 +130,7 @@ impl Turn<'_> {
             return self.record.end_with(Ending::Refused, Phrase::SwitchedOff);
         }
         self.locate();
+        let std::ops::ControlFlow::Continue(pending) = self.repeat(text, pending).await else { return };
         let pending = match (pending, self.speech) {
             (Some(Pending::Yes(question)), Some(speech)) => {
                 if self.take_answer(text, speech, question).await.is_break() {
@@ -192,7 +194,10 @@ impl Turn<'_> {
                 self.record.end_with(Ending::NotUnderstood, Phrase::NoYesAwaited);
             }
             (Control::Undo, None) => match self.conversation.undo() {
-                Ok(plan) => self.carry_out(plan, None, None).await,
+                Ok(plan) => {
+                    self.conversation.undone();
+                    self.carry_out(plan, None, None).await
+                }
                 Err(rejection) => self.reject(rejection),
             },
             (Control::Stop(Some(plan)), None) => self.carry_out(plan, None, None).await,

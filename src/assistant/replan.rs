@@ -159,8 +159,8 @@ fn answered(answer: &Answer) -> Option<serde_json::Value> {
             json!({"condition": condition, "high": high, "low": low, "rain_percent": rain_chance})
         }
         Answer::Events(events) => {
-            let time = |start: &Option<jiff::ZonedDateTime>| start.as_ref().map(|at| at.strftime("%R").to_string());
-            events.iter().map(|(title, date, start)| json!([title, date.to_string(), time(start)])).collect()
+            let time = |event: &crate::plan::Event| (!event.is_all_day).then(|| event.start.strftime("%R").to_string());
+            events.iter().map(|event| json!([event.title, event.start.date().to_string(), time(event)])).collect()
         }
     })
 }

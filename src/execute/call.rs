@@ -6,7 +6,7 @@ use futures_util::future::join_all;
 use serde_json::Value;
 use tokio::time::{Instant, timeout_at};
 
-use super::{Executor, Origin, play, query};
+use super::{Executor, Origin, calendar, lists, play};
 use crate::{
     hass::{Client, Fault},
     home::{EntityId, State},
@@ -22,7 +22,7 @@ const CHANGE_WAIT_AFTER_ERROR: Duration = Duration::from_millis(800);
 
 pub(super) async fn run(executor: &Executor, call: &Call, origin: &Origin, deadline: Instant) -> CallOutcome {
     let hass = &executor.hass;
-    let (before, undoable, live) = survey(hass, call);
+    let (mut before, undoable, live) = survey(hass, call);
     executor.commands.note(before.iter().chain(&undoable).map(|(id, _)| id));
     let gone = |state: &State| state.is_unavailable().then_some(Verdict::Failed(Failure::Unavailable));
     let mut verdicts: Vec<_> = before.iter().map(|(_, state)| gone(state)).collect();
@@ -33,13 +33,17 @@ pub(super) async fn run(executor: &Executor, call: &Call, origin: &Origin, deadl
     if verdicts.contains(&None) && !live.is_empty() {
         let sending = Call { entities: live, ..call.clone() };
         match sending.domain() {
-            "todo" => match timeout_at(deadline, edit_list(hass, &sending)).await {
-                Ok((item, verdict)) => {
-                    call = call.with("item", item);
-                    verdicts.fill(Some(verdict));
+            "todo" => match timeout_at(deadline, lists::edit(hass, &sending)).await {
+                Ok((done, verdict)) => {
+                    (before, call) = (survey(hass, &done).0, done);
+                    verdicts = vec![Some(verdict); before.len()];
                 }
                 Err(_) => verdicts.fill(Some(Verdict::Unconfirmed)),
             },
+            "calendar" => {
+                let added = timeout_at(deadline, calendar::add(hass, &sending)).await;
+                verdicts.fill(Some(added.unwrap_or(Verdict::Unconfirmed)));
+            }
             _ => act(hass, &sending, &before, &mut verdicts, origin.is_repeat, deadline).await,
         }
     }
@@ -186,35 +190,4 @@ async fn start_on_each(
         }
     }
     started.into_iter().flatten().reduce(Result::or)
-}
-
-/// A list's state is only a count, so its items are read before and after. Returns the item as the list spells it.
-async fn edit_list(hass: &Client, call: &Call) -> (String, Verdict) {
-    let asked = call.text("item").unwrap_or_default().to_owned();
-    let wanted_status = call.text("status");
-    let matching = async || {
-        let items = query::items(hass, &call.entities).await.ok()?;
-        let key = crate::home::words::key(&asked);
-        let fits = |item: &query::Item| {
-            crate::home::words::key(&item.summary) == key && Some(item.status.as_str()) != wanted_status
-        };
-        Some(items.into_iter().filter(fits).collect::<Vec<_>>())
-    };
-    let Some(before) = matching().await else { return (asked, Verdict::Failed(Failure::Error)) };
-    let adding = call.name() == "add_item";
-    let (spelt, edit) = match before.iter().min_by_key(|item| item.status == "completed") {
-        Some(item) if adding && item.status != "completed" => return (item.summary.clone(), Verdict::Already),
-        _ if adding => (asked.clone(), call.clone()),
-        Some(item) => (item.summary.clone(), call.clone().with("item", item.uid.as_deref().unwrap_or(&item.summary))),
-        None => return (asked, Verdict::Failed(Failure::NotFound)),
-    };
-    let sent = hass.call(&edit, false, CHANGE_WAIT).await;
-    let after = matching().await.map_or(before.len(), |items| items.len());
-    let verdict = match sent {
-        _ if after != before.len() && adding == (after > before.len()) => Verdict::Verified,
-        Ok(_) | Err(Fault::NoAnswer) => Verdict::Unconfirmed,
-        Err(Fault::NotSent(_)) => Verdict::Failed(Failure::Offline),
-        Err(_) => Verdict::Failed(Failure::Error),
-    };
-    (spelt, verdict)
 }

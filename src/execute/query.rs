@@ -2,36 +2,26 @@
 
 use std::time::Duration;
 
-use jiff::{Timestamp, ToSpan, ZonedDateTime, civil::Date};
-use serde::Deserialize;
+use jiff::{Timestamp, ToSpan, ZonedDateTime};
 use serde_json::Value;
 
 use crate::{
     hass::{Client, Fault},
     home::EntityId,
-    plan::{Answer, Call, Query, StepOutcome},
+    plan::{Answer, Call, Query, StepOutcome, items::Item},
 };
 
 const QUERY_WAIT: Duration = Duration::from_secs(4);
-
-#[derive(Deserialize)]
-pub(super) struct Item {
-    pub(super) summary: String,
-    pub(super) uid: Option<String>,
-    #[serde(default)]
-    pub(super) status: String,
-}
 
 pub(super) async fn answer(hass: &Client, query: &Query) -> StepOutcome {
     let now = hass.home().now();
     let (answer, subject) = match query {
         Query::Forecast { entity, day, .. } => (forecast(hass, entity, &now, *day).await, "the forecast"),
         Query::List(list) | Query::ListHas(list, _) => {
-            let open =
-                |items: Vec<Item>| items.into_iter().filter(|i| i.status != "completed").map(|i| i.summary).collect();
-            (items(hass, std::slice::from_ref(list)).await.ok().map(open).map(Answer::Items), "that list")
+            let open = |items: Vec<Item>| items.into_iter().filter(|i| !i.is_completed()).map(|i| i.summary).collect();
+            (super::lists::items(hass, list).await.map(open).map(Answer::Items), "that list")
         }
-        Query::Calendar { entities, day, days } => (events(hass, entities, &now, *day, *days).await, "the calendar"),
+        Query::Calendar(query) => (super::calendar::answer(hass, query).await.map(Answer::Events), "the calendar"),
         _ => (Some(Answer::FromHome), ""),
     };
     answer.map_or_else(
@@ -44,15 +34,6 @@ pub(super) async fn answer(hass: &Client, query: &Query) -> StepOutcome {
 pub(super) async fn rows(hass: &Client, call: Call, key: &str) -> Result<Vec<Value>, Fault> {
     let response = hass.call(&call, true, QUERY_WAIT).await?;
     Ok(call.entities.iter().filter_map(|id| response[id.as_str()][key].as_array()).flatten().cloned().collect())
-}
-
-fn on_all(service: &str, entities: &[EntityId]) -> Call {
-    Call { service: service.into(), entities: entities.to_vec(), data: Default::default() }
-}
-
-pub(super) async fn items(hass: &Client, lists: &[EntityId]) -> Result<Vec<Item>, Fault> {
-    let call = on_all("todo.get_items", lists).with("status", ["needs_action", "completed"]);
-    Ok(rows(hass, call, "items").await?.into_iter().filter_map(|row| Item::deserialize(row).ok()).collect())
 }
 
 async fn forecast(hass: &Client, entity: &EntityId, now: &ZonedDateTime, day: u8) -> Option<Answer> {
@@ -79,21 +60,4 @@ async fn forecast(hass: &Client, entity: &EntityId, now: &ZonedDateTime, day: u8
         low,
         rain_chance: numbers("precipitation_probability").reduce(f64::max),
     })
-}
-
-async fn events(hass: &Client, calendars: &[EntityId], now: &ZonedDateTime, day: u8, days: u8) -> Option<Answer> {
-    let midnight = |ahead: i64| now.start_of_day().ok()?.checked_add(ahead.days()).ok().map(|at| at.timestamp());
-    let (start, end) = (midnight(day.into())?.max(now.timestamp()), midnight(i64::from(day) + i64::from(days))?);
-    let call = on_all("calendar.get_events", calendars)
-        .with("start_date_time", start.to_string())
-        .with("end_date_time", end.to_string());
-    let event = |row: &Value| {
-        let start = row["start"].as_str()?;
-        let at = start.parse::<Timestamp>().ok().map(|at| at.to_zoned_datetime(now.time_zone().clone()));
-        let date = at.as_ref().map(ZonedDateTime::date).or_else(|| start.parse::<Date>().ok())?;
-        Some((row["summary"].as_str()?.to_owned(), date, at))
-    };
-    let mut events: Vec<_> = rows(hass, call, "events").await.ok()?.iter().filter_map(event).collect();
-    events.sort_by(|a, b| (a.1, &a.2).cmp(&(b.1, &b.2)));
-    Some(Answer::Events(events))
 }

@@ -63,6 +63,10 @@ impl Language {
         controls.into_iter().find(|(list, _)| has(list, &said)).map(|(_, control)| control)
     }
 
+    pub(super) fn asks_to_repeat(&self, text: &str) -> bool {
+        self.pack().is_some_and(|pack| has(&pack.repeat, &plain(text)))
+    }
+
     /// A yes of several words, which no other word or sound is misheard as.
     pub(super) fn confirming_phrase(&self) -> &'static str {
         self.lists()[0]

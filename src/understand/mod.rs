@@ -3,6 +3,7 @@
 mod answer;
 mod cache;
 mod consult;
+mod lists;
 mod locale;
 mod mood;
 mod order;
@@ -169,6 +170,14 @@ impl Understander {
     pub(crate) fn is_stop(&self, text: &str) -> bool {
         let language = &self.translator.language;
         language::is_stop(text) || (!language.is_english() && matches!(language.control(text), Some(Control::No)))
+    }
+
+    /// Whether the text only asks to hear the last reply again.
+    pub(crate) fn asks_to_repeat(&self, Request { text, focus, .. }: Request) -> bool {
+        let language = &self.translator.language;
+        let asks =
+            if language.is_english() { language::asks_to_repeat(text, focus) } else { language.asks_to_repeat(text) };
+        asks && !self.has_pattern(text)
     }
 
     pub(crate) async fn wording(&self) -> Wording {

@@ -57,7 +57,14 @@ impl Understander {
     pub(crate) async fn locally(&self, request: Request<'_>) -> Local {
         let by_rules = self.by_rules(request);
         let is_control = by_rules.is_control();
-        match self.by_home_assistant(request, is_control).await {
+        let recognised = self.by_home_assistant(request, is_control).await;
+        // Home Assistant may take "what is on the list" for an item to add.
+        if let Some(meaning) = self.list_question(request).filter(|_| !recognised.as_ref().is_some_and(|by| by.is_own))
+        {
+            let understanding = Understanding::of(UnderstoodBy::Rules, meaning);
+            return Local { understanding, is_own: false, is_control, has_free_words: false };
+        }
+        match recognised {
             Some(ByHomeAssistant { meaning, is_own, has_free_words }) => {
                 let understanding = Understanding::of(UnderstoodBy::HomeAssistant, meaning);
                 Local { understanding, is_own, is_control, has_free_words }
@@ -86,7 +93,8 @@ impl Understander {
     }
 
     fn is_for_claude(&self, request: Request, local: &Understanding, is_control: bool) -> bool {
-        let is_in_own_language = self.is_english() || local.by == UnderstoodBy::HomeAssistant;
+        let is_in_own_language =
+            self.is_english() || local.by == UnderstoodBy::HomeAssistant || self.list_question(request).is_some();
         let is_settled = is_in_own_language && decide::is_certain(&local.reading) && self.mode != Mode::ClaudeFirst;
         // Yes, no, stop, undo and the answer to "which one?" are about the conversation, which only the bridge holds.
         let is_about_conversation = is_control || !request.chosen.is_empty();

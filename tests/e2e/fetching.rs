@@ -29,6 +29,44 @@ fn the_calendar_is_read_for_the_day_that_is_asked_about() {
 }
 
 #[test]
+fn a_list_gets_no_doubles_and_is_cleared_only_after_a_yes() {
+    over_both_transports(|home| {
+        let items = json!(["Yoghurt", {"summary": "Eggs", "status": "completed"}]);
+        home.put(json!({"id": "todo.shopping_list", "attributes": {"todo_items": items}}));
+        let bridge = home.bridge();
+        let mut talk = bridge.converse();
+        talk.say("we need yogurts and eggs").says("added Eggs back").says("already has Yoghurt");
+        talk.say("add yogurt").done("already");
+        talk.say("no, I meant ham").done("verified");
+        talk.say("clear the list").is("clarify").says("clear the shopping list?");
+        talk.say("pardon?").is("clarify").says("clear the shopping list?");
+        home.has("todo.shopping_list", "3");
+        talk.say("yes").done("verified");
+        home.has("todo.shopping_list", "0");
+        talk.say("undo").done("verified");
+        let calls = home.calls().len();
+        talk.say("say that again").is("answered").says("Yoghurt, Eggs and ham");
+        assert_eq!(home.calls().len(), calls);
+    });
+}
+
+#[test]
+fn an_event_is_asked_about_added_once_and_found() {
+    over_both_transports(|home| {
+        home.put(json!({"id": "calendar.family", "name": "Family", "exposed": true}));
+        let bridge = home.bridge();
+        let mut talk = bridge.converse();
+        talk.say("put the dentist in the calendar").is("clarify").says("when");
+        talk.say("tomorrow").is("clarify").says("what time");
+        talk.say("half past three").done("verified").says("tomorrow at 3:30 PM");
+        home.ask("add dentist tomorrow at 3:30 pm").done("already");
+        home.ask("add Gran's birthday to the calendar in 3 days").done("verified");
+        home.ask("when is the dentist").is("answered").says("tomorrow at 3:30 PM");
+        home.ask("how many days until Gran's birthday").says("3 days");
+    });
+}
+
+#[test]
 fn the_forecast_is_that_of_the_day_asked_about() {
     over_both_transports(|home| {
         home.ask("what's the weather").is("answered").says("61 degrees and partly cloudy");

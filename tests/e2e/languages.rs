@@ -118,6 +118,17 @@ fn speaking(home: &Home, code: &str, area: &str) -> Bridge {
 }
 
 #[test]
+fn a_list_is_read_and_its_question_is_never_added_to_it() {
+    let mut home = Home::demo();
+    home.put(json!({"id": "todo.shopping_list", "name": "Einkaufsliste", "attributes": {"todo_items": ["Reis"]}}));
+    let bridge = speaking(&home, "de", "Kitchen");
+    let mut talk = bridge.converse();
+    talk.say("Was steht auf der Einkaufsliste?").is("answered").says("Einkaufsliste: Reis.");
+    talk.say("Wie bitte?").is("answered").says("Reis");
+    home.has("todo.shopping_list", "1");
+}
+
+#[test]
 fn each_language_commands_asks_confirms_and_is_heard() {
     let mut home = Home::demo();
     for language in LANGUAGES {

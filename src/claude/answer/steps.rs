@@ -8,7 +8,10 @@ use serde_json::Value;
 use super::super::prompt::ATTRIBUTES;
 use crate::{
     home::EntityId,
-    plan::{Action, Call, Condition, Link, Query, Reading, Rejection, Step, Test, TimerAction, TimerChoice},
+    plan::{
+        Action, CalendarAsk, CalendarQuery, Call, Condition, Link, Query, Reading, Rejection, Step, Test, TimerAction,
+        TimerChoice,
+    },
 };
 
 const MAX_WORD_CHARS: usize = 60;
@@ -104,11 +107,7 @@ fn own_action(call: Call, said: &str) -> Read<Action> {
         "read" => Action::Query(Query::Read(readings(&call.entities, call.text("attribute"))?)),
         "forecast" => Action::Query(Query::Forecast { entity: one()?, day: count("day", 0), about: None }),
         "list" => Action::Query(Query::List(one()?)),
-        "calendar" if !call.entities.is_empty() => Action::Query(Query::Calendar {
-            day: count("day", 0),
-            days: count("days", 1).max(1),
-            entities: call.entities,
-        }),
+        "calendar" if !call.entities.is_empty() => Action::Query(Query::Calendar(calendar(call))),
         "announce" | "reply" => {
             let text = quoted(call.text("text").unwrap_or_default(), said)?;
             let rooms =
@@ -123,6 +122,14 @@ fn own_action(call: Call, said: &str) -> Read<Action> {
         }
         _ => Action::Timer(timer_action(call)?),
     })
+}
+
+fn calendar(call: Call) -> CalendarQuery {
+    let about = call.text("about").map(word).filter(|about| !about.is_empty());
+    let count = |key, default| call.number(key).map_or(default, |n| n.clamp(0.0, 366.0) as u16);
+    let (asks, days) = if about.is_some() { (CalendarAsk::When, 366) } else { (CalendarAsk::What, 1) };
+    let (day, days) = (count("day", 0), count("days", days).max(1));
+    CalendarQuery { entities: call.entities, day, days, hours: None, about, asks }
 }
 
 fn timer_action(call: Call) -> Read<TimerAction> {

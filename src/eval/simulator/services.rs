@@ -36,7 +36,11 @@ impl Device {
             (_, "media_previous_track") => self.step("media_track", 1.0, -1.0, 1.0..=f64::MAX),
             ("scene", _) | (_, "press") => self.state = Timestamp::now().to_string(),
             ("script", "turn_on") => self.set("last_triggered", Timestamp::now().to_string()),
-            ("todo", _) => self.edit_list(service, plain(&data["item"]), data["status"] == "completed"),
+            ("todo", _) => {
+                let completed = data["status"] == "completed";
+                items(&data["item"]).iter().for_each(|item| self.edit_list(service, plain(item), completed));
+            }
+            (_, "create_event") => self.add_event(data),
             (_, "turn_on") => self.state = "on".into(),
             (_, "turn_off") => self.state = "off".into(),
             _ => self.take(service, data),
@@ -116,6 +120,12 @@ impl Device {
         titles.filter(|title| title.to_lowercase().contains(&plain(query).to_lowercase())).collect()
     }
 
+    fn add_event(&mut self, data: &Value) {
+        let moment = |date: &str| data.get(date).unwrap_or(&data[format!("{date}_time")]);
+        let event = json!({"summary": data["summary"], "start": moment("start_date"), "end": moment("end_date")});
+        self.config["events"] = items(&self.config["events"]).iter().cloned().chain([event]).collect();
+    }
+
     /// `None` if the service gives no response.
     pub(super) fn respond(&self, service: &str, data: &Value, now: &ZonedDateTime) -> Option<Value> {
         Some(match service {
@@ -147,10 +157,7 @@ impl Device {
                 let asked = |key: &str| data[key].as_str()?.parse::<Timestamp>().ok();
                 let in_range = |event: &Value| {
                     let (start, end) = (local(&event["start"])?, local(&event["end"])?);
-                    let shown =
-                        if plain(&event["start"]).contains('T') { start.to_string() } else { plain(&event["start"]) };
-                    (start < asked("end_date_time")? && end > asked("start_date_time")?)
-                        .then(|| json!({"summary": event["summary"], "start": shown}))
+                    (start < asked("end_date_time")? && end > asked("start_date_time")?).then(|| event.clone())
                 };
                 json!({"events": items(&self.config["events"]).iter().filter_map(in_range).collect::<Value>()})
             }

@@ -11,7 +11,7 @@ pub enum Correction {
     Stand,
     /// These words are a turn of their own.
     Add(String),
-    Amend(Amendment, Option<Focus>),
+    Amend(Box<Amendment>, Option<Focus>),
     TakeBack,
     /// Undo it all, and have the whole sentence understood like any other.
     StartOver,
@@ -41,7 +41,7 @@ pub fn correction(
                 let meant = checked.given_yes(None).map_or_else(|asks| asks.plan().clone(), |plan| plan.plan().clone());
                 let amendment = done.amend(&meant, &home);
                 let same = amendment.contradicted.steps.is_empty() && amendment.left.steps.is_empty();
-                return if same { Correction::Stand } else { Correction::Amend(amendment, focus) };
+                return if same { Correction::Stand } else { Correction::Amend(amendment.into(), focus) };
             }
         }
         _ => {}
@@ -113,7 +113,8 @@ mod tests {
             Correction::Add(rest) => format!("add: {rest}"),
             Correction::TakeBack => "take back".into(),
             Correction::StartOver => "start over".into(),
-            Correction::Amend(Amendment { contradicted, left, .. }, _) => {
+            Correction::Amend(amendment, _) => {
+                let Amendment { contradicted, left, .. } = *amendment;
                 let undo = contradicted.undo(&home).transpose().unwrap().unwrap_or_default();
                 format!("{} | {}", show(&undo), show(&left))
             }
@@ -186,7 +187,8 @@ mod tests {
         let done = Outcome { steps: vec![StepOutcome::Timer(TimerOutcome::Started(timer))] };
         let made =
             correction(("set a timer for an hour", &done), (whole, true), home.clone(), &Policy::default(), read);
-        let Correction::Amend(Amendment { contradicted, left, .. }, _) = made else { panic!("it is no amendment") };
+        let Correction::Amend(amendment, _) = made else { panic!("it is no amendment") };
+        let Amendment { contradicted, left, .. } = *amendment;
         assert!(matches!(
             contradicted.undo(&home).unwrap().unwrap().steps[0].action,
             Action::Timer(TimerAction::Cancel(_))

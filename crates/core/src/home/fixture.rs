@@ -54,7 +54,7 @@ const ENTITIES: &[Row] = &[
     ("select.wash", "Washer Program", "", "Cotton", &[r#""options": ["Cotton", "Quick Wash"]"#]),
     ("todo.shopping", "Shopping List", "", "2", &[r#""supported_features": 7"#]),
     ("todo.chores", "Chores", "", "0", &[r#""supported_features": 7"#]),
-    ("calendar.family", "Family", "", "off", &[]),
+    ("calendar.family", "Family", "", "off", &[r#""supported_features": 1"#]),
     ("weather.home", "Forecast Home", "", "rainy", &[r#""supported_features": 1, "temperature": 8, "humidity": 90"#]),
     ("sun.sun", "!Sun", "", "above_horizon", &[r#""next_setting": "2026-03-06T18:40:00.25+00:00", "next_rising": "2026-03-07T06:10:00+00:00""#]),
     ("person.ada", "Ada", "", "home", &[]),

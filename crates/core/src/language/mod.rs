@@ -30,6 +30,7 @@ pub use misheard::{
     skips_a_word, sound_alikes, sounds_like,
 };
 pub use parse::alarms::{RingAnswer, answer_about_alarms, answer_to_ringing};
+pub use parse::ellipsis::asks_to_repeat;
 pub use parse::follow_up::{Focus, pick, pick_timer};
 use parse::{search, sentence};
 pub use pattern::Pattern;

@@ -65,7 +65,7 @@ fn show(plan: &Plan) -> String {
                 query @ (crate::plan::Query::Forecast { .. }
                 | crate::plan::Query::List(_)
                 | crate::plan::Query::ListHas(..)
-                | crate::plan::Query::Calendar { .. }),
+                | crate::plan::Query::Calendar(_)),
             ) => serde_json::to_string(query).unwrap().replace('"', ""),
             Action::Query(query) => reply::outcome(
                 &Outcome { steps: vec![StepOutcome::Answered(query.clone(), Answer::FromHome)] },
@@ -116,6 +116,12 @@ fn sentences() {
         let (texts, expected) = line.split_once(" => ").unwrap();
         texts.split(" | ").map(move |text| (text, expected))
     }));
+}
+
+#[test]
+fn lists_the_calendar_and_follow_ups() {
+    let lines = include_str!("lists.txt").lines().filter_map(|line| line.split_once(" => "));
+    check_all(lines.flat_map(|(texts, expected)| texts.split(" | ").map(move |text| (text, expected))));
 }
 
 #[test]

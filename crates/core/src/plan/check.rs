@@ -104,7 +104,7 @@ impl Plan {
 /// Each entity or sentence for which the step needs a yes, with the step cut down to that one.
 fn openings(step: &Step, home: &Home, policy: &Policy) -> Vec<(EntityId, Step, Risk)> {
     let on_entity = |call: &Call, entity: &EntityId| {
-        let risk = policy.opens(call, entity, home)?;
+        let risk = policy.opens(call, entity, home).or(call.empties_a_list().then_some(Risk::Empties))?;
         let action = Action::Call(Call { entities: vec![entity.clone()], ..call.clone() });
         Some((entity.clone(), Step { action, ..step.clone() }, risk))
     };

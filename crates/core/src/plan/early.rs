@@ -25,9 +25,9 @@ impl Plan {
     pub fn has_no_way_back(&self) -> bool {
         self.steps.iter().filter(|step| step.delay.is_none_or(|delay| delay <= CAN_BE_WITHDRAWN)).any(|step| {
             matches!(step.action, Action::Announce(_) | Action::AnnounceIn(..) | Action::Reply(_))
-                || step
-                    .call()
-                    .is_some_and(|call| call.domain() == "script" || matches!(call.name(), "press" | "trigger"))
+                || step.call().is_some_and(|call| {
+                    call.domain() == "script" || matches!(call.name(), "press" | "trigger" | "create_event")
+                })
         })
     }
 }

@@ -24,7 +24,7 @@ impl Call {
     pub fn is_absolute(&self) -> bool {
         let relative =
             ["volume_up", "volume_down", "media_next_track", "media_previous_track", "media_seek", "search_media"];
-        !matches!(self.domain(), "scene" | "script" | "button" | "input_button" | "todo")
+        !matches!(self.domain(), "scene" | "script" | "button" | "input_button" | "todo" | "calendar")
             && !relative.contains(&self.name())
             && !matches!(self.name(), "open" | "locate" | "clean_area" | "transfer_queue")
     }

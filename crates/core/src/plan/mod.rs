@@ -4,6 +4,7 @@
 mod access;
 mod alarm;
 mod application;
+mod calendar;
 mod check;
 pub mod colour;
 mod condition;
@@ -11,6 +12,7 @@ mod controls;
 mod early;
 mod expect;
 mod hand_over;
+pub mod items;
 mod job;
 mod order;
 mod outcome;
@@ -37,6 +39,7 @@ pub use alarm::{
     Lack, Lean, Phase, Purpose, Repeat, TimeOfDay, When,
 };
 pub use application::{AppSeen, AppStep, AppVerb};
+pub use calendar::{CalendarAsk, CalendarQuery, Event};
 pub use check::{Checked, CheckedPlan, Unconfirmed};
 pub use condition::{Condition, Quantifier, Reading, Test};
 pub use controls::REFUSAL as CONTROLS_REFUSAL;
@@ -140,11 +143,7 @@ pub enum Query {
     },
     List(EntityId),
     ListHas(EntityId, String),
-    Calendar {
-        entities: Vec<EntityId>,
-        day: u8,
-        days: u8,
-    },
+    Calendar(CalendarQuery),
     Time,
     Date,
 }
@@ -335,7 +334,7 @@ impl Query {
             Self::Weather(entity) | Self::Forecast { entity, .. } | Self::List(entity) | Self::ListHas(entity, _) => {
                 vec![entity]
             }
-            Self::Calendar { entities, .. } | Self::Count(entities, _) | Self::Left(entities) => {
+            Self::Calendar(CalendarQuery { entities, .. }) | Self::Count(entities, _) | Self::Left(entities) => {
                 entities.iter().collect()
             }
             Self::Time | Self::Date => Vec::new(),

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use jiff::{Timestamp, ZonedDateTime};
+use jiff::Timestamp;
 use serde::Serialize;
 
 use super::{AlarmOutcome, AppSeen, AppStep, Call, Job, Query, Step};
@@ -78,6 +78,8 @@ pub enum Failure {
     Offline,
     /// No such list item, or nothing to play by that name.
     NotFound,
+    /// The words fit more than one of a list's items.
+    Several,
 }
 
 /// How a device can go wrong after it was seen to obey.
@@ -92,15 +94,9 @@ pub enum Setback {
 #[derive(Debug, Clone)]
 pub enum Answer {
     FromHome,
-    Forecast {
-        condition: String,
-        high: Option<f64>,
-        low: Option<f64>,
-        rain_chance: Option<f64>,
-    },
+    Forecast { condition: String, high: Option<f64>, low: Option<f64>, rain_chance: Option<f64> },
     Items(Vec<String>),
-    /// Each event's title and start; one that lasts all day has no time.
-    Events(Vec<(String, jiff::civil::Date, Option<ZonedDateTime>)>),
+    Events(Vec<super::Event>),
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]

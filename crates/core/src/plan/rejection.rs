@@ -66,6 +66,9 @@ pub enum Missing {
     Value,
     Colour,
     Message,
+    Item,
+    EventTitle,
+    EventHour,
 }
 
 impl Rejection {

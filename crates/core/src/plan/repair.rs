@@ -54,10 +54,11 @@ impl Step {
 
 impl Outcome {
     /// What became of this call on this device. A call that is not absolute counts as the same whatever its data,
-    /// except on a list.
+    /// except on a list or a calendar.
     fn verdict(&self, call: &Call, device: &EntityId) -> Option<&Verdict> {
         let same = |old: &Call| {
-            old.service == call.service && (old.data == call.data || (!call.is_absolute() && call.domain() != "todo"))
+            old.service == call.service
+                && (old.data == call.data || (!call.is_absolute() && !matches!(call.domain(), "todo" | "calendar")))
         };
         self.steps.iter().rev().find_map(|step| match step {
             StepOutcome::Called(old) if same(&old.call) => {

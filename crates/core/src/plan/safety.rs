@@ -28,6 +28,8 @@ pub enum Risk {
     /// It changes an entity for which the settings want a yes.
     Listed(EntityId),
     Unseen,
+    /// It opens nothing, and takes every item off a list.
+    Empties,
 }
 
 impl Policy {
@@ -205,7 +207,7 @@ fn clearest(risks: impl IntoIterator<Item = Risk>) -> Option<Risk> {
     risks.into_iter().min_by_key(|risk| match risk {
         Risk::Opens(id) if id.is_program() => 1,
         Risk::Opens(_) | Risk::Disarms(_) => 0,
-        Risk::Listed(_) => 2,
+        Risk::Listed(_) | Risk::Empties => 2,
         Risk::Unseen => 3,
     })
 }

@@ -3,7 +3,7 @@
 
 use serde_json::Value;
 
-use super::{Call, Rejection, colour};
+use super::{Call, Event, Rejection, colour, items};
 use crate::home::Entity;
 
 /// Bits of `supported_features`, which mean something else in each domain.
@@ -142,6 +142,9 @@ pub const ALL: &[Service] = &[
     plain("todo", "add_item", 1, "be added to").needs(&["item"]),
     plain("todo", "remove_item", 2, "have items removed").needs(&["item"]),
     plain("todo", "update_item", 4, "have items checked off").needs(&["item", "status"]),
+    plain("todo", items::REMOVE_ALL, 2, "have items removed"),
+    plain("todo", items::REMOVE_COMPLETED, 2, "have items removed"),
+    plain("calendar", "create_event", 1, "be added to").needs(&["summary", "start_date_time", "end_date_time", "start_date", "end_date"]),
     plain(ALARM, "alarm_arm_home", 1, "be armed for home"),
     plain(ALARM, "alarm_arm_away", 2, "be armed for away"),
     plain(ALARM, "alarm_arm_night", 4, "be armed for the night"),
@@ -195,6 +198,9 @@ pub fn admit(call: &Call, entity: &Entity) -> Result<(), Rejection> {
     if call.data.is_empty() && !service.optional {
         return Err(not_allowed(&call.service));
     }
+    if call.name() == "create_event" && Event::of(call).is_none() {
+        return Err(Rejection::Because("An event needs a title, and a start that comes before its end."));
+    }
     // An unavailable entity may have lost its attributes. Nothing is sent to it, and the outcome says why.
     if entity.state.is_unavailable() {
         return Ok(());
@@ -239,6 +245,7 @@ fn admit_value(key: &str, value: &Value, entity: &Entity) -> Result<(), Rejectio
             "repeat" => ["off", "one", "all"].iter().any(|mode| value == mode),
             "seek_position" => value.as_f64().is_some_and(|seconds| (0.0..1e6).contains(&seconds)),
             "item" | "search_query" | "source_player" => short(value),
+            "summary" | "start_date_time" | "end_date_time" | "start_date" | "end_date" => short(value),
             "status" => value == "completed" || value == "needs_action",
             "cleaning_area_id" | "media_filter_classes" | "group_members" => {
                 value.as_array().is_some_and(|items| !items.is_empty() && items.iter().all(short))

@@ -91,12 +91,8 @@ impl CallOutcome {
             (_, "media_seek" | "unjoin") => return Err(Rejection::Because("I can't undo that kind of command.")),
             (_, "media_next_track") => return Ok(vec![like("media_previous_track")]),
             (_, "media_previous_track") => return Ok(vec![like("media_next_track")]),
-            (_, "add_item") => return Ok(vec![like("remove_item")]),
-            (_, "remove_item") => return Ok(vec![like("add_item")]),
-            (_, "update_item") => {
-                let status = if call.text("status") == Some("completed") { "needs_action" } else { "completed" };
-                return Ok(vec![call.clone().with("status", status)]);
-            }
+            ("todo", _) => return Ok(call.list_undo()),
+            ("calendar", _) => return Err(Rejection::Because("I can't take an event off a calendar.")),
             _ => {}
         }
         let mut calls = Vec::new();

@@ -7,12 +7,11 @@ use super::{
     phrase::{self, Subject, amount, list, number, summary},
 };
 use crate::{
-    home::{Entity, EntityId, Home, words},
+    home::{Entity, EntityId, Home},
     plan::{Answer, Condition, Form, Quantifier, Query, Reading, Test, colour},
 };
 
 const MOST_FACTS: usize = 4;
-const MOST_ITEMS: usize = 8;
 
 pub(super) fn answer(query: &Query, answer: &Answer, home: &Home, now: &ZonedDateTime) -> String {
     let day = |ahead: u8| phrase::day(now.date().saturating_add(i64::from(ahead).days()), now);
@@ -47,39 +46,9 @@ pub(super) fn answer(query: &Query, answer: &Answer, home: &Home, now: &ZonedDat
             };
             about.as_ref().map_or(forecast.clone(), |about| yes_or_no(expected(about), forecast))
         }
-        (Query::List(id), Answer::Items(items)) if items.is_empty() => {
-            say!("answer.list_empty", list = phrase::name(id, home))
-        }
-        (Query::List(id), Answer::Items(items)) => {
-            say!(
-                "answer.list",
-                list = phrase::name(id, home),
-                count = amount(items.len() as f64, "items"),
-                items = summary(items.clone(), MOST_ITEMS)
-            )
-        }
-        (Query::ListHas(id, wanted), Answer::Items(items)) => {
-            let has = |item: &&String| words::stems(wanted).iter().all(|word| words::stems(item).contains(word));
-            match items.iter().find(has) {
-                Some(item) => say!("answer.listed", item, list = phrase::name(id, home)),
-                None => say!("answer.not_listed", wanted, list = phrase::name(id, home)),
-            }
-        }
-        (Query::Calendar { day: ahead, days, .. }, Answer::Events(events)) => {
-            let event = |(title, date, start): &(String, _, Option<ZonedDateTime>)| {
-                let on =
-                    if *days > 1 { format!(" {}", phrase::day(now.date().max(*date), now)) } else { String::new() };
-                format!(
-                    "{title}{on}{}",
-                    start.as_ref().map(|at| say!("answer.event_at", time = phrase::clock(at))).unwrap_or_default()
-                )
-            };
-            let span = if *days > 1 { say!("answer.next_days", days) } else { day(*ahead) };
-            match events.len() {
-                0 => say!("answer.no_events", span),
-                _ => say!("answer.events", span, events = summary(events.iter().map(event).collect(), MOST_FACTS)),
-            }
-        }
+        (Query::List(id), Answer::Items(items)) => super::lists::contents(id, items, home),
+        (Query::ListHas(id, wanted), Answer::Items(items)) => super::lists::has(id, wanted, items, home),
+        (Query::Calendar(query), Answer::Events(events)) => super::calendar::answer(query, events, now),
         _ => facts(
             &query.entities().into_iter().map(|id| Reading { entity: id.clone(), attribute: None }).collect::<Vec<_>>(),
             home,

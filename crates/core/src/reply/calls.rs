@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde_json::Value;
 
 use super::{
-    States, book,
+    States, book, calendar, lists,
     phrase::{self, Subject, amount, list, number},
 };
 use crate::{
@@ -50,12 +50,11 @@ fn verdict_sentence(call: &Call, verdict: &Verdict, ids: &[EntityId], home: &Hom
     let subject = if is_summed_up { phrase::subject(ids, home) } else { phrase::named(ids, home) };
     let deed = deed(call, &subject.text, home);
     match verdict {
+        Verdict::Verified | Verdict::Already if call.domain() == "calendar" => calendar::added(call, verdict, home),
+        Verdict::Verified | Verdict::Already if call.domain() == "todo" => lists::edited(call, verdict, &subject.text),
         Verdict::Verified => achieved(call, &subject, ids, home, states),
         Verdict::Already => match result(call, ids, home, states) {
             Some(state) => subject.is(&say!("call.already", state, caveat = caveat(call, ids, home))),
-            None if call.name() == "add_item" => {
-                say!("call.already_listed", list = subject.text, item = call.text("item").unwrap_or_default())
-            }
             None => achieved(call, &subject, ids, home, states),
         },
         Verdict::InProgress => subject.is(by_service("moving", call)),
@@ -68,6 +67,7 @@ fn verdict_sentence(call: &Call, verdict: &Verdict, ids: &[EntityId], home: &Hom
         Verdict::Failed(Failure::Jammed) => subject.is(&say!("call.jammed")),
         Verdict::Failed(Failure::Error) => say!("call.error", deed),
         Verdict::Failed(Failure::Offline) => say!("call.offline", deed),
+        Verdict::Failed(Failure::Several) => lists::several(call, &subject.text),
         Verdict::Failed(Failure::NotFound) => {
             say!(
                 "call.not_found",
@@ -79,13 +79,9 @@ fn verdict_sentence(call: &Call, verdict: &Verdict, ids: &[EntityId], home: &Hom
 }
 
 fn achieved(call: &Call, subject: &Subject, ids: &[EntityId], home: &Home, states: States) -> String {
-    let (name, item) = (&subject.text, call.text("item").unwrap_or_default());
+    let name = &subject.text;
     match (result(call, ids, home, states), call.name()) {
         (Some(state), _) => subject.is(&format!("{state}{}", caveat(call, ids, home))),
-        (_, "add_item") => say!("call.added", item, name),
-        (_, "remove_item") => say!("call.removed", item, name),
-        (_, "update_item") if call.text("status") == Some("completed") => say!("call.checked_off", item, name),
-        (_, "update_item") => say!("call.put_back", item, name),
         (_, "media_previous_track") => say!("call.went_back", name),
         _ => say!("call.skipped", name),
     }
@@ -97,7 +93,7 @@ fn result(call: &Call, ids: &[EntityId], home: &Home, states: States) -> Option<
         ids.first().filter(|_| states == States::After).and_then(|id| home.entity(id)).map(|entity| &entity.state);
     let flag = |key: &str| call.data.get(key) == Some(&Value::Bool(true));
     Some(match call.name() {
-        "add_item" | "remove_item" | "update_item" | "media_next_track" | "media_previous_track" => return None,
+        "media_next_track" | "media_previous_track" => return None,
         "transfer_queue" => match state.and_then(|state| state.text("media_title")) {
             Some(title) => say!("call.playing", title),
             None => by_service("reached", call).into(),
@@ -187,6 +183,9 @@ pub(super) fn deed(call: &Call, subject: &str, home: &Home) -> String {
     let has_words = matches!(call.name(), "add_item" | "remove_item" | "update_item" | "search_media");
     let template = match call.name() {
         "turn_on" if matches!(call.domain(), "script" | "scene") => return say!("call.start", subject),
+        "create_event" => return calendar::deed(call, home),
+        "update_item" if call.text("status") != Some("completed") => book::get("deed", "add_item").unwrap_or_default(),
+        _ if call.empties_a_list() => by_service("deed", call),
         "clean_area" => return say!("call.clean", subject, rooms = rooms(call, home)),
         "volume_mute" if call.data.values().all(|muted| muted == false) => return say!("call.unmute", subject),
         "join" => return say!("call.join", subject, others = others(call, home)),

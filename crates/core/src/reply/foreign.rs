@@ -34,7 +34,7 @@ impl Foreign<'_> {
             Some("open" | "open_cover" | "set_cover_position") => Phrase::AskOpen,
             Some("alarm_disarm") => Phrase::AskDisarm,
             _ if plan.risk == Risk::Unseen => Phrase::AskUnseen,
-            _ if matches!(plan.risk, Risk::Listed(_)) => Phrase::AskListed,
+            _ if matches!(plan.risk, Risk::Listed(_) | Risk::Empties) => Phrase::AskListed,
             _ => Phrase::AskUse,
         };
         let later = plan.opening.delay.map(|delay| self.say(Phrase::Later, "", &self.duration(delay)) + " ");

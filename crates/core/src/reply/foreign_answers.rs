@@ -1,7 +1,10 @@
 //! Answers to questions in another language. They give states, and never a bare yes or no, because Home Assistant's
 //! recognition does not say whether "any" or "all" was asked.
 
-use super::foreign::{Foreign, MOST, grouped, unit};
+use super::{
+    foreign::{Foreign, MOST, grouped, unit},
+    lists::MOST_ITEMS,
+};
 use crate::{
     home::Entity,
     phrase::Phrase,
@@ -33,12 +36,25 @@ impl Foreign<'_> {
                 let month = months.split([',', '、', '，', '،']).nth(now.month() as usize - 1);
                 self.say(Phrase::Date, month.unwrap_or(&now.month().to_string()).trim(), &now.day().to_string())
             }
-            (_, Answer::Items(items)) => listed(items.clone()),
-            (_, Answer::Events(events)) => listed(events.iter().map(|(title, ..)| title.clone()).collect()),
+            (Query::List(id) | Query::ListHas(id, _), Answer::Items(items)) => {
+                format!("{}: {}", self.names([id]), self.items(items))
+            }
+            (_, Answer::Events(events)) => listed(events.iter().map(|event| event.title.clone()).collect()),
             (_, Answer::Forecast { high, low, .. }) => {
                 listed([low, high].into_iter().flatten().map(|degrees| self.amount(*degrees, "°")).collect())
             }
             _ => listed(query.entities().into_iter().map(|id| self.names([id])).collect()),
+        }
+    }
+
+    fn items(&self, items: &[String]) -> String {
+        match (items.split_at_checked(MOST_ITEMS), items) {
+            (_, []) => self.plain(Phrase::Empty),
+            (_, [only]) => format!("{only}."),
+            (Some((read, rest @ [_, _, ..])), _) => {
+                self.say(Phrase::More, &read.join(", "), &rest.len().to_string()) + "."
+            }
+            (_, [others @ .., last]) => self.say(Phrase::And, &others.join(", "), last) + ".",
         }
     }
 

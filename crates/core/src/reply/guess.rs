@@ -54,7 +54,7 @@ fn enquiry(query: &Query, home: &Home) -> String {
         Query::Date => say!("guess.date"),
         Query::Weather(_) => say!("guess.weather"),
         Query::Forecast { .. } => say!("guess.forecast"),
-        Query::Calendar { .. } => say!("guess.calendar"),
+        Query::Calendar(_) => say!("guess.calendar"),
         Query::List(id) => say!("guess.list", list = phrase::name(id, home)),
         Query::ListHas(id, item) => say!("guess.list_has", item, list = phrase::name(id, home)),
         Query::Left(ids) => say!("step.leave", names = phrase::named(ids, home).text),

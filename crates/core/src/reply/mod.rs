@@ -6,11 +6,13 @@ mod book;
 mod alarms;
 mod answers;
 mod applications;
+mod calendar;
 mod calls;
 mod foreign;
 mod foreign_answers;
 mod guess;
 mod later;
+mod lists;
 mod pack;
 mod parts;
 mod phrase;
@@ -58,7 +60,7 @@ pub fn hoped_for(outcome: &Outcome, home: &Home, now: &ZonedDateTime) -> String 
 fn describe(outcome: &Outcome, home: &Home, now: &ZonedDateTime, states: States) -> String {
     let called =
         outcome.steps.iter().filter_map(|step| if let StepOutcome::Called(call) = step { Some(call) } else { None });
-    let mut sentences = calls::report(called, home, states);
+    let mut sentences = calls::report(lists::joined(called).iter(), home, states);
     let mut planned = Vec::new();
     for step in &outcome.steps {
         let text = match step {
@@ -105,6 +107,7 @@ fn describe(outcome: &Outcome, home: &Home, now: &ZonedDateTime, states: States)
 pub fn confirmation(plan: &Unconfirmed, home: &Home) -> String {
     let question = say!("confirm.question", deed = intention(&plan.opening, home));
     let reason = match &plan.risk {
+        Risk::Empties => return question,
         Risk::Unseen => say!("confirm.unseen"),
         Risk::Opens(id) | Risk::Disarms(id) | Risk::Listed(id) if Some(id) == plan.subject() => return question,
         Risk::Opens(id) if id.is_program() => say!("confirm.starts", name = name(id, home)),

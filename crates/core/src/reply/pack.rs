@@ -24,6 +24,7 @@ pub struct Pack {
     pub yes: String,
     pub no: String,
     pub undo: String,
+    pub repeat: String,
     pub negations: String,
     pub fillers: String,
     #[serde(default)]
@@ -31,8 +32,21 @@ pub struct Pack {
     #[serde(default)]
     pub states: String,
     pub spellings: Vec<(Spelling, String)>,
+    pub lists: ListWords,
     pub hearing: Hearing,
     pub phrases: Phrasebook,
+}
+
+/// The single words of a question about what is on a list.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ListWords {
+    /// It has one of these.
+    pub asks: String,
+    pub frame: String,
+    pub nouns: String,
+    /// They mean the shopping list, whatever that is called.
+    pub shopping: String,
 }
 
 /// What hearing knows of the language besides Home Assistant's sentences.

@@ -42,6 +42,7 @@ pub(super) fn bare_name(id: &EntityId, home: &Home) -> String {
     match id.domain() {
         "person" | "scene" | "script" | "device_tracker" => entity.name.clone(),
         "todo" if !entity.has_word("list") => say!("name.list", name = with_article(&entity.name)),
+        "calendar" if !entity.has_word("calendar") => say!("name.calendar", name = with_article(&entity.name)),
         // It is named only after its room.
         "light" | "fan" | "media_player" | "climate" | "switch" if is_named_after_its_room(entity, home) => {
             format!("{} {}", with_article(&entity.name), noun(entity))

@@ -32,6 +32,12 @@ word_lists! {
         present_times reporting listeners wishes open_ends unmarked_open_ends takes_a_clause adverb_ending
         false_starts unfinished pronouns before_subject sweeping being_in outdoors determiners after_contraction
         request_ends continuations participle_endings no_places in_every_room theirs }
+    calendar { nouns events plans verbs plain_verbs changes links beside_link blank naming before_title after_title
+        usual special timed early late about_other_things morning afternoon evening before_part all_day
+        before_length before_day before_start before_end or_a_count from after range_links this_weekend next_weekend
+        this_week next_week this_month next_month next_days next_weeks rest_of_today the_next asks_when
+        asks_days_until ends whether free busy we next just_next my_day about_a_day weather kin how_to remind_me
+        past about_devices frame has_on }
     choice { verbs links links_alone }
     clause { warmth excess mild felt_here contented ensuring indefinite exclamations the_sound sound_makers homeward pointing
         powering cutting intensifiers about_that shades about_colour around some_of }
@@ -40,11 +46,18 @@ word_lists! {
     conditional { starts if_not if_so }
     control { yes no stop stop_ringing undo changes_of_mind stop_it before_undo agreed_actions plain_yes
         no_yes_if_asked retractions trailing_corrections after_retraction }
+    conversation { repeat after_repeat not_heard puzzled once_more redo before_new_part after_new_part other_times
+        this the_other one keep_on keep_off how_to }
     follow_up { padding every ordinals before_a_name }
     keywords { narrative polite_questions left running before_a_name }
-    lists { pairs add add_links remove remove_links complete complete_links before_item what_to_buy shopping_list
-        before_asked_item after_asked_item asks_for_all shopping names after_item lacking used_up
-        before_lacked_item no_item that_item more_items away as_well instead after_correction corrections }
+    lists { pairs add add_links remove remove_links complete complete_links restore beside_item some_item some_of_it
+        before_item that_item corrections instead after_correction more_items as_well away back_on ticked_ends clear
+        empty whole after_clear before_cleared ticked every_item names nouns that_list before_name after_name
+        shopping tasks shop_links shops hedges we before_predicate out_of none_left left need more buy fetch bought
+        not_needed tick tick_off delete take note jot down also_made about_other_things after_item lacking used_up
+        before_lacked_item no_item no_goods for_whom odd_goods uncounted second_halves task_verbs goods
+        before_asked_list after_asked_list asked_links before_asked_item after_asked_item asks_for_all asking
+        needing to_buy to_do whether_needed }
     media { play hear before_hear shuffle requests transport any_music no_titles not_named before_title before_music before_class
         after_class padding from_a_work no_artists bare_places before_no_place everywhere here except genres moods
         radio stations worn games games_start links rooms conditions purposes afterwords services shuffled repeated
@@ -87,6 +100,5 @@ word_lists! {
         pause_last resume_last how_long time_left subtract_links pause resume all asks_when delayed_verbs
         not_delayed all_delayed turning another more naming on_the_timer usual_unit make_it sleep lead_ins afterwords nouns
         pronouns other latest links determiners foods cookers no_timers follow_ups no_start counts takes second until }
-    topics { frame weather warmth calendar ahead the_weather today date what_is_today weather_frame future
-        calendar_frame about_a_day }
+    topics { frame weather warmth the_weather today date what_is_today weather_frame future }
 }

@@ -30,6 +30,7 @@ static FILE: LazyLock<toml::Table> =
 pub(crate) struct Tables {
     pub(crate) synonyms: Vec<Phrases>,
     pub(crate) small_talk: Vec<(Phrases, String)>,
+    pub(crate) greetings: Vec<(Phrases, String)>,
     pub(crate) units: Vec<(Phrases, f64)>,
     pub(crate) counts: Vec<(Phrases, f64)>,
     pub(crate) fractions: Vec<(Phrases, f64)>,

@@ -3,6 +3,7 @@
 use std::{collections::HashSet, sync::LazyLock};
 
 use super::{
+    ambient,
     description::Description,
     devices,
     kinds::{Kind, kind_named},
@@ -78,6 +79,13 @@ pub(crate) fn targets<'a>(
     }
     let mut entities = listings(named(operation, clause, described, situation)?, operation, home);
     if entities.iter().any(|entity| is_far_fetched(entity, operation, &clause.phrase, situation)) {
+        return Err(Rejection::NotUnderstood);
+    }
+    // "Start the room" is a misheard Roomba, and nobody starts a light without saying that it is one.
+    if *operation == Operation::Do(Verb::Start)
+        && described.kind.is_none()
+        && (entities.iter().any(|own| own.domain() == "light") || described.stems() == ["room"])
+    {
         return Err(Rejection::NotUnderstood);
     }
     // "Radio 4" is a station, and no volume.
@@ -169,8 +177,15 @@ fn referred_to<'a>(operation: &Operation, clause: &Frame, situation: &Situation<
         .iter()
         .take(reach)
         .take_while(|focus| !matches!(focus.gist, Some(Gist::Other | Gist::Timer(_))));
-    let mut suiting =
-        recent.map(|focus| focus.entities.iter().filter_map(|id| home.entity(id)).filter(suits).collect::<Vec<_>>());
+    let mut suiting = recent.map(|focus| {
+        focus
+            .entities
+            .iter()
+            .filter_map(|id| home.entity(id))
+            .map(|entity| its_heating(entity, home).unwrap_or(entity))
+            .filter(suits)
+            .collect::<Vec<_>>()
+    });
     let refers = !clause.complaint && (pronoun || clause.verb.is_none() || !operation.stands_alone());
     if let Some(entities) = suiting.find(|entities| !entities.is_empty()).filter(|_| refers) {
         return Ok(Some(entities));
@@ -180,6 +195,14 @@ fn referred_to<'a>(operation: &Operation, clause: &Frame, situation: &Situation<
         pronoun && (*operation == Operation::Do(Verb::Lock) || (after_timer && operation.property().is_none()));
     let implies = operation.stands_alone() || is_about_what_plays(operation, clause, situation);
     if implies && !dangles { Ok(None) } else { Err(Rejection::NotUnderstood) }
+}
+
+/// After "how warm is the study?", "it" is what heats the study.
+fn its_heating<'a>(thermometer: &Entity, home: &'a Home) -> Option<&'a Entity> {
+    let area = thermometer.area.as_ref().filter(|_| thermometer.domain() == "sensor")?;
+    ambient::in_room(area, "temperature", home).filter(|reading| reading.entity == thermometer.id)?;
+    let mut units = home.exposed("climate").filter(|unit| unit.area.as_ref() == Some(area));
+    units.next().filter(|_| units.next().is_none())
 }
 
 /// With nothing spoken of, "turn it down" is about what is playing.
@@ -246,8 +269,22 @@ fn named<'a>(
                 _ => rejection,
             })
         }
+        Ok(fans) if is_the_units_fan(&fans, described, situation) => {
+            Ok(thermostat_with_fan(operation, described, situation).unwrap_or(fans))
+        }
         found => found,
     }
+}
+
+/// "Fan speed high" is for the air conditioner that was just spoken of, or for the one in a room with no fan.
+fn is_the_units_fan(found: &[&Entity], described: &Description, situation: &Situation) -> bool {
+    let has_fan = |unit: &&Entity| unit.state.list("fan_modes").next().is_some();
+    let is_here = |entity: &Entity| situation.area.is_some() && entity.area.as_ref() == situation.area;
+    let last =
+        situation.focus.iter().take(1).flat_map(|focus| &focus.entities).filter_map(|id| situation.home.entity(id));
+    let is_nearer = last.filter(has_fan).any(is_here)
+        || !found.iter().any(|fan| is_here(fan)) && situation.home.exposed("climate").filter(has_fan).any(is_here);
+    described.free.is_empty() && described.places.is_empty() && !described.is_plural() && is_nearer
 }
 
 /// "The AC fan" is no entity of its own.

@@ -36,6 +36,9 @@ pub(crate) struct Command {
 }
 
 pub(crate) fn read(words: &[Word], situation: &Situation) -> Read<Command> {
+    if EN.command.idioms.is(words) {
+        return Err(Rejection::NotUnderstood);
+    }
     let mended = afterthought::with_unit(words);
     let words = mended.as_deref().unwrap_or(words);
     let command = choice::read(words, situation).unwrap_or_else(|| {
@@ -43,11 +46,11 @@ pub(crate) fn read(words: &[Word], situation: &Situation) -> Read<Command> {
             let tokens_end = tokens.last().map(|token| token.tag);
             let (tokens, missing) = limits::settle_times(tokens)?;
             let tokens = afterthought::as_addition(tokens);
-            let command = build(&corrected_parts(&thermostat::settle(tokens), situation)?, situation)?;
+            let command = build(&corrected_parts(&thermostat::settle(tokens, situation.home), situation)?, situation)?;
             // "Drop in" and "turn on the" stop short.
             let stops_short = tokens_end.is_some_and(|tag| matches!(tag, Tag::Preposition(_) | Tag::Article));
             match missing {
-                _ if stops_short || EN.command.idioms.is(words) => Err(Rejection::NotUnderstood),
+                _ if stops_short => Err(Rejection::NotUnderstood),
                 Some(missing) if !command.steps.is_empty() => Err(Rejection::Missing(missing)),
                 _ => Ok(command),
             }
@@ -114,16 +117,19 @@ fn without_denied_name<'a, 'w>(tokens: &'a [Token<'w>]) -> Option<&'a [Token<'w>
 /// The calls that put back what these steps change now.
 fn restoring(steps: &[Step], situation: &Situation) -> Vec<Call> {
     let calls = steps.iter().filter(|step| step.delay.is_none()).filter_map(Step::call);
-    let each =
-        calls.flat_map(|call| call.entities.iter().filter_map(move |id| Some((call, situation.home.entity(id)?))));
+    // A group's members may not have been alike.
+    let home = situation.home;
+    let devices = |call: &Call| Vec::from_iter(call.entities.iter().flat_map(|id| home.devices(id)));
+    let each = calls.flat_map(|call| devices(call).into_iter().filter_map(move |id| Some((call, home.entity(&id)?))));
     each.filter_map(|(call, entity)| call.restoring(entity, &entity.state)).flatten().collect()
 }
 
 /// "No, I meant the landing" puts back the hall. What is still meant stays as it is.
 fn put_back(meant: &[EntityId], situation: &Situation) -> Vec<Step> {
+    let meant: Vec<_> = meant.iter().flat_map(|id| situation.home.devices(id)).collect();
     let calls = situation.focus.iter().take(1).flat_map(|focus| &focus.restoring);
     let calls = calls.filter(|call| call.entities.iter().all(|id| !meant.contains(id)));
-    calls.cloned().map(|call| Action::Call(call).into()).collect()
+    Call::merge(calls.cloned()).into_iter().map(|call| Action::Call(call).into()).collect()
 }
 
 fn build(parts: &[Part], situation: &Situation) -> Read<Command> {
@@ -150,6 +156,16 @@ fn build(parts: &[Part], situation: &Situation) -> Read<Command> {
             spared.first().ok_or(Rejection::NotUnderstood)?;
         }
         let (steps, entities) = ground(&frame, &spared, &situation)?;
+        // "Turn on the kettle, skip it" has no song in it.
+        let is_of_another =
+            command.focus.as_ref().is_some_and(|last| last.entities.iter().all(|id| !entities.contains(id)));
+        if frame.operation == Operation::Do(Verb::Next)
+            && frame.phrase.pronoun
+            && frame.phrase.is_empty()
+            && is_of_another
+        {
+            return Err(Rejection::NotUnderstood);
+        }
         let restoring = restoring(&steps, &situation);
         command.steps.extend(if is_instead { put_back(&entities, &situation) } else { Vec::new() });
         command.steps.extend(steps);

@@ -40,7 +40,10 @@ fn stop(situation: &Situation) -> Option<Plan> {
 pub(crate) fn read(all: &[Word], words: &[Word], situation: &Situation) -> Option<Control> {
     let plain = EN.politeness.thanks.remove_from(all);
     let cancels_last = EN.common.cancel.is(words) && situation.focus.first().is_some_and(|focus| focus.deferred);
-    if cancels_last || EN.control.undo.is(EN.control.before_undo.strip_all(words)) {
+    if cancels_last
+        || super::ellipsis::wants_it_back(words, situation)
+        || EN.control.undo.is(EN.control.before_undo.strip_all(words))
+    {
         Some(Control::Undo)
     } else if EN.control.stop.spans(words) {
         Some(Control::Stop(stop(situation)))

@@ -10,8 +10,8 @@ use crate::{
         EntityId, Home,
         words::{self, Word},
     },
-    language::{english::EN, ground::operate::Operation},
-    plan::{self, Call, Plan, Rejection, Timer, TimerChoice},
+    language::{Situation, english::EN, ground::operate::Operation},
+    plan::{self, Call, Outcome, Plan, Query, Rejection, Timer, TimerChoice},
 };
 
 /// What a turn was about, for "it", "them" and "the same in the study".
@@ -26,6 +26,16 @@ pub struct Focus {
 
     /// The calls that would take it back, for "no, I meant the landing" and "take that off the list".
     pub(crate) restoring: Vec<Call>,
+    /// What it asked to be done to a list, for "and ham".
+    pub(crate) edits: Vec<Call>,
+    pub(crate) question: Option<Box<LastQuestion>>,
+}
+
+/// A question, for "what about tomorrow?".
+#[derive(Debug, Clone)]
+pub(crate) struct LastQuestion {
+    pub(crate) words: Vec<Word>,
+    query: Option<Query>,
 }
 
 #[derive(Debug, Clone)]
@@ -46,8 +56,13 @@ impl Focus {
     /// The next "it" is about a refused sentence too, unless that was noise or is about to be read again.
     pub fn after(rejection: &Rejection) -> Option<Self> {
         use Rejection::*;
-        (!matches!(rejection, NotUnderstood | Ambiguous { .. } | Missing(plan::Missing::Value | plan::Missing::Colour)))
-            .then(Self::other)
+        (!matches!(
+            rejection,
+            NotUnderstood
+                | Ambiguous { .. }
+                | Missing(plan::Missing::Value | plan::Missing::Colour | plan::Missing::Item)
+        ))
+        .then(Self::other)
     }
 
     pub(crate) fn other() -> Self {
@@ -55,17 +70,50 @@ impl Focus {
     }
 
     pub(crate) fn about(entities: Vec<EntityId>) -> Self {
-        Self { entities, gist: None, kind: Vec::new(), deferred: false, restoring: Vec::new() }
+        let (kind, restoring, edits) = Default::default();
+        Self { entities, gist: None, kind, deferred: false, restoring, edits, question: None }
+    }
+
+    /// A question about no device leaves "it" as it was.
+    pub(crate) fn asking(own: Option<Self>, words: &[Word], query: Option<&Query>, situation: &Situation) -> Self {
+        let words = words.iter().map(|word| Word { span: 0..0, ..word.clone() }).collect();
+        let focus = own.or_else(|| situation.focus.first().cloned()).unwrap_or_else(|| Self::about(Vec::new()));
+        Self { question: Some(Box::new(LastQuestion { words, query: query.cloned() })), ..focus }
+    }
+
+    pub(crate) fn query(&self) -> Option<&Query> {
+        self.question.as_ref()?.query.as_ref()
+    }
+
+    /// Only the outcome says whether an item was on its list before, and what a scene changed.
+    pub fn settle(&mut self, outcome: &Outcome, home: &Home) {
+        let own = match self.edits.len() {
+            0 if self.restoring.is_empty()
+                && self.gist.as_ref().is_some_and(|gist| matches!(gist, Gist::Command(_))) =>
+            {
+                outcome.steps.len()
+            }
+            0 => return,
+            edits => edits,
+        };
+        let outcome = Outcome { steps: outcome.steps[outcome.steps.len().saturating_sub(own)..].to_vec() };
+        self.restoring = outcome.undo(home).and_then(Result::ok).iter().flat_map(Plan::calls).cloned().collect();
+    }
+
+    /// After "undo" there is nothing left to put back.
+    pub fn undone(&mut self) {
+        self.restoring.clear();
+    }
+
+    pub fn forget_words(&mut self) {
+        self.question = None;
     }
 
     pub(crate) fn new(entities: Vec<EntityId>, gist: Gist, described: &Description) -> Self {
         Self {
-            entities,
-            deferred: false,
-
-            restoring: Vec::new(),
             gist: Some(gist),
             kind: described.kind_nouns.iter().map(|noun| Noun::new(&noun.said)).collect(),
+            ..Self::about(entities)
         }
     }
 }

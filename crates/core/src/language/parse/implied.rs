@@ -30,7 +30,10 @@ pub(crate) fn settle(clause: &Clause, situation: &Situation) -> Read<(Operation,
     }
     // "That's too dark" is about what was just set.
     let was_set = matches!(earlier, Some(Focus { gist: Some(Gist::Command(_)), .. }));
-    if clause.complaint && clause.phrase.is_empty() && was_set && clause.says(&EN.clause.about_that) {
+    let was_dialled =
+        matches!(earlier, Some(Focus { gist: Some(Gist::Command(Operation::Set(..) | Operation::Adjust(..))), .. }));
+    let is_about_that = clause.says(&EN.clause.about_that) || (was_dialled && !clause.says(&EN.clause.felt_here));
+    if clause.complaint && clause.phrase.is_empty() && was_set && is_about_that {
         let operation = clause.operation()?.ok_or(Rejection::NotUnderstood)?;
         (clause.complaint, clause.phrase.pronoun) = (false, true);
         return Ok((operation, clause));
@@ -47,6 +50,21 @@ pub(crate) fn settle(clause: &Clause, situation: &Situation) -> Read<(Operation,
     {
         clause.phrase.pronoun = true;
         return Ok((Operation::Adjust(*property, *sign, Amount::Fully), clause));
+    }
+    if let (true, Some(Gist::Command(operation))) =
+        (EN.conversation.redo.is(&clause.words), earlier.and_then(|focus| focus.gist.as_ref()))
+    {
+        (clause.phrase, clause.verb) = (Phrase { pronoun: true, ..Phrase::default() }, None);
+        return Ok((operation.clone(), clause));
+    }
+    // After "up by 2", "no, 3" is 1 more.
+    if let Some(Gist::Command(Operation::Adjust(property, sign, Amount::By(before, unit)))) =
+        earlier.and_then(|focus| focus.gist.as_ref())
+        && let Some(meant) = clause.corrected_amount().filter(|meant| meant != before)
+    {
+        let sign = if meant > *before { *sign } else { -sign };
+        clause.phrase.pronoun = true;
+        return Ok((Operation::Adjust(*property, sign, Amount::By((meant - before).abs(), *unit)), clause));
     }
     // "More" and "again" go on in the same direction, whichever that was.
     if clause.phrase.is_empty()

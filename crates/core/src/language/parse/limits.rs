@@ -62,7 +62,7 @@ pub(crate) fn is_no_bare_question(text: &str, words: &[Word]) -> bool {
     let measures =
         (0..words.len()).any(|at| matches!(english::senses(&words[at..]).next(), Some((Tag::Property(_), _))));
     let is_topic =
-        [&EN.topics.weather, &EN.topics.date, &EN.common.time, &EN.topics.calendar, &EN.lists.names, &EN.timers.status]
+        [&EN.topics.weather, &EN.topics.date, &EN.common.time, &EN.calendar.nouns, &EN.lists.names, &EN.timers.status]
             .iter()
             .any(|list| list.within(words));
     let is_request = EN.common.please.within(&words::split(text)) || EN.sentence.give_me.starts(words);

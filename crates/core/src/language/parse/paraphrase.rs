@@ -3,7 +3,7 @@
 
 use serde::Deserialize;
 
-use super::{aside::is_order, sentence::trim, template::Templates, time};
+use super::{aside::is_order, lists::is_goods, sentence::trim, template::Templates, time};
 use crate::{
     home::words::Word,
     language::english::{EN, Phrases},
@@ -64,7 +64,8 @@ fn suits(slot: &str, words: &[Word]) -> bool {
 
 pub(crate) fn is_item(words: &[Word]) -> bool {
     let barred = [&EN.lists.no_item, &EN.aside.denials, &EN.aside.subjects, &EN.aside.verbs, &EN.time.vague_delays];
-    words.len() <= LONGEST_ITEM && !words.is_empty() && barred.iter().all(|phrases| !phrases.within(words))
+    is_goods(words)
+        || words.len() <= LONGEST_ITEM && !words.is_empty() && barred.iter().all(|phrases| !phrases.within(words))
 }
 
 #[cfg(test)]

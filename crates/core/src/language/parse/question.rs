@@ -243,6 +243,9 @@ fn in_home_units(number: f64, unit: Option<Tag>, situation: &Situation) -> f64 {
 }
 
 pub(crate) fn read(words: &[Word], situation: &Situation) -> Read<(Query, Focus)> {
+    if EN.conversation.how_to.starts(words) {
+        return Err(Rejection::NotUnderstood);
+    }
     // "Is it on or off?" asks for the state.
     let either = &EN.question.either_state;
     let words = either.remove_from(EN.question.or_not.strip_end(words).unwrap_or(words));

@@ -4,7 +4,7 @@
 
 use super::{
     aside::{self, Core, Risk},
-    conditional, gist, keywords, paraphrase, refusal, sentence, several, skip, spelling,
+    calendar, conditional, gist, keywords, lists, paraphrase, refusal, sentence, several, skip, spelling,
 };
 use crate::{
     home::words::Word,
@@ -49,7 +49,8 @@ pub(super) fn strictly(text: &str, words: &[Word], situation: &Situation) -> Rea
 
 /// Whether another reading might do better. None may talk away a time that was too vague.
 fn leaves_room(meaning: &Read<Meaning>) -> bool {
-    let is_vague = matches!(meaning, Err(Rejection::Missing(Missing::Length | Missing::Time | Missing::Message)));
+    let is_vague =
+        matches!(meaning, Err(Rejection::Missing(missing)) if !matches!(missing, Missing::Value | Missing::Colour));
     // The denial of "I can't sleep, turn on the fan" is not about the fan.
     let only_forbids = matches!(meaning, Ok(Meaning::Say(Ending::Cancelled, _)));
     only_forbids || (!is_vague && meaning.as_ref().is_err_and(Rejection::is_doubt))
@@ -71,7 +72,20 @@ fn nearest(text: &str, words: &[Word], situation: &Situation) -> Option<Reading>
     if let Some(meaning) = several::read(text, &exact, situation) {
         return Some(Reading { meaning: Ok(meaning), cost: NEAR_MISS, is_guess: false });
     }
+    if let Some(meaning) = calendar::search(text, &exact, situation) {
+        return Some(Reading { meaning: Ok(meaning), cost: NEAR_MISS, is_guess: false });
+    }
     let cores = aside::cores(text, &words, situation);
+    let listed = || {
+        lists::guess(text, &exact, situation).map(|meaning| Reading {
+            meaning: Ok(meaning),
+            cost: GUESS,
+            is_guess: true,
+        })
+    };
+    if let Some(reading) = cores.is_empty().then(listed).flatten() {
+        return Some(reading);
+    }
 
     let respelt = (words != exact).then(|| whole.clone());
     let loosened = [&whole].into_iter().chain(&cores).take(MOST_LOOSENED).flat_map(|core| {
@@ -94,13 +108,18 @@ fn nearest(text: &str, words: &[Word], situation: &Situation) -> Option<Reading>
             _ => {}
         }
     }
+    if let Some(reading) = listed() {
+        return Some(reading);
+    }
     let bare = keywords::command(&words, situation).map(|words| Core { words, risk: Risk::Guess, ..whole.clone() });
     let bare = bare.map(|core| read_core(text, &core, words.len(), situation));
     if let Some(reading) = bare.filter(|reading| plan(&reading.meaning).is_some_and(|plan| !only_reads(plan))) {
         return Some(reading);
     }
     let mut questions = [&whole].into_iter().chain(&cores).take(MOST_LOOSENED);
-    let answer = questions.find_map(|core| gist::answer(text, &core.words, situation));
+    let answer = questions.find_map(|core| {
+        calendar::search(text, &core.words, situation).or_else(|| gist::answer(text, &core.words, situation))
+    });
     let answer = answer.map(|meaning| Reading { meaning: Ok(meaning), cost: GUESS, is_guess: true });
     let explained = |reading: Reading| Reading {
         meaning: reading.meaning.map_err(|rejection| refusal::explain(rejection, &words, situation)),
@@ -162,7 +181,8 @@ pub(super) fn only_reads(plan: &Plan) -> bool {
 }
 
 fn is_asked(text: &str, words: &[Word]) -> bool {
-    sentence::is_question(sentence::trim(words)) || text.contains('?')
+    // The "can" of "can you" is no can light.
+    matches!(sentence::trim(words), asked @ [_, _, ..] if sentence::is_question(asked)) || text.contains('?')
 }
 
 fn is_usable(reading: &Reading) -> bool {

@@ -2,11 +2,11 @@
 //! Once a sentence has turned into a question, nothing after that point can change the home.
 
 use super::{
-    afterthought, alarms, announce, applications, choice,
+    afterthought, alarms, announce, applications, calendar, choice,
     command::{self, Command},
-    conditional, control,
+    conditional, control, ellipsis,
     follow_up::Gist,
-    limits, lists, media, own_volume, playback, question, sleep_timer,
+    limits, lists, media, own_volume, playback, question, search, sleep_timer,
     tag::Tag,
     television, time, timer_starts, timer_talk, timers, topics,
 };
@@ -16,7 +16,7 @@ use crate::{
         Control, Focus, Meaning, Read, Situation,
         english::{self, EN, Phrases, TABLES},
     },
-    plan::{Action, Ending, Plan, Rejection, TimerAction, TimerChoice},
+    plan::{Action, Ending, Plan, Rejection, Step, TimerAction, TimerChoice},
 };
 
 /// Without the politeness at either end.
@@ -70,6 +70,35 @@ pub(crate) fn quote(text: &str, words: &[Word]) -> String {
 }
 
 pub(crate) fn read(text: &str, all: &[Word], situation: &Situation) -> Read<Meaning> {
+    // The assistant holds the last reply, and answers before the rules if there is one.
+    if ellipsis::is_repeat(all, situation.focus) {
+        return Ok(Meaning::Say(Ending::Answered, "I have nothing to repeat.".into()));
+    }
+    let words = trim(all);
+    if let Some(meaning) = ellipsis::asked_again(text, words, situation) {
+        return Ok(meaning);
+    }
+    let meaning = match ellipsis::the_other(words, situation).transpose()? {
+        Some((named, chosen)) => read_alone(text, &named, &Situation { chosen: &chosen, ..*situation }),
+        None => read_alone(text, all, situation),
+    };
+    match meaning {
+        Ok(Meaning::Do { plan, focus, reply }) if search::only_reads(&plan) => {
+            let query =
+                if let [Step { action: Action::Query(query), .. }] = &plan.steps[..] { Some(query) } else { None };
+            let focus = Some(Focus::asking(focus, words, query, situation));
+            Ok(Meaning::Do { plan, focus, reply })
+        }
+        Err(rejection) if rejection.is_doubt() => {
+            let greeting = TABLES.greetings.iter().find(|(phrases, _)| phrases.is(words));
+            let greeting = greeting.map(|(_, reply)| Meaning::Say(Ending::Answered, reply.clone()));
+            greeting.or_else(|| ellipsis::with_another_subject(text, words, situation)).ok_or(rejection)
+        }
+        meaning => meaning,
+    }
+}
+
+fn read_alone(text: &str, all: &[Word], situation: &Situation) -> Read<Meaning> {
     let words = trim_in(text, all);
     // A message may hold any words, so no other reader may see them.
     if let Some(message) = announce::read(text, words, situation).filter(|_| !time::repeats(words)) {
@@ -109,6 +138,7 @@ pub(crate) fn read(text: &str, all: &[Word], situation: &Situation) -> Read<Mean
             if !is_question(words)
                 && !announce::is_message(text, words, situation)
                 && !EN.lists.names.within(words)
+                && !EN.calendar.nouns.within(words)
                 && !EN.media.play.starts(words)
                 && limits::is_not_for_the_bridge(text, words, situation) =>
         {
@@ -139,6 +169,9 @@ pub(crate) fn is_question(words: &[Word]) -> bool {
 
 /// Splits where a clause of another sort begins. Plain commands stay together, since they share words.
 fn statements(text: &str, words: &[Word], situation: &Situation) -> Read<Command> {
+    if let Some(command) = lists::with_its_reason(text, words, situation) {
+        return command;
+    }
     let whole_only = is_question(words)
         || timer_starts::read(text, words, situation).is_some()
         || announce::is_message(text, words, situation)
@@ -161,7 +194,10 @@ fn statements(text: &str, words: &[Word], situation: &Situation) -> Read<Command
         first.len() > 1 && !EN.media.play.starts(first) && !corrects && (!is_question(trim(rest)) || text.contains('?'))
     });
     let splits = EN.sentence.joins.splits(words).chain(pauses).filter(|(first, rest)| {
-        !whole_only && !first.is_empty() && (special(first) || special(trim(rest)) || is_question(trim(rest)))
+        !whole_only
+            && !first.is_empty()
+            && !lists::goes_on(first, trim(rest))
+            && (special(first) || special(trim(rest)) || is_question(trim(rest)))
     });
     for (first, rest) in splits {
         let starts_anew = matches!(english::senses(trim(rest)).next(), Some((Tag::Verb(_), _)))
@@ -241,11 +277,9 @@ fn statement(text: &str, words: &[Word], situation: &Situation) -> Read<Command>
         .check
         .strip(words)
         .is_some_and(|rest| EN.common.off.within(rest) && !EN.sentence.checks_whether.within(rest));
-    if let Some(command) = lists::read(text, words, situation).filter(|_| !asks || checks_off) {
+    let edit = || calendar::read(text, words, situation).or_else(|| lists::read(text, words, situation));
+    if let Some(command) = (!asks || checks_off).then(edit).flatten() {
         return command;
-    }
-    if let Some(command) = lists::follow_up(text, words, situation) {
-        return Ok(command);
     }
     let follows = EN.sentence.follow_ups.strip(words);
     let after_command = matches!(situation.focus.first(), Some(Focus { gist: Some(Gist::Command(_)), .. }));
@@ -324,7 +358,8 @@ fn ask(text: &str, words: &[Word], situation: &Situation) -> Read<Command> {
     if let Some(action) = timers::read(text, words, true, situation) {
         return action.map(|action| single(Action::Timer(action)));
     }
-    if let Some(query) = lists::ask(text, words, situation).or_else(|| topics::read(words, situation)) {
+    let listed = lists::ask(text, words, situation).or_else(|| calendar::ask(text, words, situation));
+    if let Some(query) = listed.or_else(|| topics::read(words, situation)) {
         return query.map(|query| single(Action::Query(query)));
     }
     let (query, focus) = question::read(words, situation)?;

@@ -1,13 +1,17 @@
 //! What stands beside a temperature: "heat" or "cool" as its mode, and a second number that makes it a range.
 
-use super::tag::{Particle, Preposition, Tag, Token};
-use crate::language::english::EN;
+use super::tag::{Particle, Preposition, Property, Tag, Token, Unit, Verb};
+use crate::{
+    home::{Entity, Home},
+    language::english::{self, EN},
+};
 
-pub(crate) fn settle<'w>(tokens: Vec<Token<'w>>) -> Vec<Token<'w>> {
+pub(crate) fn settle<'w>(tokens: Vec<Token<'w>>, home: &Home) -> Vec<Token<'w>> {
     let has_number = tokens.iter().any(|token| matches!(token.tag, Tag::Number(_)));
     let (mut settled, mut rest) = (Vec::new(), &tokens[..]);
     while let [token, after @ ..] = rest {
-        let found = range(rest).or_else(|| mode(rest, &settled)).filter(|_| has_number);
+        let found =
+            range(rest).or_else(|| span(rest, &tokens, home)).or_else(|| mode(rest, &settled)).filter(|_| has_number);
         let (tag, after) = found.unwrap_or((token.tag, after));
         settled.push(Token { tag, ..*token });
         rest = after;
@@ -41,6 +45,22 @@ fn range<'a, 'w>(tokens: &'a [Token<'w>]) -> Option<(Tag, &'a [Token<'w>])> {
     let (link, rest) = rest.split_first()?;
     let (high, rest) = number(rest).filter(|_| is_to(link) || (says_between && link.tag == Tag::And))?;
     (low < high || says_between).then_some((Tag::Range(low.min(high), low.max(high)), rest))
+}
+
+/// "From 67 to 73" is a range where a thermostat keeps one, unless it is a change from where that now stands.
+fn span<'a, 'w>(tokens: &'a [Token<'w>], all: &[Token], home: &Home) -> Option<(Tag, &'a [Token<'w>])> {
+    let (from, rest) = tokens.split_first().filter(|(from, _)| from.tag == Tag::Preposition(Preposition::From))?;
+    let as_to = [&[Token { tag: Tag::Preposition(Preposition::To), ..*from }], rest].concat();
+    let (range @ Tag::Range(low, _), after) = range(&as_to)? else { return None };
+    let is_about_warmth = all.iter().any(|token| {
+        matches!(token.tag, Tag::Property(Property::Temperature) | Tag::Unit(Unit::Degrees(_)))
+            || english::kind_named(&token.words[0].text).is_some_and(|kind| kind.is("thermostats"))
+    });
+    let moves = all.iter().any(|token| matches!(token.tag, Tag::Verb(Verb::Adjust(..)) | Tag::Particle(Particle::Up)));
+    let keeps = all.iter().any(|token| EN.segment.keeping.is(token.words) || EN.command.between.is(token.words));
+    let has_a_range = |unit: &Entity| unit.state.number("target_temp_low").is_some_and(|now| keeps || now != low);
+    (is_about_warmth && !moves && home.exposed("climate").any(has_a_range))
+        .then(|| (range, &tokens[tokens.len() - after.len()..]))
 }
 
 /// "To heat 70", "72 cool", "to 70 on heat"

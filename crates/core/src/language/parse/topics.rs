@@ -1,4 +1,4 @@
-//! Questions that are about a topic, not a device: the time, the date, the weather and the calendar.
+//! Questions that are about a topic, not a device: the time, the date and the weather.
 
 use super::{description::Phrase, time};
 use crate::{
@@ -9,7 +9,7 @@ use crate::{
         ground::{
             ambient, appliance,
             description::Description,
-            resolve::{Wanted, ids, resolve},
+            resolve::{Wanted, resolve},
         },
     },
     plan::{Condition, Form, Quantifier, Query, Reading, Rejection, Test},
@@ -24,7 +24,7 @@ pub(crate) fn read(words: &[Word], situation: &Situation) -> Option<Read<Query>>
     if EN.topics.date.is(&dated) || (dated.is_empty() && EN.topics.what_is_today.is(words)) {
         return Some(Ok(Query::Date));
     }
-    weather(words, &topic, situation).or_else(|| calendar(words, &topic, situation))
+    weather(words, &topic, situation)
 }
 
 /// The entities of a domain that the leftover words name, or all of them if there are none.
@@ -82,23 +82,6 @@ fn weather(words: &[Word], topic: &[Word], situation: &Situation) -> Option<Read
             }
             (_, None) => Query::Weather(station.id.clone()),
         })
-    }))
-}
-
-fn calendar(words: &[Word], topic: &[Word], situation: &Situation) -> Option<Read<Query>> {
-    let day = time::day(words, situation.now);
-    let leftover = [&EN.topics.calendar, &EN.topics.ahead, &EN.time.day_words, &EN.topics.calendar_frame]
-        .into_iter()
-        .fold(topic.to_vec(), |words, phrases| phrases.remove_from(&words));
-    let about_a_day = leftover.is_empty() && day.is_some() && EN.topics.about_a_day.within(words);
-    if !EN.topics.calendar.within(topic) && !about_a_day {
-        return None;
-    }
-    let days = if EN.topics.ahead.within(topic) && day.is_none() { 7 } else { 1 };
-    Some(named(&leftover, "calendar", situation).map(|calendars| Query::Calendar {
-        entities: ids(&calendars),
-        day: day.unwrap_or(0),
-        days,
     }))
 }
 

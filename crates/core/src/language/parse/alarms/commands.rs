@@ -17,7 +17,7 @@ use crate::{
 
 pub(super) fn read(text: &str, words: &[Word], situation: &Situation) -> Option<Read<Vec<AlarmAction>>> {
     let words = trim(words);
-    if is_question(words) || EN.topics.calendar.strip_end(words).is_some() || EN.alarms.in_a_calendar.within(words) {
+    if is_question(words) || EN.calendar.nouns.strip_end(words).is_some() || EN.alarms.in_a_calendar.within(words) {
         return None;
     }
     let ended = EN.alarms.no_longer.strip(words);

@@ -65,6 +65,15 @@ impl Clause {
         matches!(self.values[..], [Value::Number(_, None)]) && self.property.is_none()
     }
 
+    /// The 3 of "no, 3" and of "I meant by 3 degrees".
+    pub(crate) fn corrected_amount(&self) -> Option<f64> {
+        let is_bare = self.verb.is_none() && self.direction.is_none() && self.phrase.is_empty();
+        match (&self.values[..], self.marker) {
+            (&[Value::Number(number, _)], None | Some(Preposition::By)) if self.corrects && is_bare => Some(number),
+            _ => None,
+        }
+    }
+
     /// All that grounding needs to know of it.
     pub(crate) fn frame(self, operation: Operation) -> Frame {
         Frame {

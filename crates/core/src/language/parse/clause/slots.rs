@@ -65,6 +65,11 @@ impl Clause {
         if let Some(number) = bare_time.filter(|_| clause.verb == Some(Verb::Set) && !clause.has_setting()) {
             (clause.delay, clause.values) = (None, vec![Value::Number(number, None)]);
         }
+        // "Hall light very dim, ten percent" complains of nothing.
+        let is_told = tokens.iter().any(|token| matches!(token.tag, Tag::Be | Tag::ItIs));
+        if clause.complaint && !is_told && matches!(clause.values[..], [Value::Number(_, Some(Unit::Percent))]) {
+            (clause.complaint, clause.is_statement, clause.direction) = (false, false, None);
+        }
         // A warmer white has fewer kelvin.
         if clause.property == Some(Property::White) && (clause.is_thermal || clause.says(&EN.clause.warmth)) {
             clause.direction = clause.direction.map(|sign| -sign);
@@ -77,6 +82,13 @@ impl Clause {
         let around = Around::new(tokens, at);
         let Around { token, before, next, .. } = around;
         let names_rooms = tokens.get(at + 1).is_some_and(|next| EN.noun.rooms.has(&next.words[0].stem()));
+        // In "very dim, ten percent" and "make it bright, 90 percent", the number is a level and no step.
+        let describes = matches!(token.tag, Tag::Feeling(..) | Tag::Verb(Verb::Adjust(Some(_), _)))
+            && (before == Some(Tag::Too)
+                || matches!(self.verb, Some(Verb::Make | Verb::Want | Verb::Set | Verb::Turn)));
+        if describes && tokens[at..].iter().any(|later| matches!(later.tag, Tag::Number(_))) {
+            self.marker = self.marker.or(Some(Preposition::To));
+        }
         match token.tag {
             _ if matches!(next, Some(Tag::Colour(_))) && EN.clause.shades.is(token.words) => {}
             Tag::Particle(particle) => self.take_particle(particle, around)?,
