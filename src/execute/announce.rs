@@ -17,6 +17,8 @@ use crate::{
 
 /// A satellite that has not refused by then is speaking, or about to.
 const REFUSAL_WAIT: Duration = Duration::from_secs(1);
+/// A process such as `ask` may exit with its turn, so it sees the message through.
+const SPEECH_WAIT: Duration = Duration::from_secs(10);
 const RELAY_WAIT: Duration = Duration::from_secs(3);
 const LOOK_EVERY: Duration = Duration::from_millis(50);
 /// A timer may run out while Home Assistant restarts.
@@ -90,7 +92,8 @@ impl Executor {
         };
         let speaking = join_all(voices.into_iter().map(speak).collect::<Vec<_>>());
         let is_taken = |said: Vec<_>| said.into_iter().any(|said| matches!(said, Ok(true)));
-        match !rooms.is_empty() || timeout(REFUSAL_WAIT, speaking).await.map_or(true, is_taken) {
+        let wait = if self.store.owns_schedule() { REFUSAL_WAIT } else { SPEECH_WAIT };
+        match !rooms.is_empty() || timeout(wait, speaking).await.map_or(true, is_taken) {
             true => StepOutcome::Announced,
             false => StepOutcome::Unheard,
         }

@@ -214,7 +214,9 @@ async fn drop_spare(executor: &Executor, cancelled: &Timer, now: Now) {
 fn fits(timer: &Timer, choice: &TimerChoice) -> bool {
     let named = choice.name.as_ref().map(|name| {
         let own = words::stems(timer.name.as_deref().unwrap_or_default());
-        words::stems(name).iter().all(|word| own.contains(word))
+        let is_it = |name: &str| words::stems(name).iter().all(|word| own.contains(word));
+        // "The pasta and rice timers"
+        is_it(name) || (choice.all && name.split(" and ").any(is_it))
     });
     let there = choice.area.as_ref().map(|area| timer.area.as_ref() == Some(area));
     // "The kitchen timer" may be either, so a name and an area are alternatives.

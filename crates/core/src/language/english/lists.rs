@@ -25,7 +25,7 @@ word_lists! {
         check also time the_or_my at night half quarter midnight past weekend set music there please if_ not }
     noun { both no_names plurals in_names own rooms lights common numbered }
     announce { towards everywhere verbs message_links addressed_verbs to_someone say tell let_ ask asking call and_say
-        directions for_or_to occasions come replies other_media movements everyone floors sender }
+        directions for_or_to occasions come replies courtesies send a_message get to_come other_media movements everyone floors sender }
     applications { open close running noun which nouns are_there }
     aside { occasions links requests reasons purposes aims beneficiaries long_spells subjects copulas verbs
         remark_starts rhetorical denials harmless_denials unneeded second_thoughts conditions timings limits
@@ -60,8 +60,8 @@ word_lists! {
         needing to_buy to_do whether_needed }
     media { play hear before_hear shuffle requests transport any_music no_titles not_named before_title before_music before_class
         after_class padding from_a_work no_artists bare_places before_no_place everywhere here except genres moods
-        radio stations worn games games_start links rooms conditions purposes afterwords services shuffled repeated
-        quietly until_asleep at_volume percent track_down locate queued what_plays }
+        radio speakers stations worn games games_start links rooms conditions purposes afterwords services shuffled repeated
+        quietly until_asleep with_a at_volume percent track_down locate pieces queued what_plays }
     misheard { household qualifiers }
     own_volume { speak own little up down set }
     paraphrase { ways }
@@ -92,7 +92,7 @@ word_lists! {
         rhymes_with_light misheard_timer sets_timer before_timer timer_for second_halves one_word stuttered
         after_is }
     tag { people_after_all gerunds corrections }
-    television { apps inputs labels }
+    television { apps inputs shows labels }
     time { morning evening times_of_day periods regularly weekdays day_words minus extra roughly before_delay
         after_delay before_span hence until before_sun days before_weekday every after_every after_clock tomorrow
         tonight noon zero day_after_tomorrow vague_delays vague_days vague_spans about }

@@ -137,6 +137,15 @@ pub(crate) fn sounding<'a>(mut players: Vec<&'a Entity>, home: &Home) -> Vec<&'a
     twins::once(players, home)
 }
 
+/// Of a room's players, those that can be heard, or else those that are not off. Other devices stay as they are.
+pub(super) fn in_earshot(mut found: Vec<&Entity>) -> Vec<&Entity> {
+    if found.iter().all(|own| own.domain() == "media_player" && own.area == found[0].area) {
+        let mut prefer_states = |states: &[&str]| prefer(&mut found, |own| states.contains(&own.state.value.as_str()));
+        let _ = prefer_states(&["playing"]) || prefer_states(&["on", "paused"]) || prefer_states(&["idle"]);
+    }
+    found
+}
+
 /// What ends its playing: a television goes off, and a speaker pauses.
 pub(crate) fn ending(player: &Entity, home: &Home) -> Call {
     let names = match is_screen(player, home) {

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     home::{
-        Entity,
+        Entity, Home,
         words::{self, Word},
     },
     language::{
@@ -19,6 +19,18 @@ use crate::{
 
 /// A shorter name has too many neighbours to be respelt.
 const SHORTEST_RESPELT: usize = 7;
+
+/// A quick test that most sentences fail.
+pub(crate) fn may_be_named(words: &[Word], players: &[&Entity], home: &Home) -> bool {
+    let listed: String =
+        players.iter().flat_map(|player| player.state.list("source_list")).map(words::letters).collect();
+    let may_be_one = |word: &Word| {
+        let may_be_misspelt = || word.text.len() >= SHORTEST_RESPELT - 1 && !home.names.has_word(&word.stem());
+        !english::is_known(&word.text) && (listed.contains(&word.text) || may_be_misspelt())
+    };
+    let mut names = TABLES.sources.iter().chain([&EN.television.apps, &EN.television.inputs]);
+    words.iter().any(may_be_one) || names.any(|names| names.within(words))
+}
 
 /// The entry of the player's `source_list` that the words name.
 pub(crate) fn named<'a>(said: &[Word], player: &'a Entity) -> Option<&'a str> {

@@ -9,6 +9,7 @@ use super::{
     kinds::{Kind, kind_named},
     nature,
     operate::{Operation, Value},
+    players,
     resolve::{self, Wanted, resolve, resolve_described},
     sweep::{self, Sweep},
     things::THINGS,
@@ -16,6 +17,7 @@ use super::{
 };
 use crate::language::{
     Focus, Read, Situation,
+    english::EN,
     frame::Frame,
     parse::{
         description::Phrase,
@@ -191,8 +193,9 @@ fn referred_to<'a>(operation: &Operation, clause: &Frame, situation: &Situation<
         return Ok(Some(entities));
     }
     let after_timer = matches!(situation.focus.first(), Some(Focus { gist: Some(Gist::Timer(_)), .. }));
-    let dangles =
-        pronoun && (*operation == Operation::Do(Verb::Lock) || (after_timer && operation.property().is_none()));
+    let dangles = pronoun
+        && (*operation == Operation::Do(Verb::Lock)
+            || (after_timer && operation.property().is_none() && !is_about_what_plays(operation, clause, situation)));
     let implies = operation.stands_alone() || is_about_what_plays(operation, clause, situation);
     if implies && !dangles { Ok(None) } else { Err(Rejection::NotUnderstood) }
 }
@@ -223,7 +226,24 @@ fn named<'a>(
     // A screen is only "on" while the box that feeds it plays.
     let is_for_screen =
         described.kind.is_some_and(|kind| kind.is("TVs")) && !matches!(operation, Operation::Do(_) | Operation::On);
-    let prefers = |entity: &Entity| operation.prefers(entity) || (is_for_screen && entity.state.value == "on");
+    // "Pause" and "louder" are for a television that is on here, before music that plays elsewhere.
+    let is_for_a_show =
+        described.free.is_empty() && described.kind_nouns.iter().all(|noun| EN.television.shows.has(&noun.stem));
+    let is_watched = |entity: &Entity| {
+        let is_here = situation.area.is_some() && nature::room(entity, situation.home) == situation.area;
+        let suits = matches!(
+            operation,
+            Operation::Do(Verb::Pause) | Operation::Mute(true) | Operation::Set(..) | Operation::Adjust(..)
+        );
+        is_for_a_show
+            && suits
+            && is_here
+            && entity.domain() == "media_player"
+            && players::is_screen(entity, situation.home)
+    };
+    let prefers = |entity: &Entity| {
+        operation.prefers(entity) || (entity.state.value == "on" && (is_for_screen || is_watched(entity)))
+    };
     let mut wanted = Wanted {
         implied: if is_about_what_plays(operation, clause, situation) {
             kind_named("player")
@@ -272,6 +292,7 @@ fn named<'a>(
         Ok(fans) if is_the_units_fan(&fans, described, situation) => {
             Ok(thermostat_with_fan(operation, described, situation).unwrap_or(fans))
         }
+        Ok(found) if described.is_place_only() && !phrase.all => Ok(players::in_earshot(found)),
         found => found,
     }
 }

@@ -30,6 +30,16 @@ pub(crate) fn is_message(text: &str, words: &[Word], situation: &Situation) -> b
     read(text, words, situation).is_some()
 }
 
+/// `words` are `all` without their politeness, which may be the message itself: "reply okay".
+pub(crate) fn whole(text: &str, all: &[Word], words: &[Word], situation: &Situation) -> Option<Read<Command>> {
+    match read(text, words, situation)? {
+        Err(Rejection::Missing(_)) if EN.announce.courtesies.strip_end(all).is_some() => {
+            read(text, opened(all), situation)
+        }
+        message => Some(message),
+    }
+}
+
 pub(crate) fn read(text: &str, words: &[Word], situation: &Situation) -> Option<Read<Command>> {
     let (delay, words) = match delay(words, situation) {
         Some((delay, rest)) => (Some(delay), opened(rest)),
@@ -103,7 +113,8 @@ fn announcement(text: &str, words: &[Word], situation: &Situation) -> Option<Rea
         // "Announce kitchen is closed" is a message, and "announce upstairs that …" is not.
         let is_everywhere = *to == Addressee::Everyone && EN.announce.everywhere.starts(rest);
         let is_a_recipient = EN.announce.to_someone.strip_end(&words[..words.len() - rest.len()]).is_some();
-        towards.is_some() || is_everywhere || is_a_recipient || EN.common.that.starts(after)
+        let is_a_floor = EN.announce.floors.starts(rest) && !EN.aside.copulas.starts(after);
+        towards.is_some() || is_a_floor || is_everywhere || is_a_recipient || EN.common.that.starts(after)
     });
     let is_a_time = time::tag(rest, situation).is_some();
     let message = match addressed.or_else(|| address_at_the_end(text, rest, situation).filter(|_| towards.is_none())) {
@@ -131,9 +142,11 @@ fn address_at_the_end<'w>(text: &str, words: &'w [Word], situation: &Situation) 
 
 /// "Tell the kitchen that …", "let Emma know …", "ask Jack to …"
 fn told(text: &str, words: &[Word], situation: &Situation) -> Option<Read<Message>> {
-    let named = EN.announce.tell.strip(words).or_else(|| EN.announce.let_.strip(words))?;
+    let named =
+        [&EN.announce.tell, &EN.announce.let_, &EN.announce.send].iter().find_map(|verbs| verbs.strip(words))?;
     let (to, rest) = address(text, named, situation)?;
     let rest = if EN.announce.let_.starts(words) { EN.common.know.strip(rest)? } else { rest };
+    let rest = if EN.announce.send.starts(words) { EN.announce.a_message.strip(rest)? } else { rest };
     // "Tell it to stop" and "tell them to close" may be about devices.
     let is_about_devices = situation.focus.first().is_some_and(|last| !last.entities.is_empty());
     if EN.common.and_or.starts(rest) || (to == Addressee::Sender && is_about_devices && EN.common.to.starts(rest)) {
@@ -157,15 +170,17 @@ fn told_afterwards(text: &str, words: &[Word], situation: &Situation) -> Option<
 
 /// "Call the kids for dinner", "call Emma down". With neither, it is a phone call.
 fn summons(text: &str, words: &[Word], situation: &Situation) -> Option<Read<Message>> {
-    let (to, rest) = address(text, EN.announce.call.strip(words)?, situation)?;
+    let (to, rest) = address(text, EN.announce.call.strip(words).or_else(|| EN.announce.get.strip(words))?, situation)?;
+    let (must_come, rest) = EN.announce.to_come.strip(rest).map_or((false, rest), |rest| (true, rest));
     if let Some(rest) = EN.announce.and_say.strip(rest).filter(|_| !matches!(to, Addressee::Person(_))) {
         return Some(message(text, to, rest, situation));
     }
     let purpose = EN.announce.directions.strip_all(rest);
     let is_for_a_meal = EN.announce.for_or_to.strip(purpose).is_some_and(|what| EN.announce.occasions.spans(what));
     let is_somewhere = EN.common.to.strip(purpose).and_then(|place| addressee::read(text, place, situation));
-    let is_called =
-        is_for_a_meal || matches!(is_somewhere, Some(Addressee::Rooms(_))) || (purpose.is_empty() && !rest.is_empty());
+    let is_called = matches!(is_somewhere, Some(Addressee::Rooms(_))) || (purpose.is_empty() && !rest.is_empty());
+    // "Get the kids up" and "get the lounge down" call nobody.
+    let is_called = must_come || is_for_a_meal || (is_called && !EN.announce.get.starts(words));
     let text = format!("{} {}", EN.announce.come.first(), quote(text, rest));
     (is_called && to != Addressee::Sender).then_some(Ok(Message { to, text, delay: None }))
 }

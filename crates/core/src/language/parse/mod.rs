@@ -23,6 +23,8 @@ mod keywords;
 mod limits;
 pub(super) mod lists;
 pub(super) mod media;
+mod media_loosely;
+mod media_manner;
 mod media_place;
 pub(super) mod own_volume;
 pub(super) mod paraphrase;

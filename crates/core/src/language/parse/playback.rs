@@ -7,6 +7,7 @@ use serde::Deserialize;
 use super::{
     command::{self, Command},
     media_place,
+    sentence::trim,
     template::Templates,
     time,
 };
@@ -43,6 +44,10 @@ struct Said {
     seek: Templates,
     share: Templates,
     moves: Templates,
+    also: Templates,
+    instead: Templates,
+    volume: Templates,
+    source: Templates,
     title: Templates,
     album: Templates,
 }
@@ -62,9 +67,13 @@ pub(crate) fn read(text: &str, words: &[Word], situation: &Situation) -> Option<
         "{length}" => time::duration(EN.time.roughly.strip_all(words)).is_some_and(|(_, rest)| rest.is_empty()),
         // After the vacuum, "move it to the kitchen" is about the vacuum.
         "{it}" => EN.media.what_plays.is(words) || (is_about_a_player && EN.timers.pronouns.is(words)),
+        "{this}" => is_about_a_player && EN.timers.pronouns.is(EN.media.pieces.strip_end(words).unwrap_or(words)),
+        "{level}" => level(words).is_some(),
         _ => media_place::is_one(text, words, situation),
     };
-    for (templates, keeps) in [(&SAID.share, true), (&SAID.moves, false)] {
+    let has_just_started = is_about_a_player && situation.focus.first().is_some_and(|last| last.gist.is_none());
+    let follow_ups = [(&SAID.also, true), (&SAID.instead, false)].into_iter().filter(|_| has_just_started);
+    for (templates, keeps) in [(&SAID.share, true), (&SAID.moves, false)].into_iter().chain(follow_ups) {
         if let Some(slots) = templates.fit(&[words], &suits) {
             let (from, to) = (slots.get("{from}").unwrap_or_default(), slots.get("{to}")?);
             return hand_on(from, to, keeps, situation);
@@ -72,7 +81,8 @@ pub(crate) fn read(text: &str, words: &[Word], situation: &Situation) -> Option<
     }
 
     let (bare, place) = media_place::split(text, words, situation);
-    let fit = |templates: &'static Templates| templates.fit(&[bare], &suits);
+    let shapes = [bare, trim(EN.timers.lead_ins.strip_all(bare)), EN.question.openers.strip_all(bare)];
+    let fit = |templates: &'static Templates| templates.fit(&shapes, &suits);
     let player = |slots: &super::template::Slots| {
         let place = slots.get("{player}").unwrap_or(place);
         let named = if place.is_empty() { None } else { Some(media_place::all_there(place, situation)?) };
@@ -87,6 +97,20 @@ pub(crate) fn read(text: &str, words: &[Word], situation: &Situation) -> Option<
                 about(vec![Action::Query(Query::Read(vec![Reading::of(player, attribute)])).into()], &[player])
             }));
         }
+    }
+    if SAID.source.fit(&[words], &suits).is_some() {
+        let mut screens = media_place::all_there(&[], situation).ok()?.into_iter();
+        let screen = screens.find(|own| players::is_screen(own, home) && own.state.text("source").is_some())?;
+        let attribute = if screen.state.text("media_title").is_some() { "media_title" } else { "source" };
+        let read = Query::Read(vec![Reading::of(screen, Some(attribute))]);
+        return Some(Ok(about(vec![Action::Query(read).into()], &[screen])));
+    }
+    if let Some(slots) = fit(&SAID.volume) {
+        let player = player(&slots).ok().filter(|own| !place.is_empty() || own.area.as_ref() == situation.area)?;
+        let (number, is_percent) = level(slots.get("{level}")?)?;
+        let percent = if is_percent || players::is_screen(player, home) { number } else { players::out_of_ten(number) };
+        let set = Call::on(&player.id, "volume_set").with("volume_level", percent / 100.0);
+        return Some(Ok(about(vec![Action::Call(set).into()], &[player])));
     }
     let settings = [
         (&SAID.in_order, "shuffle_set", "shuffle", false.into()),
@@ -115,6 +139,13 @@ pub(crate) fn read(text: &str, words: &[Word], situation: &Situation) -> Option<
             Ok(about(vec![Action::Call(playback::seek(player, seek, situation.now)?).into()], &[player]))
         }))
     })
+}
+
+/// A number, and whether it is in percent. One that may be a temperature is none.
+fn level(words: &[Word]) -> Option<(f64, bool)> {
+    let in_percent = EN.common.percent.strip_end(words);
+    let [word] = in_percent.unwrap_or(words) else { return None };
+    word.number().filter(|number| in_percent.is_some() || *number <= 12.0).map(|number| (number, in_percent.is_some()))
 }
 
 /// `None` if nothing plays anywhere else, so that "play it in the kitchen" resumes what is there.

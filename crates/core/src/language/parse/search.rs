@@ -4,7 +4,8 @@
 
 use super::{
     aside::{self, Core, Risk},
-    calendar, conditional, gist, keywords, lists, paraphrase, refusal, sentence, several, skip, spelling,
+    calendar, conditional, gist, keywords, lists, media_loosely, paraphrase, refusal, sentence, several, skip,
+    spelling,
 };
 use crate::{
     home::words::Word,
@@ -90,7 +91,8 @@ fn nearest(text: &str, words: &[Word], situation: &Situation) -> Option<Reading>
     let respelt = (words != exact).then(|| whole.clone());
     let loosened = [&whole].into_iter().chain(&cores).take(MOST_LOOSENED).flat_map(|core| {
         let reworded = paraphrase::all(&TABLES.suggests, &core.words).take(2);
-        let shorter = reworded.chain(skip::unknown_words(&core.words, situation));
+        let shorter =
+            reworded.chain(media_loosely::hinted(text, &core.words)).chain(skip::unknown_words(&core.words, situation));
         shorter.map(|words| Core { words, risk: Risk::Guess, ..core.clone() })
     });
     let tries = respelt.into_iter().chain(cores.iter().take(MOST_TRIES / 2).cloned()).chain(loosened);

@@ -6,7 +6,7 @@ use super::{
     command::{self, Command},
     conditional, control, ellipsis,
     follow_up::Gist,
-    limits, lists, media, own_volume, playback, question, search, sleep_timer,
+    limits, lists, media, media_loosely, own_volume, playback, question, search, sleep_timer,
     tag::Tag,
     television, time, timer_starts, timer_talk, timers, topics,
 };
@@ -101,7 +101,7 @@ pub(crate) fn read(text: &str, all: &[Word], situation: &Situation) -> Read<Mean
 fn read_alone(text: &str, all: &[Word], situation: &Situation) -> Read<Meaning> {
     let words = trim_in(text, all);
     // A message may hold any words, so no other reader may see them.
-    if let Some(message) = announce::read(text, words, situation).filter(|_| !time::repeats(words)) {
+    if let Some(message) = announce::whole(text, all, words, situation).filter(|_| !time::repeats(words)) {
         return match limits::is_taken_back(text, all, words, true) {
             true => Ok(Meaning::Control(Control::No)),
             false => message.map(|Command { steps, focus }| Meaning::Do { plan: Plan { steps }, focus, reply: None }),
@@ -117,7 +117,9 @@ fn read_alone(text: &str, all: &[Word], situation: &Situation) -> Read<Meaning> 
     if text.trim_end().ends_with('?') && EN.control.no_yes_if_asked.is(all) {
         return Err(Rejection::NotUnderstood);
     }
-    if let Some(meaning) = alarms::read(text, all, situation) {
+    if !media::is_only_a_title(text, words)
+        && let Some(meaning) = alarms::read(text, all, situation)
+    {
         return meaning;
     }
     if let Some(action) = control::about_last_timer(words, situation) {
@@ -185,7 +187,7 @@ fn statements(text: &str, words: &[Word], situation: &Situation) -> Read<Command
             || announce::is_message(text, words, situation)
             || television::read(text, words, situation).is_some()
             || playback::read(text, words, situation).is_some()
-            || media::loosely(text, words, situation).is_some()
+            || media_loosely::read(text, words, situation).is_some()
     };
     let pauses = (1..words.len()).filter(|&at| pause_before(text, words, at)).map(|at| words.split_at(at));
     // A title may hold a comma, and a correction belongs to what it corrects.
@@ -254,7 +256,7 @@ fn about_sound(text: &str, words: &[Word], situation: &Situation) -> Option<Read
     let asked_for = || {
         EN.media.requests.strip(words)?;
         let started = television::read(text, words, situation).or_else(|| media::read(text, words, situation));
-        started.or_else(|| media::loosely(text, words, situation))
+        started.or_else(|| media_loosely::read(text, words, situation))
     };
     sleep_timer::read(text, words, is_question(words), situation)
         .or_else(|| timer_talk::read(text, words, situation).map(|action| Ok(single(Action::Timer(action)))))
@@ -337,10 +339,10 @@ pub(crate) fn order(text: &str, words: &[Word], situation: &Situation) -> Read<C
         return action.map(|action| single(Action::Timer(action)));
     }
     match command::read(words, situation) {
-        Err(why) if why.is_doubt() => media::loosely(text, words, situation).unwrap_or(Err(why)),
+        Err(why) if why.is_doubt() => media_loosely::read(text, words, situation).unwrap_or(Err(why)),
         // "Put some music on" is no order to switch a player on.
-        command if media::is_for_any_music(text, words, situation) => {
-            media::loosely(text, words, situation).unwrap_or(command)
+        command if media_loosely::is_for_any_music(text, words, situation) => {
+            media_loosely::read(text, words, situation).unwrap_or(command)
         }
         command => command,
     }

@@ -30,7 +30,9 @@ pub(crate) fn read(text: &str, words: &[Word], situation: &Situation) -> Option<
     let home = situation.home;
     let listing: Vec<_> =
         home.exposed("media_player").filter(|player| player.state.list("source_list").next().is_some()).collect();
-    listing.first()?;
+    if listing.is_empty() || !sources::may_be_named(words, &listing, home) {
+        return None;
+    }
     let is_listed = |words: &[Word]| listing.iter().any(|player| sources::named(words, player).is_some());
     let is_an_app = |words: &[Word]| EN.television.apps.is(EN.common.articles.strip_all(words));
     let suits = |slot: &str, words: &[Word]| match slot {

@@ -59,7 +59,7 @@ fn pieces<'w>(text: &str, mut words: &'w [Word]) -> Option<Vec<&'w [Word]>> {
 /// Its length, its name, and that name's words.
 fn start(text: &str, piece: &[Word]) -> Option<(Duration, Option<String>, Vec<Word>)> {
     let (lengths, rest) = timers::lengths(piece);
-    let rest = EN.sentence.joins.strip_all(&rest);
+    let rest = EN.timers.lead_ins.strip_all(EN.sentence.joins.strip_all(&rest));
     let rest = EN.timers.counts.remove_from(EN.timers.start.strip(rest).unwrap_or(rest));
     let rest = EN.timers.takes.remove_from(&rest);
     let words = EN.timers.timer.remove_from(&EN.timers.frame.remove_from(&rest));

@@ -42,6 +42,7 @@ struct Said {
     cancel: Templates,
     pause: Templates,
     resume: Templates,
+    halts: Templates,
     goes_on: Templates,
 }
 
@@ -68,18 +69,18 @@ pub(crate) fn read(text: &str, words: &[Word], situation: &Situation) -> Option<
             "{running}" => is_sure(Evidence::SaysTimer),
             "{recent}" => is_sure(Evidence::SpokenOf),
             "{other}" => last(situation).is_some() && is_sure(Evidence::Food) && EN.common.the.starts(words),
-            "{amount}" => amount(words, None).is_some(),
+            "{amount}" | "{wrong}" => amount(words, None).is_some(),
             "{more}" => amount(words, None).is_some() && EN.timers.more.within(words) && !EN.timers.another.is(words),
             _ => timers::name(text, words).flatten().is_some(),
         }
     };
+    let chosen = |slots: &Slots| match slots.any(&TIMER_SLOTS) {
+        Some(words) => reference(text, words, situation).map(|(choice, _)| choice),
+        None => last(situation).cloned(),
+    };
     let fit = |templates: &'static Templates| {
         let slots = templates.fit(&[words], &suits)?;
-        let choice = match slots.any(&TIMER_SLOTS) {
-            Some(words) => reference(text, words, situation)?.0,
-            None => last(situation)?.clone(),
-        };
-        Some((choice, slots))
+        Some((chosen(&slots)?, slots))
     };
     let length = |choice: &TimerChoice, slots: &Slots| amount(slots.any(&["{amount}", "{more}"])?, choice.length);
     let by = |templates, make: fn(TimerChoice, Duration) -> TimerAction| {
@@ -88,15 +89,15 @@ pub(crate) fn read(text: &str, words: &[Word], situation: &Situation) -> Option<
     };
     let plain = |templates, make: fn(TimerChoice) -> TimerAction| fit(templates).map(|(choice, _)| make(choice));
     let is_correction = || EN.tag.corrections.within(&words::split(text));
-    let is_music_paused = || {
-        let is_paused_here = |player: &Entity| player.state.value == "paused" && player.area.as_ref() == situation.area;
-        situation.home.exposed("media_player").any(is_paused_here)
+    let is_music = |state: &str| {
+        let is_so_here = |player: &Entity| player.state.value == state && player.area.as_ref() == situation.area;
+        situation.home.exposed("media_player").any(is_so_here)
     };
     let every = || TimerAction::Status(TimerChoice { all: true, ..TimerChoice::default() });
     let asked = EN.question.whether.strip_all(trim(EN.question.openers.strip_all(words)));
     let status = || {
         let slots = SAID.status.fit(&[words, asked], &suits)?;
-        Some(TimerAction::Status(reference(text, slots.any(&TIMER_SLOTS)?, situation)?.0))
+        Some(TimerAction::Status(chosen(&slots)?))
     };
     (SAID.list.fit(&[words, asked], &suits).map(|_| every()))
         .or_else(status)
@@ -117,7 +118,8 @@ pub(crate) fn read(text: &str, words: &[Word], situation: &Situation) -> Option<
         .or_else(|| plain(&SAID.cancel, TimerAction::Cancel))
         .or_else(|| plain(&SAID.pause, TimerAction::Pause))
         .or_else(|| plain(&SAID.resume, TimerAction::Resume))
-        .or_else(|| plain(&SAID.goes_on, TimerAction::Resume).filter(|_| !is_music_paused()))
+        .or_else(|| plain(&SAID.goes_on, TimerAction::Resume).filter(|_| !is_music("paused")))
+        .or_else(|| plain(&SAID.halts, TimerAction::Pause).filter(|_| !is_music("playing")))
 }
 
 /// The timer that the last turn was about.
@@ -171,7 +173,7 @@ fn reference(text: &str, words: &[Word], situation: &Situation) -> Option<(Timer
         // "The 10 minutes" is no timer.
         () if choice.name.is_none() && bare.len() == words.len() => return None,
         () if earlier.iter().any(is_it) || (is_just_the_timer && last(situation).is_some()) => Evidence::SpokenOf,
-        () if says_timer => Evidence::SaysTimer,
+        () if says_timer || (bare.len() < words.len() && EN.timers.foods.within(bare)) => Evidence::SaysTimer,
         () if choice.name.is_none() || !EN.timers.determiners.starts(words) => return None,
         () if EN.timers.cookers.within(words) && !shows_time_left(words, situation) => Evidence::AnyName,
         () if is_of_the_home(EN.timers.determiners.strip_all(bare), situation) => return None,

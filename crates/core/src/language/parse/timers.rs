@@ -80,7 +80,7 @@ pub(crate) fn read(text: &str, words: &[Word], asking: bool, situation: &Situati
     } else if let Some(rest) = verb(&EN.timers.subtract).filter(|_| from_timer) {
         change(rest, TimerAction::Subtract)
     } else if let Some(rest) = verb(&EN.timers.cancel) {
-        choice(rest, length).map(TimerAction::Cancel)
+        choice(EN.timers.cancel.strip_all(rest), length).map(TimerAction::Cancel)
     } else if let Some(rest) = verb(&EN.timers.pause) {
         choice(rest, length).map(TimerAction::Pause)
     } else if let Some(rest) = verb(&EN.timers.resume) {
@@ -91,8 +91,10 @@ pub(crate) fn read(text: &str, words: &[Word], asking: bool, situation: &Situati
     }) {
         change(rest, TimerAction::Add)
     } else {
-        let name = name(text, verb(&EN.timers.start).unwrap_or(&rest))
-            .filter(|_| lengths.len() <= 1 && (verb(&EN.timers.start).is_some() || length.is_some()))?;
+        let name = name(text, verb(&EN.timers.start).unwrap_or(&rest)).filter(|_| {
+            lengths.len() <= 1
+                && (verb(&EN.timers.start).is_some() || length.is_some() || EN.timers.foods.within(&rest))
+        })?;
         return Some(
             length.map(|length| TimerAction::Start { length, name }).ok_or(Rejection::Missing(Missing::Length)),
         );
@@ -223,7 +225,9 @@ pub(super) fn lengths(mut words: &[Word]) -> (Vec<(Duration, bool)>, Vec<Word>) 
 
 /// The outer `None` is for words that cannot be a name.
 pub(super) fn name(text: &str, said: &[Word]) -> Option<Option<String>> {
-    let words = EN.timers.timer.remove_from(&EN.timers.frame.remove_from(said));
+    let mut words = EN.timers.timer.remove_from(&EN.timers.frame.remove_from(said));
+    // The spelling takes "Ivy's reading" for "Ivy is reading".
+    words.dedup_by(|word, before| EN.common.is.has(&word.text) && word.span == before.span);
     // "Boiled eggs" has no verb in it, and an "afternoon nap" no time.
     let unknown = EN.timers.foods.remove_from(&words);
     let plausible = words.len() <= 4
@@ -235,7 +239,7 @@ pub(super) fn name(text: &str, said: &[Word]) -> Option<Option<String>> {
     // "Mac and cheese" and "Jack's turn" are as they were said, unless other words stood between.
     let written = quote(text, &words).to_lowercase();
     let between = words::split(&written);
-    let is_as_written = words.iter().all(|word| between.iter().any(|own| own.text == word.text));
+    let is_as_written = between.last().map(|word| &word.text) == words.last().map(|word| &word.text);
     let is_whole = is_as_written
         && between.len() <= words.len() + 1
         && !EN.timers.timer.within(&between)
