@@ -19,7 +19,7 @@ use std::{hint::black_box, time::Instant};
 
 use home::Home;
 use prompt::{Brief, Question};
-use voice_bridge_core::{home, language, plan, reply};
+use voice_bridge_core::{home, language, plan, reckon, reply};
 
 const ROUNDS: usize = 200;
 const SAID: &str = "get room 7 ready for a film, and if anyone is still in room 8 leave lamp 160 on";

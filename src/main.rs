@@ -24,7 +24,7 @@ mod turn;
 mod understand;
 mod wyoming;
 
-use voice_bridge_core::{decide, error, home, language, phrase, plan, reply, secrets, utterance};
+use voice_bridge_core::{decide, error, home, language, phrase, plan, reckon, reply, secrets, utterance};
 
 fn main() -> std::process::ExitCode {
     install_crypto();

@@ -1,4 +1,4 @@
-//! Whether a turn can go on with Home Assistant as it is. The bridge's own timers and alarms need no Home Assistant.
+//! Whether a turn can go on with Home Assistant as it is. The bridge's own timers, alarms and kitchen help need none.
 
 use std::{pin::pin, time::Duration};
 
@@ -7,7 +7,7 @@ use tokio::time::timeout;
 use super::{Assistant, Pending, Turn};
 use crate::{
     language::{self, Control, Meaning},
-    plan::{Action, Missing, Plan, Rejection},
+    plan::{Action, Missing, Plan, Query, Rejection},
     understand::Request,
 };
 
@@ -29,11 +29,25 @@ impl Turn<'_> {
         if matches!(soon, Ok(Ok(_))) || (self.context.device.is_none() && self.is_about_timers(text, pending)) {
             return true;
         }
+        // The home's country and time zone are worth waiting for, if they have never been read.
+        let is_kitchen_help = self.is_kitchen_help(text);
+        if is_kitchen_help && !hass.home().entities().is_empty() {
+            return true;
+        }
         let ready = match soon {
             Ok(failed) => failed,
             Err(_) => ready.await,
         };
-        ready.inspect_err(|error| tracing::warn!("{error}")).is_ok()
+        ready.inspect_err(|error| tracing::warn!("{error}")).is_ok() || is_kitchen_help
+    }
+
+    fn is_kitchen_help(&self, text: &str) -> bool {
+        let (understander, last) = (&self.parts.understander, self.conversation.current(None));
+        let only_reckons =
+            |plan: &Plan| plan.steps.iter().all(|step| matches!(step.action, Action::Query(Query::Reckon(_))));
+        let reading = understander.by_rules(Request { text, ..last }).reading;
+        !understander.has_pattern(text)
+            && matches!(&reading.meaning, Ok(Meaning::Do { plan, .. }) if only_reckons(plan))
     }
 
     fn is_about_timers(&self, text: &str, pending: Option<&Pending>) -> bool {

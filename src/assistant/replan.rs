@@ -153,10 +153,14 @@ fn fetched(step: &StepOutcome) -> Option<String> {
 
 fn answered(answer: &Answer) -> Option<serde_json::Value> {
     Some(match answer {
-        Answer::FromHome => return None,
+        Answer::FromHome | Answer::Drawn(_) => return None,
         Answer::Items(items) => json!(items),
-        Answer::Forecast { condition, high, low, rain_chance } => {
-            json!({"condition": condition, "high": high, "low": low, "rain_percent": rain_chance})
+        Answer::Forecast(periods) => {
+            let row = |it: &crate::plan::Period| {
+                json!({"date": it.date.to_string(), "hour": it.hour, "condition": it.condition, "high": it.high,
+                    "low": it.low, "rain_percent": it.rain_chance, "wind": it.wind})
+            };
+            periods.iter().map(row).collect()
         }
         Answer::Events(events) => {
             let time = |event: &crate::plan::Event| (!event.is_all_day).then(|| event.start.strftime("%R").to_string());

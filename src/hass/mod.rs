@@ -111,7 +111,7 @@ impl Client {
     fn unlinked(settings: &Settings, data_dir: Option<PathBuf>) -> Result<Self> {
         let copy = data_dir.map(|dir| dir.join("home.json"));
         let mut home = Home::default();
-        home.locale.time_zone = time_zone::load(copy.as_deref());
+        (home.locale.time_zone, home.locale.country) = time_zone::load(copy.as_deref());
         let shared = Arc::new(Shared {
             rest: Rest::new(settings)?,
             transport: settings.transport,

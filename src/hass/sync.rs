@@ -273,6 +273,10 @@ fn rebuild(home: &mut Home, states: Vec<(EntityId, State)>, shared: &Shared) {
 fn locale(config: &Value, shared: &Shared) -> Locale {
     let scale = if config["unit_system"]["temperature"] == "°F" { Scale::Fahrenheit } else { Scale::Celsius };
     let time_zone = config["time_zone"].as_str().and_then(|name| TimeZone::get(name).ok());
-    time_zone.iter().for_each(|zone| super::time_zone::save(shared.copy.as_deref(), zone));
-    Locale { scale, time_zone: time_zone.unwrap_or_else(TimeZone::system) }
+    let (is_known, country) = (time_zone.is_some(), config["country"].as_str().map(Into::into));
+    let locale = Locale { scale, time_zone: time_zone.unwrap_or_else(TimeZone::system), country };
+    if is_known {
+        super::time_zone::save(shared.copy.as_deref(), &locale);
+    }
+    locale
 }

@@ -75,6 +75,29 @@ fn the_forecast_is_that_of_the_day_asked_about() {
 }
 
 #[test]
+fn an_hours_weather_comes_from_the_hourly_forecast() {
+    let mut home = crate::rig::Home::demo();
+    let hours = ["sunny", "sunny", "snowy", "snowy", "sunny"].map(|sky| json!({"condition": sky, "temperature": 30}));
+    home.put(json!({"id": "weather.home", "config": {"hourly": hours}}));
+    home.ask("will it be snowing in 2 hours").is("answered").says("yes").says("30 degrees and snowy");
+}
+
+#[test]
+fn kitchen_help_follows_the_homes_country_and_needs_no_home_assistant() {
+    let mut home = crate::rig::Home::demo();
+    let bridge = home.bridge();
+    bridge.ask("how many milliliters in a pint").is("answered").says("473");
+    home.configure("country", "IE");
+    home.ask("how many milliliters in a pint").is("answered").says("568");
+    let away = bridge.env("HA_URL", format!("http://{}", crate::rig::free_address()));
+    away.ask("how many milliliters in a pint").is("answered").says("473");
+    let mut talk = away.converse();
+    let tosses: std::collections::HashSet<_> =
+        (0..3).map(|_| talk.say("pick a number from 1 to 1000000").0["reply"].to_string()).collect();
+    assert!(tosses.len() > 1, "{tosses:?}");
+}
+
+#[test]
 fn a_search_plays_what_the_rooms_player_finds() {
     over_both_transports(|home| {
         let speaker = "media_player.living_room_speaker";

@@ -9,6 +9,7 @@ pub mod language;
 pub mod listen;
 pub mod phrase;
 pub mod plan;
+pub mod reckon;
 pub mod reply;
 pub mod secrets;
 pub mod utterance;

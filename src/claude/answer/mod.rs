@@ -1,6 +1,7 @@
 //! The reading of Claude's reply. A plan from here is no more than a wish until it is checked.
 
 mod alarms;
+mod enquiries;
 mod steps;
 
 use serde::Deserialize;
@@ -99,6 +100,13 @@ mod tests {
         check("bridge.cancel_timer", json!([]), json!({"all": true}), "all: true");
         check("bridge.forecast", json!(["weather.home"]), json!({"day": 1}), "day: 1");
         check("bridge.forecast", json!([]), json!({}), "Err");
+        check("bridge.forecast", json!(["weather.home"]), json!({"part": "night"}), "Night");
+        check("bridge.since", json!(["light.a"]), json!({}), "Since");
+        check("bridge.calculate", json!([]), json!({"sum": "12 * 7"}), "[Number(12.0), Times, Number(7.0)]");
+        check("bridge.calculate", json!([]), json!({"sum": "x: x x"}), "Err");
+        check("bridge.convert", json!([]), json!({"amount": 2, "from": "cups", "to": "grams"}), "Conversion");
+        check("bridge.days_until", json!([]), json!({"date": "2027-02-30"}), "Err");
+        check("bridge.random", json!([]), json!({"low": 1, "high": 6}), "low: 1, high: 6");
         check("bridge.read", json!(["light.a"]), json!({"attribute": "brightness"}), "Read");
         check("bridge.read", json!(["camera.a"]), json!({"attribute": "access_token"}), "NotAllowed");
         check("bridge.read", json!([]), json!({}), "Err");

@@ -105,7 +105,11 @@ fn own_action(call: Call, said: &str) -> Read<Action> {
     Ok(match call.name() {
         "ask_script" => Action::Call(Call { service: "script.turn_on".into(), ..call }),
         "read" => Action::Query(Query::Read(readings(&call.entities, call.text("attribute"))?)),
-        "forecast" => Action::Query(Query::Forecast { entity: one()?, day: count("day", 0), about: None }),
+        "forecast" => Action::Query(super::enquiries::forecast(one()?, count("day", 0), &call)?),
+        "since" if !call.entities.is_empty() => Action::Query(Query::Since(call.entities)),
+        "calculate" | "convert" | "days_until" | "time_in" | "random" => {
+            Action::Query(super::enquiries::reckon(&call)?)
+        }
         "list" => Action::Query(Query::List(one()?)),
         "calendar" if !call.entities.is_empty() => Action::Query(Query::Calendar(calendar(call))),
         "announce" | "reply" => {

@@ -17,7 +17,11 @@ const EXPOSED_CLASSES: [&str; 10] =
 pub(super) fn locale(description: &Value) -> Locale {
     let scale = if description["unit_system"] == "us_customary" { Scale::Fahrenheit } else { Scale::Celsius };
     let time_zone = description["time_zone"].as_str().and_then(|name| TimeZone::get(name).ok());
-    Locale { scale, time_zone: time_zone.unwrap_or(TimeZone::UTC) }
+    Locale {
+        scale,
+        time_zone: time_zone.unwrap_or(TimeZone::UTC),
+        country: description["country"].as_str().map(Into::into),
+    }
 }
 
 /// Home Assistant's id for each area's id in the description.

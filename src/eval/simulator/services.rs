@@ -140,6 +140,15 @@ impl Device {
                 json!({"result": self.titles(&data["search_query"]).into_iter().map(row).collect::<Value>()})
             }
             "get_forecasts" => {
+                if data["type"] == "hourly" {
+                    let hours = items(&self.config["hourly"]).iter().cloned().zip(0_i64..);
+                    let timed = |(mut hour, ahead): (Value, i64)| {
+                        let at = now.timestamp().checked_add(ahead.hours()).ok()?;
+                        hour.as_object_mut()?.insert("datetime".into(), at.to_string().into());
+                        Some(hour)
+                    };
+                    return Some(json!({"forecast": hours.filter_map(timed).collect::<Value>()}));
+                }
                 let present = vec![json!({"condition": self.state, "temperature": self.number("temperature")}); 7];
                 let days = self.config["daily"].as_array().unwrap_or(&present).iter().cloned().zip(0_i64..);
                 let dated = |(mut day, ahead): (Value, i64)| {

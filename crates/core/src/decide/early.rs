@@ -118,6 +118,9 @@ fn hoped_for(plan: &Plan, home: &Home) -> Option<Outcome> {
         Action::Query(query @ (Query::Read(_) | Query::Test { .. } | Query::Count(..) | Query::Time | Query::Date)) => {
             Some(StepOutcome::Answered(query.clone(), Answer::FromHome))
         }
+        Action::Query(query @ Query::Reckon(reckoning)) if reckoning.draws().is_empty() => {
+            Some(StepOutcome::Answered(query.clone(), Answer::Drawn(Vec::new())))
+        }
         Action::Timer(TimerAction::Start { length, name }) => {
             let timer = Timer { name: name.clone(), length: *length, left: *length, ..Timer::default() };
             Some(StepOutcome::Timer(TimerOutcome::Started(timer)))

@@ -54,11 +54,20 @@ impl Scale {
 pub struct Locale {
     pub scale: Scale,
     pub time_zone: TimeZone,
+    /// Its two letters, if Home Assistant has been told.
+    pub country: Option<String>,
+}
+
+impl Locale {
+    /// Where Home Assistant does not say, a home in Fahrenheit is taken for American, and any other for British.
+    pub fn country(&self) -> &str {
+        self.country.as_deref().unwrap_or(if self.scale == Scale::Fahrenheit { "US" } else { "GB" })
+    }
 }
 
 impl Default for Locale {
     fn default() -> Self {
-        Self { scale: Scale::Celsius, time_zone: TimeZone::UTC }
+        Self { scale: Scale::Celsius, time_zone: TimeZone::UTC, country: None }
     }
 }
 

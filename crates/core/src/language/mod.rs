@@ -31,6 +31,7 @@ pub use misheard::{
 };
 pub use parse::alarms::{RingAnswer, answer_about_alarms, answer_to_ringing};
 pub use parse::ellipsis::asks_to_repeat;
+pub use parse::enquiry::sum;
 pub use parse::follow_up::{Focus, pick, pick_timer};
 use parse::{search, sentence};
 pub use pattern::Pattern;

@@ -62,7 +62,8 @@ fn show(plan: &Plan) -> String {
                 format!("{} [{}]{data}", call.service, entities.join(" "))
             }
             Action::Query(
-                query @ (crate::plan::Query::Forecast { .. }
+                query @ (crate::plan::Query::Forecast(_)
+                | crate::plan::Query::Reckon(_)
                 | crate::plan::Query::List(_)
                 | crate::plan::Query::ListHas(..)
                 | crate::plan::Query::Calendar(_)),

@@ -142,6 +142,7 @@ fn check_step(step: Step, home: &Home, policy: &Policy) -> Result<Vec<Step>, Rej
             let like_this = |call| Step { action: Action::Call(call), ..step.clone() };
             return Ok(calls.map(like_this).collect());
         }
+        Action::Query(super::Query::Reckon(reckoning)) => reckoning.check(&home.locale)?,
         Action::Query(query) => query.entities().into_iter().try_for_each(|id| exposed(id, home).map(drop))?,
         // By then the words may be a built-in intent's.
         Action::HandOver(_) if step.delay.is_some() || !step.after.is_empty() => {

@@ -3,6 +3,7 @@
 
 mod access;
 mod alarm;
+mod appliance;
 mod application;
 mod calendar;
 mod check;
@@ -16,6 +17,7 @@ pub mod items;
 mod job;
 mod order;
 mod outcome;
+mod outlook;
 mod rejection;
 mod repair;
 mod safety;
@@ -38,6 +40,7 @@ pub use alarm::{
     Alarm, AlarmAction, AlarmBook, AlarmChoice, AlarmKind, AlarmOutcome, AlarmResult, Asking, DayPart, Deed, Draft,
     Lack, Lean, Phase, Purpose, Repeat, TimeOfDay, When,
 };
+pub use appliance::{AboutAppliance, Appliance, Cycle};
 pub use application::{AppSeen, AppStep, AppVerb};
 pub use calendar::{CalendarAsk, CalendarQuery, Event};
 pub use check::{Checked, CheckedPlan, Unconfirmed};
@@ -51,6 +54,7 @@ pub use order::{Awaited, Link};
 pub use outcome::{
     Answer, CallOutcome, Ending, Failure, Outcome, Setback, StepOutcome, Stored, Timer, TimerOutcome, Verdict,
 };
+pub use outlook::{About, Outlook, Period, Stretch, Wants};
 pub use rejection::{Missing, Rejection};
 pub use safety::{Policy, Risk};
 pub use span::under_way;
@@ -135,12 +139,13 @@ pub enum Query {
     /// What "everything" could have meant, and was left as it is.
     Left(Vec<EntityId>),
     Weather(EntityId),
-    /// `day` counts from today. With `about`, whether that weather is expected.
-    Forecast {
-        entity: EntityId,
-        day: u8,
-        about: Option<String>,
-    },
+    Forecast(Outlook),
+    Appliance(Appliance, AboutAppliance),
+    /// How long each has been as it is.
+    Since(Vec<EntityId>),
+    /// When this attribute of `sun.sun` says that it next rises or sets.
+    Sun(String),
+    Reckon(crate::reckon::Reckoning),
     List(EntityId),
     ListHas(EntityId, String),
     Calendar(CalendarQuery),
@@ -331,13 +336,18 @@ impl Query {
             Self::Read(readings) | Self::Test { condition: Condition { readings, .. }, .. } => {
                 readings.iter().map(|reading| &reading.entity).collect()
             }
-            Self::Weather(entity) | Self::Forecast { entity, .. } | Self::List(entity) | Self::ListHas(entity, _) => {
+            Self::Weather(entity)
+            | Self::Forecast(Outlook { entity, .. })
+            | Self::List(entity)
+            | Self::ListHas(entity, _) => {
                 vec![entity]
             }
             Self::Calendar(CalendarQuery { entities, .. }) | Self::Count(entities, _) | Self::Left(entities) => {
                 entities.iter().collect()
             }
-            Self::Time | Self::Date => Vec::new(),
+            Self::Appliance(appliance, _) => appliance.entities().collect(),
+            Self::Since(entities) => entities.iter().collect(),
+            Self::Time | Self::Date | Self::Sun(_) | Self::Reckon(_) => Vec::new(),
         }
     }
 }

@@ -94,7 +94,9 @@ pub enum Setback {
 #[derive(Debug, Clone)]
 pub enum Answer {
     FromHome,
-    Forecast { condition: String, high: Option<f64>, low: Option<f64>, rain_chance: Option<f64> },
+    Forecast(Vec<super::Period>),
+    /// The random numbers that a `Reckoning` asked for.
+    Drawn(Vec<i64>),
     Items(Vec<String>),
     Events(Vec<super::Event>),
 }

@@ -1,10 +1,11 @@
 //! Answers to questions. A device whose state is not known is said to be so, never counted either way.
 
-use jiff::{ToSpan, ZonedDateTime};
+use jiff::ZonedDateTime;
 
 use super::{
-    book,
-    phrase::{self, Subject, amount, list, number, summary},
+    book, house,
+    phrase::{self, Subject, amount, number, summary},
+    reckoning, weather,
 };
 use crate::{
     home::{Entity, EntityId, Home},
@@ -14,7 +15,6 @@ use crate::{
 const MOST_FACTS: usize = 4;
 
 pub(super) fn answer(query: &Query, answer: &Answer, home: &Home, now: &ZonedDateTime) -> String {
-    let day = |ahead: u8| phrase::day(now.date().saturating_add(i64::from(ahead).days()), now);
     match (query, answer) {
         (Query::Read(readings), _) => facts(readings, home),
         (Query::Test { condition, form, noun }, _) => verdict(condition, *form, noun, home),
@@ -26,37 +26,30 @@ pub(super) fn answer(query: &Query, answer: &Answer, home: &Home, now: &ZonedDat
         }
         (Query::Time, _) => say!("answer.it_is", what = phrase::clock(now)),
         (Query::Date, _) => now.strftime(&say!("time.date")).to_string(),
-        (Query::Forecast { day: ahead, about, .. }, Answer::Forecast { condition, high, low, rain_chance }) => {
-            let expected = |about: &String| match about.as_str() {
-                "rainy" => ["rain", "pour"].iter().any(|wet| condition.contains(wet)) || *rain_chance >= Some(50.0),
-                other => condition.contains(other),
-            };
-            let details = [
-                high.map(|high| say!("answer.high", degrees = amount(high, "°"))),
-                low.map(|low| say!("answer.low", degrees = number(low))),
-                rain_chance
-                    .filter(|&chance| chance > 0.0)
-                    .map(|chance| say!("answer.rain_chance", chance = amount(chance, "%"))),
-            ];
-            let details = list(details.into_iter().flatten().collect(), "and");
-            let (day, sky) = (day(*ahead), sky(condition));
-            let forecast = match details.is_empty() {
-                true => say!("answer.forecast", day, sky),
-                false => say!("answer.forecast_with", day, sky, details),
-            };
-            about.as_ref().map_or(forecast.clone(), |about| yes_or_no(expected(about), forecast))
+        (Query::Forecast(outlook), Answer::Forecast(periods)) => {
+            weather::answer(outlook, periods, home, now).unwrap_or_else(|| states(query, home))
+        }
+        (Query::Appliance(appliance, about), _) => house::appliance(appliance, *about, home, now),
+        (Query::Since(ids), _) => house::since(ids, home, now),
+        (Query::Sun(event), _) => house::sun(event, home, now).unwrap_or_else(|| say!("answer.no_answer")),
+        (Query::Reckon(asked), Answer::Drawn(drawn)) => {
+            reckoning::answer(asked, drawn, &home.locale, now).unwrap_or_else(|| say!("answer.no_answer"))
         }
         (Query::List(id), Answer::Items(items)) => super::lists::contents(id, items, home),
         (Query::ListHas(id, wanted), Answer::Items(items)) => super::lists::has(id, wanted, items, home),
         (Query::Calendar(query), Answer::Events(events)) => super::calendar::answer(query, events, now),
-        _ => facts(
-            &query.entities().into_iter().map(|id| Reading { entity: id.clone(), attribute: None }).collect::<Vec<_>>(),
-            home,
-        ),
+        _ => states(query, home),
     }
 }
 
-fn yes_or_no(yes: bool, why: String) -> String {
+fn states(query: &Query, home: &Home) -> String {
+    facts(
+        &query.entities().into_iter().map(|id| Reading { entity: id.clone(), attribute: None }).collect::<Vec<_>>(),
+        home,
+    )
+}
+
+pub(super) fn yes_or_no(yes: bool, why: String) -> String {
     if yes { say!("answer.yes", why) } else { say!("answer.no", why) }
 }
 
@@ -126,7 +119,7 @@ fn describe(reading: &Reading, entity: &Entity, home: &Home) -> String {
         Some("is_volume_muted") => Some(say!("fact.not", word = say!("call.muted"))),
         Some(other) => state.text(other).map(|text| say!("fact.set_to", setting = text.replace('_', " "))),
     };
-    said.unwrap_or_else(|| describe_state(entity))
+    said.or_else(|| house::time_in_state(entity, home)).unwrap_or_else(|| describe_state(entity))
 }
 
 fn describe_state(entity: &Entity) -> String {
@@ -146,7 +139,7 @@ fn describe_state(entity: &Entity) -> String {
     }
 }
 
-fn sky(condition: &str) -> String {
+pub(super) fn sky(condition: &str) -> String {
     book::get("sky", condition).unwrap_or(condition).into()
 }
 

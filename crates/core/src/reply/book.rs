@@ -45,7 +45,7 @@ mod tests {
     use super::*;
 
     /// The tables whose keys come from the home or from a `Phrase`, and not from `say!`.
-    const LOOKED_UP: &str = "phrases reached moving deed list ordinal noun plural unit sky sun";
+    const LOOKED_UP: &str = "phrases reached moving deed list ordinal noun plural unit sky expected sun fraction";
 
     /// The names of the arguments that follow a key, up to the closing bracket.
     fn arguments(code: &str) -> BTreeSet<String> {

@@ -8,7 +8,7 @@ use super::{
 use crate::{
     home::Entity,
     phrase::Phrase,
-    plan::{Answer, Query, Reading},
+    plan::{Answer, Period, Query, Reading},
 };
 
 impl Foreign<'_> {
@@ -40,8 +40,12 @@ impl Foreign<'_> {
                 format!("{}: {}", self.names([id]), self.items(items))
             }
             (_, Answer::Events(events)) => listed(events.iter().map(|event| event.title.clone()).collect()),
-            (_, Answer::Forecast { high, low, .. }) => {
-                listed([low, high].into_iter().flatten().map(|degrees| self.amount(*degrees, "°")).collect())
+            (_, Answer::Forecast(periods)) => {
+                let range = Period::merge(periods).into_iter().flat_map(|whole| [whole.low, whole.high]);
+                listed(range.flatten().map(|degrees| self.amount(degrees, "°")).collect())
+            }
+            (Query::Reckon(asked), Answer::Drawn(drawn)) => {
+                listed(super::reckoning::bare(asked, drawn, &self.home.locale, &now).unwrap_or_default())
             }
             _ => listed(query.entities().into_iter().map(|id| self.names([id])).collect()),
         }

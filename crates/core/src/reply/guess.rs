@@ -53,13 +53,16 @@ fn enquiry(query: &Query, home: &Home) -> String {
         Query::Time => say!("guess.time"),
         Query::Date => say!("guess.date"),
         Query::Weather(_) => say!("guess.weather"),
-        Query::Forecast { .. } => say!("guess.forecast"),
+        Query::Forecast(_) => say!("guess.forecast"),
+        Query::Sun(_) | Query::Reckon(_) => say!("step.answer"),
         Query::Calendar(_) => say!("guess.calendar"),
         Query::List(id) => say!("guess.list", list = phrase::name(id, home)),
         Query::ListHas(id, item) => say!("guess.list_has", item, list = phrase::name(id, home)),
         Query::Left(ids) => say!("step.leave", names = phrase::named(ids, home).text),
         Query::Count(_, noun) => say!("guess.count", noun),
-        Query::Read(_) | Query::Test { .. } => say!("guess.check", names = phrase::located(&ids, home)),
+        Query::Read(_) | Query::Test { .. } | Query::Appliance(..) | Query::Since(_) => {
+            say!("guess.check", names = phrase::located(&ids, home))
+        }
     }
 }
 

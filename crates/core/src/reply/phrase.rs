@@ -82,7 +82,7 @@ pub(super) fn area(id: &AreaId, home: &Home) -> String {
     with_article(home.area(id).map_or("room", |area| &area.name))
 }
 
-fn with_article(name: &str) -> String {
+pub(super) fn with_article(name: &str) -> String {
     let owner = |word: &str| word.ends_with("'s") || word.ends_with("’s");
     let lower = |word: &str| {
         // Acronyms and owners keep their capitals, since an engine may say them otherwise without.

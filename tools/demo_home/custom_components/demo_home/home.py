@@ -77,6 +77,7 @@ class Home:
             location_name="Home",
             unit_system=description.get("unit_system", "metric"),
             time_zone=description.get("time_zone", "UTC"),
+            country=description.get("country"),
         )
         disabled_by = None if description.get("piper", True) else ConfigEntryDisabler.USER
         for piper in self._hass.config_entries.async_entries("wyoming"):

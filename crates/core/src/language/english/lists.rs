@@ -48,6 +48,17 @@ word_lists! {
         no_yes_if_asked retractions trailing_corrections after_retraction }
     conversation { repeat after_repeat not_heard puzzled once_more redo before_new_part after_new_part other_times
         this the_other one keep_on keep_off how_to }
+    enquiry { follow_ups asks }
+    sums { starts endings plurals decimal hesitations one point fraction_bar of_a that counted tip share table }
+    measures { asks how_many weighing gas fan no_fan american british within_amount frame }
+    dates { starts endings days_until weeks_until which_day only_of_feasts until links yesterday weekend ago this_month
+        this_year next_year the_time }
+    spell { starts spell spelled the_word after_word }
+    chance { frame again coin dice sided pair number picks range }
+    weather { names frame only_a_time not_about_it subjects future what_it_is_like outside inside measures clothes
+        when open_questions either this washing hanging before_hour to_come is_so before_town weekend next_weekend next_week }
+    house { frame requests bare dry still states batteries all_batteries run_down anything turned_round when_did
+        how_long_has changing asks_the_time about_the_sun }
     follow_up { padding every ordinals before_a_name }
     keywords { narrative polite_questions left running before_a_name }
     lists { pairs add add_links remove remove_links complete complete_links restore beside_item some_item some_of_it
@@ -95,10 +106,10 @@ word_lists! {
     television { apps inputs shows labels }
     time { morning evening times_of_day periods regularly weekdays day_words minus extra roughly before_delay
         after_delay before_span hence until before_sun days before_weekday every after_every after_clock tomorrow
-        tonight noon zero day_after_tomorrow vague_delays vague_days vague_spans about }
+        tonight noon zero vague_delays vague_days vague_spans about }
     timers { timer start cancel add subtract status frame asking no_name delayed delayed_frame cancel_last
         pause_last resume_last how_long time_left subtract_links pause resume all asks_when delayed_verbs
         not_delayed all_delayed turning another more naming on_the_timer usual_unit make_it sleep lead_ins afterwords nouns
         pronouns other latest links determiners foods cookers no_timers follow_ups no_start counts takes second until }
-    topics { frame weather warmth the_weather today date what_is_today weather_frame future }
+    topics { frame weather the_weather today date what_is_today }
 }

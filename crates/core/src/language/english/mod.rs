@@ -45,7 +45,6 @@ pub(crate) struct Tables {
     pub(crate) relatives: Vec<Phrases>,
     pub(crate) written_fractions: HashMap<String, String>,
     pub(crate) sun: BTreeMap<String, Phrases>,
-    pub(crate) skies: BTreeMap<String, Phrases>,
 }
 
 /// One of the file's top-level tables.

@@ -38,7 +38,7 @@ pub(crate) fn subject(asked: &Asked, situation: &Situation) -> Read<Subject> {
     if let Some(subject) = presence::read(asked, &described, situation) {
         return subject;
     }
-    if let Some(sensor) = appliance::progress(asked, &described, situation.home) {
+    if let Some(sensor) = appliance::state_sensor(asked, &described, situation.home) {
         return Ok(Subject {
             test: asked.test.clone().filter(|_| sensor.domain() == "binary_sensor"),
             readings: read_all(vec![sensor], None),

@@ -4,7 +4,11 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use super::kinds::Kind;
+use super::{
+    kinds::Kind,
+    owners::Thing,
+    sensors::{Measure, Meters},
+};
 use crate::{
     home::{Entity, words},
     language::english,
@@ -17,6 +21,11 @@ pub(crate) static THINGS: LazyLock<Things> = LazyLock::new(|| english::table("th
 pub(crate) struct Things {
     #[serde(rename = "kind")]
     pub(crate) kinds: Vec<Kind>,
+    #[serde(rename = "owner")]
+    pub(crate) owners: Vec<Thing>,
+    #[serde(rename = "measure")]
+    pub(crate) measures: Vec<Measure>,
+    pub(crate) meters: Meters,
     pub(crate) names: NameLists,
     pub(crate) places: PlaceLists,
     pub(crate) alike: AlikeLists,
@@ -50,6 +59,7 @@ pub(crate) struct NameLists {
     pub(crate) security: Terms,
     pub(crate) progress: Terms,
     pub(crate) time_left: Terms,
+    pub(crate) no_progress: Terms,
 }
 
 #[derive(Deserialize)]

@@ -3,10 +3,9 @@
 use super::{
     command::Command,
     description::{Description, Phrase},
-    question,
+    enquiry, question,
     sentence::{self, opened, order, trim},
     tag::Tag,
-    topics,
 };
 use crate::{
     home::{AreaId, words::Word},
@@ -14,7 +13,7 @@ use crate::{
         Focus, Meaning, Read, Situation,
         english::{self, EN},
     },
-    plan::{Condition, Query, Rejection},
+    plan::{Condition, Rejection},
 };
 
 pub(crate) fn read(text: &str, words: &[Word], situation: &Situation) -> Option<Read<Command>> {
@@ -69,8 +68,9 @@ pub(crate) fn afterthought(text: &str, words: &[Word], situation: &Situation) ->
 
 /// With what the first is about, and the room that it names.
 fn conditions(words: &[Word], negate: bool, situation: &Situation) -> Read<(Vec<Condition>, Focus, Option<AreaId>)> {
-    let read = |words| match topics::read(words, situation) {
-        Some(Ok(Query::Test { condition, .. })) if !negate => Ok((condition, Focus::about(Vec::new()), Vec::new())),
+    let read = |words| match enquiry::sky(words, situation) {
+        Some(condition) if !negate => Ok((condition, Focus::about(Vec::new()), Vec::new())),
+        _ if EN.weather.to_come.within(words) => Err(Rejection::NotUnderstood),
         _ => question::condition(words, negate, situation),
     };
     let all = words.split(|word| EN.common.and.has(&word.text)).map(read).collect::<Read<Vec<_>>>()?;

@@ -49,6 +49,12 @@ pub(super) fn is_repeat(all: &[Word], focus: &[Focus]) -> bool {
 /// The last question, about another day, number, item or event.
 pub(super) fn asked_again(text: &str, words: &[Word], situation: &Situation) -> Option<Meaning> {
     let focus = situation.focus.first()?;
+    // Its own readers keep more than the words: "and 400?" has the units of "how much is 6 ounces?".
+    if matches!(focus.gist, Some(super::follow_up::Gist::Enquiry(_)))
+        && super::enquiry::read(text, words, situation).is_some()
+    {
+        return None;
+    }
     let earlier = &focus.question.as_ref()?.words;
     let new = new_part(words);
     let is_led = new.len() < words.len();

@@ -43,6 +43,7 @@ pub(crate) enum Gist {
     Command(Operation),
     Question(Box<Asked>),
     Alarm(Box<plan::AlarmChoice>),
+    Enquiry(Box<super::enquiry::Earlier>),
     Timer(TimerChoice),
     /// Something that was refused, or a list. An "it" does not reach past this.
     Other,

@@ -16,6 +16,7 @@ pub(super) mod control;
 mod days;
 pub(super) mod description;
 pub(super) mod ellipsis;
+pub(super) mod enquiry;
 pub(super) mod follow_up;
 mod gist;
 mod implied;

@@ -246,11 +246,19 @@ pub(crate) fn read(words: &[Word], situation: &Situation) -> Read<(Query, Focus)
     if EN.conversation.how_to.starts(words) {
         return Err(Rejection::NotUnderstood);
     }
-    // "Is it on or off?" asks for the state.
-    let either = &EN.question.either_state;
-    let words = either.remove_from(EN.question.or_not.strip_end(words).unwrap_or(words));
-    tag::try_readings(&words, situation, |tokens| {
-        let asked = Asked::read(tokens, situation)?.continuing(situation)?;
+    let words = EN.question.or_not.strip_end(words).unwrap_or(words);
+    let Some((before, after)) = EN.question.either_state.splits(words).next() else {
+        return read_as(words, false, situation);
+    };
+    // "Is it on or off?" asks for the state, of whatever can be in the first of the two.
+    read_as(&[&words[..=before.len()], after].concat(), true, situation)
+        .or_else(|_| read_as(&[before, after].concat(), true, situation))
+}
+
+fn read_as(words: &[Word], plain_answer: bool, situation: &Situation) -> Read<(Query, Focus)> {
+    tag::try_readings(words, situation, |tokens| {
+        let mut asked = Asked::read(tokens, situation)?.continuing(situation)?;
+        asked.plain_answer |= plain_answer;
         let measure::Subject { readings, test, noun } = measure::subject(&asked, situation)?;
         let mut focus = asked.focus(&readings, situation);
         let query = match (test.filter(|_| !asked.plain_answer), &readings[..]) {

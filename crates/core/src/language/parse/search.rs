@@ -4,7 +4,7 @@
 
 use super::{
     aside::{self, Core, Risk},
-    calendar, conditional, gist, keywords, lists, media_loosely, paraphrase, refusal, sentence, several, skip,
+    calendar, conditional, enquiry, gist, keywords, lists, media_loosely, paraphrase, refusal, sentence, several, skip,
     spelling,
 };
 use crate::{
@@ -33,7 +33,7 @@ pub(crate) fn certain(text: &str, words: &[Word], situation: &Situation) -> Read
 pub(super) fn strictly(text: &str, words: &[Word], situation: &Situation) -> Read<Meaning> {
     let literal = sentence::read(text, words, situation);
     // "How about closing the blinds?" also reads as a question about them.
-    if !leaves_room(&literal) && !plan(&literal).is_some_and(only_reads) {
+    if enquiry::gave(&literal) || (!leaves_room(&literal) && !plan(&literal).is_some_and(only_reads)) {
         return literal;
     }
     let reworded = paraphrase::all(&TABLES.means, words).flat_map(|words| {

@@ -4,7 +4,7 @@
 use super::{
     afterthought, alarms, announce, applications, calendar, choice,
     command::{self, Command},
-    conditional, control, ellipsis,
+    conditional, control, ellipsis, enquiry,
     follow_up::Gist,
     limits, lists, media, media_loosely, own_volume, playback, question, search, sleep_timer,
     tag::Tag,
@@ -272,6 +272,9 @@ fn statement(text: &str, words: &[Word], situation: &Situation) -> Read<Command>
     if let Some(command) = announce::read(text, words, situation).or_else(|| about_sound(text, words, situation)) {
         return command;
     }
+    if let Some(command) = enquiry::read(text, words, situation) {
+        return command;
+    }
     // "Check milk off the list" only looks like "check if …".
     let asks = is_question(words);
     let checks_off = EN
@@ -354,16 +357,16 @@ fn ask(text: &str, words: &[Word], situation: &Situation) -> Read<Command> {
     let words = EN.question.afterthoughts.splits(words).next().map_or(words, |(question, _)| question);
     let words =
         EN.question.tags.strip_end(words).filter(|rest| EN.question.starts.strip(rest).is_none()).unwrap_or(words);
-    if let Some(query) = topics::time_left(words, situation) {
-        return Ok(single(Action::Query(query)));
-    }
     if let Some(action) = timers::read(text, words, true, situation) {
         return action.map(|action| single(Action::Timer(action)));
     }
     let listed = lists::ask(text, words, situation).or_else(|| calendar::ask(text, words, situation));
-    if let Some(query) = listed.or_else(|| topics::read(words, situation)) {
+    if let Some(query) = listed.or_else(|| topics::read(words).map(Ok)) {
         return query.map(|query| single(Action::Query(query)));
     }
-    let (query, focus) = question::read(words, situation)?;
+    let (query, focus) = match question::read(words, situation) {
+        Err(rejection) if rejection.is_doubt() => return enquiry::by_name(words, situation).ok_or(rejection),
+        read => read?,
+    };
     Ok(Command { steps: vec![Action::Query(query).into()], focus: Some(focus) })
 }

@@ -199,15 +199,6 @@ pub(crate) fn ends_in_a_time(name: &[Word]) -> bool {
         || [&EN.time.day_words, &EN.time.periods].into_iter().chain(TABLES.sun.values()).any(|phrases| phrases.is(last))
 }
 
-/// How many days ahead is the day that these words name.
-pub(crate) fn day(words: &[Word], now: &ZonedDateTime) -> Option<u8> {
-    if let Some(ahead) = days_until_weekday(words, now) {
-        return Some(ahead);
-    }
-    let named = [(&EN.time.day_after_tomorrow, 2), (&EN.time.tomorrow, 1), (&EN.time.day_words, 0)];
-    named.into_iter().find(|(phrases, _)| phrases.within(words)).map(|(_, ahead)| ahead)
-}
-
 pub(super) fn days_until_weekday(words: &[Word], now: &ZonedDateTime) -> Option<u8> {
     let weekday = |word: &Word| {
         EN.time.weekdays.iter().position(|day| day == word.text).or((EN.common.weekend.has(&word.text)).then_some(5))

@@ -58,9 +58,9 @@ class Weather(Simulated, WeatherEntity):
         return self._forecast("hourly", dt_util.now().replace(minute=0, second=0, microsecond=0), timedelta(hours=1))
 
     def _forecast(self, kind: str, start: datetime, step: timedelta) -> list[Forecast]:
-        """The described periods, or seven like the present."""
+        """The described periods. With none described, seven days like the present, and no hours."""
         present = {"condition": self.condition, "temperature": self.native_temperature}
         return [
             cast(Forecast, {"datetime": (start + index * step).isoformat()} | period)
-            for index, period in enumerate(self.spec.config.get(kind, [present] * 7))
+            for index, period in enumerate(self.spec.config.get(kind, [present] * 7 if kind == "daily" else []))
         ]

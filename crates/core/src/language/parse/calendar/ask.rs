@@ -71,7 +71,7 @@ pub(crate) fn search(text: &str, words: &[Word], situation: &Situation) -> Optio
     let is_other = is_about_a_device
         || EN.calendar.about_other_things.within(words)
         || EN.calendar.past.starts(words)
-        || TABLES.skies.values().chain(TABLES.sun.values()).any(|names| names.within(&subject));
+        || TABLES.sun.values().any(|names| names.within(&subject));
     if !(asks_when || asks_whether) || is_other || !(1..=LONGEST_SEARCH).contains(&subject.len()) {
         return None;
     }
