@@ -109,6 +109,7 @@ impl Bridge {
         let now = crate::clock::now();
         self.store.remove_timers(self.store.timers(now).await?).await?;
         self.store.cancel_jobs(self.store.jobs().await?).await?;
+        self.store.change_alarms(|book| book.alarms.clear()).await?;
         for running in &case.timers {
             let timer = Timer {
                 name: running.name.clone(),

@@ -47,7 +47,7 @@ fn describe(alarm: &Alarm, home: &Home) -> Value {
     let (text, music, person) = match &alarm.purpose {
         Purpose::Wake { name, music } => (name.clone(), music.as_ref(), None),
         Purpose::Remind { words, person } => (words.clone(), None, person.as_ref()),
-        Purpose::Run(plan) => (Some(reply::purpose(plan, home)), None, None),
+        Purpose::Run(plan) => (Some(reply::command(plan, home)), None, None),
     };
     let state = match alarm.phase() {
         None | Some(Phase::Counting) => "waiting",

@@ -1,14 +1,10 @@
 //! Alarm clocks, reminders and repeating commands, in words. A reminder's own words are only ever quoted.
 
-use std::time::Duration;
-
-use jiff::{
-    Timestamp, ZonedDateTime,
-    civil::{Date, Time, Weekday},
-};
+use jiff::{ZonedDateTime, civil::Time};
 
 use super::{
     Wording,
+    alarm_times::clock,
     phrase::{self, duration, list, sentence, summary},
     purpose, schedule,
 };
@@ -16,17 +12,17 @@ use crate::{
     home::{AreaId, Home},
     phrase::Phrase,
     plan::{
-        Alarm, AlarmAction, AlarmChoice, AlarmKind, AlarmOutcome, AlarmResult, Deed, Draft, Lack, Phase, Purpose,
-        Repeat, TimerOutcome, When,
+        Alarm, AlarmAction, AlarmChoice, AlarmKind, AlarmOutcome, AlarmResult, Deed, Draft, Lack, Phase, Plan, Purpose,
+        Step, TimerOutcome, When,
     },
 };
 
 const MOST: usize = 5;
 
 /// What a reply is said against.
-struct Teller<'a> {
+pub(super) struct Teller<'a> {
     home: &'a Home,
-    now: &'a ZonedDateTime,
+    pub(super) now: &'a ZonedDateTime,
     here: Option<&'a AreaId>,
 }
 
@@ -66,7 +62,7 @@ pub(super) fn deed(action: &AlarmAction, home: &Home) -> String {
             let what = match own {
                 Purpose::Wake { .. } => say!("alarm.set_clock"),
                 Purpose::Remind { words, .. } => say!("alarm.set_reminder", words = quoted(words.as_deref())),
-                Purpose::Run(plan) => purpose(plan, home),
+                Purpose::Run(plan) => command(plan, home),
             };
             [what, teller.as_said(when)].join(" ").trim_end().into()
         }
@@ -74,38 +70,10 @@ pub(super) fn deed(action: &AlarmAction, home: &Home) -> String {
         AlarmAction::Cancel(choice) => say!("alarm.cancel", alarm = chosen(choice)),
         AlarmAction::Skip(choice) => say!("alarm.skip", alarm = chosen(choice)),
         AlarmAction::Move(choice, _) | AlarmAction::Shift(choice, _) => say!("alarm.move", alarm = chosen(choice)),
+        AlarmAction::Resume(choice) => say!("alarm.resume", alarm = chosen(choice)),
         AlarmAction::Dismiss => say!("alarm.dismiss"),
         AlarmAction::Snooze(_) | AlarmAction::MoreTime(_) => say!("alarm.snooze"),
         AlarmAction::Restore(..) => say!("alarm.restore"),
-    }
-}
-
-/// "every weekday", for the API.
-pub fn repeat(repeat: Repeat) -> String {
-    let name =
-        |day: Weekday| Date::constant(2001, 1, 1).nth_weekday(1, day).unwrap_or_default().strftime("%A").to_string();
-    let days = |days: u8| match days {
-        Repeat::WEEKDAYS => say!("repeat.weekday"),
-        Repeat::WEEKEND => say!("repeat.weekend"),
-        _ => list(
-            Weekday::Monday.cycle_forward().take(7).filter(|&day| days & Repeat::bit(day) != 0).map(name).collect(),
-            "and",
-        ),
-    };
-    match repeat {
-        Repeat::Minutes(60) => say!("repeat.hour"),
-        Repeat::Minutes(minutes) => {
-            say!("repeat.every", period = duration(Duration::from_secs(60 * u64::from(minutes))))
-        }
-        Repeat::Days(1) => say!("repeat.day"),
-        Repeat::Days(count) => say!("repeat.days", count),
-        Repeat::Weeks { days: 0, every: 1 } => say!("repeat.week"),
-        Repeat::Weeks { days: 0, every } => say!("repeat.weeks", count = every),
-        Repeat::Weeks { days: own, every: 1 } => say!("repeat.every", period = days(own)),
-        Repeat::Weeks { days: own, every: 2 } => say!("repeat.every_other", period = days(own)),
-        Repeat::Weeks { days: own, every } => say!("repeat.weeks_on", count = every, days = days(own)),
-        Repeat::Monthly(_) => say!("repeat.month"),
-        Repeat::Yearly => say!("repeat.year"),
     }
 }
 
@@ -166,7 +134,10 @@ pub(super) fn in_digits(outcome: &AlarmOutcome, home: &Home, plain: impl Fn(Phra
 impl Teller<'_> {
     fn changed(&self, deed: Deed, before: &[Alarm], after: &[Alarm]) -> String {
         let titles = |alarms: &[Alarm]| summary(alarms.iter().map(|alarm| self.title(alarm)).collect(), MOST - 2);
-        let names = |alarms: &[Alarm]| summary(alarms.iter().map(|alarm| self.name(alarm)).collect(), MOST - 2);
+        let names = |alarms: &[Alarm]| match alarms {
+            [first, _, ..] => say!("alarm.counted", count = alarms.len(), kind = plural(first.kind())),
+            _ => alarms.iter().map(|alarm| self.name(alarm)).collect(),
+        };
         match (deed, after) {
             (Deed::SetForToday, [alarm, ..]) => say!("alarm.for_today", set = self.set(alarm)),
             (Deed::Set, [alarm, ..]) => self.set(alarm),
@@ -177,22 +148,18 @@ impl Teller<'_> {
                 let wait = alarm.ring.as_ref().map(|ring| self.wait(ring.due())).unwrap_or_default();
                 say!("alarm.snoozed", alarms = names(after), length = wait)
             }
-            (Deed::Skipped, _) => {
-                let next = after.iter().filter_map(|alarm| Some(alarm.recurrence.as_ref()?.next())).min();
-                let is_moved_on = before
-                    .iter()
-                    .filter_map(|alarm| Some(alarm.recurrence.as_ref()?.next()))
-                    .min()
-                    .filter(|was| Some(*was) != next);
-                match is_moved_on.zip(next) {
-                    Some((was, next)) => say!(
-                        "alarm.skipped",
-                        alarms = names(before),
-                        day = self.day(was.date()),
-                        next = self.day(next.date()),
-                        time = clock(next.time())
-                    ),
-                    None => say!("alarm.skipped_later", alarms = titles(before)),
+            (Deed::Skipped(day), _) => {
+                let soonest =
+                    |alarms: &[Alarm]| alarms.iter().filter_map(|own| Some(own.recurrence.as_ref()?.next())).min();
+                let (was, alarms) = (soonest(before), names(before));
+                let next = soonest(after).filter(|&next| Some(next) != was);
+                let day = day.filter(|_| next.is_none()).or(was.map(|was| was.date()));
+                let day = day.map(|day| self.day(day)).unwrap_or_default();
+                match next {
+                    Some(next) => {
+                        say!("alarm.skipped", alarms, day, next = self.day(next.date()), time = clock(next.time()))
+                    }
+                    None => say!("alarm.skipped_later", alarms, day),
                 }
             }
             (Deed::Stopped, _) => say!("alarm.stopped", alarms = names(before)),
@@ -222,7 +189,7 @@ impl Teller<'_> {
                 say!("alarm.reminder_set", person, times = self.times(alarm, true), words)
             }
             Purpose::Run(plan) => {
-                say!("step.scheduled", deed = purpose(plan, self.home), when = self.times(alarm, true))
+                say!("step.scheduled", deed = command(plan, self.home), when = self.times(alarm, true))
             }
         }
     }
@@ -230,7 +197,7 @@ impl Teller<'_> {
     fn listed(&self, choice: &AlarmChoice, alarms: &[Alarm]) -> String {
         let kind = if alarms.len() == 1 { singular(choice.kind) } else { plural(choice.kind) };
         let item = |alarm: &Alarm| match &alarm.purpose {
-            Purpose::Run(plan) => format!("{} {}", purpose(plan, self.home), self.times(alarm, true)),
+            Purpose::Run(plan) => format!("{} {}", command(plan, self.home), self.times(alarm, true)),
             own => [own.label().map(Into::into), Some(self.times(alarm, true) + &self.place(alarm))]
                 .into_iter()
                 .flatten()
@@ -279,7 +246,7 @@ impl Teller<'_> {
             (Lack::Nearer, _) => say!("alarm.is_far"),
             (Lack::Words, _) => say!("alarm.ask_words", when = spaced(self.as_said(&when))),
             (Lack::HalfOfDay, Some(Purpose::Run(plan))) => {
-                say!("alarm.ask_half_to", deed = purpose(plan, self.home), am = hour(0), pm = hour(12), days)
+                say!("alarm.ask_half_to", deed = command(plan, self.home), am = hour(0), pm = hour(12), days)
             }
             (Lack::HalfOfDay, _) => say!("alarm.ask_half", am = hour(0), pm = hour(12)),
             (Lack::Time, Some(Purpose::Wake { .. })) => say!("alarm.ask_clock", days),
@@ -292,7 +259,7 @@ impl Teller<'_> {
                     say!("alarm.ask_time", person, days, words)
                 }
             }
-            (Lack::Time, Some(Purpose::Run(plan))) => say!("alarm.ask_command", deed = purpose(plan, self.home), days),
+            (Lack::Time, Some(Purpose::Run(plan))) => say!("alarm.ask_command", deed = command(plan, self.home), days),
             (Lack::Time, None) => say!("alarm.ask_new_time"),
         };
         if when.is_an_event { say!("alarm.only_by_the_clock", question) } else { question }
@@ -307,7 +274,7 @@ impl Teller<'_> {
                 say!("alarm.clock", name, place = self.place(alarm))
             }
             Purpose::Remind { words, .. } => say!("alarm.reminder", words = quoted(words.as_deref())),
-            Purpose::Run(plan) => say!("alarm.command", deed = purpose(plan, self.home)),
+            Purpose::Run(plan) => say!("alarm.command", deed = command(plan, self.home)),
         }
     }
 
@@ -319,69 +286,13 @@ impl Teller<'_> {
         let area = alarm.area().filter(|&area| Some(area) != self.here && alarm.kind() == AlarmKind::Clock);
         area.map(|area| say!("alarm.in_room", room = phrase::area(area, self.home))).unwrap_or_default()
     }
-
-    /// "at 7 AM every weekday", or to follow "for", the same with no "at".
-    fn times(&self, alarm: &Alarm, is_led: bool) -> String {
-        let at = |time: String| if is_led { say!("time.at", time) } else { time };
-        let ring = alarm.ring.as_ref().filter(|ring| alarm.recurrence.is_none() || ring.phase == Phase::Snoozed);
-        match (ring, &alarm.recurrence) {
-            (Some(ring), _) if ring.due() > self.now.timestamp() && is_led => {
-                say!("time.within", length = self.wait(ring.due()))
-            }
-            (Some(ring), _) if ring.due() > self.now.timestamp() => {
-                say!("alarm.from_now", length = self.wait(ring.due()))
-            }
-            (Some(ring), _) => at(clock(self.now.time_zone().to_datetime(ring.due()).time())),
-            (None, None) => String::new(),
-            (None, Some(times)) => {
-                let sun = times.sun.as_deref().and_then(|attribute| super::book::get("sun", attribute));
-                let (time, day) =
-                    (at(sun.map_or(clock(times.next().time()), Into::into)), self.day(times.next().date()));
-                let until =
-                    times.last().map(|last| say!("alarm.until", day = last.strftime(&say!("time.day_and_date"))));
-                let times = match times.repeat {
-                    None => format!("{time} {day}"),
-                    Some(own @ Repeat::Minutes(_)) => repeat(own),
-                    Some(own @ (Repeat::Days(1) | Repeat::Weeks { every: 1, .. })) => format!("{time} {}", repeat(own)),
-                    Some(own) => say!("alarm.next_on", time, repeat = repeat(own), day),
-                };
-                times + &until.unwrap_or_default()
-            }
-        }
-    }
-
-    /// What is known of a time that may not be whole.
-    fn as_said(&self, when: &When) -> String {
-        let time = when.time.and_then(|time| {
-            let whole = Time::new(time.hour, time.minute, 0, 0).ok()?;
-            Some(say!(
-                "time.at",
-                time = if time.is_exact { clock(whole) } else { whole.strftime("%-I:%M").to_string() }
-            ))
-        });
-        let delay = when.delay.map(|delay| say!("time.within", length = duration(delay)));
-        let days = when.repeat.map(repeat).or(when.date.map(|date| self.day(date)));
-        [delay, time, days].into_iter().flatten().collect::<Vec<_>>().join(" ")
-    }
-
-    fn day(&self, date: Date) -> String {
-        match (date - self.now.date()).get_days() {
-            0..7 => phrase::day(date, self.now),
-            _ => say!("alarm.on_day", day = date.strftime(&say!("time.day_and_date"))),
-        }
-    }
-
-    /// Rounded, as the turn itself takes a moment.
-    fn wait(&self, due: Timestamp) -> String {
-        let seconds = due.duration_since(self.now.timestamp()).as_secs_f64().max(1.0);
-        let step =
-            [(300.0, 60.0), (30.0, 5.0)].into_iter().find(|(from, _)| seconds > *from).map_or(1.0, |(_, step)| step);
-        duration(Duration::from_secs_f64((seconds / step).round() * step))
-    }
 }
 
-fn clock(time: Time) -> String {
-    time.strftime(&if time.minute() == 0 { say!("time.hour") } else { say!("time.clock") }).to_string()
+/// What a repeating command does. The end of a span is said as its length.
+pub fn command(plan: &Plan, home: &Home) -> String {
+    let Some(length) = plan.steps.iter().find_map(|step| step.lasts) else { return purpose(plan, home) };
+    let starts: Vec<Step> = plan.steps.iter().filter(|step| step.delay.is_none()).cloned().collect();
+    format!("{} {}", purpose(&Plan { steps: starts }, home), say!("guess.span", length = duration(length)))
 }
 
 /// A name that can stand before "alarm".

@@ -3,6 +3,7 @@
 #[macro_use]
 mod book;
 
+mod alarm_times;
 mod alarms;
 mod answers;
 mod applications;
@@ -33,7 +34,8 @@ use crate::{
     phrase::Phrase,
     plan::{Action, Outcome, Plan, Query, Risk, Step, StepOutcome, Unconfirmed, Verdict, Volume},
 };
-pub use alarms::repeat;
+pub use alarm_times::repeat;
+pub use alarms::command;
 pub use pack::Pack;
 pub use parts::{MOST_PARTS, parts};
 pub use phrase::name;

@@ -84,20 +84,22 @@ word_lists! {
     several { make_sure states }
     alarms { cues noun repeating pronouns plurals own indefinite all everywhere soonest latest frame names
         not_clocks no_name before_place rooms bedrooms people before_name after_name before_music music aims set
-        setting switched_on another wake_words wake_me wake get_up up must rising having lie_in until list asking
+        setting switched_on manner before_description of_sound not_loosely loosely kinds_of_day as_an_alarm with
+        tell_me back_on resume another wake_words wake_me wake get_up up must rising having lie_in until list asking
         asks_the_time asks_of_it asks_for_waking cancel skip silence switch dont_wake ending for_good this_once
         change put_off changing before_new_time from instead earlier later snooze snoozing a_while give_me more
-        not_yet hush awake before_answer first second third last one the_one cuts remarks has limits may_end_words
-        schedule no_longer from_now_on in_a_calendar }
+        not_yet hush awake before_answer first second third last one the_one cuts before_no_cut remarks has limits
+        may_end_words schedule no_longer from_now_on in_a_calendar }
     days { today after_tomorrow this next next_week one couple minute hour day week fortnight month counted_from
         months ordinals thirtieth ordinal_endings am pm after_hour before_hour past_hour zero }
-    reminders { noun one before_noun remind_me remind loose_verbs idle links statement_links questions events
-        before_words closers no_words reasons binding no_first_time unread_repeats other_requests evening_things
-        morning_things small_words asks dont_remind heard }
+    reminders { noun one before_noun remind_me remind loose_verbs make_sure idle links statement_links questions
+        events before_words closers no_words reasons binding no_first_time unread_repeats other_requests
+        evening_things morning_things small_words asks dont_remind heard }
     repeats { cues every other daily mornings evenings nightly hourly weekly fortnightly month_ends monthly yearly
         before_days between_days through weekdays weekends weeknights school_nights }
-    when { at for_ roughly before_day within after_delay from_now until for_the_next morning evening night tonight
-        this_morning this_evening this_week next_week this_weekend next_weekend corrections except and_another }
+    when { at for_ roughly before_day within after_delay from_now until yesterday christmas christmas_eve new_year
+        new_years_eve span_from span_to for_the_next morning evening night tonight this_morning this_evening
+        this_week next_week this_weekend next_weekend corrections except and_another }
     skip { past_ending }
     spelling { openers_like_names predicates participle_endings front_door entries before_know switching particles shares on_or_off
         rhymes_with_light misheard_timer sets_timer before_timer timer_for second_halves one_word stuttered

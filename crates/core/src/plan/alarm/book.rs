@@ -3,11 +3,11 @@
 
 use std::time::Duration;
 
-use jiff::{Timestamp, ToSpan, ZonedDateTime, tz::TimeZone};
+use jiff::{Timestamp, ZonedDateTime, tz::TimeZone};
 
 use super::{
-    Alarm, AlarmAction, AlarmChoice, AlarmKind, AlarmResult, Deed, Draft, Lack, Lean, Phase, Purpose, Recurrence,
-    Repeat, Ring, TimeOfDay, When,
+    Alarm, AlarmAction, AlarmChoice, AlarmKind, AlarmResult, Deed, Draft, Lack, Lean, Phase, Purpose, Recurrence, Ring,
+    When,
 };
 use crate::{clock::Now, home::AreaId, plan::Asker};
 
@@ -66,6 +66,7 @@ impl AlarmBook {
             }
             AlarmAction::Cancel(choice)
             | AlarmAction::Skip(choice)
+            | AlarmAction::Resume(choice)
             | AlarmAction::Move(choice, _)
             | AlarmAction::Shift(choice, _) => self.change(action, choice, asking),
         };
@@ -92,7 +93,7 @@ impl AlarmBook {
         self.alarms.iter().filter(|alarm| alarm.phase() == Some(Phase::Calling) && asking.may_touch(alarm)).collect()
     }
 
-    fn next_touch(&self) -> i64 {
+    pub(super) fn next_touch(&self) -> i64 {
         self.alarms.iter().map(|alarm| alarm.touched).max().unwrap_or(0) + 1
     }
 
@@ -125,7 +126,7 @@ impl AlarmBook {
         changed(deed, Vec::new(), vec![new])
     }
 
-    fn is_full(&self, kind: AlarmKind) -> bool {
+    pub(super) fn is_full(&self, kind: AlarmKind) -> bool {
         self.alarms.iter().filter(|alarm| alarm.kind() == kind).count() >= kind.most()
     }
 
@@ -180,11 +181,10 @@ impl AlarmBook {
         }
         let means_several = choice.all || (ends && !days.is_empty() && choice.kind == AlarmKind::Clock);
         // "Change my alarm to 7" sets one where there is none.
-        if let (AlarmAction::Move(_, when), [], AlarmKind::Clock) = (action, &before[..], choice.kind)
-            && !choice.is_specific()
-        {
+        if before.is_empty() && !ends && choice.kind == AlarmKind::Clock && !choice.is_specific() {
+            let when = if let AlarmAction::Move(_, when) = action { when.clone() } else { When::default() };
             let purpose = Purpose::Wake { name: None, music: None };
-            return self.set(&Draft { purpose, when: when.clone(), lean: Lean::Waking, area: None }, asking);
+            return self.set(&Draft { purpose, when, lean: Lean::Waking, area: None }, asking);
         }
         match before.len() {
             0 => return AlarmResult::NoSuch(choice.clone()),
@@ -203,62 +203,16 @@ impl AlarmBook {
             Some(Alarm { recurrence: Some(times.without(&days)?), ring: None, ..alarm.clone() })
         };
         let after: Vec<_> = before.iter().filter_map(left).collect();
-        changed(if after.is_empty() { Deed::Cancelled } else { Deed::Skipped }, before, after)
-    }
-
-    /// One that repeats, and is changed for one day, skips that day and gets a stand-in.
-    fn retime(
-        &mut self,
-        action: &AlarmAction,
-        before: Vec<Alarm>,
-        days: &[jiff::civil::Date],
-        asking: &Asking,
-    ) -> AlarmResult {
-        let (mut after, touched) = (Vec::new(), self.next_touch());
-        for alarm in &before {
-            let (mut old, lean) = as_said(alarm, asking);
-            let said_day =
-                if let AlarmAction::Move(_, new) = action { new.date.filter(|_| new.repeat.is_none()) } else { None };
-            let one_day = days.first().copied().or(said_day).filter(|_| alarm.repeat().is_some());
-            if one_day.is_some() {
-                old = When { date: one_day, repeat: None, last: None, ..old };
-            }
-            let new = match action {
-                AlarmAction::Move(_, new) if *new == When::default() => Err(Lack::Time),
-                AlarmAction::Move(_, new) => Ok(moved(&old, new)),
-                AlarmAction::Shift(_, minutes) => shifted(&old, alarm, *minutes, asking).ok_or(Lack::Future),
-                _ => Ok(old),
-            };
-            let (recurrence, ring) = match new.and_then(|new| times(&new, lean, asking)) {
-                Ok(times) => times,
-                Err(lack) => return AlarmResult::Asks(action.clone(), lack),
-            };
-            match (one_day, alarm.recurrence.clone()) {
-                (Some(_), _) if self.is_full(alarm.kind()) => return AlarmResult::Full(alarm.kind()),
-                (Some(day), Some(times)) => {
-                    self.last_id += 1;
-                    after.push(Alarm { id: self.last_id, recurrence, ring, touched, ..alarm.clone() });
-                    after.push(Alarm { recurrence: times.without(&[day]), ..alarm.clone() });
-                }
-                (_, old) => {
-                    let recurrence = match (recurrence, old) {
-                        (Some(new), Some(old)) if new.repeat.is_some() => new.skipping_as(&old),
-                        (new, _) => new,
-                    };
-                    after.push(Alarm { recurrence, ring, touched, ..alarm.clone() });
-                }
-            }
-        }
-        changed(Deed::Moved, before, after)
+        changed(if after.is_empty() { Deed::Cancelled } else { Deed::Skipped(days.first().copied()) }, before, after)
     }
 }
 
-fn changed(deed: Deed, before: Vec<Alarm>, mut after: Vec<Alarm>) -> AlarmResult {
+pub(super) fn changed(deed: Deed, before: Vec<Alarm>, mut after: Vec<Alarm>) -> AlarmResult {
     after.retain(|alarm| !alarm.is_over());
     AlarmResult::Changed { deed, before, after }
 }
 
-fn times(when: &When, lean: Lean, asking: &Asking) -> Result<(Option<Recurrence>, Option<Ring>), Lack> {
+pub(super) fn times(when: &When, lean: Lean, asking: &Asking) -> Result<(Option<Recurrence>, Option<Ring>), Lack> {
     let now = asking.local_time();
     match (when.delay, when.repeat) {
         (Some(delay), None) => Ok((None, Some(Ring::after(delay, Phase::Counting, &asking.now)))),
@@ -268,50 +222,6 @@ fn times(when: &When, lean: Lean, asking: &Asking) -> Result<(Option<Recurrence>
         }
         (None, _) => Ok((Some(when.recurrence(lean, &now)?), None)),
     }
-}
-
-/// What would set it as it is, and how to read a new hour for it.
-fn as_said(alarm: &Alarm, asking: &Asking) -> (When, Lean) {
-    let rings = alarm.ring.as_ref().map_or(asking.now.wall, Ring::due);
-    let times = alarm.recurrence.as_ref();
-    let at = times.map_or(asking.zone.to_datetime(rings), Recurrence::next);
-    let keeps_its_day = |times: &&Recurrence| match times.repeat {
-        None => times.is_dated,
-        Some(Repeat::Minutes(_) | Repeat::Days(1) | Repeat::Weeks { every: 1, .. }) => false,
-        Some(_) => true,
-    };
-    let when = When {
-        time: Some(TimeOfDay::exact(at.hour(), at.minute())),
-        date: times.filter(keeps_its_day).map(|_| at.date()),
-        last: times.and_then(Recurrence::last),
-        repeat: alarm.repeat(),
-        ..When::default()
-    };
-    (when, Lean::Near(at.hour()))
-}
-
-fn moved(old: &When, new: &When) -> When {
-    let mut when = old.corrected_by(new);
-    // "No, in the evening"
-    if let Some(time) = when.time.as_mut().filter(|_| new.time.is_none() && new.part.is_some()) {
-        (time.hour, time.is_exact) = ((time.hour + 11) % 12 + 1, false);
-    }
-    When { date: if new.repeat.is_some() { new.date } else { when.date }, ..when }
-}
-
-fn shifted(old: &When, alarm: &Alarm, minutes: i32, asking: &Asking) -> Option<When> {
-    let due = alarm.due(&asking.zone)?;
-    let by = jiff::SignedDuration::from_mins(minutes.into());
-    let Some(times) = &alarm.recurrence else {
-        let left = Duration::try_from(due.checked_add(by).ok()?.duration_since(asking.now.wall)).ok()?;
-        return Some(When { delay: Some(left), ..When::default() });
-    };
-    let day = old.date.unwrap_or(times.next().date());
-    let at = day.to_datetime(times.next().time()).checked_add(by).ok()?;
-    // Midnight on a day is its end.
-    let day = if at.time() == jiff::civil::Time::midnight() { at.date().checked_sub(1.day()).ok()? } else { at.date() };
-    let date = if old.repeat.is_some() { old.date } else { Some(day) };
-    Some(When { time: Some(TimeOfDay::exact(at.hour(), at.minute())), date, ..old.clone() })
 }
 
 fn prefer(alarms: &mut Vec<Alarm>, better: impl Fn(&Alarm) -> bool) {

@@ -5,13 +5,14 @@ mod book;
 mod choice;
 mod due;
 mod recurrence;
+mod retime;
 #[cfg(test)]
 mod tests;
 mod when;
 
 use std::time::Duration;
 
-use jiff::{Timestamp, tz::TimeZone};
+use jiff::{Timestamp, civil::Date, tz::TimeZone};
 use serde::{Deserialize, Serialize};
 
 use super::{Action, Asker, Checked, Ending, Job, Plan, Policy, Rejection, Timer};
@@ -99,6 +100,8 @@ pub enum AlarmAction {
     Cancel(AlarmChoice),
     /// Stops it if it rings, and otherwise leaves out its next time.
     Skip(AlarmChoice),
+    /// Takes back its skipping.
+    Resume(AlarmChoice),
     Move(AlarmChoice, When),
     /// By so many minutes later.
     Shift(AlarmChoice, i32),
@@ -151,7 +154,8 @@ pub enum Deed {
     SetForToday,
     Moved,
     Cancelled,
-    Skipped,
+    /// From this day, if one was named.
+    Skipped(Option<Date>),
     Stopped,
     Snoozed,
     Restored,
@@ -240,6 +244,7 @@ impl AlarmAction {
             Self::List(choice)
             | Self::Cancel(choice)
             | Self::Skip(choice)
+            | Self::Resume(choice)
             | Self::Move(choice, _)
             | Self::Shift(choice, _) => Some(choice),
             _ => None,
@@ -253,7 +258,12 @@ impl AlarmAction {
 
     /// The entities by which it picks the repeating commands to change, if it changes any.
     pub(super) fn changed_commands(&self) -> Option<&[EntityId]> {
-        let (Self::Cancel(choice) | Self::Skip(choice) | Self::Move(choice, _) | Self::Shift(choice, _)) = self else {
+        let (Self::Cancel(choice)
+        | Self::Skip(choice)
+        | Self::Resume(choice)
+        | Self::Move(choice, _)
+        | Self::Shift(choice, _)) = self
+        else {
             return None;
         };
         (choice.kind == AlarmKind::Command).then_some(&choice.entities)

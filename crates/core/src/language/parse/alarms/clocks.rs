@@ -1,12 +1,19 @@
 //! Setting an alarm clock: "set an alarm for 7", "wake me at half six", "I have to be up at 5".
 
 use super::{
-    phrase::{Phrase, is_bedroom, room_of},
-    times::Times,
+    phrase::{Phrase, is_bedroom, place, room_of},
+    times::{Hours, Times},
 };
 use crate::{
     home::{Opener, words::Word},
-    language::{Situation, english::EN, parse::sentence::quote},
+    language::{
+        Situation,
+        english::{self, EN},
+        parse::{
+            sentence::{pause_before, quote},
+            time,
+        },
+    },
     plan::{AlarmAction, AlarmChoice, AlarmKind, Draft, Lean, Purpose, When},
 };
 
@@ -16,8 +23,33 @@ pub(super) fn set(text: &str, words: &[Word], times: &Times, situation: &Situati
     if let Some(phrase) = waking(text, words, &begun, situation) {
         return Some(actions(&phrase, Lean::Waking));
     }
+    let told = || {
+        let clock = Phrase { kind: Some(AlarmKind::Clock), ..begun.clone() };
+        let times = clock.times.with(EN.alarms.tell_me.strip(words)?, Hours::AfterAt, situation)?;
+        times.current.time.is_some().then_some(Phrase { times, ..clock })
+    };
+    if let Some(phrase) = told() {
+        return Some(actions(&phrase, Lean::Daytime));
+    }
+    // "Play Radio 2 at 7 to wake me up"
+    let plays = EN.media.play.strip(words).filter(|rest| EN.alarms.as_an_alarm.within(rest));
+    let names_music = |rest: &&[Word]| {
+        EN.alarms.as_an_alarm.within(rest)
+            && !EN.alarms.noun.within(&EN.alarms.as_an_alarm.remove_from(rest))
+            && !EN.alarms.pronouns.starts(rest)
+    };
+    if let Some(music) = plays.or(EN.alarms.set.strip(words).filter(names_music)) {
+        let said =
+            [EN.alarms.wake_me.words(), EN.alarms.with.words(), EN.alarms.as_an_alarm.remove_from(music)].concat();
+        return Some(actions(&waking(text, &said, &begun, situation)?, Lean::Waking));
+    }
     let verb = EN.alarms.set.strip(words);
-    let mut phrase = begun.read(text, verb.unwrap_or(words), &EN.alarms.setting, situation)?;
+    // "I have an alarm at 7" asks for none.
+    if verb.is_none() && EN.aside.subjects.starts(words) {
+        return None;
+    }
+    let read = |words: &[Word]| begun.clone().read(text, words, &EN.alarms.setting, situation);
+    let mut phrase = read(verb.unwrap_or(words)).or_else(|| loosely(text, words, times, situation))?;
     let is_timed = phrase.times.current.has_a_time();
     if phrase.kind.is_none() {
         // "And another one for 8"
@@ -25,7 +57,8 @@ pub(super) fn set(text: &str, words: &[Word], times: &Times, situation: &Situati
         let is_another = EN.alarms.another.within(words) || EN.common.and.starts(words);
         phrase.kind = (after_an_alarm && is_another && is_timed).then_some(AlarmKind::Clock);
     }
-    let is_asked_for = verb.is_some() || is_timed || EN.alarms.switched_on.within(words);
+    let is_asked_for =
+        verb.is_some() || EN.alarms.wake_me.starts(words) || is_timed || EN.alarms.switched_on.within(words);
     if phrase.kind != Some(AlarmKind::Clock) || !is_asked_for {
         return None;
     }
@@ -35,6 +68,51 @@ pub(super) fn set(text: &str, words: &[Word], times: &Times, situation: &Situati
     let is_waking = is_by_a_bed || EN.alarms.wake_words.within(words);
     (!is_of_the_house || is_timed || names_a_day)
         .then(|| actions(&phrase, if is_waking { Lean::Waking } else { Lean::Clock }))
+}
+
+/// "Rustle up an alarm for 7" and "wake me at 7 on the nose". An alarm does no harm and its reply says when it is for,
+/// so a few words may be passed over, if they could not deny it, limit it or be a command.
+fn loosely(text: &str, words: &[Word], times: &Times, situation: &Situation) -> Option<Phrase> {
+    const MOST_PASSED_OVER: usize = 5;
+    let (before, mut rest) = EN.alarms.loosely.splits(words).next()?;
+    let mut phrase =
+        Phrase { kind: Some(AlarmKind::Clock), is_plainly_a_clock: true, times: times.clone(), ..Phrase::default() };
+    let mut passed = before.to_vec();
+    while let [word, after @ ..] = rest {
+        let place = EN.common.in_.strip(rest).and_then(|name| place(EN.common.articles.strip_all(name), situation));
+        rest = match (phrase.times.take(rest, Hours::AfterFor, situation), place) {
+            (Some(rest), _) => rest,
+            (None, Some((area, rest))) => {
+                phrase.area = Some(area);
+                rest
+            }
+            (None, None) => {
+                passed.push(word.clone());
+                after
+            }
+        };
+    }
+    let alarms = &EN.alarms;
+    let lists =
+        [&alarms.not_loosely, &alarms.not_clocks, &alarms.cancel, &alarms.change, &alarms.silence, &alarms.list];
+    let matters = |word: &Word| {
+        let is_a_name = english::kind_named(&word.text).is_some() || situation.home.names.has_word(&word.stem());
+        is_a_name && !english::is_known(&word.text)
+    };
+    let has_a_number = passed.iter().any(|word| word.number().is_some());
+    let is_timed = phrase.times.current.has_a_time();
+    // "For 25 o'clock" is asked about.
+    let is_a_bad_time = has_a_number && !is_timed && (before.is_empty() || alarms.set.is(before));
+    let passed = if is_a_bad_time { EN.when.at.remove_from(&EN.days.after_hour.remove_from(&passed)) } else { passed };
+    let is_safe = passed.len() <= MOST_PASSED_OVER
+        && !lists
+            .into_iter()
+            .chain([&alarms.no_name, &EN.aside.denials, &EN.aside.subjects])
+            .any(|list| list.within(&passed))
+        && !passed.iter().any(matters)
+        && !time::is_time_word(&passed)
+        && !(1..words.len()).any(|at| pause_before(text, words, at));
+    (is_safe && (is_a_bad_time || (is_timed && !has_a_number))).then_some(phrase)
 }
 
 /// Whether "the alarm" could be this home's burglar alarm.
@@ -95,8 +173,7 @@ pub(super) fn lie_in(words: &[Word], times: &Times, situation: &Situation) -> Op
     const LATE_MORNING: i8 = 10;
     let rest = EN.alarms.lie_in.strip(EN.alarms.having.strip_all(words))?;
     let said = EN.alarms.until.remove_from(rest);
-    let when =
-        if said.is_empty() { times.only()? } else { times.with(&said, super::Hours::Bare, situation)?.only()? };
+    let when = if said.is_empty() { times.only()? } else { times.with(&said, Hours::Bare, situation)?.only()? };
     let today = situation.now.date();
     let date = when.date.or(if situation.now.hour() < LATE_MORNING { Some(today) } else { today.tomorrow().ok() });
     let choice = AlarmChoice { when: When { date, last: when.last, ..When::default() }, ..AlarmChoice::default() };

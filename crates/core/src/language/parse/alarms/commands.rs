@@ -8,11 +8,12 @@ use crate::{
         Meaning, Read, Situation,
         english::EN,
         parse::{
+            clock,
             search::{only_reads, strictly},
             sentence::{is_question, trim},
         },
     },
-    plan::{AlarmAction, AlarmChoice, AlarmKind, Call, Draft, Lean, Plan, Purpose, Rejection, Repeat, When},
+    plan::{AlarmAction, AlarmChoice, AlarmKind, Call, Draft, Lean, Plan, Purpose, Rejection, Repeat, TimeOfDay, When},
 };
 
 pub(super) fn read(text: &str, words: &[Word], situation: &Situation) -> Option<Read<Vec<AlarmAction>>> {
@@ -20,6 +21,8 @@ pub(super) fn read(text: &str, words: &[Word], situation: &Situation) -> Option<
     if is_question(words) || EN.calendar.nouns.strip_end(words).is_some() || EN.alarms.in_a_calendar.within(words) {
         return None;
     }
+    let spanned = with_a_length(words);
+    let words = spanned.as_deref().unwrap_or(words);
     let ended = EN.alarms.no_longer.strip(words);
     let (times, rest, has_lost_on) = split(EN.alarms.schedule.strip_all(ended.unwrap_or(words)), situation)?;
     let when = times.current.clone();
@@ -54,6 +57,27 @@ pub(super) fn read(text: &str, words: &[Word], situation: &Situation) -> Option<
         AlarmAction::Set(Draft { lean: lean(&plan, &when), purpose: Purpose::Run(plan.clone()), when, area: None })
     };
     Some(Ok(times.each().into_iter().map(set).collect()))
+}
+
+/// "From 4 pm to 11" as "at 4 pm for 420 minutes".
+fn with_a_length(words: &[Word]) -> Option<Vec<Word>> {
+    EN.when.span_from.splits(words).find_map(|(before, from)| {
+        let (start, rest) = clock::time_of_day(from)?;
+        let (end, after) = clock::time_of_day(EN.when.span_to.strip(rest)?)?;
+        // "At 8 and 9" is twice.
+        if EN.common.at.starts(&words[before.len()..])
+            && EN.common.and.starts(rest)
+            && !EN.common.off.starts(&rest[1..])
+        {
+            return None;
+        }
+        let minutes = |time: TimeOfDay| 60 * i32::from(time.hour) + i32::from(time.minute);
+        let length =
+            (minutes(end) - minutes(start)).rem_euclid(if start.is_exact && end.is_exact { 24 * 60 } else { 12 * 60 });
+        let count = vec![Word { text: length.to_string(), span: 0..0 }];
+        let span = [EN.when.for_.words(), count, EN.days.minute.words()].concat();
+        Some([before, &EN.common.at.words(), &from[..from.len() - rest.len()], &span, after].concat())
+    })
 }
 
 /// Things are switched off after breakfast and at bedtime alike.

@@ -35,8 +35,26 @@ impl Said<'_> {
         begun.read(self.text, words, idle, self.situation)
     }
 
+    /// Just after one was set, "my alarm" is that one.
     fn choice(&self, phrase: &Phrase) -> Option<AlarmChoice> {
-        phrase.choice(last(self.situation), self.situation)
+        let choice = phrase.choice(last(self.situation), self.situation)?;
+        let is_just_set = last(self.situation).is_some_and(|last| last.latest && last.kind == choice.kind);
+        let is_plain = !choice.is_specific() && !choice.all && !choice.soonest;
+        Some(AlarmChoice { latest: choice.latest || (is_just_set && is_plain), ..choice })
+    }
+
+    /// "Turn my alarm back on"
+    pub(super) fn resume(&self, words: &[Word]) -> Option<AlarmAction> {
+        let back_on = || {
+            let rest = EN.alarms.switch.strip(words).filter(|rest| EN.alarms.back_on.within(rest))?;
+            Some(EN.alarms.back_on.remove_from(rest))
+        };
+        let phrase =
+            self.phrase(&EN.alarms.resume.strip(words).map(<[_]>::to_vec).or_else(back_on)?, &EN.alarms.ending)?;
+        let is_plain = phrase.kind.is_some()
+            && !phrase.times.current.has_a_time()
+            && !may_guard_the_house(&phrase, self.situation);
+        is_plain.then_some(AlarmAction::Resume(AlarmChoice { when: When::default(), ..self.choice(&phrase)? }))
     }
 
     pub(super) fn ask(&self, words: &[Word]) -> Option<AlarmAction> {
@@ -58,7 +76,7 @@ impl Said<'_> {
         }
         // "What time is it" and "is it on" are about other things.
         let is_plain = phrase.kind.is_some() || EN.alarms.asks_of_it.within(words);
-        self.choice(&phrase).filter(|_| is_plain).map(AlarmAction::List)
+        phrase.choice(last(self.situation), self.situation).filter(|_| is_plain).map(AlarmAction::List)
     }
 
     pub(super) fn end(&self, words: &[Word]) -> Option<AlarmAction> {

@@ -19,8 +19,11 @@ use super::{
 };
 use crate::{
     home::words::Word,
-    language::{Control, Focus, Meaning, Read, Situation, english::EN},
-    plan::{Action, AlarmAction, AlarmChoice, AlarmKind, Draft, Plan, Purpose, Step, When},
+    language::{
+        Control, Focus, Meaning, Read, Situation,
+        english::{self, EN},
+    },
+    plan::{Action, AlarmAction, AlarmChoice, AlarmKind, Draft, Plan, Purpose, Rejection, Step, When},
 };
 pub use answers::{RingAnswer, answer_about_alarms, answer_to_ringing};
 use manage::Said;
@@ -40,7 +43,10 @@ pub(crate) fn read(text: &str, all: &[Word], situation: &Situation) -> Option<Re
 }
 
 fn amid_others(text: &str, all: &[Word], situation: &Situation) -> Option<Read<Meaning>> {
-    let is_cut = |at: &usize| pause_before(text, all, *at) || EN.alarms.cuts.starts(&all[*at..]);
+    let is_cut = |at: &usize| {
+        pause_before(text, all, *at)
+            || (EN.alarms.cuts.starts(&all[*at..]) && !EN.alarms.before_no_cut.has(&all[at - 1].text))
+    };
     let cuts: Vec<_> = (1..all.len()).filter(is_cut).take(MOST_CUTS).collect();
     let ends: Vec<_> = [all.len()].into_iter().chain(cuts.iter().rev().copied()).collect();
     let mut spans = [0]
@@ -75,6 +81,13 @@ fn amid_others(text: &str, all: &[Word], situation: &Situation) -> Option<Read<M
         *draft = reminders::fill(text, std::mem::take(&mut before), draft, situation)?;
     }
     let (first, then) = (beside(text, before, situation)?, beside(text, after, situation)?);
+    // In "wake me at 7 and open the blinds", the blinds may be for then or for now.
+    let starts_something =
+        then.iter().filter(|step| step.delay.is_none()).filter_map(Step::call).any(|call| !call.is_ending());
+    if starts_something && matches!(actions.last(), Some(AlarmAction::Set(Draft { purpose: Purpose::Wake { .. }, .. })))
+    {
+        return Some(Err(Rejection::Because("Say the alarm and the command one at a time, each with its own time.")));
+    }
     for (remark, _) in [(before, &first), (after, &then)].into_iter().filter(|(_, steps)| steps.is_empty()) {
         actions.iter_mut().for_each(|action| take_day(action, remark, situation));
     }
@@ -110,8 +123,9 @@ fn request(text: &str, all: &[Word], situation: &Situation) -> Option<Read<Vec<A
         && !EN.sentence.follow_ups.starts(words)
         && !EN.alarms.change.starts(words)
     {
-        let is_told = EN.reminders.loose_verbs.starts(words);
-        return one(said.ask(words)).or_else(|| is_told.then(|| reminders::set(text, all, situation))?);
+        let told =
+            || reminders::set(text, all, situation).or_else(|| clocks::set(text, words, &times, situation).map(Ok));
+        return one(said.ask(words)).or_else(|| EN.alarms.tell_me.starts(words).then(told)?);
     }
     let set = || {
         let actions = clocks::set(text, words, &times, situation)?;
@@ -125,7 +139,8 @@ fn request(text: &str, all: &[Word], situation: &Situation) -> Option<Read<Vec<A
             _ => actions,
         }))
     };
-    one(said.end(words))
+    one(said.resume(words))
+        .or_else(|| one(said.end(words)))
         .or_else(|| one(said.ask(words)))
         .or_else(|| reminders::set(text, EN.when.corrections.strip_all(all), situation))
         .or_else(|| one(said.change(words)))
@@ -155,10 +170,14 @@ fn beside(text: &str, words: &[Word], situation: &Situation) -> Option<Vec<Step>
     let pieces = [0].iter().chain(&cuts).zip(cuts.iter().chain([&words.len()]).copied().collect::<Vec<_>>());
     let bare = |words: &'_ [Word]| trim(EN.aside.reasons.strip_all(EN.aside.links.strip_all(words))).to_vec();
     let is_a_remark = |piece: &[Word]| {
-        let is_a_statement =
-            EN.aside.subjects.starts(piece) || EN.aside.occasions.is(piece) || EN.alarms.remarks.starts(piece);
+        let is_a_statement = EN.aside.subjects.starts(piece)
+            || EN.aside.occasions.is(piece)
+            || EN.alarms.remarks.starts(piece)
+            || (EN.alarms.kinds_of_day.strip_end(piece).is_some()
+                && !is_order(piece)
+                && !piece.iter().any(|word| english::kind_named(&word.text).is_some()));
         let asks_for_more = is_order(piece) || is_question(piece) || EN.alarms.cues.within(piece) && !is_a_statement;
-        let limits = EN.alarms.limits.within(piece) || EN.aside.reporting.within(piece);
+        let limits = EN.alarms.limits.within(piece);
         let is_stated = is_a_statement || EN.aside.copulas.within(piece) || EN.alarms.has.within(piece);
         piece.is_empty() || (!limits && is_stated && (is_a_statement || !asks_for_more))
     };

@@ -60,8 +60,12 @@ impl Phrase {
             }
             let mut longest = self.clone();
             let timed = longest.times.take(words, Hours::Bare, situation);
-            let framed =
-                [idle, &EN.alarms.frame].into_iter().filter_map(|list| list.strip(words)).min_by_key(|rest| rest.len());
+            let manner = self.has_noun().then_some(&EN.alarms.manner);
+            let framed = [idle, &EN.alarms.frame]
+                .into_iter()
+                .chain(manner)
+                .filter_map(|list| list.strip(words))
+                .min_by_key(|rest| rest.len());
             words = match timed.filter(|rest| framed.is_none_or(|framed| rest.len() < framed.len())) {
                 _ if name > 0 && (timed.is_some() || framed.is_some()) => return None,
                 Some(rest) => {
@@ -69,12 +73,19 @@ impl Phrase {
                     rest
                 }
                 None if framed.is_some_and(|rest| rest.len() + 1 < words.len()) => framed?,
+                None if EN.alarms.before_music.starts(words) && self.ends_freely(text, words, framed, situation) => {
+                    return Some(self);
+                }
+                None if self.is_described(words, situation) => return Some(self),
                 None => match self.take_mark(words).or_else(|| self.take_place(text, words, situation)) {
                     Some(rest) => rest,
                     None if self.has_noun() && self.ends_freely(text, words, framed, situation) => return Some(self),
                     None => match framed {
                         Some(rest) => rest,
-                        None if self.has_noun() || name == LONGEST_NAME || !may_name(word, words.get(1), situation) => {
+                        None if self.has_noun()
+                            || name == LONGEST_NAME
+                            || !may_name(word, &words[1..], name > 0, situation) =>
+                        {
                             return None;
                         }
                         None => {
@@ -200,6 +211,7 @@ impl Phrase {
         };
         let Some((said, ended)) = (1..=free.len().min(LONGEST_TITLE)).find_map(ended) else { return false };
         let is_talk = EN.alarms.not_clocks.within(said)
+            || EN.common.articles.spans(said)
             || (music.is_none() && said[0].number().is_some())
             || EN.alarms.no_name.within(said);
         if is_talk && self.kind != Some(AlarmKind::Reminder) {
@@ -216,6 +228,21 @@ impl Phrase {
         true
     }
 
+    /// Takes "that gets louder", and the times that follow.
+    fn is_described(&mut self, words: &[Word], situation: &Situation) -> bool {
+        let is_new = self.kind == Some(AlarmKind::Clock) && self.is_plainly_a_clock;
+        let Some(free) = EN.alarms.before_description.strip(words).filter(|_| is_new) else { return false };
+        let is_time = |at: &usize| Times::default().take(&free[*at..], Hours::AfterFor, situation).is_some();
+        let (said, rest) = free.split_at((0..free.len()).find(is_time).unwrap_or(free.len()));
+        let times =
+            if rest.is_empty() { Some(self.times.clone()) } else { self.times.with(rest, Hours::AfterFor, situation) };
+        let Some(times) = times.filter(|_| EN.alarms.of_sound.within(said) && !EN.alarms.no_name.within(said)) else {
+            return false;
+        };
+        self.times = times;
+        true
+    }
+
     /// "Wake me to Radio 2", where "an alarm to take my pills" has a name.
     fn is_waking(&self, words: &[Word]) -> bool {
         self.refers && !words.get(1..).is_some_and(|rest| EN.alarms.aims.starts(rest))
@@ -226,14 +253,15 @@ fn is_music(words: &[Word]) -> bool {
     EN.alarms.music.within(words)
 }
 
-fn may_name(word: &Word, next: Option<&Word>, situation: &Situation) -> bool {
+/// With `goes_on`, the name has begun: "bus stop".
+fn may_name(word: &Word, rest: &[Word], goes_on: bool, situation: &Situation) -> bool {
     let said = std::slice::from_ref(word);
     let grammar = [&EN.alarms.not_clocks, &EN.alarms.no_name, &EN.aside.subjects, &EN.aside.verbs, &EN.aside.denials];
-    let is_of_a_reminder = next.is_some_and(|next| EN.reminders.noun.has(&next.text));
+    let is_of_a_reminder = EN.reminders.noun.within(rest) && !EN.alarms.set.has(&word.text);
     !grammar[usize::from(is_of_a_reminder)..].iter().any(|list| list.within(said))
-        && (!english::is_known(&word.text) || is_of_a_reminder || EN.alarms.names.within(said))
+        && (!english::is_known(&word.text) || goes_on || is_of_a_reminder || EN.alarms.names.within(said))
         && word.number().is_none()
-        && !names_a_device(word, next, situation)
+        && !names_a_device(word, rest.first(), situation)
 }
 
 /// Whether the home has a "garage alarm".

@@ -38,13 +38,19 @@ pub(super) fn set(text: &str, words: &[Word], situation: &Situation) -> Option<R
     if link.is_none()
         && head.times.is_empty()
         && EN.reminders.questions.starts(rest)
-        && !EN.reminders.events.starts(rest)
+        && !(EN.reminders.events.starts(rest) && EN.common.to.within(rest))
     {
         return None;
     }
     let is_a_statement = EN.reminders.statement_links.starts(rest);
     let said = take_times(text, link.unwrap_or(rest), &mut head, is_a_statement, situation)?;
-    if head.is_loose && !(head.times.current.has_a_time() && link.is_some() && said.is_some()) {
+    let is_about_waking = EN.reminders.make_sure.splits(words).any(|(_, deed)| EN.alarms.rising.starts(deed));
+    if is_about_waking
+        || head.is_loose
+            && !(head.times.current.has_a_time()
+                && (link.is_some() || EN.reminders.make_sure.within(words))
+                && said.is_some())
+    {
         return None;
     }
     let is_monthly = |when: &When| when.is_weekday && matches!(when.repeat, Some(Repeat::Monthly(_) | Repeat::Yearly));
@@ -82,7 +88,8 @@ fn lean(words: &[Word], when: &When) -> Lean {
 /// The head whose verb or noun is at `at`, and what follows it.
 fn head<'w>(text: &str, words: &'w [Word], at: usize, situation: &Situation) -> Option<(Head, &'w [Word])> {
     let (before, from) = words.split_at(at);
-    let (noun, loose) = (EN.reminders.one.strip(from), EN.reminders.loose_verbs.strip(from));
+    let (noun, loose) =
+        (EN.reminders.one.strip(from), EN.reminders.loose_verbs.strip(from).or(EN.reminders.make_sure.strip(from)));
     let (own, other) = (EN.reminders.remind_me.strip(from), EN.reminders.remind.strip(from));
     let mut rest = own.or(noun).or(other).or(loose)?;
     let mut head = Head { has_noun: noun.is_some(), is_loose: own.or(noun).or(other).is_none(), ..Head::default() };
@@ -132,7 +139,7 @@ fn take_person<'w>(text: &str, words: &'w [Word], head: &mut Head, situation: &S
     let ends = |rest: &[Word]| {
         rest.is_empty()
             || EN.reminders.links.starts(rest)
-            || EN.aside.subjects.starts(rest)
+            || (EN.aside.subjects.starts(rest) && rest.len() < words.len())
             || place_at(rest, situation).is_some()
             || Times::default().take(rest, Hours::AfterAt, situation).is_some()
     };

@@ -100,6 +100,9 @@ fn part<'w>(words: &'w [Word], hours: Hours, situation: &Situation) -> Option<(W
     let after_for = EN.when.for_.strip(words).filter(|_| hours >= Hours::AfterFor);
     let day = EN.when.before_day.strip(words).or(after_for).unwrap_or(words);
     let date = || {
+        if let Some((date, rest)) = by_name(day, today) {
+            return Some((When { date: Some(date), ..When::default() }, rest));
+        }
         let (date, rest) = days::date(day, situation.now)?;
         let is_weekday = days::weekday(EN.days.this.strip_all(day)).is_some_and(|(_, after)| after.len() == rest.len());
         Some((When { date: Some(date), is_weekday, ..When::default() }, rest))
@@ -112,6 +115,26 @@ fn part<'w>(words: &'w [Word], hours: Hours, situation: &Situation) -> Option<(W
         .or_else(|| delay(words, after_for.or((hours == Hours::Bare).then_some(words))))
         .or_else(|| hour(words, after_for, hours, situation))
         .or_else(vague)
+}
+
+/// "Christmas Eve", and "yesterday", which is read so that it can be asked about.
+fn by_name(words: &[Word], today: Date) -> Option<(Date, &[Word])> {
+    let holidays = [
+        (&EN.when.christmas_eve, 12, 24),
+        (&EN.when.christmas, 12, 25),
+        (&EN.when.new_years_eve, 12, 31),
+        (&EN.when.new_year, 1, 1),
+    ];
+    let Some((month, day, rest)) =
+        holidays.into_iter().find_map(|(names, month, day)| Some((month, day, names.strip(words)?)))
+    else {
+        return Some((today.yesterday().ok()?, EN.when.yesterday.strip(words)?));
+    };
+    // "Christmas music" and "the Christmas tree" have no day in them.
+    let is_a_day =
+        rest.is_empty() || rest.len() + 1 < words.len() || EN.when.at.starts(rest) || EN.when.morning.starts(rest);
+    let mut dates = [today.year(), today.year() + 1].into_iter().filter_map(|year| Date::new(year, month, day).ok());
+    Some((dates.find(|&date| date >= today).filter(|_| is_a_day)?, rest))
 }
 
 fn hour<'w>(

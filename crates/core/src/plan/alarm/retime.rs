@@ -1,0 +1,108 @@
+//! Gives alarms a new time. What was not said of it stays as it was.
+
+use std::time::Duration;
+
+use jiff::{
+    SignedDuration, ToSpan,
+    civil::{Date, Time},
+};
+
+use super::{
+    Alarm, AlarmAction, AlarmBook, AlarmResult, Asking, Deed, Lack, Lean, Recurrence, Repeat, Ring, TimeOfDay, When,
+    book::{changed, times},
+};
+
+impl AlarmBook {
+    /// One that repeats, and is changed for one day, skips that day and gets a stand-in.
+    pub(super) fn retime(
+        &mut self,
+        action: &AlarmAction,
+        before: Vec<Alarm>,
+        days: &[Date],
+        asking: &Asking,
+    ) -> AlarmResult {
+        let (mut after, touched) = (Vec::new(), self.next_touch());
+        for alarm in &before {
+            let (mut old, lean) = as_said(alarm, asking);
+            let said_day =
+                if let AlarmAction::Move(_, new) = action { new.date.filter(|_| new.repeat.is_none()) } else { None };
+            let one_day = days.first().copied().or(said_day).filter(|_| alarm.repeat().is_some());
+            if one_day.is_some() {
+                old = When { date: one_day, repeat: None, last: None, ..old };
+            }
+            let new = match action {
+                AlarmAction::Move(_, new) if *new == When::default() => Err(Lack::Time),
+                AlarmAction::Move(_, new) => Ok(moved(&old, new)),
+                AlarmAction::Shift(_, minutes) => shifted(&old, alarm, *minutes, asking).ok_or(Lack::Future),
+                _ if alarm.recurrence.is_none() => shifted(&old, alarm, 0, asking).ok_or(Lack::Future),
+                _ => Ok(old),
+            };
+            let (recurrence, ring) = match new.and_then(|new| times(&new, lean, asking)) {
+                Ok(times) => times,
+                Err(lack) => return AlarmResult::Asks(action.clone(), lack),
+            };
+            match (one_day, alarm.recurrence.clone()) {
+                (Some(_), _) if self.is_full(alarm.kind()) => return AlarmResult::Full(alarm.kind()),
+                (Some(day), Some(times)) => {
+                    self.last_id += 1;
+                    after.push(Alarm { id: self.last_id, recurrence, ring, touched, ..alarm.clone() });
+                    after.push(Alarm { recurrence: times.without(&[day]), ..alarm.clone() });
+                }
+                (_, old) => {
+                    let recurrence = match (recurrence, old) {
+                        (Some(new), Some(old)) if new.repeat.is_some() && !matches!(action, AlarmAction::Resume(_)) => {
+                            new.skipping_as(&old)
+                        }
+                        (new, _) => new,
+                    };
+                    after.push(Alarm { recurrence, ring, touched, ..alarm.clone() });
+                }
+            }
+        }
+        changed(Deed::Moved, before, after)
+    }
+}
+
+/// What would set it as it is, and how to read a new hour for it.
+fn as_said(alarm: &Alarm, asking: &Asking) -> (When, Lean) {
+    let rings = alarm.ring.as_ref().map_or(asking.now.wall, Ring::due);
+    let times = alarm.recurrence.as_ref();
+    let at = times.map_or(asking.zone.to_datetime(rings), Recurrence::next);
+    let keeps_its_day = |times: &&Recurrence| match times.repeat {
+        None => times.is_dated,
+        Some(Repeat::Minutes(_) | Repeat::Days(1) | Repeat::Weeks { every: 1, .. }) => false,
+        Some(_) => true,
+    };
+    let when = When {
+        time: Some(TimeOfDay::exact(at.hour(), at.minute())),
+        date: times.filter(keeps_its_day).map(|_| at.date()),
+        last: times.and_then(Recurrence::last),
+        repeat: alarm.repeat(),
+        ..When::default()
+    };
+    (when, Lean::Near(at.hour()))
+}
+
+fn moved(old: &When, new: &When) -> When {
+    let mut when = old.corrected_by(new);
+    // "No, in the evening"
+    if let Some(time) = when.time.as_mut().filter(|_| new.time.is_none() && new.part.is_some()) {
+        (time.hour, time.is_exact) = ((time.hour + 11) % 12 + 1, false);
+    }
+    When { date: if new.repeat.is_some() { new.date } else { when.date }, ..when }
+}
+
+fn shifted(old: &When, alarm: &Alarm, minutes: i32, asking: &Asking) -> Option<When> {
+    let due = alarm.due(&asking.zone)?;
+    let by = SignedDuration::from_mins(minutes.into());
+    let Some(times) = &alarm.recurrence else {
+        let left = Duration::try_from(due.checked_add(by).ok()?.duration_since(asking.now.wall)).ok()?;
+        return Some(When { delay: Some(left), ..When::default() });
+    };
+    let day = old.date.unwrap_or(times.next().date());
+    let at = day.to_datetime(times.next().time()).checked_add(by).ok()?;
+    // Midnight on a day is its end.
+    let day = if at.time() == Time::midnight() { at.date().checked_sub(1.day()).ok()? } else { at.date() };
+    let date = if old.repeat.is_some() { old.date } else { Some(day) };
+    Some(When { time: Some(TimeOfDay::exact(at.hour(), at.minute())), date, ..old.clone() })
+}
