@@ -37,6 +37,7 @@ pub(crate) fn read(text: &str, words: &[Word], situation: &Situation) -> Option<
     let is_an_app = |words: &[Word]| EN.television.apps.is(EN.common.articles.strip_all(words));
     let suits = |slot: &str, words: &[Word]| match slot {
         "{source}" => is_listed(words) || is_an_app(words) || (words.len() <= 2 && EN.television.inputs.starts(words)),
+        "{named}" => is_listed(words) && words.iter().all(|word| english::kind_named(&word.text).is_none()),
         "{app}" => is_an_app(words) && is_listed(words) && !EN.media.genres.within(words),
         "{input}" => is_listed(words) && EN.television.inputs.starts(words),
         "{show}" => !EN.aside.denials.within(words) && !EN.common.and.within(words),
@@ -46,7 +47,7 @@ pub(crate) fn read(text: &str, words: &[Word], situation: &Situation) -> Option<
     let switched = SAID.switches.fit(&[bare, words], &suits);
     let is_sure = switched.is_some();
     let slots = switched.or_else(|| SAID.starts.fit(&[bare, words], &suits))?;
-    let said = slots.any(&["{source}", "{app}", "{input}"])?;
+    let said = slots.any(&["{source}", "{named}", "{app}", "{input}"])?;
     // "Switch to the TV" ends like a place.
     let place = slots.get("{player}").unwrap_or(if place.last() == said.last() { &[] } else { place });
 
