@@ -27,12 +27,25 @@ def keep_home_assistant_offline() -> None:
     bootstrap.DEFAULT_INTEGRATIONS_RECOVERY_MODE.discard("cloud")
 
 
+def keep_zeroconf_off_the_network() -> None:
+    """The ESPHome integration starts zeroconf, which would join every network. With no interface, it has no socket."""
+    import zeroconf
+
+    start = zeroconf.Zeroconf.__init__
+
+    def start_without_interfaces(self: zeroconf.Zeroconf, **_: object) -> None:
+        start(self, interfaces=[], unicast=True)
+
+    zeroconf.Zeroconf.__init__ = start_without_interfaces  # type: ignore[method-assign,assignment]
+
+
 def main() -> None:
     _, _pid_file, owner, module, *arguments = sys.argv
     if int(owner):
         threading.Thread(target=stop_after, args=(int(owner),), daemon=True).start()
     if module == "homeassistant":
         keep_home_assistant_offline()
+        keep_zeroconf_off_the_network()
     sys.argv = [module, *arguments]
     runpy.run_module(module, run_name="__main__", alter_sys=True)
 
