@@ -178,7 +178,7 @@ fn converted(conversion: &Conversion, locale: &Locale) -> Option<String> {
     let differs = (elsewhere / conversion.value(locale).ok()? - 1.0).abs() > 0.05;
     Some(match (differs, is_american) {
         (true, true) if locale.country() != "US" => say!("reckon.american", answer),
-        (true, false) => say!("reckon.british", answer),
+        (true, false) if locale.country() != "AU" => say!("reckon.british", answer),
         _ => answer,
     })
 }

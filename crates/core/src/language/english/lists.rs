@@ -54,7 +54,7 @@ word_lists! {
     dates { starts endings days_until weeks_until which_day only_of_feasts until links yesterday weekend ago this_month
         this_year next_year the_time }
     spell { starts spell spelled the_word after_word }
-    chance { frame again coin dice sided pair number picks range }
+    chance { frame purposes one throws again coin dice sided pair number picks range }
     weather { names frame only_a_time not_about_it subjects future what_it_is_like outside inside measures clothes
         when open_questions either this washing hanging before_hour to_come is_so before_town weekend next_weekend next_week }
     house { frame requests bare dry still states batteries all_batteries run_down anything turned_round when_did

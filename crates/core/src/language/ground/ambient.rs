@@ -69,7 +69,9 @@ pub(crate) fn is_outdoors(area: &AreaId, home: &Home) -> bool {
 pub(crate) fn outside(class: &str, home: &Home) -> Option<Reading> {
     let working = || sensors(class, home).filter(|sensor| sensor.state.is_known() && is_ambient(sensor, home));
     let stands_outside = |sensor: &&Entity| {
+        // The pool's thermometer is named after its area too.
         nature::of(sensor, home).core.len() == 1
+            && !THINGS.names.probes.in_name_of(sensor)
             && nature::room(sensor, home).is_some_and(|area| is_outdoors(area, home))
     };
     let sensor =

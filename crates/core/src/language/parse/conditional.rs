@@ -18,6 +18,10 @@ use crate::{
 
 pub(crate) fn read(text: &str, words: &[Word], situation: &Situation) -> Option<Read<Command>> {
     let (before, after) = EN.conditional.starts.splits(words).next()?;
+    // With "to rain" left out as an aside, "if it's going" would be a test of the device.
+    if EN.weather.to_come.within(&crate::home::words::split(text)) {
+        return Some(Err(Rejection::NotUnderstood));
+    }
     let negate = EN.common.unless.has(&words[before.len()].text);
     if before.is_empty() {
         let starts_order = |&at: &usize| {
@@ -70,7 +74,6 @@ pub(crate) fn afterthought(text: &str, words: &[Word], situation: &Situation) ->
 fn conditions(words: &[Word], negate: bool, situation: &Situation) -> Read<(Vec<Condition>, Focus, Option<AreaId>)> {
     let read = |words| match enquiry::sky(words, situation) {
         Some(condition) if !negate => Ok((condition, Focus::about(Vec::new()), Vec::new())),
-        _ if EN.weather.to_come.within(words) => Err(Rejection::NotUnderstood),
         _ => question::condition(words, negate, situation),
     };
     let all = words.split(|word| EN.common.and.has(&word.text)).map(read).collect::<Read<Vec<_>>>()?;

@@ -1,11 +1,21 @@
 //! A coin, dice and a random number. This only reads what is wanted: the numbers are drawn when the plan runs.
 
 use super::{Said, lookup};
-use crate::{home::words::Word, language::english::EN, reckon::Reckoning};
+use crate::{
+    home::words::{self, Word},
+    language::english::EN,
+    reckon::Reckoning,
+};
 
 pub(super) fn read(said: Said) -> Option<Reckoning> {
     let lists = &EN.chance;
-    let words = lists.frame.remove_from(said.words);
+    let asked = lists.purposes.splits(said.words).next().map_or(said.words, |(asked, _)| asked);
+    let mut words = lists.frame.remove_from(asked);
+    // "We've lost the dice, can you roll one?"
+    if lists.one.strip_end(asked).and_then(|rest| lists.throws.strip_end(rest)).is_some() {
+        words = words::split(said.text);
+        words.retain(|word| lists.dice.has(&word.text) || lists.coin.has(&word.text));
+    }
     let earlier = said.reckoning().filter(|earlier| !earlier.draws().is_empty());
     if earlier.is_some() && words.is_empty() && lists.again.within(said.words) {
         return earlier.cloned();

@@ -10,7 +10,7 @@ use crate::{
         Read, Situation,
         english::{self, EN, Phrases},
         ground::ambient,
-        parse::{clock, days, sentence::is_question, tag::Tag, time},
+        parse::{clock, days, limits, sentence::is_question, tag::Tag, time},
     },
     plan::{About, Condition, Outlook, Quantifier, Query, Reading, Rejection, Stretch, Test, Wants},
 };
@@ -113,7 +113,7 @@ fn station<'a>(others: &[Word], says_weather: bool, said: Said<'a>) -> Option<Re
         let is_named =
             home.named_with(&word.stem()).any(|entity| !matches!(entity.domain(), "person" | "calendar" | "todo"));
         let is_a_room = home.names.places().any(|(name, _)| name.split(' ').any(|own| own == word.stem()));
-        let is_owner = home.named_with(&word.stem()).any(|entity| entity.domain() == "person");
+        let is_owner = limits::is_person(word, said.situation);
         english::kind_named(&word.text).is_some() || ((is_named || is_a_room) && !is_owner)
     };
     let is_an_order = |at: usize| matches!(english::senses(&others[at..]).next(), Some((Tag::Verb(_), _)));
