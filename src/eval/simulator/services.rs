@@ -164,11 +164,19 @@ impl Device {
                     Some(civil.to_zoned_datetime(now.time_zone().clone()).ok()?.timestamp())
                 };
                 let asked = |key: &str| data[key].as_str()?.parse::<Timestamp>().ok();
-                let in_range = |event: &Value| {
-                    let (start, end) = (local(&event["start"])?, local(&event["end"])?);
-                    (start < asked("end_date_time")? && end > asked("start_date_time")?).then(|| event.clone())
+                let dated = |event: &Value| match event["in_hours"].as_f64() {
+                    Some(hours) => {
+                        let start = now.datetime().saturating_add(((hours * 60.0) as i64).minutes());
+                        let end = start.saturating_add(1.hour());
+                        json!({"summary": event["summary"], "start": start.to_string(), "end": end.to_string()})
+                    }
+                    None => event.clone(),
                 };
-                json!({"events": items(&self.config["events"]).iter().filter_map(in_range).collect::<Value>()})
+                let in_range = |event: Value| {
+                    let (start, end) = (local(&event["start"])?, local(&event["end"])?);
+                    (start < asked("end_date_time")? && end > asked("start_date_time")?).then_some(event)
+                };
+                json!({"events": items(&self.config["events"]).iter().map(dated).filter_map(in_range).collect::<Value>()})
             }
             _ => return None,
         })

@@ -37,11 +37,12 @@ pub(super) fn is_repeat(all: &[Word], focus: &[Focus]) -> bool {
     let was_a_question = focus.first().is_none_or(|last| last.question.is_some());
     // "Sorry, I missed that, say it again"
     let request = conversation.not_heard.strip_all(words);
-    let is_repeat = |words: &[Word]| conversation.repeat.is(conversation.after_repeat.strip_all_from_end(trim(words)));
+    let is_repeat = |words: &[Word]| {
+        conversation.repeat.strip(trim(words)).is_some_and(|rest| conversation.after_repeat.strip_all(rest).is_empty())
+    };
     conversation.puzzled.spans(all)
         || conversation.puzzled.spans(words)
-        || is_repeat(words)
-        || is_repeat(request)
+        || (0..words.len()).any(|at| (at == 0 || conversation.not_heard.spans(&words[..at])) && is_repeat(&words[at..]))
         || (request.len() < words.len() && trim(request).is_empty() && !conversation.puzzled.is(words))
         || (conversation.once_more.is(words) && was_a_question)
 }

@@ -5,7 +5,7 @@ use super::{
     clause::Clause,
     description::{Description, Noun},
     share::{joined, share_actions, share_nouns, share_times},
-    tag::{Particle, Preposition, Tag, Token, Verb},
+    tag::{Particle, Preposition, Tag, Token, Unit, Verb},
 };
 use crate::{
     home::Home,
@@ -45,7 +45,7 @@ pub(crate) fn parts<'a>(tokens: &[Token<'a>], home: &Home) -> Read<Vec<Part>> {
         // "Keep the porch light on for an hour" and "keep the door locked" ask for something.
         let insists = parts.is_empty()
             && tokens.iter().any(|token| match token.tag {
-                Tag::Span(_) | Tag::State("locked" | "closed") => true,
+                Tag::Span(_) | Tag::State("locked" | "closed") | Tag::Unit(Unit::Percent) => true,
                 Tag::Number(_) | Tag::Range(..) | Tag::Level(_) => EN.segment.keeping.starts(tokens[0].words),
                 _ => false,
             });

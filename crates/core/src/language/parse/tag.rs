@@ -293,6 +293,8 @@ fn sense(words: &[Word], before: Option<Tag>, situation: &Situation) -> (Tag, us
         }
         // "All of us" are no devices.
         Tag::All => EN.tag.people_after_all.strip(&words[length..]).is_none(),
+        // The "all" of "turn it all the way up" says how far.
+        Tag::Everything => !english::senses(&words[length - 1..]).any(|(tag, own)| tag == Tag::Fully && own > 1),
         // "The candle light" is a device.
         Tag::White(_) if length == 2 && EN.common.light.has(&words[1].text) => !after_determiner,
         Tag::ItIs => {

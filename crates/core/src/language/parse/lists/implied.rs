@@ -8,7 +8,7 @@ use super::{
     items::{are_goods, are_plain, has_grammar, is_task, items},
 };
 use crate::{
-    home::words::Word,
+    home::words::{self, Word},
     language::{
         Meaning, Read, Situation,
         english::{self, EN},
@@ -109,6 +109,9 @@ fn bare(item: &[Word]) -> &[Word] {
 /// With whether it is sure.
 fn weigh(text: &str, words: &[Word], situation: &Situation) -> Option<(Read<Command>, bool)> {
     let Implied { edit, item, sure, takes_any_noun } = form(words).filter(|_| !is_question(words) || is_tick(words))?;
+    // The "we need to" of "we need to get milk" has been taken for politeness.
+    let is_needed = sure == Sure::Never && EN.lists.fetch.starts(words) && EN.lists.need.within(&words::split(text));
+    let (sure, takes_any_noun) = if is_needed { (Sure::OfGoods, true) } else { (sure, takes_any_noun) };
     let (item, shop) = at_a_shop(item, situation);
     let is_a_task = is_task(item) && (sure == Sure::Always || sure == Sure::OfNoun && EN.lists.task_verbs.starts(item));
     let item = if is_a_task { item } else { bare(item) };
@@ -208,7 +211,7 @@ fn form(words: &[Word]) -> Option<Implied<'_>> {
     }
     if let Some(item) = lists.fetch.strip(words) {
         let sure = if more(item) || lists.some_of_it.starts(item) { Sure::OfGroceries } else { Sure::Never };
-        return of(Edit::Add, item, sure, more(item)).filter(|_| !lists.also_made.within(item));
+        return of(Edit::Add, item, sure, more(item)).filter(|_| !lists.also_made.is(bare(item)));
     }
     // "The milk has run out"
     let (item, end) = lists.used_up.splits(words).next()?;
