@@ -31,7 +31,7 @@ word_lists! {
         remark_starts rhetorical denials harmless_denials unneeded second_thoughts conditions timings limits
         present_times reporting listeners wishes open_ends unmarked_open_ends takes_a_clause adverb_ending
         false_starts unfinished pronouns before_subject sweeping being_in outdoors determiners after_contraction
-        request_ends continuations participle_endings no_places in_every_room theirs }
+        request_ends continuations participle_endings no_places in_every_room theirs its }
     calendar { nouns events plans verbs plain_verbs changes links beside_link blank naming before_title after_title
         usual special timed early late about_other_things morning afternoon evening before_part all_day
         before_length before_day before_start before_end or_a_count from after range_links this_weekend next_weekend

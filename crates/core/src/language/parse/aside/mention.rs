@@ -82,6 +82,13 @@ pub(super) fn complete(
         && !is_specific(request, situation);
     let plain =
         Core { words: request.to_vec(), risk: if is_elsewhere { Risk::Guess } else { risk }, room, keeps_focus: true };
+    // "The mini split is noisy, put its fan on low"
+    let owned = EN.aside.its.splits(request).find(|(head, tail)| {
+        !head.is_empty() && tail.first().is_some_and(|noun| english::kind_named(&noun.text).is_some())
+    });
+    if let (Some((head, tail)), [owner]) = (owned, &earlier[..]) {
+        return vec![Core { words: [head, &EN.common.the.words(), owner.words, tail].concat(), ..plain }];
+    }
     let Some((head, tail)) = around_pronoun(request, situation) else {
         // "Turn everything off, Ben is in the study" may spare the study.
         let sweeps = EN.aside.sweeping.within(request) && later.iter().any(|thing| thing.is_place);
