@@ -34,7 +34,7 @@ pub(crate) fn follow_up(text: &str, words: &[Word], situation: &Situation) -> Op
             false => {
                 are_plain(text, words)
                     && !is_request(words, situation)
-                    && (are_goods(text, words) || !has_grammar(words))
+                    && (are_goods(text, words) || !has_grammar(&words[words.len() - 1..]))
             }
         }
     };
