@@ -272,7 +272,9 @@ fn statement(text: &str, words: &[Word], situation: &Situation) -> Read<Command>
     if let Some(command) = announce::read(text, words, situation).or_else(|| about_sound(text, words, situation)) {
         return command;
     }
-    if let Some(command) = enquiry::read(text, words, situation) {
+    // "What are we doing on Monday?" is not about the weather.
+    let is_about_plans = || EN.calendar.we.within(words) && calendar::ask(text, words, situation).is_some();
+    if let Some(command) = enquiry::read(text, words, situation).filter(|_| !is_about_plans()) {
         return command;
     }
     // "Check milk off the list" only looks like "check if …".
