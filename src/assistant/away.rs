@@ -8,15 +8,16 @@ use super::{Assistant, Pending, Turn};
 use crate::{
     language::{self, Control, Meaning},
     plan::{Action, Missing, Plan, Query, Rejection},
-    understand::Request,
+    understand::{Request, Understander},
 };
 
 /// Long enough for a link that is well, which may know the words as one of the user's own sentences.
 const TIMER_WAIT: Duration = Duration::from_secs(1);
 
 impl Assistant {
-    pub(crate) fn is_about_timers(&self, text: &str) -> bool {
+    pub(crate) fn needs_no_home(&self, text: &str) -> bool {
         language::answer_to_ringing(text).is_some()
+            || is_kitchen_help(&self.0.understander, Request { text, ..Request::default() })
             || is_about_timers(&self.0.understander.rules(Request { text, ..Request::default() }))
     }
 }
@@ -30,7 +31,8 @@ impl Turn<'_> {
             return true;
         }
         // The home's country and time zone are worth waiting for, if they have never been read.
-        let is_kitchen_help = self.is_kitchen_help(text);
+        let is_kitchen_help =
+            is_kitchen_help(&self.parts.understander, Request { text, ..self.conversation.current(None) });
         if is_kitchen_help && !hass.home().entities().is_empty() {
             return true;
         }
@@ -39,15 +41,6 @@ impl Turn<'_> {
             Err(_) => ready.await,
         };
         ready.inspect_err(|error| tracing::warn!("{error}")).is_ok() || is_kitchen_help
-    }
-
-    fn is_kitchen_help(&self, text: &str) -> bool {
-        let (understander, last) = (&self.parts.understander, self.conversation.current(None));
-        let only_reckons =
-            |plan: &Plan| plan.steps.iter().all(|step| matches!(step.action, Action::Query(Query::Reckon(_))));
-        let reading = understander.by_rules(Request { text, ..last }).reading;
-        !understander.has_pattern(text)
-            && matches!(&reading.meaning, Ok(Meaning::Do { plan, .. }) if only_reckons(plan))
     }
 
     fn is_about_timers(&self, text: &str, pending: Option<&Pending>) -> bool {
@@ -64,6 +57,13 @@ impl Turn<'_> {
             (meaning, _) => is_about_timers(&meaning),
         }
     }
+}
+
+fn is_kitchen_help(understander: &Understander, request: Request) -> bool {
+    let only_reckons =
+        |plan: &Plan| plan.steps.iter().all(|step| matches!(step.action, Action::Query(Query::Reckon(_))));
+    !understander.has_pattern(request.text)
+        && matches!(&understander.by_rules(request).reading.meaning, Ok(Meaning::Do { plan, .. }) if only_reckons(plan))
 }
 
 fn is_about_timers(meaning: &Result<Meaning, Rejection>) -> bool {

@@ -26,9 +26,9 @@ pub(super) async fn run(text: &str, show_prompt: bool, config: &Config, flags: &
     }
     let (assistant, context) = turns::assemble(config, flags, &Events::default())?;
     let away = assistant.hass().ready().await.err();
-    // Timers need no Home Assistant.
+    // Timers and kitchen help need no Home Assistant.
     let admit = |text: &str| match &away {
-        Some(error) if show_prompt || !(assistant.hass().synced() || assistant.is_about_timers(text)) => {
+        Some(error) if show_prompt || !(assistant.hass().synced() || assistant.needs_no_home(text)) => {
             Err(error.clone())
         }
         _ => Ok(()),
