@@ -6,6 +6,7 @@ use super::{Executor, Origin, timers};
 use crate::{
     clock::Now,
     error::Result,
+    hass::Spoken,
     home::{AreaId, Entity, EntityId},
     language::RingAnswer,
     plan::{
@@ -160,7 +161,10 @@ impl Executor {
     /// Says it on a satellite, a phone or a media player, and tells whether that worked.
     pub(crate) async fn say_on(&self, voice: &EntityId, text: &str) -> bool {
         match voice.domain() {
-            "media_player" => self.speech.clone().on_player(Some(voice.to_string())).say(text).await.is_ok(),
+            "media_player" => {
+                let spoken = self.speech.clone().on_player(Some(voice.to_string())).say(text).await;
+                matches!(spoken, Ok(Spoken::OnPlayer { .. }))
+            }
             _ => self.hass.speak_on(voice, text, &self.speech).await,
         }
     }

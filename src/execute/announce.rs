@@ -25,7 +25,7 @@ const LOOK_EVERY: Duration = Duration::from_millis(50);
 const RETURN_WAIT: Duration = Duration::from_secs(300);
 
 impl Executor {
-    /// Has the message at `at` said. With no `run` up there are no rooms, and only satellites can say it.
+    /// Has the message at `at` said. With no `run` up there are no rooms, and only satellites and players can say it.
     pub(super) async fn pass_on(&self, plan: &Plan, at: usize, origin: &Origin, now: &Now) -> Result<StepOutcome> {
         if !self.store.owns_schedule() && self.store.is_attended() {
             return self.relay(plan, at, origin, now).await;
@@ -71,7 +71,7 @@ impl Executor {
         StepOutcome::Announced
     }
 
-    /// With no `areas`, everywhere.
+    /// With no `areas`, everywhere. An area that is named, and has no other voice, gets it from its media player.
     async fn announce(&self, text: &str, areas: Option<&[AreaId]>, asker: &Asker) -> StepOutcome {
         let rooms = self.events.roster.audible(areas, &self.hass.home());
         match areas {
@@ -86,9 +86,17 @@ impl Executor {
             let own = self.hass.voice_of(device).await.filter(|own| !voices.contains(own));
             voices.extend(own);
         }
+        let has_a_voice = |area: &&AreaId| {
+            let home = self.hass.home();
+            !self.events.roster.audible(Some(std::slice::from_ref(*area)), &home).is_empty()
+                || voices.iter().any(|id| home.entity(id).is_some_and(|voice| voice.area.as_ref() == Some(*area)))
+        };
+        let voiceless = areas.unwrap_or_default().iter().filter(|area| !has_a_voice(area));
+        let players: Vec<_> = voiceless.filter_map(|area| self.speaker_in(area)).collect();
+        voices.extend(players);
         let speak = |voice| {
-            let (hass, speech, text) = (self.hass.clone(), self.speech.clone(), text.to_owned());
-            tokio::spawn(async move { hass.speak_on(&voice, &text, &speech).await })
+            let (executor, text) = (self.clone(), text.to_owned());
+            tokio::spawn(async move { executor.say_on(&voice, &text).await })
         };
         let speaking = join_all(voices.into_iter().map(speak).collect::<Vec<_>>());
         let is_taken = |said: Vec<_>| said.into_iter().any(|said| matches!(said, Ok(true)));

@@ -21,11 +21,11 @@ fn each_format_is_scored_for_the_bridge_and_for_assist() {
             assert_eq!((&score["right"], &found.collect::<Value>()), (&right.into(), &failures), "{score}");
         }
     };
-    check("mini", 4, json!([["missed", "sing a sea shanty"], ["wrong", "turn on the den lamp"]]));
-    check("talk/model-written", 2, json!([["missed", "sing a sea shanty"], ["wrong", "turn on the den lamp"]]));
+    check("mini", 4, json!([["missed", "recite a limerick"], ["wrong", "turn on the den lamp"]]));
+    check("talk/model-written", 2, json!([["missed", "recite a limerick"], ["wrong", "turn on the den lamp"]]));
     check("intents", 2, json!([["missed", "cancel the soup timer"], ["wrong", "set the den brightness to 35%"]]));
     let (commands, unrelated) = ("slurp/model-written commands", "slurp/model-written unrelated");
-    check(commands, 1, json!([["missed", "sing a sea shanty"], ["wrong", "turn off the porch light"]]));
+    check(commands, 1, json!([["missed", "recite a limerick"], ["wrong", "turn off the porch light"]]));
     check(unrelated, 1, json!([["wrong", "turn off the bedroom light"]]));
     assert!(!bridge.path("data").exists(), "the user's data folder was touched");
 }

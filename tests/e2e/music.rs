@@ -7,7 +7,7 @@ use crate::rig::Home;
 #[test]
 fn music_is_found_moved_and_shared_and_none_is_claimed_that_did_not_start() {
     let mut home = Home::demo();
-    let features = ["PLAY", "PAUSE", "PLAY_MEDIA", "SEARCH_MEDIA", "SHUFFLE_SET", "SEEK", "GROUPING"];
+    let features = ["PLAY", "PAUSE", "PLAY_MEDIA", "SEARCH_MEDIA", "SHUFFLE_SET", "SEEK", "GROUPING", "MEDIA_ANNOUNCE"];
     let (kitchen, office) = ("media_player.kitchen", "media_player.office");
     for (id, room) in [(kitchen, "kitchen"), (office, "office")] {
         let attributes = json!({"supported_features": features, "mass_player_type": "player", "media_position": 90});
@@ -34,4 +34,9 @@ fn music_is_found_moved_and_shared_and_none_is_claimed_that_did_not_start() {
 
     home.fault(kitchen, "deaf");
     say("play Frozen").is("timeout").says("saw no change");
+
+    let plays = || home.calls().iter().filter(|call| call.contains("media_player.play_media")).count();
+    let before = plays();
+    say("tell the office that tea is ready").is("done");
+    assert_eq!(plays(), before + 1);
 }

@@ -70,9 +70,10 @@ pub(crate) fn read(text: &str, words: &[Word], situation: &Situation) -> Option<
         let is_a_thing = || {
             let is_known = |word: &Word| situation.home.names.has_word(&word.stem());
             let last = &title[title.len() - 1];
+            let is_a_band = is_written_as_a_title(text, title) && !EN.common.articles.starts(title);
             EN.timers.foods.within(title) && !is_a_name(title)
                 || EN.media.worn.within(title)
-                || english::kind_named(&last.text).is_some()
+                || english::kind_named(&last.text).is_some_and(|kind| kind.is("lights") || !is_a_band)
                 || EN.common.articles.strip_all(title).iter().all(is_known)
         };
         is_plain

@@ -32,6 +32,7 @@ pub(super) mod paraphrase;
 mod playback;
 pub(super) mod question;
 mod refusal;
+mod relevance;
 pub(super) mod search;
 pub(super) mod segment;
 pub(super) mod sentence;

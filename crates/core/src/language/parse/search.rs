@@ -4,8 +4,8 @@
 
 use super::{
     aside::{self, Core, Risk},
-    calendar, conditional, enquiry, gist, keywords, lists, media_loosely, paraphrase, refusal, sentence, several, skip,
-    spelling,
+    calendar, conditional, enquiry, gist, keywords, lists, media_loosely, paraphrase, refusal, relevance, sentence,
+    several, skip, spelling,
 };
 use crate::{
     home::words::Word,
@@ -60,7 +60,12 @@ fn leaves_room(meaning: &Read<Meaning>) -> bool {
 /// The reading that is to be preferred to the one with no cost, if there is one.
 pub(crate) fn other(text: &str, words: &[Word], certain: &Read<Meaning>, situation: &Situation) -> Option<Reading> {
     if leaves_room(certain) {
-        return nearest(text, words, situation).filter(|reading| certain.is_err() || reading.meaning.is_ok());
+        let is_far_fetched = |reading: &Reading| {
+            reading.is_guess
+                && plan(&reading.meaning).is_some_and(|plan| relevance::is_far_fetched(plan, words, situation))
+        };
+        let is_better = |reading: &Reading| (certain.is_err() || reading.meaning.is_ok()) && !is_far_fetched(reading);
+        return nearest(text, words, situation).filter(is_better);
     }
     let meaning = conditional::afterthought(text, words, situation)?;
     Some(Reading { meaning: Ok(meaning), cost: GUESS, is_guess: true })

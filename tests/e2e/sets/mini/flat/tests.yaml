@@ -8,7 +8,7 @@ tests:
   - sentences: [is the den lamp on]
     setup: {light.den_lamp: {state: "on"}}
     expect_response: ["yes"]
-  - sentences: [sing a sea shanty]
+  - sentences: [recite a limerick]
     expect_changes: {light.den_lamp: {state: "on"}}
   - sentences: [turn on the den lamp]
     expect_changes: {light.loft_lamp: {state: "on"}}

@@ -89,6 +89,9 @@ pub(super) fn complete(
     if let (Some((head, tail)), [owner]) = (owned, &earlier[..]) {
         return vec![Core { words: [head, &EN.common.the.words(), owner.words, tail].concat(), ..plain }];
     }
+    if owned.is_some() {
+        return vec![Core { risk: Risk::Guess, ..plain }];
+    }
     let Some((head, tail)) = around_pronoun(request, situation) else {
         // "Turn everything off, Ben is in the study" may spare the study.
         let sweeps = EN.aside.sweeping.within(request) && later.iter().any(|thing| thing.is_place);

@@ -146,7 +146,11 @@ fn feast(words: &[Word], said: Said) -> Option<(Date, String)> {
 /// "What time is it in Tokyo?"
 fn elsewhere(words: &[Word], said: Said) -> Option<Reckoning> {
     let place = EN.dates.the_time.strip(words).or_else(|| EN.common.time.strip_end(words))?;
-    time_in(EN.dates.links.strip_all(place), said)
+    let place = EN.dates.links.strip_all(place);
+    // Either half of "Orlando, Florida" will do, and the town is the surer.
+    let halves = (1..place.len()).rev().map(|at| &place[..at]).chain((1..place.len()).map(|at| &place[at..]));
+    let is_two_names = place.len() <= 4 && !EN.dates.links.within(place);
+    time_in(place, said).or_else(|| halves.filter(|_| is_two_names).find_map(|half| time_in(half, said)))
 }
 
 fn time_in(words: &[Word], said: Said) -> Option<Reckoning> {

@@ -85,7 +85,12 @@ fn item_then_list(text: &str, words: &[Word], situation: &Situation) -> Option<R
                 Some(named(name)?.map(|lists| (lists, Some(more))))
             };
             match if matches!(found, Some(Ok(_))) { found } else { with_afterthought().or(found) } {
-                Some(Ok(_)) if EN.lists.some_item.is(item) => return Some(Err(Rejection::Missing(Missing::Item))),
+                // "Add milk to my to do list" must not be parted at its second "to".
+                Some(Ok(_)) if EN.common.the_or_my.strip_end(item).is_some() => {}
+                Some(Ok(_)) if EN.lists.some_item.is(item) && follow_up::referred_to(item, situation).is_none() => {
+                    let which = Rejection::Because("Say which item, as in: take milk off the list.");
+                    return Some(Err(if edit == Edit::Add { Rejection::Missing(Missing::Item) } else { which }));
+                }
                 Some(Ok((lists, more))) => {
                     let mut all = follow_up::referred_to(item, situation).unwrap_or_else(|| items(text, item));
                     if let Some(Afterthought { items: more, corrects }) = more {
