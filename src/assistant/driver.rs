@@ -71,7 +71,8 @@ impl Assistant {
         slot: Slot,
     ) -> Turn<'_> {
         let mut turn = Turn::begin(&self.0, &task, heard, context, slot).await;
-        if in_time(turn.ends, turn.perform(task)).await.is_none() {
+        // Boxed, or every future that holds a turn would be as large as all that a turn can do.
+        if in_time(turn.ends, Box::pin(turn.perform(task))).await.is_none() {
             turn.time_out();
         }
         turn

@@ -164,7 +164,9 @@ fn dispatch(Cli { flags, command }: Cli) -> Result<bool> {
 
 /// Runs an asynchronous command to its end, without waiting for a read of standard input that may never return.
 fn block_on(command: impl Future<Output = Result<bool>>) -> Result<bool> {
-    let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build();
+    // The stack is the main thread's usual size, since a turn may run on either.
+    let runtime =
+        tokio::runtime::Builder::new_multi_thread().worker_threads(2).thread_stack_size(8 << 20).enable_all().build();
     let runtime = runtime.map_err(|e| Error::new(format!("cannot start threads: {e}"), "raise the process limits"))?;
     let result = runtime.block_on(command);
     runtime.shutdown_background();
