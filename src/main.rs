@@ -6,6 +6,7 @@ mod cli;
 mod clock;
 mod config;
 mod device;
+mod esphome;
 mod eval;
 mod execute;
 mod files;

@@ -41,3 +41,4 @@ schema:
   media_player: str?
   api_token: password?
   node_token: password?
+  esphome_key: password?

@@ -13,7 +13,7 @@ use crate::{
         hardware::{ButtonEvent, Hardware},
     },
     error::{Error, Result},
-    room::{Input, ListenerHandle, Name},
+    room::{Input, Name},
     service::Service,
     wyoming::Node,
 };
@@ -53,7 +53,7 @@ async fn serve(arguments: Arguments, config: Arc<Config>, service: &Service) -> 
     let stopped = || Error::new("the node stopped listening", "start it again, and report this with the log");
     let listener = loading.map_err(|_| stopped())??.streaming();
     let word = listener.wake_word();
-    let mut listener = ListenerHandle::start(listener)?;
+    let mut listener = super::wake::start_listener(listener, &config, &events)?;
     let health = feed(&config, word, listener.input.clone(), events.clone())?;
     let input = listener.input.clone();
     let _hardware = Hardware::start(&config.hardware, &name, &events, move |push| {

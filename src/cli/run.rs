@@ -14,10 +14,11 @@ use crate::{
         hardware::{ButtonEvent, Hardware},
     },
     error::{Error, Result},
+    esphome,
     hass::{Client, Voice},
     listen::{Listener, silero},
     models::Store,
-    room::{Input, LOCAL_ROOM, ListenerHandle, RoomSensors, RoomServices, SpeakerLink},
+    room::{Input, LOCAL_ROOM, RoomServices, SpeakerLink},
     schedule, server,
     service::Service,
     tasks,
@@ -29,20 +30,13 @@ use crate::{
 pub(super) async fn run(config: Config, flags: &Flags) -> Result<bool> {
     let service = Service::waiting_for(server::has_turns);
     let (assistant, _) = turns::assemble(&config, flags, &service.events)?;
-    let sensors = RoomSensors::new(assistant.clone());
-    let ended = service.run(serve(config.into(), flags, &assistant, &service, &sensors)).await;
-    tokio::join!(assistant.executor().restore_music(&[]), sensors.withdraw());
+    let ended = service.run(serve(config.into(), flags, &assistant, &service)).await;
+    assistant.executor().restore_music(&[]).await;
     assistant.store().flush().await;
     ended
 }
 
-async fn serve(
-    config: Arc<Config>,
-    flags: &Flags,
-    assistant: &Assistant,
-    service: &Service,
-    sensors: &RoomSensors,
-) -> Result<bool> {
+async fn serve(config: Arc<Config>, flags: &Flags, assistant: &Assistant, service: &Service) -> Result<bool> {
     let (events, rooms) = (service.events.clone(), service.rooms.clone());
     let (hass, reports) = (assistant.hass().clone(), events.clone());
     tasks::keep("the watch on Home Assistant", move || hass.clone().report_outages(reports.clone()));
@@ -76,16 +70,20 @@ async fn serve(
         dry_run: flags.dry_run,
     };
 
+    esphome::prepare(&config.esphome, &config.home_assistant, &services)?;
     let voice = Voice::new(assistant.hass().clone(), config.speech.clone());
     let (host, own) = (Host::new(services.clone(), voice.clone(), config.rooms.clone()), config.clone());
-    host.dial(&config.satellites, move || load_listener(&own, &Events::default()));
+    host.dial(&config.satellites, move || {
+        let events = Events::default();
+        super::wake::start_listener(load_listener(&own, &events)?, &own, &events)
+    });
     let vad = || Store::new(config.models_dir()?).vad();
     wyoming::Service::start(&config.wyoming, &host, &config.understand.language.0, vad).await?;
     config.home_assistant.announce_wyoming(config.wyoming.listen)?;
     node_route.open(host);
 
     let word = listener.wake_word();
-    let mut listener = ListenerHandle::start(listener)?;
+    let mut listener = super::wake::start_listener(listener, &config, &events)?;
     let health = feed(&config, word, listener.input.clone(), events.clone())?;
     let noticed = services.clone();
     tasks::keep("the delivery of announcements", move || noticed.deliver_notices());
@@ -110,7 +108,7 @@ async fn serve(
         () = recordings.transcribe(&services) => {}
         () = print_turns(turns, flags.json, assistant.hass()) => {}
         () = services.probe_speaker(speaker), if !has_player => {}
-        () = tasks::restarting("the rooms' sensors", || sensors.follow(&services)), if !flags.dry_run => {}
+        () = tasks::restarting("the rooms' devices", || esphome::serve(&config.esphome, &config.home_assistant, &services)), if !flags.dry_run => {}
         // A scheduled command would change the home, and a dry run must leave it for a real one.
         () = tasks::restarting("the schedule", || schedule::keep(&services, &config.room, &config.rooms)), if !flags.dry_run => {}
     }

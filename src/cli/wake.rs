@@ -1,7 +1,7 @@
 //! `wake FILE...`: where a wake word fires in each recording, through both stages as in a room.
 //! One bad file must not hide the results of the rest.
 
-use std::{path::PathBuf, time::Duration};
+use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use serde_json::json;
 use tokio::{runtime::Handle, task::block_in_place};
@@ -11,8 +11,9 @@ use crate::{
     config::Config,
     device::{audio, porcupine::Porcupine},
     error::{Error, Result},
-    listen::{Candidate, WakeWord, WakeWords},
+    listen::{Candidate, Listener, Settings, WakeWord, WakeWords},
     models::Store,
+    room::{ListenerHandle, Wake},
     transcribe::Transcriber,
     turn::{Events, Part},
 };
@@ -88,11 +89,31 @@ pub(super) fn load(config: &Config, events: &Events) -> Result<WakeWords> {
     if settings.words.iter().any(|word| settings.wants_porcupine(word)) {
         events.report(Part::WakeWord, None);
     }
-    settings.words.iter().map(|word| load_one(word, config, events)).collect::<Result<_>>().map(WakeWords::new)
+    settings
+        .words
+        .iter()
+        .map(|word| load_one(word, settings, config, events))
+        .collect::<Result<_>>()
+        .map(WakeWords::new)
 }
 
-fn load_one(word: &str, config: &Config, events: &Events) -> Result<WakeWord> {
-    let settings = &config.wake;
+/// Starts a listener whose wake words can be changed while it runs.
+pub(super) fn start_listener(listener: Listener, config: &Arc<Config>, events: &Events) -> Result<ListenerHandle> {
+    let (listener, configured) = (ListenerHandle::start(listener)?, Wake::of(&config.wake));
+    let (config, events, own_words) = (config.clone(), events.clone(), configured.words.clone());
+    listener.follow_wake_choice(configured, move |wake| {
+        events.report(Part::WakeWord, None);
+        let sensitivity = wake.sensitivity.try_into().unwrap_or_default();
+        let load = |word: &String| {
+            load_one(word, &config.wake.for_choice(own_words.contains(word), sensitivity), &config, &events)
+        };
+        let words = wake.words.iter().map(load).collect::<Result<_>>().map(WakeWords::new);
+        words.inspect_err(|error| events.report(Part::WakeWord, Some(error.clone())))
+    });
+    Ok(listener)
+}
+
+fn load_one(word: &str, settings: &Settings, config: &Config, events: &Events) -> Result<WakeWord> {
     let (models_dir, own) = (config.models_dir()?, settings.built_in_for(word).to_owned());
     let files = Store::new(&models_dir).wake_word(&own)?;
     let built_in = WakeWord::new(&own, settings.sensitivity, &files.tflite, files.json.as_deref())?;

@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// Each is in the schema of `deploy/app/manifest.yaml`.
-const OPTIONS: [(&str, &str); 11] = [
+const OPTIONS: [(&str, &str); 12] = [
     ("claude_api_key", "claude.api_key"),
     ("language", "understand.language"),
     ("area", "room.area"),
@@ -24,11 +24,16 @@ const OPTIONS: [(&str, &str); 11] = [
     ("media_player", "speech.media_player"),
     ("api_token", "server.token"),
     ("node_token", "node.token"),
+    ("esphome_key", "esphome.key"),
 ];
 
 /// Core is on the host's network, so it reaches an app from the gateway of the Supervisor's.
-const NETWORK: [(&str, &str); 3] =
-    [("server.listen", "0.0.0.0:8080"), ("wyoming.listen", "0.0.0.0:10300"), ("wyoming.allow", "172.30.32.1")];
+const NETWORK: [(&str, &str); 4] = [
+    ("server.listen", "0.0.0.0:8080"),
+    ("wyoming.listen", "0.0.0.0:10300"),
+    ("wyoming.allow", "172.30.32.1"),
+    ("esphome.listen", "0.0.0.0:6053"),
+];
 
 /// In the folder that the Supervisor shares with the owner.
 const SETTINGS_FILE: &str = "/config/config.toml";

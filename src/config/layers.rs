@@ -18,8 +18,8 @@ use crate::{
 };
 
 /// Settings that may also be given as `<name>_file`.
-pub(super) const SECRETS: [&str; 5] =
-    ["home_assistant.token", "claude.api_key", "server.token", "node.token", "wake.porcupine_key"];
+pub(super) const SECRETS: [&str; 6] =
+    ["home_assistant.token", "claude.api_key", "server.token", "node.token", "esphome.key", "wake.porcupine_key"];
 
 #[derive(Default)]
 pub(super) struct Layers(Table);

@@ -44,6 +44,7 @@ pub(crate) struct Config {
     pub(crate) satellites: Vec<crate::wyoming::Satellite>,
     pub(crate) apps: crate::device::apps::Settings,
     pub(crate) wyoming: crate::wyoming::ServiceSettings,
+    pub(crate) esphome: crate::esphome::Settings,
     pub(crate) whisper: crate::transcribe::Settings,
 }
 

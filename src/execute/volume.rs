@@ -1,5 +1,4 @@
-//! How loudly each room speaks, in percent. Its helper in Home Assistant decides where there is one, and a file
-//! holds the last value for when there is not.
+//! How loudly each room speaks, in percent, as it was last set by voice or in Home Assistant.
 
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -21,13 +20,6 @@ impl Executor {
         self.with_volumes(|all| all.get(room).map_or(100, |&percent| percent.min(100)))
     }
 
-    /// Takes on what has been set in Home Assistant.
-    pub(crate) async fn refresh_volume(&self, room: &str) {
-        if let Some(percent) = self.hass.room_volume(room).await.filter(|&percent| percent != self.volume(room)) {
-            self.keep_volume(room, percent).await;
-        }
-    }
-
     pub(super) async fn change_volume(&self, change: Volume, origin: &Origin) -> StepOutcome {
         let Some(room) = &origin.asker.room else {
             return StepOutcome::Broke("I have no speaker of my own here.".into());
@@ -38,14 +30,11 @@ impl Executor {
             Volume::Down => self.volume(room).saturating_sub(STEP),
         };
         let percent = percent.clamp(QUIETEST, 100);
-        if !self.hass.set_room_volume(room, percent).await {
-            return StepOutcome::Broke("I couldn't change my volume.".into());
-        }
-        self.keep_volume(room, percent).await;
+        self.set_volume(room, percent).await;
         StepOutcome::Volume(percent)
     }
 
-    async fn keep_volume(&self, room: &str, percent: u8) {
+    pub(crate) async fn set_volume(&self, room: &str, percent: u8) {
         let all = self.with_volumes(|all| {
             all.insert(room.into(), percent);
             all.clone()

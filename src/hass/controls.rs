@@ -124,7 +124,7 @@ impl Client {
     }
 }
 
-pub(super) async fn create(socket: &Socket, id: &EntityId, fields: &Value, initial: Value) -> Result<(), Fault> {
+async fn create(socket: &Socket, id: &EntityId, fields: &Value, initial: Value) -> Result<(), Fault> {
     let (domain, key) = (id.domain(), format!("{}_id", id.domain()));
     let send = |verb: &str, mut message: Value| {
         message["type"] = format!("{domain}/{verb}").into();

@@ -43,6 +43,7 @@ use crate::{
     turn::{Events, Part},
 };
 use rest::Rest;
+pub(crate) use rooms::ROOM_MANUFACTURER;
 pub(crate) use sentences::Recognised;
 pub(crate) use settings::Settings;
 use settings::Transport;
@@ -91,6 +92,8 @@ struct Shared {
     taught: watch::Sender<Vec<Lesson>>,
     desks: watch::Sender<Vec<Desk>>,
     lowered: watch::Sender<BTreeMap<EntityId, Lowered>>,
+    /// The names of the rooms that this bridge serves as devices, by their MAC addresses.
+    own_rooms: parking_lot::Mutex<BTreeMap<String, String>>,
     status: watch::Sender<Status>,
     /// Asks the link to try again now.
     wanted: Notify,
@@ -122,6 +125,7 @@ impl Client {
             taught: watch::Sender::default(),
             desks: watch::Sender::default(),
             lowered: watch::Sender::default(),
+            own_rooms: Default::default(),
             home: watch::Sender::new(home),
             status: watch::Sender::new(Status::Connecting),
             wanted: Notify::new(),

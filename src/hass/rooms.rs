@@ -1,62 +1,70 @@
-//! Each room's two entities in Home Assistant: what it is doing, and its volume. Making them takes an admin's token,
-//! and without one nothing is tried.
+//! The bridge's own rooms as Home Assistant's devices: which those are, and the sounds that it gives them to play.
+//! A sound is only ever fetched from the address that is set for Home Assistant, whatever its URL names.
 
 use std::time::Duration;
 
-use serde_json::json;
-use tokio::time::timeout;
+use serde_json::Value;
+use url::{Position, Url};
 
-use super::{Client, controls, rest::REQUEST_WAIT};
-use crate::{home::EntityId, plan::Call, turn::RoomState};
+use super::{Client, Fault};
+use crate::error::{Error, Result};
 
-/// A reply may be waiting.
-const VOLUME_WAIT: Duration = Duration::from_millis(500);
+pub(crate) const ROOM_MANUFACTURER: &str = "voice-bridge";
+/// Speech, and any other media as Home Assistant has converted it. The token must reach no other part of its API.
+const MEDIA_PATHS: [&str; 3] = ["/api/tts_proxy/", "/api/esphome/ffmpeg_proxy/", "/api/assist_satellite/"];
+const MEDIA_WAIT: Duration = Duration::from_secs(20);
 
 impl Client {
-    /// With no state, the room is gone. `false` if it is worth trying again.
-    pub(crate) async fn show_room(&self, room: &str, state: Option<RoomState>) -> bool {
-        let state = state.map_or(json!("unavailable"), |state| json!(state));
-        let body = json!({"state": state, "attributes": {"friendly_name": format!("Voice {room}"), "icon": "mdi:account-voice"}});
-        let (rest, path) = (&self.0.rest, format!("/api/states/sensor.voice_{}", slug(room)));
-        rest.as_admin(rest.post(&path, &body, REQUEST_WAIT)).await.is_some() || !rest.may_be_admin()
+    pub(crate) fn note_own_room(&self, mac_address: String, room: &str) {
+        self.0.own_rooms.lock().insert(mac_address, room.into());
     }
 
-    pub(crate) async fn offer_room_volume(&self, room: &str, percent: u8) {
-        let id = helper(room);
-        let is_wanted = self.0.rest.may_be_admin() && self.home().entity(&id).is_none();
-        let Some(socket) = self.socket().filter(|_| is_wanted) else { return };
-        // The id follows from the name.
-        let name = format!("Voice volume {}", slug(room).replace('_', " "));
-        let fields = json!({"name": name, "min": 0, "max": 100, "step": 5, "unit_of_measurement": "%", "icon": "mdi:volume-high"});
-        if let Err(fault) = controls::create(&socket, &id, &fields, percent.into()).await {
-            tracing::warn!("Home Assistant would not create {id}: {fault:?}");
+    /// The name of the room that this device is, if it is one of this bridge's.
+    pub(crate) fn room_of(&self, device: &str) -> Option<String> {
+        let mac_address = self.home().layout.room_devices.get(device).cloned()?;
+        self.0.own_rooms.lock().get(&mac_address).cloned()
+    }
+
+    pub(crate) async fn media(&self, url: &str) -> Result<Vec<u8>> {
+        let path = media_path(url).ok_or_else(|| {
+            Error::new(
+                "Home Assistant does not serve that sound",
+                "enable the device's Speaker, which has it converted",
+            )
+        })?;
+        self.0.rest.download(&path, MEDIA_WAIT).await.map_err(|fault| match fault {
+            Fault::NoAnswer | Fault::Rejected(_) => Error::new(
+                "Home Assistant did not give the whole sound in time",
+                "see its log, and give a short file rather than a stream",
+            ),
+            fault => self.0.rest.explain(fault),
+        })
+    }
+}
+
+/// For a row of the device registry that is some bridge's room.
+pub(super) fn mac_address(row: &Value) -> Option<String> {
+    let connections = row["connections"].as_array().filter(|_| row["manufacturer"] == ROOM_MANUFACTURER)?;
+    connections.iter().find(|connection| connection[0] == "mac")?[1].as_str().map(str::to_owned)
+}
+
+fn media_path(url: &str) -> Option<String> {
+    let url = Url::parse(url).ok()?;
+    // A proxy on the way may decode an escaped slash.
+    let is_media = MEDIA_PATHS.iter().any(|path| url.path().starts_with(path)) && !url.path().contains(['%', '\\']);
+    is_media.then(|| url[Position::BeforePath..Position::AfterQuery].into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_path_of_a_sound_counts_and_only_a_sounds_path() {
+        assert_eq!(media_path("https://elsewhere.test/api/tts_proxy/a.wav?b=c#d").unwrap(), "/api/tts_proxy/a.wav?b=c");
+        for path in ["/bell.mp3", "/api/states", "/api/tts_proxy/../states", "/api/tts_proxy/..%2Fstates"] {
+            assert_eq!(media_path(&format!("http://ha.test{path}")), None, "{path}");
         }
+        assert_eq!(["", "file:///bell.wav"].map(media_path), [None, None]);
     }
-
-    /// The helper is not exposed, so its changes are not pushed.
-    pub(crate) async fn room_volume(&self, room: &str) -> Option<u8> {
-        let id = Some(helper(room)).filter(|id| self.synced() && self.home().entity(id).is_some())?;
-        let state = timeout(VOLUME_WAIT, self.0.rest.get(&format!("/api/states/{id}"))).await.ok()?.ok()?;
-        Some(state["state"].as_str()?.parse::<f64>().ok()?.clamp(0.0, 100.0) as u8)
-    }
-
-    /// `false` if there is a helper, and it would undo the change.
-    pub(crate) async fn set_room_volume(&self, room: &str, percent: u8) -> bool {
-        let call = Call::on(&helper(room), "set_value").with("value", percent);
-        let has_helper = self.home().entity(&helper(room)).is_some();
-        !has_helper || self.call(&call, false, REQUEST_WAIT).await.is_ok()
-    }
-}
-
-fn helper(room: &str) -> EntityId {
-    format!("input_number.voice_volume_{}", slug(room)).into()
-}
-
-fn slug(room: &str) -> String {
-    let plain = deunicode::deunicode(room).to_lowercase();
-    plain
-        .split(|letter: char| !letter.is_ascii_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .collect::<Vec<_>>()
-        .join("_")
 }

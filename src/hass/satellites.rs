@@ -20,16 +20,22 @@ const LOOK_EVERY: Duration = Duration::from_millis(500);
 const SPEECH_WAIT: Duration = Duration::from_secs(60);
 
 impl Client {
-    /// The satellites among these that can announce now. A telephone would ring, so it is left out.
+    /// The satellites among these that can announce now. A telephone would ring, so it is left out, and so are the
+    /// bridge's own rooms, which would say everything twice.
     pub(crate) async fn satellites(&self, wanted: impl Fn(&Entity) -> bool) -> Vec<EntityId> {
         let announces = |entity: &&Entity| {
             entity.state.number("supported_features").is_some_and(|bits| bits as u64 & ANNOUNCE_FEATURE != 0)
         };
-        let ids: Vec<_> = {
+        let mut ids: Vec<_> = {
             let home = self.home();
             let all = home.in_domain("assist_satellite").iter();
             all.filter(announces).filter(|entity| wanted(entity)).map(|entity| entity.id.clone()).collect()
         };
+        let is_own_room = |id: &EntityId| {
+            let device = self.home().entity(id).and_then(|entity| entity.device.clone());
+            device.is_some_and(|device| self.room_of(&device).is_some())
+        };
+        ids.retain(|id| !is_own_room(id));
         let entries = match self.socket().filter(|_| !ids.is_empty()) {
             Some(socket) => {
                 let ask = json!({"type": "config/entity_registry/get_entries", "entity_ids": ids});

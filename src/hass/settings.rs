@@ -24,6 +24,17 @@ pub(crate) struct Settings {
     pub(super) supervisor: Option<Supervisor>,
 }
 
+impl Settings {
+    pub(crate) fn is_on_loopback(&self) -> bool {
+        let url = self.url.as_ref().and_then(|address| Url::parse(&address.0).ok());
+        url.as_ref().and_then(Url::host).is_some_and(|host| match host {
+            Host::Domain(name) => name == "localhost",
+            Host::Ipv4(address) => address.is_loopback(),
+            Host::Ipv6(address) => address.is_loopback(),
+        })
+    }
+}
+
 #[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum Transport {

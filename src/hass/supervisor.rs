@@ -55,6 +55,29 @@ impl Settings {
         self.supervisor = Some(supervisor);
     }
 
+    pub(crate) fn is_app(&self) -> bool {
+        self.supervisor.is_some()
+    }
+
+    /// The value of one of the app's options. If it has none, `fresh` is saved there, for its owner to read.
+    pub(crate) async fn app_option_or(&self, name: &str, fresh: &str) -> Result<String> {
+        let failed = || {
+            let help = format!("if this lasts, set {name} on the app's Configuration tab yourself");
+            Error::new(format!("the Supervisor has not saved the option {name} yet"), help)
+        };
+        let supervisor = self.supervisor.as_ref().ok_or_else(failed)?;
+        let (url, token) = (Some(Address(supervisor.url.clone())), Some(supervisor.token.clone()));
+        let rest = Rest::new(&Self { url, token, ..Self::default() })?;
+        let info = rest.get("/addons/self/info").await.map_err(|_| failed())?;
+        let mut options = info["data"]["options"].as_object().cloned().ok_or_else(failed)?;
+        if let Some(value) = options.get(name).and_then(|value| value.as_str()).filter(|value| !value.is_empty()) {
+            return Ok(value.into());
+        }
+        options.insert(name.into(), fresh.into());
+        rest.post("/addons/self/options", &json!({"options": options}), REQUEST_WAIT).await.map_err(|_| failed())?;
+        Ok(fresh.into())
+    }
+
     /// In an app, has Home Assistant discover the Wyoming service. It tries in the background until that is accepted.
     pub(crate) fn announce_wyoming(&self, listening: Option<SocketAddr>) -> Result<()> {
         let (Some(supervisor), Some(listening)) = (&self.supervisor, listening) else { return Ok(()) };

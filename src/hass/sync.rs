@@ -153,6 +153,8 @@ async fn registries(socket: &Socket, admin: bool) -> Result<Layout, Fault> {
     }
     let mut layout = Layout { floors, areas, entries, scripts, ..Layout::default() };
     layout.devices = devices.keys().filter_map(|id| Some((id.clone(), area_of(id)?.into()))).collect();
+    layout.room_devices =
+        device_rows.iter().filter_map(|row| Some((text(&row["id"])?, super::rooms::mac_address(row)?))).collect();
     sentences::lend_devices(&mut layout);
     Ok(layout)
 }

@@ -6,6 +6,6 @@ mod silero;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use settings::Settings;
+pub(crate) use settings::{MOST_WORDS, Settings};
 pub(crate) use silero::silero;
 pub(crate) use voice_bridge_core::listen::*;

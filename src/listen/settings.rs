@@ -15,7 +15,7 @@ use super::Sensitivity;
 
 const DEFAULT_WORD: &str = "okay_nabu";
 /// Each takes its share of a core, and brings its own false wakes.
-const MOST_WORDS: usize = 3;
+pub(crate) const MOST_WORDS: usize = 3;
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -57,6 +57,11 @@ impl Settings {
     /// Whether only a button wakes the room.
     pub(crate) fn is_off(&self) -> bool {
         self.words.is_empty()
+    }
+
+    /// For a word that was chosen later. The built-in engine listens for it, unless it is one of these settings' own.
+    pub(crate) fn for_choice(&self, is_own: bool, sensitivity: Sensitivity) -> Self {
+        Self { sensitivity, ..if is_own { self.clone() } else { Self::default() } }
     }
 
     pub(crate) fn wants_porcupine(&self, word: &str) -> bool {

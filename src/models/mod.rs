@@ -130,6 +130,11 @@ impl Store {
     }
 }
 
+/// The names of the built-in wake words.
+pub(crate) fn wake_words() -> Vec<String> {
+    Catalogue::built_in().of_kind(Kind::WakeWord).map(|model| model.name.clone()).collect()
+}
+
 fn state(found: Found<()>) -> State {
     match found {
         Some(Ok(())) => State::Ready,

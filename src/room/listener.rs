@@ -6,14 +6,14 @@ use std::{sync::Arc, time::Duration};
 use tokio::sync::mpsc;
 
 use super::{
-    Meter, Overlap,
+    Meter, Overlap, WakeChoice,
     duplex::Duplex,
     loudness::{Loudness, PRESSED_DB, SILENT_DB},
 };
 use crate::{
     device::audio::{self, Playback},
     error::Result,
-    listen::{Candidate, Echo, Expect, Listener, ListenerEvent},
+    listen::{Candidate, Echo, Expect, Listener, ListenerEvent, WakeWords},
 };
 
 /// About two seconds of a local microphone.
@@ -38,6 +38,8 @@ pub(crate) enum Input {
         number: u64,
         log_p: Option<f32>,
     },
+    /// These take the place of the listener's own.
+    WakeWords(Box<WakeWords>),
     WaitLonger,
     StopListening,
     /// This and `Resume` queue with the sound, so that they take effect at the right sample.
@@ -59,6 +61,7 @@ pub(crate) struct ListenerHandle {
     pub(crate) events: mpsc::Receiver<ListenerEvent>,
     pub(crate) candidates: mpsc::Receiver<Candidate>,
     pub(crate) meter: Arc<Meter>,
+    pub(crate) wake: WakeChoice,
     /// Whether the listener is given what the room's speaker plays, as a satellite's is not.
     pub(super) cancels_echo: bool,
 }
@@ -87,7 +90,14 @@ impl ListenerHandle {
         let meter = Arc::new(Meter::default());
         let (candidates, to_check) = mpsc::channel(CANDIDATE_QUEUE);
         (
-            Self { input, events, candidates: to_check, meter: meter.clone(), cancels_echo: true },
+            Self {
+                input,
+                events,
+                candidates: to_check,
+                meter: meter.clone(),
+                wake: WakeChoice::default(),
+                cancels_echo: true,
+            },
             ListenerPorts { inputs, sender, candidates, meter },
         )
     }
@@ -135,6 +145,7 @@ impl MeteredListener {
                 return Vec::from_iter(listener.woken());
             }
             Input::Checked { number, log_p } => listener.checked(number, log_p),
+            Input::WakeWords(words) => listener.change_wake_words(*words),
             Input::Release => listener.release(),
             Input::Gap => return Vec::from_iter(self.duplex.interrupt(listener)),
             Input::WaitLonger => listener.wait_longer(),

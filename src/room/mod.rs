@@ -1,7 +1,9 @@
 //! One room's loop: wake, listen, take a turn, answer. Sound reaches it over a channel, so its microphone may be
 //! anywhere. Its own reply must never wake it, stop it or answer it.
 
+mod adjustments;
 mod agent;
+mod announcement;
 mod arbiter;
 mod ducking;
 mod duplex;
@@ -14,7 +16,6 @@ mod player;
 mod ready_replies;
 mod registry;
 mod ringing;
-mod sensors;
 mod services;
 mod settings;
 mod speaking;
@@ -23,6 +24,7 @@ mod tests;
 mod utterance;
 mod volume;
 mod wake_check;
+mod wake_choice;
 
 use std::{sync::Arc, time::Duration};
 
@@ -34,7 +36,9 @@ use crate::{
     plan::Ending,
     turn::{Event, Events, Record, RoomState},
 };
+pub(crate) use adjustments::{Adjustment, Adjustments};
 pub(crate) use agent::{Agent, AgentGuess, AssistantAgent, recognise_with_fingerprint};
+pub(crate) use announcement::{Announcement, Expects};
 pub(crate) use arbiter::Arbiter;
 use arbiter::{Bid, Words};
 pub(crate) use duplex::Overlap;
@@ -45,13 +49,14 @@ use player::{Player, ReplyPlayer};
 pub(crate) use player::{Playing, SpeakerLink};
 pub(crate) use registry::{Handle, Rooms};
 pub(crate) use ringing::{Ringer, Ringing};
-pub(crate) use sensors::RoomSensors;
 pub(crate) use services::RoomServices;
 pub(crate) use settings::{LOCAL_ROOM, Name, Named, Settings, key};
 use speaking::{Purpose, Said};
+pub(crate) use volume::Hours;
+pub(crate) use wake_choice::{Wake, WakeChoice};
 
 /// Without a limit, a television could keep the bridge asking and listening for ever.
-const MOST_QUESTIONS: u32 = 3;
+pub(crate) const MOST_QUESTIONS: u32 = 3;
 const MOST_NOTICES: usize = 16;
 /// The listener's own limits count samples, so they never run out while there is no microphone.
 const LISTENER_WAIT: Duration = Duration::from_secs(30);
@@ -65,6 +70,7 @@ pub(crate) struct Room<A, P> {
     events: Events,
     notices: mpsc::Receiver<Notice>,
     state: watch::Sender<RoomState>,
+    adjustments: Adjustments,
     arbiter: Arbiter,
     bid: Bid,
     /// The echo canceller learns the room from its first whole reply.
@@ -87,6 +93,7 @@ impl<A: Agent, P: Player> Room<A, P> {
             name: name.into(),
             area: settings.area.clone(),
             meter: listener.meter.clone(),
+            wake: listener.wake.clone(),
             state: state.subscribe(),
             input: listener.input.downgrade(),
             notices: post,
@@ -105,6 +112,7 @@ impl<A: Agent, P: Player> Room<A, P> {
                 events,
                 notices,
                 state,
+                adjustments: rooms.adjustments.clone(),
                 arbiter,
                 bid,
                 knows_its_echo: false,
@@ -136,11 +144,12 @@ impl<A: Agent, P: Player> Room<A, P> {
                 },
                 Some(notice) = self.notices.recv() => match notice {
                     Notice::Say(text) => {
-                        if self.announce(&text, Chime::Failure, Purpose::Statement).await == Said::Overtaken {
+                        if self.say(&text, Chime::Failure, Purpose::Statement).await == Said::Overtaken {
                             let turn = self.hear_utterance().await;
                             self.converse(turn).await;
                         }
                     }
+                    Notice::Play(announcement, audience) => self.play_announcement(announcement, audience).await,
                     Notice::Ring(ringing, rung) => self.ring(&ringing, rung).await,
                 },
             }
@@ -196,11 +205,6 @@ impl<A: Agent, P: Player> Room<A, P> {
         }
         let chime = if succeeded && !asking { Chime::Success } else { Chime::Failure };
         (if self.player.only_chimes(record) { "" } else { record.spoken() }, chime)
-    }
-
-    async fn announce(&mut self, text: &str, or_else: Chime, purpose: Purpose) -> Said {
-        self.player.refresh_volume().await;
-        self.say(text, or_else, purpose).await
     }
 
     async fn listen_for_wake_word(&self) {

@@ -8,7 +8,7 @@ use tokio::{
     time::{sleep, timeout},
 };
 
-use super::{Handle, LOCAL_ROOM, Ringing, RoomServices};
+use super::{Announcement, Handle, LOCAL_ROOM, Ringing, RoomServices, announcement::Audience};
 use crate::{
     device::audio::{Chime, Speaker},
     home::AreaId,
@@ -22,6 +22,7 @@ const PROBE_EVERY: Duration = Duration::from_secs(15);
 
 pub(super) enum Notice {
     Say(String),
+    Play(Announcement, Audience),
     /// The room answers with whether someone stopped it, and does not if it went away first. It rings only for as
     /// long as the answer is waited for.
     Ring(Ringing, oneshot::Sender<bool>),

@@ -44,8 +44,6 @@ pub(crate) trait Player: Clone + Send + Sync + 'static {
     /// Starts to fetch words that may soon be said.
     fn prepare(&self, text: &str);
 
-    fn refresh_volume(&self) -> impl Future<Output = ()> + Send;
-
     /// Whether replies go to the room's own speaker, and not to a media player.
     fn speaks_in_the_room(&self) -> bool;
 
@@ -54,6 +52,9 @@ pub(crate) trait Player: Clone + Send + Sync + 'static {
 
     /// A ring has its sound first, and then its words if they can be had.
     fn say(&self, text: &str, or_else: Chime, is_ring: bool) -> impl Future<Output = Echo> + Send;
+
+    /// On the room's own speaker.
+    fn play_recording(&self, sound: Sound) -> impl Future<Output = Echo> + Send;
 }
 
 #[derive(Clone)]
@@ -71,16 +72,10 @@ impl Player for ReplyPlayer {
             let (player, gain) = (self.clone(), self.services.gain(&self.room, &self.settings, false));
             tokio::spawn(async move { player.play(Chime::Wake.sound(), &[], gain).await });
         }
-        let player = self.clone();
-        tokio::spawn(async move { player.refresh_volume().await });
     }
 
     fn prepare(&self, text: &str) {
         self.voice.prepare(text);
-    }
-
-    async fn refresh_volume(&self) {
-        self.services.assistant.executor().refresh_volume(&self.room).await;
     }
 
     fn speaks_in_the_room(&self) -> bool {
@@ -108,6 +103,10 @@ impl Player for ReplyPlayer {
             Some(Speech::OnPlayer { lasts }) => Echo::Coming { lasts },
             None => self.play(or_else.sound(), &[], gain).await,
         }
+    }
+
+    async fn play_recording(&self, sound: Sound) -> Echo {
+        self.play(sound, &[], self.services.gain(&self.room, &self.settings, false)).await
     }
 }
 

@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use tokio::sync::{mpsc, watch};
 
-use super::{Arbiter, Input, Meter, Settings, notices::Notice, settings::key};
-use crate::turn::RoomState;
+use super::{Adjustments, Arbiter, Input, Meter, Settings, WakeChoice, notices::Notice, settings::key};
+use crate::turn::{Context, RoomState};
 
 #[derive(Clone, Default)]
 pub(crate) struct Rooms {
     handles: watch::Sender<Vec<Handle>>,
     pub(crate) arbiter: Arbiter,
+    pub(crate) adjustments: Adjustments,
     /// It has a receiver for each utterance that is being heard outside the rooms.
     elsewhere: watch::Sender<()>,
 }
@@ -21,6 +22,7 @@ pub(crate) struct Handle {
     pub(crate) area: Option<String>,
     pub(crate) meter: Arc<Meter>,
     pub(crate) settings: Arc<Settings>,
+    pub(crate) wake: WakeChoice,
     pub(super) state: watch::Receiver<RoomState>,
     pub(super) input: mpsc::WeakSender<Input>,
     pub(super) notices: mpsc::Sender<Notice>,
@@ -29,6 +31,11 @@ pub(crate) struct Handle {
 impl Rooms {
     pub(crate) fn all(&self) -> Vec<Handle> {
         self.handles.borrow().iter().filter(|room| room.is_up()).cloned().collect()
+    }
+
+    /// It changes whenever a room comes up.
+    pub(crate) fn arrivals(&self) -> watch::Receiver<Vec<Handle>> {
+        self.handles.subscribe()
     }
 
     /// In any letter case.
@@ -72,6 +79,15 @@ impl Handle {
     /// It is closed once the room has gone.
     pub(crate) fn states(&self) -> watch::Receiver<RoomState> {
         self.state.clone()
+    }
+
+    pub(crate) async fn gone(&self) {
+        self.notices.closed().await;
+    }
+
+    /// The context of a turn that is spoken here.
+    pub(crate) fn context(&self, dry_run: bool) -> Context {
+        self.settings.context_in(&self.name, dry_run)
     }
 
     /// Whether the room took it. It does not once it is gone or far behind.

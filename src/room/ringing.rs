@@ -80,11 +80,7 @@ impl<A: Agent, P: Player> Room<A, P> {
             }
             let (text, sound) = ringing.ring(rings);
             rings = rings.saturating_add(1);
-            let mut said = match ringer {
-                // Its volume is its own, so it need not wait for Home Assistant's.
-                Ringer::Alarm => self.say(text, sound, Purpose::Ring(ringer)).await,
-                _ => self.announce(text, sound, Purpose::Ring(ringer)).await,
-            };
+            let mut said = self.say(text, sound, Purpose::Ring(ringer)).await;
             if matches!(said, Said::Enough | Said::Overtaken) {
                 let Gap { speech, woke } = self.listen_between_rings(said == Said::Overtaken).await;
                 match self.overheard(speech.as_deref(), ringer).await {

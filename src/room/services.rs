@@ -32,13 +32,14 @@ impl RoomServices {
         if settings.media_player.is_some() || name != LOCAL_ROOM {
             voice = voice.on_player(settings.media_player.clone());
         }
-        let (conversation, room) = (format!("room {name}"), Some(name.to_owned()));
-        let agent = self.agent(Context { conversation, room, dry_run: self.dry_run, ..settings.context() });
+        let agent = self.agent(settings.context_in(name, self.dry_run));
         listener.check_wakes_with(agent.transcriber.clone().in_own_lane());
         let settings = Arc::new(settings.clone());
         let player =
             ReplyPlayer { room: name.into(), settings: settings.clone(), services: self.clone(), voice, speaker };
-        Room::open(name, settings, listener, agent, player, &self.rooms, &self.events)
+        let (room, handle) = Room::open(name, settings, listener, agent, player, &self.rooms, &self.events);
+        tokio::spawn(self.rooms.adjustments.clone().follow(handle.clone()));
+        (room, handle)
     }
 
     /// It has its own place in Whisper's queue.
@@ -50,6 +51,8 @@ impl RoomServices {
     /// What to multiply a room's sounds by now.
     pub(crate) fn gain(&self, room: &str, settings: &Settings, is_timer: bool) -> f32 {
         let now = self.assistant.hass().home().now().time();
+        let mut settings = settings.clone();
+        settings.quiet_hours = self.rooms.adjustments.quiet_hours(room, &settings);
         settings.gain(self.assistant.executor().volume(room), now, is_timer)
     }
 }

@@ -64,6 +64,10 @@ impl Settings {
         let limits = self.name.clone().map_or(Limits::Local, Limits::Room);
         Context { area, default_player, limits, access: Arc::new(self.access.clone()), ..Context::default() }
     }
+
+    pub(super) fn context_in(&self, room: &str, dry_run: bool) -> Context {
+        Context { conversation: format!("room {room}"), room: Some(room.into()), dry_run, ..self.context() }
+    }
 }
 
 /// Added to how loudly a room heard the wake word, to even out unlike microphones.

@@ -9,7 +9,7 @@ use tokio::time::timeout;
 use super::{Agent, Input, Overlap, Player, Ringer, Room};
 use crate::{
     assistant::Interjection,
-    device::audio::Chime,
+    device::audio::{Chime, Sound},
     listen::{Echo, Expect, ListenerEvent, Overheard, mentions_a_wake_word},
     turn::{Record, RoomState},
 };
@@ -65,6 +65,17 @@ enum End {
 impl<A: Agent, P: Player> Room<A, P> {
     /// Says `text`, or plays the chime if that is empty or cannot be spoken.
     pub(super) async fn say(&mut self, text: &str, or_else: Chime, purpose: Purpose) -> Said {
+        self.say_or_play(text, None, or_else, purpose).await
+    }
+
+    /// With a `recording`, that is played, and `text` is only what it says.
+    pub(super) async fn say_or_play(
+        &mut self,
+        text: &str,
+        recording: Option<Sound>,
+        or_else: Chime,
+        purpose: Purpose,
+    ) -> Said {
         self.tell(Input::Deafen).await;
         let overlap = if purpose == Purpose::Confirmation { Overlap::LastWords } else { Overlap::Any };
         // A moment of lost sound lets some echo through, and the wake word is built to be heard through anything.
@@ -72,7 +83,7 @@ impl<A: Agent, P: Player> Room<A, P> {
             self.tell(Input::Overhear(overlap)).await;
         }
         let next = if purpose == Purpose::Statement { Expect::WakeWord } else { Expect::Answer };
-        match self.play(text, or_else, purpose, &mut false).await {
+        match self.play(text, recording, or_else, purpose, &mut false).await {
             End::Played(echo) => self.tell(Input::Resume(echo, next)).await,
             End::Answered { began } => {
                 self.tell(Input::AnswerBegan(began)).await;
@@ -106,7 +117,7 @@ impl<A: Agent, P: Player> Room<A, P> {
     pub(super) async fn answer_while_listening(&mut self, record: &Record) -> Meanwhile {
         let ((words, chime), mut is_open) = (self.conclude(record), true);
         self.tell(Input::Overhear(Overlap::Any)).await;
-        match self.play(words, chime, Purpose::Statement, &mut is_open).await {
+        match self.play(words, None, chime, Purpose::Statement, &mut is_open).await {
             End::Played(_) if is_open => Meanwhile::Nothing,
             End::Played(_) => Meanwhile::Ended,
             End::WentOn => Meanwhile::WentOn,
@@ -119,15 +130,33 @@ impl<A: Agent, P: Player> Room<A, P> {
     }
 
     /// For a listener that is deaf, and stays so. Whether the button stopped it.
-    pub(super) async fn say_unheard(&mut self, text: &str, or_else: Chime, purpose: Purpose) -> bool {
-        matches!(self.play(text, or_else, purpose, &mut false).await, End::Stopped)
+    pub(super) async fn say_unheard(
+        &mut self,
+        text: &str,
+        recording: Option<Sound>,
+        or_else: Chime,
+        purpose: Purpose,
+    ) -> bool {
+        matches!(self.play(text, recording, or_else, purpose, &mut false).await, End::Stopped)
     }
 
     /// `is_open` follows whether the listener's utterance can still go on.
-    async fn play(&mut self, text: &str, or_else: Chime, purpose: Purpose, is_open: &mut bool) -> End {
+    async fn play(
+        &mut self,
+        text: &str,
+        recording: Option<Sound>,
+        or_else: Chime,
+        purpose: Purpose,
+        is_open: &mut bool,
+    ) -> End {
         self.enter(RoomState::Speaking);
         let player = self.player.clone();
-        let mut playing = pin!(player.say(text, or_else, matches!(purpose, Purpose::Ring(_))));
+        let mut playing = pin!(async {
+            match recording {
+                Some(sound) => player.play_recording(sound).await,
+                None => player.say(text, or_else, matches!(purpose, Purpose::Ring(_))).await,
+            }
+        });
         let (mut played, mut checking, mut waiting, mut is_over_reply) = (None, None, None, *is_open);
         loop {
             if checking.is_none() {

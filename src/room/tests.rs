@@ -1,5 +1,7 @@
 //! The room's loop on a paused clock, with a script for its listener and stand-ins for the assistant and the speaker.
 
+mod devices;
+
 use parking_lot::Mutex;
 use tokio::{
     sync::oneshot,
@@ -168,7 +170,11 @@ impl Player for StandIn {
         self.note(format!("prepare {text}"));
     }
 
-    async fn refresh_volume(&self) {}
+    async fn play_recording(&self, _: crate::device::audio::Sound) -> Echo {
+        self.note("play".into());
+        sleep(SPEAKING).await;
+        Echo::Fading
+    }
 
     fn speaks_in_the_room(&self) -> bool {
         true

@@ -1,7 +1,7 @@
 //! How loudly a room speaks at a given time, and when a chime says enough. It reads no clock.
 
 use jiff::civil::Time;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::Settings;
 use crate::{
@@ -32,9 +32,15 @@ impl TryFrom<i64> for Percent {
     }
 }
 
-#[derive(Debug, Clone, Copy, Deserialize)]
-#[serde(try_from = "String")]
-pub(super) struct Hours(Time, Time);
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub(crate) struct Hours(Time, Time);
+
+impl From<Hours> for String {
+    fn from(Hours(from, to): Hours) -> Self {
+        format!("{}-{}", from.strftime("%H:%M"), to.strftime("%H:%M"))
+    }
+}
 
 impl TryFrom<String> for Hours {
     type Error = &'static str;

@@ -25,6 +25,8 @@ pub(crate) enum Part {
     Controls,
     /// The events that are fired in Home Assistant.
     Automations,
+    /// The rooms as ESPHome devices.
+    Devices,
     /// A node's connection to its bridge.
     Bridge,
     /// The bridge's own tasks and threads.
@@ -48,6 +50,6 @@ pub(crate) enum RoomState {
     Listening,
     Thinking,
     Speaking,
-    /// Voice is switched off in Home Assistant.
+    /// It is muted, or voice is switched off, in Home Assistant.
     Muted,
 }

@@ -20,7 +20,7 @@ pub(super) fn chunks(samples: &[f32], rate: u32) -> impl Iterator<Item = Event> 
         .map(move |chunk| Event::AudioChunk { format: AudioFormat::mono(rate), pcm: write(chunk) })
 }
 
-pub(super) fn write(samples: &[f32]) -> Vec<u8> {
+pub(crate) fn write(samples: &[f32]) -> Vec<u8> {
     samples.iter().flat_map(|sample| ((sample * 32_768.0).round() as i16).to_le_bytes()).collect()
 }
 

@@ -10,10 +10,10 @@ use parking_lot::Mutex;
 const EVERY: Duration = Duration::from_secs(1);
 
 #[derive(Default)]
-pub(super) struct RefusalLog(Mutex<Option<Instant>>);
+pub(crate) struct RefusalLog(Mutex<Option<Instant>>);
 
 impl RefusalLog {
-    pub(super) fn log(&self, why: fmt::Arguments) {
+    pub(crate) fn log(&self, why: fmt::Arguments) {
         if self.is_due(Instant::now()) {
             tracing::warn!("refused {why}");
         }

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::{
     console::Browser,
-    rig::{Client, Home, Reply, SoundCard, Supervisor, free_address},
+    rig::{Client, Device, Home, Reply, SoundCard, Supervisor, free_address, free_ports, wait_until},
 };
 
 /// Asks for the history as ingress would, from this address on loopback.
@@ -38,6 +38,8 @@ fn the_app_starts_from_its_options_announces_itself_and_trusts_only_the_supervis
     drop(plain);
 
     let bridge = bridge.env("HA_URL", "").env("HA_TOKEN", "");
+    let port = free_ports(1);
+    let bridge = bridge.env("VOICE_BRIDGE_ESPHOME__LISTEN", format!("127.0.0.1:{port}"));
     let start = |options: &str| {
         let options = bridge.file("options.json", options.as_bytes());
         bridge.start(&["--json", "app", "--options", &options, "--supervisor", supervisor.address()])
@@ -70,6 +72,11 @@ fn the_app_starts_from_its_options_announces_itself_and_trusts_only_the_supervis
     home.has("lock.back_door", "locked");
     card.spoken_reply();
     assert!(bridge.path("home.json").exists(), "it syncs over WebSocket, and keeps its data beside the options");
+
+    wait_until("the room is served", || TcpStream::connect(("127.0.0.1", port)).is_ok());
+    let shown = supervisor.options();
+    assert_eq!(shown["area"], "Kitchen", "the key is saved beside the other options");
+    drop(Device::add(&home, port, shown["esphome_key"].as_str().unwrap()).unwrap());
 
     Reply::to(as_ingress("127.0.0.1", &url)).is(200);
     Reply::to(as_ingress("127.0.0.2", &url)).refuses(401, "token");

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use crate::rig::{Bridge, Home, Process, SoundCard, wait_until};
+use crate::rig::{Bridge, Client, Home, Process, SoundCard, wait_until};
 
 struct Screen {
     display: String,
@@ -40,8 +40,8 @@ fn a_program_on_a_node_is_opened_found_and_closed_by_voice() {
     let say = |command| {
         card.command(command);
         let turn = running.next_turn();
-        home.reaches("sensor.voice_kitchen", "speaking");
-        home.reaches("sensor.voice_kitchen", "idle");
+        Client::of(&bridge).room_reaches("Kitchen", "speaking");
+        Client::of(&bridge).room_reaches("Kitchen", "idle");
         turn
     };
 

@@ -1,8 +1,8 @@
-//! Living with it: music, volume, a room's state, and what a room may do.
+//! Living with it: music, volume, and what a room may do.
 
 use serde_json::json;
 
-use crate::rig::{Home, SoundCard, speech, wait_until};
+use crate::rig::{Client, Home, SoundCard, speech, wait_until};
 
 const SPEAKER: &str = "media_player.kitchen_radio";
 
@@ -21,7 +21,7 @@ fn music_makes_way_and_always_comes_back() {
         |level| wait_until("it is back", || volume(&home) == level),
     );
     let settles = |level| {
-        home.reaches("sensor.voice_local", "idle");
+        Client::of(&bridge).room_reaches("local", "idle");
         is_at(level);
     };
     home.fault("switch.coffee_maker", "failing");
@@ -36,7 +36,7 @@ fn music_makes_way_and_always_comes_back() {
 
     card.say(&["Okay Nabu."]);
     is_lowered();
-    home.reaches("sensor.voice_local", "listening");
+    Client::of(&bridge).room_reaches("local", "listening");
     settles(0.6);
 
     card.say(&["Okay Nabu."]);
@@ -53,7 +53,6 @@ fn music_makes_way_and_always_comes_back() {
 
     card.command("Speak more quietly.");
     running.next_turn().is("done").says("85 percent");
-    home.has("input_number.voice_volume_local", "85.0");
 
     // The second signal ends it in the middle of the turn.
     settles(0.5);
@@ -63,7 +62,6 @@ fn music_makes_way_and_always_comes_back() {
     running.signal("INT");
     running.finish();
     is_at(0.5);
-    home.has("sensor.voice_local", "unavailable");
 }
 
 #[test]

@@ -17,6 +17,7 @@ mod connection;
 mod consent;
 mod console;
 mod conversation;
+mod devices;
 mod doctor;
 mod eval;
 mod examples;

@@ -45,6 +45,9 @@ fn a_new_user_gets_past_each_mistake_to_a_working_bridge() {
 
     let settings = written(&bridge);
     assert!(settings.contains("means.\narea = \"Kitchen\"") && settings.contains(KEY), "{settings}");
+    let devices = &settings.parse::<toml::Table>().unwrap()["esphome"];
+    assert_eq!(devices["listen"].as_str(), Some("127.0.0.1:6053"));
+    assert!(screen.contains(&format!("key is {}", devices["key"].as_str().unwrap())), "{screen}");
     ask_with(&settings, "turn on the lights");
     home.has("light.kitchen", "on").has("light.floor_lamp", "off");
 }

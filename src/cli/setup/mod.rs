@@ -1,6 +1,7 @@
 //! `setup`: asks for each setting that a new bridge needs, tries it, and writes the settings file.
 //! Nothing is written before the last answer, and the file's other settings and comments stay as they are.
 
+mod devices;
 mod questions;
 mod save;
 
@@ -67,6 +68,7 @@ pub(super) fn run(arguments: Arguments, flags: &Flags) -> Result<bool> {
         if !all_well {
             return Err(Error::new("nothing was written", "mend what failed, or add --no-checks to write it anyway"));
         }
+        devices::turn_on(&mut diagnostics)?;
         heading(&diagnostics, "Saving");
         save::write(&diagnostics, flags)?;
         if diagnostics.attended && !flags.dry_run && !arguments.no_checks {

@@ -79,6 +79,7 @@ pub(super) fn start(diagnostics: &Diagnostics, json: bool) -> Result<bool> {
             None => "press the button, and say".into(),
         };
         terminal::say(&format!("\n{next}\nThen {call} \"turn on the lights\"."));
+        super::devices::show(diagnostics);
         terminal::say(&format!("If anything is amiss, run {}.", diagnostics.command("doctor")));
     }
     Ok(true)

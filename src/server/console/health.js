@@ -18,6 +18,7 @@ const PARTS = {
   safety: "Safety settings",
   controls: "Controls in Home Assistant",
   automations: "Events for automations",
+  devices: "Devices in Home Assistant",
 };
 
 /** @type {Record<Part["state"], [string, Tone]>} */

@@ -170,6 +170,11 @@ impl Service {
 
     /// A conversation is one device's, so that a yes from another confirms nothing.
     fn context(&self, origin: &Origin) -> Context {
+        let RoomServices { assistant, rooms, dry_run, .. } = &self.services;
+        // A conversation that an automation started in one of the bridge's own rooms is held to that room's limits.
+        if let Some(room) = origin.device_id.as_ref().and_then(|id| rooms.named(&assistant.hass().room_of(id)?)) {
+            return room.context(*dry_run);
+        }
         let (device, home) = (origin.device_id.as_deref().map(quoted), self.services.assistant.hass().home());
         let area = device.as_ref().and_then(|device| home.area(home.layout.devices.get(device)?));
         let speaker = device.clone().or_else(|| origin.conversation_id.as_deref().map(quoted));

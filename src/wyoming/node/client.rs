@@ -162,6 +162,9 @@ impl Node {
         let mut went_on = false;
         let mut later_parts = None::<mpsc::Sender<Sound>>;
         let mut remote_apps = Runner::new(self.desktop.clone());
+        if let Some(wake) = listener.wake.configured() {
+            link.send(Event::WakeSettings(wake)).await?;
+        }
         if let Some(list) = remote_apps.list() {
             link.send(list).await?;
         }
@@ -213,6 +216,7 @@ impl Node {
                     self.gain.send_replace(gain.map(|gain| gain.clamp(0.0, 1.0)));
                     link.send(Event::Pong { text }).await?;
                 }
+                Event::ChooseWake(wake) => drop(listener.wake.wanted.send_replace(Some(wake))),
                 Event::CheckWakes => bridge_checks = true,
                 Event::Application { number, verb: Some(verb), id } => remote_apps.start(number, verb, id),
                 Event::AudioStart(_) => (reply, later_parts) = (None, None),

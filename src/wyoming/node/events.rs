@@ -135,7 +135,9 @@ pub(super) fn from_input(input: &Input) -> Option<Event> {
                 Expect::WakeWord => Event::Detect { echo_ms },
             }
         }
-        Input::Sound(_) | Input::Gap | Input::Playback(_) | Input::Woken | Input::Close => return None,
+        Input::Sound(_) | Input::Gap | Input::Playback(_) | Input::WakeWords(_) | Input::Woken | Input::Close => {
+            return None;
+        }
     })
 }
 

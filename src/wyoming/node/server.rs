@@ -41,6 +41,7 @@ async fn relay(host: &Host, link: &mut Link, title: &mut String) -> io::Result<I
 
     let (mut assembler, mut heartbeat, mut playing) = (UtteranceAssembler::default(), every(HEARTBEAT), None);
     let (mut remote_apps, mut reply) = (remote_apps::Requester::default(), ReplySender::default());
+    let mut wanted_wake = own.wake.wanted.subscribe();
     let state = |state| Event::RoomState { state: Some(state) };
     loop {
         tokio::select! {
@@ -63,6 +64,12 @@ async fn relay(host: &Host, link: &mut Link, title: &mut String) -> io::Result<I
                 Err(RecvError::Lagged(_)) => link.send(state(own.state())).await?,
                 _ => {}
             },
+            Ok(()) = wanted_wake.changed() => {
+                let wanted = wanted_wake.borrow_and_update().clone();
+                if let Some(wake) = wanted {
+                    link.send(Event::ChooseWake(wake)).await?;
+                }
+            }
             part = reply.next() => reply.send(link, part).await?,
             Some((parts, done)) = sounds.recv(), if reply.is_over() => {
                 if !done.is_closed() {
@@ -81,6 +88,8 @@ async fn relay(host: &Host, link: &mut Link, title: &mut String) -> io::Result<I
                 remote_apps.take(&event, &own, &host.services.assistant)?;
                 if let Some(done) = playing.take_if(|_| event == Event::Played) {
                     let _ = done.send(());
+                } else if let Event::WakeSettings(wake) = event {
+                    own.wake.report(wake);
                 } else if let Some(candidate) = events::to_candidate(&event)? {
                     if let Err(refused) = candidates.try_send(candidate) {
                         link.send(Event::WakeChecked { number: refused.into_inner().number, log_p: None }).await?;

@@ -8,6 +8,7 @@ use super::Info;
 use crate::{
     home::Application,
     plan::{AppSeen, AppVerb},
+    room::Wake,
     turn::RoomState,
 };
 
@@ -97,6 +98,10 @@ pub(crate) enum Event {
         number: u64,
         log_p: Option<f32>,
     },
+    /// What the node's own settings say.
+    WakeSettings(Wake),
+    /// What the node is to listen for in their place.
+    ChooseWake(Wake),
     VoiceLull {
         /// How long the silence has lasted.
         ms: Option<u64>,

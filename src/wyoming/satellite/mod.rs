@@ -17,7 +17,6 @@ use super::{
 };
 use crate::{
     error::Result,
-    listen::Listener,
     room::{Input, ListenerHandle},
 };
 use session::Session;
@@ -27,11 +26,15 @@ const TICK: Duration = Duration::from_millis(100);
 /// A satellite need not say when it has played a sound, and takes a moment to start its player.
 const PLAYER_LAG: Duration = Duration::from_millis(400);
 
-type MakeListener = Arc<dyn Fn() -> Result<Listener> + Send + Sync>;
+type MakeListener = Arc<dyn Fn() -> Result<ListenerHandle> + Send + Sync>;
 
 impl Host {
     /// `make` may block.
-    pub(crate) fn dial(&self, satellites: &[Satellite], make: impl Fn() -> Result<Listener> + Send + Sync + 'static) {
+    pub(crate) fn dial(
+        &self,
+        satellites: &[Satellite],
+        make: impl Fn() -> Result<ListenerHandle> + Send + Sync + 'static,
+    ) {
         let make: MakeListener = Arc::new(make);
         for satellite in satellites {
             let (host, satellite, make) = (self.clone(), satellite.clone(), make.clone());
@@ -61,8 +64,7 @@ impl Host {
         let mut link = Link::over_tcp(settings.address.0.dial().await?);
         let identity = link.identify().await?;
         let name = settings.name.clone().map_or(identity.name, Ok).map_err(fault)?;
-        let listener =
-            tokio::task::spawn_blocking(move || ListenerHandle::start(make()?)).await?.map_err(io::Error::other)?;
+        let listener = tokio::task::spawn_blocking(move || make()).await?.map_err(io::Error::other)?;
         let input = listener.input.clone();
         // The room holds its listener's channel open, so it must be told when the satellite has gone.
         let _closing = CloseOnDrop(input.clone());

@@ -61,6 +61,17 @@ impl Client {
         self.post("turns", json!({"text": text})).turn()
     }
 
+    #[track_caller]
+    pub fn room_reaches(&self, name: &str, state: &str) {
+        super::wait_until(&format!("{name} is {state}"), || {
+            self.get("rooms")["rooms"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .any(|room| room["name"] == name && room["state"] == state)
+        });
+    }
+
     /// Polls a turn until it has ended.
     #[track_caller]
     pub fn ended(&self, id: &Value) -> Turn {

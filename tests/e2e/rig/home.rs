@@ -164,7 +164,12 @@ impl Home {
 
     #[track_caller]
     pub fn reaches(&self, entity: &str, state: &str) {
-        wait_until(&format!("{entity} is {state}"), || self.get(entity)["state"] == state);
+        wait_until(&format!("{entity} is {state}"), || self.state(entity) == state);
+    }
+
+    /// Empty if there is no such entity yet.
+    pub fn state(&self, entity: &str) -> String {
+        self.try_get(entity).ok().and_then(|found| found["state"].as_str().map(str::to_owned)).unwrap_or_default()
     }
 
     pub fn attribute(&self, entity: &str, name: &str) -> Value {
@@ -191,7 +196,14 @@ impl Home {
 
     /// Sends a WebSocket command as the admin, and returns its result.
     #[track_caller]
-    pub fn command(&self, mut command: Value) -> Value {
+    pub fn command(&self, command: Value) -> Value {
+        let mut reply = self.try_command(command);
+        assert_eq!(reply["success"], true, "{reply}");
+        reply["result"].take()
+    }
+
+    /// The whole reply, which may be an error.
+    pub fn try_command(&self, mut command: Value) -> Value {
         command["id"] = 1.into();
         let exchange = async {
             let (mut socket, _) = connect_async(self.url().replace("http", "ws") + "/api/websocket").await.unwrap();
@@ -202,9 +214,7 @@ impl Home {
             }
             serde_json::from_str::<Value>(reply.unwrap().unwrap().to_text().unwrap()).unwrap()
         };
-        let mut reply = RUNTIME.block_on(async { tokio::time::timeout(DEADLINE, exchange).await }).unwrap();
-        assert_eq!(reply["success"], true, "{reply}");
-        reply["result"].take()
+        RUNTIME.block_on(async { tokio::time::timeout(DEADLINE, exchange).await }).unwrap()
     }
 
     fn load(&self) {
@@ -212,7 +222,11 @@ impl Home {
     }
 
     fn get(&self, entity: &str) -> Value {
+        self.try_get(entity).unwrap()
+    }
+
+    fn try_get(&self, entity: &str) -> reqwest::Result<Value> {
         let request = HTTP.get(format!("{}/api/states/{entity}", self.url())).bearer_auth(self.token());
-        RUNTIME.block_on(async { request.send().await?.error_for_status()?.json().await }).unwrap()
+        RUNTIME.block_on(async { request.send().await?.error_for_status()?.json().await })
     }
 }

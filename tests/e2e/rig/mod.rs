@@ -3,6 +3,7 @@
 mod audio;
 mod bridge;
 mod client;
+mod device;
 mod home;
 mod pipeline;
 mod process;
@@ -26,6 +27,7 @@ use std::{
 pub use audio::{SoundCard, StereoMicrophone, audible, speech, together, wav};
 pub use bridge::{Bridge, models_dir};
 pub use client::{Client, Reply};
+pub use device::Device;
 pub use home::{Home, over_both_transports};
 pub use pipeline::Pipeline;
 pub use process::Process;
@@ -64,11 +66,16 @@ pub fn script(name: &str) -> Command {
     Command::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("scripts").join(name))
 }
 
-/// An address on loopback at which nothing listens. It is below the ports that the system hands out, so it stays free.
+/// An address on loopback at which nothing listens.
 pub fn free_address() -> String {
+    format!("127.0.0.1:{}", free_ports(1))
+}
+
+/// The first of so many in a row. They are below the ports that the system hands out, so they stay free.
+pub fn free_ports(count: u16) -> u16 {
     static NEXT: LazyLock<AtomicU16> = LazyLock::new(|| fastrand::u16(10_000..28_000).into());
-    let next = || format!("127.0.0.1:{}", NEXT.fetch_add(1, Ordering::Relaxed));
-    std::iter::repeat_with(next).find(|address| TcpListener::bind(address).is_ok()).unwrap()
+    let are_free = |&first: &u16| (first..first + count).all(|port| TcpListener::bind(("127.0.0.1", port)).is_ok());
+    std::iter::repeat_with(|| NEXT.fetch_add(count, Ordering::Relaxed)).find(are_free).unwrap()
 }
 
 /// The status of a GET, or `None` if nothing answers.

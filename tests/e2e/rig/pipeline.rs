@@ -16,6 +16,8 @@ pub struct Pipeline<'a> {
 }
 
 impl<'a> Pipeline<'a> {
+    pub const SPEAKING: &'static str = "Bridge with Piper";
+
     pub fn to(home: &'a Home, port: u16) -> Self {
         let flow = rest(home, "POST", "flow", json!({"handler": "wyoming"}));
         let step = format!("flow/{}", flow["flow_id"].as_str().unwrap());
@@ -33,6 +35,18 @@ impl<'a> Pipeline<'a> {
         }))["id"]
             .take();
         pipeline
+    }
+
+    /// Has Piper speak its replies, and gives it a name of its own.
+    pub fn speaking(self) -> Self {
+        let mut pipeline = self.home.command(json!({"type": "assist_pipeline/pipeline/get", "pipeline_id": self.id}));
+        let fields = pipeline.as_object_mut().unwrap();
+        fields.remove("id");
+        let changes = json!({"type": "assist_pipeline/pipeline/update", "pipeline_id": self.id, "name": Self::SPEAKING,
+            "tts_engine": "tts.piper", "tts_language": "en_US"});
+        fields.extend(changes.as_object().unwrap().clone());
+        self.home.command(pipeline);
+        self
     }
 
     /// The reply, and whether the device is to listen again.
@@ -96,11 +110,12 @@ impl<'a> Pipeline<'a> {
 
 impl Drop for Pipeline<'_> {
     fn drop(&mut self) {
+        self.home.try_command(json!({"type": "assist_pipeline/pipeline/delete", "pipeline_id": self.id}));
         rest(self.home, "DELETE", &format!("entry/{}", self.entry), json!({}));
     }
 }
 
-fn rest(home: &Home, method: &str, path: &str, body: Value) -> Value {
+pub(super) fn rest(home: &Home, method: &str, path: &str, body: Value) -> Value {
     let mut curl = Command::new("curl");
     curl.args([
         "--silent",

@@ -30,6 +30,7 @@ struct Shared {
     core_token: String,
     app: String,
     discoveries: Mutex<Vec<Value>>,
+    options: Mutex<Value>,
 }
 
 impl Supervisor {
@@ -39,11 +40,14 @@ impl Supervisor {
     /// `app` is the URL that ingress leads to. The page at `/` shows it in a frame.
     pub fn start(home: &Home, app: String) -> Self {
         let (core, core_token) = (home.url().into(), home.token().into());
-        let shared = Arc::new(Shared { core, core_token, app, discoveries: Mutex::default() });
+        let options = Mutex::new(json!({"area": "Kitchen"}));
+        let shared = Arc::new(Shared { core, core_token, app, discoveries: Mutex::default(), options });
         let panel = Html(format!("<iframe src='{}/' width=1100 height=700></iframe>", Self::INGRESS));
         let routes = Router::new()
             .route("/", get(panel))
             .route("/discovery", post(discover))
+            .route("/addons/self/info", get(info))
+            .route("/addons/self/options", post(save_options))
             .route("/core/websocket", get(socket))
             .fallback(forward);
         Self { server: Server::start(routes.with_state(shared.clone())), shared }
@@ -51,6 +55,11 @@ impl Supervisor {
 
     pub fn address(&self) -> &str {
         self.server.url.trim_start_matches("http://")
+    }
+
+    /// As the app's Configuration tab shows them.
+    pub fn options(&self) -> Value {
+        self.shared.options.lock().unwrap().clone()
     }
 
     /// Those that it accepted. It is away for the first.
@@ -73,6 +82,19 @@ async fn discover(State(shared): State<Arc<Shared>>, headers: HeaderMap, Json(me
         1 => StatusCode::SERVICE_UNAVAILABLE.into_response(),
         _ => Json(json!({"result": "ok", "data": {"uuid": "0"}})).into_response(),
     }
+}
+
+async fn info(State(shared): State<Arc<Shared>>, headers: HeaderMap) -> Result<Json<Value>, StatusCode> {
+    let info = json!({"result": "ok", "data": {"options": *shared.options.lock().unwrap()}});
+    is_the_app(&headers).then_some(Json(info)).ok_or(StatusCode::UNAUTHORIZED)
+}
+
+async fn save_options(State(shared): State<Arc<Shared>>, headers: HeaderMap, Json(mut body): Json<Value>) -> Response {
+    if !is_the_app(&headers) {
+        return StatusCode::UNAUTHORIZED.into_response();
+    }
+    *shared.options.lock().unwrap() = body["options"].take();
+    Json(json!({"result": "ok", "data": {}})).into_response()
 }
 
 async fn socket(State(shared): State<Arc<Shared>>, upgrade: WebSocketUpgrade) -> Response {

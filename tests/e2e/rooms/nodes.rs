@@ -142,12 +142,4 @@ fn each_room_has_its_own_questions_timers_announcements_and_player() {
 
     // Nobody stopped the timer, and its room has gone.
     kitchen.gets(2, "transcribe");
-
-    // A room's sensor goes with it, even if the bridge was killed first.
-    home.reaches("sensor.voice_hall", "unavailable");
-    home.reaches("sensor.voice_kitchen", "speaking");
-    running.signal("KILL");
-    drop((running, kitchen));
-    let _running = bridge.run();
-    home.reaches("sensor.voice_kitchen", "unavailable");
 }

@@ -32,6 +32,9 @@ pub struct Layout {
     /// The area of each device that has one.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub devices: BTreeMap<String, AreaId>,
+    /// The MAC address of each device that is a bridge's room.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub room_devices: BTreeMap<String, String>,
     /// What each scene, script and automation did when it was last read, and the automations that each helper starts.
     pub contents: BTreeMap<EntityId, Vec<Touch>>,
     /// The automations that a change to an ordinary device sets off, for the devices that were last asked about.

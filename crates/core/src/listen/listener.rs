@@ -40,6 +40,8 @@ pub enum Echo {
 
 pub struct Listener {
     wake_words: WakeWords,
+    /// They wait for a wake by one of the others to settle.
+    next_wake_words: Option<WakeWords>,
     vad: Vad,
     state: State,
     /// Less than one step.
@@ -68,6 +70,7 @@ impl Listener {
     pub fn new(wake_words: WakeWords, vad: Vad) -> Self {
         Self {
             wake_words,
+            next_wake_words: None,
             vad,
             state: State::Idle,
             waiting: Vec::new(),
@@ -87,6 +90,10 @@ impl Listener {
 
     pub fn wake_word(&self) -> String {
         self.wake_words.description()
+    }
+
+    pub fn change_wake_words(&mut self, wake_words: WakeWords) {
+        self.next_wake_words = Some(wake_words);
     }
 
     /// What may have been a wake word since the last call. Listening goes on until each is [`Self::checked`].
@@ -230,6 +237,9 @@ impl Listener {
     }
 
     fn step(&mut self, step: &[f32; STEP]) -> Option<ListenerEvent> {
+        if let Some(next) = self.next_wake_words.take_if(|_| !matches!(self.state, State::Waking(_))) {
+            self.wake_words.change_to(next);
+        }
         self.held_for = self.held_for.map(|held_for| held_for + duration(STEP));
         self.since_speaker += duration(STEP);
         if self.held_for >= Some(HOLD) && !matches!(self.state, State::Deaf) {

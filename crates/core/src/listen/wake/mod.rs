@@ -66,6 +66,12 @@ impl WakeWords {
         Self { words, ..Self::default() }
     }
 
+    /// The count of the checks goes on, so that a late answer for an old word confirms no new one.
+    pub(super) fn change_to(&mut self, others: Self) {
+        self.forget();
+        self.words = others.words;
+    }
+
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.words.iter().map(WakeWord::name)
     }
