@@ -14,6 +14,8 @@ mod hass;
 mod listen;
 mod models;
 mod output;
+mod reconfigure;
+mod restart;
 mod room;
 mod schedule;
 mod server;

@@ -14,7 +14,7 @@ use tokio::{
 use crate::{
     device::{audio::CaptureHealth, systemd},
     error::{Error, Result},
-    output,
+    output, restart,
     room::Rooms,
     tasks,
     turn::{Event, Events, Part, RoomState},
@@ -57,7 +57,8 @@ impl Service {
         self.watched.send_replace(Some(Watched { room: room.into(), microphone }));
     }
 
-    /// Runs `work` until it ends, or a signal comes and no turn is left. A second signal ends it at once.
+    /// Runs `work` until it ends, or a signal or a restart comes and no turn is left.
+    /// A second signal ends it at once.
     pub(crate) async fn run(&self, work: impl Future<Output = Result<bool>>) -> Result<bool> {
         tokio::select! {
             // First, so that it misses no signal and no event.
@@ -75,7 +76,7 @@ impl Service {
         let mut beat = tokio::time::interval(systemd::watchdog_period());
         beat.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
         let (mut stopping, mut said, mut not_before) = (None::<Instant>, String::new(), Instant::now());
-        let mut has_other_turns = false;
+        let (mut has_other_turns, mut last_busy) = (false, Instant::now());
         loop {
             let had = std::mem::replace(&mut has_other_turns, self.has_other_turns.is_some_and(|has| has()));
             if had || has_other_turns || stopping.is_none() {
@@ -109,6 +110,13 @@ impl Service {
                     return Ok(());
                 }
                 systemd::stopping();
+            }
+            if has_other_turns || restart::is_held() || self.rooms.all().iter().any(|room| is_busy(room.state())) {
+                last_busy = Instant::now();
+            }
+            // systemd is not told, as it would then wait for the process to end.
+            if restart::is_due(last_busy) {
+                stopping.get_or_insert_with(Instant::now);
             }
             let (is_ready, fault) = (self.watched.borrow().is_some(), self.fault(&states));
             self.events.report(Part::Tasks, fault.clone());

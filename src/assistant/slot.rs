@@ -17,6 +17,7 @@ use super::TURN_WAIT;
 use crate::{
     phrase::Phrase,
     plan::{Ending, Plan},
+    restart,
     turn::{CallRecord, CallResult, Record},
 };
 
@@ -31,19 +32,24 @@ pub(super) struct Slots(Mutex<HashMap<String, Weak<FairMutex<()>>>>);
 pub(super) struct Slot {
     pub(super) ends: Instant,
     _place: Option<OwnedMutexGuard<()>>,
+    _restart: restart::Hold,
 }
 
 impl Slot {
     /// For a turn that belongs to no conversation, and so waits for none.
     pub(super) fn alone() -> Self {
-        Self { ends: Instant::now() + TURN_WAIT, _place: None }
+        Self { ends: Instant::now() + TURN_WAIT, _place: None, _restart: restart::hold() }
     }
 }
 
 impl Slots {
     /// Waits for the conversation's earlier turns, whose deadlines all come before this one's.
     pub(super) async fn enter(&self, conversation: &str, last_word: Instant) -> Slot {
-        Slot { ends: last_word + TURN_WAIT, _place: Some(self.queue(conversation).lock_owned().await) }
+        Slot {
+            ends: last_word + TURN_WAIT,
+            _place: Some(self.queue(conversation).lock_owned().await),
+            _restart: restart::hold(),
+        }
     }
 
     fn queue(&self, conversation: &str) -> Arc<FairMutex<()>> {

@@ -18,6 +18,8 @@ use crate::{
     hass::{Client, Voice},
     listen::{Listener, silero},
     models::Store,
+    reconfigure::Editor,
+    restart,
     room::{Input, LOCAL_ROOM, RoomServices, SpeakerLink},
     schedule, server,
     service::Service,
@@ -29,14 +31,28 @@ use crate::{
 
 pub(super) async fn run(config: Config, flags: &Flags) -> Result<bool> {
     let service = Service::waiting_for(server::has_turns);
+    let (editor, config) = Editor::start(config, &service.events, flags.dry_run)?;
+    restart::after(async {
+        run_once(config, flags, &service, &editor).await.inspect_err(|error| editor.give_up(error))
+    })
+    .await
+}
+
+async fn run_once(config: Config, flags: &Flags, service: &Service, editor: &Arc<Editor>) -> Result<bool> {
     let (assistant, _) = turns::assemble(&config, flags, &service.events)?;
-    let ended = service.run(serve(config.into(), flags, &assistant, &service)).await;
+    let ended = service.run(serve(config.into(), flags, &assistant, service, editor)).await;
     assistant.executor().restore_music(&[]).await;
     assistant.store().flush().await;
     ended
 }
 
-async fn serve(config: Arc<Config>, flags: &Flags, assistant: &Assistant, service: &Service) -> Result<bool> {
+async fn serve(
+    config: Arc<Config>,
+    flags: &Flags,
+    assistant: &Assistant,
+    service: &Service,
+    editor: &Arc<Editor>,
+) -> Result<bool> {
     let (events, rooms) = (service.events.clone(), service.rooms.clone());
     let (hass, reports) = (assistant.hass().clone(), events.clone());
     tasks::keep("the watch on Home Assistant", move || hass.clone().report_outages(reports.clone()));
@@ -53,6 +69,7 @@ async fn serve(config: Arc<Config>, flags: &Flags, assistant: &Assistant, servic
         assistant: assistant.clone(),
         events: events.clone(),
         rooms: rooms.clone(),
+        editor: editor.clone(),
         policy,
         dry_run,
         own_routes: node_route.routes(),
@@ -103,6 +120,7 @@ async fn serve(config: Arc<Config>, flags: &Flags, assistant: &Assistant, servic
         handle.send(if push == ButtonEvent::Press { Input::Press } else { Input::Release });
     });
     service.ready(LOCAL_ROOM, Some(health));
+    tokio::spawn(editor.clone().conclude(speaker.clone()));
     tokio::select! {
         () = room.run() => {}
         () = recordings.transcribe(&services) => {}

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde_json::{Map, Value};
 
-use super::{Config, Flag, file, layers::Layers, variables};
+use super::{Config, Flag, Sources, file, layers::Layers, variables};
 use crate::{
     error::{Error, Result},
     hass::Supervisor,
@@ -41,23 +41,29 @@ const SETTINGS_FILE: &str = "/config/config.toml";
 impl Config {
     /// The settings file, then the options, then the environment and flags. Data is kept beside the options.
     pub(crate) fn of_app(options: &Path, supervisor: Supervisor, path: Option<&Path>, flags: &[Flag]) -> Result<Self> {
-        let mut layers = Layers::default();
-        if let Some(path) = path.or(Some(Path::new(SETTINGS_FILE)).filter(|path| path.exists())) {
-            file::apply(path, &mut layers)?;
-        }
-        apply_options(options, &mut layers)?;
-        let folders = [("data_dir", options.with_file_name("")), ("models_dir", options.with_file_name("models"))];
-        for (setting, folder) in folders {
-            layers.set(setting, folder.display().to_string().into(), "--options")?;
-        }
-        for (setting, value) in NETWORK {
-            layers.set(setting, value.into(), "the app")?;
-        }
-        let mut config = Self::overridden(layers, variables(), flags)?;
-        config.server.ingress = Some(supervisor.peer);
-        config.home_assistant.go_through(supervisor);
-        Ok(config)
+        let path = path.or(Some(Path::new(SETTINGS_FILE)).filter(|path| path.exists()));
+        let mut sources = Sources::new(path.map(Into::into), variables(), flags);
+        sources.app = Some((options.into(), supervisor));
+        sources.read()?.config()
     }
+
+    pub(super) fn behind(&mut self, supervisor: Supervisor) {
+        self.server.ingress = Some(supervisor.peer);
+        self.home_assistant.go_through(supervisor);
+    }
+}
+
+pub(super) fn apply(options: &Path, layers: &mut Layers) -> Result<()> {
+    apply_options(options, layers)?;
+    let folders = [("data_dir", options.with_file_name("")), ("models_dir", options.with_file_name("models"))];
+    for (setting, folder) in folders {
+        layers.set(setting, folder.display().to_string().into(), "--options")?;
+    }
+    for (setting, value) in NETWORK {
+        layers.set(setting, value.into(), "the app")?;
+    }
+    layers.fix("home_assistant", "the app");
+    Ok(())
 }
 
 fn apply_options(path: &Path, layers: &mut Layers) -> Result<()> {

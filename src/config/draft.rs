@@ -12,6 +12,8 @@ use super::{
     file,
     layers::Layers,
     mend::{SET_ASIDE, mend},
+    saved::Saved,
+    settable::ADDRESSES,
 };
 use crate::{
     error::{Error, Result},
@@ -29,6 +31,10 @@ pub(crate) struct Draft {
     pub(crate) problems: Vec<Error>,
     document: DocumentMut,
     variables: Variables,
+    /// What the console has saved, less what has been answered since.
+    saved: Saved,
+    /// Why some of that is not in force.
+    pub(crate) saved_problems: Vec<Error>,
     /// They win over the environment, so that what is tried is what was typed.
     answers: Vec<(&'static str, String)>,
 }
@@ -46,7 +52,36 @@ impl Draft {
         problems.append(&mut faults);
         // Mended text is TOML.
         let document = text.parse().unwrap_or_default();
-        Self { path: path.into(), problems, document, variables, answers: Vec::new() }
+        Self {
+            path: path.into(),
+            problems,
+            document,
+            variables,
+            saved: Saved::default(),
+            saved_problems: Vec::new(),
+            answers: Vec::new(),
+        }
+    }
+
+    /// With what the console has saved, as `run` has it.
+    pub(crate) fn with_saved(mut self) -> Self {
+        let folder = self.layers(true, false).and_then(|layers| layers.data_dir());
+        (self.saved, self.saved_problems) = folder.map(|folder| Saved::read(&folder)).unwrap_or_default();
+        self
+    }
+
+    /// The settings whose value is the one that the console has saved.
+    pub(crate) fn saved(&self) -> Vec<String> {
+        self.layers(true, false).and_then(|mut layers| self.saved.lay_over(&mut layers)).unwrap_or_default()
+    }
+
+    /// For when the file has been written. An answer must win even where the file had it already.
+    pub(crate) fn forget_saved_answers(&self) -> Result<()> {
+        let Ok(folder) = self.layers(true, false)?.data_dir() else { return Ok(()) };
+        let (before, _) = Saved::read(&folder);
+        let mut after = before.clone();
+        self.answers.iter().for_each(|(setting, _)| after.forget(setting));
+        if after == before { Ok(()) } else { after.write(&folder) }
     }
 
     pub(crate) fn config(&self) -> Result<Config> {
@@ -69,6 +104,12 @@ impl Draft {
         if !value.is_empty() {
             Layers::default().set(setting, value.into(), "as given")?;
         }
+        // A saved address counts only with its saved secret, so the two move into the file together.
+        let address = ADDRESSES.iter().find(|(_, secret)| *secret == setting).map(|(address, _)| *address);
+        if let Some(address) = address.filter(|address| self.saved().iter().any(|name| name == address)) {
+            self.set(address, &self.value(address).unwrap_or_default(), "")?;
+        }
+        self.saved.forget(setting);
         self.answers.retain(|(answered, _)| *answered != setting);
         self.answers.push((setting, value.into()));
         edit::set(&mut self.document, setting, value, comment)
@@ -105,6 +146,9 @@ impl Draft {
         env::apply(self.variables.clone(), &mut layers)?;
         for (setting, value) in self.answers.iter().filter(|(_, value)| with_answers && !value.is_empty()) {
             layers.set(setting, Value::from(value.as_str()), "as given")?;
+        }
+        if with_answers {
+            self.saved.lay_over(&mut layers)?;
         }
         Ok(layers)
     }

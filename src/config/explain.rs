@@ -12,7 +12,7 @@ use crate::error::Error;
 pub(super) struct Refusal {
     /// The keys and indices that lead to the fault, from the top of the settings.
     pub(super) path: Vec<String>,
-    what: String,
+    pub(super) what: String,
     help: String,
 }
 

@@ -1,7 +1,10 @@
 //! Lays settings over one another, checking each as it comes so that an error can name where it was written.
 //! An error never repeats a secret's value.
 
-use std::path::Path;
+use std::{
+    collections::BTreeMap,
+    path::{Path, PathBuf},
+};
 
 use toml::{Table, Value};
 
@@ -13,7 +16,7 @@ use super::{
 };
 use crate::{
     error::{Error, Result},
-    room::LOCAL_ROOM,
+    room::{LOCAL_ROOM, key},
     secrets,
 };
 
@@ -21,13 +24,54 @@ use crate::{
 pub(super) const SECRETS: [&str; 6] =
     ["home_assistant.token", "claude.api_key", "server.token", "node.token", "esphome.key", "wake.porcupine_key"];
 
-#[derive(Default)]
-pub(super) struct Layers(Table);
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct Layers {
+    values: Table,
+    /// What a variable, a flag or an option has set, with its name. The console cannot change those.
+    fixed: BTreeMap<String, String>,
+}
 
 impl Layers {
-    /// `setting` is `section.key`; `origin` is the line, variable or flag that gave it.
+    /// `setting` is `section.key`; `origin` is the variable, flag or option that gave it.
     pub(super) fn set(&mut self, setting: &str, value: Value, origin: &str) -> Result<()> {
+        self.fix(setting, origin);
         self.try_set(setting, value).map_err(|refusal| refusal.at(origin))
+    }
+
+    /// A setting, or all of a section.
+    pub(super) fn fix(&mut self, setting: &str, origin: &str) {
+        let setting = key(setting);
+        let name = setting.strip_suffix("_file").filter(|name| SECRETS.contains(name)).unwrap_or(&setting);
+        let name = if name.split_once('.') == Some(("rooms", LOCAL_ROOM)) { "room" } else { name };
+        self.fixed.insert(name.into(), origin.into());
+    }
+
+    pub(super) fn fixed_by(&self, setting: &str) -> Option<&str> {
+        let covers =
+            |name: &str| setting.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'));
+        self.fixed.iter().find(|(name, _)| covers(name)).map(|(_, origin)| origin.as_str())
+    }
+
+    /// A room is found however its name was written.
+    pub(super) fn get(&self, path: &[String]) -> Option<&Value> {
+        let (section, rest) = path.split_first()?;
+        rest.iter().try_fold(self.values.get(section)?, |within, step| {
+            within.as_table()?.iter().find(|(name, _)| key(name) == *step).map(|(_, value)| value)
+        })
+    }
+
+    /// Sets or unsets one value, however deep, and leaves those beside it.
+    pub(super) fn put(&mut self, path: &[String], value: Option<Value>) -> std::result::Result<(), Refusal> {
+        let [section, name, inner @ ..] = path else { return Ok(()) };
+        let old = self.values.get_mut(section).and_then(Value::as_table_mut).and_then(|keys| {
+            let written = keys.keys().find(|written| key(written) == *name)?.clone();
+            keys.remove(&written)
+        });
+        replaced(old, inner, value).map_or(Ok(()), |value| self.try_set(&format!("{section}.{name}"), value))
+    }
+
+    pub(super) fn data_dir(&self) -> Result<PathBuf> {
+        self.values.get("data_dir").and_then(Value::as_str).map_or_else(super::usual_data_dir, |path| Ok(path.into()))
     }
 
     pub(super) fn try_set(&mut self, setting: &str, value: Value) -> std::result::Result<(), Refusal> {
@@ -60,13 +104,13 @@ impl Layers {
             let what = format!("`{setting}` holds what looks like a token or a key");
             return Err(Refusal::new(&setting, what, format!("move it to its own setting: {}", SECRETS.join(", "))));
         }
-        insert(&mut self.0, &setting, value);
+        insert(&mut self.values, &setting, value);
         Ok(())
     }
 
     pub(super) fn text(&self, setting: &str) -> Option<String> {
         let (section, key) = setting.split_once('.')?;
-        self.0.get(section)?.get(key)?.as_str().map(String::from)
+        self.values.get(section)?.get(key)?.as_str().map(String::from)
     }
 
     pub(super) fn secrets(&self) -> impl Iterator<Item = String> {
@@ -74,8 +118,18 @@ impl Layers {
     }
 
     pub(super) fn finish(self) -> Result<Config> {
-        deserialize::config(self.0).map_err(|error| Error::usage(error.to_string(), "see docs/reference/settings.md"))
+        deserialize::config(self.values)
+            .map_err(|error| Error::usage(error.to_string(), "see docs/reference/settings.md"))
     }
+}
+
+fn replaced(old: Option<Value>, path: &[String], value: Option<Value>) -> Option<Value> {
+    let Some((step, rest)) = path.split_first() else { return value };
+    let mut keys = old.as_ref().and_then(Value::as_table).cloned().unwrap_or_default();
+    if let Some(inner) = replaced(keys.remove(step), rest, value) {
+        keys.insert(step.clone(), inner);
+    }
+    Some(keys.into())
 }
 
 fn any_text(value: &Value, test: fn(&str) -> bool) -> bool {

@@ -1,5 +1,5 @@
-//! Gathers each module's own settings and checks them once: the file, then the environment, then flags.
-//! An unknown key is an error, never ignored.
+//! Gathers each module's own settings and checks them once: the file, then what the console saved, then the
+//! environment, then flags. An unknown key is an error, never ignored.
 
 mod app;
 mod deserialize;
@@ -10,6 +10,11 @@ mod explain;
 mod file;
 mod layers;
 mod mend;
+mod saved;
+#[cfg(test)]
+mod saved_tests;
+mod settable;
+mod sources;
 #[cfg(test)]
 mod tests;
 
@@ -21,12 +26,17 @@ use crate::error::{Error, Result};
 pub(crate) use draft::Draft;
 pub(crate) use file::{read, read_secret};
 use layers::Layers;
+pub(crate) use saved::Changes;
+pub(crate) use settable::{Kind, Settable};
+pub(crate) use sources::{Snapshot, Sources};
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Config {
     data_dir: Option<PathBuf>,
     models_dir: Option<PathBuf>,
+    #[serde(skip)]
+    pub(crate) sources: Sources,
     pub(crate) home_assistant: crate::hass::Settings,
     pub(crate) speech: crate::hass::SpeechSettings,
     pub(crate) understand: crate::understand::Settings,
@@ -57,25 +67,8 @@ pub(crate) struct Flag<'a> {
 
 impl Config {
     pub(crate) fn load(path: Option<&Path>, flags: &[Flag]) -> Result<Self> {
-        Self::gather(path.or(usual_path().filter(|path| path.exists()).as_deref()), variables(), flags)
-    }
-
-    fn gather(path: Option<&Path>, variables: env::Variables, flags: &[Flag]) -> Result<Self> {
-        let mut layers = Layers::default();
-        if let Some(path) = path {
-            file::apply(path, &mut layers)?;
-        }
-        Self::overridden(layers, variables, flags)
-    }
-
-    fn overridden(mut layers: Layers, variables: env::Variables, flags: &[Flag]) -> Result<Self> {
-        env::apply(variables, &mut layers)?;
-        for flag in flags {
-            if let Some(value) = flag.value {
-                layers.set(flag.setting, value.into(), flag.name)?;
-            }
-        }
-        Self::of(layers)
+        let path = path.map(PathBuf::from).or(usual_path().filter(|path| path.exists()));
+        Sources::new(path, variables(), flags).read()?.config()
     }
 
     fn of(layers: Layers) -> Result<Self> {
@@ -86,9 +79,7 @@ impl Config {
     }
 
     pub(crate) fn data_dir(&self) -> Result<PathBuf> {
-        self.data_dir.clone().or_else(|| xdg("XDG_DATA_HOME", ".local/share")).ok_or_else(|| {
-            Error::usage("there is no folder to keep data in, because HOME is not set", "set VOICE_BRIDGE_DATA_DIR")
-        })
+        self.data_dir.clone().map_or_else(usual_data_dir, Ok)
     }
 
     pub(crate) fn models_dir(&self) -> Result<PathBuf> {
@@ -102,6 +93,12 @@ impl Config {
 /// Where a user's settings are, whether or not there are any.
 pub(crate) fn usual_path() -> Option<PathBuf> {
     xdg("XDG_CONFIG_HOME", ".config").map(|dir| dir.join("config.toml"))
+}
+
+fn usual_data_dir() -> Result<PathBuf> {
+    xdg("XDG_DATA_HOME", ".local/share").ok_or_else(|| {
+        Error::usage("there is no folder to keep data in, because HOME is not set", "set VOICE_BRIDGE_DATA_DIR")
+    })
 }
 
 pub(crate) fn variables() -> env::Variables {

@@ -6,8 +6,9 @@ fn gather(file: &[u8], variables: &[(&str, &str)], area: Option<&str>) -> Result
     let dir = tempfile::tempdir().unwrap();
     let path = dir.path().join("config.toml");
     std::fs::write(&path, file).unwrap();
-    let variables = variables.iter().map(|&(name, value)| (name.into(), value.into())).collect();
-    Config::gather(Some(&path), variables, &[Flag { name: "--area", setting: "room.area", value: area }])
+    let data = [("VOICE_BRIDGE_DATA_DIR", dir.path().to_str().unwrap())];
+    let variables = data.iter().chain(variables).map(|&(name, value)| (name.into(), value.into())).collect();
+    Sources::new(Some(path), variables, &[Flag { name: "--area", setting: "room.area", value: area }]).read()?.config()
 }
 
 #[test]

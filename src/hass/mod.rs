@@ -27,6 +27,7 @@ mod sync;
 mod time_zone;
 mod triggers;
 mod voice;
+mod voices;
 
 use std::{collections::BTreeMap, path::PathBuf, sync::Arc, time::Duration};
 

@@ -6,7 +6,7 @@ use secrecy::SecretString;
 use serde::Deserialize;
 use url::{Host, Url};
 
-use super::Supervisor;
+use super::{Supervisor, rest::Rest};
 use crate::home::EntityPattern;
 
 #[derive(Debug, Default, Deserialize)]
@@ -32,6 +32,12 @@ impl Settings {
             Host::Ipv4(address) => address.is_loopback(),
             Host::Ipv6(address) => address.is_loopback(),
         })
+    }
+
+    /// Whether Home Assistant answers there and takes the token. It asks once.
+    pub(crate) async fn probe(&self) -> crate::error::Result<()> {
+        let rest = Rest::new(self)?;
+        rest.get("/api/").await.map(drop).map_err(|fault| rest.explain(fault))
     }
 }
 

@@ -23,7 +23,7 @@ const CORE: &str = "/core";
 const FIRST_RETRY: Duration = Duration::from_secs(1);
 const LONGEST_RETRY: Duration = Duration::from_secs(60);
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Supervisor {
     url: String,
     /// Where its connections come from.

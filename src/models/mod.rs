@@ -130,9 +130,9 @@ impl Store {
     }
 }
 
-/// The names of the built-in wake words.
-pub(crate) fn wake_words() -> Vec<String> {
-    Catalogue::built_in().of_kind(Kind::WakeWord).map(|model| model.name.clone()).collect()
+/// The names in the catalogue.
+pub(crate) fn built_in(kind: Kind) -> Vec<String> {
+    Catalogue::built_in().of_kind(kind).map(|model| model.name.clone()).collect()
 }
 
 fn state(found: Found<()>) -> State {

@@ -14,6 +14,7 @@ mod queue;
 mod recordings;
 mod rooms;
 mod schedule;
+mod settings;
 mod stream;
 mod teach;
 mod token;
@@ -39,6 +40,7 @@ use crate::{
     assistant::Assistant,
     error::{Error, Result},
     plan::Policy,
+    reconfigure::Editor,
     room::Rooms,
     turn::Events,
 };
@@ -69,6 +71,7 @@ pub(crate) struct Bridge {
     pub(crate) assistant: Assistant,
     pub(crate) events: Events,
     pub(crate) rooms: Rooms,
+    pub(crate) editor: Arc<Editor>,
     pub(crate) policy: Policy,
     /// Makes every turn a dry run.
     pub(crate) dry_run: bool,
@@ -82,6 +85,7 @@ struct Api {
     assistant: Assistant,
     events: Events,
     rooms: Rooms,
+    editor: Arc<Editor>,
     policy: Arc<Policy>,
     dry_run: bool,
     access: Access,
@@ -102,10 +106,11 @@ pub(crate) async fn serve(settings: &Settings, token: Result<SecretString>, brid
         Ok(_) => tracing::info!("the console is at http://{address}, and `voice-bridge token` prints its token"),
         Err(error) => tracing::warn!("the API has no token, so it refuses everyone until a restart: {error}"),
     }
-    let Bridge { assistant, events, rooms, policy, dry_run, own_routes } = bridge;
+    let Bridge { assistant, events, rooms, editor, policy, dry_run, own_routes } = bridge;
     let (access, metrics) = (Access::new(token.ok().as_ref(), settings.ingress), Metrics::start(&events));
     let (inbox, recordings) = recordings::channel();
-    let api = Api { assistant, events, rooms, policy: policy.into(), dry_run, access, metrics, recordings: inbox };
+    let api =
+        Api { assistant, events, rooms, editor, policy: policy.into(), dry_run, access, metrics, recordings: inbox };
     let (listener, routes) = (Arc::new(listener), routes(api, own_routes));
     crate::tasks::keep("the API", move || connections::accept(listener.clone(), routes.clone()));
     Ok(recordings)
@@ -130,6 +135,10 @@ fn routes(api: Api, own_routes: Router) -> Router {
         .route("/api/v1/home", get(home::describe))
         .route("/api/v1/sentences", get(home::suggest))
         .route("/api/v1/controls", get(home::controls))
+        .route("/api/v1/settings", get(settings::show).patch(settings::change))
+        .route("/api/v1/settings/voices", get(settings::voices))
+        .route("/api/v1/settings/test/microphone", post(settings::try_microphone))
+        .route("/api/v1/settings/test/speaker", post(settings::try_speaker))
         .route("/api/v1/missed", get(teach::missed))
         .route("/api/v1/lessons", get(teach::list).post(teach::add))
         .route("/api/v1/lessons/{id}", delete(teach::forget))

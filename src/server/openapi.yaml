@@ -354,6 +354,122 @@ paths:
         "401": *unauthorised
         "403": *crossSite
 
+  /api/v1/settings:
+    get:
+      operationId: readSettings
+      summary: The settings that can be changed here, for the bridge and one room
+      parameters: [{name: room, in: query, schema: {type: string, default: local}}]
+      responses:
+        "200":
+          description: As the next start would have them
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [stage, failure, problems, edited, rooms, settings]
+                properties:
+                  stage: {enum: [ready, checking, fetching, waiting, trying], description: How far a change has come}
+                  failure:
+                    description: Why the last change was not kept
+                    oneOf: [{$ref: "#/components/schemas/Problem"}, {type: "null"}]
+                  problems: {type: array, items: {$ref: "#/components/schemas/Problem"}, description: Why saved settings are ignored}
+                  edited: {type: boolean, description: The settings file has changed since the start}
+                  rooms: {type: array, items: {type: string}, description: "The other rooms, and the areas"}
+                  settings:
+                    type: array
+                    items:
+                      type: object
+                      required: [name, kind, value, source, fixed_by, choices]
+                      properties:
+                        name: {type: string, examples: [wake.word, rooms.kitchen.access.deny]}
+                        kind: {enum: [address, area, engine, entities, hours, language, microphone, model, number, secret, speaker, switch, voice, wake_words]}
+                        value: {type: [string, number, boolean, array], description: "For a secret, whether there is one"}
+                        source: {enum: [default, file, saved, fixed]}
+                        fixed_by: {type: [string, "null"], description: "The variable, flag or option that keeps it from being changed"}
+                        choices:
+                          type: [array, "null"]
+                          items: &choice {type: object, required: [value, label], properties: {value: {type: string}, label: {type: string}}}
+        "400": *bad
+        "401": *unauthorised
+        "403": *crossSite
+        "404": *missing
+        "503": {description: The settings file cannot be used, content: *problem}
+    patch:
+      operationId: changeSettings
+      summary: Check changes, restart with them, and save them if the bridge comes up
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              description: Values by name. An empty text unsets one, and null takes a saved one back. With none, it only restarts.
+              additionalProperties: {type: [string, number, boolean, array, "null"]}
+      responses:
+        "202": {description: "They passed their checks. Poll until `stage` is `ready`, and then read `failure`."}
+        "400": *bad
+        "401": *unauthorised
+        "403": *crossSite
+        "408": *bad
+        "409": {description: "Another change is under way, or this is a dry run", content: *problem}
+        "413": *bad
+        "415": *bad
+        "422": {description: "Nothing was changed, and why", content: *problem}
+
+  /api/v1/settings/voices:
+    get:
+      operationId: listVoices
+      summary: The voices that a TTS engine has for a language
+      parameters:
+        - {name: language, in: query, required: true, schema: {type: string}}
+        - {name: engine, in: query, description: By default the one that is tried first, schema: {type: string}}
+      responses:
+        "200":
+          description: None if Home Assistant cannot be asked
+          content: {application/json: {schema: {type: object, required: [voices], properties: {voices: {type: array, items: *choice}}}}}
+        "400": *bad
+        "401": *unauthorised
+        "403": *crossSite
+
+  /api/v1/settings/test/microphone:
+    post:
+      operationId: tryMicrophone
+      summary: Follow a microphone's level for five seconds
+      requestBody: &device
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties: {device: {type: [string, "null"], description: "One of the setting's choices. By default, the one in use"}}
+      responses:
+        "200": {description: "Eight lines a second, each a level from 0 to 1", content: {application/x-ndjson: {}}}
+        "400": *bad
+        "401": *unauthorised
+        "403": *crossSite
+        "408": *bad
+        "413": *bad
+        "415": *bad
+        "422": &noSound {description: The device is not there or cannot be opened, content: *problem}
+        "429": {$ref: "#/components/responses/Busy"}
+
+  /api/v1/settings/test/speaker:
+    post:
+      operationId: trySpeaker
+      summary: Play a chime
+      requestBody: *device
+      responses:
+        "204": {description: It was played}
+        "400": *bad
+        "401": *unauthorised
+        "403": *crossSite
+        "408": *bad
+        "413": *bad
+        "415": *bad
+        "422": *noSound
+        "429": {$ref: "#/components/responses/Busy"}
+
   /api/v1/missed:
     get:
       operationId: listMissed

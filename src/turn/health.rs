@@ -21,6 +21,8 @@ pub(crate) enum Part {
     Schedule,
     /// The settings that say what opens the house.
     Safety,
+    /// Those that the console has saved.
+    Settings,
     /// The four helpers in Home Assistant.
     Controls,
     /// The events that are fired in Home Assistant.

@@ -31,7 +31,7 @@ impl Browser {
     }
 
     #[track_caller]
-    fn reaches(&self, step: &str) {
+    pub fn reaches(&self, step: &str) {
         self.script.logged(&format!("step: {step}"));
     }
 

@@ -41,6 +41,7 @@ mod rooms;
 mod safety;
 mod satellites;
 mod schedule;
+mod settings;
 mod setup;
 mod speech;
 mod start_script;

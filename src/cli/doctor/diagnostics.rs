@@ -43,7 +43,7 @@ impl Diagnostics {
         // The service does not see the variables of this shell.
         let variables = if service.is_some() { Default::default() } else { config::variables() };
         service.map(Service::enter).transpose()?;
-        let mut draft = Draft::new(&path, original.as_ref().ok().and_then(Option::as_deref), variables);
+        let mut draft = Draft::new(&path, original.as_ref().ok().and_then(Option::as_deref), variables).with_saved();
         if let Some(word) = &flags.wake_word {
             draft.set("wake.word", word, "okay_nabu, hey_jarvis, hey_mycroft, alexa, or the path of a model.")?;
         }

@@ -48,6 +48,10 @@ pub(super) fn settings(diagnostics: &Diagnostics) -> Result<Vec<Finding>> {
         )),
         Ok(Some(_)) => findings.is_empty().then(|| Finding::ok(shown.to_string())),
     });
+    findings
+        .extend(diagnostics.draft.saved_problems.iter().map(|problem| Finding::warning(&problem.what, &problem.help)));
+    let saved = Some(diagnostics.draft.saved()).filter(|names| !names.is_empty());
+    findings.extend(saved.map(|names| Finding::ok(format!("changed in the console since: {}", names.join(", ")))));
     Ok(findings)
 }
 

@@ -55,6 +55,7 @@ pub(super) fn write(diagnostics: &Diagnostics, flags: &Flags) -> Result<()> {
         let kept = broken.map(|bytes| put(&copy, &bytes).map(|()| copy)).transpose()?;
         put(&path, diagnostics.draft.text().as_bytes()).map(|()| kept)
     })?;
+    diagnostics.draft.forget_saved_answers()?;
     Finding::ok(format!("wrote {shown}, readable by its owner alone")).print("settings", flags.json);
     if let Some(copy) = kept {
         let message = format!("what was broken is not in force; the file as it was is {}", copy.display());

@@ -11,6 +11,7 @@ import { current, draw, go, pages } from "./pages.js";
 import * as rooms from "./rooms.js";
 import * as schedule from "./schedule.js";
 import * as sentences from "./sentences.js";
+import * as settings from "./settings.js";
 import { follow } from "./stream.js";
 import "./talk.js";
 import * as teach from "./teach.js";
@@ -40,6 +41,7 @@ async function refreshAll() {
   teach.drawTargets();
   refreshLists();
   rooms.refresh();
+  if (current() === "settings") settings.refresh();
   if (["say", "teach"].includes(current())) sentences.refresh();
 }
 

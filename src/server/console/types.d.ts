@@ -84,6 +84,24 @@ interface Topic {
   sentences: string[];
 }
 
+interface Choice {
+  value: string;
+  label: string;
+}
+type SettingValue = string | number | boolean | string[];
+interface Setting {
+  name: string;
+  kind: string;
+  value: SettingValue;
+  source: "default" | "file" | "saved" | "fixed";
+  fixed_by: string | null;
+  choices: Choice[] | null;
+}
+interface Refusal {
+  error: string;
+  help: string;
+}
+
 /** What a GET of each route gives. */
 interface Routes {
   turns: { turns: (Turn | { id: string; outcome: null })[]; next: string | null };
@@ -92,6 +110,15 @@ interface Routes {
   sentences: { topics: Topic[] };
   schedule: { timers: Timer[]; alarms: Alarm[]; reminders: Alarm[]; repeating: Alarm[]; delayed: Delayed[] };
   controls: Controls;
+  settings: {
+    stage: string;
+    failure: Refusal | null;
+    problems: Refusal[];
+    edited: boolean;
+    rooms: string[];
+    settings: Setting[];
+  };
+  "settings/voices": { voices: Choice[] };
   missed: { missed: Missed[] };
   lessons: { lessons: Lesson[] };
 }

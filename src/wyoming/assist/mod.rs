@@ -117,6 +117,7 @@ impl Service {
                 // Between requests, it may go when it likes.
                 Err(_) => return Ok(()),
             };
+            let _turn = crate::restart::hold();
             let answer = match event {
                 Event::Describe => Event::Info(self.info()),
                 Event::Ping { text, .. } => Event::Pong { text },
