@@ -1,6 +1,7 @@
 //! Voice control for Home Assistant. `docs/internals/architecture.md` has the layers; `assistant` shows a whole turn.
 
 mod assistant;
+mod backup;
 mod claude;
 mod cli;
 mod clock;

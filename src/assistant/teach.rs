@@ -62,7 +62,7 @@ impl Assistant {
     }
 
     /// Puts the stored lessons in force.
-    pub(super) async fn recall_lessons(&self) -> Result<()> {
+    pub(crate) async fn recall_lessons(&self) -> Result<()> {
         let _turn = self.0.teaching.lock().await;
         self.0.understander.learn(self.store().lessons().await?);
         Ok(())

@@ -2,6 +2,7 @@
 
 mod app;
 mod ask;
+mod backup;
 mod doctor;
 mod eval;
 mod hear;
@@ -100,6 +101,13 @@ enum Command {
     /// Fetch or list the models
     #[command(subcommand)]
     Models(models::Action),
+    /// Save the settings, lessons, alarms, timers, delayed commands and history in one file
+    Backup(backup::Arguments),
+    /// Bring back what a backup holds
+    Restore {
+        /// The zip file, or - for standard input
+        file: PathBuf,
+    },
     /// Print the token for the console and the API
     Token,
     /// Print a shell's completion script
@@ -147,6 +155,8 @@ fn dispatch(Cli { flags, command }: Cli) -> Result<bool> {
         Command::Completions { shell } => manual::completions(shell),
         Command::Setup(arguments) => setup::run(arguments, &flags),
         Command::Doctor(arguments) => doctor::run(arguments, &flags),
+        Command::Backup(arguments) => backup::make(arguments, &flags),
+        Command::Restore { file } => backup::restore(&file, &flags),
         Command::Man => manual::man(),
         Command::Token => token::run(&flags, config),
         Command::Run => block_on(run::run(config()?, &flags)),

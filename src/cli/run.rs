@@ -61,6 +61,8 @@ async fn serve(
         hass.clone().report_unmatched(policy.clone(), reports.clone())
     });
     assistant.start_background_tasks(flags.dry_run).await;
+    let restored = assistant.clone();
+    tasks::keep("the watch for a restore", move || crate::backup::follow(restored.clone()));
     // First, so that `/health` answers during a download.
     let (policy, dry_run) = (config.safety.clone(), flags.dry_run);
     let token = config.server.token(config.data_dir());

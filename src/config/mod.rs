@@ -10,6 +10,7 @@ mod explain;
 mod file;
 mod layers;
 mod mend;
+mod portable;
 mod saved;
 #[cfg(test)]
 mod saved_tests;
@@ -26,6 +27,7 @@ use crate::error::{Error, Result};
 pub(crate) use draft::Draft;
 pub(crate) use file::{read, read_secret};
 use layers::Layers;
+pub(crate) use portable::{without_folders, without_secrets};
 pub(crate) use saved::Changes;
 pub(crate) use settable::{Kind, Settable};
 pub(crate) use sources::{Snapshot, Sources};

@@ -32,14 +32,14 @@ pub(crate) struct WakeChoice {
 
 impl Wake {
     pub(crate) fn of(settings: &listen::Settings) -> Self {
-        let built_in = models::wake_words();
+        let built_in = models::built_in(Kind::WakeWord);
         let usual = |word: &String| built_in.iter().find(|own| **own == key(word)).unwrap_or(word).clone();
         Self { words: settings.words.iter().map(usual).collect(), sensitivity: settings.sensitivity.value() }
     }
 
     /// The words that a listener with these settings can be given.
     pub(crate) fn choices(&self) -> Vec<String> {
-        let mut choices = models::wake_words();
+        let mut choices = models::built_in(Kind::WakeWord);
         choices.retain(|word| !self.words.contains(word));
         choices.extend(self.words.iter().cloned());
         choices

@@ -88,12 +88,12 @@ pub(super) fn words(field: &str, text: &str, most: usize) -> Answer<()> {
     within(field, text, most)
 }
 
-fn media_type(headers: &HeaderMap) -> String {
+pub(super) fn media_type(headers: &HeaderMap) -> String {
     let value = headers.get(header::CONTENT_TYPE).and_then(|value| value.to_str().ok()).unwrap_or_default();
     value.split(';').next().unwrap_or_default().trim().to_ascii_lowercase()
 }
 
-async fn read(
+pub(super) async fn read(
     body: Body,
     most: usize,
     wait: Duration,

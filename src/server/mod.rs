@@ -2,6 +2,7 @@
 //! Nothing that a client does may hold up a spoken command.
 
 mod access;
+mod backup;
 mod body;
 mod connections;
 mod console;
@@ -139,6 +140,8 @@ fn routes(api: Api, own_routes: Router) -> Router {
         .route("/api/v1/settings/voices", get(settings::voices))
         .route("/api/v1/settings/test/microphone", post(settings::try_microphone))
         .route("/api/v1/settings/test/speaker", post(settings::try_speaker))
+        .route("/api/v1/backup", get(backup::download))
+        .route("/api/v1/restore", post(backup::restore))
         .route("/api/v1/missed", get(teach::missed))
         .route("/api/v1/lessons", get(teach::list).post(teach::add))
         .route("/api/v1/lessons/{id}", delete(teach::forget))

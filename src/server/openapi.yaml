@@ -470,6 +470,59 @@ paths:
         "422": *noSound
         "429": {$ref: "#/components/responses/Busy"}
 
+  /api/v1/backup:
+    get:
+      operationId: backup
+      summary: A backup, with no secret in it
+      responses:
+        "200": {description: The backup, content: {application/zip: {schema: {type: string, format: binary}}}}
+        "401": *unauthorised
+        "403": *crossSite
+        "429": {$ref: "#/components/responses/Busy"}
+        "503": *unavailable
+
+  /api/v1/restore:
+    post:
+      operationId: restore
+      summary: Restore a backup, except for its settings file and its API token
+      parameters:
+        - {name: dry_run, in: query, schema: {type: boolean}, description: "Say what would be done, and change nothing"}
+      requestBody:
+        required: true
+        content:
+          application/zip: &backup {schema: {type: string, format: binary, description: Up to 64 MB}}
+          application/octet-stream: *backup
+      responses:
+        "200":
+          description: What was restored
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [made, lessons, alarms, timers, delayed, turns, removed, past, need_a_yes, too_many, has_secrets, restarts]
+                properties:
+                  made: {type: string, format: date-time}
+                  lessons: {type: integer}
+                  alarms: {type: integer, description: With reminders and repeating commands}
+                  timers: {type: integer}
+                  delayed: {type: integer}
+                  turns: {type: integer}
+                  removed: {type: integer, description: "Lessons and alarms that were here, and that the backup does not have"}
+                  past: {type: integer, description: "Left out, as their time has passed"}
+                  need_a_yes: {type: integer, description: "Delayed commands that are left out, as they open the house"}
+                  too_many: {type: integer, description: "Left out, as the schedule is full"}
+                  has_secrets: {type: boolean}
+                  restarts: {type: boolean, description: "The bridge starts afresh, to take on settings"}
+        "400": *bad
+        "401": *unauthorised
+        "403": *crossSite
+        "408": *bad
+        "413": *bad
+        "415": *bad
+        "422": {description: "It is damaged, too large or from a newer release. Nothing was changed.", content: *problem}
+        "429": {$ref: "#/components/responses/Busy"}
+        "503": *unavailable
+
   /api/v1/missed:
     get:
       operationId: listMissed

@@ -143,7 +143,7 @@ pub(super) fn discard(folder: &Path) {
     let _ = [FILE, UNFINISHED].map(|name| std::fs::remove_file(folder.join(name)));
 }
 
-fn by_column(row: &Row) -> rusqlite::Result<BTreeMap<String, Value>> {
+pub(super) fn by_column(row: &Row) -> rusqlite::Result<BTreeMap<String, Value>> {
     let cell = |(at, column): (usize, &str)| {
         let value = match row.get_ref(at)? {
             ValueRef::Null => Value::Null,
@@ -157,7 +157,7 @@ fn by_column(row: &Row) -> rusqlite::Result<BTreeMap<String, Value>> {
     row.as_ref().column_names().enumerate().map(cell).collect()
 }
 
-fn as_sql(value: &Value) -> Sql {
+pub(super) fn as_sql(value: &Value) -> Sql {
     match value {
         Value::Number(number) => number.as_i64().into(),
         Value::Object(_) => value["bits"].as_u64().map(f64::from_bits).into(),

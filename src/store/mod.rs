@@ -2,6 +2,7 @@
 //! A full disk or a damaged file is reported, and never stops a command that can do without it.
 
 mod alarms;
+mod backup;
 mod claude;
 mod copy;
 mod corrections;
@@ -15,6 +16,9 @@ mod open;
 #[cfg(test)]
 mod recovery_tests;
 mod reserve;
+mod restore;
+#[cfg(test)]
+mod restore_tests;
 mod schema;
 mod small;
 #[cfg(test)]
@@ -42,6 +46,7 @@ pub(crate) use claude::Outage;
 use database::{Database, empty_log};
 pub(crate) use history::{Admission, Idempotency, Settings, Traced};
 pub(crate) use jobs::Progress;
+pub(crate) use restore::{Staged, Tally};
 use schema::MIGRATIONS;
 pub(crate) use timers::Fate;
 
@@ -103,7 +108,8 @@ impl Store {
         file.map_err(|cause| Error::file("open", &path, &cause)).map(|file| (path, file))
     }
 
-    fn path(&self, name: &str) -> Result<PathBuf> {
+    /// Of a file in the data folder.
+    pub(crate) fn path(&self, name: &str) -> Result<PathBuf> {
         let dir = self.0.dir.as_ref().map_err(Error::clone)?;
         std::fs::create_dir_all(dir).map_err(|cause| Error::file("create", dir, &cause))?;
         Ok(dir.join(name))

@@ -138,7 +138,7 @@ fn version(db: &Connection) -> rusqlite::Result<usize> {
     db.pragma_query_value(None, "user_version", |row| row.get(0)).map(|version: u32| version as usize)
 }
 
-fn migrate(db: &Connection, until: usize) -> rusqlite::Result<()> {
+pub(super) fn migrate(db: &Connection, until: usize) -> rusqlite::Result<()> {
     for (done, migration) in MIGRATIONS.iter().enumerate().take(until).skip(version(db)?) {
         db.execute_batch(&format!("{migration} PRAGMA user_version = {};", done + 1))?;
     }

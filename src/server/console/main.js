@@ -2,6 +2,7 @@
 // signed the user in already.
 
 import { Problem, get, hasToken, remove, session, setToken } from "./api.js";
+import "./backup.js";
 import { composer, drawAreas, tell } from "./composer.js";
 import { attempt, byId, failure, notice, toast } from "./dom.js";
 import * as health from "./health.js";

@@ -1,0 +1,78 @@
+//! The small files of the data folder that a backup carries. The others describe this machine, or are made again.
+
+use std::path::PathBuf;
+
+use jiff::tz::TimeZone;
+use serde_json::{Map, Value, json};
+
+use super::archive::{Files, MAX_FILE_BYTES};
+use crate::{error::Result, files, store::Store};
+
+pub(super) const API_TOKEN: &str = "api-token";
+/// What has been set in the console.
+const SETTINGS: &str = "settings.json";
+const TIME_ZONE: &str = "time-zone";
+const PLAIN: [&str; 3] = [SETTINGS, TIME_ZONE, "volumes.json"];
+const SECRET: [&str; 1] = [API_TOKEN];
+/// The secrets among the console's settings, each with the address that it is sent to.
+const KEYS: [(&str, &str); 2] = [("home_assistant.token", "home_assistant.url"), ("claude.api_key", "claude.base_url")];
+
+pub(super) fn gather(store: &Store, with_secrets: bool) -> Result<Files> {
+    let mut gathered = Files::new();
+    for name in PLAIN.into_iter().chain(SECRET.into_iter().filter(|_| with_secrets)) {
+        let path = store.path(name)?;
+        let bytes = path.exists().then(|| files::read(&path, MAX_FILE_BYTES)).transpose()?;
+        // The bridge does without a damaged one too.
+        gathered.extend(bytes.filter(|bytes| is_sound(name, bytes)).map(|bytes| (name.into(), bytes)));
+    }
+    if let Some(bytes) = gathered.get_mut(SETTINGS).filter(|_| !with_secrets) {
+        let mut settings = object(bytes).unwrap_or_default();
+        settings.retain(|name, _| KEYS.iter().all(|(secret, address)| name != secret && name != address));
+        *bytes = json!(settings).to_string().into_bytes();
+    }
+    Ok(gathered)
+}
+
+pub(super) fn is_sound(name: &str, bytes: &[u8]) -> bool {
+    let is_one_line = |text: &str| !text.trim().is_empty() && !text.trim().contains(char::is_control);
+    match name {
+        _ if name.ends_with(".json") => object(bytes).is_some(),
+        _ if SECRET.contains(&name) => str::from_utf8(bytes).is_ok_and(is_one_line),
+        _ => true,
+    }
+}
+
+pub(super) fn time_zone(saved: &Files) -> Option<TimeZone> {
+    TimeZone::get(str::from_utf8(saved.get(TIME_ZONE)?).ok()?.lines().next()?).ok()
+}
+
+/// Each file that is not as the backup has it, with what it is to hold.
+pub(super) fn changes(store: &Store, mut saved: Files) -> Result<Vec<(PathBuf, Vec<u8>)>> {
+    let mut changes = Vec::new();
+    for name in PLAIN.into_iter().chain(SECRET) {
+        let (path, Some(mut bytes)) = (store.path(name)?, saved.remove(name)) else { continue };
+        let own = files::read(&path, MAX_FILE_BYTES).unwrap_or_default();
+        if name == SETTINGS {
+            bytes = with_own_keys(object(&bytes).unwrap_or_default(), object(&own).unwrap_or_default());
+        }
+        if bytes != own && object(&bytes).is_none_or(|same| Some(same) != object(&own)) {
+            changes.push((path, bytes));
+        }
+    }
+    Ok(changes)
+}
+
+/// A secret that the backup lacks stays as it is here, and so does its address: it must never go to another.
+fn with_own_keys(mut saved: Map<String, Value>, mut own: Map<String, Value>) -> Vec<u8> {
+    for (secret, address) in KEYS {
+        if !saved.contains_key(secret) {
+            saved.remove(address);
+            saved.extend([secret, address].into_iter().filter_map(|name| own.remove_entry(name)));
+        }
+    }
+    json!(saved).to_string().into_bytes()
+}
+
+fn object(bytes: &[u8]) -> Option<Map<String, Value>> {
+    serde_json::from_slice(bytes).ok()
+}
