@@ -60,7 +60,7 @@ services:
     profiles: [whisper]
     image: docker.io/rhasspy/wyoming-whisper:latest
     command: [--model, "${WHISPER_SERVER_MODEL:-small}"]
-    ports: ["${WHISPER_SERVER_ADDRESS:-127.0.0.1}:10300:10300"]
+    ports: ["${WHISPER_SERVER_ADDRESS:-127.0.0.1}:10301:10300"] # The bridge's own Wyoming service takes 10300.
     volumes:
       - whisper:/data
 

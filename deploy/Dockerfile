@@ -1,7 +1,7 @@
 # The bridge's image. Build it from the project's root: docker build --file deploy/Dockerfile .
 ARG RUST_IMAGE=docker.io/library/rust:1.95-bookworm
 ARG DEBIAN_IMAGE=docker.io/library/debian:bookworm-slim
-# Only Home Assistant's Supervisor sets this.
+# With this set, as Home Assistant's Supervisor does, the image is the app's.
 ARG BUILD_ARCH=
 
 FROM ${RUST_IMAGE} AS tools
@@ -27,6 +27,9 @@ RUN apt-get update \
     && useradd --uid 10001 --user-group --groups audio --no-log-init --home-dir /var/lib/voice-bridge voice-bridge \
     && install --directory --owner voice-bridge --group voice-bridge /var/lib/voice-bridge /var/lib/voice-bridge/models
 COPY --from=build /package /usr
+LABEL org.opencontainers.image.title=voice-bridge \
+    org.opencontainers.image.description="Fast, honest voice control for Home Assistant" \
+    org.opencontainers.image.licenses=Apache-2.0
 # The service's layout: settings in /etc/voice-bridge, and data and models in /var/lib/voice-bridge.
 ENV XDG_CONFIG_HOME=/etc XDG_DATA_HOME=/var/lib VOICE_BRIDGE_SERVER__LISTEN=0.0.0.0:8080
 USER 10001
@@ -40,10 +43,10 @@ CMD ["run"]
 FROM bridge AS bridge-app
 # The Supervisor makes /data, and the options in it, for root alone.
 USER root
+# It also mounts an asound.conf, which sends sound to its PulseAudio.
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends libasound2-plugins \
     && rm -rf /var/lib/apt/lists/*
-COPY deploy/app/asound.conf /etc/asound.conf
 # The Supervisor would hold up its start for a check that passes only once Home Assistant is up.
 HEALTHCHECK NONE
 CMD ["app"]

@@ -1,4 +1,4 @@
-"""Gathers what ships with the binary: the catalogue's small models, and the licences of those and of the crates.
+"""Gathers what ships with the binary: the catalogue's small models, and the licences of those, the crates and itself.
 
 Usage: bundle.py PREFIX, such as /usr. It never keeps a model that differs from its pinned checksum.
 """
@@ -69,6 +69,7 @@ def main(prefix: Path) -> None:
     for folder in (models, documents):
         folder.mkdir(parents=True, exist_ok=True)
     bundle_models(models)
+    (documents / "copyright").write_bytes((ROOT / "deploy/debian/copyright").read_bytes())
     (documents / "crate-licences.gz").write_bytes(gzip.compress(crate_licences().encode(), mtime=0))
 
 

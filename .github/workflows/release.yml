@@ -1,4 +1,4 @@
-# A tag such as v0.1.0 builds the packages and the image for both architectures, and drafts a release.
+# A tag such as v0.1.0 builds the packages and the images for both architectures, and drafts a release.
 # Started by hand, it builds and checks them, and publishes nothing.
 name: Release
 
@@ -15,7 +15,7 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 10
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - name: The tag is the version in Cargo.toml
         if: github.event_name == 'push'
         run: grep --line-regexp --fixed-strings "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
@@ -26,14 +26,14 @@ jobs:
     strategy:
       matrix: &machines
         include:
-          - {architecture: amd64, runner: ubuntu-24.04}
-          - {architecture: arm64, runner: ubuntu-24.04-arm}
+          - {architecture: amd64, app: amd64, runner: ubuntu-24.04}
+          - {architecture: arm64, app: aarch64, runner: ubuntu-24.04-arm}
     runs-on: ${{ matrix.runner }}
     # The oldest Debian that the package is for.
     container: rust:1.95-bookworm
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: scripts/check-unit
       - run: scripts/build-debs ${{ matrix.architecture }}
       - name: It installs, and finds its wake word
@@ -43,7 +43,7 @@ jobs:
       - name: It runs without AVX2
         if: matrix.architecture == 'amd64'
         run: scripts/check-x86 /usr/bin/voice-bridge
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: deb-${{ matrix.architecture }}
           path: target/debian/*.deb
@@ -59,8 +59,8 @@ jobs:
     container: rust:1.95-bookworm
     timeout-minutes: 90
     steps:
-      - uses: actions/checkout@v4
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: actions/checkout@v7
+      - uses: mamba-org/setup-micromamba@v3
         with:
           download-micromamba: true
           micromamba-binary-path: /usr/local/bin/micromamba
@@ -74,11 +74,16 @@ jobs:
     runs-on: ${{ matrix.runner }}
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: docker build --file deploy/Dockerfile --tag voice-bridge:${{ matrix.architecture }} .
       - run: docker run --rm voice-bridge:${{ matrix.architecture }} models list | grep 'okay_nabu .* ready'
-      - run: docker save --output ${{ matrix.architecture }}.tar voice-bridge:${{ matrix.architecture }}
-      - uses: actions/upload-artifact@v4
+      - name: Build the app's image
+        run: |
+          docker build --file deploy/Dockerfile --build-arg BUILD_ARCH=${{ matrix.app }} \
+            --label io.hass.type=app --label io.hass.arch=${{ matrix.app }} --label "io.hass.version=${GITHUB_REF_NAME#v}" \
+            --tag voice-bridge-app:${{ matrix.architecture }} .
+      - run: docker save --output ${{ matrix.architecture }}.tar voice-bridge{,-app}:${{ matrix.architecture }}
+      - uses: actions/upload-artifact@v7
         with:
           name: image-${{ matrix.architecture }}
           path: ${{ matrix.architecture }}.tar
@@ -95,19 +100,34 @@ jobs:
     env:
       GH_TOKEN: ${{ github.token }}
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
-      - name: Push the image
+      - name: Push the images
         run: |
-          image=ghcr.io/${GITHUB_REPOSITORY,,}:${GITHUB_REF_NAME#v}
           docker login ghcr.io --username "$GITHUB_ACTOR" --password-stdin <<<"$GH_TOKEN"
-          for architecture in amd64 arm64; do
-            docker load --input "$architecture.tar"
-            docker tag "voice-bridge:$architecture" "$image-$architecture"
-            docker push "$image-$architecture"
+          docker load --input amd64.tar
+          docker load --input arm64.tar
+          for kind in "" -app; do
+            image=ghcr.io/${GITHUB_REPOSITORY,,}$kind:${GITHUB_REF_NAME#v}
+            for architecture in amd64 arm64; do
+              docker tag "voice-bridge$kind:$architecture" "$image-$architecture"
+              docker push "$image-$architecture"
+            done
+            docker buildx imagetools create --tag "$image" "$image-amd64" "$image-arm64"
           done
-          docker buildx imagetools create --tag "$image" "$image-amd64" "$image-arm64"
+      - name: Offer that image as the app, on the branch `app`
+        run: |
+          git worktree add --orphan -b app "$RUNNER_TEMP/app"
+          deploy/app/publish "ghcr.io/${GITHUB_REPOSITORY,,}-app" "$RUNNER_TEMP/app"
+          cd "$RUNNER_TEMP/app"
+          git add .
+          git -c user.name="$GITHUB_ACTOR" -c user.email="$GITHUB_ACTOR@users.noreply.github.com" \
+            commit --message "Release $GITHUB_REF_NAME"
+          git push --force "https://x-access-token:$GH_TOKEN@github.com/$GITHUB_REPOSITORY" app
       - name: Draft the release
         run: |
           sha256sum -- *.deb >SHA256SUMS

@@ -16,20 +16,22 @@ audio: true
 # A stop waits for the turn that is under way.
 timeout: 50
 map:
-  - type: addon_config
+  - type: app_config
     read_only: true
 backup_exclude: [models]
 ports:
   8080/tcp: null
 ports_description:
   8080/tcp: Nodes and the HTTP API, each with its token. The console does not need it.
-# None has a value of its own, which would override the settings file.
+# No text has a value of its own, which would override the settings file.
 options:
+  local_audio: false
   claude_api_key: ""
   language: ""
   area: ""
   wake_word: ""
 schema:
+  local_audio: bool
   claude_api_key: password?
   language: str?
   area: str?

@@ -62,7 +62,7 @@ impl Turn<'_> {
     pub(super) async fn execute(&mut self, plan: &CheckedPlan, origin: Origin) -> Outcome {
         let began = Instant::now();
         self.plans.push(plan.plan().clone());
-        let outcome = self.parts.executor.run(plan, &origin, self.ends).await;
+        let outcome = Box::pin(self.parts.executor.run(plan, &origin, self.ends)).await;
         self.record.timings_ms.execute += began.elapsed();
         outcome
     }

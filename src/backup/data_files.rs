@@ -12,7 +12,7 @@ pub(super) const API_TOKEN: &str = "api-token";
 /// What has been set in the console.
 const SETTINGS: &str = "settings.json";
 const TIME_ZONE: &str = "time-zone";
-const PLAIN: [&str; 3] = [SETTINGS, TIME_ZONE, "volumes.json"];
+const PLAIN: [&str; 5] = [SETTINGS, TIME_ZONE, "volumes.json", "devices.json", "adjustments.json"];
 const SECRET: [&str; 1] = [API_TOKEN];
 /// The secrets among the console's settings, each with the address that it is sent to.
 const KEYS: [(&str, &str); 2] = [("home_assistant.token", "home_assistant.url"), ("claude.api_key", "claude.base_url")];

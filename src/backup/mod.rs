@@ -107,7 +107,7 @@ pub(crate) async fn follow(assistant: Assistant) {
         let news: News = assistant.store().recall(NEWS_FILE);
         if news != known && assistant.recall_lessons().await.is_ok() {
             if news.files_ms != known.files_ms {
-                //RESTART
+                tracing::info!("a restore has changed settings, which count from the next start");
             }
             known = news;
         }

@@ -13,7 +13,8 @@ async fn bridge(name: &str) -> (Store, TempDir) {
     let dir = tempfile::tempdir().unwrap();
     let store = Store::new(Ok(dir.path().into()));
     store.add_lesson(name.into(), Teaches::Means("a".into()), None).await.unwrap();
-    let console = json!({"wake.word": name, "home_assistant.url": name, "home_assistant.token": format!("{name}-secret")});
+    let console =
+        json!({"wake.word": name, "home_assistant.url": name, "home_assistant.token": format!("{name}-secret")});
     store.remember("settings.json", &console).await.unwrap();
     std::fs::write(dir.path().join("api-token"), format!("{name}-secret")).unwrap();
     (store, dir)
@@ -49,7 +50,8 @@ async fn secrets_go_along_only_if_asked_for_and_those_that_stay_keep_their_addre
         let restarts = Backup::read(bytes).await.unwrap().restore(&new, false).await.unwrap().restarts;
         let token = std::fs::read_to_string(dir.path().join("api-token")).unwrap();
         let console: Value = new.recall("settings.json");
-        let set = ["wake.word", "home_assistant.url", "home_assistant.token"].map(|name| console[name].as_str().unwrap());
+        let set =
+            ["wake.word", "home_assistant.url", "home_assistant.token"].map(|name| console[name].as_str().unwrap());
         format!("{secrets} {restarts} {token} {}", set.join(" "))
     };
     assert_eq!(restore(false).await, "0 true new-secret old new new-secret");

@@ -13,7 +13,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use tokio::time::{Instant, sleep, timeout_at};
 
-use super::model::Tokens;
+use super::{Settings, model::Tokens};
 use crate::error::{Error, Result, root_cause};
 
 const API_VERSION: &str = "2026-10-21";
@@ -74,7 +74,7 @@ impl Message {
 }
 
 impl Client {
-    pub(super) fn new(base: &url::Url, key: &SecretString) -> Result<Self> {
+    pub(super) fn new(settings: &Settings, key: &SecretString) -> Result<Self> {
         let mut header = HeaderValue::from_str(&format!("Bearer {}", key.expose_secret())).map_err(|_| {
             Error::usage("the Claude key has stray characters in it", "copy it again into CLAUDE_API_KEY")
         })?;
@@ -82,6 +82,9 @@ impl Client {
         let mut headers = HeaderMap::new();
         headers.insert(AUTHORIZATION, header);
         headers.insert("anthropic-version", HeaderValue::from_static(API_VERSION));
+        if let Some(workspace) = &settings.workspace_id {
+            headers.insert("anthropic-workspace-id", workspace.0.clone());
+        }
         let http = reqwest::Client::builder()
             .default_headers(headers)
             .user_agent(concat!("voice-bridge/", env!("CARGO_PKG_VERSION")))
@@ -89,7 +92,7 @@ impl Client {
             .redirect(reqwest::redirect::Policy::none())
             .build()
             .map_err(|e| Error::new(format!("cannot set up HTTPS: {}", root_cause(&e)), "install ca-certificates"))?;
-        Ok(Self { http, base: base.as_str().trim_end_matches('/').into(), key: key.clone() })
+        Ok(Self { http, base: settings.base_url.0.as_str().trim_end_matches('/').into(), key: key.clone() })
     }
 
     pub(super) async fn create(&self, body: &str, deadline: Instant) -> std::result::Result<Message, Fault> {
@@ -138,18 +141,30 @@ impl Client {
         timeout_at(deadline, exchange).await.map_err(late)?
     }
 
-    /// The error's type and message, fit for a log.
+    /// The error's code, type and message, fit for a log.
     fn detail(&self, body: &[u8]) -> String {
         let body: Value = serde_json::from_slice(body).unwrap_or_default();
-        let parts: Vec<_> = ["type", "message"].iter().filter_map(|key| body["error"][key].as_str()).collect();
+        let error = &body["error"];
+        let parts = [&error["details"]["error_code"], &error["type"], &error["message"]];
+        let parts: Vec<_> = parts.into_iter().filter_map(Value::as_str).collect();
         let text = parts.join(": ").replace(self.key.expose_secret(), "[key]");
         text.chars().filter(|c| !c.is_control()).take(300).collect()
     }
 }
 
 fn refusal(status: u16, headers: &HeaderMap, detail: &str) -> Fault {
+    let is_spent = status == 429 && detail.starts_with("enforced_spend_limit_reached");
     let (what, help) = match status {
-        401 => ("Claude refused the key", "create one in the Claude Console, then set CLAUDE_API_KEY"),
+        _ if is_spent => {
+            ("Claude's account has reached its spend limit", "raise it in the Claude Console, or wait for next month")
+        }
+        400 if detail.to_lowercase().contains("workspace") && !detail.contains("limit") => {
+            ("Claude needs to be told the key's workspace", "set claude.workspace_id to its id from the Claude Console")
+        }
+        401 => (
+            "Claude refused the key",
+            "it may have expired, so create one in the Claude Console, then set CLAUDE_API_KEY",
+        ),
         402 => ("Claude's account cannot pay", "check its billing in the Claude Console"),
         403 => ("Claude does not let this key use the model", "check the key's workspace, and claude.model"),
         404 => ("Claude does not know the model", "check claude.model and claude.base_url"),
@@ -157,12 +172,12 @@ fn refusal(status: u16, headers: &HeaderMap, detail: &str) -> Fault {
         408 | 409 | 500.. => ("Claude is overloaded or failing", "it is tried again later"),
         _ => ("Claude refused the request", "check the account's spend limit, claude.model and claude.base_url"),
     };
-    let passing = matches!(status, 408 | 409 | 429 | 500..);
+    let passing = !is_spent && matches!(status, 408 | 409 | 429 | 500..);
     let header = |name: &str| headers.get(name).and_then(|value| value.to_str().ok());
     Fault {
         error: Error::new(format!("{what} ({})", format!("{status} {detail}").trim_end()), help),
         lasting: !passing,
-        retry: header("x-should-retry").and_then(|told| told.parse().ok()).unwrap_or(passing),
+        retry: !is_spent && header("x-should-retry").and_then(|told| told.parse().ok()).unwrap_or(passing),
         wait: retry_after(header("retry-after-ms"), header("retry-after"), Timestamp::now()),
     }
 }
@@ -198,18 +213,44 @@ mod tests {
         assert_eq!(["-1", "NaN", "later"].map(|text| read(None, text)), [None; 3]);
     }
 
+    fn at(listener: &tokio::net::TcpListener, more: &str) -> Settings {
+        toml::from_str(&format!("base_url = 'http://{}'\n{more}", listener.local_addr().unwrap())).unwrap()
+    }
+
+    #[tokio::test]
+    async fn the_workspace_is_named_and_a_spend_limit_is_not_tried_again() {
+        crate::install_crypto();
+        let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let all = ["", "workspace_id = 'wrkspc_1'"].map(|more| at(&listener, more));
+        let refuse = async |headers: HeaderMap| {
+            let (status, error) = match headers.get("anthropic-workspace-id").is_some_and(|id| id == "wrkspc_1") {
+                true => (429, r#"{"error": {"details": {"error_code": "enforced_spend_limit_reached"}}}"#),
+                false => (400, r#"{"error": {"message": "anthropic-workspace-id is required"}}"#),
+            };
+            (axum::http::StatusCode::from_u16(status).unwrap(), error)
+        };
+        tokio::spawn(axum::serve(listener, axum::Router::new().fallback(refuse)).into_future());
+        for (settings, help) in all.iter().zip(["claude.workspace_id", "next month"]) {
+            let (client, deadline) =
+                (Client::new(settings, &"key".into()).unwrap(), Instant::now() + Duration::from_secs(90));
+            let fault = client.create("{}", deadline).await.err().unwrap();
+            assert!(fault.error.help.contains(help) && fault.lasting && !fault.retry, "{fault:?}");
+        }
+    }
+
     #[tokio::test]
     async fn a_message_uses_the_connection_that_a_probe_opened() {
         crate::install_crypto();
         let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
-        let url = format!("http://{}", listener.local_addr().unwrap()).parse().unwrap();
+        let settings = at(&listener, "");
         let connections = Arc::new(AtomicUsize::new(0));
         let counter = connections.clone();
         let listener = listener.tap_io(move |_| _ = counter.fetch_add(1, Ordering::Relaxed));
         let routes = axum::Router::new().fallback(async || r#"{"content": [], "stop_reason": "refusal"}"#);
         tokio::spawn(axum::serve(listener, routes).into_future());
 
-        let (client, deadline) = (Client::new(&url, &"key".into()).unwrap(), Instant::now() + Duration::from_secs(90));
+        let (client, deadline) =
+            (Client::new(&settings, &"key".into()).unwrap(), Instant::now() + Duration::from_secs(90));
         client.probe("model", deadline).await.unwrap();
         assert_eq!(client.create("{}", deadline).await.unwrap().text().unwrap(), None);
         assert_eq!(connections.load(Ordering::Relaxed), 1);

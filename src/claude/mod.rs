@@ -75,7 +75,7 @@ impl Claude {
         let Some(key) = &settings.api_key else { return Ok(None) };
         let brief = settings.brief(language);
         let availability = Availability::new(store, events, &brief.model.name, settings.daily_cap_usd.0);
-        Ok(Some(Self(Arc::new(Parts { client: Client::new(&settings.base_url.0, key)?, brief, availability }))))
+        Ok(Some(Self(Arc::new(Parts { client: Client::new(settings, key)?, brief, availability }))))
     }
 
     /// Returns at once.

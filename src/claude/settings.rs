@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use reqwest::header::HeaderValue;
 use secrecy::SecretString;
 use serde::Deserialize;
 use url::Url;
@@ -19,6 +20,8 @@ const PROBE_WAIT: Duration = Duration::from_secs(10);
 pub(crate) struct Settings {
     pub(super) api_key: Option<SecretString>,
     pub(super) base_url: Address,
+    /// For a key that is not scoped to a workspace.
+    pub(super) workspace_id: Option<Workspace>,
     model: Model,
     preferences: Preferences,
     pub(super) daily_cap_usd: Dollars,
@@ -29,7 +32,7 @@ impl Settings {
     pub(crate) async fn probe(&self) -> crate::error::Result<Option<&str>> {
         let Some(key) = &self.api_key else { return Ok(None) };
         let deadline = tokio::time::Instant::now() + PROBE_WAIT;
-        Client::new(&self.base_url.0, key)?.probe(&self.model.name, deadline).await.map_err(|fault| fault.error)?;
+        Client::new(self, key)?.probe(&self.model.name, deadline).await.map_err(|fault| fault.error)?;
         Ok(Some(&self.model.name))
     }
 
@@ -53,6 +56,19 @@ impl TryFrom<Url> for Address {
 
     fn try_from(url: Url) -> Result<Self, Self::Error> {
         matches!(url.scheme(), "http" | "https").then_some(Self(url)).ok_or("it must start with https:// or http://")
+    }
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub(super) struct Workspace(pub(super) HeaderValue);
+
+impl TryFrom<String> for Workspace {
+    type Error = &'static str;
+
+    fn try_from(id: String) -> Result<Self, Self::Error> {
+        let is_id = id.len() <= 100 && id.bytes().all(|byte| byte.is_ascii_graphic());
+        HeaderValue::from_str(&id).ok().filter(|_| is_id).map(Self).ok_or("it is not an id such as wrkspc_01AbC")
     }
 }
 

@@ -66,7 +66,8 @@ fn check_target(file: &Path) -> Result<()> {
     }
     let Ok(present) = file.metadata() else { return Ok(()) };
     let mut start = [0; 2];
-    let mut is_zip = || std::fs::File::open(file).and_then(|mut own| own.read_exact(&mut start)).is_ok() && &start == b"PK";
+    let mut is_zip =
+        || std::fs::File::open(file).and_then(|mut own| own.read_exact(&mut start)).is_ok() && &start == b"PK";
     match present.is_file() && (present.len() == 0 || is_zip()) {
         true => Ok(()),
         false => Err(Error::usage(format!("{} is there, and is no backup", file.display()), "name another file")),
@@ -117,7 +118,8 @@ fn put_settings(text: &str, diagnostics: &Diagnostics, dry_run: bool) -> Result<
         let path = &diagnostics.draft.path;
         let write = || {
             files::replace(path, text.as_bytes())?;
-            let given = diagnostics.service.map_or(Ok(()), |service| chown(path, Some(service.user), Some(service.group)));
+            let given =
+                diagnostics.service.map_or(Ok(()), |service| chown(path, Some(service.user), Some(service.group)));
             given.map_err(|cause| Error::file("give away", path, &cause))
         };
         // A container has no place for one.

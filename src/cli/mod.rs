@@ -159,7 +159,10 @@ fn dispatch(Cli { flags, command }: Cli) -> Result<bool> {
         Command::Restore { file } => backup::restore(&file, &flags),
         Command::Man => manual::man(),
         Command::Token => token::run(&flags, config),
-        Command::Run => block_on(run::run(config()?, &flags)),
+        Command::Run => match config()? {
+            config if node::is_meant(&config) => block_on(node::run(Default::default(), config)),
+            config => block_on(run::run(config, &flags)),
+        },
         Command::App(arguments) => block_on(run::run(app::config(arguments, &flags, &overrides)?, &flags)),
         Command::Node(arguments) => block_on(node::run(arguments, config()?)),
         Command::Ask { words, show_prompt } => block_on(ask::run(&words.join(" "), show_prompt, &config()?, &flags)),

@@ -18,13 +18,18 @@ use crate::{
     wyoming::Node,
 };
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub(super) struct Arguments {
     /// The bridge's address, such as pi.local:8080 [default: node.bridge]
     bridge: Option<String>,
     /// The name of this room [default: node.name, its area, or this machine's name]
     #[arg(long)]
     name: Option<String>,
+}
+
+/// Whether these settings make `run` a node, so that one unit and one image serve for both.
+pub(super) fn is_meant(config: &Config) -> bool {
+    config.node.bridge.is_some() && !config.home_assistant.has_address()
 }
 
 pub(super) async fn run(arguments: Arguments, config: Config) -> Result<bool> {

@@ -69,9 +69,15 @@ pub(super) fn apply(options: &Path, layers: &mut Layers) -> Result<()> {
 fn apply_options(path: &Path, layers: &mut Layers) -> Result<()> {
     const HELP: &str = "correct it on the app's Configuration tab, and save";
     // The parser's own message may quote a secret.
-    let options: Map<String, Value> = serde_json::from_str(&file::read_text(path)?).map_err(|cause| {
+    let mut options: Map<String, Value> = serde_json::from_str(&file::read_text(path)?).map_err(|cause| {
         Error::usage(format!("{} line {} is not a JSON object", path.display(), cause.line()), HELP)
     })?;
+    // With no microphone, the default source is the machine's own output, and the bridge would obey what it plays.
+    if options.remove("local_audio") != Some(Value::Bool(true)) {
+        for setting in ["audio.input", "audio.output"] {
+            layers.set(setting, "none".into(), "the option `local_audio`")?;
+        }
+    }
     for (name, value) in options {
         let Some((_, setting)) = OPTIONS.iter().find(|(known, _)| *known == name) else {
             let known = OPTIONS.map(|(known, _)| known).join(", ");
@@ -87,4 +93,23 @@ fn apply_options(path: &Path, layers: &mut Layers) -> Result<()> {
         layers.set(setting, text.into(), &format!("the option `{name}`"))?;
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_machines_own_sound_is_used_only_when_asked_for() {
+        let sound = |options: &str| {
+            let (file, mut layers) = (tempfile::NamedTempFile::new().unwrap(), Layers::default());
+            std::fs::write(&file, options).unwrap();
+            apply_options(file.path(), &mut layers).unwrap();
+            ["audio.input", "audio.output"].map(|setting| layers.text(setting).unwrap_or_default()).concat()
+        };
+        assert_eq!(
+            ["{}", r#"{"local_audio": false}"#, r#"{"local_audio": true}"#].map(sound),
+            ["nonenone", "nonenone", ""]
+        );
+    }
 }

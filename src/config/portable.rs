@@ -48,7 +48,8 @@ mod tests {
     fn no_secret_stays_however_it_is_written() {
         let text = "# token = 'hush'\nClaude = {API-Key = 'hush', base_url = 'https://me:hush@proxy.lan/v1'}\n\
             [home_assistant]\nurl = 'me:hush@ha.local'\ntoken = 'hush'\n[[patterns]]\nregex = 'a@b'";
-        let rest = "Claude.base_url = 'https://proxy.lan/v1'\nhome_assistant.url = 'ha.local'\npatterns = [{regex = 'a@b'}]";
+        let rest =
+            "Claude.base_url = 'https://proxy.lan/v1'\nhome_assistant.url = 'ha.local'\npatterns = [{regex = 'a@b'}]";
         assert_eq!(without_secrets(text).parse::<Table>().unwrap(), rest.parse::<Table>().unwrap());
     }
 

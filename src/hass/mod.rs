@@ -26,6 +26,7 @@ mod supervisor;
 mod sync;
 mod time_zone;
 mod triggers;
+mod version;
 mod voice;
 mod voices;
 
@@ -95,6 +96,7 @@ struct Shared {
     lowered: watch::Sender<BTreeMap<EntityId, Lowered>>,
     /// The names of the rooms that this bridge serves as devices, by their MAC addresses.
     own_rooms: parking_lot::Mutex<BTreeMap<String, String>>,
+    version: watch::Sender<Option<version::Version>>,
     status: watch::Sender<Status>,
     /// Asks the link to try again now.
     wanted: Notify,
@@ -129,6 +131,7 @@ impl Client {
             own_rooms: Default::default(),
             home: watch::Sender::new(home),
             status: watch::Sender::new(Status::Connecting),
+            version: watch::Sender::default(),
             wanted: Notify::new(),
         });
         Ok(Self(shared))

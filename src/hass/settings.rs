@@ -25,6 +25,10 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
+    pub(crate) fn has_address(&self) -> bool {
+        self.url.is_some()
+    }
+
     pub(crate) fn is_on_loopback(&self) -> bool {
         let url = self.url.as_ref().and_then(|address| Url::parse(&address.0).ok());
         url.as_ref().and_then(Url::host).is_some_and(|host| match host {

@@ -272,7 +272,9 @@ fn rebuild(home: &mut Home, states: Vec<(EntityId, State)>, shared: &Shared) {
     *home = build(std::mem::take(&mut home.layout), states, home.locale.clone(), shared);
 }
 
+/// It notes the version too, which comes in the same answer.
 fn locale(config: &Value, shared: &Shared) -> Locale {
+    shared.version.send_replace(config["version"].as_str().and_then(super::version::Version::parse));
     let scale = if config["unit_system"]["temperature"] == "°F" { Scale::Fahrenheit } else { Scale::Celsius };
     let time_zone = config["time_zone"].as_str().and_then(|name| TimeZone::get(name).ok());
     let (is_known, country) = (time_zone.is_some(), config["country"].as_str().map(Into::into));

@@ -7,7 +7,9 @@ use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Client, Fault, accent::Accent, recordings::Recordings, rest::REQUEST_WAIT, stock::Stock};
+use super::{
+    Client, Fault, accent::Accent, recordings::Recordings, rest::REQUEST_WAIT, stock::Stock, version::SPEECH_STREAMS,
+};
 use crate::{
     error::{Error, Result},
     home::{Entity, Home},
@@ -18,6 +20,8 @@ use crate::{
 const ENGINE_WAIT: Duration = Duration::from_secs(5);
 /// A media player's `MEDIA_ANNOUNCE` feature.
 const ANNOUNCES: u64 = 1 << 20;
+/// A player that has not refused by then is speaking. Music Assistant's answer only once they have finished.
+const REFUSAL_WAIT: Duration = Duration::from_secs(2);
 const MOST_TRIES: usize = 4;
 const READY_WITH_PIPER: u16 = 200;
 /// An engine that has failed goes to the back for this long, so that one that hangs costs one wait.
@@ -148,6 +152,7 @@ impl Voice {
 
     /// A source that holds a token in place of the words, since Home Assistant's recorder keeps every call's data.
     async fn stream(&self, engine: &str, text: &str, accent: &Accent) -> Option<String> {
+        self.client.version().is_none_or(|version| version >= SPEECH_STREAMS).then_some(())?;
         let path = self.path_of(&request(engine, text, accent)).await.ok()?;
         Some(format!("media-source://tts/-stream-/{}", path.rsplit_once('/')?.1))
     }
@@ -219,16 +224,20 @@ impl Voice {
     async fn deliver(&self, audio: Vec<u8>, engine: &str, text: &str, accent: &Accent) -> Spoken {
         let Some(player) = &self.settings.media_player else { return Spoken::Audio(audio) };
         let by_name = |name| Self::player_named(&self.client.home(), name).map(|entity| entity.id.clone());
+        let lasts = wav_length(&audio).unwrap_or_default();
         let speak = async {
             let player = by_name(player)?;
             let state = self.client.0.rest.get(&format!("/api/states/{player}")).await.ok()?;
             let announces = state["attributes"]["supported_features"].as_u64().is_some_and(|all| all & ANNOUNCES != 0);
-            // On a player that cannot announce, speech would end the music.
-            (state["state"] != "unavailable" && (announces || state["state"] != "playing")).then_some(())?;
+            // On a player that cannot announce, speech would end the music, even if that is only paused.
+            let has_music = matches!(state["state"].as_str(), Some("playing" | "paused" | "buffering"));
+            (state["state"] != "unavailable" && (announces || !has_music)).then_some(())?;
             let call =
                 Call::on(&player, "play_media").with("media_content_id", self.stream(engine, text, accent).await?);
             let call = call.with("media_content_type", "music").with("announce", true);
-            self.client.call(&call, false, REQUEST_WAIT).await.ok()
+            let client = self.client.clone();
+            let playing = tokio::spawn(async move { client.call(&call, false, REQUEST_WAIT + lasts).await });
+            matches!(tokio::time::timeout(REFUSAL_WAIT, playing).await, Err(_) | Ok(Ok(Ok(_)))).then_some(())
         };
         if speak.await.is_none() {
             tracing::warn!(
@@ -236,7 +245,7 @@ impl Voice {
             );
             return Spoken::Audio(audio);
         }
-        Spoken::OnPlayer { lasts: wav_length(&audio).unwrap_or_default() }
+        Spoken::OnPlayer { lasts }
     }
 }
 

@@ -3,7 +3,7 @@
 
 use std::fs::File;
 use std::io::{Seek, Write};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use reqwest::{Client, StatusCode, header::RANGE};
 use sha2::{Digest, Sha256};
@@ -13,8 +13,12 @@ use super::folder::Folder;
 use super::progress::Progress;
 use crate::error::{Error, Result, root_cause};
 
-const ATTEMPTS: u32 = 3;
-const RETRY_PAUSE: Duration = Duration::from_millis(500);
+const FIRST_PAUSE: Duration = Duration::from_millis(500);
+const LONGEST_PAUSE: Duration = Duration::from_secs(30);
+/// How many attempts in a row may bring nothing: few where there may be no network at all, and some two minutes' worth
+/// once there is something to lose.
+const ATTEMPTS_TO_BEGIN: u32 = 3;
+const ATTEMPTS_TO_GO_ON: u32 = 10;
 const CONNECT_DEADLINE: Duration = Duration::from_secs(15);
 const STALL_DEADLINE: Duration = Duration::from_secs(60);
 const WHOLE_DEADLINE: Duration = Duration::from_secs(4 * 3600);
@@ -60,6 +64,27 @@ struct Download<'a> {
     received: u64,
 }
 
+/// A download is given up only when it has stopped getting further.
+#[derive(Default)]
+struct Patience {
+    furthest: u64,
+    /// In a row.
+    failures: u32,
+}
+
+impl Patience {
+    /// After an attempt that broke off with this much received. `None` is the end.
+    fn pause(&mut self, received: u64) -> Option<Duration> {
+        if received > self.furthest {
+            *self = Self { furthest: received, failures: 0 };
+            return Some(FIRST_PAUSE / 10);
+        }
+        self.failures += 1;
+        let most = if self.furthest > 0 { ATTEMPTS_TO_GO_ON } else { ATTEMPTS_TO_BEGIN };
+        (self.failures < most).then(|| (FIRST_PAUSE * (1 << (self.failures - 1))).min(LONGEST_PAUSE))
+    }
+}
+
 enum Failure {
     /// The network's or the server's trouble, which may pass.
     Passing(String),
@@ -88,15 +113,17 @@ impl Download<'_> {
     }
 
     async fn retry(&mut self) -> Result<()> {
-        let mut attempts = 1;
+        let (mut patience, began) = (Patience::default(), Instant::now());
         loop {
-            match self.attempt().await {
+            let cause = match self.attempt().await {
                 Ok(()) => return Ok(()),
                 Err(Failure::Final(error)) => return Err(error),
-                Err(Failure::Passing(cause)) if attempts == ATTEMPTS => return Err(self.unreachable(&cause)),
-                Err(Failure::Passing(_)) => tokio::time::sleep(RETRY_PAUSE * attempts).await,
+                Err(Failure::Passing(cause)) => cause,
+            };
+            match patience.pause(self.received).filter(|_| began.elapsed() < WHOLE_DEADLINE) {
+                Some(pause) => tokio::time::sleep(pause).await,
+                None => return Err(self.unreachable(&cause)),
             }
-            attempts += 1;
         }
     }
 
@@ -158,5 +185,19 @@ impl Download<'_> {
     /// Without the password that a mirror's address may hold.
     fn shown_url(&self) -> String {
         format!("{}{}", self.url.origin().ascii_serialization(), self.url.path())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_outage_is_waited_out_once_something_has_come() {
+        let seconds = |received| {
+            let mut patience = Patience::default();
+            std::iter::from_fn(|| patience.pause(received)).sum::<Duration>().as_secs()
+        };
+        assert_eq!([0, 1].map(seconds), [1, 121]);
     }
 }

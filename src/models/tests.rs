@@ -51,8 +51,9 @@ pub(super) fn pin(path: &str, content: &[u8]) -> Pinned {
 #[derive(Clone, Copy, PartialEq)]
 enum Serves {
     Faithfully,
-    HalfThenTheRest,
-    HalfEveryTime,
+    /// It breaks off after each fifth.
+    InPieces,
+    Nothing,
     OtherBytes,
     TooMuch,
     NotFound,
@@ -106,8 +107,8 @@ fn answer(mut client: TcpStream, serves: Serves, log: &Mutex<Vec<usize>>) {
     if name == WEIGHTS {
         log.lock().unwrap().push(range.unwrap_or(0));
         match serves {
-            Serves::HalfThenTheRest if range.is_some() => {}
-            Serves::HalfThenTheRest | Serves::HalfEveryTime => body.truncate(length / 2),
+            Serves::InPieces => body.truncate(MINIATURE[name].len() / 5 + 1),
+            Serves::Nothing => body.clear(),
             Serves::OtherBytes => body[length / 2] ^= 1,
             Serves::TooMuch => (body, length) = (body.repeat(2), length * 2),
             Serves::NotFound => status = 404,
@@ -150,9 +151,9 @@ fn the_converted_format_stays_as_released() {
 
 #[test]
 fn a_broken_download_carries_on_where_it_stopped() {
-    let rig = Rig::new(Serves::HalfThenTheRest);
+    let rig = Rig::new(Serves::InPieces);
     rig.store.whisper("mini").unwrap();
-    assert!(matches!(rig.requests()[..], [0, resumed] if resumed > 0), "{:?}", rig.requests());
+    assert!(rig.requests().len() >= 5 && rig.requests().is_sorted(), "{:?}", rig.requests());
 }
 
 #[test]
@@ -162,7 +163,7 @@ fn a_bad_download_leaves_nothing() {
         assert_fails(rig.store.whisper("mini"), saying);
         assert_eq!(rig.files(), [""; 0]);
     };
-    check(Serves::HalfEveryTime, "cannot download");
+    check(Serves::Nothing, "cannot download");
     check(Serves::OtherBytes, "pinned checksum");
     check(Serves::TooMuch, "pinned checksum");
     check(Serves::NotFound, "404");

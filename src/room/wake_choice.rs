@@ -10,7 +10,7 @@ use super::{Input, ListenerHandle, key};
 use crate::{
     error::Result,
     listen::{self, MOST_WORDS, Sensitivity, WakeWords},
-    models,
+    models::{self, Kind},
 };
 
 /// A node says what it listens for as soon as it has joined, unless it is of an older release.

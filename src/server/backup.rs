@@ -35,7 +35,8 @@ pub(super) struct Options {
 
 pub(super) async fn download(State(api): State<Api>) -> Answer<impl IntoResponse> {
     let name = format!("attachment; filename=\"voice-bridge-{}.zip\"", api.assistant.hass().home().now().date());
-    let bytes = alone(take_place()?, async move { Ok(backup::make(api.assistant.store(), None, false).await?) }).await?;
+    let bytes =
+        alone(take_place()?, async move { Ok(backup::make(api.assistant.store(), None, false).await?) }).await?;
     Ok(([(header::CONTENT_TYPE, "application/zip".into()), (header::CONTENT_DISPOSITION, name)], bytes))
 }
 

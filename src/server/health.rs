@@ -31,7 +31,8 @@ pub(super) async fn report(State(api): State<Api>, request: Request) -> (StatusC
     let starting = AWAITED.into_iter().filter(|part| !health.contains_key(part));
     let starting = starting.map(|part| json!({"part": part, "state": "starting", "fault": null, "fix": null}));
     let parts: Vec<_> = health.iter().map(|(part, fault)| describe(*part, fault.as_ref())).chain(starting).collect();
-    (status, Json(json!({"status": word, "version": env!("CARGO_PKG_VERSION"), "parts": parts})))
+    let (version, hass) = (env!("CARGO_PKG_VERSION"), api.assistant.hass().version().map(|own| own.describe()));
+    (status, Json(json!({"status": word, "version": version, "parts": parts, "home_assistant": hass})))
 }
 
 pub(super) fn describe(part: Part, fault: Option<&Error>) -> Value {

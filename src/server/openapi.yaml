@@ -635,6 +635,13 @@ components:
         status: {enum: [ok, degraded, unavailable], description: "`degraded` takes turns, but a part has failed"}
         version: {type: string}
         parts: {type: array, items: {$ref: "#/components/schemas/Part"}}
+        home_assistant:
+          type: [object, "null"]
+          description: Null until it has been reached. What an older one lacks is no fault.
+          required: [version, lacks]
+          properties:
+            version: {type: string, examples: ["2026.12"]}
+            lacks: {type: array, items: {type: object, required: [what, until], properties: {what: {type: string}, until: {type: string}}}}
     Part:
       type: object
       required: [part, state, fault, fix]

@@ -45,8 +45,8 @@ fn job(entity: &str, minutes: u64) -> Job {
     Job { due: now.wall + wait, countdown: now.countdown(wait), plan, ..Job::default() }
 }
 
-async fn minutes_after_five(store: &Store) -> Vec<i64> {
-    let jobs = store.all_jobs(at(17 * HOUR, "new")).await.unwrap();
+async fn minutes_after_five(store: &Store, machine: &'static str) -> Vec<i64> {
+    let jobs = store.all_jobs(at(17 * HOUR, machine)).await.unwrap();
     jobs.iter().map(|job| job.due.as_second() / 60 - 17 * 60).collect()
 }
 
@@ -57,14 +57,14 @@ async fn a_command_whose_time_has_come_or_that_holds_a_yes_is_left_out_and_the_o
     old.claim_job(old.add_job(job("light.running", 5)).await.unwrap()).await.unwrap();
     old.add_job(Job { confirmed: Some("switch.gate".into()), ..job("switch.gate", 20) }).await.unwrap();
     old.add_job(job("light.waiting", 30)).await.unwrap();
-    new.add_job(job("light.own", 40)).await.unwrap();
+    new.add_job(Job { countdown: None, ..job("light.own", 40) }).await.unwrap();
     for _ in 0..2 {
         let tally = restore(&old, &new, 17 * HOUR + 120).await;
         assert_eq!(tally, Tally { delayed: 1, past: 2, need_a_yes: 1, ..Tally::default() });
-        assert_eq!(minutes_after_five(&new).await, [30, 40]);
+        assert_eq!(minutes_after_five(&new, "new").await, [30, 40]);
     }
     restore(&old, &old, 17 * HOUR).await;
-    assert_eq!(minutes_after_five(&old).await, [1, 5, 20, 30]);
+    assert_eq!(minutes_after_five(&old, "old").await, [1, 5, 20, 30]);
 }
 
 #[tokio::test]

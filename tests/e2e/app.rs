@@ -55,6 +55,7 @@ fn the_app_starts_from_its_options_announces_itself_and_trusts_only_the_supervis
     }
     (options["area"], options["wake_word"], options["wake_sensitivity"]) =
         (json!("Kitchen"), json!("alexa"), json!(0.5));
+    options["local_audio"] = true.into();
     let running = start(&format!("\u{feff}{options:#}"));
     running.logged("cannot announce");
     running.logged("announced tcp");

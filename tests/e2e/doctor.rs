@@ -48,6 +48,7 @@ fn a_sound_set_up_passes_and_is_told_what_needs_a_yes() {
     let voice = speech("Okay Nabu.");
     let report = Report::of(&bridge, &["doctor", "--voice", voice.to_str().unwrap()]);
     report
+        .has("version", "ok", "Home Assistant 20")
         .has("address", "ok", home.url())
         .has("token", "ok", "an admin's")
         .has("exposure", "warning", "Porch Light")

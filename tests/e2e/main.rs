@@ -10,6 +10,7 @@ mod app;
 mod appliance;
 mod applications;
 mod assist;
+mod backup;
 mod bad_input;
 mod claude;
 mod commands;

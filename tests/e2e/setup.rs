@@ -5,7 +5,7 @@ use std::{os::unix::fs::PermissionsExt, process::Command};
 use crate::{
     claude::stand_in::{KEY, StandIn},
     doctor::Report,
-    rig::{Bridge, Home, Process, SoundCard, Terminal, free_address, speech},
+    rig::{Bridge, Home, Process, SoundCard, Terminal, free_address, models_dir, speech},
 };
 
 /// The rig writes `config.toml` afresh for each command, so this keeps what `setup` wrote there.
@@ -87,6 +87,31 @@ fn a_script_is_never_left_waiting_and_can_prepare_another_machine() {
     away.exec(&["setup"]).fails(1, "nothing was written");
     assert_eq!(away.exec(&["setup", "--no-checks", "--microphone", "seeed"]).status, Some(0));
     assert!(["token = \"from-the-environment\"", "input = \"seeed\""].iter().all(|it| written(&away).contains(it)));
+}
+
+#[test]
+fn a_node_is_set_up_checked_and_started_by_the_units_own_command() {
+    let bridge = Bridge::alone().env("HA_URL", free_address()).env("HA_TOKEN", "unused").set("node.token", "for-nodes");
+    let running = bridge.start(&["run"]);
+    running.logged("the console is at");
+    let was_a_bridge = Bridge::alone().set("home_assistant.url", free_address());
+    let set_up = |token: &str| {
+        let token = was_a_bridge.file("token", token.as_bytes());
+        Report::of(&was_a_bridge, &["setup", "--node", &bridge.url(), "--token-file", &token, "--area", "Hall"])
+    };
+    set_up("wrong").has("token", "failed", "refused the token");
+    set_up("for-nodes").has("bridge", "ok", "answers").has("settings", "warning", "no longer be a bridge");
+
+    let node = Bridge::alone();
+    let settings = node.file("node.toml", written(&was_a_bridge).as_bytes());
+    let command = |name| {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_voice-bridge"));
+        command.env_clear().env("HOME", node.path("home")).env("ALSA_CONFIG_PATH", node.path("asound.conf"));
+        Process::start(command.env("VOICE_BRIDGE_MODELS_DIR", models_dir()).args([name, "--config", &settings]))
+    };
+    let report = command("doctor").finish().stdout;
+    assert!(report.contains("takes this node's token") && !report.contains("Home Assistant"), "{report}");
+    assert!(command("run").logged("joined the bridge").ends_with("as Hall"));
 }
 
 #[test]

@@ -114,14 +114,17 @@ fn with_no_engine_a_chime_tells_success_from_failure() {
 #[test]
 fn the_reply_can_come_from_a_media_player() {
     let home = Home::demo();
-    after_command(home.bridge().set("speech.media_player", SPEAKER), "done", |_| {
+    // As Music Assistant's do, it answers only when it has finished.
+    home.fault(SPEAKER, "slow");
+    after_command(home.bridge().set("speech.media_player", SPEAKER), "done", |card| {
         wait_until("the player announces it", || home.attribute(SPEAKER, "last_announcement").is_string());
+        assert!(!card.has_spoken());
     });
 }
 
 #[test]
 fn with_the_media_player_unavailable_or_unable_to_announce_over_its_music_the_reply_is_local() {
-    for (state, fault) in [("idle", "unavailable"), ("playing", "none")] {
+    for (state, fault) in [("idle", "unavailable"), ("paused", "none")] {
         let mut home = Home::demo();
         home.put(json!({"id": SPEAKER, "name": "Cast", "state": state, "fault": fault, "attributes": {"supported_features": ["PLAY_MEDIA"]}}));
         after_command(home.bridge().set("speech.media_player", SPEAKER), "done", |card| {

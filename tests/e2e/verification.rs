@@ -21,6 +21,14 @@ fn a_device_that_ignores_the_call_times_out() {
 }
 
 #[test]
+fn an_alarm_that_wants_a_code_says_so() {
+    let mut home = Home::demo();
+    home.put(json!({"id": "alarm_control_panel.house", "name": "House Alarm", "state": "disarmed", "exposed": true,
+        "attributes": {"code_arm_required": true}, "config": {"code": "1234"}}));
+    home.ask("arm the house alarm").is("failed").says("default code");
+}
+
+#[test]
 fn a_device_that_raises_an_error_fails() {
     over_both_transports(|home| {
         home.fault("light.kitchen", "failing").ask(KITCHEN_ON).is("failed").says("kitchen light");

@@ -8,7 +8,7 @@ use rustix::fs::{Access, access};
 use super::{Diagnostics, Finding};
 use crate::{
     cli::service,
-    device::hardware::{BOARDS, Board},
+    device::hardware::{self, BOARDS, Board},
     error::Result,
 };
 
@@ -61,6 +61,19 @@ fn judge_overlay(board: Option<&Board>, has_card: bool, is_pi: bool, path: &str,
             ),
         ),
     }
+}
+
+pub(super) fn mixer(diagnostics: &Diagnostics) -> Result<Vec<Finding>> {
+    let Some(controls) = hardware::mixer::open()? else {
+        return Ok(vec![Finding::skipped("no 2-Mic HAT v1 is fitted")]);
+    };
+    Ok(vec![match hardware::mixer::closed(&*controls).join(", ") {
+        none if none.is_empty() => Finding::ok("the HAT's microphones and outputs are on"),
+        closed => Finding::failed(
+            format!("the HAT is deaf or mute, as these are off: {closed}"),
+            format!("run {}, which sets them", diagnostics.command("setup")),
+        ),
+    }])
 }
 
 pub(super) fn button(diagnostics: &Diagnostics) -> Result<Vec<Finding>> {

@@ -31,6 +31,8 @@ pub(in crate::cli) struct Diagnostics {
     pub(in crate::cli) service: Option<Service>,
     /// Whether a person is there to answer, and to speak into the microphone.
     pub(in crate::cli) attended: bool,
+    /// Whether this machine is a node, or is being made one.
+    pub(in crate::cli) is_node: bool,
     pub(super) recordings: Vec<PathBuf>,
     hass: OnceCell<Result<Client>>,
 }
@@ -48,8 +50,10 @@ impl Diagnostics {
             draft.set("wake.word", word, "okay_nabu, hey_jarvis, hey_mycroft, alexa, or the path of a model.")?;
         }
         let attended = terminal::is_attended() && !flags.json && !no_questions;
+        let config = draft.config()?;
         Ok(Self {
-            config: draft.config()?,
+            is_node: crate::cli::node::is_meant(&config),
+            config,
             draft,
             original,
             service,

@@ -46,6 +46,17 @@ pub(in crate::cli) fn token(diagnostics: &Diagnostics) -> Result<Vec<Finding>> {
     Ok(vec![finding])
 }
 
+/// What an older one lacks is only a warning.
+pub(super) fn version(diagnostics: &Diagnostics) -> Result<Vec<Finding>> {
+    diagnostics.with_home(|client| {
+        let Some(version) = client.version() else { return Ok(vec![Finding::skipped("it does not tell its version")]) };
+        let lack = |(since, what)| {
+            Finding::warning(format!("with {version}, {what}"), format!("upgrade Home Assistant to {since} or later"))
+        };
+        Ok([Finding::ok(format!("Home Assistant {version}"))].into_iter().chain(version.lacks().map(lack)).collect())
+    })
+}
+
 pub(in crate::cli) fn exposure(diagnostics: &Diagnostics) -> Result<Vec<Finding>> {
     diagnostics.with_home(|client| {
         let home = client.home();

@@ -116,7 +116,8 @@ pub(super) fn needed(diagnostics: &Diagnostics) -> Result<Vec<Listing>> {
     let (config, store) = (&diagnostics.config, Store::new(diagnostics.config.models_dir()?));
     let mut all = store.list(whisper::expected(config), &config.wake.built_in_words());
     all.extend(store.list_sentences(&config.understand.language.1));
-    Ok(all.into_iter().filter(|model| model.selected).collect())
+    let is_used = |model: &Listing| !diagnostics.is_node || matches!(model.kind, Kind::WakeWord | Kind::Vad);
+    Ok(all.into_iter().filter(|model| model.selected && is_used(model)).collect())
 }
 
 pub(super) fn speed(diagnostics: &Diagnostics) -> Result<Vec<Finding>> {

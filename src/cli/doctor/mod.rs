@@ -6,6 +6,7 @@ mod diagnostics;
 mod finding;
 pub(super) mod home;
 pub(super) mod machine;
+pub(super) mod node;
 mod openers;
 mod running;
 pub(super) mod sound;
@@ -22,8 +23,10 @@ pub(super) use finding::{Finding, Status};
 const CHECKS: &[(&str, Check)] = &[
     ("settings", machine::settings),
     ("data_folder", machine::data_folder),
+    ("bridge", node::admitted),
     ("address", home::address),
     ("token", home::token),
+    ("version", home::version),
     ("exposure", home::exposure),
     ("room", home::room),
     ("speech", home::speech),
@@ -34,6 +37,7 @@ const CHECKS: &[(&str, Check)] = &[
     ("models", machine::models),
     ("speed", machine::speed),
     ("board", board::overlay),
+    ("mixer", board::mixer),
     ("button", board::button),
     ("leds", board::leds),
     ("groups", board::groups),
@@ -65,7 +69,8 @@ pub(super) fn run(arguments: Arguments, flags: &Flags) -> Result<bool> {
     block_on(async {
         let mut statuses = Vec::new();
         for (name, check) in CHECKS {
-            if arguments.only.is_empty() || arguments.only.iter().any(|only| only == name) {
+            let is_usual = arguments.only.is_empty() && node::applies(name, &diagnostics);
+            if is_usual || arguments.only.iter().any(|only| only == name) {
                 for finding in findings(*check, &diagnostics) {
                     in_settings_words(finding.clone(), &diagnostics).print(name, flags.json);
                     statuses.push(finding.status);

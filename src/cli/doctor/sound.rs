@@ -52,8 +52,9 @@ pub(in crate::cli) fn microphone(diagnostics: &Diagnostics) -> Result<Vec<Findin
 pub(super) fn held(diagnostics: &Diagnostics, error: &Error) -> Option<Finding> {
     let stop = if diagnostics.service.is_some() { "`sudo systemctl stop voice-bridge`" } else { "stop that bridge" };
     let message = format!("the running bridge is listening to it; to test it here, first {stop}");
-    (!error.what.contains("no device has that name") && running::is_listening(diagnostics))
-        .then(|| Finding::skipped(message))
+    // A node has no API to ask.
+    let is_held = || if diagnostics.is_node { error.what.contains("busy") } else { running::is_listening(diagnostics) };
+    (!error.what.contains("no device has that name") && is_held()).then(|| Finding::skipped(message))
 }
 
 /// The device's name, and what it hears from when `begin` is called. It is closed again on return.

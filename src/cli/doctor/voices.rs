@@ -29,7 +29,7 @@ pub(super) fn wake_word(diagnostics: &Diagnostics) -> Result<Vec<Finding>> {
         return Ok(vec![Finding::skipped("needs the wake word's model")]);
     }
     let events = Events::default();
-    let whisper = (!lacks(Kind::Whisper)).then_some(&diagnostics.config);
+    let whisper = (!diagnostics.is_node && !lacks(Kind::Whisper)).then_some(&diagnostics.config);
     let mut detector = Finder::new(wake::load(&diagnostics.config, &events)?, whisper);
     // If Porcupine could not start, the built-in engine listens for a word of its own.
     let fault = events.health().get(&Part::WakeWord).cloned().flatten();

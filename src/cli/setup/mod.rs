@@ -2,10 +2,12 @@
 //! Nothing is written before the last answer, and the file's other settings and comments stay as they are.
 
 mod devices;
+mod mixer;
+mod node;
 mod questions;
 mod save;
 
-use std::path::PathBuf;
+use std::{collections::HashMap, path::PathBuf};
 
 use super::{
     Flags, block_on,
@@ -23,7 +25,10 @@ pub(super) struct Arguments {
     /// Home Assistant's address, as in the browser [default: HA_URL]
     #[arg(long, value_name = "ADDRESS")]
     url: Option<String>,
-    /// A file that holds a long-lived access token [default: HA_TOKEN or HA_TOKEN_FILE]
+    /// Make this machine a node of the bridge at this address, such as pi.local
+    #[arg(long, value_name = "BRIDGE", num_args = 0..=1, default_missing_value = "", conflicts_with_all = ["url", "claude_key_file"])]
+    node: Option<String>,
+    /// A file that holds a long-lived access token, or a node's token [default: HA_TOKEN or HA_TOKEN_FILE]
     #[arg(long, value_name = "FILE")]
     token_file: Option<PathBuf>,
     /// A sound device, or part of its name
@@ -45,9 +50,11 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: Arguments, flags: &Flags) -> Result<bool> {
     // Read first, as the service's user may not be allowed to.
-    let given = given(&arguments, flags)?;
+    let mut given = given(&arguments, flags)?;
     let mut diagnostics = Diagnostics::open(flags, arguments.no_questions)?;
     diagnostics.original.as_ref().map_err(Error::clone)?;
+    diagnostics.is_node = arguments.node.is_some() || (diagnostics.is_node && arguments.url.is_none());
+    let questions: &[Question] = if diagnostics.is_node { &node::QUESTIONS } else { &QUESTIONS };
     if !flags.dry_run {
         save::check_place(&diagnostics)?;
     }
@@ -61,8 +68,15 @@ pub(super) fn run(arguments: Arguments, flags: &Flags) -> Result<bool> {
                 format!("{} It is not used; in the file it becomes a comment marked `broken`", sentence(&problem.help));
             Finding::warning(&problem.what, fix).print("settings", flags.json);
         }
+        if diagnostics.is_node {
+            node::leave_home_assistant(&mut diagnostics, flags.json)?;
+        }
+        if !flags.dry_run && !arguments.no_checks {
+            doctor::findings(mixer::set_up, &diagnostics).iter().for_each(|finding| finding.print("mixer", flags.json));
+        }
         let mut all_well = true;
-        for (question, given) in QUESTIONS.iter().zip(given) {
+        for question in questions {
+            let given = given.remove(question.setting);
             all_well &= settle(question, given, &mut diagnostics, !arguments.no_checks, flags.json)?;
         }
         if !all_well {
@@ -71,30 +85,33 @@ pub(super) fn run(arguments: Arguments, flags: &Flags) -> Result<bool> {
         devices::turn_on(&mut diagnostics)?;
         heading(&diagnostics, "Saving");
         save::write(&diagnostics, flags)?;
-        if diagnostics.attended && !flags.dry_run && !arguments.no_checks {
+        if diagnostics.attended && !flags.dry_run && !arguments.no_checks && !diagnostics.is_node {
             offer_models(&diagnostics)?;
         }
         if flags.dry_run { Ok(true) } else { save::start(&diagnostics, flags.json) }
     })
 }
 
-/// For each of `QUESTIONS`, what a flag or else the environment says.
-fn given(arguments: &Arguments, flags: &Flags) -> Result<Vec<Option<String>>> {
+/// For each question's setting, what a flag or else the environment says.
+fn given(arguments: &Arguments, flags: &Flags) -> Result<HashMap<&'static str, String>> {
     let environment = Draft::new("".as_ref(), None, config::variables());
     if let Some(problem) = environment.problems.first() {
         return Err(problem.clone());
     }
     let secret = |file: &Option<PathBuf>| file.as_deref().map(config::read_secret).transpose();
+    let (token, claude_key) = (secret(&arguments.token_file)?, secret(&arguments.claude_key_file)?);
     let by_flag = |setting| match setting {
-        "home_assistant.url" => Ok(arguments.url.clone()),
-        "home_assistant.token" => secret(&arguments.token_file),
-        "room.area" => Ok(flags.area.clone()),
-        "audio.input" => Ok(arguments.microphone.clone()),
-        "audio.output" => Ok(arguments.speaker.clone()),
-        "claude.api_key" => secret(&arguments.claude_key_file),
-        _ => Ok(None),
+        "home_assistant.url" => arguments.url.clone(),
+        "node.bridge" => arguments.node.clone().filter(|address| !address.is_empty()),
+        "home_assistant.token" | "node.token" => token.clone(),
+        "room.area" => flags.area.clone(),
+        "audio.input" => arguments.microphone.clone(),
+        "audio.output" => arguments.speaker.clone(),
+        "claude.api_key" => claude_key.clone(),
+        _ => None,
     };
-    QUESTIONS.iter().map(|question| Ok(by_flag(question.setting)?.or(environment.variable(question.setting)))).collect()
+    let settings = QUESTIONS.iter().chain(&node::QUESTIONS).map(|question| question.setting);
+    Ok(settings.filter_map(|setting| Some((setting, by_flag(setting).or(environment.variable(setting))?))).collect())
 }
 
 /// Asks and tries until the answer works or the person lets it be. Returns whether it may be written.
@@ -127,7 +144,10 @@ fn settle(
             }
         }
         if question.needed && !diagnostics.attended && diagnostics.draft.value(question.setting).is_none() {
-            let help = "run this at a terminal, or give --url and --token-file, or set HA_URL and HA_TOKEN";
+            let help = match diagnostics.is_node {
+                true => "run this at a terminal, or give --node ADDRESS and --token-file",
+                false => "run this at a terminal, or give --url and --token-file, or set HA_URL and HA_TOKEN",
+            };
             return Err(Error::usage(format!("setup was not given the {}", question.check), help));
         }
         let mut findings: Vec<_> =

@@ -51,24 +51,8 @@ pub(super) const QUESTIONS: [Question; 6] = [
         check: "room",
         tries: &[home::room],
     },
-    Question {
-        title: "4 of 6: Microphone",
-        setting: "audio.input",
-        comment: "The microphone: a sound device or part of its name. Empty is a ReSpeaker, or else the system's.",
-        needed: false,
-        ask: |_, now| device("Microphone", "Automatic: a ReSpeaker, or else the system's", audio::microphones(), now),
-        check: "microphone",
-        tries: &[sound::microphone],
-    },
-    Question {
-        title: "5 of 6: Speaker",
-        setting: "audio.output",
-        comment: "The speaker: a sound device or part of its name. Empty is the system's.",
-        needed: false,
-        ask: |_, now| device("Speaker", "The system's", audio::speakers(), now),
-        check: "speaker",
-        tries: &[sound::speaker],
-    },
+    MICROPHONE,
+    SPEAKER,
     Question {
         title: "6 of 6: Claude (optional)",
         setting: "claude.api_key",
@@ -79,6 +63,26 @@ pub(super) const QUESTIONS: [Question; 6] = [
         tries: &[home::claude],
     },
 ];
+
+pub(super) const MICROPHONE: Question = Question {
+    title: "4 of 6: Microphone",
+    setting: "audio.input",
+    comment: "The microphone: a sound device or part of its name. Empty is a ReSpeaker, or else the system's.",
+    needed: false,
+    ask: |_, now| device("Microphone", "Automatic: a ReSpeaker, or else the system's", audio::microphones(), now),
+    check: "microphone",
+    tries: &[sound::microphone],
+};
+
+pub(super) const SPEAKER: Question = Question {
+    title: "5 of 6: Speaker",
+    setting: "audio.output",
+    comment: "The speaker: a sound device or part of its name. Empty is the system's.",
+    needed: false,
+    ask: |_, now| device("Speaker", "The system's", audio::speakers(), now),
+    check: "speaker",
+    tries: &[sound::speaker],
+};
 
 fn token(_: &Diagnostics, now: &str) -> Result<String> {
     say("In Home Assistant, click your name, then Security, then Create token.");

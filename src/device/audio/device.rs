@@ -66,6 +66,10 @@ pub(super) struct Choice {
 impl Wanted<'_> {
     /// What `start` makes of the first matching device that works.
     pub(super) fn open<T>(&self, start: impl Fn(&Choice) -> std::result::Result<T, cpal::Error>) -> Result<T> {
+        if self.name.is_some_and(|name| name.eq_ignore_ascii_case("none")) {
+            let help = "to use one, set audio.input and audio.output, or in the app turn on local_audio";
+            return Err(Error::new("this machine's own sound is switched off", help));
+        }
         let host = host().ok_or_else(|| self.error("the sound system cannot be loaded", &[]))?;
         let mut first_problem = None;
         for device in self.matches(&host) {

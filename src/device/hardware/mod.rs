@@ -5,6 +5,7 @@ mod board;
 mod button;
 mod debounce;
 mod lights;
+pub(crate) mod mixer;
 mod pattern;
 #[cfg_attr(not(target_os = "linux"), path = "no_pins.rs")]
 mod pins;

@@ -25,6 +25,8 @@ const TOGETHER: Duration = Duration::from_millis(1_500);
 const SLOW_WAKE: Duration = Duration::from_secs(3);
 /// Words from outside the rooms come with no wake, and after another program's wait for silence.
 const AT_ONCE: Duration = Duration::from_secs(3);
+/// A pipeline's speech-to-text may take this much longer than a room.
+const SLOW_PIPELINE: Duration = Duration::from_secs(15);
 /// A louder room that has no words by now is listening to something else.
 const LOUDER_WAIT: Duration = Duration::from_secs(4);
 const KEPT_FOR: Duration = Duration::from_secs(60);
@@ -55,7 +57,9 @@ impl Arbiter {
     pub(crate) fn is_first(&self, source: &str, text: &str, sound: Fingerprint) -> bool {
         let bid = self.enter(source, None);
         bid.heard(Words::new(text, true).with_sound(sound));
-        bid.decide(false) == Some(true)
+        let won = bid.decide(false) == Some(true);
+        bid.change(|entry| entry.lost = !won);
+        won
     }
 
     pub(super) fn enter(&self, source: &str, meter: Option<(Arc<Meter>, f32)>) -> Bid {
@@ -171,6 +175,9 @@ impl Entry {
         if all.iter().filter(has_acted).any(|other| self.words.sounds_like(&other.words)) {
             return Some(false);
         }
+        if self.meter.is_none() && all.iter().any(|room| self.is_late_hearing_of(room, all)) {
+            return Some(false);
+        }
         let mut verdict = Some(true);
         for rival in all.iter().filter(|other| self.is_rival(other)) {
             let (taken, louder) = (rival.granted.is_some(), rival.is_louder(self));
@@ -187,6 +194,19 @@ impl Entry {
             }
         }
         verdict
+    }
+
+    /// Whether these words from outside are what a room last acted on. Each source hears that only once, so someone
+    /// who does mean to repeat it is obeyed the next time.
+    fn is_late_hearing_of(&self, room: &Self, all: &[Self]) -> bool {
+        let Some(acted) = room.granted.filter(|at| room.meter.is_some() && at.elapsed() <= SLOW_PIPELINE) else {
+            return false;
+        };
+        let has_moved_on = |other: &Self| {
+            (other.source == room.source && other.granted > Some(acted))
+                || (other.source == self.source && other.id != self.id && other.began >= acted)
+        };
+        !all.iter().any(has_moved_on) && self.words.may_be_one_saying(&room.words)
     }
 
     fn is_rival(&self, other: &Self) -> bool {

@@ -103,6 +103,24 @@ async fn a_room_whose_words_come_late_does_not_repeat_those_from_outside() {
     assert!(!room.take().await);
 }
 
+#[tokio::test(start_paused = true)]
+async fn words_that_a_slow_pipeline_brings_do_not_act_again() {
+    let acts = async |in_the_room: &[&str], seconds, from_outside: &[&str]| {
+        let arbiter = Arbiter::default();
+        for text in in_the_room {
+            let room = bid(&arbiter, "hall", 0.0);
+            room.heard(Words::new(text, true));
+            assert!(room.take_now());
+            advance(Duration::from_secs(seconds)).await;
+        }
+        Vec::from_iter(from_outside.iter().map(|text| arbiter.is_first("satellite", text, Fingerprint::default())))
+    };
+    assert_eq!(acts(&["brighter"], 8, &["Brighter.", "Brighter."]).await, [false, true]);
+    assert_eq!(acts(&["brighter"], 16, &["Brighter."]).await, [true]);
+    assert_eq!(acts(&["lights on"], 8, &["kitchen lights on"]).await, [true]);
+    assert_eq!(acts(&["lights on", "lights off"], 4, &["lights on"]).await, [true]);
+}
+
 #[test]
 fn speech_that_a_satellite_mishears_as_another_command_acts_once() {
     let (arbiter, speech) = (Arbiter::default(), voice::syllables(&[120, 141, 109, 163]));

@@ -50,6 +50,15 @@ impl Words {
         }
     }
 
+    /// Stricter than `repeat`, for words that come far apart.
+    pub(super) fn may_be_one_saying(&self, other: &Self) -> bool {
+        match self.sound.compare(&other.sound) {
+            Likeness::Same => true,
+            Likeness::Similar | Likeness::Unknown => !self.is_empty() && self.key == other.key,
+            Likeness::Different => false,
+        }
+    }
+
     pub(super) fn sounds_like(&self, other: &Self) -> bool {
         self.sound.compare(&other.sound) == Likeness::Same
     }

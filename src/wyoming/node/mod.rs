@@ -3,6 +3,7 @@
 
 mod client;
 mod events;
+mod probe;
 mod remote_apps;
 mod route;
 mod server;

@@ -65,16 +65,19 @@ impl Service {
     }
 }
 
-const SWITCHES: &str = "switch input_boolean humidifier siren remote";
+const SWITCHES: &str = "switch input_boolean humidifier remote";
 const ALARM: &str = "alarm_control_panel";
 
 #[rustfmt::skip]
 pub const ALL: &[Service] = &[
     plain("light", "turn_on", 0, "be turned on").takes(&["brightness_pct", "brightness", "rgb_color", "color_temp_kelvin", "effect"]),
-    plain("light fan", "turn_off", 0, "be turned off"),
+    plain("light", "turn_off", 0, "be turned off"),
     plain(SWITCHES, "turn_on", 0, "be turned on"),
     plain(SWITCHES, "turn_off", 0, "be turned off"),
-    plain("fan", "turn_on", 0, "be turned on"),
+    plain("siren", "turn_on", 1, "be turned on"),
+    plain("siren", "turn_off", 2, "be turned off"),
+    plain("fan", "turn_on", 32, "be turned on"),
+    plain("fan", "turn_off", 16, "be turned off"),
     plain("fan", "set_percentage", FAN_SPEED, "change speed").needs(&["percentage"]),
     plain("fan", "oscillate", 2, "oscillate").needs(&["oscillating"]),
     plain("fan", "set_preset_mode", 8, "change mode").needs(&["preset_mode"]),

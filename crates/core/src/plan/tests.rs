@@ -40,6 +40,20 @@ fn only_listed_services_keys_and_values_pass() {
 }
 
 #[test]
+fn a_fan_or_a_siren_is_switched_only_in_the_ways_that_it_offers() {
+    for (id, features, expected) in [
+        ("fan.test", 33, ["ready", "Unsupported"]),
+        ("fan.test", 17, ["Unsupported", "ready"]),
+        ("siren.test", 1, ["ready", "Unsupported"]),
+        ("siren.test", 2, ["Unsupported", "ready"]),
+    ] {
+        let home = fixture::with(&[(id, "Test", &format!(r#"{{"supported_features": {features}}}"#))]);
+        let check = |name| verdict(&home, "", &id.replace("test", name), &[id], json!({}));
+        assert_eq!(["turn_on", "turn_off"].map(check), expected, "{id} {features}");
+    }
+}
+
+#[test]
 fn a_script_needs_a_yes_unless_it_is_seen_not_to_open() {
     let check = |touches: Option<&[(Option<&str>, Option<&str>)]>, expected| {
         let mut home = fixture::home();

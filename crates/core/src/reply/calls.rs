@@ -65,6 +65,7 @@ fn verdict_sentence(call: &Call, verdict: &Verdict, ids: &[EntityId], home: &Hom
         Verdict::Unconfirmed => say!("call.unconfirmed", deed),
         Verdict::Failed(Failure::Unavailable) => subject.is(&say!("fact.unavailable")),
         Verdict::Failed(Failure::Jammed) => subject.is(&say!("call.jammed")),
+        Verdict::Failed(Failure::Error) if lacks_a_code(call, ids, home) => say!("call.needs_a_code", deed),
         Verdict::Failed(Failure::Error) => say!("call.error", deed),
         Verdict::Failed(Failure::Offline) => say!("call.offline", deed),
         Verdict::Failed(Failure::Several) => lists::several(call, &subject.text),
@@ -76,6 +77,12 @@ fn verdict_sentence(call: &Call, verdict: &Verdict, ids: &[EntityId], home: &Hom
             )
         }
     }
+}
+
+/// Such a panel is tried all the same, since Home Assistant may hold a default code for it.
+fn lacks_a_code(call: &Call, ids: &[EntityId], home: &Home) -> bool {
+    let wants_one = |id: &EntityId| home.entity(id).is_some_and(|panel| panel.state.flag("code_arm_required"));
+    call.name().starts_with("alarm_arm") && ids.iter().all(wants_one)
 }
 
 fn achieved(call: &Call, subject: &Subject, ids: &[EntityId], home: &Home, states: States) -> String {

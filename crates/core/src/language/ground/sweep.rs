@@ -99,13 +99,14 @@ pub(crate) fn leave_appliances(found: &mut Vec<&Entity>, operation: &Operation, 
 
 /// Keeps what "everything off" makes a difference to, so that the reply names no more. Lights are always sent to.
 pub(crate) fn keep_running(found: &mut Vec<&Entity>) {
-    let can_be_off = |player: &Entity| Service::find("media_player", "turn_off").is_some_and(|own| own.suits(player));
+    let can_be_off = |entity: &Entity| Service::find(entity.domain(), "turn_off").is_some_and(|own| own.suits(entity));
     prefer(found, |entity| match entity.state.value.as_str() {
         _ if entity.domain() == "light" || entity.state.flag("assumed_state") => true,
         "off" | "standby" => false,
         // A television that is off is often unavailable.
         "unavailable" => entity.domain() != "media_player",
-        "idle" | "paused" => can_be_off(entity),
+        "idle" | "paused" => entity.domain() == "media_player" && can_be_off(entity),
+        _ if entity.domain() == "fan" => can_be_off(entity),
         _ => true,
     });
 }

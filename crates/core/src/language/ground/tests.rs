@@ -31,6 +31,10 @@ pub(in crate::language) fn home(rooms: &str, entities: &[&str]) -> Home {
         layout.contents.insert(id.into(), Vec::new());
         let mut attributes: Map<_, Value> =
             serde_json::from_str(&format!("{{{}}}", attributes.replace("HEATS", HEATS))).unwrap();
+        // Unless its line says otherwise, a fan can be turned on and off.
+        if id.starts_with("fan.") {
+            attributes.entry("supported_features").or_insert(48.into());
+        }
         attributes.insert("friendly_name".into(), name.trim_start_matches('!').into());
         states.push((id.into(), State { value: value.into(), attributes, ..State::default() }));
     }
