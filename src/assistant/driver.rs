@@ -18,7 +18,7 @@ use crate::{
     plan::{Ending, Job, Outcome, Plan, Rejection},
     reply::{self, Wording},
     store::Traced,
-    turn::{Context, Record},
+    turn::{Context, Part, Record},
     understand::Inquiry,
 };
 
@@ -131,6 +131,14 @@ impl<'a> Turn<'a> {
         let (plan, sent_to_claude) = (self.drawn(), self.inquiry.sent_to_claude());
         let Turn { parts, mut record, mut conversation, context, wording, inquiry, .. } = self;
         record.translate(&wording);
+        if inquiry.went_unanswered {
+            let fault = parts.executor.events.fault(Part::Claude);
+            record.claude_error =
+                Some(fault.map_or_else(
+                    || "Claude was not asked, for lack of time or after failing".into(),
+                    |fault| fault.what,
+                ));
+        }
         record.claude = parts.understander.settle(inquiry, record.outcome).await;
         conversation.remember(&record);
         if !parts.keeps_words() {

@@ -45,6 +45,7 @@ impl Assistant {
         let erased = self.store().erase().await;
         // Again, for the turns that ended meanwhile.
         self.0.forget();
+        self.0.executor.events.emit(Event::Erased);
         self.hass().clear_speech_cache().await;
         erased
     }
@@ -92,7 +93,9 @@ impl Assistant {
             self.0.forget();
             match erased {
                 Ok(is_new) => {
-                    *obeyed = Some(controls.cleared_ms);
+                    if obeyed.replace(controls.cleared_ms).is_some() {
+                        self.0.executor.events.emit(Event::Erased);
+                    }
                     if is_new {
                         self.hass().clear_speech_cache().await;
                     }

@@ -7,6 +7,7 @@ mod consent;
 mod conversation;
 mod driver;
 mod early;
+mod examples;
 mod guess;
 mod hear;
 mod history;

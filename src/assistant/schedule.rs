@@ -73,15 +73,27 @@ impl Assistant {
             Miss::StillTrying => (Ending::Timeout, CallResult::Unconfirmed),
             Miss::Failed => (Ending::Failed, CallResult::Failed),
         };
-        record.end_in(&wording, ending, wording.missed(&job.plan, why, cause.as_deref(), &self.hass().home()));
-        record.calls = job.plan.calls().map(|call| CallRecord::new(call, result)).collect();
+        let said = cause.as_deref().filter(|_| why != Miss::StillTrying);
+        record.end_in(&wording, ending, wording.missed(&job.plan, why, said, &self.hass().home()));
+        let sent = match (why, cause.is_some() || job.claimed) {
+            (Miss::Failed | Miss::StillTrying, false) => Some(false),
+            (Miss::TooLate, true) => Some(true),
+            _ => None,
+        };
+        record.calls = job.plan.calls().map(|call| CallRecord { sent, ..CallRecord::new(call, result) }).collect();
         self.end_job(job, record, Some(why)).await;
     }
 
     fn record_of(&self, job: &Job) -> Record {
         let (home, asker) = (self.hass().home(), &job.promise.asker);
         let area = asker.area.as_ref().and_then(|id| home.area(id)).map(|area| area.name.clone());
-        let context = Context { area, room: asker.room.clone(), id: job.promise.turn.clone(), ..Context::default() };
+        let context = Context {
+            area,
+            room: asker.room.clone(),
+            id: job.promise.turn.clone(),
+            is_due: true,
+            ..Context::default()
+        };
         Record { understood_by: Some(UnderstoodBy::Rules), ..Record::of(&reply::purpose(&job.plan, &home), &context) }
     }
 

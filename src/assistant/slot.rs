@@ -16,7 +16,7 @@ use tokio::{
 use super::TURN_WAIT;
 use crate::{
     phrase::Phrase,
-    plan::{Ending, Plan},
+    plan::{Ending, Plan, Step},
     restart,
     turn::{CallRecord, CallResult, Record},
 };
@@ -68,8 +68,9 @@ pub(super) async fn in_time<T>(ends: Instant, work: impl Future<Output = T>) -> 
 
 /// Ends a turn that was broken off, after the plans in `begun` had gone to the executor.
 pub(super) fn time_out(record: &mut Record, begun: &[Plan]) {
-    let calls = begun.iter().flat_map(Plan::calls);
-    record.calls = calls.map(|call| CallRecord::new(call, CallResult::Unconfirmed)).collect();
+    let result = |step: &Step| if step.delay.is_some() { CallResult::Planned } else { CallResult::Unconfirmed };
+    let steps = begun.iter().flat_map(|plan| &plan.steps);
+    record.calls = steps.filter_map(|step| Some(CallRecord::new(step.call()?, result(step)))).collect();
     let reply = match begun.iter().any(Plan::has_effect) {
         true => Phrase::OutOfTimeUnsure,
         false => Phrase::OutOfTime,

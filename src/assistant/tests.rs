@@ -97,6 +97,34 @@ async fn a_guess_is_offered_as_a_lesson_that_makes_it_certain() {
 }
 
 #[tokio::test]
+async fn a_lesson_is_refused_with_its_own_cause_and_says_what_it_would_displace() {
+    let rig = Rig::new().await;
+    let (lamp, means) = (|| Teaches::Entity("light.desk".into()), |command: &str| Teaches::Means(command.into()));
+    rig.assistant.teach("tea time", means("turn on the kettle")).await.unwrap();
+    let check = async |phrase: &str, teaches, expected: &str| {
+        let said = match rig.assistant.displaced_by(phrase, &teaches).await {
+            Ok(displaced) => displaced.map_or("fine".into(), |what| format!("warns: {what}")),
+            Err(error) => format!("refused: {}", error.what),
+        };
+        assert!(expected.split('*').all(|part| said.contains(part)), "{phrase}: {said}");
+    };
+    for name in ["All", "everything", "it", "the", "off", "two", "all the lamps", "not", "here", "tomorrow"] {
+        check(name, lamp(), "refused").await;
+    }
+    for name in ["big bertha", "reading light", "red lamp", "lamp two"] {
+        check(name, Teaches::Entity("switch.kettle".into()), "fine").await;
+    }
+    check("lights", lamp(), "warns*works already").await;
+    check("turn on the porch light", means("turn on the kettle"), "warns*works already").await;
+    check("Tea time!", means("turn on the desk lamp"), "warns*a lesson*turn on the kettle").await;
+    check("tea time", means("turn on the kettle"), "fine").await;
+    check("?!", means("turn on the kettle"), "refused*no words").await;
+    check("brew", means("turn on the samovar"), "refused*can't find*samovar").await;
+    check("brew", means("tea time"), "refused*a lesson itself").await;
+    check("brew", means("undo"), "refused*yes, no, stop or undo").await;
+}
+
+#[tokio::test]
 async fn a_no_or_another_sentence_drops_a_guess() {
     for (next, changed) in [("no", ""), ("turn on the desk lamp", "desk"), ("who wrote Hamlet", "")] {
         let rig = Rig::new().await;

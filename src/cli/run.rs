@@ -64,7 +64,7 @@ async fn serve(
     let restored = assistant.clone();
     tasks::keep("the watch for a restore", move || crate::backup::follow(restored.clone()));
     // First, so that `/health` answers during a download.
-    let (policy, dry_run) = (config.safety.clone(), flags.dry_run);
+    let dry_run = flags.dry_run;
     let token = config.server.token(config.data_dir());
     let node_route = NodeRoute::new(token.iter().chain(&config.node.token));
     let bridge = server::Bridge {
@@ -72,7 +72,6 @@ async fn serve(
         events: events.clone(),
         rooms: rooms.clone(),
         editor: editor.clone(),
-        policy,
         dry_run,
         own_routes: node_route.routes(),
     };
@@ -112,6 +111,10 @@ async fn serve(
         let services = services.clone();
         tasks::keep("the lowering of music", move || services.clone().duck_music());
     }
+    let (reports, rechecked) = (events.clone(), speaker.clone());
+    tasks::keep("the watch on the speaker", move || crate::room::recheck_speaker(reports.clone(), rechecked.clone()));
+    let (reports, rechecked) = (events.clone(), voice.clone());
+    tasks::keep("the watch on speech", move || crate::room::recheck_speech(reports.clone(), rechecked.clone()));
     let (stocked, stocking) = (services.clone(), voice.clone());
     tasks::keep("the making of replies", move || stocked.clone().keep_replies_ready(stocking.clone()));
     // Both subscribe before the schedule starts, which may have something to say at once.

@@ -15,7 +15,7 @@ pub(super) fn run(flags: &Flags, own: impl FnOnce() -> Result<Config>) -> Result
     };
     let token = config.server.token(config.data_dir())?;
     match flags.json {
-        true => super::print(json!({"token": token.expose_secret()})),
+        true => super::print(json!({"token": token.expose_secret(), "listen": config.server.listen})),
         false => super::print(token.expose_secret()),
     }
     Ok(true)

@@ -10,9 +10,10 @@ use super::{Executor, Origin, calendar, lists, play};
 use crate::{
     hass::{Client, Fault},
     home::{EntityId, State},
-    plan::{Call, CallOutcome, Failure, Progress, Verdict},
+    plan::{Call, CallOutcome, Delivery, Failure, Progress, Verdict},
 };
 
+const MAX_ERROR_CHARS: usize = 300;
 const CALL_WAIT: Duration = Duration::from_secs(10);
 /// A polled device shows its change only when it is asked.
 const NUDGE_AFTER: Duration = Duration::from_secs(1);
@@ -29,12 +30,15 @@ pub(super) async fn run(executor: &Executor, call: &Call, origin: &Origin, deadl
     if call.domain() == "scene" && !undoable.is_empty() && undoable.iter().all(|(_, member)| member.is_unavailable()) {
         verdicts.fill(Some(Verdict::Failed(Failure::Unavailable)));
     }
-    let mut call = call.clone();
-    if verdicts.contains(&None) && !live.is_empty() {
+    let (mut call, mut error) = (call.clone(), None);
+    let mut is_sent = verdicts.contains(&None) && !live.is_empty();
+    if is_sent {
         let sending = Call { entities: live, ..call.clone() };
         match sending.domain() {
             "todo" => match timeout_at(deadline, lists::edit(hass, &sending)).await {
                 Ok((done, verdict)) => {
+                    is_sent =
+                        !matches!(verdict, Verdict::Already | Verdict::Failed(Failure::NotFound | Failure::Several));
                     (before, call) = (survey(hass, &done).0, done);
                     verdicts = vec![Some(verdict); before.len()];
                 }
@@ -44,12 +48,14 @@ pub(super) async fn run(executor: &Executor, call: &Call, origin: &Origin, deadl
                 let added = timeout_at(deadline, calendar::add(hass, &sending)).await;
                 verdicts.fill(Some(added.unwrap_or(Verdict::Unconfirmed)));
             }
-            _ => act(hass, &sending, &before, &mut verdicts, origin.is_repeat, deadline).await,
+            _ => (is_sent, error) = act(hass, &sending, &before, &mut verdicts, origin.is_repeat, deadline).await,
         }
     }
     let verdicts = verdicts.into_iter().map(|verdict| verdict.unwrap_or(Verdict::Failed(Failure::Unavailable)));
     let devices: Vec<_> = before.iter().map(|(id, _)| id.clone()).zip(verdicts).collect();
-    let called = CallOutcome { call, devices, before: undoable, returned: None };
+    let unsent = before.iter().filter(|(_, state)| !is_sent || state.is_unavailable()).map(|(id, _)| id.clone());
+    let delivery = Delivery { unsent: unsent.collect(), error };
+    let called = CallOutcome { call, devices, before: undoable, returned: None, delivery };
     executor.watch_over(&called, origin).await;
     called
 }
@@ -76,6 +82,13 @@ fn survey(hass: &Client, call: &Call) -> (States, States, Vec<EntityId>) {
     (judged, undoable, call.entities.iter().filter(|id| !state(id).is_unavailable()).cloned().collect())
 }
 
+/// Home Assistant's words for why it refused a call.
+pub(super) fn refusal(sent: &Result<Value, Fault>) -> Option<String> {
+    let Err(Fault::Rejected(why)) = sent else { return None };
+    Some(crate::secrets::redact(why).chars().take(MAX_ERROR_CHARS).collect())
+}
+
+/// Gives whether anything had to be sent, and the error that came back.
 async fn act(
     hass: &Client,
     call: &Call,
@@ -83,7 +96,7 @@ async fn act(
     verdicts: &mut [Option<Verdict>],
     is_repeat: bool,
     deadline: Instant,
-) {
+) -> (bool, Option<String>) {
     let blind = |state: &State| state.flag("assumed_state");
     let already =
         |state: &State| call.is_absolute() && !blind(state) && call.progress(state, state) == Progress::Reached;
@@ -97,7 +110,7 @@ async fn act(
         _ if needless => Ok(Value::Null),
         "search_media" => match start_on_each(hass, call, before, verdicts, wait).await {
             Some(sent) => sent,
-            None => return,
+            None => return (true, None),
         },
         "transfer_queue" => hass.call(&play::transfer(call), false, wait).await,
         _ if toggles => {
@@ -170,6 +183,7 @@ async fn act(
         let jammed = hass.home().entity(id).is_some_and(|entity| entity.state.value == "jammed");
         verdict.get_or_insert(if jammed { Verdict::Failed(Failure::Jammed) } else { otherwise.clone() });
     }
+    (!needless, refusal(&sent))
 }
 
 /// Each player looks in its own library, and one that finds nothing has its verdict. `None` if none was sent anything.

@@ -6,7 +6,7 @@ use tokio::time::Instant;
 
 use crate::{
     hass::{Client, Fault},
-    plan::{Call, CallOutcome, Failure, Verdict},
+    plan::{Call, CallOutcome, Delivery, Failure, Verdict},
 };
 
 const SCRIPT_WAIT: Duration = Duration::from_secs(8);
@@ -24,5 +24,6 @@ pub(super) async fn run(hass: &Client, call: &Call, deadline: Instant) -> CallOu
         }
     };
     let devices = call.entities.iter().map(|id| (id.clone(), verdict.clone())).collect();
-    CallOutcome { call: call.clone(), devices, before: Vec::new(), returned: result.ok() }
+    let delivery = Delivery { unsent: Vec::new(), error: super::call::refusal(&result) };
+    CallOutcome { call: call.clone(), devices, before: Vec::new(), returned: result.ok(), delivery }
 }

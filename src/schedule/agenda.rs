@@ -206,7 +206,7 @@ impl Agenda {
         let late = now.since(job.due);
         let ready = what_is_there(&job, home, effort.sends > 0, late > TOO_LATE / 2);
         if effort.waited >= WARN_AFTER && job.is_ending(home) && !std::mem::replace(&mut effort.warned, true) {
-            return Some(Move::Report(job, Miss::StillTrying, None));
+            return Some(Move::Report(job, Miss::StillTrying, effort.cause.clone()));
         }
         let Some(job) = ready else {
             // So that it is tried as soon as it is back.

@@ -45,7 +45,7 @@ pub(super) async fn round(
         && assistant.hass().synced()
     {
         let area = alarm.area().cloned().map(String::from);
-        let context = Context { conversation: format!("alarm {}", alarm.id), area, ..limits };
+        let context = Context { conversation: format!("alarm {}", alarm.id), area, is_due: true, ..limits };
         let played = assistant.ask(&format!("play {music}"), &context).await;
         let players: Vec<_> = played.calls.iter().flat_map(|call| call.entities.clone()).collect();
         if played.outcome.is_success() && !played.outcome.awaits_answer() && !players.is_empty() {

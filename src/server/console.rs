@@ -20,8 +20,8 @@ pub(super) fn routes<S: Clone + Send + Sync + 'static>() -> Router<S> {
         "image/svg+xml": "logo.svg";
         "text/css; charset=utf-8": "activity.css", "base.css", "layout.css", "settings.css";
         "text/javascript; charset=utf-8": "api.js", "backup.js", "capture.js", "composer.js", "dom.js", "health.js",
-            "history.js", "home.js", "main.js", "pages.js", "recorder.js", "rooms.js", "schedule.js", "sentences.js",
-            "settings.js", "settings-fields.js", "settings-sound.js", "stream.js",
+            "history.js", "home.js", "main.js", "pages.js", "recorder.js", "removal.js", "rooms.js", "schedule.js",
+            "sentences.js", "settings.js", "settings-fields.js", "settings-sound.js", "stream.js",
             "talk.js", "teach.js", "trace.js", "words.js";
     };
     let add = |routes: Router<S>, (path, kind, text)| routes.route(path, get(move || async move { file(kind, text) }));

@@ -13,26 +13,32 @@ use serde_json::{Value, json};
 use tokio::time::{Instant, sleep};
 
 use super::{
-    Api,
+    Api, body,
     problem::{Answer, Problem},
+    search::Search,
 };
 use crate::{plan::Ending, turn::Record};
 
 const LIMITS: std::ops::RangeInclusive<usize> = 1..=200;
+const MAX_SEARCH_CHARS: usize = 200;
 /// Well past a turn's 30 seconds. One that is still stored as running then has ended, and the disk refused its end.
 const OVERDUE: Duration = Duration::from_secs(45);
 const LOOK_EVERY: Duration = Duration::from_millis(200);
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Paging {
+pub(super) struct Wanted {
     limit: Option<usize>,
     before: Option<String>,
+    search: Option<String>,
+    outcome: Option<String>,
+    room: Option<String>,
+    day: Option<String>,
 }
 
 pub(super) async fn list(
     State(api): State<Api>,
-    Query(Paging { limit, before }): Query<Paging>,
+    Query(Wanted { limit, before, search, outcome, room, day }): Query<Wanted>,
 ) -> Answer<Json<Value>> {
     let limit = limit.unwrap_or(50);
     if !LIMITS.contains(&limit) {
@@ -42,8 +48,16 @@ pub(super) async fn list(
     if !before.as_deref().is_none_or(is_id) {
         return Err(Problem::bad("`before` is not a turn's id", "use the `next` of the last page"));
     }
-    let page = api.assistant.store().turns(before, limit).await?;
-    Ok(Json(json!({"turns": Value::from_iter(page.turns.into_iter().map(settled)), "next": page.next})))
+    for (field, text) in [("search", &search), ("room", &room)] {
+        body::within(field, text.as_deref().unwrap_or_default(), MAX_SEARCH_CHARS)?;
+    }
+    let mut search = Search::new(search.as_deref(), outcome.as_deref(), room.as_deref())?;
+    if let Some(day) = day {
+        search = search.on(&day, &api.assistant.hass().home().locale.time_zone)?;
+    }
+    let erased_ms = api.assistant.store().erased_ms().max(api.assistant.hass().controls().cleared_ms);
+    let page = search.run(api.assistant.store(), before, limit).await?;
+    Ok(Json(json!({"turns": page.turns, "next": page.next, "erased_ms": erased_ms})))
 }
 
 pub(super) async fn one(State(api): State<Api>, Path(id): Path<String>) -> Answer<Json<Value>> {
@@ -78,7 +92,7 @@ pub(super) fn settled(turn: Value) -> Value {
     }
     record.end(Ending::Failed, "I couldn't store how that ended, so I don't know if I managed to do it.");
     let mut ended = json!(record);
-    ended["at"] = turn["at"].clone();
+    (ended["at"], ended["interrupted"]) = (turn["at"].clone(), true.into());
     ended
 }
 

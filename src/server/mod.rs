@@ -4,8 +4,10 @@
 mod access;
 mod backup;
 mod body;
+mod cancelled;
 mod connections;
 mod console;
+mod examples;
 mod health;
 mod history;
 mod home;
@@ -15,6 +17,7 @@ mod queue;
 mod recordings;
 mod rooms;
 mod schedule;
+mod search;
 mod settings;
 mod stream;
 mod teach;
@@ -40,7 +43,6 @@ use tokio::net::TcpListener;
 use crate::{
     assistant::Assistant,
     error::{Error, Result},
-    plan::Policy,
     reconfigure::Editor,
     room::Rooms,
     turn::Events,
@@ -73,7 +75,6 @@ pub(crate) struct Bridge {
     pub(crate) events: Events,
     pub(crate) rooms: Rooms,
     pub(crate) editor: Arc<Editor>,
-    pub(crate) policy: Policy,
     /// Makes every turn a dry run.
     pub(crate) dry_run: bool,
     /// Routes that have their own authentication.
@@ -87,7 +88,7 @@ struct Api {
     events: Events,
     rooms: Rooms,
     editor: Arc<Editor>,
-    policy: Arc<Policy>,
+    cancelled: cancelled::Cancelled,
     dry_run: bool,
     access: Access,
     metrics: Arc<Metrics>,
@@ -107,11 +108,11 @@ pub(crate) async fn serve(settings: &Settings, token: Result<SecretString>, brid
         Ok(_) => tracing::info!("the console is at http://{address}, and `voice-bridge token` prints its token"),
         Err(error) => tracing::warn!("the API has no token, so it refuses everyone until a restart: {error}"),
     }
-    let Bridge { assistant, events, rooms, editor, policy, dry_run, own_routes } = bridge;
+    let Bridge { assistant, events, rooms, editor, dry_run, own_routes } = bridge;
     let (access, metrics) = (Access::new(token.ok().as_ref(), settings.ingress), Metrics::start(&events));
     let (inbox, recordings) = recordings::channel();
-    let api =
-        Api { assistant, events, rooms, editor, policy: policy.into(), dry_run, access, metrics, recordings: inbox };
+    let cancelled = Default::default();
+    let api = Api { assistant, events, rooms, editor, cancelled, dry_run, access, metrics, recordings: inbox };
     let (listener, routes) = (Arc::new(listener), routes(api, own_routes));
     crate::tasks::keep("the API", move || connections::accept(listener.clone(), routes.clone()));
     Ok(recordings)
@@ -127,14 +128,19 @@ fn routes(api: Api, own_routes: Router) -> Router {
         .route("/api/v1/turns/{id}", get(history::one))
         .route("/api/v1/events", get(stream::follow))
         .route("/api/v1/rooms", get(rooms::list))
+        .route("/api/v1/rooms/{room}", delete(rooms::remove))
         .route("/api/v1/rooms/{room}/listen", post(rooms::listen))
         .route("/api/v1/rooms/{room}/say", post(rooms::say))
         .route("/api/v1/schedule", get(schedule::list))
         .route("/api/v1/schedule/timers/{id}", delete(schedule::cancel_timer))
         .route("/api/v1/schedule/alarms/{id}", delete(schedule::cancel_alarm))
         .route("/api/v1/schedule/delayed/{id}", delete(schedule::cancel_delayed))
+        .route("/api/v1/schedule/alarms/{id}/stop", post(schedule::stop_alarm))
+        .route("/api/v1/schedule/timers/{id}/restore", post(cancelled::restore_timer))
+        .route("/api/v1/schedule/alarms/{id}/restore", post(cancelled::restore_alarm))
+        .route("/api/v1/schedule/delayed/{id}/restore", post(cancelled::restore_delayed))
         .route("/api/v1/home", get(home::describe))
-        .route("/api/v1/sentences", get(home::suggest))
+        .route("/api/v1/sentences", get(examples::suggest))
         .route("/api/v1/controls", get(home::controls))
         .route("/api/v1/settings", get(settings::show).patch(settings::change))
         .route("/api/v1/settings/voices", get(settings::voices))

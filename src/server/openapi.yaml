@@ -88,6 +88,14 @@ paths:
       parameters:
         - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 200, default: 50}}
         - {name: before, in: query, schema: {$ref: "#/components/schemas/TurnId"}, description: The `next` of the last page}
+        - {name: search, in: query, schema: {$ref: "#/components/schemas/Name"}, description: "Words that are all in the turn's text, reply or calls"}
+        - name: outcome
+          in: query
+          description: "`unsuccessful` is any of the last five"
+          schema:
+            enum: [unsuccessful, done, answered, clarify, confirm, scheduled, planned, cancelled, partial, failed, timeout, refused, not_understood]
+        - {name: room, in: query, schema: {$ref: "#/components/schemas/Name"}, description: A room's name or an area's}
+        - {name: day, in: query, schema: {type: string, format: date}, description: In the home's time zone}
       responses:
         "200":
           description: One page
@@ -95,10 +103,11 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [turns, next]
+                required: [turns, next, erased_ms]
                 properties:
                   turns: {type: array, items: {$ref: "#/components/schemas/AnyTurn"}}
-                  next: {type: [string, "null"], description: Null on the last page}
+                  next: {type: [string, "null"], description: "Null on the last page. A search reads 20,000 turns at most, so an earlier page may be short"}
+                  erased_ms: {type: integer, description: "When history was last erased, as Unix time, or 0. A client that sees it rise should drop what it holds"}
         "400": *bad
         "401": *unauthorised
         "403": *crossSite
@@ -142,8 +151,9 @@ paths:
         | `announcement` | `{text, room}` |
         | `missed` | `{id, reason, text}`: a delayed command was not carried out. `id` is its turn's |
         | `correction` | `{id, reason, entities, text}`: a device of that turn `went_back` or `never_arrived`, and the stored turn now says so |
+        | `erased` | `{}`: history has been erased |
         | `health` | A `Part` whose state changed |
-        | `levels` | `{rooms: [Room]}`, five times a second, with `levels=true` |
+        | `levels` | As `GET /api/v1/rooms`, five times a second, with `levels=true` |
         | `lagged` | `{missed}`: this client was too slow, and lost that many events |
       parameters: [{name: levels, in: query, schema: {type: boolean, default: false}}]
       responses:
@@ -156,15 +166,38 @@ paths:
   /api/v1/rooms:
     get:
       operationId: listRooms
-      summary: The rooms that are up
+      summary: The rooms that are up, and those that are offline
       responses:
         "200":
           description: None until the models are loaded
           content:
             application/json:
-              schema: {type: object, required: [rooms], properties: {rooms: {type: array, items: {$ref: "#/components/schemas/Room"}}}}
+              schema:
+                type: object
+                required: [rooms, offline]
+                properties:
+                  rooms: {type: array, items: {$ref: "#/components/schemas/Room"}}
+                  offline:
+                    type: array
+                    description: Nodes that have gone since the start, and satellites that are not connected
+                    items:
+                      type: object
+                      required: [name, area, kind, reason]
+                      properties: {name: {type: string}, area: {type: [string, "null"]}, kind: {enum: [node, satellite]}, reason: {type: string}}
         "401": *unauthorised
         "403": *crossSite
+
+  /api/v1/rooms/{room}:
+    delete:
+      operationId: removeRoom
+      summary: Stop reporting a node that is offline. It may still join again.
+      parameters: [{name: room, in: path, required: true, schema: {type: string, minLength: 1, examples: [attic]}}]
+      responses:
+        "204": {description: It is gone}
+        "400": *bad
+        "401": *unauthorised
+        "403": *crossSite
+        "404": *missing
 
   /api/v1/rooms/{room}/listen:
     post:
@@ -215,13 +248,13 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [timers, alarms, reminders, repeating, delayed]
+                required: [timers, device_timers, alarms, reminders, repeating, delayed, missed]
                 properties:
-                  timers:
+                  timers: &timers
                     type: array
                     items:
                       type: object
-                      required: [id, name, area, length_ms, left_ms, paused, finished]
+                      required: [id, name, area, length_ms, left_ms, paused, finished, ringing, due]
                       properties:
                         id: {type: integer}
                         name: {type: [string, "null"]}
@@ -230,11 +263,14 @@ paths:
                         left_ms: {type: integer}
                         paused: {type: boolean}
                         finished: {type: boolean, description: "It has run out, and nobody has stopped it yet"}
+                        ringing: {type: boolean, description: "It is finished, and has not given up"}
+                        due: {type: [string, "null"], format: date-time, description: Null while it is paused}
+                  device_timers: *timers
                   alarms: &alarms
                     type: array
                     items:
                       type: object
-                      required: [id, text, music, person, state, due, repeats, area, room]
+                      required: [id, text, music, person, state, due, repeats, area, room, conditions]
                       properties:
                         id: {type: integer}
                         text: {type: [string, "null"], description: "An alarm's name, a reminder's words, or the command"}
@@ -245,18 +281,32 @@ paths:
                         repeats: {type: [string, "null"], examples: [every weekday]}
                         area: {type: [string, "null"]}
                         room: {type: [string, "null"]}
+                        conditions: &conditions {type: array, items: {type: string, examples: [if the front door is locked]}}
                   reminders: *alarms
                   repeating: *alarms
                   delayed:
                     type: array
                     items:
                       type: object
-                      required: [id, due, description, overdue]
+                      required: [id, due, left_ms, description, conditions, overdue]
                       properties:
                         id: {type: integer}
                         due: {type: string, format: date-time}
                         description: {type: string, examples: [turn off the porch light]}
                         overdue: {type: boolean, description: It waits for its device or is being tried again}
+                        left_ms: {type: integer}
+                        conditions: *conditions
+                  missed:
+                    type: array
+                    description: The last ten delayed commands of the past day that were not carried out, from history
+                    items:
+                      type: object
+                      required: [id, at, description, reply]
+                      properties:
+                        id: {$ref: "#/components/schemas/TurnId"}
+                        at: {type: string, format: date-time}
+                        description: {type: string}
+                        reply: {type: string}
         "401": *unauthorised
         "403": *crossSite
         "503": *unavailable
@@ -288,6 +338,40 @@ paths:
       parameters: [*number]
       responses: *removed
 
+  /api/v1/schedule/alarms/{id}/stop:
+    post:
+      operationId: stopAlarm
+      summary: Stop an alarm or a reminder that is ringing, snoozed or missed. Its times to come stay.
+      parameters: [*number]
+      responses: &done
+        "204": {description: It is done}
+        "400": *bad
+        "401": *unauthorised
+        "403": *crossSite
+        "404": *missing
+        "503": *unavailable
+
+  /api/v1/schedule/timers/{id}/restore:
+    post:
+      operationId: restoreTimer
+      summary: Bring back a timer that this API cancelled within the last minute. It gets a new id.
+      parameters: [*number]
+      responses: *done
+
+  /api/v1/schedule/alarms/{id}/restore:
+    post:
+      operationId: restoreAlarm
+      summary: Bring back an alarm, a reminder or a repeating command that this API cancelled within the last minute
+      parameters: [*number]
+      responses: *done
+
+  /api/v1/schedule/delayed/{id}/restore:
+    post:
+      operationId: restoreDelayed
+      summary: Bring back a delayed command that this API cancelled within the last minute. It gets a new id.
+      parameters: [*number]
+      responses: *done
+
   /api/v1/home:
     get:
       operationId: describeHome
@@ -299,8 +383,9 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [areas, entities]
+                required: [areas, entities, time_zone]
                 properties:
+                  time_zone: {type: string, examples: [Europe/Berlin]}
                   areas:
                     type: array
                     items: {type: object, required: [id, name], properties: {id: {type: string}, name: {type: string}}}
@@ -316,16 +401,18 @@ paths:
   /api/v1/sentences:
     get:
       operationId: suggestSentences
-      summary: Things to say in this home, each of which the rules have read as meant
+      summary: Things to say in this home, each of which has just been read as meant
       responses:
         "200":
-          description: In English. A topic with no sentence is left out.
+          description: In the home's language, under English titles. A topic with no sentence is left out.
           content:
             application/json:
               schema:
                 type: object
-                required: [topics]
+                required: [topics, language, obstacle]
                 properties:
+                  language: {type: string, examples: [en]}
+                  obstacle: {enum: [home_assistant_away, switched_off, no_examples, nothing_exposed, null], description: Why there are few or none}
                   topics:
                     type: array
                     items:
@@ -576,17 +663,17 @@ paths:
                   type: object
                   additionalProperties: false
                   required: [phrase, entity]
-                  properties: {phrase: &phrase {type: string, minLength: 1, maxLength: 200}, entity: {type: string}}
+                  properties: {phrase: &phrase {type: string, minLength: 1, maxLength: 200}, entity: {type: string}, replace: &replace {$ref: "#/components/schemas/Replace"}}
                 - title: A name for an area
                   type: object
                   additionalProperties: false
                   required: [phrase, area]
-                  properties: {phrase: *phrase, area: {type: string, description: Its id}}
+                  properties: {phrase: *phrase, area: {type: string, description: Its id}, replace: *replace}
                 - title: A sentence that means the same as one which is understood
                   type: object
                   additionalProperties: false
                   required: [phrase, means]
-                  properties: {phrase: *phrase, means: *phrase}
+                  properties: {phrase: *phrase, means: *phrase, replace: *replace}
       responses:
         "201":
           description: Learned
@@ -596,6 +683,7 @@ paths:
         "401": *unauthorised
         "403": *crossSite
         "408": *bad
+        "409": {description: "With `replace` false: what the lesson would displace", content: *problem}
         "413": *bad
         "415": *bad
         "422": {description: "The lesson would not work in this home, and why", content: *problem}
@@ -627,6 +715,7 @@ components:
       properties: {error: {type: string, description: What is wrong}, help: {type: string, description: What to do}}
     Name: {type: string, maxLength: 200}
     OptionalName: {type: [string, "null"], maxLength: 200}
+    Replace: {type: boolean, default: true, description: Whether it may take the place of another lesson or of a command that works}
     TurnId: {type: string, pattern: "^[0-9a-f]{24}$"}
     Health:
       type: object
@@ -652,13 +741,15 @@ components:
         fix: {type: [string, "null"]}
     Room:
       type: object
-      required: [name, area, state, level, wake_score]
+      required: [name, area, state, level, wake_score, metered, faults]
       properties:
         name: {type: string}
         area: {type: [string, "null"]}
         state: {type: string, examples: [idle, listening, thinking, speaking]}
         level: {type: number, description: "The microphone's recent peak, from 0 to 1"}
         wake_score: {type: number, description: "The wake word's recent peak, from 0 to 1"}
+        metered: {type: boolean, description: "False while no sound is measured, and both are then 0"}
+        faults: {type: array, items: {type: string}}
     AnyTurn:
       oneOf: [{$ref: "#/components/schemas/Turn"}, {$ref: "#/components/schemas/RunningTurn"}]
     RunningTurn:
@@ -686,6 +777,8 @@ components:
               entities: {type: array, items: {type: string}}
               data: {type: object}
               result: {enum: [verified, already, in_progress, started, sent, skipped, unconfirmed, failed, planned]}
+              sent: {type: boolean, description: "Whether it went to Home Assistant. If absent, it did unless it is `planned` or `skipped`"}
+              error: {type: string, description: "In history: why it failed"}
         timings_ms:
           type: object
           required: [transcribe, understand, execute, total]
@@ -698,6 +791,9 @@ components:
         at: {type: string, format: date-time, description: In history}
         room: {type: [string, "null"], description: "In history: the room that heard it"}
         plan: {type: [string, "null"], description: "In history: the plan, drawn as lines of text"}
+        source: {enum: [request, room, assist, schedule], description: "In history: what began it"}
+        interrupted: {type: boolean, description: "In history: it was cut off, so its calls are not known"}
+        claude_error: {type: [string, "null"], description: "In history: why Claude gave no answer"}
         sent_to_claude: {type: array, items: {type: string}, description: "In history: what each request to Claude said"}
     Lesson:
       type: object
@@ -708,3 +804,5 @@ components:
         entity: {type: string}
         area: {type: string}
         means: {type: string}
+        used_by: {type: array, items: {type: string}, description: "In the list: the taught sentences whose commands have this name"}
+        fault: {type: string, description: "In the list: why this sentence no longer works"}

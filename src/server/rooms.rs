@@ -13,7 +13,10 @@ use super::{
     body::{self, Object},
     problem::{Answer, Problem},
 };
-use crate::room::{Handle, Input, Rooms};
+use crate::{
+    room::{self, Handle, Input, LOCAL_ROOM, Rooms},
+    turn::{Events, Part},
+};
 
 const MAX_ANNOUNCEMENT_CHARS: usize = 500;
 
@@ -24,16 +27,36 @@ pub(super) struct Announcement {
 }
 
 pub(super) async fn list(State(api): State<Api>) -> Json<Value> {
-    Json(describe(&api.rooms))
+    Json(describe(&api.rooms, &api.events))
 }
 
-pub(super) fn describe(rooms: &Rooms) -> Value {
-    let rounded = |value: f32| (f64::from(value) * 1e3).round() / 1e3;
-    let room = |room: &Handle| {
-        json!({"name": room.name, "area": room.area, "state": room.state(),
-            "level": rounded(room.meter.level()), "wake_score": rounded(room.meter.wake_score())})
+pub(super) fn describe(rooms: &Rooms, events: &Events) -> Value {
+    let (rounded, remote) = (|value: f32| (f64::from(value) * 1e3).round() / 1e3, events.remote_rooms());
+    let up = |room: &Handle| {
+        let faults = match room.name == LOCAL_ROOM {
+            true => [Part::Microphone, Part::Speaker].into_iter().filter_map(|part| events.fault(part)).collect(),
+            false => remote.iter().find(|own| own.name == room.name).map_or(Vec::new(), |own| own.faults.clone()),
+        };
+        let levels = room.meter.levels();
+        let (level, wake_score) = levels.unwrap_or_default();
+        json!({"name": room.name, "area": room.area, "state": room.state(), "metered": levels.is_some(),
+            "level": rounded(level), "wake_score": rounded(wake_score),
+            "faults": Value::from_iter(faults.into_iter().map(|fault| fault.what))})
     };
-    json!({"rooms": Value::from_iter(rooms.all().iter().map(room))})
+    let offline = remote.iter().filter_map(|room| {
+        Some(json!({"name": room.name, "area": room.area, "reason": room.offline.as_ref()?,
+            "kind": if room.is_satellite { "satellite" } else { "node" }}))
+    });
+    json!({"rooms": Value::from_iter(rooms.all().iter().map(up)), "offline": Value::from_iter(offline)})
+}
+
+pub(super) async fn remove(State(api): State<Api>, Path(name): Path<String>) -> Answer<StatusCode> {
+    match api.events.remove_room(&room::key(&name)) {
+        true => Ok(StatusCode::NO_CONTENT),
+        false => {
+            Err(Problem::missing(format!("no node called {name} is offline"), "/api/v1/rooms lists those that are"))
+        }
+    }
 }
 
 pub(super) async fn listen(State(api): State<Api>, Path(name): Path<String>) -> Answer<StatusCode> {

@@ -25,7 +25,10 @@ use super::{
     problem::{Answer, Problem},
     rooms,
 };
-use crate::{room::Rooms, turn::Event};
+use crate::{
+    room::Rooms,
+    turn::{Event, Events},
+};
 
 const LEVELS_EVERY: Duration = Duration::from_millis(200);
 
@@ -40,7 +43,7 @@ pub(super) struct Wanted {
 
 struct Follower {
     events: Receiver<(Instant, Event)>,
-    rooms: Option<Rooms>,
+    rooms: Option<(Rooms, Events)>,
     ticks: Interval,
     _place: SemaphorePermit<'static>,
 }
@@ -49,7 +52,7 @@ pub(super) async fn follow(State(api): State<Api>, Query(wanted): Query<Wanted>)
     let _place = FOLLOWERS.try_acquire().map_err(|_| Problem::busy("too many clients follow the events"))?;
     let mut ticks = tokio::time::interval(LEVELS_EVERY);
     ticks.set_missed_tick_behavior(MissedTickBehavior::Skip);
-    let rooms = wanted.levels.then(|| api.rooms.clone());
+    let rooms = wanted.levels.then(|| (api.rooms.clone(), api.events.clone()));
     let follower = Follower { events: api.events.subscribe(), rooms, ticks, _place };
     let events = stream::unfold(follower, |mut follower| async {
         let (name, data) = follower.next().await?;
@@ -65,7 +68,7 @@ impl Follower {
         loop {
             let told = tokio::select! {
                 _ = self.ticks.tick(), if self.rooms.is_some() => {
-                    self.rooms.as_ref().map(|all| ("levels", rooms::describe(all)))
+                    self.rooms.as_ref().map(|(all, events)| ("levels", rooms::describe(all, events)))
                 }
                 event = self.events.recv() => match event {
                     Ok((_, event)) => describe(event),
@@ -86,6 +89,7 @@ fn describe(event: Event) -> Option<(&'static str, Value)> {
         Event::Room { room, state } => ("room", json!({"room": room, "state": state})),
         Event::Health { part, fault } => ("health", health::describe(part, fault.as_ref())),
         Event::TurnEnded(record) => ("turn", json!(*record)),
+        Event::Erased => ("erased", json!({})),
         Event::AlarmDue { kind, text, room } => ("alarm", json!({"kind": kind, "text": text, "room": room})),
         Event::TimerFinished { text, .. } => ("timer", json!({"text": text})),
         Event::Announce { text, room } | Event::Tell { text, room, .. } => {

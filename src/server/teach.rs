@@ -13,7 +13,10 @@ use super::{
     body::Object,
     problem::{Answer, Problem, SEE_DESCRIPTION},
 };
-use crate::home::{Lesson, Teaches};
+use crate::{
+    error::Error,
+    home::{Lesson, Teaches, words},
+};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -25,6 +28,8 @@ pub(super) struct Wanted {
     area: Option<String>,
     #[serde(default, deserialize_with = "not_null")]
     means: Option<String>,
+    #[serde(default, deserialize_with = "not_null")]
+    replace: Option<bool>,
 }
 
 pub(super) async fn missed(State(api): State<Api>) -> Answer<Json<Value>> {
@@ -40,7 +45,29 @@ pub(super) async fn missed(State(api): State<Api>) -> Answer<Json<Value>> {
 }
 
 pub(super) async fn list(State(api): State<Api>) -> Answer<Json<Value>> {
-    Ok(Json(json!({"lessons": api.assistant.store().lessons().await?})))
+    let (lessons, mut all) = (api.assistant.store().lessons().await?, Vec::new());
+    for lesson in &lessons {
+        let mut shown = json!(lesson);
+        let users: Vec<_> = lessons.iter().filter(|other| uses(other, lesson)).map(|other| &other.phrase).collect();
+        if !users.is_empty() {
+            shown["used_by"] = json!(users);
+        }
+        if let Some(fault) = api.assistant.fault_of(lesson) {
+            shown["fault"] = fault.what.into();
+        }
+        all.push(shown);
+        // There may be hundreds, and each is read by the rules.
+        tokio::task::yield_now().await;
+    }
+    Ok(Json(json!({"lessons": all})))
+}
+
+/// Whether the command that a sentence stands for has a taught name in it.
+fn uses(sentence: &Lesson, name: &Lesson) -> bool {
+    let (Teaches::Means(command), Teaches::Entity(_) | Teaches::Area(_)) = (&sentence.teaches, &name.teaches) else {
+        return false;
+    };
+    format!(" {} ", words::key(command)).contains(&format!(" {} ", words::key(&name.phrase)))
 }
 
 pub(super) async fn add(State(api): State<Api>, Object(wanted): Object<Wanted>) -> Answer<(StatusCode, Json<Lesson>)> {
@@ -50,11 +77,13 @@ pub(super) async fn add(State(api): State<Api>, Object(wanted): Object<Wanted>) 
         (None, None, Some(means)) => Teaches::Means(means),
         _ => return Err(Problem::bad("a lesson needs just one of `entity`, `area` and `means`", SEE_DESCRIPTION)),
     };
-    match api.assistant.teach(&wanted.phrase, teaches).await {
-        Ok(lesson) => Ok((StatusCode::CREATED, Json(lesson))),
-        Err(error) if error.exit_status() == 2 => Err(Problem::unusable(error)),
-        Err(error) => Err(error.into()),
+    let refuse = |error: Error| if error.exit_status() == 2 { Problem::unusable(error) } else { error.into() };
+    if wanted.replace == Some(false)
+        && let Some(what) = api.assistant.displaced_by(&wanted.phrase, &teaches).await.map_err(refuse)?
+    {
+        return Err(Problem::new(StatusCode::CONFLICT, what, "choose another phrase, or replace it"));
     }
+    Ok((StatusCode::CREATED, Json(api.assistant.teach(&wanted.phrase, teaches).await.map_err(refuse)?)))
 }
 
 pub(super) async fn forget(State(api): State<Api>, Path(id): Path<i64>) -> Answer<StatusCode> {
@@ -64,6 +93,6 @@ pub(super) async fn forget(State(api): State<Api>, Path(id): Path<i64>) -> Answe
     }
 }
 
-fn not_null<'de, D: Deserializer<'de>>(field: D) -> Result<Option<String>, D::Error> {
-    String::deserialize(field).map(Some)
+fn not_null<'de, D: Deserializer<'de>, T: Deserialize<'de>>(field: D) -> Result<Option<T>, D::Error> {
+    T::deserialize(field).map(Some)
 }

@@ -41,8 +41,13 @@ impl Store {
         self.delete_turns("seq <= ? AND NOT running", last.await?).await
     }
 
+    /// When this process last began to erase, or zero.
+    pub(crate) fn erased_ms(&self) -> i64 {
+        self.0.erased_ms.load(Ordering::SeqCst)
+    }
+
     pub(crate) fn was_erased_since(&self, at: Timestamp) -> bool {
-        at.as_millisecond() < self.0.erased_ms.load(Ordering::SeqCst)
+        at.as_millisecond() < self.erased_ms()
     }
 
     /// Erases, unless some process has obeyed this press already, and tells which. Zero stands for no press yet.

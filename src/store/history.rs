@@ -81,7 +81,7 @@ impl Store {
             }
             store.check_space()?;
             let mut stored = store.as_stored(&turn);
-            stored["reply"] = INTERRUPTED.into();
+            (stored["reply"], stored["interrupted"]) = (INTERRUPTED.into(), true.into());
             let sql = "INSERT INTO turns (id, at_ms, running, key, request, turn) VALUES (?, ?, 1, ?, ?, ?)";
             let at = turn.record.at().as_millisecond();
             db.prepare_cached(sql)?.execute(params![turn.record.id, at, key, request, stored.to_string()])?;
@@ -150,10 +150,15 @@ impl Store {
     }
 
     fn as_stored(&self, turn: &Traced) -> Value {
-        let (mut stored, plan, sent) = match self.keeps_words_of(turn) {
-            true => (json!(turn.record), turn.plan.as_ref(), turn.sent_to_claude.as_slice()),
-            false => (json!(turn.record.without_words()), None, [].as_slice()),
+        let (record, plan, sent) = match self.keeps_words_of(turn) {
+            true => (turn.record.clone(), turn.plan.as_ref(), turn.sent_to_claude.as_slice()),
+            false => (turn.record.without_words(), None, [].as_slice()),
         };
+        let mut stored = json!(record);
+        for (at, error) in record.calls.iter().enumerate().filter_map(|(at, call)| Some((at, call.error.as_ref()?))) {
+            stored["calls"][at]["error"] = json!(error);
+        }
+        (stored["source"], stored["claude_error"]) = (json!(record.source), json!(record.claude_error));
         (stored["at"], stored["room"]) = (turn.record.at().to_string().into(), json!(turn.record.room));
         (stored["plan"], stored["sent_to_claude"]) = (json!(plan), json!(sent));
         stored

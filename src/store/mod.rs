@@ -44,7 +44,7 @@ use crate::{
 pub(crate) use alarms::{Swap, swap};
 pub(crate) use claude::Outage;
 use database::{Database, empty_log};
-pub(crate) use history::{Admission, Idempotency, Settings, Traced};
+pub(crate) use history::{Admission, Idempotency, Page, Settings, Traced};
 pub(crate) use jobs::Progress;
 pub(crate) use restore::{Staged, Tally};
 use schema::MIGRATIONS;

@@ -8,7 +8,7 @@ use std::{
 
 use tokio::sync::{broadcast, watch};
 
-use super::{Part, Record, RoomState, roster::Roster};
+use super::{Part, Record, RoomState, remote::RemoteRooms, roster::Roster};
 use crate::{
     error::Error,
     home::{AreaId, EntityId},
@@ -39,6 +39,8 @@ pub(crate) enum Event {
         fault: Option<Error>,
     },
     TurnEnded(Arc<Record>),
+    /// History has been erased.
+    Erased,
     /// A timer has begun to ring with these words. `room` is where it was set.
     TimerFinished {
         text: String,
@@ -90,12 +92,13 @@ pub(crate) struct Events {
     /// The parts that have worked at some time.
     proven: watch::Sender<BTreeSet<Part>>,
     pub(crate) roster: Roster,
+    pub(super) remote: RemoteRooms,
 }
 
 impl Default for Events {
     fn default() -> Self {
-        let (health, proven, roster) = Default::default();
-        Self { stream: broadcast::channel(BACKLOG).0, health, proven, roster }
+        let (health, proven, roster, remote) = Default::default();
+        Self { stream: broadcast::channel(BACKLOG).0, health, proven, roster, remote }
     }
 }
 
@@ -124,6 +127,10 @@ impl Events {
     pub(crate) fn is_degraded(&self) -> bool {
         let counts = |part: Part| !part.is_optional() || self.proven.borrow().contains(&part);
         self.health().into_iter().any(|(part, fault)| fault.is_some() && counts(part))
+    }
+
+    pub(crate) fn fault(&self, part: Part) -> Option<Error> {
+        self.health.borrow().get(&part).cloned().flatten()
     }
 
     pub(crate) fn health(&self) -> Health {

@@ -29,6 +29,8 @@ pub(crate) enum Part {
     Automations,
     /// The rooms as ESPHome devices.
     Devices,
+    /// The nodes and satellites.
+    Rooms,
     /// A node's connection to its bridge.
     Bridge,
     /// The bridge's own tasks and threads.

@@ -3,11 +3,13 @@
 mod event;
 mod health;
 mod record;
+mod remote;
 mod roster;
 
 pub(crate) use event::{Event, Events};
 pub(crate) use health::{Part, RoomState};
 pub(crate) use record::{CallRecord, CallResult, Record, Tongue, UnderstoodBy, Usage};
+pub(crate) use remote::RemoteRoom;
 
 /// Where a turn comes from.
 #[derive(Debug, Clone, Default)]
@@ -28,6 +30,8 @@ pub(crate) struct Context {
     pub(crate) default_player: Option<crate::home::EntityId>,
     /// The turn's id, if it was given one beforehand. Such a context serves one turn only.
     pub(crate) id: Option<String>,
+    /// Nobody is asking now: it was promised earlier, and is due.
+    pub(crate) is_due: bool,
 }
 
 impl Context {

@@ -8,9 +8,14 @@ use serde_json::{Map, Value};
 use crate::{
     home::EntityId,
     phrase::Phrase,
-    plan::{Action, AppSeen, AppStep, AppVerb, Call, CallOutcome, Ending, Outcome, Step, StepOutcome, Verdict},
+    plan::{
+        Action, AppSeen, AppStep, AppVerb, Call, CallOutcome, Ending, Failure, Limits, Outcome, Step, StepOutcome,
+        Verdict,
+    },
     reply::Wording,
 };
+
+const HAND_OVER: &str = "conversation.process";
 
 #[derive(Debug, Clone, Serialize)]
 pub(crate) struct Record {
@@ -31,6 +36,23 @@ pub(crate) struct Record {
     pub(crate) tongue: Tongue,
     #[serde(skip)]
     pub(crate) room: Option<String>,
+    #[serde(skip)]
+    pub(crate) source: Source,
+    /// Why Claude gave no answer, if one was wanted.
+    #[serde(skip)]
+    pub(crate) claude_error: Option<String>,
+}
+
+/// What began a turn.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Source {
+    /// The command line, the API or the console.
+    #[default]
+    Request,
+    Room,
+    Assist,
+    Schedule,
 }
 
 /// Which language a reply is in.
@@ -88,6 +110,12 @@ pub(crate) struct CallRecord {
     pub(crate) entities: Vec<EntityId>,
     pub(crate) data: Map<String, Value>,
     pub(crate) result: CallResult,
+    /// Given only where the result alone would suggest the opposite.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) sent: Option<bool>,
+    /// Why it failed. It is for history alone, as Home Assistant may quote what was said.
+    #[serde(skip)]
+    pub(crate) error: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
@@ -136,13 +164,21 @@ impl Record {
             tongue: Tongue::Unchecked,
             tree: None,
             room: None,
+            source: Source::default(),
+            claude_error: None,
         }
     }
 
     /// The same, for a turn that comes from `context`.
     pub(crate) fn of(text: &str, context: &super::Context) -> Self {
         let record = Self::new(text, context.area.clone());
-        Self { id: context.id.clone().unwrap_or(record.id), room: context.room.clone(), ..record }
+        let source = match (&context.room, &context.limits) {
+            _ if context.is_due => Source::Schedule,
+            (Some(_), _) => Source::Room,
+            (None, Limits::Room(_)) => Source::Assist,
+            (None, _) => Source::Request,
+        };
+        Self { id: context.id.clone().unwrap_or(record.id), room: context.room.clone(), source, ..record }
     }
 
     /// When it began, which is the first half of its id.
@@ -151,10 +187,11 @@ impl Record {
         milliseconds.and_then(|ms| jiff::Timestamp::from_millisecond(ms).ok()).unwrap_or_default()
     }
 
-    /// A reply and a call's data may both repeat what was said.
+    /// A reply, a call's data and an error may all repeat what was said.
     pub(crate) fn without_words(&self) -> Self {
-        let calls = self.calls.iter().map(|call| CallRecord { data: Map::new(), ..call.clone() }).collect();
-        Self { text: String::new(), reply: String::new(), calls, tree: None, ..self.clone() }
+        let calls =
+            self.calls.iter().map(|call| CallRecord { data: Map::new(), error: None, ..call.clone() }).collect();
+        Self { text: String::new(), reply: String::new(), calls, tree: None, claude_error: None, ..self.clone() }
     }
 
     pub(crate) fn end(&mut self, outcome: Ending, reply: impl Into<String>) {
@@ -204,7 +241,11 @@ impl From<&Verdict> for CallResult {
 
 impl CallRecord {
     pub(crate) fn new(call: &Call, result: CallResult) -> Self {
-        Self { service: call.service.clone(), entities: call.entities.clone(), data: call.data.clone(), result }
+        Self { entities: call.entities.clone(), data: call.data.clone(), ..Self::bare(&call.service, result) }
+    }
+
+    fn bare(service: &str, result: CallResult) -> Self {
+        Self { service: service.into(), entities: Vec::new(), data: Map::new(), result, sent: None, error: None }
     }
 
     pub(crate) fn all(outcome: &Outcome) -> Vec<Self> {
@@ -214,9 +255,11 @@ impl CallRecord {
             StepOutcome::Planned(Step { action: Action::Application(step), .. }) => {
                 Vec::from_iter(Self::application(step, None))
             }
-            StepOutcome::HandedOver { verdict, .. } => vec![Self::hand_over(verdict.into())],
+            StepOutcome::HandedOver { verdict, .. } => {
+                vec![Self { sent: is_offline(verdict).then_some(false), ..Self::bare(HAND_OVER, verdict.into()) }]
+            }
             StepOutcome::Planned(Step { action: Action::HandOver(_), .. }) => {
-                vec![Self::hand_over(CallResult::Planned)]
+                vec![Self::bare(HAND_OVER, CallResult::Planned)]
             }
             StepOutcome::Skipped(step) => {
                 step.call().map(|call| Self::new(call, CallResult::Skipped)).into_iter().collect()
@@ -227,10 +270,6 @@ impl CallRecord {
             _ => Vec::new(),
         };
         outcome.steps.iter().flat_map(of_step).collect()
-    }
-
-    fn hand_over(result: CallResult) -> Self {
-        Self { service: "conversation.process".into(), entities: Vec::new(), data: Map::new(), result }
     }
 
     /// With nothing `seen`, it is only planned.
@@ -248,25 +287,37 @@ impl CallRecord {
             AppSeen::Unknown => CallResult::Unconfirmed,
         });
         let data = Map::from_iter([("name".into(), step.name.clone().into())]);
-        Some(Self { service: service.into(), entities: Vec::new(), data, result })
+        Some(Self { data, ..Self::bare(service, result) })
     }
 
     /// One record, unless the devices fared differently; then each result lists its own.
-    fn by_result(CallOutcome { call, devices, .. }: &CallOutcome) -> Vec<Self> {
+    fn by_result(CallOutcome { call, devices, delivery, .. }: &CallOutcome) -> Vec<Self> {
         let changed = devices.iter().any(|(_, verdict)| *verdict == Verdict::Verified);
         let mut records: Vec<Self> = Vec::new();
         for (id, verdict) in devices {
             let result = if changed && *verdict == Verdict::Already { CallResult::Verified } else { verdict.into() };
-            match records.iter_mut().find(|record| record.result == result) {
+            let sent = (delivery.unsent.contains(id) || is_offline(verdict)).then_some(false);
+            let error = match verdict {
+                Verdict::Failed(Failure::Error) => delivery.error.clone(),
+                Verdict::Failed(Failure::Unavailable) => Some("the device is unavailable".into()),
+                Verdict::Failed(Failure::Jammed) => Some("the device is jammed".into()),
+                Verdict::Failed(Failure::Offline) => Some("Home Assistant could not be reached".into()),
+                _ => None,
+            };
+            match records.iter_mut().find(|own| (own.result, own.sent, &own.error) == (result, sent, &error)) {
                 Some(record) => record.entities.push(id.clone()),
-                None => records.push(Self { entities: vec![id.clone()], ..Self::new(call, result) }),
+                None => records.push(Self { entities: vec![id.clone()], sent, error, ..Self::new(call, result) }),
             }
         }
-        match records.as_slice() {
-            [only] => vec![Self::new(call, only.result)],
-            _ => records,
+        if let [only] = records.as_mut_slice() {
+            only.entities.clone_from(&call.entities);
         }
+        records
     }
+}
+
+fn is_offline(verdict: &Verdict) -> bool {
+    *verdict == Verdict::Failed(Failure::Offline)
 }
 
 #[cfg(test)]

@@ -23,6 +23,10 @@ impl Understander {
         self.translator.language.is_english()
     }
 
+    pub(crate) fn language_code(&self) -> &str {
+        &self.translator.language.0
+    }
+
     pub(crate) fn confirming_phrase(&self) -> &'static str {
         self.translator.language.confirming_phrase()
     }

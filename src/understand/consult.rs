@@ -31,6 +31,8 @@ pub(crate) struct Inquiry {
     key: Option<Key>,
     /// The plan, if Claude calls it fit for the cache.
     reusable: Option<Plan>,
+    /// Claude was wanted, and failed or could not be asked.
+    pub(crate) went_unanswered: bool,
 }
 
 impl Inquiry {
@@ -43,7 +45,14 @@ impl Understander {
     /// Claude is not waited for past `ends`.
     pub(crate) fn inquiry(&self, ends: Instant) -> Inquiry {
         let account = Account::new(ends, self.hass.home().now().date());
-        Inquiry { account, search: String::new(), written: String::new(), key: None, reusable: None }
+        Inquiry {
+            account,
+            search: String::new(),
+            written: String::new(),
+            key: None,
+            reusable: None,
+            went_unanswered: false,
+        }
     }
 
     /// `None` if neither the cache nor Claude has anything to say.
@@ -118,7 +127,9 @@ impl Understander {
         let said = request.earlier.iter().fold(request.text.to_owned(), |all, (said, _)| all + " " + said);
         loop {
             let body = |brief: &Brief| self.body(brief, request, &inquiry.search, note);
-            let (answer, written) = self.claude()?.ask(body, &said, &mut inquiry.account).await?;
+            let answered = self.claude()?.ask(body, &said, &mut inquiry.account).await;
+            inquiry.went_unanswered |= answered.is_none();
+            let (answer, written) = answered?;
             inquiry.written = written;
             match &answer {
                 Answer::More(search) if inquiry.search.is_empty() && note.is_none() => {

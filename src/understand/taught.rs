@@ -10,6 +10,7 @@ use crate::{
     home::{Lesson, Teaches},
     language::{self, Meaning, Situation},
     plan::{Ending, Rejection},
+    reply,
 };
 
 impl Understander {
@@ -52,18 +53,45 @@ impl Understander {
         if self.pattern(phrase).is_some() {
             return Err(Error::usage("a pattern in the settings has that sentence already", "change it there"));
         }
-        // "Turn on the lights" needs a room, so it is enough that it works in one.
-        let areas: Vec<_> = self.hass.home().layout.areas.keys().cloned().collect();
-        let works = |area| match self.command(Request { text: command, area, ..Request::default() }) {
+        self.check_meaning(command)
+    }
+
+    /// Whether a sentence can stand for this command.
+    pub(crate) fn check_meaning(&self, command: &str) -> Result<()> {
+        let request = Request { text: command, ..Request::default() };
+        let works = |read: std::result::Result<Meaning, Rejection>| match read {
             Ok(Meaning::Say(ending, _)) => ending == Ending::Answered,
             Ok(_) | Err(Rejection::Unavailable { .. }) => true,
             Err(_) => false,
         };
-        let unclear = || {
-            let what = "the rules cannot carry out what it is to mean";
-            Error::usage(what, "give a command that works without Claude; try it as a dry run first")
+        // "Turn on the lights" needs a room, so it is enough that it works in one.
+        if self.in_each_room(command).any(works) {
+            return Ok(());
+        }
+        let usual = "give a command that works without Claude; try it as a dry run first";
+        let (why, help) = match self.rules(request) {
+            Ok(Meaning::Control(_)) => ("it is a yes, no, stop or undo".into(), "give a command that stands alone"),
+            _ if self.taught_command(command).is_some() => {
+                ("it is a lesson itself".into(), "give the command that that lesson means")
+            }
+            _ if !self.is_english() => {
+                ("they read only English".into(), "give the command in English, with the device's own name")
+            }
+            Ok(Meaning::Say(_, words)) => (words, usual),
+            Ok(Meaning::Do { .. }) | Err(Rejection::NotUnderstood) => ("they do not understand it".into(), usual),
+            Err(rejection @ Rejection::Ambiguous { .. }) => {
+                (reply::rejection(&rejection, &self.hass.home()), "name one device, or its room")
+            }
+            Err(rejection) => (reply::rejection(&rejection, &self.hass.home()), usual),
         };
-        areas.iter().map(Some).chain([None]).any(works).then_some(()).ok_or_else(unclear)
+        Err(Error::usage(format!("the rules cannot carry out “{command}”: {why}"), help))
+    }
+
+    /// What the words mean from no room, and then from each.
+    pub(crate) fn in_each_room(&self, text: &str) -> impl Iterator<Item = std::result::Result<Meaning, Rejection>> {
+        let areas: Vec<_> = self.hass.home().layout.areas.keys().cloned().map(Some).collect();
+        let areas = [None].into_iter().chain(areas);
+        areas.map(move |area| self.command(Request { text, area: area.as_ref(), ..Request::default() }))
     }
 
     fn command(&self, request: Request) -> std::result::Result<Meaning, Rejection> {

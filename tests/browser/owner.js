@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 
-import { BRIDGE_TOKEN, BRIDGE_URL, browse, control, stateOf, step, until } from "./rig.js";
+import { BRIDGE_TOKEN, BRIDGE_URL, api, browse, control, stateOf, step, until } from "./rig.js";
 
 const { MARKUP, SPEECH } = process.env;
 
@@ -117,7 +117,7 @@ await browse([BRIDGE_URL], async (ui, page) => {
   assert.equal(await stateOf("light.desk_lamp"), "off");
   await ui.open("Teach");
   await ui.button("Forget: wakey wakey").click();
-  await until("one lesson is left", async () => (await ui.rows("Lessons").count()) === 1);
+  await until("one lesson is left", async () => (await api("lessons")).lessons.length === 1);
   await ui.open("Activity");
   await ui.type("wakey wakey");
   await ui.traces("Not understood");

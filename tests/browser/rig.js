@@ -11,7 +11,7 @@ import { chromium } from "playwright-core";
 
 const DEADLINE_MS = 60_000;
 
-export const { BRIDGE_URL, BRIDGE_TOKEN, HA_URL, HA_TOKEN, SPEECH, CHROMIUM, PATH } = process.env;
+export const { BRIDGE_URL, BRIDGE_TOKEN, HA_URL, HA_TOKEN, SPEECH, CHROMIUM, SCREENSHOTS, PATH } = process.env;
 
 /** Another name for loopback, which a browser does not count as secure. */
 export const PLAIN_HOST = "bridge.test";
@@ -29,6 +29,15 @@ export async function hass(route, body) {
   const init = { method: body ? "POST" : "GET", body: JSON.stringify(body) };
   const response = await fetch(`${HA_URL}/api/${route}`, { ...init, headers: { Authorization: `Bearer ${HA_TOKEN}` } });
   return response.ok ? response.json() : null;
+}
+
+/** The bridge's own API, as another client would use it. */
+export async function api(route, body) {
+  const headers = { Authorization: `Bearer ${BRIDGE_TOKEN}`, "Content-Type": "application/json" };
+  const init = { method: body ? "POST" : "GET", body: JSON.stringify(body), headers };
+  const response = await fetch(`${BRIDGE_URL}api/v1/${route}`, init);
+  assert(response.ok, `${route} gave ${response.status}`);
+  return response.json();
 }
 
 export const stateOf = async (entity) => (await hass(`states/${entity}`))?.state;
@@ -52,8 +61,10 @@ export async function browse(homes, test) {
     ...(SPEECH ? [`--use-file-for-fake-audio-capture=${SPEECH}%noloop`] : []),
   ];
   const browser = await chromium.launch({ executablePath, args });
-  const page = await browser.newPage({ viewport: { width: 1200, height: 800 }, reducedMotion: "reduce" });
-  page.setDefaultTimeout(DEADLINE_MS);
+  const viewport = { width: 1200, height: 800 };
+  const context = await browser.newContext({ viewport, reducedMotion: "reduce", locale: "en-US", timezoneId: "UTC" });
+  context.setDefaultTimeout(DEADLINE_MS);
+  const page = await context.newPage();
   const faults = [];
   page.on("pageerror", (error) => faults.push(error.stack));
   page.on("console", (line) => /Content.Security.Policy|Trusted/i.test(line.text()) && faults.push(line.text()));
@@ -82,6 +93,19 @@ class Console {
 
   button(name, within = this.page) {
     return within.getByRole("button", { name, exact: true });
+  }
+
+  /** For a button that ignores the second tap of a double tap. */
+  async tap(name) {
+    await pause(750);
+    await this.button(name).click();
+  }
+
+  /** Another tab of the same browser. */
+  async newTab() {
+    const page = await this.page.context().newPage();
+    await page.goto(this.page.url());
+    return new Console(page);
   }
 
   rows(list) {
@@ -135,6 +159,7 @@ class Console {
 
   /** The page fits its window, and axe finds no fault in its labels, roles or contrast. */
   async isAccessible() {
+    if (SCREENSHOTS) await this.page.screenshot({ path: path.join(SCREENSHOTS, `${Date.now()}.png`), fullPage: true });
     if (!(await this.page.evaluate(() => "axe" in window))) await this.page.evaluate(axe.source);
     const { violations } = await this.page.evaluate(() =>
       window.axe.run({ preload: false, resultTypes: ["violations"] }),

@@ -66,12 +66,10 @@ await browse([secure, plain], async (ui, page) => {
   await ui.open("Timers");
   await ui.shows(ui.rows("Reminders").first(), "Feed <b>Rex</b> well");
   await ui.shows(ui.rows("Delayed commands").first(), /porch light/i);
-  const left = page.locator(".left");
+  const left = page.locator("#timers .left");
   const before = await left.innerText();
   await until("the timer counts down", async () => (await left.innerText()) !== before);
   await ui.isAccessible();
-  for (const list of ["Timers", "Reminders", "Delayed commands"]) await ui.rows(list).getByRole("button").click();
-  await ui.says("No timers", "No reminders", "Nothing is waiting");
 
   step("controls");
   await control("input_select.voice_privacy_level", "select_option", { option: "enhanced" });

@@ -51,6 +51,7 @@ fn a_spoken_weekday_alarm_survives_a_kill_and_rings_without_home_assistant_until
     wait_until("the alarm is stopped", || alarm(&api)["state"] == "waiting");
     let next: Timestamp = alarm(&api)["due"].as_str().unwrap().parse().unwrap();
     assert!(next > Timestamp::now() && alarm(&api)["repeats"] == "every weekday");
+    api.call(&format!("POST schedule/alarms/{}/stop", alarm(&api)["id"])).refuses(404, "ringing");
 }
 
 #[test]
@@ -72,6 +73,10 @@ fn a_reminder_and_a_repeating_command_are_listed_fall_due_and_are_answered_by_ty
     assert_eq!(events.next("alarm")["text"], "Reminder: feed {{ the }} <b>cat</b> now.");
     home.reaches("light.porch", "off");
     talk.say("okay, thanks").is("done").says("reminder");
+
+    api.ask("remind me in one second to stretch").is("scheduled");
+    events.next("alarm");
+    api.call(&format!("POST schedule/alarms/{}/stop", api.get("schedule")["reminders"][0]["id"])).is(204);
 
     let command = format!("DELETE schedule/alarms/{}", schedule["repeating"][0]["id"]);
     api.call(&command).is(204);

@@ -11,7 +11,7 @@ const MARKUP: &str = "<img src=x onerror=alert(1)><b>bold</b>";
 /// A script of `tests/browser/`, and the running bridge that it looks at.
 pub struct Browser {
     script: Process,
-    _running: Process,
+    pub running: Process,
     _bridge: Bridge,
 }
 
@@ -27,7 +27,7 @@ impl Browser {
         node.arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/browser").join(script));
         node.envs([("HA_URL", home.url()), ("HA_TOKEN", home.token()), ("BRIDGE_TOKEN", &token)]);
         node.env("BRIDGE_URL", format!("http://{address}/")).envs(variables.iter().copied());
-        Self { script: Process::start(&mut node), _running: running, _bridge: bridge }
+        Self { script: Process::start(&mut node), running, _bridge: bridge }
     }
 
     #[track_caller]
@@ -63,4 +63,12 @@ fn rooms_timers_and_faults_are_live_on_a_phone_behind_a_path_prefix() {
     browser.reaches("waiting for a fault");
     card.stop();
     browser.passes();
+}
+
+#[test]
+fn a_household_reads_searches_cancels_teaches_erases_and_signs_out() {
+    let mut home = Home::demo();
+    home.configure("time_zone", "Europe/Berlin");
+    home.fault("switch.coffee_maker", "failing").fault("light.garage", "unavailable");
+    Browser::start("household.js", &home, home.bridge(), &[]).passes();
 }

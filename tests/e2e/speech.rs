@@ -64,6 +64,10 @@ fn when_an_engine_fails_only_that_of_the_assist_pipeline_stands_in() {
     api.post("rooms/local/say", json!({"text": "The parcel is in the shed."}));
     wait_until("the pipeline's engine is heard", || card.played(SIMULATED_ENGINE));
     drop(pipeline);
+    api.post("rooms/local/say", json!({"text": "The parcel is on the step."}));
+    wait_until("speech has failed again", || api.get("/health")["status"] == "degraded");
+    home.fault("tts.broken_piper", "none");
+    wait_until("the fault clears with nothing said", || api.get("/health")["status"] == "ok");
     assert!(home.attribute("tts.stranger", "last_said").is_null());
 }
 

@@ -1,11 +1,12 @@
 //! `scripts/start`, as a newcomer with no Home Assistant and no microphone meets it.
 
-use std::{fs, path::Path};
+use std::{fs, net::TcpListener, path::Path, process::Command};
 
-use crate::rig::{Home, Process, models_dir, script, wait_until};
+use crate::rig::{Client, Home, Process, free_address, models_dir, script, wait_until};
 
-/// Returns once it takes typed commands. Everything that it starts inherits `scratch` as its TMPDIR.
-fn start(scratch: &Path, variables: &[(&str, &str)]) -> Process {
+/// Returns once it takes typed commands, with the address that it gave for the console.
+/// Everything that it starts inherits `scratch` as its TMPDIR.
+fn start(scratch: &Path, variables: &[(&str, &str)]) -> (Process, String) {
     let mut command = script("start");
     command.arg("--no-microphone").env_clear();
     command.envs(std::env::vars_os().filter(|(name, _)| name == "PATH" || name == "HOME" || name == "XDG_CACHE_HOME"));
@@ -13,8 +14,9 @@ fn start(scratch: &Path, variables: &[(&str, &str)]) -> Process {
     command.env("VOICE_BRIDGE_BINARY", env!("CARGO_BIN_EXE_voice-bridge")).env("VOICE_BRIDGE_MODELS_DIR", models_dir());
     command.env("VOICE_BRIDGE_WHISPER__SECOND_OPINION", "off");
     let process = Process::start(command.envs(variables.iter().copied()));
+    let line = process.logged("The console is at");
     process.logged("Type a command");
-    process
+    (process, line.split('/').nth(2).unwrap().into())
 }
 
 fn anything_runs_in(scratch: &Path) -> bool {
@@ -26,7 +28,14 @@ fn anything_runs_in(scratch: &Path) -> bool {
 #[test]
 fn it_speaks_a_sample_to_the_demo_home_and_then_takes_typed_commands() {
     let scratch = tempfile::tempdir().unwrap();
-    let mut script = start(scratch.path(), &[]);
+    let taken = TcpListener::bind("127.0.0.1:0").unwrap();
+    let listen = taken.local_addr().unwrap().to_string();
+    let (mut script, address) = start(scratch.path(), &[("VOICE_BRIDGE_SERVER__LISTEN", &listen)]);
+    // As from another terminal.
+    let mut token = Command::new(env!("CARGO_BIN_EXE_voice-bridge"));
+    token.arg("token").env_clear().env("HOME", scratch.path()).env("XDG_DATA_HOME", scratch.path().join("data"));
+    let api = Client { address, token: Process::run(&mut token) };
+    api.ask("turn on the kitchen light").is("done");
     script.type_line("set the temperature to 72 degrees");
     let ended = script.finish();
     let printed = ended.stdout.to_lowercase();
@@ -37,7 +46,10 @@ fn it_speaks_a_sample_to_the_demo_home_and_then_takes_typed_commands() {
 #[test]
 fn it_changes_nothing_in_your_own_home_and_stops_when_interrupted() {
     let (home, scratch) = (Home::demo(), tempfile::tempdir().unwrap());
-    let script = start(scratch.path(), &[("HA_URL", home.url()), ("HA_TOKEN", home.token())]);
+    let listen = free_address();
+    let variables = [("HA_URL", home.url()), ("HA_TOKEN", home.token()), ("VOICE_BRIDGE_SERVER__LISTEN", &listen)];
+    let (script, address) = start(scratch.path(), &variables);
+    assert_eq!(address, listen);
     assert!(anything_runs_in(scratch.path()));
     script.signal("TERM");
     wait_until("everything has stopped", || !anything_runs_in(scratch.path()));

@@ -1,6 +1,8 @@
 // Talks to the bridge, and keeps the token. The token goes only into the Authorization header, never into an address.
 
 const TOKEN_KEY = "voice-bridge.token";
+// Each signing out begins a new era, and a tab's token is good only in the one in which it was given.
+const ERA_KEY = "voice-bridge.era";
 const DEADLINE_MS = 15_000;
 // A turn may queue, be transcribed and then take 30 seconds.
 const TURN_DEADLINE_MS = 120_000;
@@ -30,16 +32,40 @@ function withStorage(use) {
 
 let token = withStorage(() => sessionStorage.getItem(TOKEN_KEY) ?? localStorage.getItem(TOKEN_KEY));
 
+const currentEra = () => withStorage(() => localStorage.getItem(ERA_KEY)) ?? "";
+let era = withStorage(() => sessionStorage.getItem(ERA_KEY)) ?? currentEra();
+
 export const hasToken = () => token !== null;
 
 /** @param {string | null} value */
 export function setToken(value, remember = false) {
-  token = value;
+  [token, era] = [value, currentEra()];
   withStorage(() => {
+    sessionStorage.removeItem(ERA_KEY);
+    if (value !== null && !remember) sessionStorage.setItem(ERA_KEY, era);
     for (const storage of [sessionStorage, localStorage]) storage.removeItem(TOKEN_KEY);
     if (value !== null) (remember ? localStorage : sessionStorage).setItem(TOKEN_KEY, value);
   });
 }
+
+const tabs = new BroadcastChannel(TOKEN_KEY);
+
+/** Nothing that was shown stays in the page. A token that another tab has been given since is left alone. */
+function leave() {
+  token = null;
+  withStorage(() => [TOKEN_KEY, ERA_KEY].forEach((key) => sessionStorage.removeItem(key)));
+  location.reload();
+}
+
+/** Ends every tab of this browser: those that are awake at once, and the others before their next request. */
+export function signOut() {
+  setToken(null);
+  withStorage(() => localStorage.setItem(ERA_KEY, crypto.getRandomValues(new Uint32Array(2)).join("-")));
+  tabs.postMessage("signed out");
+  leave();
+}
+
+tabs.addEventListener("message", leave);
 
 /** Fires `refused` when the bridge wants a token, or another one. */
 export const session = new EventTarget();
@@ -52,6 +78,7 @@ const unreachable = () => new Problem("the bridge did not answer", "check that i
  * @param {number} [tolerated] A status that is no failure here.
  */
 export async function request(path, init = {}, tolerated) {
+  if (token !== null && era !== currentEra()) leave();
   const headers = { ...init.headers, ...(token !== null && { Authorization: `Bearer ${token}` }) };
   const signal = init.signal ?? AbortSignal.timeout(DEADLINE_MS);
   const response = await fetch(path, { ...init, headers, signal, cache: "no-store" }).catch(() => null);

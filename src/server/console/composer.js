@@ -10,6 +10,9 @@ const command = byId("command", HTMLInputElement);
 const area = byId("area", HTMLSelectElement);
 const dryRun = byId("dry-run", HTMLInputElement);
 
+// How long the bridge waits for a yes: to opening the house, and to a guess. The reply's way here is taken off.
+const YES_MS = { confirm: 14_500, clarify: 59_500 };
+
 // Each tab has its own, so that a yes typed here cannot answer a question asked elsewhere.
 const conversation = `console-${crypto.getRandomValues(new Uint32Array(3)).join("-")}`;
 
@@ -17,6 +20,7 @@ const conversation = `console-${crypto.getRandomValues(new Uint32Array(3)).join(
 export const composer = new EventTarget();
 
 let latest = 0;
+let clearedAfter = 0;
 
 /** @param {HTMLElement[]} message */
 export const tell = (...message) => byId("answer").replaceChildren(...message);
@@ -33,15 +37,39 @@ export async function send(said) {
       dry_run: String(dryRun.checked),
       ...(area.value && { area: area.value }),
     });
+    if (mine <= clearedAfter) return;
     composer.dispatchEvent(new CustomEvent("turn", { detail: turn }));
     if (mine !== latest) return;
-    const answers = turn.outcome === "confirm" ? ["Yes", "No"].map((word) => button(word, () => run(word))) : [];
     const [name, tone] = outcome(turn.outcome);
-    tell(notice(tone, turn.reply || name, undefined, answers.length > 0 && el("span", "actions", ...answers)));
+    tell(notice(tone, turn.reply || name, undefined, answers(turn)));
   } catch (error) {
     tell(failure(error));
     if (typeof said === "string") command.value ||= said;
   }
+}
+
+/** Yes and No, for as long as the bridge would take them. @param {Turn} turn */
+function answers({ outcome, calls }) {
+  const isGuess = outcome === "clarify" && calls.some(({ result }) => result === "planned");
+  if (outcome !== "confirm" && !isGuess) return null;
+  const ends = Date.now() + YES_MS[isGuess ? "clarify" : "confirm"];
+  const left = Object.assign(el("span", "seconds"), { role: "timer" });
+  const actions = el("span", "actions", left, ...["Yes", "No"].map((word) => button(word, () => run(word))));
+  const tick = () => {
+    const seconds = Math.ceil((ends - Date.now()) / 1000);
+    if (seconds <= 0) return actions.replaceWith(el("p", "quiet", "The time to answer is over."));
+    left.textContent = `${seconds} s`;
+    setTimeout(() => actions.isConnected && tick(), 250);
+  };
+  tick();
+  return actions;
+}
+
+/** Leaves no word of a command in the box, nor of its reply, even one that is still on its way. */
+export function clear() {
+  clearedAfter = latest;
+  command.value = "";
+  tell();
 }
 
 /** Puts words in the box, for the user to send. @param {string} text */

@@ -110,6 +110,7 @@ const drawnFrom = new WeakMap();
 
 /**
  * Makes a list show these items. A child whose item is unchanged stays, with its focus and whatever was opened in it.
+ * One with the class `held` keeps its place even if its item has gone.
  * @template Item
  * @param {HTMLElement} list
  * @param {Item[]} items
@@ -117,7 +118,7 @@ const drawnFrom = new WeakMap();
  * @param {[string, string]} [ifEmpty]
  */
 export function show(list, items, draw, ifEmpty) {
-  if (!items.length && ifEmpty) {
+  if (!items.length && ifEmpty && !list.querySelector(".held")) {
     show(list, [ifEmpty], ([title, hint]) => el("li", "empty", titled(title, hint)));
     return;
   }
@@ -129,6 +130,9 @@ export function show(list, items, draw, ifEmpty) {
     old.delete(source);
     drawnFrom.set(child, source);
     return child;
+  });
+  [...list.children].forEach((child, at) => {
+    if (child.classList.contains("held") && !children.includes(child)) children.splice(at, 0, child);
   });
   const kept = new Set(children);
   for (const child of [...list.children]) if (!kept.has(child)) child.remove();

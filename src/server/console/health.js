@@ -12,6 +12,7 @@ const PARTS = {
   models: "Speech models",
   speech: "Spoken replies",
   leds: "LEDs",
+  rooms: "Nodes and satellites",
   schedule: "Timers and delayed commands",
   tasks: "Background work",
   output: "Log and output",
@@ -31,6 +32,14 @@ const PRIVACY = {
   enhanced: "Sends nothing to Claude, and keeps no words.",
 };
 
+/** @type {Part} */
+const SWITCHED_OFF = {
+  part: "voice_control",
+  state: "failed",
+  fault: "it is switched off in Home Assistant",
+  fix: "turn on the helper Voice System Enabled",
+};
+
 /** @param {Part} part */
 function drawPart({ part, state, fault, fix }) {
   const [name, tone] = STATES[state];
@@ -46,23 +55,39 @@ const describe = ({ enabled, learning, privacy }) => [
   ["Privacy level", PRIVACY[privacy], label(privacy), "ask"],
 ];
 
+/** While the bridge is out of reach, nothing is shown as working. */
+export function doubt() {
+  byId("verdict").textContent = "The bridge is out of reach, so its state is not known.";
+  /** @type {[string, string]} */
+  const unknown = ["Not known", "Check that the bridge is running."];
+  for (const list of [byId("parts"), byId("controls")]) show(list, [], () => list, unknown);
+  byId("alerts").replaceChildren();
+  badge("health", 1);
+}
+
 export const refresh = loader(
   async () => {
-    const [{ parts = [], version }, controls] = await Promise.all([health(), get("controls")]);
+    const [{ parts = [], version }, controls] = await Promise.all([health(), get("controls")]).catch((error) => {
+      doubt();
+      throw error;
+    });
     const order = Object.keys(STATES);
     parts.sort((a, b) => order.indexOf(a.state) - order.indexOf(b.state));
-    show(byId("parts"), parts, drawPart, ["No part has reported", "The bridge may still be starting."]);
+    const rows = controls.enabled ? parts : [SWITCHED_OFF, ...parts];
+    show(byId("parts"), rows, drawPart, ["No part has reported", "The bridge may still be starting."]);
     show(byId("controls"), describe(controls), ([title, detail, value, tone]) =>
       el("li", "", titled(title, detail), el("span", `tag ${tone}`, value)),
     );
 
     const faults = parts.filter(({ state }) => state === "failed");
     const calm = parts.every(({ state }) => state === "ok") ? "Everything is working." : "The bridge is starting.";
-    byId("verdict").textContent = faults.length
-      ? `${counted(faults.length, "part")} ${faults.length === 1 ? "needs" : "need"} attention.`
-      : calm;
+    const troubles = [
+      !controls.enabled && "Voice control is switched off, so no command is taken.",
+      faults.length && `${counted(faults.length, "part")} ${faults.length === 1 ? "needs" : "need"} attention.`,
+    ];
+    byId("verdict").textContent = troubles.filter(Boolean).join(" ") || calm;
     byId("version").textContent = version ? `Version ${version}` : "";
-    badge("health", faults.length);
+    badge("health", faults.length + Number(!controls.enabled));
 
     // Only what stops every command is worth a place above the command box.
     const alerts = [];

@@ -1,13 +1,24 @@
 // The list of turns, newest first. It mirrors what the bridge has stored, so what is erased there goes from here too.
 
 import { Problem, get } from "./api.js";
-import { attempt, byId, el, failure, loader, show } from "./dom.js";
+import { attempt, byId, el, failure, loader, offer, show } from "./dom.js";
+import { home } from "./home.js";
 import { drawTurn } from "./trace.js";
+import { OUTCOMES, dayOf, timeZone } from "./words.js";
 
 const PAGE = 25;
+const TYPING_MS = 250;
+const DAYS = 31;
+const DAY_MS = 86_400_000;
 
 const list = byId("history");
 const older = byId("older");
+const form = byId("filters", HTMLFormElement);
+const search = byId("filter-search", HTMLInputElement);
+const [outcome, room, day] = ["outcome", "room", "day"].map((name) => byId(`filter-${name}`, HTMLSelectElement));
+
+/** Fires `erased` once it is seen that the history has been, from wherever. */
+export const stored = new EventTarget();
 
 /** @type {Turn[]} */
 let turns = [];
@@ -18,6 +29,37 @@ let own = null;
 /** @type {Set<string>} */
 const opened = new Set();
 let first = true;
+/** The filters that `turns` were fetched with. */
+let filtered = "";
+let erasedMs = Infinity;
+
+function filters() {
+  const fields = Object.entries({ search, outcome, room, day }).map(([name, { value }]) => [name, value.trim()]);
+  return String(new URLSearchParams(fields.filter(([, value]) => value)));
+}
+
+/** @param {string} wanted @param {string | null} [before] */
+const fetchPage = (wanted, before) =>
+  get("turns", `?${[`limit=${PAGE}`, before && `before=${before}`, wanted].filter(Boolean).join("&")}`);
+
+export function drawFilters() {
+  const outcomes = Object.entries(OUTCOMES).map(([code, [name]]) => new Option(name, code));
+  offer(outcome, [new Option("Any outcome", ""), new Option("Went wrong", "unsuccessful"), ...outcomes]);
+  const places = new Set([...home.areas.map(({ name }) => name), ...rooms]);
+  const named = [...places].map((name) => new Option(name === "local" ? "This machine" : name, name));
+  offer(room, [new Option("Any room", ""), ...named]);
+  // Counted in UTC, where every day is as long as the next.
+  const today = Date.parse(dayOf(new Date()));
+  const days = Array.from({ length: DAYS }, (_, ago) => {
+    const date = new Date(today - ago * DAY_MS);
+    const name = date.toLocaleDateString([], { timeZone: "UTC", weekday: "short", day: "numeric", month: "short" });
+    return new Option(["Today", "Yesterday"][ago] ?? name, date.toISOString().slice(0, 10));
+  });
+  offer(day, [new Option("Any day", ""), ...days]);
+}
+
+/** @type {Set<string>} The rooms in no area that turns have been seen to come from. */
+const rooms = new Set();
 
 /** @param {Routes["turns"]} page */
 const ended = (page) => page.turns.filter((turn) => turn.outcome !== null);
@@ -30,15 +72,17 @@ const withTurn = (some, turn) =>
 const isOwn = ({ id }) => id === own?.id;
 
 function draw() {
-  const stored = turns.find(isOwn);
-  const shown = own && !stored?.text ? withTurn(turns, { ...stored, ...own }) : turns;
+  const kept = turns.find(isOwn);
+  const shown = own && !filtered && !kept?.text ? withTurn(turns, { ...kept, ...own }) : turns;
   // The day is part of each item, so that yesterday's times gain their date.
-  const day = new Date().toDateString();
+  const today = `${dayOf(new Date())} ${timeZone}`;
   show(
     list,
-    shown.map((turn) => ({ turn, day })),
+    shown.map((turn) => ({ turn, today })),
     ({ turn }) => row(turn),
-    ["Nothing here yet", "Say the wake word or type a command, and its trace appears here."],
+    filtered
+      ? [next ? "No recent turn matches" : "No turn matches", "Try fewer words, or take a filter off."]
+      : ["Nothing here yet", "Say the wake word or type a command, and its trace appears here."],
   );
   older.hidden = !next;
 }
@@ -53,7 +97,17 @@ function row(turn) {
 
 export const refresh = loader(async () => {
   try {
-    const page = await get("turns", `?limit=${PAGE}`);
+    const wanted = filters();
+    const page = await fetchPage(wanted);
+    const wasErased = page.erased_ms > erasedMs;
+    erasedMs = page.erased_ms;
+    if (wasErased) {
+      [turns, own, next, search.value] = [[], null, null, ""];
+      draw();
+      stored.dispatchEvent(new Event("erased"));
+      return;
+    }
+    if (wanted !== filtered) [turns, filtered] = [[], wanted];
     const last = page.turns.at(-1)?.id;
     // Older pages stay only if they join this one with no gap.
     const joint = page.next ? turns.findIndex(({ id }) => id === last) : -1;
@@ -62,6 +116,8 @@ export const refresh = loader(async () => {
     const ownWasStored = turns.some(isOwn);
     turns = [...ended(page), ...rest];
     if (ownWasStored && !turns.some(isOwn)) own = null;
+    for (const turn of turns) if (turn.room && !turn.area) rooms.add(turn.room);
+    drawFilters();
     if (first && turns.length) opened.add(turns[0].id);
     first = false;
     byId("history-note").replaceChildren();
@@ -82,6 +138,7 @@ export function add(turn) {
 /** Opens a turn that was taken here, and closes the others. @param {Turn} turn */
 export function addOwn(turn) {
   own = turn;
+  form.reset();
   for (const details of list.querySelectorAll("details")) details.open = false;
   opened.clear();
   opened.add(turn.id);
@@ -91,16 +148,18 @@ export function addOwn(turn) {
   refresh();
 }
 
-export function forget() {
-  [turns, own, next] = [[], null, null];
-  draw();
-}
+let typing = 0;
+form.addEventListener("submit", (event) => event.preventDefault());
+form.addEventListener("input", () => {
+  clearTimeout(typing);
+  typing = setTimeout(refresh, TYPING_MS);
+});
 
 older.addEventListener("click", () =>
   attempt(async () => {
-    const [before, count] = [next, list.children.length];
-    const page = await get("turns", `?limit=${PAGE}&before=${before}`);
-    if (before !== next) return;
+    const [before, wanted, count] = [next, filtered, turns.length];
+    const page = await fetchPage(wanted, before);
+    if (before !== next || wanted !== filtered) return;
     [turns, next] = [[...turns, ...ended(page)], page.next];
     draw();
     list.children[count]?.querySelector("summary")?.focus();

@@ -1,9 +1,9 @@
 // Starts the console and keeps it current. It asks for a token only when the bridge does, as a proxy in front may have
 // signed the user in already.
 
-import { Problem, get, hasToken, remove, session, setToken } from "./api.js";
+import { Problem, get, hasToken, remove, session, setToken, signOut } from "./api.js";
 import "./backup.js";
-import { composer, drawAreas, tell } from "./composer.js";
+import { clear as clearComposer, composer, drawAreas } from "./composer.js";
 import { attempt, byId, failure, notice, toast } from "./dom.js";
 import * as health from "./health.js";
 import * as history from "./history.js";
@@ -34,16 +34,19 @@ function showScreen(name) {
   followWhileSeen();
 }
 
-const refreshLists = () => [history, teach, schedule, health].forEach((page) => page.refresh());
+function refreshLists() {
+  [history, teach, schedule, health].forEach((page) => page.refresh());
+  if (["say", "teach"].includes(current())) sentences.refresh();
+}
 
 async function refreshAll() {
   await home.refresh();
   drawAreas();
   teach.drawTargets();
+  history.drawFilters();
   refreshLists();
   rooms.refresh();
   if (current() === "settings") settings.refresh();
-  if (["say", "teach"].includes(current())) sentences.refresh();
 }
 
 /** @param {boolean} connected */
@@ -61,6 +64,7 @@ function onLink(connected) {
   );
   byId("offline").replaceChildren(...(connected ? [] : [warning]));
   if (connected) refreshAll();
+  else [health, rooms].forEach((page) => page.doubt());
 }
 
 /** A hidden tab gives up its stream, since a browser allows only six connections to one host. */
@@ -73,10 +77,14 @@ function followWhileSeen() {
     levels: rooms.update,
     health: refreshAll,
     lagged: refreshLists,
+    erased: refreshLists,
+    // Muting is the one sign that voice has been switched off.
+    room: ({ state }) => (state === "muted" || state === "idle") && health.refresh(),
     turn(turn) {
       history.add(turn);
       schedule.refresh();
       if (turn.outcome === "not_understood") teach.refresh();
+      if (current() === "say") sentences.refresh();
     },
     timer({ text }) {
       toast(notice("ask", text));
@@ -86,7 +94,10 @@ function followWhileSeen() {
       toast(notice("ask", text || "An alarm is ringing."));
       schedule.refresh();
     },
-    missed: ({ text }) => toast(notice("bad", text)),
+    missed({ text }) {
+      toast(notice("bad", text));
+      schedule.refresh();
+    },
     correction({ text }) {
       toast(notice("bad", text));
       history.refresh();
@@ -123,7 +134,7 @@ const refuseToken = () =>
 session.addEventListener("refused", () => {
   if (hasToken()) refuseToken();
   setToken(null);
-  eraseDialog.close("keep");
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close("keep");
   showScreen("sign-in");
   token.select();
   token.focus();
@@ -145,11 +156,7 @@ byId("sign-in-form").addEventListener("submit", async (event) => {
   }
 });
 
-byId("sign-out").addEventListener("click", () => {
-  setToken(null);
-  // Nothing that was shown stays in the page.
-  location.reload();
-});
+byId("sign-out").addEventListener("click", signOut);
 
 byId("erase").addEventListener("click", () => {
   // Escape leaves the last answer in place.
@@ -161,11 +168,19 @@ eraseDialog.addEventListener("close", () => {
   if (eraseDialog.returnValue !== "erase") return;
   attempt(async () => {
     await remove("turns");
-    history.forget();
-    tell();
+    await history.refresh();
     refreshLists();
     toast(notice("good", "The history is erased."));
   });
+});
+
+// However it was erased: here, in another tab or in Home Assistant.
+history.stored.addEventListener("erased", () => {
+  clearComposer();
+  teach.clear();
+  rooms.clear();
+  byId("toast").replaceChildren();
+  refreshLists();
 });
 
 composer.addEventListener("turn", (event) => history.addOwn(/** @type {CustomEvent<Turn>} */ (event).detail));

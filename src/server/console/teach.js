@@ -1,16 +1,18 @@
 // The Teach page: turns a missed sentence into a lesson. Whether a lesson makes sense is for the bridge to say.
 
-import { get, post, remove } from "./api.js";
+import { Problem, get, post, remove } from "./api.js";
 import { run } from "./composer.js";
 import { badge, button, byId, el, failure, loader, notice, offer, show, titled } from "./dom.js";
 import { home, nameOf } from "./home.js";
 import { go } from "./pages.js";
-import { counted, moment } from "./words.js";
+import { removal } from "./removal.js";
+import { counted, moment, sentence } from "./words.js";
 
 const form = byId("lesson", HTMLFormElement);
 const [isName, phrase, means, name] = ["kind-name", "phrase", "means", "name"].map((id) => byId(id, HTMLInputElement));
 const target = byId("target", HTMLSelectElement);
 const [note, chips] = [byId("lesson-note"), byId("words")];
+const forgetDialog = byId("forget-dialog", HTMLDialogElement);
 
 let saving = false;
 
@@ -22,6 +24,13 @@ export function teach(text, guess = "") {
   note.replaceChildren();
   drawForm();
   go("teach", means);
+}
+
+/** A missed sentence may be in the form. */
+export function clear() {
+  form.reset();
+  note.replaceChildren();
+  drawForm();
 }
 
 function drawForm() {
@@ -66,14 +75,29 @@ function drawMissed({ text, at, times, means: guess }) {
 const meaning = ({ means, entity, area }) =>
   means ? `means “${means}”` : `is a name for ${nameOf(entity ?? area ?? "")}`;
 
+/** Asks first, if taught sentences need this name. @param {Lesson} lesson @returns {Promise<boolean>} */
+async function mayForget({ phrase, used_by: users = [] }) {
+  if (!users.length) return true;
+  const sentences = users.map((text) => `“${text}”`).join(", ");
+  byId("forget-note").textContent = `Without “${phrase}”, these lessons may stop working: ${sentences}.`;
+  forgetDialog.returnValue = "keep";
+  forgetDialog.showModal();
+  await new Promise((resolve) => forgetDialog.addEventListener("close", resolve, { once: true }));
+  return forgetDialog.returnValue === "forget";
+}
+
 /** @param {Lesson} lesson */
 function drawLesson(lesson) {
-  const forget = async () => {
-    await remove(`lessons/${lesson.id}`);
-    note.replaceChildren();
-    await refresh();
-  };
-  return el("li", "", titled(lesson.phrase, meaning(lesson)), button("Forget", forget, { about: lesson.phrase }));
+  const { id, phrase, entity, area, means, fault } = lesson;
+  const forget = removal("Forget", phrase, {
+    async remove() {
+      return (await mayForget(lesson)) && (await remove(`lessons/${id}`)).ok;
+    },
+    undo: () => post("lessons", { phrase, entity, area, means }),
+    refresh,
+  });
+  const broken = fault && el("p", "trouble", `This no longer works. ${sentence(fault)}`);
+  return el("li", "", titled(phrase, meaning(lesson), broken), forget);
 }
 
 export const refresh = loader(
@@ -107,8 +131,8 @@ form.addEventListener(
   (event) => event.target instanceof HTMLInputElement && event.target.type === "radio" && drawForm(),
 );
 
-form.addEventListener("submit", async (event) => {
-  event.preventDefault();
+/** @param {boolean} replace Whether it may take the place of something that works. */
+async function save(replace) {
   if (saving) return;
   saving = true;
   const said = phrase.value.trim();
@@ -116,7 +140,7 @@ form.addEventListener("submit", async (event) => {
     ? { phrase: name.value.trim(), [target.value.includes(".") ? "entity" : "area"]: target.value }
     : { phrase: said, means: means.value.trim() };
   try {
-    await post("lessons", lesson);
+    await post("lessons", { ...lesson, replace });
     const triable = said.toLowerCase().includes(lesson.phrase.toLowerCase());
     const tryIt = triable && button("Try it now", () => run(said));
     note.replaceChildren(notice("good", "Learned", `“${lesson.phrase}” ${meaning({ id: 0, ...lesson })}.`, tryIt));
@@ -125,7 +149,19 @@ form.addEventListener("submit", async (event) => {
     if (tryIt) tryIt.focus();
     refresh();
   } catch (error) {
-    note.replaceChildren(failure(error));
+    const displaces = error instanceof Problem && error.status === 409;
+    const anyway = button("Replace it", () => save(true));
+    note.replaceChildren(
+      displaces ? notice("warn", sentence(error.message), "Nothing is saved yet.", anyway) : failure(error),
+    );
   }
   saving = false;
+}
+
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  save(false);
 });
+
+// A warning holds only for the lesson that it was about.
+form.addEventListener("input", () => note.querySelector(".warn")?.remove());

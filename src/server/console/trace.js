@@ -10,6 +10,9 @@ import * as words from "./words.js";
 
 const STAGES = { transcribe: "Transcribe", understand: "Understand", execute: "Act" };
 
+/** @type {Record<string, string>} */
+const SOURCES = { schedule: "set earlier", assist: "through Assist" };
+
 /** @param {Turn} turn */
 export function drawTurn(turn) {
   const [name, tone, shape] = words.outcome(turn.outcome);
@@ -30,16 +33,20 @@ const step = (title, stage, ...content) => el("div", stage, el("dt", "", title),
 
 /** @param {Turn} turn */
 function trace(turn) {
-  const calls = turn.calls.length ? turn.calls.map(call) : [el("p", "quiet", "Nothing was called")];
-  const reader = turn.understood_by ? words.reader(turn.understood_by) : "By nothing that could make a plan";
+  const [sent, unsent] = [true, false].map((wanted) => turn.calls.filter((it) => wasSent(it) === wanted).map(call));
+  const none = turn.interrupted
+    ? "Not known: the turn was cut off, and a call may have gone out"
+    : "Nothing was called";
+  const isDue = turn.source === "schedule";
   const steps = el(
     "dl",
     "",
-    step("Heard", "transcribe", heard(turn)),
-    step("Understood", "understand", el("p", "", reader), plan(turn)),
+    step(isDue ? "Due" : "Heard", "transcribe", heard(turn)),
+    step("Understood", "understand", el("p", "", reader(turn)), plan(turn)),
     claude(turn),
-    step("Called", "execute", ...calls),
-    step("Time", "", ...timings(turn.timings_ms)),
+    step("Called", "execute", ...(sent.length ? sent : [el("p", "quiet", none)])),
+    unsent.length > 0 && step("Not sent", "", ...unsent),
+    !turn.interrupted && step("Time", "", ...timings(turn.timings_ms)),
   );
   const missed = turn.outcome === "not_understood";
   const fix = button("Teach what it means", () => teach(turn.text), { classes: missed ? "primary" : "" });
@@ -48,6 +55,7 @@ function trace(turn) {
     "trace",
     steps,
     turn.text &&
+      !isDue &&
       el(
         "div",
         "actions",
@@ -57,9 +65,19 @@ function trace(turn) {
   );
 }
 
+/** @param {Call} call */
+const wasSent = ({ sent, result }) => sent ?? !["planned", "skipped"].includes(result);
+
 /** @param {Turn} turn */
-function heard({ text, area, room, timings_ms }) {
-  const how = room || timings_ms.transcribe ? "spoken" : "typed";
+function reader({ understood_by, source, interrupted }) {
+  if (source === "schedule") return "When it was set";
+  if (understood_by) return words.reader(understood_by);
+  return interrupted ? "Not known" : "By nothing that could make a plan";
+}
+
+/** @param {Turn} turn */
+function heard({ text, area, room, source: began, timings_ms }) {
+  const how = SOURCES[began ?? ""] ?? (room || timings_ms.transcribe ? "spoken" : "typed");
   const source = [how, area && `from ${area}`, room && room !== "local" && `(${room})`].filter(Boolean).join(" ");
   return el("p", "", text && el("q", "", text), el("span", "quiet", text ? ` · ${source}` : words.capital(source)));
 }
@@ -80,7 +98,7 @@ function plan({ plan, calls }) {
 }
 
 /** @param {Call} call */
-function call({ service, entities, data, result }) {
+function call({ service, entities, data, result, error }) {
   const [name, tone] = words.result(result);
   const values = Object.entries(data).map(([key, value]) => `${key}=${JSON.stringify(value)}`);
   const code = el("code", "", [service, ...entities, ...values].join(" "));
@@ -90,12 +108,13 @@ function call({ service, entities, data, result }) {
     el("span", "", entities.map(nameOf).join(", ") || service),
     el("span", `tag ${tone}`, name),
     code,
+    error && el("p", "trouble", words.sentence(error)),
   );
 }
 
 /** @param {Turn} turn */
-function claude({ claude: usage, sent_to_claude: sent = [] }) {
-  if (!usage && !sent.length) return null;
+function claude({ claude: usage, sent_to_claude: sent = [], claude_error: error }) {
+  if (!usage && !sent.length && !error) return null;
   const tokens = usage && [
     words.counted(usage.requests, "request"),
     `${words.counted(usage.input_tokens, "token")} in`,
@@ -108,6 +127,7 @@ function claude({ claude: usage, sent_to_claude: sent = [] }) {
   return step(
     "Claude",
     "understand",
+    error && el("p", "trouble", `No answer. ${words.sentence(error)}`),
     cost,
     sent.length > 0 && el("details", "", el("summary", "", "What was sent"), ...prompts),
   );

@@ -5,6 +5,8 @@ interface Call {
   entities: string[];
   data: Record<string, unknown>;
   result: string;
+  sent?: boolean;
+  error?: string;
 }
 
 interface Turn {
@@ -21,6 +23,9 @@ interface Turn {
   room?: string | null;
   plan?: string | null;
   sent_to_claude?: string[];
+  source?: string;
+  interrupted?: boolean;
+  claude_error?: string | null;
 }
 
 interface Room {
@@ -29,6 +34,14 @@ interface Room {
   state: string;
   level: number;
   wake_score: number;
+  metered: boolean;
+  faults: string[];
+}
+interface OfflineRoom {
+  name: string;
+  area: string | null;
+  kind: "node" | "satellite";
+  reason: string;
 }
 interface Part {
   part: string;
@@ -49,6 +62,8 @@ interface Timer {
   left_ms: number;
   paused: boolean;
   finished: boolean;
+  ringing: boolean;
+  due: string | null;
 }
 interface Alarm {
   id: number;
@@ -58,13 +73,21 @@ interface Alarm {
   state: string;
   due: string | null;
   repeats: string | null;
+  conditions: string[];
   area: string | null;
 }
 interface Delayed {
   id: number;
-  due: string;
+  due: string | null;
+  left_ms: number;
   description: string;
+  conditions: string[];
   overdue: boolean;
+}
+interface FailedDelayed {
+  at: string;
+  description: string;
+  reply: string;
 }
 interface Missed {
   text: string;
@@ -77,6 +100,8 @@ interface Lesson {
   phrase: string;
   entity?: string;
   area?: string;
+  used_by?: string[];
+  fault?: string;
   means?: string;
 }
 interface Topic {
@@ -104,11 +129,23 @@ interface Refusal {
 
 /** What a GET of each route gives. */
 interface Routes {
-  turns: { turns: (Turn | { id: string; outcome: null })[]; next: string | null };
-  rooms: { rooms: Room[] };
-  home: { areas: { id: string; name: string }[]; entities: { id: string; name: string; area: string | null }[] };
-  sentences: { topics: Topic[] };
-  schedule: { timers: Timer[]; alarms: Alarm[]; reminders: Alarm[]; repeating: Alarm[]; delayed: Delayed[] };
+  turns: { turns: (Turn | { id: string; outcome: null })[]; next: string | null; erased_ms: number };
+  rooms: { rooms: Room[]; offline: OfflineRoom[] };
+  home: {
+    areas: { id: string; name: string }[];
+    entities: { id: string; name: string; area: string | null }[];
+    time_zone: string;
+  };
+  sentences: { topics: Topic[]; language: string; obstacle: string | null };
+  schedule: {
+    timers: Timer[];
+    alarms: Alarm[];
+    reminders: Alarm[];
+    repeating: Alarm[];
+    delayed: Delayed[];
+    device_timers: Timer[];
+    missed: FailedDelayed[];
+  };
   controls: Controls;
   settings: {
     stage: string;
@@ -126,7 +163,9 @@ interface Routes {
 /** The data of each event on the stream. */
 interface Events {
   turn: Turn;
-  levels: { rooms: Room[] };
+  levels: Routes["rooms"];
+  room: { state: string };
+  erased: object;
   timer: { text: string };
   alarm: { text: string };
   missed: { text: string };

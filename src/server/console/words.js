@@ -8,13 +8,13 @@ export const label = (code) => capital(code.replaceAll("_", " "));
 
 /** The bridge's errors have no capital and no full stop. A setting or address at either end must stay as it is. @param {string} text */
 export const sentence = (text) =>
-  (/^[a-z]+[ ,]/.test(text) ? capital(text) : text) + (/(^| )[a-z]+$/i.test(text) ? "." : "");
+  (/^[a-z]+[ ,]/.test(text) ? capital(text) : text) + (/(^| )[a-z]+$|[a-z]”$/i.test(text) ? "." : "");
 
 /** @param {number} count @param {string} noun */
 export const counted = (count, noun) => `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;
 
 /** @type {Record<string, [string, Tone, string?]>} Its name, its tone, and an icon if not the tone's own. */
-const OUTCOMES = {
+export const OUTCOMES = {
   done: ["Done", "good"],
   answered: ["Answered", "good", "say"],
   scheduled: ["Scheduled", "good", "clock"],
@@ -36,7 +36,8 @@ const RESULTS = {
   in_progress: ["On its way", "good"],
   started: ["Started", "calm"],
   sent: ["Sent, no feedback", "calm"],
-  planned: ["Not sent", "calm"],
+  planned: ["Only planned", "calm"],
+  skipped: ["Skipped", "calm"],
   unconfirmed: ["No change seen", "warn"],
   failed: ["Failed", "bad"],
 };
@@ -82,13 +83,32 @@ export function span(ms) {
     .join(" ");
 }
 
-/** The time of day, with the date unless it is today's. @param {string} at */
+const ownZone = new Intl.DateTimeFormat().resolvedOptions().timeZone;
+
+/** The home's, in which every time is shown. */
+export let timeZone = ownZone;
+
+/** @param {string} name */
+export function setTimeZone(name) {
+  try {
+    timeZone = new Intl.DateTimeFormat([], { timeZone: name }).resolvedOptions().timeZone;
+  } catch {
+    // The browser is older than the zone.
+    timeZone = "UTC";
+  }
+}
+
+/** The home's date, as 2026-12-31. @param {Date} date */
+export const dayOf = (date) => date.toLocaleDateString("sv", { timeZone });
+
+/** The time of day, with the date unless it is today's, and the zone unless it is this device's. @param {string} at */
 export function moment(at) {
   const date = new Date(at);
-  const today = date.toDateString() === new Date().toDateString();
   return date.toLocaleString([], {
+    timeZone,
     hour: "numeric",
     minute: "2-digit",
-    ...(!today && { day: "numeric", month: "short" }),
+    ...(dayOf(date) !== dayOf(new Date()) && { weekday: "short", day: "numeric", month: "short" }),
+    ...(timeZone !== ownZone && { timeZoneName: "short" }),
   });
 }

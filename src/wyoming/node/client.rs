@@ -19,10 +19,10 @@ use crate::{
     },
     error::Error,
     listen::{Candidate, Echo, Expect, ListenerEvent},
-    room::{Input, ListenerHandle},
+    room::{Input, ListenerHandle, recheck_speaker},
     turn::{self, Events, Part, RoomState},
     wyoming::{
-        link::{Link, MOST_MESSAGE_BYTES, READ_BUFFER_BYTES, fault, quoted},
+        link::{Link, MOST_MESSAGE_BYTES, READ_BUFFER_BYTES, every, fault, quoted},
         pcm,
         protocol::{Event, Info, SatelliteInfo},
         settings::BridgeAddress,
@@ -36,6 +36,7 @@ const REFUSED_RETRY: Duration = Duration::from_secs(30);
 /// Five minutes of the usual voices.
 const MOST_REPLY_SAMPLES: usize = 300 * 24_000;
 const MOST_INPUTS: usize = 64;
+const STATUS_EVERY: Duration = Duration::from_millis(200);
 
 pub(crate) struct Node {
     pub(crate) bridge: BridgeAddress,
@@ -61,6 +62,8 @@ impl Node {
                 let _ = to_listener.send(input).await;
             }
         });
+        let (events, speaker) = (self.events.clone(), self.speaker.clone());
+        crate::tasks::keep("the watch on the speaker", move || recheck_speaker(events.clone(), speaker.clone()));
         let mut wait = Duration::ZERO;
         loop {
             let joining = async {
@@ -168,8 +171,20 @@ impl Node {
         if let Some(list) = remote_apps.list() {
             link.send(list).await?;
         }
+        let (mut status, mut told_faults) = (every(STATUS_EVERY), Vec::new());
         loop {
             let event = tokio::select! {
+                _ = status.tick() => {
+                    if let Some((level, wake_score)) = listener.meter.levels() {
+                        link.send(Event::Levels { level, wake_score }).await?;
+                    }
+                    let faults = self.faults();
+                    if faults != told_faults {
+                        told_faults.clone_from(&faults);
+                        link.send(Event::Faults { faults }).await?;
+                    }
+                    continue;
+                }
                 heard = listener.events.recv() => {
                     let heard = heard.ok_or_else(|| fault("the listener has stopped"))?;
                     if let ListenerEvent::Wake { score } = heard {
@@ -244,6 +259,10 @@ impl Node {
                 _ => {}
             }
         }
+    }
+
+    fn faults(&self) -> Vec<(String, String)> {
+        self.events.health().into_values().flatten().map(|fault| (fault.what, fault.help)).collect()
     }
 
     fn chime(&self, chime: Chime) {

@@ -77,7 +77,7 @@ impl UtteranceAssembler {
                 None
             }
             Event::AudioChunk { format, pcm } => {
-                self.add(*format, pcm, meter)?;
+                self.add(*format, pcm)?;
                 None
             }
             Event::VoiceStopped => Some(ListenerEvent::Pause(self.speech.clone())),
@@ -85,6 +85,10 @@ impl UtteranceAssembler {
             Event::VoiceStarted => Some(ListenerEvent::Resumed),
             Event::AudioStop { spoken } => {
                 Some(ListenerEvent::End(Some(std::mem::take(self).speech).filter(|_| *spoken != Some(false))))
+            }
+            Event::Levels { level, wake_score } => {
+                meter.set_levels(*level, *wake_score);
+                None
             }
             Event::BargeIn => Some(ListenerEvent::BargeIn),
             Event::WokeOverReply => Some(ListenerEvent::WokeOverReply),
@@ -106,13 +110,12 @@ impl UtteranceAssembler {
         }
     }
 
-    fn add(&mut self, format: AudioFormat, pcm: &[u8], meter: &Meter) -> io::Result<()> {
+    fn add(&mut self, format: AudioFormat, pcm: &[u8]) -> io::Result<()> {
         let samples = pcm::read_speech(format, pcm)?;
         if self.speech.len() + samples.len() > MOST_SAMPLES {
             return Err(fault("its sound never ends"));
         }
         self.since.get_or_insert_with(Instant::now);
-        meter.note(&samples, 0.0);
         self.speech.extend(samples);
         Ok(())
     }

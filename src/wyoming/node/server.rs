@@ -10,30 +10,44 @@ use super::{
     remote_apps,
 };
 use crate::{
-    room::{Input, ListenerHandle, ListenerPorts},
-    turn,
+    error::Error,
+    room::{self, Input, ListenerHandle, ListenerPorts},
+    turn::{self, RemoteRoom},
     wyoming::{
         Host,
-        link::{HEARTBEAT, Link, every, fault},
+        link::{HEARTBEAT, Link, every, fault, quoted},
         protocol::{Event, Reply},
         reply::ReplySender,
     },
 };
 
+const MOST_FAULTS: usize = 8;
+
 pub(super) async fn serve(host: &Host, mut link: Link, peer: &str) {
-    let mut title = format!("a node at {peer}");
-    let Err(reason) = relay(host, &mut link, &mut title).await;
+    let (mut title, mut joined_as) = (format!("a node at {peer}"), None);
+    let Err(reason) = relay(host, &mut link, &mut title, &mut joined_as).await;
     tracing::warn!("dropped {title}: {reason}");
+    if let Some(id) = joined_as {
+        host.services.events.report_room(&id, |room| room.offline = Some(reason.to_string()));
+    }
     let _ = link.send(Event::Error { text: Some(reason.to_string()) }).await;
 }
 
-async fn relay(host: &Host, link: &mut Link, title: &mut String) -> io::Result<Infallible> {
+async fn relay(
+    host: &Host,
+    link: &mut Link,
+    title: &mut String,
+    joined_as: &mut Option<String>,
+) -> io::Result<Infallible> {
     let identity = link.identify().await?;
     let (listener, ListenerPorts { mut inputs, sender, candidates, meter }) = ListenerHandle::remote();
     let mut news = host.services.events.subscribe();
     let (own, mut sounds) = host.open(identity.name.map_err(fault)?, identity.area, listener)?;
     tracing::info!("{title} is now the room {}", own.name);
     *title = format!("the node {}", own.name);
+    let id = joined_as.insert(room::key(&own.name));
+    let joined = RemoteRoom { name: own.name.clone(), area: own.area.clone(), ..RemoteRoom::default() };
+    host.services.events.report_room(id, |room| *room = joined);
     link.send(Event::RunSatellite).await?;
     if host.services.transcriber.can_spot() {
         link.send(Event::CheckWakes).await?;
@@ -90,6 +104,9 @@ async fn relay(host: &Host, link: &mut Link, title: &mut String) -> io::Result<I
                     let _ = done.send(());
                 } else if let Event::WakeSettings(wake) = event {
                     own.wake.report(wake);
+                } else if let Event::Faults { faults } = &event {
+                    let faults = faults.iter().take(MOST_FAULTS).map(|(what, help)| Error::new(quoted(what), quoted(help)));
+                    host.services.events.report_room(id, |room| room.faults = faults.collect());
                 } else if let Some(candidate) = events::to_candidate(&event)? {
                     if let Err(refused) = candidates.try_send(candidate) {
                         link.send(Event::WakeChecked { number: refused.into_inner().number, log_p: None }).await?;

@@ -133,6 +133,15 @@ pub(crate) enum Event {
         #[serde(default, deserialize_with = "if_known")]
         state: Option<RoomState>,
     },
+    /// What a node's listener hears, each from 0 to 1.
+    Levels {
+        level: f32,
+        wake_score: f32,
+    },
+    /// All that is wrong on a node, each with its fix.
+    Faults {
+        faults: Vec<(String, String)>,
+    },
     Applications {
         applications: Vec<Application>,
     },

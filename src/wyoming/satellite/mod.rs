@@ -18,6 +18,7 @@ use super::{
 use crate::{
     error::Result,
     room::{Input, ListenerHandle},
+    turn::RemoteRoom,
 };
 use session::Session;
 
@@ -48,6 +49,14 @@ impl Host {
         let mut logged = None;
         loop {
             let Err(reason) = self.connect(&satellite, make.clone(), &mut logged).await;
+            let address = satellite.address.0.to_string();
+            self.services.events.report_room(&address, |room| {
+                if room.name.is_empty() {
+                    room.name = satellite.name.clone().map_or(address.clone(), |name| name.0);
+                    room.area.clone_from(&satellite.area);
+                }
+                (room.is_satellite, room.offline) = (true, Some(reason.to_string()));
+            });
             if logged.replace(reason.to_string()) != logged {
                 tracing::warn!("no connection to the satellite at {}: {reason}; trying again", satellite.address.0);
             }
@@ -72,6 +81,13 @@ impl Host {
         link.send(Event::RunSatellite).await?;
         tracing::info!("the satellite at {} is now the room {}", settings.address.0, room.name);
         *logged = None;
+        let joined = RemoteRoom {
+            name: room.name.clone(),
+            area: room.area.clone(),
+            is_satellite: true,
+            ..RemoteRoom::default()
+        };
+        self.services.events.report_room(&settings.address.0.to_string(), |room| *room = joined);
 
         let (mut states, mut heartbeat, mut ticks) = (room.states(), every(HEARTBEAT), every(TICK));
         let (mut session, mut playing, mut played_at) = (Session::new(link, input), None, Instant::now());

@@ -47,6 +47,7 @@ fn what_was_acknowledged_survives_a_kill_and_what_was_cut_off_says_so() {
     let _running = start();
     let retried = keyed("POST turns", "cut", "turn on the coffee maker").unwrap().turn();
     assert_eq!(retried.is("failed").says("I was interrupted, so I don't know").0["id"], cut_off["id"]);
+    assert_eq!(retried.0["interrupted"], true);
     assert_eq!(home.calls(), ["switch.turn_on"]);
     keyed("POST turns", "cut", "turn off the coffee maker").unwrap().refuses(409, "another request");
     for (key, told) in acknowledged.into_inner().unwrap() {

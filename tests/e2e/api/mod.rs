@@ -105,10 +105,7 @@ fn the_home_its_sentences_its_schedule_and_its_lessons_are_served() {
     let sentences: Vec<_> =
         topics.as_array().unwrap().iter().flat_map(|it| it["sentences"].as_array().unwrap()).collect();
     assert!(sentences.len() >= 25 && sentences.contains(&&json!("Make the Floor Lamp blue")), "{topics}");
-    for sentence in sentences {
-        let turn = api.post("turns", json!({"text": sentence, "dry_run": true})).turn();
-        assert!(["planned", "answered"].contains(&turn.by("rules").outcome()), "{}", turn.0);
-    }
+    assert!(!topics.to_string().contains("Cancel the timer") && !topics.to_string().contains("Wake me"), "{topics}");
 
     api.ask("set a pasta timer for 9 minutes").is("scheduled");
     api.ask("turn off the porch light in ten minutes").is("scheduled");
@@ -120,7 +117,8 @@ fn the_home_its_sentences_its_schedule_and_its_lessons_are_served() {
         api.call(&route).is(204);
         api.call(&route).refuses(404, "no such");
     }
-    assert_eq!(api.get("schedule"), json!({"timers": [], "delayed": []}));
+    let schedule = api.get("schedule");
+    assert_eq!((&schedule["timers"], &schedule["delayed"]), (&json!([]), &json!([])));
 
     api.post("lessons", json!({"phrase": "bubbler", "entity": "switch.aquarium_pump"})).refuses(422, "aquarium");
     let lesson = api.post("lessons", json!({"phrase": "beacon", "entity": "light.porch"})).is(201).body;
@@ -129,6 +127,33 @@ fn the_home_its_sentences_its_schedule_and_its_lessons_are_served() {
     api.call(&format!("DELETE lessons/{}", lesson["id"])).is(204);
     api.ask("turn on the beacon").says("can't find");
     assert_eq!(api.get("controls"), json!({"enabled": true, "learning": false, "privacy": "standard"}));
+}
+
+#[test]
+fn every_example_works_when_it_is_said_in_each_language() {
+    let mut home = Home::demo();
+    for (language, at_least) in [("en", 28), ("de", 8), ("es", 8), ("fr", 8), ("it", 8), ("nl", 8)] {
+        let bridge = home.bridge().set("understand.language", language);
+        // Examples need no speech model, which is the last thing to load.
+        let running = bridge.start(&["run"]);
+        running.logged("the console is at");
+        let api = Client::of(&bridge);
+        wait_until("the home is synced", || api.get("sentences")["obstacle"].is_null());
+        let topics = api.get("sentences")["topics"].take();
+        let sentences: Vec<_> =
+            topics.as_array().unwrap().iter().flat_map(|it| it["sentences"].as_array().unwrap()).collect();
+        println!("{language}: {sentences:?}");
+        assert!(sentences.len() >= at_least, "{topics}");
+        for sentence in sentences {
+            let turn = api.post("turns", json!({"text": sentence})).turn();
+            assert!(["done", "answered", "scheduled", "confirm"].contains(&turn.outcome()), "{}", turn.0);
+            assert_eq!(turn.0["understood_by"] == "rules", language == "en", "{}", turn.0);
+        }
+    }
+    home.describe(json!({"entities": [{"id": "light.hidden", "name": "Hidden", "exposed": false}]}));
+    let bridge = home.bridge();
+    let (_running, api) = (bridge.run(), Client::of(&bridge));
+    assert_eq!(api.get("sentences")["obstacle"], "nothing_exposed");
 }
 
 #[test]

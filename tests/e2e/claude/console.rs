@@ -4,8 +4,9 @@ use super::*;
 use crate::{console::Browser, rig::Home};
 
 #[test]
-fn the_console_shows_the_cost_and_what_was_sent() {
-    let (home, claude) = (Home::demo(), StandIn::replying([kitchen_light()]));
+fn the_console_shows_the_cost_what_was_sent_and_why_no_answer_came() {
+    let broken = Reply::Error(500, &[("x-should-retry", "false")]);
+    let (home, claude) = (Home::demo(), StandIn::replying([kitchen_light(), broken]));
     Browser::start("claude.js", &home, claude.bridge(&home), &[("SENTENCE", BEYOND_THE_RULES)]).passes();
-    claude.was_told(1, BEYOND_THE_RULES);
+    claude.was_told(2, "limerick");
 }

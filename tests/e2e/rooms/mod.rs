@@ -1,6 +1,7 @@
 //! Several rooms on one bridge: real nodes, the real wyoming-satellite, and scripted peers for what those never do.
 
 mod bad_input;
+mod console;
 mod nodes;
 mod satellites;
 mod scripted;

@@ -88,7 +88,13 @@ mod tests {
             state.attributes.insert("brightness".into(), 7.into());
         }
         let devices = call.entities.iter().map(|id| (id.clone(), Verdict::Verified)).collect();
-        StepOutcome::Called(CallOutcome { call: call.clone(), devices, before, returned: None })
+        StepOutcome::Called(CallOutcome {
+            call: call.clone(),
+            devices,
+            before,
+            returned: None,
+            delivery: Default::default(),
+        })
     }
 
     fn show(plan: &Plan) -> String {

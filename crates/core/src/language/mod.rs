@@ -119,6 +119,16 @@ pub fn plain(text: &str) -> String {
     sentence::join(sentence::trim(&words::split(text)))
 }
 
+/// Whether a name would take words that other commands need: "all", "it", "off", "all the lamps".
+pub fn is_grammar(name: &str, situation: &Situation) -> bool {
+    use parse::tag::{Tag, of_each_word};
+    let tags = of_each_word(&words::split(name), situation);
+    // A verb may be a thing too, as "vacuum" and "heat" are.
+    let is_a_kind = words::stems(name).iter().any(|stem| english::kind_named(stem).is_some());
+    !(is_a_kind || tags.contains(&Tag::Noun))
+        || tags.iter().any(|tag| matches!(tag, Tag::All | Tag::Everything | Tag::Not))
+}
+
 /// Whether the text is only a way to say "stop".
 pub fn is_stop(text: &str) -> bool {
     let words = words::split(text);

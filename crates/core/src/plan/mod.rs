@@ -52,7 +52,7 @@ pub use hand_over::{HandOver, Handler};
 pub use job::{Asker, Job, Limits, Miss, Promise};
 pub use order::{Awaited, Link};
 pub use outcome::{
-    Answer, CallOutcome, Ending, Failure, Outcome, Setback, StepOutcome, Stored, Timer, TimerOutcome, Verdict,
+    Answer, CallOutcome, Delivery, Ending, Failure, Outcome, Setback, StepOutcome, Stored, Timer, TimerOutcome, Verdict,
 };
 pub use outlook::{About, Outlook, Period, Stretch, Wants};
 pub use rejection::{Missing, Rejection};

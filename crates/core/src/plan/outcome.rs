@@ -54,6 +54,16 @@ pub struct CallOutcome {
     pub before: Vec<(EntityId, State)>,
     /// A script's result, if the step asked for it.
     pub returned: Option<serde_json::Value>,
+    pub delivery: Delivery,
+}
+
+/// What became of a call itself, for its trace. No reply is made from this.
+#[derive(Debug, Clone, Default)]
+pub struct Delivery {
+    /// The devices to which it was never sent.
+    pub unsent: Vec<EntityId>,
+    /// Home Assistant's own words. They may quote what was said, so they reach no log.
+    pub error: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq)]

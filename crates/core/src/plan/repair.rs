@@ -100,7 +100,13 @@ mod tests {
     fn ran(calls: &[(Call, Verdict)]) -> Outcome {
         let called = |(call, verdict): &(Call, Verdict)| {
             let devices = vec![(call.entities[0].clone(), verdict.clone())];
-            StepOutcome::Called(CallOutcome { call: call.clone(), devices, before: Vec::new(), returned: None })
+            StepOutcome::Called(CallOutcome {
+                call: call.clone(),
+                devices,
+                before: Vec::new(),
+                returned: None,
+                delivery: Default::default(),
+            })
         };
         Outcome { steps: calls.iter().map(called).collect() }
     }

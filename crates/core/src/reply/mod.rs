@@ -42,7 +42,7 @@ pub use phrase::name;
 use phrase::{list, sentence};
 pub use phrasebook::{Phrasebook, from_stored, phrasebook, to_stored};
 pub use refusals::rejection;
-pub use tree::tree;
+pub use tree::{conditions, tree};
 pub use usual::usual;
 pub use wording::Wording;
 

@@ -3,7 +3,7 @@
 
 use super::{intention, phrase};
 use crate::{
-    home::Home,
+    home::{EntityId, Home},
     plan::{Awaited, Condition, Plan, Quantifier, Step, Test},
 };
 
@@ -13,6 +13,14 @@ pub fn tree(plan: &Plan, home: &Home) -> String {
     let parents: Vec<_> = (0..plan.steps.len()).map(parent).collect();
     let labels: Vec<_> = plan.steps.iter().map(|step| label(step, home)).collect();
     format!("plan{}", branches(None, "", &parents, &labels))
+}
+
+/// What must hold for the plan's steps to run, with devices by their names.
+pub fn conditions(plan: &Plan, home: &Home) -> Vec<String> {
+    let all = plan.steps.iter().flat_map(|step| &step.conditions);
+    let mut all: Vec<_> = all.map(|own| condition(own, |id| phrase::name(id, home))).collect();
+    all.dedup();
+    all
 }
 
 fn branches(parent: Option<usize>, indent: &str, parents: &[Option<usize>], labels: &[String]) -> String {
@@ -31,7 +39,8 @@ fn label(step: &Step, home: &Home) -> String {
         Awaited::Failed => format!("if {} fails", link.step),
         Awaited::Skipped => format!("if {} is skipped", link.step),
     });
-    let mut parts: Vec<_> = links.chain(step.conditions.iter().map(condition)).collect();
+    let mut parts: Vec<_> =
+        links.chain(step.conditions.iter().map(|own| condition(own, ToString::to_string))).collect();
     parts.push(intention(step, home));
     let name = step.name.as_ref().map(|name| format!("{name}: ")).unwrap_or_default();
     let call = step.call().map(|call| {
@@ -42,10 +51,10 @@ fn label(step: &Step, home: &Home) -> String {
     format!("{name}{}{}", parts.join(", "), call.unwrap_or_default())
 }
 
-fn condition(Condition { readings, test, quantifier }: &Condition) -> String {
+fn condition(Condition { readings, test, quantifier }: &Condition, name: impl Fn(&EntityId) -> String) -> String {
     let read = readings.iter().map(|reading| match &reading.attribute {
-        Some(attribute) => format!("{}'s {attribute}", reading.entity),
-        None => reading.entity.to_string(),
+        Some(attribute) => format!("{}'s {attribute}", name(&reading.entity)),
+        None => name(&reading.entity),
     });
     let which = match quantifier {
         Quantifier::None => "none of ",
