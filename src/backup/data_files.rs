@@ -6,21 +6,30 @@ use jiff::tz::TimeZone;
 use serde_json::{Map, Value, json};
 
 use super::archive::{Files, MAX_FILE_BYTES};
-use crate::{error::Result, files, store::Store};
+use crate::{
+    error::{Error, Result},
+    files,
+    store::Store,
+};
 
 pub(super) const API_TOKEN: &str = "api-token";
 /// What has been set in the console.
 const SETTINGS: &str = "settings.json";
 const TIME_ZONE: &str = "time-zone";
-const PLAIN: [&str; 5] = [SETTINGS, TIME_ZONE, "volumes.json", "devices.json", "adjustments.json"];
+const DEVICES: &str = "devices.json";
+/// A running bridge writes these from its memory, so a restored one waits beside it for the next start.
+const OF_ROOMS: [&str; 3] = ["volumes.json", DEVICES, "adjustments.json"];
+const PLAIN: [&str; 5] = [SETTINGS, TIME_ZONE, OF_ROOMS[0], OF_ROOMS[1], OF_ROOMS[2]];
 const SECRET: [&str; 1] = [API_TOKEN];
 /// The secrets among the console's settings, each with the address that it is sent to.
 const KEYS: [(&str, &str); 2] = [("home_assistant.token", "home_assistant.url"), ("claude.api_key", "claude.base_url")];
+/// Another machine's could leave this one deaf, or too short of memory to start.
+const OF_MACHINE: [&str; 3] = ["audio.input", "audio.output", "whisper.model"];
 
 pub(super) fn gather(store: &Store, with_secrets: bool) -> Result<Files> {
     let mut gathered = Files::new();
     for name in PLAIN.into_iter().chain(SECRET.into_iter().filter(|_| with_secrets)) {
-        let path = store.path(name)?;
+        let path = latest(store, name)?;
         let bytes = path.exists().then(|| files::read(&path, MAX_FILE_BYTES)).transpose()?;
         // The bridge does without a damaged one too.
         gathered.extend(bytes.filter(|bytes| is_sound(name, bytes)).map(|bytes| (name.into(), bytes)));
@@ -50,8 +59,11 @@ pub(super) fn time_zone(saved: &Files) -> Option<TimeZone> {
 pub(super) fn changes(store: &Store, mut saved: Files) -> Result<Vec<(PathBuf, Vec<u8>)>> {
     let mut changes = Vec::new();
     for name in PLAIN.into_iter().chain(SECRET) {
-        let (path, Some(mut bytes)) = (store.path(name)?, saved.remove(name)) else { continue };
-        let own = files::read(&path, MAX_FILE_BYTES).unwrap_or_default();
+        // Nothing had been set then. Home Assistant still knows the rooms that have become devices since.
+        let unset = (name.ends_with(".json") && name != DEVICES).then(|| b"{}".to_vec());
+        let Some(mut bytes) = saved.remove(name).or(unset.clone()) else { continue };
+        let own = files::read(&latest(store, name)?, MAX_FILE_BYTES).ok().or(unset).unwrap_or_default();
+        let path = if OF_ROOMS.contains(&name) { waiting(store, name)? } else { store.path(name)? };
         if name == SETTINGS {
             bytes = with_own_keys(object(&bytes).unwrap_or_default(), object(&own).unwrap_or_default());
         }
@@ -62,6 +74,26 @@ pub(super) fn changes(store: &Store, mut saved: Files) -> Result<Vec<(PathBuf, V
     Ok(changes)
 }
 
+/// Puts the restored files of the rooms in place. For a bridge that has not read them yet.
+pub(crate) fn take_on_rooms(store: &Store) {
+    for name in OF_ROOMS {
+        let (Ok(from), Ok(to)) = (waiting(store, name), store.path(name)) else { return };
+        if from.exists()
+            && let Err(cause) = std::fs::rename(&from, &to)
+        {
+            tracing::warn!("{}", Error::file("restore", &to, &cause));
+        }
+    }
+}
+
+fn waiting(store: &Store, name: &str) -> Result<PathBuf> {
+    Ok(store.path(name)?.with_added_extension("restored"))
+}
+
+fn latest(store: &Store, name: &str) -> Result<PathBuf> {
+    waiting(store, name).and_then(|path| if path.exists() { Ok(path) } else { store.path(name) })
+}
+
 /// A secret that the backup lacks stays as it is here, and so does its address: it must never go to another.
 fn with_own_keys(mut saved: Map<String, Value>, mut own: Map<String, Value>) -> Vec<u8> {
     for (secret, address) in KEYS {
@@ -70,6 +102,8 @@ fn with_own_keys(mut saved: Map<String, Value>, mut own: Map<String, Value>) -> 
             saved.extend([secret, address].into_iter().filter_map(|name| own.remove_entry(name)));
         }
     }
+    saved.retain(|name, _| !OF_MACHINE.contains(&name.as_str()));
+    saved.extend(OF_MACHINE.into_iter().filter_map(|name| own.remove_entry(name)));
     json!(saved).to_string().into_bytes()
 }
 

@@ -20,6 +20,7 @@ use crate::{
 };
 pub(crate) use archive::MAX_BYTES;
 use archive::{Files, Manifest};
+pub(crate) use data_files::take_on_rooms;
 
 const SETTINGS_FILE: &str = "config.toml";
 /// Tells a running bridge that there has been a restore.
@@ -107,7 +108,8 @@ pub(crate) async fn follow(assistant: Assistant) {
         let news: News = assistant.store().recall(NEWS_FILE);
         if news != known && assistant.recall_lessons().await.is_ok() {
             if news.files_ms != known.files_ms {
-                tracing::info!("a restore has changed settings, which count from the next start");
+                tracing::info!("a restore has changed settings");
+                crate::restart::ask();
             }
             known = news;
         }

@@ -60,6 +60,20 @@ async fn secrets_go_along_only_if_asked_for_and_those_that_stay_keep_their_addre
 }
 
 #[tokio::test]
+async fn later_changes_go_but_this_machines_devices_stay_and_a_running_bridge_cannot_overwrite_the_rooms() {
+    let ((old, _old_dir), (new, _new_dir)) = (bridge("old").await, bridge("new").await);
+    old.remember("settings.json", &json!({"audio.input": "old", "whisper.model": "huge"})).await.unwrap();
+    old.remember("volumes.json", &json!({"den": 20})).await.unwrap();
+    new.remember("settings.json", &json!({"audio.input": "new", "wake.word": "alexa"})).await.unwrap();
+    new.remember("adjustments.json", &json!({"den": {"muted": true}})).await.unwrap();
+    Backup::read(make(&old, None, false).await.unwrap()).await.unwrap().restore(&new, false).await.unwrap();
+    new.remember("volumes.json", &json!({"den": 90})).await.unwrap();
+    take_on_rooms(&new);
+    let files = ["settings.json", "volumes.json", "adjustments.json"].map(|name| new.recall::<Value>(name));
+    assert_eq!(files, [json!({"audio.input": "new"}), json!({"den": 20}), json!({})]);
+}
+
+#[tokio::test]
 async fn a_backup_that_is_cut_short_altered_too_large_or_newer_is_refused() {
     let (store, _dir) = bridge("old").await;
     let good = make(&store, None, true).await.unwrap();

@@ -136,7 +136,7 @@ fn put_settings(text: &str, diagnostics: &Diagnostics, dry_run: bool) -> Result<
     Ok(Some(path))
 }
 
-fn describe(Restored { made, tally, restarts, .. }: &Restored, dry_run: bool) -> Vec<String> {
+fn describe(Restored { made, tally, restarts, has_secrets }: &Restored, dry_run: bool) -> Vec<String> {
     let verb = if dry_run { "Would restore" } else { "Restored" };
     let restored = [
         (tally.lessons, "lessons"),
@@ -155,5 +155,7 @@ fn describe(Restored { made, tally, restarts, .. }: &Restored, dry_run: bool) ->
     let mut lines = vec![format!("{verb} the backup of {made}:")];
     lines.extend(counts.map(|(count, what)| format!("{count:>7} {what}")));
     lines.extend(restarts.then(|| "A running bridge starts afresh by itself, to take on the settings.".into()));
+    let no_secrets = "It has no secrets. On a new machine, set node.token and esphome.key as they were on the old one.";
+    lines.extend((!has_secrets).then(|| no_secrets.into()));
     lines
 }

@@ -8,6 +8,7 @@ use tokio::sync::{broadcast, mpsc};
 use super::{Flags, turns};
 use crate::{
     assistant::Assistant,
+    backup,
     config::Config,
     device::{
         audio::{self, CaptureHealth, Captured, Speaker},
@@ -40,6 +41,9 @@ pub(super) async fn run(config: Config, flags: &Flags) -> Result<bool> {
 
 async fn run_once(config: Config, flags: &Flags, service: &Service, editor: &Arc<Editor>) -> Result<bool> {
     let (assistant, _) = turns::assemble(&config, flags, &service.events)?;
+    if !flags.dry_run {
+        backup::take_on_rooms(assistant.store());
+    }
     let ended = service.run(serve(config.into(), flags, &assistant, service, editor)).await;
     assistant.executor().restore_music(&[]).await;
     assistant.store().flush().await;
@@ -62,7 +66,7 @@ async fn serve(
     });
     assistant.start_background_tasks(flags.dry_run).await;
     let restored = assistant.clone();
-    tasks::keep("the watch for a restore", move || crate::backup::follow(restored.clone()));
+    tasks::keep("the watch for a restore", move || backup::follow(restored.clone()));
     // First, so that `/health` answers during a download.
     let dry_run = flags.dry_run;
     let token = config.server.token(config.data_dir());
@@ -125,7 +129,9 @@ async fn serve(
         handle.send(if push == ButtonEvent::Press { Input::Press } else { Input::Release });
     });
     service.ready(LOCAL_ROOM, Some(health));
-    tokio::spawn(editor.clone().conclude(speaker.clone()));
+    if !flags.dry_run {
+        tokio::spawn(editor.clone().conclude(speaker.clone(), services.rooms.adjustments.clone()));
+    }
     tokio::select! {
         () = room.run() => {}
         () = recordings.transcribe(&services) => {}

@@ -1,4 +1,4 @@
-//! The settings that were changed in the console or in Home Assistant, kept in the data folder.
+//! The settings that were changed in the console, kept in the data folder.
 //! One counts until the settings file is given another value for it, so the later change wins. No fault in this file
 //! may stop the bridge.
 

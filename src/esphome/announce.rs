@@ -88,6 +88,7 @@ impl Exchange {
 
     /// With no answer the pipeline is started and stopped, since nothing else ends Home Assistant's wait for one.
     async fn run_pipeline(&mut self, answer: Option<Vec<f32>>) -> Option<Reply> {
+        let _answering = self.device.server.services.rooms.answer_through_assist(&self.device.room);
         self.send(PipelineRequest { start: true, audio_settings: Some(AudioSettings { volume_multiplier: 1.0 }) })
             .await;
         while self.events.recv().await?.event_type != RUN_START {}

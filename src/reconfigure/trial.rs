@@ -12,6 +12,7 @@ use crate::{
     device::audio::{Chime, Speaker},
     error::{Error, Result},
     files, restart,
+    room::Adjustments,
     turn::{Events, Part},
 };
 
@@ -59,8 +60,9 @@ impl Editor {
     }
 
     /// For a bridge that has come up. Saves the changes on trial, unless they left it deaf or dumb.
-    pub(crate) async fn conclude(self: Arc<Self>, speaker: Speaker) {
-        let Some(changes) = self.on_trial.lock().clone() else { return };
+    pub(crate) async fn conclude(self: Arc<Self>, speaker: Speaker, adjustments: Adjustments) {
+        let on_trial = self.on_trial.lock().clone();
+        let Some(changes) = on_trial else { return adjustments.give_way_to(|_| false).await };
         let saving = async {
             if changes.contains_key("audio.input") {
                 self.microphone_opens().await?;
@@ -74,6 +76,7 @@ impl Editor {
         if let Err(error) = saving.await {
             return self.give_up(&error);
         }
+        adjustments.give_way_to(|name| changes.contains_key(name)).await;
         tracing::info!("the settings are saved: {}", Vec::from_iter(changes.into_keys()).join(", "));
         self.on_trial.lock().take();
         self.set_failure(None);

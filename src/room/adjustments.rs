@@ -3,16 +3,22 @@
 
 use std::{
     collections::BTreeMap,
-    sync::{Arc, OnceLock},
+    sync::{
+        Arc, OnceLock,
+        atomic::{AtomicBool, Ordering},
+    },
 };
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 use tokio::sync::{Mutex, watch};
 
-use super::{Handle, Hours, Settings, Wake, key};
+use super::{Handle, Hours, LOCAL_ROOM, Settings, Wake, key};
 use crate::store::Store;
 
 const FILE: &str = "adjustments.json";
+const WORD: &str = "wake.word";
+const SENSITIVITY: &str = "wake.sensitivity";
 
 pub(crate) enum Adjustment {
     Muted(bool),
@@ -27,6 +33,8 @@ pub(crate) struct Adjustments {
     rooms: watch::Sender<BTreeMap<String, Adjusted>>,
     /// The lock keeps the writes in order.
     store: Arc<OnceLock<Mutex<Store>>>,
+    /// Until then the settings may be on trial, and overtake nothing for good.
+    are_settings_kept: Arc<AtomicBool>,
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -47,6 +55,11 @@ struct Choice<T> {
 
 fn in_force<T: PartialEq>(choice: Option<Choice<T>>, setting: T) -> T {
     choice.filter(|choice| choice.replaces == setting).map_or(setting, |choice| choice.value)
+}
+
+/// The name of the setting, for a room's key.
+fn quiet_hours_of(room: &str) -> String {
+    if room == LOCAL_ROOM { "room.quiet_hours".into() } else { format!("rooms.{room}.quiet_hours") }
 }
 
 impl Adjustments {
@@ -88,6 +101,39 @@ impl Adjustments {
         .await;
     }
 
+    /// What is in force in place of a setting that the console shows, by that setting's name.
+    pub(crate) fn chosen(&self, room: &Handle) -> BTreeMap<String, Value> {
+        let (mut chosen, hours) = (BTreeMap::new(), self.quiet_hours(&room.name, &room.settings));
+        if hours != room.settings.quiet_hours {
+            chosen.insert(quiet_hours_of(&key(&room.name)), hours.map_or(json!(""), |hours| json!(hours)));
+        }
+        let wakes = room.wake.configured().zip(self.wake(room)).filter(|_| room.name == LOCAL_ROOM);
+        let Some((own, wake)) = wakes else { return chosen };
+        if wake.words != own.words {
+            chosen.insert(WORD.into(), json!(if wake.words.is_empty() { "none".into() } else { wake.words.join(",") }));
+        }
+        if wake.sensitivity != own.sensitivity {
+            chosen.insert(SENSITIVITY.into(), json!((f64::from(wake.sensitivity) * 100.0).round() / 100.0));
+        }
+        chosen
+    }
+
+    /// The settings of this start are kept. One that was just saved wins, even if it has the value that it had before.
+    pub(crate) async fn give_way_to(&self, was_saved: impl Fn(&str) -> bool) {
+        self.are_settings_kept.store(true, Ordering::Relaxed);
+        let before = self.rooms.borrow().clone();
+        self.rooms.send_modify(|rooms| {
+            for (room, adjusted) in rooms {
+                adjusted.quiet_hours.take_if(|_| was_saved(&quiet_hours_of(room)));
+                adjusted.wake_words.take_if(|_| room == LOCAL_ROOM && was_saved(WORD));
+                adjusted.sensitivity.take_if(|_| room == LOCAL_ROOM && was_saved(SENSITIVITY));
+            }
+        });
+        if *self.rooms.borrow() != before {
+            self.save().await;
+        }
+    }
+
     pub(super) fn changes(&self) -> watch::Receiver<impl Send + Sync + use<>> {
         self.rooms.subscribe()
     }
@@ -96,7 +142,9 @@ impl Adjustments {
     pub(super) async fn follow(self, room: Handle) {
         let (mut changes, mut reports) = (self.changes(), room.wake.configured.subscribe());
         loop {
-            self.forget_overtaken(&room).await;
+            if self.are_settings_kept.load(Ordering::Relaxed) {
+                self.forget_overtaken(&room).await;
+            }
             let wake = self.wake(&room);
             room.wake.wanted.send_if_modified(|wanted| std::mem::replace(wanted, wake.clone()) != wake);
             tokio::select! {
@@ -133,11 +181,17 @@ impl Adjustments {
             rooms.extend(has_changed.then(|| (key(&room.name), after)));
             has_changed
         });
-        let Some(store) = self.store.get().filter(|_| has_changed) else { return };
+        if has_changed {
+            self.save().await;
+        }
+    }
+
+    async fn save(&self) {
+        let Some(store) = self.store.get() else { return };
         let store = store.lock().await;
         let rooms = self.rooms.borrow().clone();
         if let Err(error) = store.remember(FILE, &rooms).await {
-            tracing::warn!("a change to {} will be forgotten at a restart: {error}", room.name);
+            tracing::warn!("a change to a room will be forgotten at a restart: {error}");
         }
     }
 }

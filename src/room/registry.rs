@@ -1,7 +1,8 @@
 //! The rooms that are up, as the API, the buttons and the lights see them. Nothing here waits for a room.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
+use parking_lot::Mutex;
 use tokio::sync::{mpsc, watch};
 
 use super::{Adjustments, Arbiter, Input, Meter, Settings, WakeChoice, notices::Notice, settings::key};
@@ -14,6 +15,8 @@ pub(crate) struct Rooms {
     pub(crate) adjustments: Adjustments,
     /// It has a receiver for each utterance that is being heard outside the rooms.
     elsewhere: watch::Sender<()>,
+    /// The rooms whose answer is in an Assist pipeline.
+    answering: Arc<Mutex<Vec<Weak<Handle>>>>,
 }
 
 #[derive(Clone)]
@@ -46,6 +49,18 @@ impl Rooms {
     /// Someone is talking to an Assist pipeline, for as long as this is kept.
     pub(crate) fn listen_elsewhere(&self) -> impl Send + use<> {
         self.elsewhere.subscribe()
+    }
+
+    /// This room's answer is in an Assist pipeline, for as long as this is kept.
+    pub(crate) fn answer_through_assist(&self, room: &Handle) -> impl Send + use<> {
+        let (room, mut answering) = (Arc::new(room.clone()), self.answering.lock());
+        answering.retain(|other| other.strong_count() > 0);
+        answering.push(Arc::downgrade(&room));
+        room
+    }
+
+    pub(crate) fn answering_through_assist(&self) -> Option<Handle> {
+        self.answering.lock().iter().find_map(Weak::upgrade).map(Arc::unwrap_or_clone)
     }
 
     pub(super) fn is_listening_elsewhere(&self) -> bool {

@@ -15,6 +15,8 @@ use crate::{
 
 /// A node says what it listens for as soon as it has joined, unless it is of an older release.
 const REPORT_WAIT: Duration = Duration::from_secs(2);
+/// A model may have to be fetched.
+const LOAD_AGAIN_AFTER: Duration = Duration::from_secs(60);
 const MOST_WORD_BYTES: usize = 1_024;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -86,7 +88,11 @@ impl ListenerHandle {
                 let next = wanted.borrow_and_update().clone();
                 let Some(next) = next.filter(|next| *next != loaded && configured.allows(next)) else { continue };
                 let (load, own) = (load.clone(), next.clone());
-                let Ok(Ok(words)) = tokio::task::spawn_blocking(move || load(&own)).await else { continue };
+                let Ok(Ok(words)) = tokio::task::spawn_blocking(move || load(&own)).await else {
+                    let _ = timeout(LOAD_AGAIN_AFTER, wanted.changed()).await;
+                    wanted.mark_changed();
+                    continue;
+                };
                 let Some(input) = input.upgrade() else { return };
                 let _ = input.send(Input::WakeWords(words.into())).await;
                 let names = if next.words.is_empty() { "the button".into() } else { next.words.join(" or ") };

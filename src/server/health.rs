@@ -8,7 +8,7 @@ use axum::{
 use serde_json::{Value, json};
 
 use super::Api;
-use crate::{error::Error, turn::Part};
+use crate::{device::audio, error::Error, turn::Part};
 
 /// The bridge is not ready until these have reported.
 const AWAITED: [Part; 3] = [Part::HomeAssistant, Part::Models, Part::Microphone];
@@ -36,6 +36,25 @@ pub(super) async fn report(State(api): State<Api>, request: Request) -> (StatusC
 }
 
 pub(super) fn describe(part: Part, fault: Option<&Error>) -> Value {
-    let state = if fault.is_some() { "failed" } else { "ok" };
+    let (state, fault) = match fault {
+        Some(fault) if audio::is_switched_off(fault) => ("off", None),
+        Some(_) => ("failed", fault),
+        None => ("ok", None),
+    };
     json!({"part": part, "state": state, "fault": fault.map(|it| &it.what), "fix": fault.map(|it| &it.help)})
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn sound_that_is_switched_off_is_no_fault() {
+        let state = async |output: &str| {
+            let settings = toml::from_str(&format!("output = '{output}'")).unwrap();
+            let error = crate::reconfigure::sound::chime(&settings).await.unwrap_err();
+            describe(Part::Speaker, Some(&error))["state"].take()
+        };
+        assert_eq!([state("none").await, state("absent").await], ["off", "failed"]);
+    }
 }

@@ -471,7 +471,7 @@ paths:
                         name: {type: string, examples: [wake.word, rooms.kitchen.access.deny]}
                         kind: {enum: [address, area, engine, entities, hours, language, microphone, model, number, secret, speaker, switch, voice, wake_words]}
                         value: {type: [string, number, boolean, array], description: "For a secret, whether there is one"}
-                        source: {enum: [default, file, saved, fixed]}
+                        source: {enum: [default, file, saved, fixed, home_assistant]}
                         fixed_by: {type: [string, "null"], description: "The variable, flag or option that keeps it from being changed"}
                         choices:
                           type: [array, "null"]
@@ -736,7 +736,7 @@ components:
       required: [part, state, fault, fix]
       properties:
         part: {type: string, examples: [home_assistant, models, microphone, speaker, speech, schedule, safety]}
-        state: {enum: [ok, starting, failed]}
+        state: {enum: [ok, starting, failed, "off"]}
         fault: {type: [string, "null"]}
         fix: {type: [string, "null"]}
     Room:

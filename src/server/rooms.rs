@@ -14,6 +14,7 @@ use super::{
     problem::{Answer, Problem},
 };
 use crate::{
+    device::audio,
     room::{self, Handle, Input, LOCAL_ROOM, Rooms},
     turn::{Events, Part},
 };
@@ -41,7 +42,7 @@ pub(super) fn describe(rooms: &Rooms, events: &Events) -> Value {
         let (level, wake_score) = levels.unwrap_or_default();
         json!({"name": room.name, "area": room.area, "state": room.state(), "metered": levels.is_some(),
             "level": rounded(level), "wake_score": rounded(wake_score),
-            "faults": Value::from_iter(faults.into_iter().map(|fault| fault.what))})
+            "faults": Value::from_iter(faults.into_iter().filter(|it| !audio::is_switched_off(it)).map(|it| it.what))})
     };
     let offline = remote.iter().filter_map(|room| {
         Some(json!({"name": room.name, "area": room.area, "reason": room.offline.as_ref()?,

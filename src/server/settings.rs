@@ -65,9 +65,13 @@ pub(super) async fn show(State(api): State<Api>, Query(Which { room }): Query<Wh
     let (sources, hass) = (api.editor.sources.clone(), api.assistant.hass());
     let now = blocking(move || sources.read()).await?;
     let mut settings = Vec::new();
+    let chosen = api.rooms.named(&room).map(|room| api.rooms.adjustments.chosen(&room)).unwrap_or_default();
     for own in now.show(Settable::all(&room))? {
         let (choices, mut shown) = (reconfigure::choices(own.kind, hass).await?, json!(own));
         shown["choices"] = choices.map_or(Value::Null, offered);
+        if let Some(value) = shown["name"].as_str().and_then(|name| chosen.get(name)) {
+            (shown["value"], shown["source"]) = (value.clone(), "home_assistant".into());
+        }
         settings.push(shown);
     }
     // Home Assistant's own satellites go by their areas.
@@ -115,6 +119,12 @@ pub(super) async fn try_microphone(
     if !hass.controls().enabled {
         return Err(Problem::unusable(Error::new("voice control is off", "switch it on in Home Assistant")));
     }
+    if api.rooms.adjustments.is_muted(LOCAL_ROOM) {
+        return Err(Problem::unusable(Error::new(
+            "this room is muted",
+            "turn off its device's Mute in Home Assistant",
+        )));
+    }
     // A card that the room has open cannot be opened again.
     let is_open = device.is_none() && api.events.health().get(&Part::Microphone) == Some(&None);
     let meter = match api.rooms.named(LOCAL_ROOM).filter(|_| is_open) {
@@ -126,7 +136,7 @@ pub(super) async fn try_microphone(
     };
     let levels = stream::unfold((meter, alone), |(meter, alone)| async move {
         tokio::time::sleep(LEVEL_EVERY).await;
-        Some((Ok::<_, Infallible>(format!("{:.4}\n", meter.level())), (meter, alone)))
+        Some((Ok::<_, Infallible>(format!("{:.4}\n", meter.levels().unwrap_or_default().0)), (meter, alone)))
     });
     Ok(([(header::CONTENT_TYPE, "application/x-ndjson")], Body::from_stream(levels.take(LEVELS))))
 }

@@ -101,10 +101,24 @@ await browse([BRIDGE_URL], async (ui, page) => {
   await api("lessons", { phrase: "glow worm", entity: "light.desk_lamp" });
   await api("lessons", { phrase: "study time", means: "turn on the glow worm" });
   await ui.open("Teach");
-  await page.getByLabel("When someone says").fill("turn on the porch light");
-  await page.getByLabel("It means").fill("turn off the desk lamp");
+  await page.getByRole("radio", { name: "A name" }).check();
+  await page.getByLabel("The name").fill("All");
+  await page.getByLabel("Stands for").selectOption("light.desk_lamp");
   await ui.button("Save lesson").click();
-  await ui.says("works already", "Nothing is saved yet");
+  await ui.says("cannot be a name");
+  await page.getByRole("radio", { name: "A sentence" }).check();
+  for (const [phrase, means, warning] of [
+    ["yes", "turn off the desk lamp", "must keep their meaning"],
+    ["dusk", "turn on the attic light", "attic light"],
+    ["study time", "turn off the desk lamp", "means “turn on the glow worm” already"],
+    ["turn on the porch light", "turn off the desk lamp", "works already"],
+  ]) {
+    await page.getByLabel("When someone says").fill(phrase);
+    await page.getByLabel("It means").fill(means);
+    await ui.button("Save lesson").click();
+    await ui.shows(page.locator("#lesson-note"), warning);
+  }
+  await ui.says("Nothing is saved yet");
   assert.equal((await api("lessons")).lessons.length, 2);
   await ui.button("Replace it").click();
   await ui.says("Learned");

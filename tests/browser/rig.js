@@ -37,7 +37,7 @@ export async function api(route, body) {
   const init = { method: body ? "POST" : "GET", body: JSON.stringify(body), headers };
   const response = await fetch(`${BRIDGE_URL}api/v1/${route}`, init);
   assert(response.ok, `${route} gave ${response.status}`);
-  return response.json();
+  return response.status === 204 ? null : response.json();
 }
 
 export const stateOf = async (entity) => (await hass(`states/${entity}`))?.state;

@@ -4,7 +4,7 @@ use std::{path::Path, process::Command};
 
 use serde_json::json;
 
-use crate::rig::{Bridge, Client, Home, Process, SoundCard, audible, speech, wav};
+use crate::rig::{Bridge, Client, Home, Process, SoundCard, audible, speech, wait_until, wav};
 
 const MARKUP: &str = "<img src=x onerror=alert(1)><b>bold</b>";
 
@@ -15,6 +15,14 @@ pub struct Browser {
     _bridge: Bridge,
 }
 
+/// The command that runs a script of `tests/browser/` on this client's bridge.
+pub fn browse(script: &str, Client { address, token }: &Client) -> Command {
+    let mut node = Command::new("node");
+    node.arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/browser").join(script));
+    node.env("BRIDGE_URL", format!("http://{address}/")).env("BRIDGE_TOKEN", token);
+    node
+}
+
 impl Browser {
     pub fn start(script: &str, home: &Home, bridge: Bridge, variables: &[(&str, &str)]) -> Self {
         let running = bridge.run();
@@ -22,11 +30,8 @@ impl Browser {
     }
 
     pub fn open(script: &str, home: &Home, bridge: Bridge, running: Process, variables: &[(&str, &str)]) -> Self {
-        let Client { address, token } = Client::of(&bridge);
-        let mut node = Command::new("node");
-        node.arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/browser").join(script));
-        node.envs([("HA_URL", home.url()), ("HA_TOKEN", home.token()), ("BRIDGE_TOKEN", &token)]);
-        node.env("BRIDGE_URL", format!("http://{address}/")).envs(variables.iter().copied());
+        let mut node = browse(script, &Client::of(&bridge));
+        node.envs([("HA_URL", home.url()), ("HA_TOKEN", home.token())]).envs(variables.iter().copied());
         Self { script: Process::start(&mut node), running, _bridge: bridge }
     }
 
@@ -71,4 +76,24 @@ fn a_household_reads_searches_cancels_teaches_erases_and_signs_out() {
     home.configure("time_zone", "Europe/Berlin");
     home.fault("switch.coffee_maker", "failing").fault("light.garage", "unavailable");
     Browser::start("household.js", &home, home.bridge(), &[]).passes();
+}
+
+#[test]
+fn a_call_that_was_cut_off_is_told_faults_clear_by_themselves_and_examples_follow_the_home() {
+    let (mut home, mut card) = (Home::demo(), SoundCard::new());
+    home.put(json!({"id": "tts.tone", "name": "Tone", "fault": "failing"})).configure("piper", false);
+    home.call("demo_home.fault", json!({"entity_id": "switch.coffee_maker", "kind": "slow", "seconds": 20}));
+    let bridge = home.bridge().with_sound(&card).set("speech.engine", "tts.tone");
+    card.stop();
+    let running = bridge.run();
+    Client::of(&bridge).post("turns?wait=false", json!({"text": "turn on the coffee maker"})).is(202);
+    wait_until("the call is sent", || home.calls().contains(&"switch.turn_on".into()));
+    drop(running);
+
+    let browser = Browser::start("troubles.js", &home, bridge.set("understand.language", "de"), &[]);
+    browser.reaches("waiting for the sound card");
+    card.start();
+    browser.reaches("waiting for an empty home");
+    home.describe(json!({"entities": []}));
+    browser.passes();
 }

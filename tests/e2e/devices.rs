@@ -7,7 +7,7 @@ use std::{
 
 use serde_json::{Value, json};
 
-use crate::rig::{Bridge, Client, Device, Home, Pipeline, SoundCard, free_ports, speech, wait_until};
+use crate::rig::{Bridge, Client, Device, Home, Pipeline, Reply, SoundCard, free_ports, speech, wait_until};
 
 const KEY: &str = "AQIDBAUGBwgJCgsMDQ4PEBESExQVFhcYGRobHB0eHyA=";
 const OTHER_KEY: &str = "ICEiIyQlJicoKSorLC0uLzAxMjM0NTY3ODk6Ozw9Pj8=";
@@ -49,7 +49,7 @@ fn is_hung_up_on(mut client: TcpStream, bytes: &[u8]) {
 
 #[test]
 fn home_assistant_adds_two_rooms_and_an_automation_uses_one() {
-    let (mut home, card, port) = (Home::demo(), SoundCard::new(), free_ports(3));
+    let (mut home, mut card, port) = (Home::demo(), SoundCard::new(), free_ports(3));
     home.configure("automations", [automation()]);
     let (wyoming, local, kitchen) = (port, port + 1, port + 2);
     let bridge = home.bridge().set("node.token", "for-nodes").set("wyoming.listen", format!("127.0.0.1:{wyoming}"));
@@ -127,9 +127,20 @@ fn home_assistant_adds_two_rooms_and_an_automation_uses_one() {
     Client::of(&bridge).ask("announce that tea is ready").is("done");
     assert_eq!(announced(), 1);
 
+    card.stop();
+    home.reaches("binary_sensor.voice_kitchen_fault", "on");
     drop((listening, pipeline));
     home.reaches(STATE, "unavailable");
-    assert_ne!(home.state("sensor.voice_local"), "unavailable");
+
+    // The console shows what was chosen on the device, and takes over even with the value that the setting had.
+    let (api, own_word) = (Client::of(&bridge), "select.voice_local_wake_word");
+    home.call("select.select_option", json!({"entity_id": own_word, "option": "Alexa"}));
+    wait_until("the console shows the choice", || {
+        let word = api.get("settings")["settings"][0].take();
+        word["value"] == "alexa" && word["source"] == "home_assistant"
+    });
+    Reply::to(api.request("PATCH settings").json(&json!({"wake.word": "okay_nabu"}))).is(202);
+    home.reaches(own_word, "Okay Nabu");
 }
 
 #[test]

@@ -101,6 +101,7 @@ fn a_node_is_set_up_checked_and_started_by_the_units_own_command() {
     };
     set_up("wrong").has("token", "failed", "refused the token");
     set_up("for-nodes").has("bridge", "ok", "answers").has("settings", "warning", "no longer be a bridge");
+    assert!(!written(&was_a_bridge).contains("esphome"), "a node's device is served by its bridge");
 
     let node = Bridge::alone();
     let settings = node.file("node.toml", written(&was_a_bridge).as_bytes());

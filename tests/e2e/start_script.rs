@@ -2,7 +2,10 @@
 
 use std::{fs, net::TcpListener, path::Path, process::Command};
 
-use crate::rig::{Client, Home, Process, free_address, models_dir, script, wait_until};
+use crate::{
+    console::browse,
+    rig::{Client, Home, Process, free_address, models_dir, script, speech, wait_until},
+};
 
 /// Returns once it takes typed commands, with the address that it gave for the console.
 /// Everything that it starts inherits `scratch` as its TMPDIR.
@@ -25,8 +28,19 @@ fn anything_runs_in(scratch: &Path) -> bool {
     environments.any(|environment| String::from_utf8_lossy(&environment).contains(&mark))
 }
 
+fn say_into_its_microphone(scratch: &Path, sentences: &[&str]) {
+    let mut sockets = fs::read_dir(scratch).unwrap().map(|folder| folder.unwrap().path().join("audio/socket"));
+    let server = format!("--server=unix:{}", sockets.find(|socket| socket.exists()).unwrap().display());
+    let files: Vec<_> = sentences.iter().map(|sentence| speech(sentence)).collect();
+    // The wake word model needs a moment of sound before it can fire.
+    std::thread::sleep(std::time::Duration::from_secs(2));
+    for file in files {
+        Process::run(Command::new("paplay").args([&server, "--device=microphone"]).arg(file));
+    }
+}
+
 #[test]
-fn it_speaks_a_sample_to_the_demo_home_and_then_takes_typed_commands() {
+fn it_speaks_a_sample_opens_the_console_for_a_new_wake_word_and_takes_typed_commands() {
     let scratch = tempfile::tempdir().unwrap();
     let taken = TcpListener::bind("127.0.0.1:0").unwrap();
     let listen = taken.local_addr().unwrap().to_string();
@@ -35,7 +49,10 @@ fn it_speaks_a_sample_to_the_demo_home_and_then_takes_typed_commands() {
     let mut token = Command::new(env!("CARGO_BIN_EXE_voice-bridge"));
     token.arg("token").env_clear().env("HOME", scratch.path()).env("XDG_DATA_HOME", scratch.path().join("data"));
     let api = Client { address, token: Process::run(&mut token) };
-    api.ask("turn on the kitchen light").is("done");
+    let browser = Process::start(&mut browse("newcomer.js", &api));
+    browser.logged("step: waiting for the new wake word");
+    say_into_its_microphone(scratch.path(), &["Alexa.", "Lock the back door."]);
+    assert_eq!(browser.finish().status, Some(0));
     script.type_line("set the temperature to 72 degrees");
     let ended = script.finish();
     let printed = ended.stdout.to_lowercase();

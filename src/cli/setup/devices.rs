@@ -12,7 +12,7 @@ const USUAL_PORT: u16 = 6053;
 
 /// A key with no address means that the owner has turned it off.
 pub(super) fn turn_on(diagnostics: &mut Diagnostics) -> Result<()> {
-    if diagnostics.draft.value("esphome.key").is_some() {
+    if diagnostics.is_node || diagnostics.draft.value("esphome.key").is_some() {
         return Ok(());
     }
     if diagnostics.config.esphome.listen.is_none() {
@@ -33,6 +33,9 @@ pub(super) fn turn_on(diagnostics: &mut Diagnostics) -> Result<()> {
 
 /// The key is shown only to a person, since a script's output may be kept in a log.
 pub(super) fn show(diagnostics: &Diagnostics) {
+    if diagnostics.is_node {
+        return terminal::say("To add this room to Home Assistant as a device, use the bridge's encryption key.");
+    }
     let (Some(address), Some(key)) = (diagnostics.config.esphome.listen, diagnostics.draft.value("esphome.key")) else {
         return;
     };

@@ -63,12 +63,19 @@ pub(super) struct Choice {
     pub(super) format: SampleFormat,
 }
 
+const SWITCHED_OFF: &str = "this machine's own sound is switched off";
+
+/// Whether a device is missing only because none is wanted, which is no fault.
+pub(crate) fn is_switched_off(error: &Error) -> bool {
+    error.what == SWITCHED_OFF
+}
+
 impl Wanted<'_> {
     /// What `start` makes of the first matching device that works.
     pub(super) fn open<T>(&self, start: impl Fn(&Choice) -> std::result::Result<T, cpal::Error>) -> Result<T> {
         if self.name.is_some_and(|name| name.eq_ignore_ascii_case("none")) {
             let help = "to use one, set audio.input and audio.output, or in the app turn on local_audio";
-            return Err(Error::new("this machine's own sound is switched off", help));
+            return Err(Error::new(SWITCHED_OFF, help));
         }
         let host = host().ok_or_else(|| self.error("the sound system cannot be loaded", &[]))?;
         let mut first_problem = None;

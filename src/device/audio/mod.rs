@@ -19,7 +19,7 @@ use serde::Deserialize;
 use crate::{error::Result, tasks};
 pub(crate) use capture::{Captured, capture, capture_watched, take_dropped};
 pub(crate) use chime::Chime;
-pub(crate) use device::{microphones, speakers};
+pub(crate) use device::{is_switched_off, microphones, speakers};
 pub(crate) use file::{decode, decode_command, read_file};
 pub(crate) use health::CaptureHealth;
 pub(crate) use parts::Parts;

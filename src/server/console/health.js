@@ -23,7 +23,12 @@ const PARTS = {
 };
 
 /** @type {Record<Part["state"], [string, Tone]>} */
-const STATES = { failed: ["Fault", "warn"], starting: ["Starting", "calm"], ok: ["Working", "good"] };
+const STATES = {
+  failed: ["Fault", "warn"],
+  starting: ["Starting", "calm"],
+  ok: ["Working", "good"],
+  off: ["Switched off", "calm"],
+};
 
 /** @type {Record<string, string>} */
 const PRIVACY = {
@@ -80,7 +85,7 @@ export const refresh = loader(
     );
 
     const faults = parts.filter(({ state }) => state === "failed");
-    const calm = parts.every(({ state }) => state === "ok") ? "Everything is working." : "The bridge is starting.";
+    const calm = parts.some(({ state }) => state === "starting") ? "The bridge is starting." : "Everything is working.";
     const troubles = [
       !controls.enabled && "Voice control is switched off, so no command is taken.",
       faults.length && `${counted(faults.length, "part")} ${faults.length === 1 ? "needs" : "need"} attention.`,

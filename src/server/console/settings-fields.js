@@ -95,12 +95,13 @@ function control(setting, change) {
 
 /** @param {Setting} setting @param {Change} change */
 function origin({ source, fixed_by }, change) {
+  if (source === "home_assistant") return "Chosen on the room's device in Home Assistant.";
   if (source === "fixed") {
     const name = fixed_by?.startsWith("the ") ? fixed_by : `\`${fixed_by}\``;
     return `Set by ${name}, so it cannot be changed here.`;
   }
   if (change === null) return "Goes back to the settings file, or to its default.";
-  return { file: "From the settings file.", saved: "Changed here or in Home Assistant.", default: "" }[source];
+  return { file: "From the settings file.", saved: "Changed here.", default: "" }[source];
 }
 
 /**
@@ -114,7 +115,7 @@ export function field(setting, change, onChange) {
   const [input, read] = control(setting, change);
   const about = [hint, origin(setting, change)].filter(Boolean).join(" ");
   const note = about && Object.assign(el("p", "hint", ...coded(about)), { id: `about-${name}` });
-  Object.assign(input, { id: `setting-${name}`, disabled: source === "fixed" });
+  Object.assign(input, { id: `setting-${name}`, disabled: Boolean(setting.fixed_by) });
   if (note) input.setAttribute("aria-describedby", note.id);
   input.addEventListener("input", () => {
     const now = read();

@@ -45,7 +45,7 @@ interface OfflineRoom {
 }
 interface Part {
   part: string;
-  state: "ok" | "starting" | "failed";
+  state: "ok" | "starting" | "failed" | "off";
   fault: string | null;
   fix: string | null;
 }
@@ -118,7 +118,7 @@ interface Setting {
   name: string;
   kind: string;
   value: SettingValue;
-  source: "default" | "file" | "saved" | "fixed";
+  source: "default" | "file" | "saved" | "fixed" | "home_assistant";
   fixed_by: string | null;
   choices: Choice[] | null;
 }

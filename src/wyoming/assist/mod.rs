@@ -173,7 +173,12 @@ impl Service {
     fn context(&self, origin: &Origin) -> Context {
         let RoomServices { assistant, rooms, dry_run, .. } = &self.services;
         // A conversation that an automation started in one of the bridge's own rooms is held to that room's limits.
-        if let Some(room) = origin.device_id.as_ref().and_then(|id| rooms.named(&assistant.hass().room_of(id)?)) {
+        // Before 2026.6, Home Assistant names no device.
+        let room = match &origin.device_id {
+            Some(id) => assistant.hass().room_of(id).and_then(|name| rooms.named(&name)),
+            None => rooms.answering_through_assist(),
+        };
+        if let Some(room) = room {
             return room.context(*dry_run);
         }
         let (device, home) = (origin.device_id.as_deref().map(quoted), self.services.assistant.hass().home());
