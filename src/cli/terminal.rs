@@ -17,6 +17,11 @@ pub(super) fn say(text: &str) {
     crate::output::log(text);
 }
 
+/// For a person at a terminal, who is meant to read a secret.
+pub(super) fn reveal(text: &str) {
+    let _ = writeln!(io::stderr(), "{text}");
+}
+
 pub(super) fn heading(text: &str) {
     say(&format!("\n{}", style(text).for_stderr().bold()));
 }

@@ -5,7 +5,7 @@ import assert from "node:assert/strict";
 import { BRIDGE_URL, HA_TOKEN, browse, step } from "./rig.js";
 
 await browse([BRIDGE_URL], async (ui, page) => {
-  const field = (label) => page.getByLabel(label, { exact: true });
+  const field = (label) => page.locator("#page-settings").getByLabel(label, { exact: true });
   const save = () => ui.button("Save and restart").click();
   await ui.signIn();
   await ui.open("Settings");

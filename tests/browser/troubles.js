@@ -4,7 +4,6 @@ import { BRIDGE_URL, api, browse, hass, step } from "./rig.js";
 
 await browse([BRIDGE_URL], async (ui) => {
   await ui.signIn();
-  await ui.rows("History").first().locator("summary").click();
   await ui.traces("turn on the coffee maker", "a call may have gone out");
 
   await api("rooms/local/say", { text: "Das Essen ist fertig." });

@@ -45,6 +45,8 @@ fn a_spoken_weekday_alarm_survives_a_kill_and_rings_without_home_assistant_until
     running.next_turn().is("done").says("9 minutes");
     assert_eq!(alarm(&api)["state"], "snoozed");
 
+    // The schedule looks twice a second, and must have seen the snooze before it is over.
+    std::thread::sleep(std::time::Duration::from_secs(3));
     bring_forward(&bridge, "$.ring.due_ms");
     rings();
     card.play_now(&stop);

@@ -109,21 +109,19 @@ fn a_backup_taken_under_load_restores_every_lesson_alarm_job_and_turn_on_a_fresh
 }
 
 #[test]
-fn a_running_bridge_takes_on_the_restored_limits_of_a_room() {
+fn a_running_bridge_takes_on_the_restored_settings() {
     let home = Home::demo();
     let (old, new) = (home.bridge(), home.bridge());
     old.ask("is the porch light on");
-    old.file("data/settings.json", br#"{"room.access.deny": {"value": ["light.*"], "replaces": null}}"#);
+    old.file("data/settings.json", br#"{"understand.language": {"value": "de", "replaces": null}}"#);
     let file = old.path("backup.zip").display().to_string();
     assert_eq!(old.exec(&["backup", &file]).status, Some(0));
 
-    let (running, api) = (new.run(), Client::of(&new));
-    let ask = || Reply::if_any(api.request("POST turns").json(&json!({"text": "turn on the porch light"})));
-    assert_eq!(ask().unwrap().body["outcome"], "done");
+    let (_running, api) = (new.run(), Client::of(&new));
+    assert_eq!(api.get("sentences")["language"], "en");
     assert!(new.exec(&["restore", &file]).stdout.contains("starts afresh"));
-    running.logged("the bridge restarts");
-    running.logged("the console is at");
-    wait_until("the limit holds", || ask().is_ok_and(|reply| reply.body["outcome"] == "refused"));
+    let examples = || Reply::if_any(api.request("GET sentences"));
+    wait_until("it speaks German", || examples().is_ok_and(|reply| reply.body["language"] == "de"));
 }
 
 #[test]

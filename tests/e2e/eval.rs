@@ -95,16 +95,16 @@ fn the_simulator_gives_the_verdicts_and_replies_of_home_assistant() {
 
 /// Each set, with the fewest that may be right and the most that may be wrong. Tighten them whenever a score improves.
 const HELD: [(&str, u64, u64); 12] = [
-    ("conversations/a", 199, 0),
-    ("conversations/b", 196, 0),
-    ("conversations/c", 188, 0),
+    ("conversations/a", 200, 0),
+    ("conversations/b", 197, 0),
+    ("conversations/c", 190, 0),
     ("conversations/d", 197, 0),
     ("conversations/e", 186, 0),
-    ("conversations/f", 143, 2),
+    ("conversations/f", 147, 2),
     ("conversations/g", 196, 0),
-    ("conversations/h", 174, 1),
-    ("conversations/i", 175, 0),
-    ("conversations/j", 160, 3),
+    ("conversations/h", 176, 0),
+    ("conversations/i", 177, 0),
+    ("conversations/j", 161, 2),
     ("first", 200, 0),
     ("second", 197, 0),
 ];

@@ -45,5 +45,5 @@ pub(super) fn show(diagnostics: &Diagnostics) {
     };
     let key = if diagnostics.attended { key } else { "esphome.key in the settings".into() };
     terminal::say(&format!("Once it runs, open Settings > Devices & services in Home Assistant, and {how}."));
-    terminal::say(&format!("Its encryption key is {key}"));
+    terminal::reveal(&format!("Its encryption key is {key}"));
 }

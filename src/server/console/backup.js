@@ -74,7 +74,4 @@ picker.addEventListener("change", () => {
 
 const about = "Lessons, alarms, timers, delayed commands, history and the console's settings, with no token or key.";
 const actions = [button("Download a backup", download), button("Restore a backup…", () => picker.click())];
-byId("backup").append(
-  el("h2", "", "Backup"),
-  el("div", "card form", el("p", "quiet", about), el("div", "actions", ...actions, picker), note),
-);
+byId("backup").append(el("div", "card form", el("p", "quiet", about), el("div", "actions", ...actions, picker), note));

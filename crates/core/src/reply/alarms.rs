@@ -284,6 +284,7 @@ impl Teller<'_> {
 
     fn place(&self, alarm: &Alarm) -> String {
         let area = alarm.area().filter(|&area| Some(area) != self.here && alarm.kind() == AlarmKind::Clock);
+        let area = area.filter(|area| self.home.area(area).is_some());
         area.map(|area| say!("alarm.in_room", room = phrase::area(area, self.home))).unwrap_or_default()
     }
 }

@@ -5,7 +5,8 @@ macro_rules! word_lists {
     ($($section:ident { $($list:ident)* })*) => {
         #[derive(serde::Deserialize)]
         pub(crate) struct Lists {
-            $(pub(crate) $section: $section::Section,)*
+            // Boxed, or reading them takes most of a thread's stack in a debug build.
+            $(pub(crate) $section: Box<$section::Section>,)*
         }
 
         $(pub(crate) mod $section {
@@ -77,12 +78,12 @@ word_lists! {
     own_volume { speak own little up down set }
     paraphrase { ways }
     pause { dangling need_a_particle particles adding taking_back doubting qualifying new_sentence }
-    question { openers starts wishes tags idle forgetting compares_warmth any either_state or_not whether
+    question { one_of_any openers starts wishes tags idle forgetting compares_warmth any either_state or_not whether
         afterthoughts not_about_state or_orders participles }
     segment { subjects chores only keeping }
     sentence { joins denials editing_verbs checks_whether follow_ups give_me no_bare_question }
     several { make_sure states }
-    alarms { cues noun repeating pronouns plurals own indefinite all everywhere soonest latest frame names
+    alarms { unwanted cues noun repeating pronouns plurals own indefinite all everywhere soonest latest frame names
         not_clocks no_name before_place rooms bedrooms people before_name after_name before_music music aims set
         setting switched_on manner before_description of_sound not_loosely loosely kinds_of_day as_an_alarm with
         tell_me back_on resume another wake_words wake_me wake get_up up must rising having lie_in until list asking

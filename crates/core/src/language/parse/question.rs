@@ -48,6 +48,11 @@ impl Asked {
                 Tag::Be if token.words.len() == 2 && next == Some(Tag::Article) => {
                     asked.quantifier = Some(Quantifier::Any)
                 }
+                // "Did someone leave a window open?"
+                Tag::Article if asked.ask.is_none() && next == Some(Tag::Noun) && EN.question.one_of_any.has(word) => {
+                    asked.quantifier.get_or_insert(Quantifier::Any);
+                    asked.phrase.take(token);
+                }
                 Tag::Ask(ask) => {
                     (asked.ask, asked.about_people, asked.wants_level) =
                         (Some(ask), ask == Ask::Who, EN.common.how.has(word))

@@ -26,6 +26,8 @@ pub(crate) fn explain(rejection: Rejection, words: &[Word], situation: &Situatio
     }
     let words = trim(words);
     let starts = TABLES.beyond.iter().find(|(phrases, _)| phrases.starts(words));
+    let lacks_the_list = matches!(rejection, Rejection::UnknownName { .. }) && EN.common.list.within(words);
+    let is_vague = is_vague && !lacks_the_list;
     let within = || {
         TABLES
             .beyond_anywhere
@@ -47,7 +49,12 @@ fn is_a_name(name: &[Word], sentence: &[Word], situation: &Situation) -> bool {
     let aside = &EN.aside;
     let grammar = [&aside.subjects, &aside.verbs, &aside.conditions, &aside.denials, &aside.reporting, &aside.reasons];
     let is_talk = EN.question.starts.within(name) || EN.keywords.narrative.within(name) || EN.aside.limits.within(name);
-    if is_talk || time::is_time_word(name) || grammar.iter().any(|phrases| phrases.within(name)) {
+    let follows_how = EN
+        .common
+        .how
+        .splits(sentence)
+        .any(|(_, rest)| rest.first().zip(name.first()).is_some_and(|(next, own)| next.text == own.text));
+    if is_talk || follows_how || time::is_time_word(name) || grammar.iter().any(|phrases| phrases.within(name)) {
         return false;
     }
     let has_kind = sentence.iter().any(|word| english::kind_named(&word.text).is_some());

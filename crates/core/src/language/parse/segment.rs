@@ -152,6 +152,9 @@ pub(crate) fn parts<'a>(tokens: &[Token<'a>], home: &Home) -> Read<Vec<Part>> {
                         .property
                         .filter(|_| part.clause.particle.is_none() && part.clause.has_setting()));
                 } else if Description::new(phrase, home).places.is_empty() {
+                    // "The heating" is the house's, but not in "it's chilly in here, turn up the heating".
+                    let is_heating = Description::new(phrase, home).kind.is_some_and(|kind| kind.is("heating"));
+                    phrase.here |= is_heating && reason.clause.phrase.here;
                     // A room that the home does not have is kept too, and is then not found.
                     let described = Description::new(&reason.clause.phrase, home);
                     let is_placed = described.kind.is_none() && reason.clause.says(&EN.common.in_);

@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use super::{
+    aside::{Thing, things},
     description::Phrase,
+    limits::is_person,
     sentence::{is_question, quote},
     tag::Tag,
     time, timer_talk,
@@ -261,7 +263,12 @@ pub(super) fn choice(
 
 fn delayed(words: &[Word], asking: bool, situation: &Situation) -> Option<Read<TimerAction>> {
     let asks_when = EN.timers.asks_when.strip(words).is_some() && EN.timers.delayed_verbs.within(words);
-    if asks_when && !EN.timers.timer.within(words) {
+    // "When does Maddie go to the dentist?" and "when does school start?" are for the calendar.
+    let is_about_a_device = || {
+        let is_device = |thing: &Thing| !thing.is_place && !thing.words.iter().all(|word| is_person(word, situation));
+        EN.aside.pronouns.within(words) || things(words, situation).iter().any(is_device)
+    };
+    if asks_when && !EN.timers.timer.within(words) && is_about_a_device() {
         return Some(Ok(TimerAction::ListDelayed));
     }
     // "Cancel the porch light", but not "cancel the mowing".

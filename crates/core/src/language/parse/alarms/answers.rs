@@ -11,7 +11,7 @@ use super::{
 use crate::{
     home::words::{self, Word},
     language::{
-        Meaning, Situation,
+        Control, Meaning, Situation,
         english::EN,
         parse::{
             follow_up,
@@ -75,6 +75,10 @@ fn length(words: &[Word]) -> Option<Duration> {
 /// The action that a question was about, with what the text adds to it. `None` if the text is no answer.
 pub fn answer_about_alarms(question: &AlarmResult, text: &str, situation: &Situation) -> Option<Meaning> {
     let all = Some(words::split(text)).filter(|words| words.len() <= MOST_WORDS)?;
+    // It drops what was being asked about, and no alarm that is set already.
+    if EN.control.changes_of_mind.spans(trim(&all)) || EN.control.changes_of_mind.spans(&all) {
+        return Some(Meaning::Control(Control::No));
+    }
     let action = match question {
         AlarmResult::Which(action, alarms) => {
             let mut action = action.clone();

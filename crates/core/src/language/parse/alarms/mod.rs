@@ -36,6 +36,9 @@ const NIGHT_ENDS: i8 = 4;
 
 /// `all` are the words with their politeness. Remarks and other commands may stand before and after the request.
 pub(crate) fn read(text: &str, all: &[Word], situation: &Situation) -> Option<Read<Meaning>> {
+    // "Never mind, delete that alarm" cancels it once.
+    let cancels = |rest: &&[Word]| EN.alarms.cancel.starts(trim(rest));
+    let all = EN.control.changes_of_mind.strip(all).filter(cancels).unwrap_or(all);
     let is_about_one = EN.alarms.cues.within(all) || last(situation).is_some();
     let actions = || Some(commands::read(text, all, situation)?.map(meaning));
     let of_a_command = || EN.repeats.cues.within(all).then(actions)?;
@@ -105,6 +108,9 @@ fn request(text: &str, all: &[Word], situation: &Situation) -> Option<Read<Vec<A
         matches!(situation.focus.first(), Some(Focus { gist: Some(Gist::Timer(_) | Gist::Command(_)), .. }));
     if let Some(length) = answers::more_time(polite).filter(|_| !follows_another) {
         return Some(Ok(vec![AlarmAction::MoreTime(length)]));
+    }
+    if let Some(just_set) = last(situation).filter(|last| last.latest && EN.alarms.unwanted.is(polite)) {
+        return Some(Ok(vec![AlarmAction::Cancel(just_set.clone())]));
     }
     if EN.alarms.awake.spans(polite) {
         return Some(Ok(vec![AlarmAction::Dismiss]));

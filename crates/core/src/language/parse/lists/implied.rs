@@ -15,6 +15,7 @@ use crate::{
         parse::{
             command::Command,
             limits::is_person,
+            media::is_written_as_a_title,
             sentence::{is_question, quote, trim},
         },
     },
@@ -113,13 +114,16 @@ fn weigh(text: &str, words: &[Word], situation: &Situation) -> Option<(Read<Comm
     let is_needed = sure == Sure::Never && EN.lists.fetch.starts(words) && EN.lists.need.within(&words::split(text));
     let (sure, takes_any_noun) = if is_needed { (Sure::OfGoods, true) } else { (sure, takes_any_noun) };
     let (item, shop) = at_a_shop(item, situation);
-    let is_a_task = is_task(item) && (sure == Sure::Always || sure == Sure::OfNoun && EN.lists.task_verbs.starts(item));
+    let is_a_brand =
+        EN.common.add.starts(words) && is_written_as_a_title(text, item) && !EN.lists.task_verbs.starts(item);
+    let is_a_task = is_task(item)
+        && !is_a_brand
+        && (sure == Sure::Always || sure == Sure::OfNoun && EN.lists.task_verbs.starts(item));
     let item = if is_a_task { item } else { bare(item) };
     let is_goods = are_goods(text, item) && !is_a_task;
     let is_named = |word: &Word| english::kind_named(&word.text).is_some() || is_person(word, situation);
     let is_noun = are_plain(text, item)
-        && !has_grammar(item)
-        && !is_request(item, situation)
+        && (is_a_brand || (!has_grammar(item) && !is_request(item, situation)))
         && !item.iter().any(is_named)
         && item.iter().any(|word| word.number().is_none() && !EN.common.and.has(&word.text));
     let is_barred = EN.lists.about_other_things.within(item) || EN.aside.denials.within(item) || item.is_empty();
@@ -134,8 +138,11 @@ fn weigh(text: &str, words: &[Word], situation: &Situation) -> Option<(Read<Comm
         Sure::OfGroceries => is_goods && !EN.lists.also_made.strip_end(item).is_some_and(<[Word]>::is_empty),
         Sure::Never => false,
     };
-    let purpose =
-        if sure == Sure::OfNoun && EN.common.add.starts(words) { Purpose::of(item) } else { Purpose::Shopping };
+    let purpose = if sure == Sure::OfNoun && EN.common.add.starts(words) && !is_a_brand {
+        Purpose::of(item)
+    } else {
+        Purpose::Shopping
+    };
     let lists = match (edit, shop.flatten()) {
         (_, Some(list)) => Ok(vec![list]),
         (Edit::Add, _) => find::usual(purpose, situation).map(|list| vec![list]),
