@@ -85,3 +85,35 @@ fn a_reminder_and_a_repeating_command_are_listed_fall_due_and_are_answered_by_ty
     api.call(&command).is(404);
     assert_eq!((&api.get("schedule")["reminders"], &api.get("schedule")["repeating"]), (&json!([]), &json!([])));
 }
+
+#[test]
+fn an_alarm_sounds_on_a_satellite_or_as_music_and_rings_itself_if_the_music_fails() {
+    let (mut home, card) = (Home::demo(), SoundCard::new());
+    let (player, puck) = ("media_player.living_room_speaker", "assist_satellite.puck");
+    home.configure("time_zone", ZONE);
+    home.put(json!({"id": puck, "name": "Puck", "area": "kitchen", "exposed": false}));
+    let bridge = home.bridge().with_sound(&card);
+    let (_running, api) = (bridge.run(), Client::of(&bridge));
+    let ask = |text: &str, area: &str| api.post("turns", json!({"text": text, "area": area})).turn();
+    let is_over = || api.get("schedule")["alarms"] == json!([]);
+
+    ask("set an alarm for 7 am", "Kitchen").is("scheduled");
+    bring_forward(&bridge, "$.recurrence.next");
+    wait_until("the satellite says it", || home.attribute(puck, "said").to_string().contains("It's"));
+    ask("stop", "Kitchen").is("done");
+    wait_until("the alarm is over", is_over);
+
+    ask("wake me with jazz at 7 am", "Living Room").is("scheduled");
+    bring_forward(&bridge, "$.recurrence.next");
+    wait_until("the music plays", || home.attribute(player, "media_title") == "jazz");
+    ask("I'm up", "Living Room").is("done");
+    home.reaches(player, "paused");
+    wait_until("the alarm is over", is_over);
+
+    home.fault(player, "failing");
+    ask("wake me with jazz at 7 am", "Living Room").is("scheduled");
+    let before = card.seconds_of_sound();
+    bring_forward(&bridge, "$.recurrence.next");
+    wait_until("the room rings", || card.seconds_of_sound() > before + 1.0);
+    assert_eq!(api.get("schedule")["alarms"][0]["state"], "ringing");
+}

@@ -65,10 +65,13 @@ async fn a_muted_room_speaks_and_hears_nothing_and_the_others_go_on() {
 async fn an_adjustment_outlasts_a_restart_but_not_a_later_change_to_its_setting() {
     let folder = tempfile::tempdir().unwrap();
     // Gives the wake word and the quiet hours of a room that starts with these settings, and is then adjusted.
-    let run = async |word: &str, settings: &str, changes: Vec<Adjustment>| {
+    let start = async |word: &str, settings: &str, changes: Vec<Adjustment>, is_on_trial: bool| {
         let stand_in = StandIn::new();
         let (adjustments, hall) = (&stand_in.rooms.adjustments, stand_in.open("hall", settings));
         adjustments.keep_in(Store::new(Ok(folder.path().into())));
+        if !is_on_trial {
+            adjustments.give_way_to(|_| false).await;
+        }
         hall.handle.wake.report(Wake { words: vec![word.into()], sensitivity: 0.5 });
         let mut wanted = hall.handle.wake.wanted.subscribe();
         tokio::spawn(adjustments.clone().follow(hall.handle.clone()));
@@ -79,9 +82,11 @@ async fn an_adjustment_outlasts_a_restart_but_not_a_later_change_to_its_setting(
         }
         format!("{} {}", words[0], hours.unwrap_or_default())
     };
+    let run = async |word, settings, changes| start(word, settings, changes, false).await;
     let night = "quiet_hours = '22:00-7:00'";
     let changes = vec![Adjustment::WakeWords(vec!["alexa".into()]), Adjustment::QuietHours(None)];
     assert_eq!(run("okay_nabu", night, changes).await, "okay_nabu 22:00-07:00");
+    assert_eq!(start("hey_jarvis", night, Vec::new(), true).await, "hey_jarvis ");
     assert_eq!(run("okay_nabu", night, Vec::new()).await, "alexa ");
     assert_eq!(run("hey_jarvis", "quiet_hours = '23:00-6:00'", Vec::new()).await, "hey_jarvis 23:00-06:00");
     assert_eq!(run("okay_nabu", night, Vec::new()).await, "okay_nabu 22:00-07:00");

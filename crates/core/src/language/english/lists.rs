@@ -45,7 +45,7 @@ word_lists! {
     command { alarm_modes chore_objects goes_on sets_off about_coffee morning_coffee needs_no_object idioms between
         heating cooling mode overshot others no_orders said_to_a_person telling skip }
     conditional { starts if_not if_so }
-    control { yes no stop stop_ringing undo changes_of_mind stop_it before_undo agreed_actions plain_yes
+    control { takes_it_back yes no stop stop_ringing undo changes_of_mind stop_it before_undo agreed_actions plain_yes
         no_yes_if_asked retractions trailing_corrections after_retraction }
     conversation { repeat after_repeat not_heard puzzled once_more redo before_new_part after_new_part other_times
         this the_other one keep_on keep_off how_to }

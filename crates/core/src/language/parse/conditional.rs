@@ -4,7 +4,8 @@ use super::{
     command::Command,
     description::{Description, Phrase},
     enquiry, question,
-    sentence::{self, opened, order, trim},
+    sentence::{self, opened, trim},
+    statement::order,
     tag::Tag,
 };
 use crate::{

@@ -40,7 +40,13 @@ fn stop(situation: &Situation) -> Option<Plan> {
 pub(crate) fn read(all: &[Word], words: &[Word], situation: &Situation) -> Option<Control> {
     let plain = EN.politeness.thanks.remove_from(all);
     let cancels_last = EN.common.cancel.is(words) && situation.focus.first().is_some_and(|focus| focus.deferred);
+    // Just after a change, "scrap that" is more than a no.
+    let has_changed = situation
+        .focus
+        .first()
+        .is_some_and(|last| last.question.is_none() && !(last.restoring.is_empty() && last.edits.is_empty()));
     if cancels_last
+        || (has_changed && EN.control.takes_it_back.is(EN.control.before_undo.strip_all(words)))
         || super::ellipsis::wants_it_back(words, situation)
         || EN.control.undo.is(EN.control.before_undo.strip_all(words))
     {

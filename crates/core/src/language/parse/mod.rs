@@ -41,6 +41,7 @@ mod share;
 mod skip;
 mod sleep_timer;
 pub(super) mod spelling;
+mod statement;
 pub(super) mod tag;
 mod television;
 mod template;
