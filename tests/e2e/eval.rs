@@ -94,7 +94,7 @@ fn the_simulator_gives_the_verdicts_and_replies_of_home_assistant() {
 }
 
 /// Each set, with the fewest that may be right and the most that may be wrong. Tighten them whenever a score improves.
-const HELD: [(&str, u64, u64); 12] = [
+const HELD: [(&str, u64, u64); 14] = [
     ("conversations/a", 200, 0),
     ("conversations/b", 197, 0),
     ("conversations/c", 190, 0),
@@ -105,6 +105,8 @@ const HELD: [(&str, u64, u64); 12] = [
     ("conversations/h", 176, 0),
     ("conversations/i", 177, 0),
     ("conversations/j", 161, 2),
+    ("conversations/k", 190, 0),
+    ("conversations/l", 183, 0),
     ("first", 200, 0),
     ("second", 197, 0),
 ];
