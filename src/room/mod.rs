@@ -40,7 +40,7 @@ use crate::{
 pub(crate) use adjustments::{Adjustment, Adjustments};
 pub(crate) use agent::{Agent, AgentGuess, AssistantAgent, recognise_with_fingerprint};
 pub(crate) use announcement::{Announcement, Expects};
-pub(crate) use arbiter::Arbiter;
+pub(crate) use arbiter::{Arbiter, OutsideSpeech};
 use arbiter::{Bid, Words};
 pub(crate) use duplex::Overlap;
 pub(crate) use listener::{Input, ListenerHandle, ListenerPorts};

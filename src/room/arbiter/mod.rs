@@ -38,10 +38,19 @@ pub(crate) struct Arbiter(watch::Sender<Vec<Entry>>);
 #[derive(Default)]
 pub(super) struct Bid(Option<(Arbiter, u64)>);
 
+/// What is known of speech from outside the rooms, which is nothing if another program transcribed it.
+#[derive(Default)]
+pub(crate) struct OutsideSpeech {
+    pub(crate) sound: Fingerprint,
+    pub(crate) began: Option<Instant>,
+}
+
 struct Entry {
     id: u64,
     source: String,
     began: Instant,
+    /// When the speech began, for words from outside the rooms.
+    spoken_from: Option<Instant>,
     /// With the room's bias. Words from outside the rooms have none.
     meter: Option<(Arc<Meter>, f32)>,
     words: Words,
@@ -54,8 +63,9 @@ struct Entry {
 impl Arbiter {
     /// For words that come from outside the rooms. `false` if a room or another `source` has just taken a turn for
     /// the same ones. After `true`, it is they who stay quiet.
-    pub(crate) fn is_first(&self, source: &str, text: &str, sound: Fingerprint) -> bool {
+    pub(crate) fn is_first(&self, source: &str, text: &str, OutsideSpeech { sound, began }: OutsideSpeech) -> bool {
         let bid = self.enter(source, None);
+        bid.change(|entry| entry.spoken_from = began);
         bid.heard(Words::new(text, true).with_sound(sound));
         let won = bid.decide(false) == Some(true);
         bid.change(|entry| entry.lost = !won);
@@ -65,8 +75,8 @@ impl Arbiter {
     pub(super) fn enter(&self, source: &str, meter: Option<(Arc<Meter>, f32)>) -> Bid {
         static NEXT: AtomicU64 = AtomicU64::new(0);
         let (id, source, began) = (NEXT.fetch_add(1, Ordering::Relaxed), source.into(), Instant::now());
-        let entry =
-            Entry { id, source, began, meter, words: Words::default(), current: false, granted: None, lost: false };
+        let (words, spoken_from) = (Words::default(), None);
+        let entry = Entry { id, source, began, spoken_from, meter, words, current: false, granted: None, lost: false };
         self.0.send_modify(|entries| {
             entries.retain(|entry| entry.began.elapsed() < KEPT_FOR);
             entries.push(entry);
@@ -206,7 +216,8 @@ impl Entry {
             (other.source == room.source && other.granted > Some(acted))
                 || (other.source == self.source && other.id != self.id && other.began >= acted)
         };
-        !all.iter().any(has_moved_on) && self.words.may_be_one_saying(&room.words)
+        let is_said_since = self.spoken_from.is_some_and(|began| began > acted);
+        !is_said_since && !all.iter().any(has_moved_on) && self.words.may_be_one_saying(&room.words)
     }
 
     fn is_rival(&self, other: &Self) -> bool {

@@ -77,19 +77,19 @@ async fn words_from_outside_the_rooms_act_once() {
     let arbiter = Arbiter::default();
     let room = bid(&arbiter, "hall", 0.0);
     assert!(
-        arbiter.is_first("phone", "Lights on.", Fingerprint::default())
-            && arbiter.is_first("phone", "Lights on.", Fingerprint::default())
+        arbiter.is_first("phone", "Lights on.", OutsideSpeech::default())
+            && arbiter.is_first("phone", "Lights on.", OutsideSpeech::default())
     );
     assert!(
-        !arbiter.is_first("tablet", "lights on", Fingerprint::default())
-            && arbiter.is_first("tablet", "lights off", Fingerprint::default())
+        !arbiter.is_first("tablet", "lights on", OutsideSpeech::default())
+            && arbiter.is_first("tablet", "lights off", OutsideSpeech::default())
     );
     room.heard(Words::new("lights on", true));
     assert!(!room.take().await);
     advance(Duration::from_secs(4)).await;
     let room = bid(&arbiter, "hall", 0.0);
     room.heard(Words::new("lights on", true));
-    assert!(room.take_now() && !arbiter.is_first("tablet", "lights on", Fingerprint::default()));
+    assert!(room.take_now() && !arbiter.is_first("tablet", "lights on", OutsideSpeech::default()));
 }
 
 #[tokio::test(start_paused = true)]
@@ -97,7 +97,7 @@ async fn a_room_whose_words_come_late_does_not_repeat_those_from_outside() {
     let arbiter = Arbiter::default();
     let room = bid(&arbiter, "hall", 0.0);
     advance(Duration::from_secs(2)).await;
-    assert!(arbiter.is_first("phone", "Brighter.", Fingerprint::default()));
+    assert!(arbiter.is_first("phone", "Brighter.", OutsideSpeech::default()));
     advance(Duration::from_secs(5)).await;
     room.heard(Words::new("brighter", true));
     assert!(!room.take().await);
@@ -113,7 +113,7 @@ async fn words_that_a_slow_pipeline_brings_do_not_act_again() {
             assert!(room.take_now());
             advance(Duration::from_secs(seconds)).await;
         }
-        Vec::from_iter(from_outside.iter().map(|text| arbiter.is_first("satellite", text, Fingerprint::default())))
+        Vec::from_iter(from_outside.iter().map(|text| arbiter.is_first("satellite", text, OutsideSpeech::default())))
     };
     assert_eq!(acts(&["brighter"], 8, &["Brighter.", "Brighter."]).await, [false, true]);
     assert_eq!(acts(&["brighter"], 16, &["Brighter."]).await, [true]);
@@ -121,12 +121,27 @@ async fn words_that_a_slow_pipeline_brings_do_not_act_again() {
     assert_eq!(acts(&["lights on", "lights off"], 4, &["lights on"]).await, [true]);
 }
 
+#[tokio::test(start_paused = true)]
+async fn the_same_words_are_a_new_command_if_they_were_begun_after_the_room_acted() {
+    let (arbiter, before) = (Arbiter::default(), Instant::now());
+    let room = bid(&arbiter, "hall", 0.0);
+    room.heard(Words::new("lights on", true));
+    advance(Duration::from_secs(2)).await;
+    assert!(room.take_now());
+    advance(Duration::from_secs(5)).await;
+    let acts = |source, began| {
+        arbiter.is_first(source, "lights on", OutsideSpeech { began: Some(began), ..OutsideSpeech::default() })
+    };
+    assert!(!acts("next door", before) && acts("upstairs", Instant::now()));
+}
+
 #[test]
 fn speech_that_a_satellite_mishears_as_another_command_acts_once() {
     let (arbiter, speech) = (Arbiter::default(), voice::syllables(&[120, 141, 109, 163]));
     let room = bid(&arbiter, "hall", 0.0);
     room.heard(Words::new("lights on", true).with_sound(Fingerprint::of(&speech)));
-    assert!(room.take_now() && !arbiter.is_first("tablet", "lights off", Fingerprint::of(&voice::from_afar(&speech))));
+    let from_afar = OutsideSpeech { sound: Fingerprint::of(&voice::from_afar(&speech)), began: None };
+    assert!(room.take_now() && !arbiter.is_first("tablet", "lights off", from_afar));
 }
 
 /// Whether a room that wakes this many milliseconds after another takes a turn too.

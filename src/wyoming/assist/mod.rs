@@ -154,9 +154,9 @@ impl Service {
         let RoomServices { assistant, rooms, .. } = &self.services;
         // The area may have been set a moment ago.
         let _ = assistant.hass().ready().await;
-        let (context, (heard, sound)) = (self.context(&origin), self.transcripts.take(&text));
+        let (context, (heard, speech)) = (self.context(&origin), self.transcripts.take(&text));
         // Two people may each say yes to a question of their own.
-        if !assistant.is_asking(&context) && !rooms.arbiter.is_first(&context.conversation, &text, sound) {
+        if !assistant.is_asking(&context) && !rooms.arbiter.is_first(&context.conversation, &text, speech) {
             return Event::Handled(Reply { text: Some(String::new()), continue_conversation: None });
         }
         let record = assistant.answer(heard, &context).await;

@@ -4,12 +4,13 @@
 use std::io;
 
 use futures_util::future::{BoxFuture, FutureExt, OptionFuture};
+use tokio::time::Instant;
 
 use super::Service;
 use crate::{
     assistant::Recognition,
     listen::{Fingerprint, ListenerEvent, RATE, Segmenter},
-    room::{Agent, AgentGuess, AssistantAgent, recognise_with_fingerprint},
+    room::{Agent, AgentGuess, AssistantAgent, OutsideSpeech, recognise_with_fingerprint},
     utterance::{Remainder, Step, Utterance},
     wyoming::{link::Link, pcm, protocol::Event},
 };
@@ -19,7 +20,7 @@ const CLOSING_SILENCE: usize = 6 * RATE;
 const UNCLEAR: &str = "…";
 
 pub(super) async fn transcribe(service: &Service, link: &mut Link) -> io::Result<String> {
-    let agent = service.services.agent(service.likely_context());
+    let (agent, began) = (service.services.agent(service.likely_context()), Instant::now());
     agent.expect_a_sentence();
     let _listening = service.services.rooms.listen_elsewhere();
     let Some((heard, fingerprint)) = listen_to_end(service, link, &agent).await? else { return Ok(String::new()) };
@@ -29,7 +30,7 @@ pub(super) async fn transcribe(service: &Service, link: &mut Link) -> io::Result
         None if heard.guess.is_some() || agent.assistant.awaits_yes(&heard, &agent.context) => UNCLEAR.into(),
         None => return Ok(String::new()),
     };
-    service.transcripts.keep(&text, heard, fingerprint);
+    service.transcripts.keep(&text, heard, OutsideSpeech { sound: fingerprint, began: Some(began) });
     Ok(text)
 }
 

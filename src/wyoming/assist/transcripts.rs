@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 use sha2::{Digest, Sha256};
 use tokio::time::Instant;
 
-use crate::{assistant::Recognition, listen::Fingerprint};
+use crate::{assistant::Recognition, room::OutsideSpeech};
 
 /// Home Assistant passes them on at once, unless they are for another agent.
 const RETURN_WITHIN: Duration = Duration::from_secs(3);
@@ -24,29 +24,29 @@ struct Kept {
     /// Without them, the text only stood in for unclear speech.
     had_words: bool,
     heard: Recognition,
-    sound: Fingerprint,
+    speech: OutsideSpeech,
 }
 
 impl Transcripts {
-    pub(super) fn keep(&self, text: &str, heard: Recognition, sound: Fingerprint) {
+    pub(super) fn keep(&self, text: &str, heard: Recognition, speech: OutsideSpeech) {
         let mut kept = self.0.lock();
         if kept.len() == MOST_KEPT {
             kept.pop_front();
         }
         let had_words = matches!(heard.words, Ok(Some(_)));
         let heard = Recognition { words: Ok(None), ..heard };
-        kept.push_back(Kept { sent: Instant::now(), hash: hash(text), had_words, heard, sound });
+        kept.push_back(Kept { sent: Instant::now(), hash: hash(text), had_words, heard, speech });
     }
 
     /// Each hearing vouches for its words once.
-    pub(super) fn take(&self, text: &str) -> (Recognition, Fingerprint) {
+    pub(super) fn take(&self, text: &str) -> (Recognition, OutsideSpeech) {
         let (mut kept, wanted) = (self.0.lock(), hash(text));
         kept.retain(|own| own.sent.elapsed() < RETURN_WITHIN);
         match kept.iter().position(|own| own.hash == wanted).and_then(|at| kept.remove(at)) {
-            Some(Kept { had_words, heard, sound, .. }) => {
-                (Recognition { words: Ok(had_words.then(|| text.into())), ..heard }, sound)
+            Some(Kept { had_words, heard, speech, .. }) => {
+                (Recognition { words: Ok(had_words.then(|| text.into())), ..heard }, speech)
             }
-            None => (Recognition::relayed(text), Fingerprint::default()),
+            None => (Recognition::relayed(text), OutsideSpeech::default()),
         }
     }
 }
@@ -62,8 +62,8 @@ mod tests {
     #[test]
     fn what_stood_in_for_unclear_speech_never_becomes_its_words() {
         let transcripts = Transcripts::default();
-        transcripts.keep("…", Recognition::nothing(), Fingerprint::default());
-        transcripts.keep("Yes.", Recognition::relayed("Yes."), Fingerprint::default());
+        transcripts.keep("…", Recognition::nothing(), OutsideSpeech::default());
+        transcripts.keep("Yes.", Recognition::relayed("Yes."), OutsideSpeech::default());
         assert_eq!(["…", "Yes."].map(|text| transcripts.take(text).0.words), [Ok(None), Ok(Some("Yes.".into()))]);
     }
 
@@ -74,7 +74,7 @@ mod tests {
             transcripts.keep(
                 "Yes.",
                 Recognition { took: Duration::from_secs(1), ..Recognition::nothing() },
-                Fingerprint::default(),
+                OutsideSpeech::default(),
             )
         };
         let is_vouched = |text| !transcripts.take(text).0.took.is_zero();

@@ -115,8 +115,8 @@ class Bridge:
     async def take_schedule(self) -> dict[str, Any]:
         """The timers, and the delayed commands with their minutes. All are cancelled."""
         schedule = await self._ask("GET", "schedule")
-        for kind, waiting in schedule.items():
-            for own in waiting:
+        for kind in ("timers", "delayed"):
+            for own in schedule[kind]:
                 await self._ask("DELETE", f"schedule/{kind}/{own['id']}")
         timers = [((own["name"] or "").lower(), own["length_ms"]) for own in schedule["timers"]]
         delayed = [(own["description"], round((moment(own["due"]) - time.time()) / 60)) for own in schedule["delayed"]]
