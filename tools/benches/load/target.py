@@ -38,6 +38,8 @@ class Target:
             "VOICE_BRIDGE_SERVER__LISTEN": self._address,
             "VOICE_BRIDGE_ROOM__AREA": "Office",
             "VOICE_BRIDGE_WAKE__WORD": "alexa",
+            # Making them takes memory for the first minute, which would pass for a leak.
+            "VOICE_BRIDGE_SPEECH__READY_REPLIES": "0",
         }
 
     async def start(self, wanted: str = "/health") -> None:
