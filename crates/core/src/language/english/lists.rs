@@ -83,7 +83,7 @@ word_lists! {
     segment { subjects chores only keeping }
     sentence { joins denials editing_verbs checks_whether follow_ups give_me no_bare_question }
     several { make_sure states }
-    alarms { unwanted cues noun repeating pronouns plurals own indefinite all everywhere soonest latest frame names
+    alarms { idle_first_words after_stray_word unwanted cues noun repeating pronouns plurals own indefinite all everywhere soonest latest frame names
         not_clocks no_name before_place rooms bedrooms people before_name after_name before_music music aims set
         setting switched_on manner before_description of_sound not_loosely loosely kinds_of_day as_an_alarm with
         tell_me back_on resume another wake_words wake_me wake get_up up must rising having lie_in until list asking

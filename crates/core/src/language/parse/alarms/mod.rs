@@ -42,7 +42,26 @@ pub(crate) fn read(text: &str, all: &[Word], situation: &Situation) -> Option<Re
     let is_about_one = EN.alarms.cues.within(all) || last(situation).is_some();
     let actions = || Some(commands::read(text, all, situation)?.map(meaning));
     let of_a_command = || EN.repeats.cues.within(all).then(actions)?;
-    is_about_one.then(|| amid_others(text, all, situation)).flatten().or_else(of_a_command)
+    let found = || amid_others(text, all, situation).or_else(|| after_a_stray_word(text, all, situation));
+    is_about_one.then(found).flatten().or_else(of_a_command)
+}
+
+/// The end of the wake word may be heard as a word: "but wake me at 7". Only setting one is safe enough to take so.
+fn after_a_stray_word(text: &str, all: &[Word], situation: &Situation) -> Option<Read<Meaning>> {
+    let (first, rest) = all.split_at_checked(1)?;
+    let aside = &EN.aside;
+    let bearing = [&aside.denials, &aside.subjects, &aside.conditions, &aside.reporting, &aside.timings, &aside.verbs];
+    let bears_on_it = bearing.iter().any(|phrases| phrases.starts(all))
+        || is_question(all)
+        || is_order(all)
+        || first[0].number().is_some()
+        || situation.home.names.has_word(&first[0].stem());
+    let asks_for_one = EN.alarms.after_stray_word.starts(rest);
+    let meaning = (asks_for_one && (!bears_on_it || EN.alarms.idle_first_words.is(first)))
+        .then(|| amid_others(text, rest, situation))??
+        .ok()?;
+    let Meaning::Do { plan, .. } = &meaning else { return None };
+    plan.steps.iter().all(|step| matches!(step.action, Action::Alarm(AlarmAction::Set(_)))).then_some(Ok(meaning))
 }
 
 fn amid_others(text: &str, all: &[Word], situation: &Situation) -> Option<Read<Meaning>> {
