@@ -7,6 +7,7 @@ use serde_json::{Map, Value, json};
 
 use super::archive::{Files, MAX_FILE_BYTES};
 use crate::{
+    config::ADDRESSES,
     error::{Error, Result},
     files,
     store::Store,
@@ -21,8 +22,6 @@ const DEVICES: &str = "devices.json";
 const OF_ROOMS: [&str; 3] = ["volumes.json", DEVICES, "adjustments.json"];
 const PLAIN: [&str; 5] = [SETTINGS, TIME_ZONE, OF_ROOMS[0], OF_ROOMS[1], OF_ROOMS[2]];
 const SECRET: [&str; 1] = [API_TOKEN];
-/// The secrets among the console's settings, each with the address that it is sent to.
-const KEYS: [(&str, &str); 2] = [("home_assistant.token", "home_assistant.url"), ("claude.api_key", "claude.base_url")];
 /// Another machine's could leave this one deaf, or too short of memory to start.
 const OF_MACHINE: [&str; 3] = ["audio.input", "audio.output", "whisper.model"];
 
@@ -36,7 +35,7 @@ pub(super) fn gather(store: &Store, with_secrets: bool) -> Result<Files> {
     }
     if let Some(bytes) = gathered.get_mut(SETTINGS).filter(|_| !with_secrets) {
         let mut settings = object(bytes).unwrap_or_default();
-        settings.retain(|name, _| KEYS.iter().all(|(secret, address)| name != secret && name != address));
+        settings.retain(|name, _| ADDRESSES.iter().all(|(address, secret)| name != secret && name != address));
         *bytes = json!(settings).to_string().into_bytes();
     }
     Ok(gathered)
@@ -96,7 +95,7 @@ fn latest(store: &Store, name: &str) -> Result<PathBuf> {
 
 /// A secret that the backup lacks stays as it is here, and so does its address: it must never go to another.
 fn with_own_keys(mut saved: Map<String, Value>, mut own: Map<String, Value>) -> Vec<u8> {
-    for (secret, address) in KEYS {
+    for (address, secret) in ADDRESSES {
         if !saved.contains_key(secret) {
             saved.remove(address);
             saved.extend([secret, address].into_iter().filter_map(|name| own.remove_entry(name)));

@@ -29,7 +29,7 @@ pub(crate) use file::{read, read_secret};
 use layers::Layers;
 pub(crate) use portable::{without_folders, without_secrets};
 pub(crate) use saved::Changes;
-pub(crate) use settable::{Kind, Settable};
+pub(crate) use settable::{ADDRESSES, Kind, Settable};
 pub(crate) use sources::{Snapshot, Sources};
 
 #[derive(Debug, Default, Deserialize)]

@@ -44,7 +44,7 @@ const OF_ROOM: [(&str, Kind, &str); 8] = [
 const NO_TEXT: &str = r#""""#;
 
 /// Each address, with the secret that is sent to it.
-pub(super) const ADDRESSES: [(&str, &str); 2] =
+pub(crate) const ADDRESSES: [(&str, &str); 2] =
     [("home_assistant.url", "home_assistant.token"), ("claude.base_url", "claude.api_key")];
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]

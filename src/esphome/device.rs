@@ -73,10 +73,9 @@ impl Device {
 
     fn fault(&self) -> Option<String> {
         let events = &self.server.services.events;
-        let remote = events.remote_rooms().into_iter().filter(|room| room.name == self.room.name);
         let local = LOCAL_PARTS.iter().filter(|_| self.room.name == LOCAL_ROOM);
         let parts = local.chain(&SHARED_PARTS).filter_map(|part| events.fault(*part));
-        remote.flat_map(|room| room.faults).chain(parts).next().map(|fault| fault.what)
+        events.faults_in(&self.room.name).into_iter().chain(parts).next().map(|fault| fault.what)
     }
 
     pub(super) fn wake_words(&self) -> VoiceConfiguration {

@@ -9,7 +9,7 @@ use tokio::time::{Instant, sleep};
 use super::{Editor, Stage, blocking};
 use crate::{
     config::{self, Changes, Config},
-    device::audio::{Chime, Speaker},
+    device::audio::Speaker,
     error::{Error, Result},
     files, restart,
     room::Adjustments,
@@ -68,7 +68,7 @@ impl Editor {
                 self.microphone_opens().await?;
             }
             if changes.contains_key("audio.output") {
-                speaker.play(Chime::Wake.sound().times(0.0)).await?;
+                speaker.probe().await?;
             }
             let (sources, changes) = (self.sources.clone(), changes.clone());
             blocking(move || sources.save(&changes)).await

@@ -10,7 +10,7 @@ use tokio::{
 
 use super::{Announcement, Handle, LOCAL_ROOM, Ringing, RoomServices, announcement::Audience};
 use crate::{
-    device::audio::{Chime, Speaker},
+    device::audio::Speaker,
     home::AreaId,
     turn::{Event, Part},
 };
@@ -63,8 +63,8 @@ impl RoomServices {
     pub(crate) async fn probe_speaker(&self, speaker: Speaker) {
         let mut is_audible = false;
         loop {
-            if !is_audible || matches!(self.events.health().get(&Part::Speaker), Some(Some(_))) {
-                is_audible = speaker.play(Chime::Wake.sound().times(0.0)).await.is_ok();
+            if !is_audible || self.events.fault(Part::Speaker).is_some() {
+                is_audible = speaker.probe().await.is_ok();
             }
             self.events.roster.set_audible(LOCAL_ROOM, is_audible);
             sleep(PROBE_EVERY).await;
@@ -105,7 +105,7 @@ impl RoomServices {
 
     /// A room in the same area, or else the bridge's own. A bridge with no microphone is in a cupboard.
     fn stand_in(&self, area: Option<&AreaId>) -> Option<Handle> {
-        let shut_away = matches!(self.events.health().get(&Part::Microphone), Some(Some(_)));
+        let shut_away = self.events.fault(Part::Microphone).is_some();
         let home = self.assistant.hass().home();
         let audible = self.events.roster.audible(None, &home);
         self.rooms.all().into_iter().min_by_key(|room| {

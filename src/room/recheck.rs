@@ -6,7 +6,7 @@ use std::time::Duration;
 use tokio::time::sleep;
 
 use crate::{
-    device::audio::{Chime, Speaker},
+    device::audio::Speaker,
     hass::{Spoken, Voice},
     turn::{Events, Part},
 };
@@ -16,7 +16,7 @@ const SOONEST: Duration = Duration::from_secs(3);
 const LATEST: Duration = Duration::from_secs(60);
 
 pub(crate) async fn recheck_speaker(events: Events, speaker: Speaker) {
-    recheck(&events, Part::Speaker, || async { speaker.play(Chime::Wake.sound().times(0.0)).await.is_ok() }).await;
+    recheck(&events, Part::Speaker, || async { speaker.probe().await.is_ok() }).await;
 }
 
 pub(crate) async fn recheck_speech(events: Events, voice: Voice) {

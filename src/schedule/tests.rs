@@ -139,13 +139,7 @@ impl World {
             }
         }
         let takes = if call.entities.iter().any(|id| self.deaf.contains(id)) { 4 } else { 0 };
-        let called = StepOutcome::Called(CallOutcome {
-            call,
-            devices,
-            before: Vec::new(),
-            returned: None,
-            delivery: Default::default(),
-        });
+        let called = StepOutcome::Called(CallOutcome::new(call, devices));
         let tried = Tried::Ran(Outcome { steps: vec![called] }, String::new());
         self.running.push((self.now.uptime + Duration::from_secs(takes), job, tried));
     }
@@ -252,15 +246,7 @@ fn a_call_that_never_left_is_sent_again_whatever_it_is() {
     for (failure, again) in [(Failure::Offline, 1), (Failure::Error, 0), (Failure::Unavailable, 0)] {
         let (call, devices) =
             (job.plan.calls().next().unwrap().clone(), vec![("script.night".into(), Verdict::Failed(failure))]);
-        let outcome = Outcome {
-            steps: vec![StepOutcome::Called(CallOutcome {
-                call,
-                devices,
-                before: Vec::new(),
-                returned: None,
-                delivery: Default::default(),
-            })],
-        };
+        let outcome = Outcome { steps: vec![StepOutcome::Called(CallOutcome::new(call, devices))] };
         assert_eq!(
             Agenda::default().note(&job, &Tried::Ran(outcome, String::new()), &world.home, &world.now).len(),
             again

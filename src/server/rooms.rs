@@ -36,7 +36,7 @@ pub(super) fn describe(rooms: &Rooms, events: &Events) -> Value {
     let up = |room: &Handle| {
         let faults = match room.name == LOCAL_ROOM {
             true => [Part::Microphone, Part::Speaker].into_iter().filter_map(|part| events.fault(part)).collect(),
-            false => remote.iter().find(|own| own.name == room.name).map_or(Vec::new(), |own| own.faults.clone()),
+            false => events.faults_in(&room.name),
         };
         let levels = room.meter.levels();
         let (level, wake_score) = levels.unwrap_or_default();

@@ -44,6 +44,11 @@ impl Events {
         self.remote.lock().values().cloned().collect()
     }
 
+    /// What a node says of its own parts.
+    pub(crate) fn faults_in(&self, room: &str) -> Vec<Error> {
+        self.remote.lock().values().filter(|own| own.name == room).flat_map(|own| own.faults.clone()).collect()
+    }
+
     /// Changes what is known of a room, which may be nothing yet.
     pub(crate) fn report_room(&self, id: &str, change: impl FnOnce(&mut RemoteRoom)) {
         let mut rooms = self.remote.lock();

@@ -78,7 +78,7 @@ pub(super) fn data_folder(diagnostics: &Diagnostics) -> Result<Vec<Finding>> {
     let store = crate::store::Store::with(Ok(folder.clone()), diagnostics.config.history, events.clone());
     wait(store.spent(jiff::civil::Date::default()))?;
     // A damaged database opens too, as a fresh one.
-    if let Some(fault) = events.health().get(&Part::Storage).cloned().flatten() {
+    if let Some(fault) = events.fault(Part::Storage) {
         return Err(fault);
     }
     Ok(vec![match free_megabytes(&folder) {

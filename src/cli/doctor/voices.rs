@@ -32,7 +32,7 @@ pub(super) fn wake_word(diagnostics: &Diagnostics) -> Result<Vec<Finding>> {
     let whisper = (!diagnostics.is_node && !lacks(Kind::Whisper)).then_some(&diagnostics.config);
     let mut detector = Finder::new(wake::load(&diagnostics.config, &events)?, whisper);
     // If Porcupine could not start, the built-in engine listens for a word of its own.
-    let fault = events.health().get(&Part::WakeWord).cloned().flatten();
+    let fault = events.fault(Part::WakeWord);
     let name = detector.words.names().map(as_said).collect::<Vec<_>>().join("\" or \"");
     let mut findings = Vec::from_iter(fault.map(Finding::from));
     for path in &diagnostics.recordings {

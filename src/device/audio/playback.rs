@@ -20,7 +20,7 @@ use rtrb::{Consumer, Producer, RingBuffer};
 use tokio::sync::{oneshot, watch};
 
 use super::{
-    Parts, Settings, Sound,
+    Chime, Parts, Settings, Sound,
     device::{Choice, Role, SPEAKER_PERIOD, Wanted, with_sample_type},
     parts::{self, Next},
 };
@@ -93,6 +93,11 @@ impl Speaker {
             }
         })?;
         Ok(Self(queue))
+    }
+
+    /// Shows whether it works, by playing silence.
+    pub(crate) async fn probe(&self) -> Result<()> {
+        self.play(Chime::Wake.sound().times(0.0)).await
     }
 
     /// Returns when the last of the sound has left the speaker. Dropping the future stops the sound.

@@ -113,13 +113,7 @@ fn hoped_for(plan: &Plan, home: &Home) -> Option<Outcome> {
             let devices = call.entities.iter().flat_map(|id| home.devices(id));
             let devices =
                 devices.map(|id| Some((id.clone(), hoped_verdict(call, &id, home)?))).collect::<Option<_>>()?;
-            Some(StepOutcome::Called(CallOutcome {
-                call: call.clone(),
-                devices,
-                before: Vec::new(),
-                returned: None,
-                delivery: Default::default(),
-            }))
+            Some(StepOutcome::Called(CallOutcome::new(call.clone(), devices)))
         }
         Action::Query(query @ (Query::Read(_) | Query::Test { .. } | Query::Count(..) | Query::Time | Query::Date)) => {
             Some(StepOutcome::Answered(query.clone(), Answer::FromHome))

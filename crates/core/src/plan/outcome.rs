@@ -57,6 +57,13 @@ pub struct CallOutcome {
     pub delivery: Delivery,
 }
 
+impl CallOutcome {
+    /// With no earlier states, no result and nothing amiss in its delivery.
+    pub fn new(call: Call, devices: Vec<(EntityId, Verdict)>) -> Self {
+        Self { call, devices, before: Vec::new(), returned: None, delivery: Delivery::default() }
+    }
+}
+
 /// What became of a call itself, for its trace. No reply is made from this.
 #[derive(Debug, Clone, Default)]
 pub struct Delivery {

@@ -100,13 +100,7 @@ mod tests {
     fn ran(calls: &[(Call, Verdict)]) -> Outcome {
         let called = |(call, verdict): &(Call, Verdict)| {
             let devices = vec![(call.entities[0].clone(), verdict.clone())];
-            StepOutcome::Called(CallOutcome {
-                call: call.clone(),
-                devices,
-                before: Vec::new(),
-                returned: None,
-                delivery: Default::default(),
-            })
+            StepOutcome::Called(CallOutcome::new(call.clone(), devices))
         };
         Outcome { steps: calls.iter().map(called).collect() }
     }

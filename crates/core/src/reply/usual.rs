@@ -41,13 +41,7 @@ pub fn usual(home: &Home, wording: &Wording, near: &[AreaId], most: usize) -> Ve
     let (first, last) = elsewhere.split_at(elsewhere.len().min((most * 3 / 4).saturating_sub(here.len())));
     let called = |(call, verdict): &(Call, Verdict)| {
         let devices = call.entities.iter().map(|id| (id.clone(), verdict.clone())).collect();
-        StepOutcome::Called(CallOutcome {
-            call: call.clone(),
-            devices,
-            before: Vec::new(),
-            returned: None,
-            delivery: Default::default(),
-        })
+        StepOutcome::Called(CallOutcome::new(call.clone(), devices))
     };
     let timers = TIMER_MINUTES.into_iter().map(|minutes| {
         let length = Duration::from_secs(60 * minutes);

@@ -71,13 +71,7 @@ fn reply(steps: &[Step], home: &Home) -> String {
     let outcome = |step: &Step| match step.action.clone() {
         Action::Call(call) => {
             let devices = call.entities.iter().map(|id| (id.clone(), Verdict::Verified)).collect();
-            StepOutcome::Called(CallOutcome {
-                call,
-                devices,
-                before: Vec::new(),
-                returned: None,
-                delivery: Default::default(),
-            })
+            StepOutcome::Called(CallOutcome::new(call, devices))
         }
         Action::Query(query) => StepOutcome::Answered(query, Answer::FromHome),
         other => panic!("{other:?}"),
