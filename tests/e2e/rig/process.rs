@@ -59,6 +59,11 @@ impl Process {
         log.find(|line| line.contains(words)).unwrap_or_else(|| panic!("{words:?} was never logged"))
     }
 
+    /// Whether a line of standard error that has come by now has these words.
+    pub fn has_logged(&self, words: &str) -> bool {
+        self.stderr.try_iter().any(|line| line.contains(words))
+    }
+
     pub fn signal(&self, name: &str) {
         Self::run(Command::new("sh").args(["-c", &format!("kill -s {name} {}", self.child.id())]));
     }

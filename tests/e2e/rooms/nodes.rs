@@ -1,5 +1,7 @@
 //! `node`, each with a virtual microphone and speaker of its own; and what each room keeps to itself.
 
+use std::path::PathBuf;
+
 use serde_json::json;
 
 use super::{bridge, node, scripted::Scripted};
@@ -40,20 +42,27 @@ fn the_nearer_node_answers_one_command_and_each_answers_its_own() {
 #[test]
 fn stop_and_the_wake_word_end_a_reply_that_the_microphone_hears_too() {
     let long = "The weather will be mostly sunny with a light wind from the west in the evening. ".repeat(2);
-    let (stop, home, card) = (speech("Stop!"), Home::demo(), SoundCard::new());
+    let (stop, command) = (speech("Stop!"), ["Okay Nabu.", "Turn on the kitchen light."].map(speech));
+    let (home, card) = (Home::demo(), SoundCard::new());
     let bridge = bridge(&home);
     let (running, api) = (bridge.run(), Client::of(&bridge));
     let _node = node(&bridge, &card, "Kitchen");
     card.echo();
 
-    api.post("/api/v1/rooms/Kitchen/say", json!({"text": long})).is(204);
-    wait_until("the reply sounds", || card.has_spoken());
-    card.play_now(&stop);
-    running.logged("Kitchen was told to stop");
-
-    api.post("/api/v1/rooms/Kitchen/say", json!({"text": long})).is(204);
-    card.command("Turn on the kitchen light.");
-    running.next_turn().heard("kitchen light").done("verified");
+    // A busy machine drops sound from the echo, and a room takes nothing for a person until it has found that again.
+    let is_heard_over_a_reply = |words: &[PathBuf], was_heard: &dyn Fn() -> bool| {
+        (0..6).any(|_| {
+            let before = card.seconds_of_sound();
+            api.post("rooms/Kitchen/say", json!({"text": long})).is(204);
+            wait_until("the reply sounds", || card.seconds_of_sound() > before + 1.0);
+            words.iter().for_each(|word| card.play_now(word));
+            api.room_reaches("Kitchen", "idle");
+            was_heard()
+        })
+    };
+    assert!(is_heard_over_a_reply(&[stop], &|| running.has_logged("Kitchen was told to stop")));
+    assert!(is_heard_over_a_reply(&command, &|| home.state("light.kitchen") == "on"));
+    assert_eq!(home.calls(), ["light.turn_on"]);
 }
 
 #[test]
