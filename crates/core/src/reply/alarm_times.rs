@@ -38,6 +38,16 @@ pub fn repeat(repeat: Repeat) -> String {
         Repeat::Weeks { days: own, every: 2 } => say!("repeat.every_other", period = days(own)),
         Repeat::Weeks { days: own, every } => say!("repeat.weeks_on", count = every, days = days(own)),
         Repeat::Monthly(_) => say!("repeat.month"),
+        Repeat::MonthlyOn { nth, day } => {
+            let nth = match nth {
+                1 => say!("repeat.first"),
+                2 => say!("repeat.second"),
+                3 => say!("repeat.third"),
+                4 => say!("repeat.fourth"),
+                _ => say!("repeat.last"),
+            };
+            say!("repeat.month_on", nth, day = days(day))
+        }
         Repeat::Yearly => say!("repeat.year"),
     }
 }

@@ -23,7 +23,7 @@ word_lists! {
     politeness { openers closers thanks interjections endearments }
     common { articles and on_or_in list that and_or in_ the wait unless then less an coffee morning how out low
         still no cancel percent to on power light rather back whole room lower add by is know of off ones have been
-        check also time the_or_my at night half quarter midnight past weekend set music there please if_ not }
+        check also time the_or_my at night half quarter midnight past weekend set music there please if_ not but }
     noun { both no_names plurals in_names own rooms lights common numbered }
     announce { towards everywhere verbs message_links addressed_verbs to_someone say tell let_ ask asking call and_say
         directions for_or_to occasions come replies courtesies send a_message get to_come other_media movements everyone floors sender }
@@ -53,7 +53,7 @@ word_lists! {
     sums { starts endings plurals decimal hesitations one point fraction_bar of_a that counted tip share table }
     measures { asks how_many weighing gas fan no_fan american british within_amount frame }
     dates { starts endings days_until weeks_until which_day only_of_feasts until links yesterday weekend ago this_month
-        this_year next_year the_time }
+        this_year next_year the_time past }
     spell { starts spell spelled the_word after_word }
     chance { frame purposes one throws again coin dice sided pair number picks range }
     weather { names frame only_a_time not_about_it subjects future what_it_is_like outside inside measures clothes
@@ -69,7 +69,7 @@ word_lists! {
         not_needed tick tick_off delete take note jot down also_made about_other_things after_item lacking used_up
         before_lacked_item no_item no_goods for_whom odd_goods uncounted second_halves task_verbs goods
         before_asked_list after_asked_list asked_links before_asked_item after_asked_item asks_for_all asking
-        needing to_buy to_do whether_needed }
+        needing to_buy to_do whether_needed flavoured }
     media { play hear before_hear shuffle requests transport any_music no_titles not_named before_title before_music before_class
         after_class padding from_a_work no_artists bare_places before_no_place everywhere here except genres moods
         radio speakers stations worn games games_start links rooms conditions purposes afterwords services shuffled repeated
@@ -79,7 +79,7 @@ word_lists! {
     paraphrase { ways }
     pause { dangling need_a_particle particles adding taking_back doubting qualifying new_sentence }
     question { one_of_any openers starts wishes tags idle forgetting compares_warmth any either_state or_not whether
-        afterthoughts not_about_state or_orders participles }
+        afterthoughts not_about_state or_orders participles about_no_state }
     segment { subjects chores only keeping }
     sentence { joins denials editing_verbs checks_whether follow_ups give_me no_bare_question }
     several { make_sure states }
@@ -92,10 +92,11 @@ word_lists! {
         not_yet hush awake before_answer first second third last one the_one cuts before_no_cut remarks has limits
         may_end_words schedule no_longer from_now_on in_a_calendar }
     days { today after_tomorrow this next next_week one couple minute hour day week fortnight month counted_from
-        months ordinals thirtieth ordinal_endings am pm after_hour before_hour past_hour zero }
+        months ordinals thirtieth ordinal_endings am pm after_hour before_hour past_hour zero the_day before after
+        last of_the_month }
     reminders { noun one before_noun remind_me remind loose_verbs make_sure idle links statement_links questions
         events before_words closers no_words reasons binding no_first_time unread_repeats other_requests
-        evening_things morning_things small_words asks dont_remind heard }
+        evening_things morning_things small_words asks dont_remind heard unread_times }
     repeats { cues every other daily mornings evenings nightly hourly weekly fortnightly month_ends monthly yearly
         before_days between_days through weekdays weekends weeknights school_nights }
     when { at for_ roughly before_day within after_delay from_now until yesterday christmas christmas_eve new_year

@@ -75,6 +75,9 @@ fn delay<'w>(words: &'w [Word], situation: &Situation) -> Option<(Duration, &'w 
 
 /// `words` follow the address. A time is the message's own unless it comes before it.
 fn message(text: &str, to: Addressee, words: &[Word], situation: &Situation) -> Read<Message> {
+    if EN.media.except.starts(words) && to != Addressee::Sender {
+        return Err(Rejection::Because("I can't leave anyone out. Name the rooms that should hear it."));
+    }
     let leads_to_it = |rest: &[Word]| {
         rest.is_empty() || EN.announce.message_links.starts(rest) || pause_before(text, words, words.len() - rest.len())
     };
@@ -185,8 +188,15 @@ fn summons(text: &str, words: &[Word], situation: &Situation) -> Option<Read<Mes
     (is_called && to != Addressee::Sender).then_some(Ok(Message { to, text, delay: None }))
 }
 
-/// The longest address with which `words` start, and what follows it.
+/// The address with which `words` start, and what follows it. "Jack, no, Emma to come down" is for Emma.
 fn address<'w>(text: &str, words: &'w [Word], situation: &Situation) -> Option<(Addressee, &'w [Word])> {
+    let (to, rest) = longest_address(text, words, situation)?;
+    let meant = Some(EN.tag.corrections.strip_all(rest)).filter(|meant| meant.len() < rest.len());
+    let corrected = meant.and_then(|meant| longest_address(text, meant, situation));
+    corrected.filter(|(_, message)| EN.announce.message_links.starts(message)).or(Some((to, rest)))
+}
+
+fn longest_address<'w>(text: &str, words: &'w [Word], situation: &Situation) -> Option<(Addressee, &'w [Word])> {
     (1..=words.len().min(LONGEST_ADDRESS)).rev().find_map(|length| {
         let (name, rest) = words.split_at(length);
         let to = addressee::read(text, name, situation)?;

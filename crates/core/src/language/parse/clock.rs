@@ -20,10 +20,9 @@ pub(super) fn clock<'a>(
     before: &[Word],
     now: &ZonedDateTime,
 ) -> Option<(Duration, Option<f64>, &'a [Word])> {
-    let (hour, minute, marked, rest) = hour_and_minute(words)?;
-    if matches!(english::senses(rest).next(), Some((Tag::Unit(_), _))) {
-        return None;
-    }
+    // "At 5 to 10 percent" is at five.
+    let mut forms = around_an_hour(words).into_iter().chain(hour_and_minute(words));
+    let (hour, minute, marked, rest) = forms.find(|(.., rest)| !starts_with_a_unit(rest))?;
     let extras = [&EN.time.morning, &EN.time.evening, &EN.time.after_clock];
     let mut end = rest;
     while let Some(after) = extras.iter().find_map(|phrases| phrases.strip(end)).or_else(|| weekday(end)) {
@@ -71,8 +70,7 @@ pub(super) fn clock<'a>(
 pub(crate) fn time_of_day(words: &[Word]) -> Option<(TimeOfDay, &[Word])> {
     let (hour, minute, is_marked, rest) =
         around_an_hour(words).or_else(|| in_hundreds(words)).or_else(|| hour_and_minute(words))?;
-    let counts_something = matches!(english::senses(rest).next(), Some((Tag::Unit(_), _)))
-        || (!is_marked && super::time::duration(words).is_some());
+    let counts_something = starts_with_a_unit(rest) || (!is_marked && super::time::duration(words).is_some());
     if counts_something || !(0..24).contains(&hour) || !(0..60).contains(&minute) {
         return None;
     }
@@ -92,6 +90,10 @@ pub(crate) fn time_of_day(words: &[Word]) -> Option<(TimeOfDay, &[Word])> {
     let end = EN.common.midnight.strip(end).or(EN.time.noon.strip(end)).filter(|_| hour == 12).unwrap_or(end);
     let is_marked = is_marked || end.len() < rest.len();
     Some((TimeOfDay { hour: exact.unwrap_or(hour), minute, is_exact: exact.is_some(), is_marked }, end))
+}
+
+fn starts_with_a_unit(words: &[Word]) -> bool {
+    matches!(english::senses(words).next(), Some((Tag::Unit(_), _)))
 }
 
 /// "Ten to seven", "a quarter after six" and "20 minutes past noon".

@@ -1,7 +1,7 @@
 //! A day of the calendar, as people say it. What is said without a year or a month is the next such day.
 
 use jiff::{
-    ToSpan, ZonedDateTime,
+    Span, ToSpan, ZonedDateTime,
     civil::{Date, Weekday},
 };
 
@@ -11,8 +11,50 @@ use crate::{home::words::Word, language::english::EN};
 pub(crate) fn date<'w>(words: &'w [Word], now: &ZonedDateTime) -> Option<(Date, &'w [Word])> {
     let (words, today) = (EN.common.on.strip(words).unwrap_or(words), now.date());
     counted(words, today)
-        .or_else(|| in_a_month(weekday(words).map_or(words, |(_, rest)| rest), today))
+        .or_else(|| beside_a_day(words, today))
+        .or_else(|| in_a_month(after_weekday(words), today))
         .or_else(|| named(words, today))
+}
+
+/// The first day and the last of "Friday to Monday", and what follows. A month that is said once is that of both.
+pub(crate) fn range<'w>(words: &'w [Word], now: &ZonedDateTime) -> Option<(Date, Date, &'w [Word])> {
+    let link = |words| EN.calendar.range_links.strip(words);
+    let has_a_month =
+        |words: &[Word], rest: &[Word]| (0..words.len() - rest.len()).any(|at| month(&words[at..]).is_some());
+    let month_last = || {
+        let said = EN.common.the.strip_all(after_weekday(EN.common.on.strip_all(words)));
+        let (day, rest) = ordinal(said).or_else(|| cardinal(said))?;
+        let end = after_weekday(link(rest)?);
+        let (last, rest) = in_a_month(end, now.date()).filter(|(_, rest)| has_a_month(end, rest))?;
+        let month = if day <= last.day() { last } else { last.checked_sub(1.month()).ok()? };
+        Some((Date::new(month.year(), month.month(), day).ok()?, last, rest))
+    };
+    month_last().or_else(|| {
+        let (first, rest) = date(words, now)?;
+        let end = link(rest)?;
+        // In "March 3 until 5", the five is an hour.
+        let bare = || {
+            let (day, after) =
+                cardinal(end).filter(|(day, _)| *day > first.day().max(12) && has_a_month(words, rest))?;
+            Some((Date::new(first.year(), first.month(), day).ok()?, after))
+        };
+        let (last, rest) = in_a_month(after_weekday(end), first).or_else(|| date(end, now)).or_else(bare)?;
+        // The Monday of "Friday to Monday" is the one after that Friday.
+        Some((first, if last < first { last.saturating_add(1.week()) } else { last }, rest))
+    })
+}
+
+fn after_weekday(words: &[Word]) -> &[Word] {
+    weekday(words).map_or(words, |(_, rest)| rest)
+}
+
+/// "The day before the 10th" and "two weeks after Friday".
+fn beside_a_day(words: &[Word], today: Date) -> Option<(Date, &[Word])> {
+    let (length, rest) = EN.days.the_day.strip(words).map(|rest| (1.day(), rest)).or_else(|| length(words))?;
+    let (length, day) =
+        EN.days.before.strip(rest).map(|day| (-length, day)).or_else(|| Some((length, EN.days.after.strip(rest)?)))?;
+    let (day, rest) = in_a_month(after_weekday(day), today).or_else(|| named(day, today))?;
+    Some((day.checked_add(length).ok()?, rest))
 }
 
 /// "Friday", or "Friday's", and what follows it.
@@ -56,8 +98,19 @@ fn named(words: &[Word], today: Date) -> Option<(Date, &[Word])> {
 /// "In 3 days", "two weeks from today" and "a week on Friday".
 fn counted(words: &[Word], today: Date) -> Option<(Date, &[Word])> {
     let within = EN.common.in_.strip(words);
-    let (first, rest) = within.unwrap_or(words).split_first()?;
-    let (count, rest) = match EN.days.couple.strip(within.unwrap_or(words)) {
+    let (length, rest) = length(within.unwrap_or(words))?;
+    let (from, rest) = match named(EN.days.counted_from.strip_all(rest), today) {
+        Some(from) => from,
+        None if within.is_some() => (today, EN.time.after_delay.strip_all(rest)),
+        None => (today, EN.time.hence.strip(rest)?),
+    };
+    Some((from.checked_add(length).ok()?, rest))
+}
+
+/// "3 days", "a fortnight" and "a couple of months".
+pub(crate) fn length(words: &[Word]) -> Option<(Span, &[Word])> {
+    let (first, rest) = words.split_first()?;
+    let (count, rest) = match EN.days.couple.strip(words) {
         Some(rest) => (2, rest),
         None if EN.days.one.has(&first.text) => (1, rest),
         None => (first.text.parse::<i16>().ok().filter(|count| (1..1000).contains(count))?, rest),
@@ -68,13 +121,7 @@ fn counted(words: &[Word], today: Date) -> Option<(Date, &[Word])> {
         (&EN.days.fortnight, (2 * count).weeks()),
         (&EN.days.month, count.months()),
     ];
-    let (length, rest) = units.into_iter().find_map(|(names, length)| Some((length, names.strip(rest)?)))?;
-    let (from, rest) = match named(EN.days.counted_from.strip_all(rest), today) {
-        Some(from) => from,
-        None if within.is_some() => (today, EN.time.after_delay.strip_all(rest)),
-        None => (today, EN.time.hence.strip(rest)?),
-    };
-    Some((from.checked_add(length).ok()?, rest))
+    units.into_iter().find_map(|(names, length)| Some((length, names.strip(rest)?)))
 }
 
 /// "The 14th", "the 14th of March" and "March 14, 2027".
@@ -107,7 +154,7 @@ fn in_a_month(words: &[Word], today: Date) -> Option<(Date, &[Word])> {
     Some((dates.find(|&date| date >= today)?, rest))
 }
 
-fn month(words: &[Word]) -> Option<(i8, &[Word])> {
+pub(crate) fn month(words: &[Word]) -> Option<(i8, &[Word])> {
     let (word, rest) = words.split_first()?;
     Some((EN.days.months.iter().position(|month| month == word.text)? as i8 + 1, rest))
 }
@@ -149,7 +196,7 @@ mod tests {
         check("the day after tomorrow|on Sunday|in 2 days|in a couple of days|two days from now", "2026-03-08");
         check("next Friday|in a week|a week today|Friday next week|Friday the 13th|13 March", "2026-03-13");
         check("a week on Saturday|next Saturday|March the fourteenth|the 14th of March 2026", "2026-03-14");
-        check("the twenty-first|on the 21st", "2026-03-21");
+        check("the twenty-first|on the 21st|the day before the 22nd|a week after March 14", "2026-03-21");
         check("the 3rd|April third|in 4 weeks", "2026-04-03");
         check("February 29th", "2028-02-29");
         check("the 31st of April|the 40th|14|third|Fridays|a week", "");

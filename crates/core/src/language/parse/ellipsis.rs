@@ -102,10 +102,13 @@ fn ask(text: &str, question: &[Word], situation: &Situation) -> Option<Meaning> 
 }
 
 fn on_another_day(earlier: &[Word], new: &[Word], situation: &Situation) -> Option<Vec<Word>> {
+    let (before, question) = When::take(earlier, situation.now);
+    let is_an_hour = before.start.is_some() && matches!(new, [number] if number.number().is_some());
+    let with_at = [&EN.common.at.words(), new].concat();
+    let new = if is_an_hour { &with_at } else { new };
     let (when, left) = When::take(new, situation.now);
     let part = Some(EN.common.the.strip_all(&left)).filter(|word| word.len() == 1 && Part::within(word).is_some());
     let is_a_time = (when.is_said() && left.is_empty()) || part.is_some() || EN.conversation.other_times.is(new);
-    let (before, question) = When::take(earlier, situation.now);
     let question = EN.conversation.other_times.remove_from(&question);
     // "Tomorrow morning", and then "what about the afternoon?"
     let keeps_its_day =

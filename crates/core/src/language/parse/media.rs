@@ -121,6 +121,19 @@ pub(super) fn request(text: &str, title: &[Word], manner: &Manner, situation: &S
     if EN.media.queued.strip_end(title).is_some() && !is_capitalised(text, title.last()?) {
         return Some(Err(Rejection::Because("I can't add to the queue, but I can play it now.")));
     }
+    let is_spoken_plainly = |before: &[Word]| !is_capitalised(text, &title[before.len()]);
+    // "Nothing but the Beat" leaves nothing out.
+    let leaves_out = |(before, after): (&[Word], &[Word])| {
+        is_spoken_plainly(before)
+            && (EN.media.any_music.is(before) || !EN.common.but.is(&title[before.len()..title.len() - after.len()]))
+    };
+    if EN.media.except.splits(title).any(leaves_out) {
+        return Some(Err(Rejection::Because("I can't leave music out. Say what you do want to hear.")));
+    }
+    let ends_in_a_place = |(first, _): (&[Word], _)| !media_place::split(text, first, situation).1.is_empty();
+    if !manner.place.is_empty() && EN.common.and.splits(title).any(ends_in_a_place) {
+        return Some(Err(Rejection::Because("Ask for each room's music by itself.")));
+    }
     Some(media_place::for_music(manner.place, situation).map(|players| {
         let on_all = |name: &str| Call { entities: ids(&players), ..Call::on(&players[0].id, name) };
         let start = if is_any_music { on_all("media_play") } else { search(text, title, on_all("search_media")) };

@@ -248,7 +248,7 @@ fn in_home_units(number: f64, unit: Option<Tag>, situation: &Situation) -> f64 {
 }
 
 pub(crate) fn read(words: &[Word], situation: &Situation) -> Read<(Query, Focus)> {
-    if EN.conversation.how_to.starts(words) {
+    if EN.conversation.how_to.starts(words) || EN.question.about_no_state.starts(words) {
         return Err(Rejection::NotUnderstood);
     }
     let words = EN.question.or_not.strip_end(words).unwrap_or(words);

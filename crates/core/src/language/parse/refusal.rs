@@ -25,6 +25,10 @@ pub(crate) fn explain(rejection: Rejection, words: &[Word], situation: &Situatio
         return rejection;
     }
     let words = trim(words);
+    let is_by_the_sun = |(_, rest): (_, &[Word])| TABLES.sun.values().any(|names| names.starts(rest));
+    if is_vague && EN.common.at.splits(words).any(is_by_the_sun) && situation.home.entity(&"sun.sun".into()).is_none() {
+        return Rejection::Because("Home Assistant's Sun integration is not set up, so I don't know when that is.");
+    }
     let starts = TABLES.beyond.iter().find(|(phrases, _)| phrases.starts(words));
     let lacks_the_list = matches!(rejection, Rejection::UnknownName { .. }) && EN.common.list.within(words);
     let is_vague = is_vague && !lacks_the_list;

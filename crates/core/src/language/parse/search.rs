@@ -189,7 +189,8 @@ pub(super) fn only_reads(plan: &Plan) -> bool {
 
 fn is_asked(text: &str, words: &[Word]) -> bool {
     // The "can" of "can you" is no can light.
-    matches!(sentence::trim(words), asked @ [_, _, ..] if sentence::is_question(asked)) || text.contains('?')
+    let words = sentence::trim(words);
+    (sentence::is_question(words) || text.contains('?')) && !(words.len() == 1 && sentence::is_question(words))
 }
 
 fn is_usable(reading: &Reading) -> bool {

@@ -82,10 +82,13 @@ pub(crate) fn read(text: &str, words: &[Word], situation: &Situation) -> Option<
         let slots = templates.fit(&[words], &suits)?;
         Some((chosen(&slots)?, slots))
     };
-    let length = |choice: &TimerChoice, slots: &Slots| amount(slots.any(&["{amount}", "{more}"])?, choice.length);
     let by = |templates, make: fn(TimerChoice, Duration) -> TimerAction| {
         let (choice, slots) = fit(templates)?;
-        length(&choice, &slots).map(|length| make(choice, length))
+        amount(slots.any(&["{amount}", "{more}"])?, choice.length).map(|length| make(choice, length))
+    };
+    let resized = |templates| {
+        let (choice, slots) = fit(templates)?;
+        new_length(slots.get("{amount}")?, choice.length).map(|length| TimerAction::Resize(choice, length))
     };
     let plain = |templates, make: fn(TimerChoice) -> TimerAction| fit(templates).map(|(choice, _)| make(choice));
     let is_correction = || EN.tag.corrections.within(&words::split(text));
@@ -106,11 +109,11 @@ pub(crate) fn read(text: &str, words: &[Word], situation: &Situation) -> Option<
         .or_else(|| plain(&SAID.start_again, TimerAction::StartAgain))
         .or_else(|| {
             let (choice, slots) = fit(&SAID.restart)?;
-            let length = length(&choice, &slots);
+            let length = slots.get("{amount}").and_then(|said| new_length(said, choice.length));
             Some(TimerAction::Restart(choice, length))
         })
-        .or_else(|| by(&SAID.resize, TimerAction::Resize))
-        .or_else(|| by(&SAID.corrects, TimerAction::Resize).filter(|_| is_correction()))
+        .or_else(|| resized(&SAID.resize))
+        .or_else(|| resized(&SAID.corrects).filter(|_| is_correction()))
         .or_else(|| {
             let (choice, slots) = fit(&SAID.rename)?;
             Some(TimerAction::Rename(choice, timers::name(text, slots.get("{name}")?)??))
@@ -201,6 +204,15 @@ fn shows_time_left(words: &[Word], situation: &Situation) -> bool {
             || EN.timers.status.iter().any(|word| sensor.has_word(word))
     };
     words.iter().any(|word| situation.home.named_with(&word.stem()).any(counts))
+}
+
+/// For a timer of whole hours, a bare number is in hours if that is nearer to what it was: 3 for 2 hours, but not 90.
+fn new_length(words: &[Word], old: Option<Duration>) -> Option<Duration> {
+    let length = amount(words, old)?;
+    let has_no_unit = timers::lengths(words).0.is_empty();
+    let in_hours = old.filter(|old| has_no_unit && old.as_secs() >= 3600 && old.as_secs() % 3600 == 0);
+    let is_nearer = |old: Duration| (60 * length).div_duration_f64(old) < old.div_duration_f64(length);
+    Some(if in_hours.is_some_and(is_nearer) { 60 * length } else { length })
 }
 
 /// "Another five", "2 minutes longer". A bare number is in the unit of the timer that it changes, or else in minutes.

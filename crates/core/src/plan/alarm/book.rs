@@ -194,7 +194,15 @@ impl AlarmBook {
             _ => {}
         }
         if !ends {
-            return self.retime(action, before, &days, asking);
+            return self.retime(action, choice, before, asking);
+        }
+        // "Don't wake me on Fridays" leaves the other days.
+        let other_days = |alarm: &Alarm| {
+            let recurrence = Some(alarm.recurrence.as_ref()?.without_weekdays(choice.when.repeat?)?);
+            Some(Alarm { recurrence, ..alarm.clone() })
+        };
+        if let after @ [_, ..] = &Vec::from_iter(before.iter().filter_map(other_days))[..] {
+            return changed(Deed::Moved, before, after.to_vec());
         }
         let skips = matches!(action, AlarmAction::Skip(_));
         let left = |alarm: &Alarm| {

@@ -70,9 +70,11 @@ impl AlarmChoice {
             DayPart::Night => !(5..17).contains(&at.hour()),
         });
         let is_repeat = match (self.when.repeat, alarm.repeat()) {
-            (None, _) | (Some(Repeat::Days(1)), Some(_)) => true,
+            (None, _)
+            | (Some(Repeat::Days(1)), Some(_))
+            | (Some(Repeat::Weeks { every: 1, .. }), Some(Repeat::Days(1))) => true,
             (Some(Repeat::Weeks { days: said, .. }), Some(Repeat::Weeks { days, .. })) => said & !days == 0,
-            (Some(Repeat::Monthly(0)), Some(Repeat::Monthly(_))) => true,
+            (Some(Repeat::Monthly(0)), Some(Repeat::Monthly(_) | Repeat::MonthlyOn { .. })) => true,
             (said, own) => said == own,
         };
         let falls_on = |&day: &Date| {

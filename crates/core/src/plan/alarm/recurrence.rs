@@ -26,6 +26,11 @@ pub enum Repeat {
     },
     /// On this day, or on the last of a shorter month. With zero, it is the first time's.
     Monthly(i8),
+    /// On the `nth` such weekday of each month, of which -1 is the last. `day` is that weekday's bit.
+    MonthlyOn {
+        nth: i8,
+        day: u8,
+    },
     Yearly,
 }
 
@@ -77,6 +82,10 @@ impl Repeat {
                 days & Self::bit(day.weekday()) != 0 && weeks % i32::from(every.max(1)) == 0
             }
             Self::Monthly(wanted) => is_day(wanted),
+            Self::MonthlyOn { nth, day: wanted } => {
+                wanted == Self::bit(day.weekday())
+                    && day.nth_weekday_of_month(nth, day.weekday()).is_ok_and(|own| own == day)
+            }
             Self::Yearly => day.month() == first.month() && is_day(first.day()),
         }
     }
@@ -124,6 +133,20 @@ impl Recurrence {
         self.skipped.extend(days.iter().copied().map(Text));
         self.skipped.drain(..self.skipped.len().saturating_sub(MOST_SKIPPED));
         if days.contains(&next) { self.advanced() } else { Some(self) }
+    }
+
+    /// What is left if `some` are only some of its days of the week.
+    pub(super) fn without_weekdays(&self, some: Repeat) -> Option<Self> {
+        let (days, every) = match self.repeat? {
+            Repeat::Days(1) => (Repeat::WEEKDAYS | Repeat::WEEKEND, 1),
+            Repeat::Weeks { days, every } => (days, every),
+            _ => return None,
+        };
+        let Repeat::Weeks { days: some, .. } = some else { return None };
+        let is_a_part = some != 0 && some != days && some & !days == 0;
+        let left =
+            is_a_part.then(|| Self { repeat: Some(Repeat::Weeks { days: days & !some, every }), ..self.clone() })?;
+        if left.falls_on(left.next().date()) { Some(left) } else { left.advanced() }
     }
 
     /// The days that are skipped stay so when the time of day changes.

@@ -2,34 +2,27 @@
 
 use std::time::Duration;
 
-use jiff::{
-    SignedDuration, ToSpan,
-    civil::{Date, Time},
-};
+use jiff::{SignedDuration, ToSpan, civil::Time};
 
 use super::{
-    Alarm, AlarmAction, AlarmBook, AlarmResult, Asking, Deed, Lack, Lean, Recurrence, Repeat, Ring, TimeOfDay, When,
+    Alarm, AlarmAction, AlarmBook, AlarmChoice, AlarmResult, Asking, Deed, Lack, Lean, Recurrence, Repeat, Ring,
+    TimeOfDay, When,
     book::{changed, times},
 };
 
 impl AlarmBook {
-    /// One that repeats, and is changed for one day, skips that day and gets a stand-in.
+    /// One that repeats, and is changed for only some of its days, leaves those to a new one.
     pub(super) fn retime(
         &mut self,
         action: &AlarmAction,
+        choice: &AlarmChoice,
         before: Vec<Alarm>,
-        days: &[Date],
         asking: &Asking,
     ) -> AlarmResult {
         let (mut after, touched) = (Vec::new(), self.next_touch());
         for alarm in &before {
             let (mut old, lean) = as_said(alarm, asking);
-            let said_day =
-                if let AlarmAction::Move(_, new) = action { new.date.filter(|_| new.repeat.is_none()) } else { None };
-            let one_day = days.first().copied().or(said_day).filter(|_| alarm.repeat().is_some());
-            if one_day.is_some() {
-                old = When { date: one_day, repeat: None, last: None, ..old };
-            }
+            let apart = alarm.recurrence.as_ref().and_then(|times| set_apart(times, action, choice, &mut old));
             let new = match action {
                 AlarmAction::Move(_, new) if *new == When::default() => Err(Lack::Time),
                 AlarmAction::Move(_, new) => Ok(moved(&old, new)),
@@ -41,12 +34,12 @@ impl AlarmBook {
                 Ok(times) => times,
                 Err(lack) => return AlarmResult::Asks(action.clone(), lack),
             };
-            match (one_day, alarm.recurrence.clone()) {
+            match (apart, alarm.recurrence.clone()) {
                 (Some(_), _) if self.is_full(alarm.kind()) => return AlarmResult::Full(alarm.kind()),
-                (Some(day), Some(times)) => {
+                (Some(left), _) => {
                     self.last_id += 1;
                     after.push(Alarm { id: self.last_id, recurrence, ring, touched, ..alarm.clone() });
-                    after.push(Alarm { recurrence: times.without(&[day]), ..alarm.clone() });
+                    after.push(Alarm { recurrence: left, ..alarm.clone() });
                 }
                 (_, old) => {
                     let recurrence = match (recurrence, old) {
@@ -61,6 +54,26 @@ impl AlarmBook {
         }
         changed(Deed::Moved, before, after)
     }
+}
+
+/// If only some of its days are to change, narrows `old` to those, and gives the times that are left.
+fn set_apart(
+    times: &Recurrence,
+    action: &AlarmAction,
+    choice: &AlarmChoice,
+    old: &mut When,
+) -> Option<Option<Recurrence>> {
+    times.repeat?;
+    let new = if let AlarmAction::Move(_, new) = action { new } else { &When::default() };
+    if let Some(day) = choice.days().first().copied().or(new.date.filter(|_| new.repeat.is_none())) {
+        (old.date, old.repeat, old.last) = (Some(day), None, None);
+        return Some(times.clone().without(&[day]));
+    }
+    // With no time, "make it Fridays" says which days it is to have.
+    let some = choice.when.repeat.or(new.repeat.filter(|_| new.time.is_some()))?;
+    let left = times.without_weekdays(some)?;
+    old.repeat = Some(some);
+    Some(Some(left))
 }
 
 /// What would set it as it is, and how to read a new hour for it.

@@ -13,7 +13,7 @@ use crate::{
         english::{EN, Phrases},
         parse::{sentence::is_question, time},
     },
-    plan::{AlarmAction, AlarmChoice, AlarmKind, When},
+    plan::{AlarmAction, AlarmChoice, AlarmKind, Draft, Lean, Purpose, When},
 };
 
 /// A sentence, less the times that stood before its verb.
@@ -148,6 +148,11 @@ impl Said<'_> {
                 (false, false) => return None,
             };
         let rest = EN.alarms.later.remove_from(&EN.alarms.earlier.remove_from(&rest));
+        // "Another one ten minutes later" is a new alarm, whose time is asked.
+        if EN.alarms.another.within(&rest) && last(self.situation).is_some_and(|last| last.kind == AlarmKind::Clock) {
+            let purpose = Purpose::Wake { name: None, music: None };
+            return Some(AlarmAction::Set(Draft { purpose, when: When::default(), lean: Lean::Waking, area: None }));
+        }
         let verb =
             [&EN.alarms.put_off, &EN.alarms.change, &EN.alarms.set].into_iter().find_map(|verbs| verbs.strip(&rest));
         let choice = match EN.alarms.wake_me.strip(&rest) {
@@ -191,6 +196,13 @@ impl Said<'_> {
     /// "No, half past" and "what about Saturday?", of the alarm that the last turn was about.
     pub(super) fn follow_up(&self, words: &[Word], is_a_correction: bool) -> Option<AlarmAction> {
         let last = last(self.situation)?;
+        let days = |words| Times::default().with(words, Hours::AfterAt, self.situation)?.only();
+        // "But not on Fridays"
+        if let Some(when) = EN.when.except.strip(words).and_then(days).filter(|when| !when.has_a_time() && last.latest)
+        {
+            let is_a_day = when.date.is_some() || when.repeat.is_some();
+            return is_a_day.then(|| AlarmAction::Cancel(AlarmChoice { when, ..last.clone() }));
+        }
         let asked = EN.sentence.follow_ups.strip(words);
         let said = EN.alarms.after_name.strip_all_from_end(asked.unwrap_or(words));
         let instead = EN.alarms.instead.remove_from(said);

@@ -16,6 +16,7 @@ use super::{
     follow_up::Gist,
     search::{only_reads, strictly},
     sentence::{is_question, opened, pause_before, trim},
+    timer_talk,
 };
 use crate::{
     home::words::Word,
@@ -23,7 +24,7 @@ use crate::{
         Control, Focus, Meaning, Read, Situation,
         english::{self, EN},
     },
-    plan::{Action, AlarmAction, AlarmChoice, AlarmKind, Draft, Plan, Purpose, Rejection, Step, When},
+    plan::{Action, AlarmAction, AlarmChoice, AlarmKind, Draft, Plan, Purpose, Rejection, Step, TimerAction, When},
 };
 pub use answers::{RingAnswer, answer_about_alarms, answer_to_ringing};
 use manage::Said;
@@ -113,8 +114,17 @@ fn amid_others(text: &str, all: &[Word], situation: &Situation) -> Option<Read<M
     for (remark, _) in [(before, &first), (after, &then)].into_iter().filter(|(_, steps)| steps.is_empty()) {
         actions.iter_mut().for_each(|action| take_day(action, remark, situation));
     }
+    let mistaken = Vec::from_iter(mistaken_timer(&actions, all, situation));
     let Meaning::Do { plan, focus, reply } = meaning(in_the_small_hours(actions, all, situation)) else { return None };
-    Some(Ok(Meaning::Do { plan: Plan { steps: [first, plan.steps, then].concat() }, focus, reply }))
+    Some(Ok(Meaning::Do { plan: Plan { steps: [mistaken, first, plan.steps, then].concat() }, focus, reply }))
+}
+
+/// "No, I meant an alarm" takes back the timer that was just set.
+fn mistaken_timer(actions: &[AlarmAction], all: &[Word], situation: &Situation) -> Option<Step> {
+    let timer = timer_talk::last(situation).filter(|_| situation.focus[0].question.is_none())?;
+    let corrections = &all[..all.len() - EN.when.corrections.strip_all(opened(all)).len()];
+    (matches!(actions, [AlarmAction::Set(_)]) && EN.control.trailing_corrections.within(corrections))
+        .then(|| Action::Timer(TimerAction::Cancel(timer.clone())).into())
 }
 
 /// One request, with nothing beside it but politeness.
@@ -222,8 +232,12 @@ fn beside(text: &str, words: &[Word], situation: &Situation) -> Option<Vec<Step>
 /// "I've got a flight on Friday, so wake me at 5" is for Friday.
 fn take_day(action: &mut AlarmAction, remark: &[Word], situation: &Situation) {
     let when = match action {
-        AlarmAction::Set(Draft { when, .. }) => when,
-        AlarmAction::Cancel(choice) | AlarmAction::Skip(choice) if choice.kind == AlarmKind::Clock => &mut choice.when,
+        AlarmAction::Set(Draft { when, .. }) | AlarmAction::Move(_, when) => when,
+        AlarmAction::Cancel(choice) | AlarmAction::Skip(choice) | AlarmAction::Shift(choice, _)
+            if choice.kind == AlarmKind::Clock =>
+        {
+            &mut choice.when
+        }
         _ => return,
     };
     let date = (0..remark.len()).find_map(|at| days::date(&remark[at..], situation.now)).map(|(date, _)| date);

@@ -10,7 +10,7 @@ use crate::{
         Read, Situation,
         english::EN,
         parse::{
-            days,
+            clock, days,
             sentence::{opened, pause_before, quote},
         },
     },
@@ -34,6 +34,7 @@ struct Head {
 pub(super) fn set(text: &str, words: &[Word], situation: &Situation) -> Option<Read<Vec<AlarmAction>>> {
     let (mut head, rest) = (0..words.len()).find_map(|at| head(text, words, at, situation))?;
     let rest = without_closers(text, rest);
+    let (rest, further) = further(text, rest, &head.times, situation);
     let link = EN.reminders.links.strip(rest);
     if link.is_none()
         && head.times.is_empty()
@@ -58,12 +59,41 @@ pub(super) fn set(text: &str, words: &[Word], situation: &Situation) -> Option<R
     if is_monthly(&head.times.current) || is_unread {
         return Some(Err(Rejection::OutOfScope("I can repeat by the hour, the day, the week, the month or the year.")));
     }
-    let purpose = Purpose::Remind { words: said, person: head.person };
-    let set = |when: When| {
+    let is_an_hour = |(_, rest): (_, &[Word])| clock::time_of_day(rest).is_some();
+    let ends = [&EN.when.until, &EN.calendar.from];
+    if matches!(head.times.current.repeat, Some(Repeat::Minutes(_)))
+        && ends.iter().any(|end| end.splits(rest).any(is_an_hour))
+    {
+        return Some(Err(Rejection::OutOfScope("I can't keep a repeat to some hours of the day. Say each time.")));
+    }
+    let is_timed = head.times.current.has_a_time();
+    if is_timed && link.is_none() && EN.reminders.unread_times.starts(rest) && EN.common.to.within(rest) {
+        return Some(Err(Rejection::Because("I didn't follow when that is. Say the day and the time.")));
+    }
+    let set = |(when, said): (When, Option<String>)| {
         let when = When { last: when.last.filter(|_| when.repeat.is_some()), ..when };
-        AlarmAction::Set(Draft { purpose: purpose.clone(), lean: lean(words, &when), when, area: head.area.clone() })
+        let purpose = Purpose::Remind { words: said, person: head.person.clone() };
+        AlarmAction::Set(Draft { purpose, lean: lean(words, &when), when, area: head.area.clone() })
     };
-    Some(Ok(head.times.each().into_iter().map(set).collect()))
+    let first = head.times.each().into_iter().map(|when| (when, said.clone()));
+    Some(Ok(first.chain(further).map(set).collect()))
+}
+
+/// Parts "to call Mum and at 7 to run the bath" into the first reminder's words, and the times and words of the others.
+fn further<'w>(
+    text: &str,
+    words: &'w [Word],
+    times: &Times,
+    situation: &Situation,
+) -> (&'w [Word], Vec<(When, Option<String>)>) {
+    let next = EN.common.and.splits(words).filter(|(_, rest)| EN.common.at.starts(rest)).find_map(|(first, _)| {
+        let mut times = times.clone();
+        let rest = EN.reminders.links.strip(times.take_all(&words[first.len()..], Hours::AfterAt, situation))?;
+        Some((first, times, rest)).filter(|_| !rest.is_empty())
+    });
+    let Some((first, times, rest)) = next else { return (words, Vec::new()) };
+    let (own, others) = further(text, rest, &times, situation);
+    (first, times.each().pop().map(|when| (when, in_one_line(&quote(text, own)))).into_iter().chain(others).collect())
 }
 
 /// Fills in what a reminder lacks from other words: an answer, or what was said before "remind me".
@@ -220,15 +250,12 @@ fn take_times(
         .into_iter()
         .filter(|part| !part.is_empty() && !EN.reminders.no_words.is(part));
     let said = parts.map(|part| quote(text, part)).collect::<Vec<_>>().join(" ");
-    Some(
-        Some(
-            said.split(|c: char| c.is_control() || c.is_whitespace())
-                .filter(|word| !word.is_empty())
-                .collect::<Vec<_>>()
-                .join(" "),
-        )
-        .filter(|said| !said.is_empty()),
-    )
+    Some(in_one_line(&said))
+}
+
+fn in_one_line(said: &str) -> Option<String> {
+    let words = said.split(|c: char| c.is_control() || c.is_whitespace()).filter(|word| !word.is_empty());
+    Some(Vec::from_iter(words).join(" ")).filter(|said| !said.is_empty())
 }
 
 /// Nothing, if `rest` only says why: "…at 7, because it's bin day".

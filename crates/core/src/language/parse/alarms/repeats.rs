@@ -26,6 +26,9 @@ pub(super) struct Weekdays {
 /// The repeat with which `words` start, and what follows it.
 pub(super) fn read(words: &[Word]) -> Option<(When, &[Word])> {
     let every = |repeat, part, rest| Some((When { repeat: Some(repeat), part, ..When::default() }, rest));
+    if let Some((repeat, rest)) = weekday_of_the_month(words) {
+        return every(repeat, None, rest);
+    }
     let adverbs = [
         (&EN.repeats.daily, Repeat::Days(1), None),
         (&EN.repeats.mornings, Repeat::Days(1), Some(DayPart::Morning)),
@@ -74,6 +77,15 @@ pub(super) fn read(words: &[Word]) -> Option<(When, &[Word])> {
     let length = time::duration(said).map(|(length, rest)| (length.as_secs() / 60, rest));
     let (minutes, rest) = length.or_else(|| one(&EN.days.hour, 60)).or_else(|| one(&EN.days.minute, 1))?;
     every(Repeat::Minutes(minutes.try_into().ok()?), None, rest)
+}
+
+/// "On the first Monday of every month" and "every last Friday of the month".
+fn weekday_of_the_month(words: &[Word]) -> Option<(Repeat, &[Word])> {
+    let said = EN.common.the.strip_all(EN.repeats.between_days.strip_all(words));
+    let nth = days::ordinal(said).filter(|(nth, _)| *nth <= 4);
+    let (nth, rest) = nth.or_else(|| Some((-1, EN.days.last.strip(said)?)))?;
+    let (day, rest) = days::weekday(rest)?;
+    Some((Repeat::MonthlyOn { nth, day: Repeat::bit(day) }, EN.days.of_the_month.strip(rest)?))
 }
 
 /// The list of days with which `words` start, and what follows it.

@@ -156,8 +156,7 @@ fn moments(when: &When, title: &[Word], now: DateTime) -> Read<(DateTime, DateTi
         if has_an_hour && !when.is_all_day && first == last {
             return Err(Rejection::Missing(Missing::EventHour));
         }
-        // "Next month" does not say which day.
-        if EN.calendar.this_month.within(&when.day_words) || EN.calendar.next_month.within(&when.day_words) {
+        if when.is_some_time_in_a_month() {
             return Err(Rejection::Missing(Missing::Time));
         }
         let end = when.length.filter(|_| !is_short).map(|length| DateTime::from(first).saturating_add(length).date());

@@ -12,6 +12,7 @@ use crate::{
         parse::{
             limits::is_person,
             sentence::{is_question, trim},
+            time::duration,
         },
     },
     plan::{Action, CalendarAsk, CalendarQuery, Plan, Query},
@@ -71,6 +72,7 @@ pub(crate) fn search(text: &str, words: &[Word], situation: &Situation) -> Optio
     let is_other = is_about_a_device
         || EN.calendar.about_other_things.within(words)
         || EN.calendar.past.starts(words)
+        || duration(&subject).is_some_and(|(_, rest)| rest.is_empty())
         || TABLES.sun.values().any(|names| names.within(&subject));
     if !(asks_when || asks_whether) || is_other || !(1..=LONGEST_SEARCH).contains(&subject.len()) {
         return None;

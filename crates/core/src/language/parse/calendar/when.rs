@@ -10,7 +10,7 @@ use jiff::{
 use crate::{
     home::words::Word,
     language::{
-        english::EN,
+        english::{self, EN},
         parse::{clock::time_of_day, days, time::duration},
     },
     plan::TimeOfDay,
@@ -63,7 +63,7 @@ impl When {
         let mut follows_a_time = false;
         while let [word, others @ ..] = words {
             let rest = when
-                .take_length(words)
+                .take_length(words, now)
                 .or_else(|| when.take_days(words, now))
                 .or_else(|| when.take_hours(words, follows_a_time, now))
                 .or_else(|| when.take_part(words, follows_a_time));
@@ -78,31 +78,40 @@ impl When {
         self.days.is_some() || self.part.is_some() || self.start.is_some() || self.end.is_some()
     }
 
-    fn take_length<'w>(&mut self, words: &'w [Word]) -> Option<&'w [Word]> {
+    /// Whether its days are only "next month" or "in May".
+    pub(super) fn is_some_time_in_a_month(&self) -> bool {
+        let is_named = EN.common.in_.strip(&self.day_words).is_some_and(|name| days::month(name).is_some());
+        is_named || EN.calendar.this_month.within(&self.day_words) || EN.calendar.next_month.within(&self.day_words)
+    }
+
+    fn take_length<'w>(&mut self, words: &'w [Word], now: &ZonedDateTime) -> Option<&'w [Word]> {
         if let Some(rest) = EN.calendar.all_day.strip(words) {
             self.is_all_day = true;
             return Some(rest);
         }
-        let (length, rest) = duration(EN.calendar.before_length.strip(words)?)?;
+        let said = EN.calendar.before_length.strip(words)?;
+        // "For two weeks from today" is a day.
+        let in_weeks = || {
+            let (length, rest) = days::length(said).filter(|_| days::date(said, now).is_none())?;
+            Some((now.date().checked_add(length).ok()?.duration_since(now.date()).try_into().ok()?, rest))
+        };
+        let (length, rest) = duration(said).or_else(in_weeks)?;
         self.length = Some(length);
         Some(rest)
     }
 
     fn take_days<'w>(&mut self, words: &'w [Word], now: &ZonedDateTime) -> Option<&'w [Word]> {
         let bare = EN.calendar.before_day.strip_all(words);
-        let one_day = || {
-            let (first, rest) = days::date(bare, now)?;
-            let last = EN.calendar.range_links.strip(rest).and_then(|rest| days::date(rest, now));
-            // The Monday of "Friday to Monday" is the one after that Friday.
-            let after = |last: Date| if last < first { last.saturating_add(1.week()) } else { last };
-            Some(last.map_or((first, first, rest), |(last, rest)| (first, after(last), rest)))
-        };
-        let (first, last, rest) = one_day().or_else(|| span(bare, now.date()))?;
-        // "Sunday lunch on Sunday", "movie night on Friday"
+        let one_day = || days::date(bare, now).map(|(day, rest)| (day, day, rest));
+        let (first, last, rest) = days::range(bare, now).or_else(one_day).or_else(|| span(bare, now.date()))?;
+        // "Sunday lunch on Saturday", "Friday night dinner on the 3rd"
+        let is_a_day = |words: &[Word]| days::date(words, now).is_some();
+        let leads_a_noun = rest.first().is_some_and(|next| !english::is_known(&next.text) && next.number().is_none());
         let is_a_name = bare.len() == words.len()
             && words.len() - rest.len() == 1
             && days::weekday(words).is_some()
-            && EN.common.on.splits(rest).any(|(_, later)| days::date(later, now).is_some());
+            && (EN.common.on.splits(rest).any(|(_, later)| is_a_day(later))
+                || leads_a_noun && (1..rest.len()).any(|at| is_a_day(&rest[at..])));
         if is_a_name {
             return None;
         }
@@ -168,7 +177,7 @@ impl When {
     }
 }
 
-/// "This weekend", "next week" and "the next 3 days", as the first day, the last, and what follows.
+/// "This weekend", "in May" and "the next 3 days", as the first day, the last, and what follows.
 fn span(words: &[Word], today: Date) -> Option<(Date, Date, &[Word])> {
     let after = |date: Date, days: i32| date.saturating_add(days.days());
     let sunday = after(today, today.weekday().until(Weekday::Sunday).into());
@@ -183,9 +192,15 @@ fn span(words: &[Word], today: Date) -> Option<(Date, Date, &[Word])> {
         (&EN.calendar.next_days, today, after(today, 3)),
         (&EN.calendar.next_weeks, today, after(today, 13)),
         (&EN.calendar.rest_of_today, today, today),
+        (&EN.when.tonight, today, today),
     ];
     let named = spans.into_iter().filter_map(|(names, first, last)| Some((first, last, names.strip(words)?)));
-    named.min_by_key(|(.., rest)| rest.len()).or_else(|| {
+    let month = || {
+        let (month, rest) = days::month(EN.common.in_.strip(words)?)?;
+        let first = today.first_of_month().series(1.month()).take(12).find(|first| first.month() == month)?;
+        Some((first.max(today), first.last_of_month(), rest))
+    };
+    named.min_by_key(|(.., rest)| rest.len()).or_else(month).or_else(|| {
         let (length, rest) = duration(EN.calendar.the_next.strip(words)?)?;
         let days = i32::try_from(length.as_secs() / 86_400).ok().filter(|days| (1..=366).contains(days))?;
         Some((today, after(today, days - 1), rest))

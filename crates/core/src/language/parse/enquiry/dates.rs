@@ -2,7 +2,7 @@
 //! An event in the home's calendar is not read here.
 
 use jiff::{
-    ToSpan,
+    ToSpan, ZonedDateTime,
     civil::{Date, Weekday},
     tz::TimeZone,
 };
@@ -116,7 +116,13 @@ fn date(words: &[Word], said: Said) -> Option<Date> {
         () if lists.weekend.is(words) => Some(now.weekday().until(Weekday::Saturday).into()),
         () => ago(),
     };
-    let named = || days::date(words, now).filter(|(_, rest)| rest.is_empty()).map(|(date, _)| date);
+    let next_from =
+        |now: &ZonedDateTime| days::date(words, now).filter(|(_, rest)| rest.is_empty()).map(|(date, _)| date);
+    let latest = || {
+        let starts = [1.week(), 1.month(), 1.year()].into_iter().filter_map(|back| now.checked_sub(back).ok());
+        starts.filter_map(|start| next_from(&start.tomorrow().ok()?)).find(|date| *date <= now.date())
+    };
+    let named = || is_past(said).then(latest).flatten().or_else(|| next_from(now));
     ahead.and_then(|ahead| now.date().checked_add(jiff::Span::new().try_days(ahead).ok()?).ok()).or_else(named)
 }
 
@@ -139,8 +145,13 @@ fn feast(words: &[Word], said: Said) -> Option<(Date, String)> {
         rest if EN.dates.next_year.is(rest) => Some(today.year() + 1),
         _ => return None,
     };
-    let next = || (0..2).filter_map(|ahead| feast.on.date(today.year() + ahead)).find(|date| *date >= today);
-    Some((year.map_or_else(next, |year| feast.on.date(year))?, feast.name.clone()))
+    let mut near = (-1..2).filter_map(|ahead| feast.on.date(today.year() + ahead));
+    let nearest = if is_past(said) { near.rfind(|date| *date <= today) } else { near.find(|date| *date >= today) };
+    Some((year.map_or(nearest, |year| feast.on.date(year))?, feast.name.clone()))
+}
+
+fn is_past(said: Said) -> bool {
+    EN.dates.past.within(said.words)
 }
 
 /// "What time is it in Tokyo?"

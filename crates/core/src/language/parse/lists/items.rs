@@ -85,7 +85,7 @@ fn parts<'w>(text: &str, words: &'w [Word]) -> Vec<&'w [Word]> {
         }
     }
     parts.push(&words[start..]);
-    parts.retain(|part| !part.is_empty());
+    parts.retain(|part| !part.is_empty() && !EN.politeness.interjections.spans(part));
     let is_short = |part: &&[Word]| {
         is_goods(part) && !is_task(part)
             || EN.common.articles.strip_all(part).len() <= 3
@@ -106,6 +106,7 @@ fn is_between_goods(words: &[Word], at: usize, has_and: bool) -> bool {
     let is_one_thing = !is_plural && EN.lists.second_halves.starts(rest) || EN.lists.odd_goods.starts(&words[at - 1..]);
     let next = EN.common.and.splits(rest).next().map_or(rest, |(next, _)| next);
     (is_plural || EN.lists.uncounted.has(&last.text))
+        && EN.lists.pairs.strip_end(&words[..at]).is_none_or(|_| !EN.lists.flavoured.starts(rest))
         && !is_one_thing
         && !EN.lists.no_goods.starts(rest)
         && !EN.lists.for_whom.starts(rest)
