@@ -10,6 +10,7 @@ mod device;
 mod esphome;
 mod eval;
 mod execute;
+mod file_names;
 mod files;
 mod hass;
 mod listen;

@@ -9,18 +9,14 @@ use super::archive::{Files, MAX_FILE_BYTES};
 use crate::{
     config::ADDRESSES,
     error::{Error, Result},
+    file_names::{ADJUSTMENTS, API_TOKEN, DEVICES, SETTINGS, TIME_ZONE, VOLUMES},
     files,
     store::Store,
 };
 
-pub(super) const API_TOKEN: &str = "api-token";
-/// What has been set in the console.
-const SETTINGS: &str = "settings.json";
-const TIME_ZONE: &str = "time-zone";
-const DEVICES: &str = "devices.json";
 /// A running bridge writes these from its memory, so a restored one waits beside it for the next start.
-const OF_ROOMS: [&str; 3] = ["volumes.json", DEVICES, "adjustments.json"];
-const PLAIN: [&str; 5] = [SETTINGS, TIME_ZONE, OF_ROOMS[0], OF_ROOMS[1], OF_ROOMS[2]];
+const OF_ROOMS: [&str; 3] = [VOLUMES, DEVICES, ADJUSTMENTS];
+const PLAIN: [&str; 5] = [SETTINGS, TIME_ZONE, VOLUMES, DEVICES, ADJUSTMENTS];
 const SECRET: [&str; 1] = [API_TOKEN];
 /// Another machine's could leave this one deaf, or too short of memory to start.
 const OF_MACHINE: [&str; 3] = ["audio.input", "audio.output", "whisper.model"];
@@ -58,13 +54,16 @@ pub(super) fn time_zone(saved: &Files) -> Option<TimeZone> {
 pub(super) fn changes(store: &Store, mut saved: Files) -> Result<Vec<(PathBuf, Vec<u8>)>> {
     let mut changes = Vec::new();
     for name in PLAIN.into_iter().chain(SECRET) {
-        // Nothing had been set then. Home Assistant still knows the rooms that have become devices since.
-        let unset = (name.ends_with(".json") && name != DEVICES).then(|| b"{}".to_vec());
+        // Nothing had been set then.
+        let unset = name.ends_with(".json").then(|| b"{}".to_vec());
         let Some(mut bytes) = saved.remove(name).or(unset.clone()) else { continue };
         let own = files::read(&latest(store, name)?, MAX_FILE_BYTES).ok().or(unset).unwrap_or_default();
         let path = if OF_ROOMS.contains(&name) { waiting(store, name)? } else { store.path(name)? };
-        if name == SETTINGS {
-            bytes = with_own_keys(object(&bytes).unwrap_or_default(), object(&own).unwrap_or_default());
+        let (restored, here) = (object(&bytes).unwrap_or_default(), object(&own).unwrap_or_default());
+        match name {
+            SETTINGS => bytes = with_own_keys(restored, here),
+            DEVICES => bytes = with_later_rooms(restored, here),
+            _ => {}
         }
         if bytes != own && object(&bytes).is_none_or(|same| Some(same) != object(&own)) {
             changes.push((path, bytes));
@@ -103,6 +102,16 @@ fn with_own_keys(mut saved: Map<String, Value>, mut own: Map<String, Value>) -> 
     }
     saved.retain(|name, _| !OF_MACHINE.contains(&name.as_str()));
     saved.extend(OF_MACHINE.into_iter().filter_map(|name| own.remove_entry(name)));
+    json!(saved).to_string().into_bytes()
+}
+
+/// Home Assistant knows the rooms that have become devices since, and would refuse them under new ids.
+fn with_later_rooms(mut saved: Map<String, Value>, own: Map<String, Value>) -> Vec<u8> {
+    for (room, identity) in own {
+        if saved.values().all(|other| other["place"] != identity["place"]) {
+            saved.entry(room).or_insert(identity);
+        }
+    }
     json!(saved).to_string().into_bytes()
 }
 

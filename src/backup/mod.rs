@@ -77,7 +77,7 @@ impl Backup {
 
     /// For a restore through the API, whose client must still get in afterwards.
     pub(crate) fn without_the_api_token(mut self) -> Self {
-        self.files.remove(data_files::API_TOKEN);
+        self.files.remove(crate::file_names::API_TOKEN);
         self
     }
 

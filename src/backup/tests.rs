@@ -74,6 +74,17 @@ async fn later_changes_go_but_this_machines_devices_stay_and_a_running_bridge_ca
 }
 
 #[tokio::test]
+async fn a_room_that_has_become_a_device_since_keeps_its_id_unless_its_port_is_taken() {
+    let ((old, _old_dir), (new, _new_dir)) = (bridge("old").await, bridge("new").await);
+    let [local, den, hall, attic] = [0, 1, 1, 2].map(|place| json!({"place": place}));
+    old.remember("devices.json", &json!({"local": local, "den": den})).await.unwrap();
+    new.remember("devices.json", &json!({"hall": hall, "attic": attic})).await.unwrap();
+    Backup::read(make(&old, None, false).await.unwrap()).await.unwrap().restore(&new, false).await.unwrap();
+    take_on_rooms(&new);
+    assert_eq!(new.recall::<Value>("devices.json"), json!({"local": local, "den": den, "attic": attic}));
+}
+
+#[tokio::test]
 async fn a_backup_that_is_cut_short_altered_too_large_or_newer_is_refused() {
     let (store, _dir) = bridge("old").await;
     let good = make(&store, None, true).await.unwrap();

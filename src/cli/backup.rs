@@ -114,7 +114,8 @@ fn read(file: &Path) -> Result<Vec<u8>> {
 /// Gives where they went: in place if this machine has none, and otherwise into the data folder, if they differ.
 fn put_settings(text: &str, diagnostics: &Diagnostics, dry_run: bool) -> Result<Option<PathBuf>> {
     let own = config::without_folders(&diagnostics.draft.text()).unwrap_or_default();
-    if matches!(diagnostics.original, Ok(None)) {
+    // A bridge that runs on variables might not start with them, or might send its own keys to their addresses.
+    if matches!(diagnostics.original, Ok(None)) && diagnostics.draft.variable("home_assistant.url").is_none() {
         let path = &diagnostics.draft.path;
         let write = || {
             files::replace(path, text.as_bytes())?;

@@ -26,6 +26,7 @@ fn strip(setting: &str, value: &mut Value) -> bool {
         Value::Array(items) => items.retain_mut(|item| strip(setting, item)),
         Value::String(text) if ["url", "address", "bridge"].iter().any(|ending| setting.ends_with(ending)) => {
             *text = PASSWORD.replace(text, "$1").into_owned();
+            text.truncate(text.find('?').unwrap_or(text.len()));
         }
         Value::String(text) => return !secrets::holds_a_token(text),
         _ => {}
@@ -46,7 +47,7 @@ mod tests {
 
     #[test]
     fn no_secret_stays_however_it_is_written() {
-        let text = "# token = 'hush'\nClaude = {API-Key = 'hush', base_url = 'https://me:hush@proxy.lan/v1'}\n\
+        let text = "# token = 'hush'\nClaude = {API-Key = 'hush', base_url = 'https://me:hush@proxy.lan/v1?key=hush'}\n\
             [home_assistant]\nurl = 'me:hush@ha.local'\ntoken = 'hush'\n[[patterns]]\nregex = 'a@b'";
         let rest =
             "Claude.base_url = 'https://proxy.lan/v1'\nhome_assistant.url = 'ha.local'\npatterns = [{regex = 'a@b'}]";

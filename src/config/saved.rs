@@ -11,10 +11,10 @@ use sha2::{Digest, Sha256};
 use super::{file, layers::Layers, settable::Settable};
 use crate::{
     error::{Error, Result},
+    file_names::SETTINGS,
     files,
 };
 
-const FILE: &str = "settings.json";
 /// Well within what is read back.
 const MOST_BYTES: usize = 500_000;
 
@@ -34,7 +34,7 @@ struct Entry {
 impl Saved {
     /// What can be used, and what is wrong with the rest.
     pub(super) fn read(folder: &Path) -> (Self, Vec<Error>) {
-        let (path, mut saved, mut problems) = (folder.join(FILE), Self::default(), Vec::new());
+        let (path, mut saved, mut problems) = (folder.join(SETTINGS), Self::default(), Vec::new());
         let mut ignore = |why: &str| {
             let help = "check the console's Settings page, and save a change there; or delete the file";
             problems.push(Error::new(format!("what {} holds is not all in force: {why}", path.display()), help));
@@ -64,7 +64,7 @@ impl Saved {
     }
 
     pub(super) fn write(&self, folder: &Path) -> Result<()> {
-        files::replace(&folder.join(FILE), self.text().as_bytes())
+        files::replace(&folder.join(SETTINGS), self.text().as_bytes())
     }
 
     fn text(&self) -> String {

@@ -15,7 +15,7 @@ const MOST_TEXT_BYTES: usize = 1000;
 const MOST_ENTITIES: usize = 200;
 
 /// Each with its default, as JSON.
-const OF_BRIDGE: [(&str, Kind, &str); 13] = [
+const OF_BRIDGE: [(&str, Kind, &str); 14] = [
     ("wake.word", Kind::WakeWords, r#""okay_nabu""#),
     ("wake.sensitivity", Kind::Number, "0.5"),
     ("audio.input", Kind::Microphone, NO_TEXT),
@@ -25,6 +25,7 @@ const OF_BRIDGE: [(&str, Kind, &str); 13] = [
     ("speech.engine", Kind::Engine, NO_TEXT),
     ("speech.voice", Kind::Voice, NO_TEXT),
     ("claude.api_key", Kind::Secret, NO_TEXT),
+    ("claude.workspace_id", Kind::Text, NO_TEXT),
     ("claude.daily_cap_usd", Kind::Number, "1"),
     ("claude.base_url", Kind::Address, r#""https://api.anthropic.com""#),
     ("home_assistant.url", Kind::Address, NO_TEXT),
@@ -62,6 +63,7 @@ pub(crate) enum Kind {
     Secret,
     Speaker,
     Switch,
+    Text,
     Voice,
     WakeWords,
 }
@@ -142,7 +144,7 @@ impl Kind {
                 "copied whole, with nothing else",
             ),
             Self::Language => (text(&is_language), "a language that Whisper knows, such as en or de-CH"),
-            Self::Address | Self::Area | Self::Hours => (text(&|_| true), "one short line of text"),
+            Self::Address | Self::Area | Self::Hours | Self::Text => (text(&|_| true), "one short line of text"),
         };
         fits.then_some(()).ok_or(wanted)
     }

@@ -75,7 +75,8 @@ impl Device {
         let events = &self.server.services.events;
         let local = LOCAL_PARTS.iter().filter(|_| self.room.name == LOCAL_ROOM);
         let parts = local.chain(&SHARED_PARTS).filter_map(|part| events.fault(*part));
-        events.faults_in(&self.room.name).into_iter().chain(parts).next().map(|fault| fault.what)
+        let mut faults = events.faults_in(&self.room.name).into_iter().chain(parts);
+        faults.find(|fault| !crate::device::audio::is_switched_off(fault)).map(|fault| fault.what)
     }
 
     pub(super) fn wake_words(&self) -> VoiceConfiguration {

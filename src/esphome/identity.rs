@@ -9,10 +9,10 @@ use tokio::sync::Mutex;
 use crate::{
     assistant::Assistant,
     error::{Error, Result},
+    file_names::DEVICES,
     room::{self, LOCAL_ROOM},
 };
 
-const FILE: &str = "devices.json";
 const MOST_PLACES: u16 = 256;
 /// An ESPHome device's name has up to 31 characters.
 const MOST_ROOM_CHARS: usize = 18;
@@ -67,7 +67,7 @@ pub(super) fn friendly_name(room: &str) -> String {
 
 impl Identities {
     pub(super) fn load(assistant: Assistant) -> Self {
-        Self { known: Mutex::new(assistant.store().recall(FILE)), assistant }
+        Self { known: Mutex::new(assistant.store().recall(DEVICES)), assistant }
     }
 
     pub(super) async fn of(&self, room: &str) -> Result<Identity> {
@@ -76,12 +76,12 @@ impl Identities {
             return Ok(identity.clone());
         }
         let place = free_place(&known, &key).ok_or_else(|| {
-            let help = format!("stop the bridge, and take the rooms that are gone out of {FILE} in its data folder");
+            let help = format!("stop the bridge, and take the rooms that are gone out of {DEVICES} in its data folder");
             Error::new(format!("{MOST_PLACES} rooms have been given a port, and none is left for {room}"), help)
         })?;
         let (identity, mut more) = (Identity::new(place), known.clone());
         more.insert(key, identity.clone());
-        self.assistant.store().remember(FILE, &more).await?;
+        self.assistant.store().remember(DEVICES, &more).await?;
         *known = more;
         Ok(identity)
     }
@@ -95,7 +95,7 @@ impl Identities {
             return false;
         }
         // If it cannot be saved, that costs one more connection after a restart.
-        let _ = self.assistant.store().remember(FILE, &*known).await;
+        let _ = self.assistant.store().remember(DEVICES, &*known).await;
         before.is_some()
     }
 }

@@ -54,16 +54,21 @@ struct Server {
 
 /// To be called before any room opens, so that one that was muted never listens.
 pub(crate) fn prepare(settings: &Settings, hass: &hass::Settings, services: &RoomServices) -> Result<()> {
-    if settings.listen.is_none() {
-        return Ok(());
+    require_key(settings, hass)?;
+    if settings.listen.is_some() {
+        services.rooms.adjustments.keep_in(services.assistant.store().clone());
     }
-    if settings.key.is_none() && !hass.is_app() {
+    Ok(())
+}
+
+/// The app makes its own.
+pub(crate) fn require_key(settings: &Settings, hass: &hass::Settings) -> Result<()> {
+    if settings.listen.is_some() && settings.key.is_none() && !hass.is_app() {
         return Err(Error::usage(
             "esphome.listen is set without esphome.key, and nothing is served unencrypted",
             "run `voice-bridge setup`, or set esphome.key to what `openssl rand -base64 32` prints",
         ));
     }
-    services.rooms.adjustments.keep_in(services.assistant.store().clone());
     Ok(())
 }
 

@@ -5,9 +5,11 @@ use std::{collections::BTreeMap, sync::Arc};
 use parking_lot::Mutex;
 
 use super::{Executor, Origin};
-use crate::plan::{StepOutcome, Volume};
+use crate::{
+    file_names::VOLUMES,
+    plan::{StepOutcome, Volume},
+};
 
-const FILE: &str = "volumes.json";
 /// Any lower, and nobody would hear that it can be turned up again.
 const QUIETEST: u8 = 10;
 const STEP: u8 = 15;
@@ -39,12 +41,12 @@ impl Executor {
             all.insert(room.into(), percent);
             all.clone()
         });
-        if let Err(error) = self.store.remember(FILE, &all).await {
+        if let Err(error) = self.store.remember(VOLUMES, &all).await {
             tracing::warn!("the volume will be forgotten at a restart: {error}");
         }
     }
 
     fn with_volumes<T>(&self, work: impl FnOnce(&mut BTreeMap<String, u8>) -> T) -> T {
-        work(self.volumes.0.lock().get_or_insert_with(|| self.store.recall(FILE)))
+        work(self.volumes.0.lock().get_or_insert_with(|| self.store.recall(VOLUMES)))
     }
 }

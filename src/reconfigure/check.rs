@@ -8,6 +8,7 @@ use crate::{
     config::{Changes, Config, Kind, Settable, Snapshot, Sources},
     device::audio,
     error::{Error, Result},
+    esphome,
     hass::Client,
     home::Home,
     models,
@@ -41,6 +42,7 @@ pub(super) async fn check(sources: &Sources, changes: &Changes, hass: &Client) -
     let (sources, wanted) = (sources.clone(), changes.clone());
     let changed = blocking(move || sources.read()?.changed(&wanted)).await?;
     let config = changed.config()?;
+    esphome::require_key(&config.esphome, &config.home_assistant)?;
     for (name, value) in changes {
         exists(name, value, hass).await?;
     }
@@ -53,7 +55,7 @@ pub(super) async fn check(sources: &Sources, changes: &Changes, hass: &Client) -
     if touches(&["home_assistant.url", "home_assistant.token"]) {
         config.home_assistant.probe().await.map_err(refused)?;
     }
-    if touches(&["claude.base_url", "claude.api_key"]) {
+    if touches(&["claude.base_url", "claude.api_key", "claude.workspace_id"]) {
         config.claude.probe().await.map_err(refused)?;
     }
     Ok(config)

@@ -14,9 +14,8 @@ use serde_json::{Value, json};
 use tokio::sync::{Mutex, watch};
 
 use super::{Handle, Hours, LOCAL_ROOM, Settings, Wake, key};
-use crate::store::Store;
+use crate::{file_names::ADJUSTMENTS, store::Store};
 
-const FILE: &str = "adjustments.json";
 const WORD: &str = "wake.word";
 const SENSITIVITY: &str = "wake.sensitivity";
 
@@ -65,7 +64,7 @@ fn quiet_hours_of(room: &str) -> String {
 impl Adjustments {
     /// Takes on what was saved, and saves each change from now on.
     pub(crate) fn keep_in(&self, store: Store) {
-        self.rooms.send_replace(store.recall(FILE));
+        self.rooms.send_replace(store.recall(ADJUSTMENTS));
         self.store.get_or_init(|| Mutex::new(store));
     }
 
@@ -190,7 +189,7 @@ impl Adjustments {
         let Some(store) = self.store.get() else { return };
         let store = store.lock().await;
         let rooms = self.rooms.borrow().clone();
-        if let Err(error) = store.remember(FILE, &rooms).await {
+        if let Err(error) = store.remember(ADJUSTMENTS, &rooms).await {
             tracing::warn!("a change to a room will be forgotten at a restart: {error}");
         }
     }

@@ -38,6 +38,8 @@ pub(crate) struct Ringing {
 struct Gap {
     speech: Option<Vec<f32>>,
     woke: bool,
+    /// The button came just as the ring ended, while the listener was still deaf.
+    was_pressed: bool,
 }
 
 impl Ringing {
@@ -82,8 +84,8 @@ impl<A: Agent, P: Player> Room<A, P> {
             rings = rings.saturating_add(1);
             let mut said = self.say(text, sound, Purpose::Ring(ringer)).await;
             if matches!(said, Said::Enough | Said::Overtaken) {
-                let Gap { speech, woke } = self.listen_between_rings(said == Said::Overtaken).await;
-                match self.overheard(speech.as_deref(), ringer).await {
+                let Gap { speech, woke, was_pressed } = self.listen_between_rings(said == Said::Overtaken).await;
+                match self.overheard(speech.as_deref(), ringer).await.or(was_pressed.then_some(Said::Stopped)) {
                     Some(ending) => said = ending,
                     // A false wake must not let anyone sleep on.
                     None if !woke || (speech.is_none() && ringer == Ringer::Alarm) => continue,
@@ -134,11 +136,12 @@ impl<A: Agent, P: Player> Room<A, P> {
                     woke = true;
                     self.wake(score);
                 }
-                ListenerEvent::End(speech) => return Gap { speech, woke },
+                ListenerEvent::End(speech) => return Gap { speech, woke, was_pressed: false },
+                ListenerEvent::BargeIn => return Gap { speech: None, woke, was_pressed: true },
                 _ => {}
             }
         }
         self.listen_for_wake_word().await;
-        Gap { speech: None, woke }
+        Gap { speech: None, woke, was_pressed: false }
     }
 }

@@ -469,7 +469,7 @@ paths:
                       required: [name, kind, value, source, fixed_by, choices]
                       properties:
                         name: {type: string, examples: [wake.word, rooms.kitchen.access.deny]}
-                        kind: {enum: [address, area, engine, entities, hours, language, microphone, model, number, secret, speaker, switch, voice, wake_words]}
+                        kind: {enum: [address, area, engine, entities, hours, language, microphone, model, number, secret, speaker, switch, text, voice, wake_words]}
                         value: {type: [string, number, boolean, array], description: "For a secret, whether there is one"}
                         source: {enum: [default, file, saved, fixed, home_assistant]}
                         fixed_by: {type: [string, "null"], description: "The variable, flag or option that keeps it from being changed"}

@@ -8,10 +8,10 @@ use secrecy::{ExposeSecret, SecretString};
 use super::Settings;
 use crate::{
     error::{Error, Result},
+    file_names::API_TOKEN,
     files,
 };
 
-const FILE: &str = "api-token";
 const MAX_BYTES: u64 = 1 << 20;
 
 impl Settings {
@@ -24,7 +24,7 @@ impl Settings {
 }
 
 fn stored_or_new(dir: &Path) -> Result<SecretString> {
-    let path = dir.join(FILE);
+    let path = dir.join(API_TOKEN);
     if !path.exists() {
         let token = generate()?;
         let create = || {
@@ -64,7 +64,7 @@ mod tests {
     #[test]
     fn a_token_is_made_once_for_its_owner_and_is_never_empty() {
         let dir = tempfile::tempdir().unwrap();
-        let path = dir.path().join(FILE);
+        let path = dir.path().join(API_TOKEN);
         let settings = Settings { token: Some("".into()), ..Settings::default() };
         let token = || settings.token(Ok(dir.path())).map(|token| token.expose_secret().to_owned());
         assert_eq!(token().unwrap().len(), 48);

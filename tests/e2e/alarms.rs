@@ -74,6 +74,7 @@ fn a_reminder_and_a_repeating_command_are_listed_fall_due_and_are_answered_by_ty
     talk.say("what's scheduled").says("porch light at 7 PM every day");
 
     let (_running, api) = (bridge.run(), Client::of(&bridge));
+    api.knows_it_cannot_ring();
     api.ask("wake me at 7").is("failed").says("nothing would be heard");
     let (schedule, mut events) = (api.get("schedule"), api.follow(""));
     assert_eq!(schedule["reminders"][0]["text"], "feed {{ the }} <b>cat</b> now");

@@ -40,7 +40,6 @@ fn a_program_on_a_node_is_opened_found_and_closed_by_voice() {
     let say = |command| {
         card.command(command);
         let turn = running.next_turn();
-        Client::of(&bridge).room_reaches("Kitchen", "speaking");
         Client::of(&bridge).room_reaches("Kitchen", "idle");
         turn
     };

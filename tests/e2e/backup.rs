@@ -79,9 +79,15 @@ fn a_backup_taken_under_load_restores_every_lesson_alarm_job_and_turn_on_a_fresh
 
     // It has neither settings nor data.
     let new = home.bridge();
-    let mut restore = Command::new(env!("CARGO_BIN_EXE_voice-bridge"));
-    restore.env_clear().env("HOME", new.path("home")).env("VOICE_BRIDGE_DATA_DIR", new.path("data"));
-    Process::run(restore.args(["restore", &file]));
+    let restore = || {
+        let mut restore = Command::new(env!("CARGO_BIN_EXE_voice-bridge"));
+        restore.env_clear().env("HOME", new.path("home")).env("VOICE_BRIDGE_DATA_DIR", new.path("data"));
+        restore
+    };
+    let by_variables =
+        Process::run(restore().args(["--json", "restore", &file, "--dry-run"]).env("HA_URL", "ha.invalid"));
+    assert!(by_variables.contains("config.restored.toml"), "{by_variables}");
+    Process::run(restore().args(["restore", &file]));
     let settings = std::fs::read_to_string(new.path("home/.config/voice-bridge/config.toml")).unwrap();
     assert!(settings.contains("Kitchen") && !settings.contains("only-for-nodes"), "{settings}");
 

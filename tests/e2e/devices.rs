@@ -49,6 +49,7 @@ fn is_hung_up_on(mut client: TcpStream, bytes: &[u8]) {
 
 #[test]
 fn home_assistant_adds_two_rooms_and_an_automation_uses_one() {
+    let [yes, elsewhere] = ["Yes, please.", "Turn off the bedroom light."].map(speech);
     let (mut home, mut card, port) = (Home::demo(), SoundCard::new(), free_ports(3));
     home.configure("automations", [automation()]);
     let (wyoming, local, kitchen) = (port, port + 1, port + 2);
@@ -82,7 +83,7 @@ fn home_assistant_adds_two_rooms_and_an_automation_uses_one() {
 
     home.command(json!({"type": "fire_event", "event_type": "supper"}));
     home.reaches(STATE, "listening");
-    card.play_now(&speech("Yes, please."));
+    card.play_now(&yes);
     home.reaches("text.voice_kitchen_quiet_hours", "03:00-03:01");
     home.reaches(STATE, "muted");
     listening.logged("now listening for alexa, with a sensitivity of 0.75");
@@ -118,7 +119,7 @@ fn home_assistant_adds_two_rooms_and_an_automation_uses_one() {
         json!({"entity_id": KITCHEN, "start_message": "Yes?", "preannounce": false}),
     );
     home.reaches(STATE, "listening");
-    card.play_now(&speech("Turn off the bedroom light."));
+    card.play_now(&elsewhere);
     running.next_turn().is("refused").says("from this room");
     home.reaches(STATE, "speaking");
 
@@ -141,6 +142,17 @@ fn home_assistant_adds_two_rooms_and_an_automation_uses_one() {
     });
     Reply::to(api.request("PATCH settings").json(&json!({"wake.word": "okay_nabu"}))).is(202);
     home.reaches(own_word, "Okay Nabu");
+}
+
+#[test]
+fn a_machine_that_is_meant_to_have_no_sound_shows_no_fault() {
+    let (home, port) = (Home::demo(), free_ports(1));
+    let bridge = home.bridge().set("esphome.listen", format!("127.0.0.1:{port}")).set("esphome.key", KEY);
+    let bridge = bridge.set("audio.input", "none").set("audio.output", "none");
+    let running = bridge.run();
+    running.logged("the room local is an ESPHome device");
+    let _device = Device::add(&home, port, KEY).unwrap();
+    home.reaches("binary_sensor.voice_local_fault", "off");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::rig::over_both_transports;
+use crate::rig::{keep_clear_of_midnight, over_both_transports};
 
 #[test]
 fn a_list_is_added_to_read_checked_off_and_removed_from() {
@@ -20,6 +20,7 @@ fn a_list_is_added_to_read_checked_off_and_removed_from() {
 #[test]
 fn the_calendar_is_read_for_the_day_that_is_asked_about() {
     over_both_transports(|home| {
+        keep_clear_of_midnight();
         let events = json!([{"summary": "Dentist", "in_hours": 24}, {"summary": "Regatta", "in_hours": 96}]);
         home.put(json!({"id": "calendar.family", "name": "Family", "exposed": true, "config": {"events": events}}));
         let tomorrow = home.ask("what's on the calendar tomorrow");
@@ -56,6 +57,7 @@ fn an_event_is_asked_about_added_once_and_found() {
         home.put(json!({"id": "calendar.family", "name": "Family", "exposed": true}));
         let bridge = home.bridge();
         let mut talk = bridge.converse();
+        keep_clear_of_midnight();
         talk.say("put the dentist in the calendar").is("clarify").says("when");
         talk.say("tomorrow").is("clarify").says("what time");
         talk.say("half past three").done("verified").says("tomorrow at 3:30 PM");

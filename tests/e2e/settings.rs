@@ -84,7 +84,7 @@ fn a_change_is_checked_waits_for_a_ringing_timer_and_is_kept_only_if_the_bridge_
     // Three times as long as a quiet bridge waits.
     std::thread::sleep(std::time::Duration::from_secs(3));
     wait_until("the restart waits", || api.get("settings")["stage"] == "waiting");
-    api.call("POST rooms/local/listen").is(204);
+    api.call(&format!("DELETE schedule/timers/{}", api.get("schedule")["timers"][0]["id"])).is(204);
     let shown = settled(&api);
     assert_eq!((&shown["failure"], value(&shown, "home_assistant.token")), (&Value::Null, &json!(true)));
     bridge.ask("turn on the kitchen light").is("refused");

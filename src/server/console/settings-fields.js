@@ -16,6 +16,7 @@ const WORDS = {
   "speech.engine": ["Speech engine", "The words of each reply are sent to it."],
   "speech.voice": ["Voice"],
   "claude.api_key": ["API key", "With a key, what the rules do not understand goes to Claude, as text."],
+  "claude.workspace_id": ["Workspace", "Only for a key that is not scoped to one."],
   "claude.daily_cap_usd": ["Daily cap in US dollars", "Past it, the rules carry on alone."],
   "claude.base_url": ["Claude's address"],
   "home_assistant.url": ["Home Assistant's address"],

@@ -194,8 +194,8 @@ async function save() {
 export async function refresh() {
   if (isBusy) return;
   try {
-    const answer = await load();
-    if (isBusy) return;
+    const [asked, answer] = [room, await load()];
+    if (isBusy || asked !== room) return;
     show(answer);
     if (answer.stage === "ready") return;
     // Another tab has made a change, or this one before it was reloaded.

@@ -98,6 +98,7 @@ fn the_home_its_sentences_its_schedule_and_its_lessons_are_served() {
     let bridge = home.bridge();
     let (_running, api) = (bridge.run(), Client::of(&bridge));
 
+    api.knows_it_cannot_ring();
     let (entities, topics) = (api.get("home")["entities"].take(), api.get("sentences")["topics"].take());
     let kitchen = json!({"id": "light.kitchen", "name": "Kitchen Light", "area": "Kitchen"});
     assert!(entities.as_array().unwrap().contains(&kitchen));
@@ -105,7 +106,7 @@ fn the_home_its_sentences_its_schedule_and_its_lessons_are_served() {
     let sentences: Vec<_> =
         topics.as_array().unwrap().iter().flat_map(|it| it["sentences"].as_array().unwrap()).collect();
     assert!(sentences.len() >= 25 && sentences.contains(&&json!("Make the Floor Lamp blue")), "{topics}");
-    assert!(!topics.to_string().contains("Cancel the timer") && !topics.to_string().contains("Wake me"), "{topics}");
+    assert!(!topics.to_string().contains("Cancel the timer"), "{topics}");
 
     api.ask("set a pasta timer for 9 minutes").is("scheduled");
     api.ask("turn off the porch light in ten minutes").is("scheduled");
@@ -139,6 +140,7 @@ fn every_example_works_when_it_is_said_in_each_language() {
         running.logged("the console is at");
         let api = Client::of(&bridge);
         wait_until("the home is synced", || api.get("sentences")["obstacle"].is_null());
+        api.knows_it_cannot_ring();
         let topics = api.get("sentences")["topics"].take();
         let sentences: Vec<_> =
             topics.as_array().unwrap().iter().flat_map(|it| it["sentences"].as_array().unwrap()).collect();

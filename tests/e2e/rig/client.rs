@@ -61,6 +61,13 @@ impl Client {
         self.post("turns", json!({"text": text})).turn()
     }
 
+    /// A bridge learns only after its start that it has no speaker, and then stops offering alarms.
+    #[track_caller]
+    pub fn knows_it_cannot_ring(&self) {
+        self.room_reaches("local", "idle");
+        super::wait_until("no alarm is offered", || !self.get("sentences").to_string().contains("Wake me"));
+    }
+
     #[track_caller]
     pub fn room_reaches(&self, name: &str, state: &str) {
         super::wait_until(&format!("{name} is {state}"), || {

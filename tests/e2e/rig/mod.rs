@@ -62,6 +62,11 @@ pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
     }
 }
 
+/// For a test that speaks of "tomorrow" in a home that is on UTC.
+pub fn keep_clear_of_midnight() {
+    wait_until("midnight is over a minute away", || jiff::Timestamp::now().as_second() % 86_400 < 86_400 - 60);
+}
+
 pub fn script(name: &str) -> Command {
     Command::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("scripts").join(name))
 }
