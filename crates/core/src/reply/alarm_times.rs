@@ -75,7 +75,11 @@ impl Teller<'_> {
                 let times = match times.repeat {
                     None => format!("{time} {day}"),
                     Some(own @ Repeat::Minutes(_)) => repeat(own),
-                    Some(own @ (Repeat::Days(1) | Repeat::Weeks { every: 1, .. })) => format!("{time} {}", repeat(own)),
+                    Some(own @ (Repeat::Days(1) | Repeat::Weeks { every: 1, .. }))
+                        if !times.is_put_off(self.now.date()) =>
+                    {
+                        format!("{time} {}", repeat(own))
+                    }
                     Some(own) => say!("alarm.next_on", time, repeat = repeat(own), day),
                 };
                 times + &until.unwrap_or_default()

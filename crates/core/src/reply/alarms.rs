@@ -1,6 +1,10 @@
 //! Alarm clocks, reminders and repeating commands, in words. A reminder's own words are only ever quoted.
 
-use jiff::{ZonedDateTime, civil::Time};
+use jiff::{
+    ToSpan,
+    civil::Date,
+    {ZonedDateTime, civil::Time},
+};
 
 use super::{
     Wording,
@@ -141,30 +145,50 @@ impl Teller<'_> {
         match (deed, after) {
             (Deed::SetForToday, [alarm, ..]) => say!("alarm.for_today", set = self.set(alarm)),
             (Deed::Set, [alarm, ..]) => self.set(alarm),
-            (Deed::Moved, [alarm, ..]) => {
-                say!("alarm.moved", alarm = self.name(alarm), times = self.times(alarm, true))
+            (Deed::Moved, [first, ..]) => {
+                // What is left of one that lost some of its days is not told.
+                let moved = after.iter().filter(|own| own.touched == first.touched).take(MOST);
+                let times = list(moved.map(|alarm| self.times(alarm, true)).collect(), "and");
+                match before.len() {
+                    1 => say!("alarm.moved", alarm = self.name(first), times),
+                    _ => say!("alarm.moved_several", alarms = names(before), times),
+                }
             }
             (Deed::Snoozed, [alarm, ..]) => {
                 let wait = alarm.ring.as_ref().map(|ring| self.wait(ring.due())).unwrap_or_default();
                 say!("alarm.snoozed", alarms = names(after), length = wait)
             }
-            (Deed::Skipped(day), _) => {
-                let soonest =
-                    |alarms: &[Alarm]| alarms.iter().filter_map(|own| Some(own.recurrence.as_ref()?.next())).min();
-                let (was, alarms) = (soonest(before), names(before));
-                let next = soonest(after).filter(|&next| Some(next) != was);
-                let day = day.filter(|_| next.is_none()).or(was.map(|was| was.date()));
-                let day = day.map(|day| self.day(day)).unwrap_or_default();
-                match next {
-                    Some(next) => {
-                        say!("alarm.skipped", alarms, day, next = self.day(next.date()), time = clock(next.time()))
-                    }
-                    None => say!("alarm.skipped_later", alarms, day),
-                }
-            }
+            (Deed::Skipped(days), _) => self.skipped(names(before), days, before, after),
             (Deed::Stopped, _) => say!("alarm.stopped", alarms = names(before)),
             (Deed::Restored, _) => say!("alarm.restored", alarms = titles(after)),
             _ => say!("alarm.cancelled", alarms = titles(before)),
+        }
+    }
+
+    /// `named` are the first day and the last that were asked for.
+    fn skipped(&self, alarms: String, named: Option<(Date, Date)>, before: &[Alarm], after: &[Alarm]) -> String {
+        let times = |alarms: &[Alarm]| Vec::from_iter(alarms.iter().filter_map(|own| own.recurrence.clone()));
+        let (before, after) = (times(before), times(after));
+        let [was, next] = [&before, &after].map(|times| times.iter().map(|own| own.next()).min());
+        let is_lost = |&day: &Date| {
+            let [was, is] = [&before, &after].map(|times| times.iter().filter(|own| own.falls_on(day)).count());
+            was > is
+        };
+        let between = |(first, last): (Date, Date)| first.series(1.day()).take_while(move |&day| day <= last);
+        let lost: Vec<_> = named.into_iter().flat_map(between).filter(is_lost).collect();
+        let first = was.map(|was| self.day(was.date())).unwrap_or_default();
+        match (next.filter(|&next| Some(next) != was), &lost[..]) {
+            (Some(next), _) => {
+                say!("alarm.skipped", alarms, day = first, next = self.day(next.date()), time = clock(next.time()))
+            }
+            (None, []) => say!("alarm.skipped_later", alarms, day = first),
+            (None, [first, _, .., last]) => {
+                let [first, last] = [first, last].map(|day| day.strftime(&say!("time.day_and_date")).to_string());
+                say!("alarm.skipped_days", alarms, first, last)
+            }
+            (None, days) => {
+                say!("alarm.skipped_later", alarms, day = list(days.iter().map(|&day| self.day(day)).collect(), "and"))
+            }
         }
     }
 

@@ -69,7 +69,7 @@ word_lists! {
         not_needed tick tick_off delete take note jot down also_made about_other_things after_item lacking used_up
         before_lacked_item no_item no_goods for_whom odd_goods uncounted second_halves task_verbs goods
         before_asked_list after_asked_list asked_links before_asked_item after_asked_item asks_for_all asking
-        needing to_buy to_do whether_needed flavoured }
+        needing to_buy to_do whether_needed flavoured hesitations }
     media { play hear before_hear shuffle requests transport any_music no_titles not_named before_title before_music before_class
         after_class padding from_a_work no_artists bare_places before_no_place everywhere here except genres moods
         radio speakers stations worn games games_start links rooms conditions purposes afterwords services shuffled repeated
@@ -90,7 +90,7 @@ word_lists! {
         asks_the_time asks_of_it asks_for_waking cancel skip silence switch dont_wake ending for_good this_once
         change put_off changing before_new_time from instead earlier later snooze snoozing a_while give_me more
         not_yet hush awake before_answer first second third last one the_one cuts before_no_cut remarks has limits
-        may_end_words schedule no_longer from_now_on in_a_calendar }
+        may_end_words schedule no_longer from_now_on in_a_calendar put nap groups }
     days { today after_tomorrow this next next_week one couple minute hour day week fortnight month counted_from
         months ordinals thirtieth ordinal_endings am pm after_hour before_hour past_hour zero the_day before after
         last of_the_month }
@@ -98,7 +98,7 @@ word_lists! {
         events before_words closers no_words reasons binding no_first_time unread_repeats other_requests
         evening_things morning_things small_words asks dont_remind heard unread_times }
     repeats { cues every other daily mornings evenings nightly hourly weekly fortnightly month_ends monthly yearly
-        before_days between_days through weekdays weekends weeknights school_nights }
+        before_days between_days through weekdays weekends weeknights school_nights the_weekend }
     when { at for_ roughly before_day within after_delay from_now until yesterday christmas christmas_eve new_year
         new_years_eve span_from span_to for_the_next morning evening night tonight this_morning this_evening
         this_week next_week this_weekend next_weekend corrections except and_another }

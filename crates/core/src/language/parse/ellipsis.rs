@@ -127,13 +127,13 @@ fn on_another_day(earlier: &[Word], new: &[Word], situation: &Situation) -> Opti
 }
 
 fn with_another_number(earlier: &[Word], new: &[Word]) -> Option<Vec<Word>> {
-    let mut numbers = (0..earlier.len()).filter(|&at| earlier[at].number().is_some());
-    match (new, numbers.next(), numbers.next()) {
-        ([number], Some(at), None) if number.number().is_some() => {
-            Some([&earlier[..at], new, &earlier[at + 1..]].concat())
-        }
-        _ => None,
-    }
+    let (_, unit) = new.split_first().filter(|(number, unit)| number.number().is_some() && unit.len() <= 1)?;
+    // "And 40 percent?" takes the place of the percentage.
+    let is_alike =
+        |at: usize| unit.first().is_none_or(|unit| earlier.get(at + 1).is_some_and(|own| own.text == unit.text));
+    let mut numbers = (0..earlier.len()).filter(|&at| earlier[at].number().is_some() && is_alike(at));
+    let at = numbers.next().filter(|_| numbers.next().is_none())?;
+    Some([&earlier[..at], new, &earlier[at + new.len()..]].concat())
 }
 
 /// "Actually, leave it on", just after it was switched off.
@@ -193,7 +193,11 @@ fn siblings<'a>(last: &Entity, focus: &Focus, situation: &Situation<'a>) -> Vec<
         |entity: &Entity| !focus.kind.is_empty() && focus.kind.iter().all(|noun| entity.has_word(&noun.stem));
     let is_like = |entity: &&Entity| {
         let is_of_its_sort = entity.domain() == last.domain() && (entity.domain() != "switch" || has_its_noun(entity));
-        entity.exposed && entity.id != last.id && !entity.is_group() && is_of_its_sort && entity.class() == last.class()
+        // One lamp may be on a plug.
+        let are_lamps =
+            [entity, &last].iter().all(|own| matches!(own.domain(), "light" | "switch")) && has_its_noun(entity);
+        let is_alike = are_lamps || is_of_its_sort && entity.class() == last.class();
+        entity.exposed && entity.id != last.id && !entity.is_group() && is_alike
     };
     let mut others: Vec<_> = situation.home.entities().iter().filter(is_like).collect();
     prefer(&mut others, |entity| situation.chosen.contains(&entity.id));

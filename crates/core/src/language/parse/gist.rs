@@ -5,7 +5,7 @@ use super::{
     aside::{is_order, things},
     search,
     sentence::{self, is_question, trim},
-    tag::{self, Particle, Tag, Verb},
+    tag::{self, Particle, Tag, Unit, Verb},
 };
 use crate::{
     home::words::Word,
@@ -40,6 +40,13 @@ pub(crate) fn answer(text: &str, words: &[Word], situation: &Situation) -> Optio
     });
     let is_property = |tag: Tag| matches!(tag, Tag::Property(_) | Tag::Feeling(..));
     let has_property = outside().any(|at| is_property(tags[at]));
+    // A reply is in the home's own scale, and no device has the answer to a sum.
+    let is_in_another_scale =
+        |tag: &Tag| matches!(tag, Tag::Unit(Unit::Degrees(Some(scale))) if *scale != situation.home.locale.scale);
+    let is_a_sum = outside().filter(|&at| matches!(tags[at], Tag::Number(_))).count() > 1;
+    if tags.iter().any(is_in_another_scale) || is_a_sum {
+        return None;
+    }
     if is_elsewhere || places.len() > 1 || (devices.is_empty() && (places.is_empty() || !has_property)) {
         return None;
     }

@@ -30,6 +30,7 @@ pub(crate) fn mend(text: &str, words: &[Word], near_misses: bool, situation: &Si
         let slip = || near_miss(&rest[0], names).filter(|_| near_misses);
         let Some((text, length)) = contraction(text, rest, names)
             .or_else(|| pronoun_one(&words[..at], rest, names))
+            .or_else(|| numbered(&words[..at], rest, names))
             .or_else(|| front_door(rest, names))
             .or_else(|| misspelt_no(&words[..at], rest))
             .or_else(|| misspelt_off(&words[..at], rest))
@@ -49,6 +50,22 @@ pub(crate) fn mend(text: &str, words: &[Word], near_misses: bool, situation: &Si
         at += length;
     }
     mended
+}
+
+/// The "3" of "kitchen spots 1 and 3" is "kitchen spots 3", and no level.
+fn numbered(before: &[Word], rest: &[Word], names: &Names) -> Option<(String, usize)> {
+    let noun = before.iter().rposition(|word| word.number().is_none() && !EN.common.and.has(&word.text))?;
+    let (name, listed) = before.split_at(noun + 1);
+    let is_one = |word: &Word| word.number().is_some() && names.has_pair(&name[noun].stem(), &word.text);
+    let follows_and = EN.common.and.strip_end(listed).is_some();
+    let has_a_unit = matches!(english::senses(&rest[1..]).next(), Some((Tag::Unit(_), _)));
+    if !(is_one(listed.first()?) && is_one(&rest[0]) && (follows_and || EN.common.and.starts(&rest[1..]))) || has_a_unit
+    {
+        return None;
+    }
+    let start = (1..=noun).rfind(|&at| !names.has_pair(&name[at - 1].stem(), &name[at].stem())).unwrap_or(0);
+    let link = if follows_and { Vec::new() } else { EN.common.and.words() };
+    Some((join(&[&link, &name[start..], &rest[..1]].concat()), 1))
 }
 
 /// "Right, switch it off" is not about the right lamp.

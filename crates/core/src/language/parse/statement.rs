@@ -17,7 +17,7 @@ use crate::{
         Focus, Read, Situation,
         english::{self, EN},
     },
-    plan::{Action, Rejection, TimerAction, TimerChoice},
+    plan::{Action, Rejection, Step, TimerAction, TimerChoice},
 };
 
 /// Splits where a clause of another sort begins. Plain commands stay together, since they share words.
@@ -64,11 +64,18 @@ pub(super) fn statements(text: &str, words: &[Word], situation: &Situation) -> R
             starts_anew.then(|| statement(text, trim(first), situation).ok().filter(changes)).flatten()
         {
             let focus: Vec<_> = command.focus.iter().chain(situation.focus).cloned().collect();
-            let more = match statements(text, trim(rest), &Situation { focus: &focus, ..*situation }) {
+            let mut more = match statements(text, trim(rest), &Situation { focus: &focus, ..*situation }) {
                 // "Play Kiss and Make Up"
                 Err(why) if why.is_doubt() && media::may_be_one_title(text, first, rest) => continue,
                 more => more?,
             };
+            // "Play jazz for ten minutes, then turn off the light"
+            if EN.common.then.within(&words[first.len()..words.len() - rest.len()]) {
+                let ends = |step: &Step| step.delay.unwrap_or_default() + step.lasts.unwrap_or_default();
+                let wait = command.steps.iter().map(ends).max().filter(|wait| !wait.is_zero());
+                let calls = more.steps.iter_mut().filter(|step| step.call().is_some() && step.after.is_empty());
+                calls.for_each(|step| step.delay = step.delay.or(wait));
+            }
             command.steps.extend(more.steps);
             return Ok(Command { focus: more.focus.or(command.focus), ..command });
         }

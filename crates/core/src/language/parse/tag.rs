@@ -181,6 +181,15 @@ fn readings(words: &[Word], situation: &Situation) -> Vec<Vec<Range<usize>>> {
         whole.extend(end.map(|end| at..end).filter(|span| plain[span.clone()].iter().any(|tag| *tag != Tag::Noun)));
         at = end.unwrap_or(at + 1);
     }
+    // The 3 of "spot 3" is no level where there is a "Kitchen Spot 3".
+    let is_in_a_name = |at: &usize| {
+        matches!(plain[at - 1..], [Tag::Noun, Tag::Number(_), ..])
+            && !matches!(plain.get(at + 1), Some(Tag::Unit(_)))
+            && names.has_pair(&stems[at - 1], &stems[*at])
+            && !whole.iter().any(|span| span.contains(at))
+    };
+    let numbers: Vec<_> = (1..words.len()).filter(is_in_a_name).collect();
+    whole.extend(numbers.into_iter().map(|at| at..at + 1));
     let mut readings = vec![whole.clone()];
     if whole.len() > 1 {
         readings.extend(whole.iter().map(|left_out| whole.iter().filter(|span| *span != left_out).cloned().collect()));

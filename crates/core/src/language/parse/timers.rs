@@ -138,7 +138,10 @@ pub(super) fn with_units(mut words: &[Word]) -> Vec<Word> {
         counted.extend_from_slice(&words[..words.len() - rest.len()]);
         let is_bare = rest.len() == after.len() && word.number().is_some_and(|n| n > 1.0 && n <= MOST_BARE_MINUTES);
         let may_end = after.is_empty() || EN.timers.links.starts(after) || EN.timers.more.starts(after);
-        if is_bare && (may_end || EN.timers.another.starts(after)) {
+        // "One thirty" may be a minute and a half, or an hour and a half.
+        let follows_a_number =
+            matches!(&counted[..], [.., link, first, _] if first.number().is_some() && EN.timers.links.has(&link.text));
+        if is_bare && !follows_a_number && (may_end || EN.timers.another.starts(after)) {
             let shared = EN.common.and.strip(after).filter(|next| time::duration(next).is_some());
             let unit = shared.and_then(|next| next.get(1..2).filter(|_| next[0].number().is_some()));
             counted.extend(unit.map_or_else(|| EN.timers.usual_unit.words(), <[_]>::to_vec));

@@ -162,7 +162,7 @@ impl AlarmBook {
     }
 
     fn change(&mut self, action: &AlarmAction, choice: &AlarmChoice, asking: &Asking) -> AlarmResult {
-        let (mut before, days) = (self.fitting(choice, asking), choice.days());
+        let (mut before, days) = (self.fitting(choice, asking), choice.when.days());
         let ends = matches!(action, AlarmAction::Cancel(_) | AlarmAction::Skip(_));
         let is_up = |alarm: &Alarm| matches!(alarm.phase(), Some(Phase::Calling | Phase::Snoozed));
         if ends && !choice.all && !choice.is_specific() && before.iter().any(is_up) {
@@ -198,7 +198,8 @@ impl AlarmBook {
         }
         // "Don't wake me on Fridays" leaves the other days.
         let other_days = |alarm: &Alarm| {
-            let recurrence = Some(alarm.recurrence.as_ref()?.without_weekdays(choice.when.repeat?)?);
+            let recurrence =
+                Some(alarm.recurrence.as_ref()?.without_weekdays(choice.when.repeat.filter(|_| days.is_empty())?)?);
             Some(Alarm { recurrence, ..alarm.clone() })
         };
         if let after @ [_, ..] = &Vec::from_iter(before.iter().filter_map(other_days))[..] {
@@ -211,7 +212,15 @@ impl AlarmBook {
             Some(Alarm { recurrence: Some(times.without(&days)?), ring: None, ..alarm.clone() })
         };
         let after: Vec<_> = before.iter().filter_map(left).collect();
-        changed(if after.is_empty() { Deed::Cancelled } else { Deed::Skipped(days.first().copied()) }, before, after)
+        changed(
+            if after.is_empty() {
+                Deed::Cancelled
+            } else {
+                Deed::Skipped(days.first().copied().zip(days.last().copied()))
+            },
+            before,
+            after,
+        )
     }
 }
 

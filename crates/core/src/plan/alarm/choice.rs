@@ -1,12 +1,10 @@
 //! Which alarms a sentence is about. Each part that was said must fit.
 
-use jiff::{ToSpan, civil::Date, tz::TimeZone};
+use jiff::{civil::Date, tz::TimeZone};
 
 use super::{Alarm, AlarmKind, DayPart, Purpose, Repeat, When};
 use crate::home::{AreaId, EntityId, words};
 
-/// "Next week" and "until the end of the month" are within this.
-const MOST_DAYS: usize = 62;
 /// "Calling" fits "call".
 const SHORTEST_STEM: usize = 4;
 
@@ -39,12 +37,6 @@ impl AlarmChoice {
         self.words.is_some() || self.when != When::default() || self.area.is_some() || !self.entities.is_empty()
     }
 
-    /// The days that it names.
-    pub fn days(&self) -> Vec<Date> {
-        let Some(first) = self.when.date.filter(|_| self.when.repeat.is_none()) else { return Vec::new() };
-        first.series(1.day()).take(MOST_DAYS).take_while(|&day| day <= self.when.last.unwrap_or(first)).collect()
-    }
-
     pub fn fits(&self, alarm: &Alarm, zone: &TimeZone) -> bool {
         let touches = |id: &EntityId| matches!(&alarm.purpose, Purpose::Run(plan) if plan.named().contains(id));
         // "The gym alarm" may be either, so a name and an area are alternatives.
@@ -69,7 +61,9 @@ impl AlarmChoice {
             DayPart::Later => at.hour() >= 12,
             DayPart::Night => !(5..17).contains(&at.hour()),
         });
+        let days = self.when.days();
         let is_repeat = match (self.when.repeat, alarm.repeat()) {
+            _ if !days.is_empty() => true,
             (None, _)
             | (Some(Repeat::Days(1)), Some(_))
             | (Some(Repeat::Weeks { every: 1, .. }), Some(Repeat::Days(1))) => true,
@@ -81,7 +75,6 @@ impl AlarmChoice {
             alarm.recurrence.as_ref().is_some_and(|times| times.falls_on(day))
                 || rings.is_some_and(|at| at.date() == day)
         };
-        let days = self.days();
         is_time && is_part && is_repeat && (days.is_empty() || days.iter().any(falls_on))
     }
 }

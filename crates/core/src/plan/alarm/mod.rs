@@ -67,7 +67,7 @@ pub struct Alarm {
     pub recurrence: Option<Recurrence>,
     pub ring: Option<Ring>,
     /// The highest is the one that was last set or changed.
-    touched: i64,
+    pub(crate) touched: i64,
 }
 
 /// One ringing, from when it is counted down to or falls due until someone answers it.
@@ -154,8 +154,8 @@ pub enum Deed {
     SetForToday,
     Moved,
     Cancelled,
-    /// From this day, if one was named.
-    Skipped(Option<Date>),
+    /// The first day and the last, if they were named.
+    Skipped(Option<(Date, Date)>),
     Stopped,
     Snoozed,
     Restored,

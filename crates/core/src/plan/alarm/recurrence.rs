@@ -115,6 +115,12 @@ impl Recurrence {
         is_left && is_one && !self.skipped.contains(&Text(day))
     }
 
+    /// Whether it passes over a day after today on which it would otherwise be due.
+    pub fn is_put_off(&self, today: Date) -> bool {
+        let mut between = today.series(1.day()).skip(1).take_while(|&day| day < self.next().date());
+        self.repeat.is_some_and(|repeat| between.any(|day| repeat.falls_on(day, day)))
+    }
+
     /// Without its next time. `None` if that was its last.
     pub(super) fn advanced(mut self) -> Option<Self> {
         let sooner = match self.repeat? {

@@ -65,9 +65,10 @@ fn set_apart(
 ) -> Option<Option<Recurrence>> {
     times.repeat?;
     let new = if let AlarmAction::Move(_, new) = action { new } else { &When::default() };
-    if let Some(day) = choice.days().first().copied().or(new.date.filter(|_| new.repeat.is_none())) {
-        (old.date, old.repeat, old.last) = (Some(day), None, None);
-        return Some(times.clone().without(&[day]));
+    if let Some(days) = [choice.when.days(), new.days()].into_iter().find(|days| !days.is_empty()) {
+        let last = days.last().copied().filter(|_| days.len() > 1);
+        (old.date, old.repeat, old.last) = (Some(days[0]), last.and(choice.when.repeat.or(old.repeat)), last);
+        return Some(times.clone().without(&days));
     }
     // With no time, "make it Fridays" says which days it is to have.
     let some = choice.when.repeat.or(new.repeat.filter(|_| new.time.is_some()))?;

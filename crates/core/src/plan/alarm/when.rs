@@ -11,6 +11,8 @@ use super::{Recurrence, Repeat};
 
 /// An evening hour that is this near may well be the one that is meant.
 const SOON: SignedDuration = SignedDuration::from_hours(3);
+/// "Next week" and "until the end of the month" are within this.
+const MOST_DAYS: usize = 62;
 const FURTHEST_DAYS: usize = 731;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -89,6 +91,13 @@ impl TimeOfDay {
 impl When {
     pub fn has_a_time(&self) -> bool {
         self.delay.is_some() || self.time.is_some() || matches!(self.repeat, Some(Repeat::Minutes(_)))
+    }
+
+    /// The days that it names.
+    pub fn days(&self) -> Vec<Date> {
+        let Some(first) = self.date.filter(|_| self.repeat.is_none() || self.last.is_some()) else { return Vec::new() };
+        let days = first.series(1.day()).take(MOST_DAYS).take_while(|&day| day <= self.last.unwrap_or(first));
+        days.filter(|&day| self.repeat.is_none_or(|repeat| repeat.falls_on(day, first))).collect()
     }
 
     /// Both together. `None` if they give one part twice.

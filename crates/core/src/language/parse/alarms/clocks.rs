@@ -5,7 +5,10 @@ use super::{
     times::{Hours, Times},
 };
 use crate::{
-    home::{Opener, words::Word},
+    home::{
+        Area, Opener,
+        words::{self, Word},
+    },
     language::{
         Situation,
         english::{self, EN},
@@ -143,6 +146,16 @@ pub(super) fn waking(text: &str, words: &[Word], begun: &Phrase, situation: &Sit
     };
     let phrase = phrase.read(text, rest, &EN.alarms.setting, situation)?;
     (!needs_a_time || phrase.times.current.has_a_time()).then_some(phrase)
+}
+
+/// Whether "wake the kids" would ring beside their parents.
+pub(super) fn lacks_their_room(words: &[Word], actions: &[AlarmAction], situation: &Situation) -> bool {
+    let sleepers = EN.alarms.wake.strip(words).or(EN.alarms.get_up.strip(words));
+    let is_a_childs =
+        |area: &Area| area.name.contains(['\'', '’']) || EN.alarms.groups.within(&words::split(&area.name));
+    sleepers.is_some_and(|sleepers| EN.alarms.groups.starts(EN.common.articles.strip_all(sleepers)))
+        && actions.iter().any(|action| matches!(action, AlarmAction::Set(Draft { area: None, .. })))
+        && !situation.area.and_then(|area| situation.home.area(area)).is_some_and(is_a_childs)
 }
 
 /// The person in "wake Emma" and "get the kids up", and what follows.

@@ -1,9 +1,12 @@
 //! Asking about, cancelling, skipping and changing the alarms and reminders that are set.
 
+use jiff::ToSpan;
+
 use super::{
     clocks::{self, may_guard_the_house},
     last,
     phrase::{Phrase, is_bedroom},
+    repeats,
     times::{Hours, Times},
 };
 use crate::{
@@ -11,9 +14,9 @@ use crate::{
     language::{
         Situation,
         english::{EN, Phrases},
-        parse::{sentence::is_question, time},
+        parse::{days, sentence::is_question, time},
     },
-    plan::{AlarmAction, AlarmChoice, AlarmKind, Draft, Lean, Purpose, When},
+    plan::{AlarmAction, AlarmChoice, AlarmKind, Draft, Lean, Purpose, Repeat, When},
 };
 
 /// A sentence, less the times that stood before its verb.
@@ -21,6 +24,14 @@ pub(super) struct Said<'a> {
     pub(super) text: &'a str,
     pub(super) times: &'a Times,
     pub(super) situation: &'a Situation<'a>,
+}
+
+/// "Put it off for an hour" as "push it for an hour". With no time, it is switched off.
+pub(super) fn postponed(words: &[Word]) -> Option<Vec<Word>> {
+    let (before, after) = EN.common.off.splits(EN.alarms.put.strip(words)?).next()?;
+    let says_how_long = (0..after.len()).any(|at| time::duration(&after[at..]).is_some());
+    let is_delay = says_how_long || EN.alarms.until.within(after);
+    is_delay.then(|| [&EN.alarms.put_off.words(), before, after].concat())
 }
 
 impl Said<'_> {
@@ -89,8 +100,21 @@ impl Said<'_> {
             Some([before, after].concat())
         };
         let rest = cancels.or(skips).or(EN.alarms.silence.strip(words)).map(<[_]>::to_vec).or_else(switches);
-        let phrase = implied.or_else(|| self.phrase(&rest?, idle))?;
+        let mut phrase = implied.or_else(|| self.phrase(&rest?, idle))?;
+        // "Skip tomorrow"
+        phrase.refers |= skips.is_some()
+            && !EN.common.no.starts(words)
+            && !phrase.times.is_empty()
+            && !phrase.times.current.has_a_time();
         let mut choice = self.choice(&phrase)?;
+        // "On Monday and Tuesday" is this once, as "on Mondays" and "my Monday to Friday alarm" are not.
+        let after_noun = EN.alarms.noun.splits(words).next().map_or(words, |(_, rest)| rest);
+        let names_days = (0..after_noun.len()).any(|at| days::weekday(&after_noun[at..]).is_some());
+        let is_once = names_days && !time::repeats(words) && !EN.alarms.for_good.within(words);
+        if is_once && choice.when.repeat.is_some() && choice.when.date.is_none() {
+            let today = self.situation.now.date();
+            (choice.when.date, choice.when.last) = (today.tomorrow().ok(), today.checked_add(1.week()).ok());
+        }
         if may_guard_the_house(&phrase, self.situation)
             && !choice.is_specific()
             && self.is_about_the_house(cancels.or(skips))
@@ -196,7 +220,12 @@ impl Said<'_> {
     /// "No, half past" and "what about Saturday?", of the alarm that the last turn was about.
     pub(super) fn follow_up(&self, words: &[Word], is_a_correction: bool) -> Option<AlarmAction> {
         let last = last(self.situation)?;
-        let days = |words| Times::default().with(words, Hours::AfterAt, self.situation)?.only();
+        let days = |words| match repeats::spared(words) {
+            Some((days, [])) if days.count_ones() > 1 => {
+                Some(When { repeat: Some(Repeat::weekly(days)), ..When::default() })
+            }
+            _ => Times::default().with(words, Hours::AfterAt, self.situation)?.only(),
+        };
         // "But not on Fridays"
         if let Some(when) = EN.when.except.strip(words).and_then(days).filter(|when| !when.has_a_time() && last.latest)
         {

@@ -24,7 +24,9 @@ use crate::{
         Control, Focus, Meaning, Read, Situation,
         english::{self, EN},
     },
-    plan::{Action, AlarmAction, AlarmChoice, AlarmKind, Draft, Plan, Purpose, Rejection, Step, TimerAction, When},
+    plan::{
+        Action, AlarmAction, AlarmChoice, AlarmKind, Draft, Lean, Plan, Purpose, Rejection, Step, TimerAction, When,
+    },
 };
 pub use answers::{RingAnswer, answer_about_alarms, answer_to_ringing};
 use manage::Said;
@@ -114,6 +116,7 @@ fn amid_others(text: &str, all: &[Word], situation: &Situation) -> Option<Read<M
     for (remark, _) in [(before, &first), (after, &then)].into_iter().filter(|(_, steps)| steps.is_empty()) {
         actions.iter_mut().for_each(|action| take_day(action, remark, situation));
     }
+    actions.iter_mut().for_each(|action| heed(action, all, before));
     let mistaken = Vec::from_iter(mistaken_timer(&actions, all, situation));
     let Meaning::Do { plan, focus, reply } = meaning(in_the_small_hours(actions, all, situation)) else { return None };
     Some(Ok(Meaning::Do { plan: Plan { steps: [mistaken, first, plan.steps, then].concat() }, focus, reply }))
@@ -151,6 +154,8 @@ fn request(text: &str, all: &[Word], situation: &Situation) -> Option<Read<Vec<A
         corrected.len() < polite.len() || EN.when.corrections.starts(EN.politeness.interjections.strip_all(all));
     let mut times = Times::default();
     let words = opened(times.take_all(corrected, Hours::AfterAt, situation));
+    let postponed = manage::postponed(words);
+    let words = postponed.as_deref().unwrap_or(words);
     let said = Said { text, times: &times, situation };
     let one = |action: Option<AlarmAction>| action.map(|action| Ok(vec![action]));
     if is_question(words)
@@ -164,6 +169,11 @@ fn request(text: &str, all: &[Word], situation: &Situation) -> Option<Read<Vec<A
     }
     let set = || {
         let actions = clocks::set(text, words, &times, situation)?;
+        if clocks::lacks_their_room(words, &actions, situation) {
+            return Some(Err(Rejection::Because(
+                "I don't know where they sleep. Set an alarm for each room by its name.",
+            )));
+        }
         // "No, wake me at 8"
         Some(Ok(match (&actions[..], last(situation)) {
             ([AlarmAction::Set(draft)], Some(last))
@@ -229,8 +239,9 @@ fn beside(text: &str, words: &[Word], situation: &Situation) -> Option<Vec<Step>
     }
 }
 
-/// "I've got a flight on Friday, so wake me at 5" is for Friday.
+/// "I've got a flight on Friday, so wake me at 5" is for Friday, and "I'm off next week, so no alarms" for that week.
 fn take_day(action: &mut AlarmAction, remark: &[Word], situation: &Situation) {
+    let is_new = matches!(action, AlarmAction::Set(_));
     let when = match action {
         AlarmAction::Set(Draft { when, .. }) | AlarmAction::Move(_, when) => when,
         AlarmAction::Cancel(choice) | AlarmAction::Skip(choice) | AlarmAction::Shift(choice, _)
@@ -240,9 +251,30 @@ fn take_day(action: &mut AlarmAction, remark: &[Word], situation: &Situation) {
         }
         _ => return,
     };
-    let date = (0..remark.len()).find_map(|at| days::date(&remark[at..], situation.now)).map(|(date, _)| date);
-    if when.date.is_none() && when.repeat.is_none() && when.delay.is_none() {
-        when.date = date.filter(|&date| date > situation.now.date());
+    let day = |words| days::date(words, situation.now).map(|(day, _)| (day, None));
+    let stretch = |words| {
+        let mut times = Times::default();
+        times.take(words, Hours::AfterAt, situation).filter(|_| !is_new)?;
+        Some((times.current.date?, times.current.last))
+    };
+    let days = (0..remark.len()).find_map(|at| day(&remark[at..]).or_else(|| stretch(&remark[at..])));
+    let is_open = when.date.is_none() && when.repeat.is_none() && when.delay.is_none();
+    if let Some((first, last)) = days.filter(|&(first, last)| is_open && last.unwrap_or(first) > situation.now.date()) {
+        (when.date, when.last) = (Some(first), last.or(when.last));
+    }
+}
+
+/// What else a sentence says may show which is meant.
+fn heed(action: &mut AlarmAction, all: &[Word], before: &[Word]) {
+    match action {
+        AlarmAction::Set(Draft { when, lean, .. }) if EN.alarms.nap.within(all) && when.date.is_none() => {
+            *lean = Lean::Daytime
+        }
+        // In "I've rung Gran, cancel that reminder", "that" need not be the latest.
+        AlarmAction::Cancel(choice) if choice.kind == AlarmKind::Reminder && !trim(before).is_empty() => {
+            choice.latest &= EN.control.changes_of_mind.within(before) || EN.when.corrections.spans(before)
+        }
+        _ => {}
     }
 }
 

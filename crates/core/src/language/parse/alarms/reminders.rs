@@ -79,21 +79,37 @@ pub(super) fn set(text: &str, words: &[Word], situation: &Situation) -> Option<R
     Some(Ok(first.chain(further).map(set).collect()))
 }
 
-/// Parts "to call Mum and at 7 to run the bath" into the first reminder's words, and the times and words of the others.
+/// Parts "to call Mum and at 7 to run the bath", or "to eat at 6 and to leave at 7", into the first reminder's words,
+/// and the times and words of the others.
 fn further<'w>(
     text: &str,
     words: &'w [Word],
     times: &Times,
     situation: &Situation,
 ) -> (&'w [Word], Vec<(When, Option<String>)>) {
-    let next = EN.common.and.splits(words).filter(|(_, rest)| EN.common.at.starts(rest)).find_map(|(first, _)| {
-        let mut times = times.clone();
-        let rest = EN.reminders.links.strip(times.take_all(&words[first.len()..], Hours::AfterAt, situation))?;
-        Some((first, times, rest)).filter(|_| !rest.is_empty())
+    let timed = |words: &[Word], times: &Times| {
+        let mut head = Head { times: times.clone(), ..Head::default() };
+        let said = take_times(text, EN.reminders.links.strip(words).unwrap_or(words), &mut head, false, situation)??;
+        head.times.current.has_a_time().then_some((head.times, said))
+    };
+    let next = EN.common.and.splits(words).find_map(|(first, rest)| {
+        let (so_far, _) = timed(first, times)?;
+        let mut own = Times::default();
+        let rest = own.take_all(rest, Hours::AfterAt, situation);
+        let is_another = match own.current.has_a_time() {
+            true => EN.reminders.links.starts(rest),
+            false => !times.current.has_a_time() && !EN.reminders.other_requests.starts(opened(rest)),
+        };
+        timed(rest, &own).filter(|_| is_another)?;
+        Some((first, so_far, own, rest))
     });
-    let Some((first, times, rest)) = next else { return (words, Vec::new()) };
-    let (own, others) = further(text, rest, &times, situation);
-    (first, times.each().pop().map(|when| (when, in_one_line(&quote(text, own)))).into_iter().chain(others).collect())
+    let Some((first, mut so_far, own, rest)) = next else { return (words, Vec::new()) };
+    let (second, others) = further(text, rest, &own, situation);
+    let second = timed(second, &own).and_then(|(own, said)| {
+        so_far.push(own.current);
+        Some((so_far.each().pop()?, Some(said)))
+    });
+    (first, second.into_iter().chain(others).collect())
 }
 
 /// Fills in what a reminder lacks from other words: an answer, or what was said before "remind me".
@@ -250,12 +266,8 @@ fn take_times(
         .into_iter()
         .filter(|part| !part.is_empty() && !EN.reminders.no_words.is(part));
     let said = parts.map(|part| quote(text, part)).collect::<Vec<_>>().join(" ");
-    Some(in_one_line(&said))
-}
-
-fn in_one_line(said: &str) -> Option<String> {
     let words = said.split(|c: char| c.is_control() || c.is_whitespace()).filter(|word| !word.is_empty());
-    Some(Vec::from_iter(words).join(" ")).filter(|said| !said.is_empty())
+    Some(Some(Vec::from_iter(words).join(" ")).filter(|said| !said.is_empty()))
 }
 
 /// Nothing, if `rest` only says why: "…at 7, because it's bin day".

@@ -16,8 +16,8 @@ const SCHOOL_NIGHTS: u8 = 0b100_1111;
 
 /// Some days of the week.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Weekdays {
-    pub(super) days: u8,
+struct Weekdays {
+    days: u8,
     /// They are more than one day's name, and so repeat with no "every".
     are_several: bool,
     part: Option<DayPart>,
@@ -88,8 +88,14 @@ fn weekday_of_the_month(words: &[Word]) -> Option<(Repeat, &[Word])> {
     Some((Repeat::MonthlyOn { nth, day: Repeat::bit(day) }, EN.days.of_the_month.strip(rest)?))
 }
 
+/// The days after an "except", where "the weekend" is every one.
+pub(super) fn spared(words: &[Word]) -> Option<(u8, &[Word])> {
+    let weekend = || Some((Repeat::WEEKEND, EN.repeats.the_weekend.strip(words)?));
+    weekdays(words).map(|(own, rest)| (own.days, rest)).or_else(weekend)
+}
+
 /// The list of days with which `words` start, and what follows it.
-pub(super) fn weekdays(words: &[Word]) -> Option<(Weekdays, &[Word])> {
+fn weekdays(words: &[Word]) -> Option<(Weekdays, &[Word])> {
     let (mut all, mut rest) = item(EN.repeats.before_days.strip_all(words))?;
     while let Some((more, after)) = item(EN.repeats.between_days.strip_all(rest)) {
         (all, rest) = (Weekdays { days: all.days | more.days, are_several: true, part: all.part.or(more.part) }, after);

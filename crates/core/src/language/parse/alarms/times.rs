@@ -39,19 +39,17 @@ impl Times {
             self.current = self.current.corrected_by(&new);
             return Some(rest);
         }
-        if let Some((spared, rest)) = EN.when.except.strip(words).and_then(repeats::weekdays) {
+        if let Some((spared, rest)) = EN.when.except.strip(words).and_then(repeats::spared) {
             self.current.repeat = Some(match self.current.repeat? {
-                Repeat::Days(1) => Repeat::weekly((Repeat::WEEKDAYS | Repeat::WEEKEND) & !spared.days),
-                Repeat::Weeks { days, every } if days & !spared.days != 0 => {
-                    Repeat::Weeks { days: days & !spared.days, every }
-                }
+                Repeat::Days(1) => Repeat::weekly((Repeat::WEEKDAYS | Repeat::WEEKEND) & !spared),
+                Repeat::Weeks { days, every } if days & !spared != 0 => Repeat::Weeks { days: days & !spared, every },
                 _ => return None,
             });
             return Some(rest);
         }
         if let Some(more) = EN.when.and_another.strip(words).filter(|_| self.current.time.is_some()) {
             let (next, rest) = part(more, Hours::Bare, situation)?;
-            self.earlier.push(std::mem::replace(&mut self.current, next));
+            self.push(next);
             return Some(rest);
         }
         let (more, rest) = part(words, hours, situation)?;
@@ -79,6 +77,11 @@ impl Times {
 
     pub(super) fn only(&self) -> Option<When> {
         self.earlier.is_empty().then(|| self.current.clone())
+    }
+
+    /// Goes on to another time, which has the day of these unless it gets its own.
+    pub(super) fn push(&mut self, next: When) {
+        self.earlier.push(std::mem::replace(&mut self.current, next));
     }
 
     /// One that has no day of its own has the others'.
@@ -192,6 +195,11 @@ fn stretch<'w>(words: &'w [Word], day: &'w [Word], situation: &Situation) -> Opt
     if let Some((last, rest)) = EN.when.until.strip(words).and_then(|rest| days::date(rest, situation.now)) {
         return Some((When { last: Some(last), ..When::default() }, rest));
     }
+    // "From Monday to Friday" is every week.
+    let range = EN.alarms.from.strip(words).filter(|_| repeats::read(words).is_none());
+    if let Some((first, last, rest)) = range.and_then(|rest| days::range(rest, situation.now)) {
+        return Some((When { date: Some(first), last: Some(last), ..When::default() }, rest));
+    }
     if let Some([count, rest @ ..]) = EN.when.for_the_next.strip(words) {
         let (count, rest) = match count.text.parse::<u8>() {
             Ok(count) => (i64::from(count), rest),
@@ -214,7 +222,8 @@ fn stretch<'w>(words: &'w [Word], day: &'w [Word], situation: &Situation) -> Opt
     let (first, last, rest) = stretches
         .into_iter()
         .find_map(|(names, first, last)| Some((first, last, names.strip(words).or(names.strip(day))?)))?;
-    // "Next week on Tuesday" is one day.
+    // "Next week on Tuesday" is one day, and "the weekend alarm" repeats.
     let is_one_day = days::date(day, situation.now).is_some_and(|(_, after)| after.len() < rest.len());
-    (!is_one_day).then_some((When { date: ahead(first), last: ahead(last), ..When::default() }, rest))
+    let is_a_name = EN.repeats.the_weekend.starts(words) && EN.alarms.one.starts(rest);
+    (!is_one_day && !is_a_name).then_some((When { date: ahead(first), last: ahead(last), ..When::default() }, rest))
 }

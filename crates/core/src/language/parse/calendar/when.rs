@@ -64,6 +64,7 @@ impl When {
         while let [word, others @ ..] = words {
             let rest = when
                 .take_length(words, now)
+                .or_else(|| when.take_other_end(words, now))
                 .or_else(|| when.take_days(words, now))
                 .or_else(|| when.take_hours(words, follows_a_time, now))
                 .or_else(|| when.take_part(words, follows_a_time));
@@ -97,6 +98,24 @@ impl When {
         };
         let (length, rest) = duration(said).or_else(in_weeks)?;
         self.length = Some(length);
+        Some(rest)
+    }
+
+    /// The rest of "from 6 pm Saturday to 10 am Sunday".
+    fn take_other_end<'w>(&mut self, words: &'w [Word], now: &ZonedDateTime) -> Option<&'w [Word]> {
+        let (first, _) = self.days.filter(|_| self.start.is_some() && !EN.common.and.starts(words))?;
+        let (mut end, said) = (Self::default(), EN.calendar.range_links.strip(words)?);
+        let rest = match end.take_days(said, now) {
+            Some(rest) => end.take_hours(rest, true, now)?,
+            None => {
+                let (time, rest) = time_of_day(said)?;
+                end.start = Some(time);
+                end.take_days(rest, now)?
+            }
+        };
+        let (last, _) = end.days?;
+        (self.days, self.end) =
+            (Some((first, if last < first { last.saturating_add(1.week()) } else { last })), end.start);
         Some(rest)
     }
 

@@ -185,6 +185,11 @@ impl Slots {
             self.stretch = Some(stretch).filter(|_| stretch != Stretch::Now).or(self.stretch).or(Some(stretch));
             return Some(rest);
         }
+        if let Some((date, rest)) = EN.days.before.strip(words).and_then(|day| days::date(day, now)) {
+            let days = (date - now.date()).get_days().max(1).try_into().ok()?;
+            (self.day, self.stretch) = (Some(0), Some(Stretch::Days(days)));
+            return Some(rest);
+        }
         if let Some((date, rest)) = days::date(words, now) {
             self.day = Some((date - now.date()).get_days().into());
             return Some(rest);

@@ -85,7 +85,8 @@ fn parts<'w>(text: &str, words: &'w [Word]) -> Vec<&'w [Word]> {
         }
     }
     parts.push(&words[start..]);
-    parts.retain(|part| !part.is_empty() && !EN.politeness.interjections.spans(part));
+    parts.iter_mut().for_each(|part| *part = EN.lists.hesitations.strip_all_from_end(part));
+    parts.retain(|part| !part.is_empty());
     let is_short = |part: &&[Word]| {
         is_goods(part) && !is_task(part)
             || EN.common.articles.strip_all(part).len() <= 3
