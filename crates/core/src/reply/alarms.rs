@@ -146,8 +146,9 @@ impl Teller<'_> {
             (Deed::SetForToday, [alarm, ..]) => say!("alarm.for_today", set = self.set(alarm)),
             (Deed::Set, [alarm, ..]) => self.set(alarm),
             (Deed::Moved, [first, ..]) => {
-                // What is left of one that lost some of its days is not told.
-                let moved = after.iter().filter(|own| own.touched == first.touched).take(MOST);
+                // One that has a stand-in for a day goes on as it was.
+                let moved =
+                    after.iter().filter(|own| own.touched == first.touched || first.repeat().is_some()).take(MOST);
                 let times = list(moved.map(|alarm| self.times(alarm, true)).collect(), "and");
                 match before.len() {
                     1 => say!("alarm.moved", alarm = self.name(first), times),

@@ -23,7 +23,7 @@ word_lists! {
     politeness { openers closers thanks interjections endearments }
     common { articles and on_or_in list that and_or in_ the wait unless then less an coffee morning how out low
         still no cancel percent to on power light rather back whole room lower add by is know of off ones have been
-        check also time the_or_my at night half quarter midnight past weekend set music there please if_ not but }
+        check also time the_or_my at night half quarter midnight past weekend set music there please if_ not but new }
     noun { both no_names plurals in_names own rooms lights common numbered }
     announce { towards everywhere verbs message_links addressed_verbs to_someone say tell let_ ask asking call and_say
         directions for_or_to occasions come replies courtesies send a_message get to_come other_media movements everyone floors sender }
@@ -53,7 +53,7 @@ word_lists! {
     sums { starts endings plurals decimal hesitations one point fraction_bar of_a that counted tip share table }
     measures { asks how_many weighing gas fan no_fan american british within_amount frame }
     dates { starts endings days_until weeks_until which_day only_of_feasts until links yesterday weekend ago this_month
-        this_year next_year the_time past }
+        this_year next_year the_time past to_come }
     spell { starts spell spelled the_word after_word }
     chance { frame purposes one throws again coin dice sided pair number picks range }
     weather { names frame only_a_time not_about_it subjects future what_it_is_like outside inside measures clothes
@@ -90,13 +90,13 @@ word_lists! {
         asks_the_time asks_of_it asks_for_waking cancel skip silence switch dont_wake ending for_good this_once
         change put_off changing before_new_time from instead earlier later snooze snoozing a_while give_me more
         not_yet hush awake before_answer first second third last one the_one cuts before_no_cut remarks has limits
-        may_end_words schedule no_longer from_now_on in_a_calendar put nap groups }
+        may_end_words schedule no_longer from_now_on in_a_calendar put nap groups deletes done of_other_times near }
     days { today after_tomorrow this next next_week one couple minute hour day week fortnight month counted_from
         months ordinals thirtieth ordinal_endings am pm after_hour before_hour past_hour zero the_day before after
         last of_the_month }
     reminders { noun one before_noun remind_me remind loose_verbs make_sure idle links statement_links questions
         events before_words closers no_words reasons binding no_first_time unread_repeats other_requests
-        evening_things morning_things small_words asks dont_remind heard unread_times }
+        evening_things morning_things small_words asks dont_remind heard unread_times next_links }
     repeats { cues every other daily mornings evenings nightly hourly weekly fortnightly month_ends monthly yearly
         before_days between_days through weekdays weekends weeknights school_nights the_weekend }
     when { at for_ roughly before_day within after_delay from_now until yesterday christmas christmas_eve new_year

@@ -75,7 +75,11 @@ fn delay<'w>(words: &'w [Word], situation: &Situation) -> Option<(Duration, &'w 
 
 /// `words` follow the address. A time is the message's own unless it comes before it.
 fn message(text: &str, to: Addressee, words: &[Word], situation: &Situation) -> Read<Message> {
-    if EN.media.except.starts(words) && to != Addressee::Sender {
+    let is_someone = |spared: &[Word]| {
+        let is_a_name = matches!(spared, [_, rest @ ..] if EN.announce.message_links.starts(rest));
+        longest_address(text, spared, situation).is_some() || (is_a_name && to == Addressee::Everyone)
+    };
+    if EN.media.except.strip(words).is_some_and(is_someone) {
         return Err(Rejection::Because("I can't leave anyone out. Name the rooms that should hear it."));
     }
     let leads_to_it = |rest: &[Word]| {
@@ -191,7 +195,9 @@ fn summons(text: &str, words: &[Word], situation: &Situation) -> Option<Read<Mes
 /// The address with which `words` start, and what follows it. "Jack, no, Emma to come down" is for Emma.
 fn address<'w>(text: &str, words: &'w [Word], situation: &Situation) -> Option<(Addressee, &'w [Word])> {
     let (to, rest) = longest_address(text, words, situation)?;
-    let meant = Some(EN.tag.corrections.strip_all(rest)).filter(|meant| meant.len() < rest.len());
+    let meant = Some(EN.tag.corrections.strip_all(rest)).filter(|meant| {
+        meant.len() < rest.len() && (EN.common.no.starts(rest) || pause_before(text, words, words.len() - meant.len()))
+    });
     let corrected = meant.and_then(|meant| longest_address(text, meant, situation));
     corrected.filter(|(_, message)| EN.announce.message_links.starts(message)).or(Some((to, rest)))
 }

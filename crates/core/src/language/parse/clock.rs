@@ -49,7 +49,7 @@ pub(super) fn clock<'a>(
     let hours = match hour {
         0 | 13.. => vec![hour],
         12 if says(&EN.time.tonight) => vec![0],
-        _ if EN.time.noon.is(&words[..1]) => vec![12],
+        _ if EN.time.noon.within(&words[..words.len() - rest.len()]) => vec![hour],
         _ if says(&EN.time.morning) => vec![hour % 12],
         _ if says(&EN.time.evening) => vec![hour % 12 + 12],
         5..12 if another_day => vec![hour],

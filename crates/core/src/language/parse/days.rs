@@ -29,14 +29,16 @@ pub(crate) fn range<'w>(words: &'w [Word], now: &ZonedDateTime) -> Option<(Date,
         let month = if day <= last.day() { last } else { last.checked_sub(1.month()).ok()? };
         Some((Date::new(month.year(), month.month(), day).ok()?, last, rest))
     };
-    month_last().or_else(|| {
+    let ends_there = |(.., rest): &(Date, Date, &[Word])| ordinal(rest).or_else(|| cardinal(rest)).is_none();
+    month_last().filter(ends_there).or_else(|| {
         let (first, rest) = date(words, now)?;
         let end = link(rest)?;
         // In "March 3 until 5", the five is an hour.
         let bare = || {
             let (day, after) =
                 cardinal(end).filter(|(day, _)| *day > first.day().max(12) && has_a_month(words, rest))?;
-            Some((Date::new(first.year(), first.month(), day).ok()?, after))
+            let is_a_range = !EN.common.and.starts(rest) && after.first().is_none_or(|word| word.number().is_none());
+            Some((Date::new(first.year(), first.month(), day).ok().filter(|_| is_a_range)?, after))
         };
         let (last, rest) = in_a_month(after_weekday(end), first).or_else(|| date(end, now)).or_else(bare)?;
         // The Monday of "Friday to Monday" is the one after that Friday.

@@ -121,11 +121,10 @@ pub(super) fn request(text: &str, title: &[Word], manner: &Manner, situation: &S
     if EN.media.queued.strip_end(title).is_some() && !is_capitalised(text, title.last()?) {
         return Some(Err(Rejection::Because("I can't add to the queue, but I can play it now.")));
     }
-    let is_spoken_plainly = |before: &[Word]| !is_capitalised(text, &title[before.len()]);
-    // "Nothing but the Beat" leaves nothing out.
-    let leaves_out = |(before, after): (&[Word], &[Word])| {
-        is_spoken_plainly(before)
-            && (EN.media.any_music.is(before) || !EN.common.but.is(&title[before.len()..title.len() - after.len()]))
+    // "Nothing but the Beat" and "gone but not forgotten" leave nothing out.
+    let leaves_out = |(before, _): (&[Word], _)| {
+        let is_a_kind = EN.media.any_music.is(before) || EN.media.genres.strip_end(before).is_some();
+        is_a_kind && !is_capitalised(text, &title[before.len()])
     };
     if EN.media.except.splits(title).any(leaves_out) {
         return Some(Err(Rejection::Because("I can't leave music out. Say what you do want to hear.")));

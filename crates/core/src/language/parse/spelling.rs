@@ -58,7 +58,8 @@ fn numbered(before: &[Word], rest: &[Word], names: &Names) -> Option<(String, us
     let (name, listed) = before.split_at(noun + 1);
     let is_one = |word: &Word| word.number().is_some() && names.has_pair(&name[noun].stem(), &word.text);
     let follows_and = EN.common.and.strip_end(listed).is_some();
-    let has_a_unit = matches!(english::senses(&rest[1..]).next(), Some((Tag::Unit(_), _)));
+    let has_a_unit =
+        matches!(english::senses(&rest[1..]).next(), Some((Tag::Unit(_), _))) || time::duration(rest).is_some();
     if !(is_one(listed.first()?) && is_one(&rest[0]) && (follows_and || EN.common.and.starts(&rest[1..]))) || has_a_unit
     {
         return None;

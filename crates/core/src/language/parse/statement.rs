@@ -70,7 +70,9 @@ pub(super) fn statements(text: &str, words: &[Word], situation: &Situation) -> R
                 more => more?,
             };
             // "Play jazz for ten minutes, then turn off the light"
-            if EN.common.then.within(&words[first.len()..words.len() - rest.len()]) {
+            if EN.common.then.within(&words[first.len()..words.len() - rest.len()])
+                && !EN.aside.present_times.within(rest)
+            {
                 let ends = |step: &Step| step.delay.unwrap_or_default() + step.lasts.unwrap_or_default();
                 let wait = command.steps.iter().map(ends).max().filter(|wait| !wait.is_zero());
                 let calls = more.steps.iter_mut().filter(|step| step.call().is_some() && step.after.is_empty());

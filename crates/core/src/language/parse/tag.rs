@@ -181,15 +181,6 @@ fn readings(words: &[Word], situation: &Situation) -> Vec<Vec<Range<usize>>> {
         whole.extend(end.map(|end| at..end).filter(|span| plain[span.clone()].iter().any(|tag| *tag != Tag::Noun)));
         at = end.unwrap_or(at + 1);
     }
-    // The 3 of "spot 3" is no level where there is a "Kitchen Spot 3".
-    let is_in_a_name = |at: &usize| {
-        matches!(plain[at - 1..], [Tag::Noun, Tag::Number(_), ..])
-            && !matches!(plain.get(at + 1), Some(Tag::Unit(_)))
-            && names.has_pair(&stems[at - 1], &stems[*at])
-            && !whole.iter().any(|span| span.contains(at))
-    };
-    let numbers: Vec<_> = (1..words.len()).filter(is_in_a_name).collect();
-    whole.extend(numbers.into_iter().map(|at| at..at + 1));
     let mut readings = vec![whole.clone()];
     if whole.len() > 1 {
         readings.extend(whole.iter().map(|left_out| whole.iter().filter(|span| *span != left_out).cloned().collect()));
@@ -199,7 +190,15 @@ fn readings(words: &[Word], situation: &Situation) -> Vec<Vec<Range<usize>>> {
     let grammatical = |tag: Tag| {
         matches!(tag, Tag::Noun | Tag::Article | Tag::Preposition(_) | Tag::Particle(Particle::On | Particle::Off))
     };
+    // The 3 of "spot 3" is no level where there is a "Kitchen Spot 3".
+    let is_numbered = |&at: &usize| {
+        matches!(plain[at - 1..], [Tag::Noun, Tag::Number(_), ..])
+            && !matches!(plain.get(at + 1), Some(Tag::Unit(_)))
+            && names.has_pair(&stems[at - 1], &stems[at])
+    };
+    let numbers: Vec<_> = (1..words.len()).filter(is_numbered).collect();
     let parts = (0..words.len())
+        .filter(|at| !numbers.contains(at))
         .filter(|&at| at == 0 || plain[at - 1] != Tag::Pronoun || plain[at] != Tag::Filler)
         .filter(|&at| {
             !matches!(plain[at], Tag::Number(_))
@@ -208,6 +207,7 @@ fn readings(words: &[Word], situation: &Situation) -> Vec<Vec<Range<usize>>> {
         })
         .filter(|&at| open(at) && !grammatical(plain[at]) && !whole.iter().any(|span| span.contains(&at)));
     readings.extend(parts.map(|at| whole.iter().cloned().chain(std::iter::once(at..at + 1)).collect()));
+    readings.iter_mut().for_each(|reading| reading.extend(numbers.iter().map(|&at| at..at + 1)));
     readings
 }
 

@@ -206,13 +206,13 @@ fn shows_time_left(words: &[Word], situation: &Situation) -> bool {
     words.iter().any(|word| situation.home.named_with(&word.stem()).any(counts))
 }
 
-/// For a timer of whole hours, a bare number is in hours if that is nearer to what it was: 3 for 2 hours, but not 90.
+/// For a timer of whole hours, a bare number is in hours if that is near to what it was: 3 for 2 hours, but not 15.
 fn new_length(words: &[Word], old: Option<Duration>) -> Option<Duration> {
     let length = amount(words, old)?;
     let has_no_unit = timers::lengths(words).0.is_empty();
     let in_hours = old.filter(|old| has_no_unit && old.as_secs() >= 3600 && old.as_secs() % 3600 == 0);
-    let is_nearer = |old: Duration| (60 * length).div_duration_f64(old) < old.div_duration_f64(length);
-    Some(if in_hours.is_some_and(is_nearer) { 60 * length } else { length })
+    let is_near = |old: Duration| 60 * length <= old + Duration::from_hours(2);
+    Some(if in_hours.is_some_and(is_near) { 60 * length } else { length })
 }
 
 /// "Another five", "2 minutes longer". A bare number is in the unit of the timer that it changes, or else in minutes.

@@ -156,6 +156,9 @@ impl AlarmBook {
         if choice.kind == AlarmKind::Clock && !choice.everywhere {
             prefer(&mut alarms, |alarm| asking.is_beside(alarm));
         }
+        if choice.when.repeat.is_some() && !choice.all {
+            prefer(&mut alarms, |alarm| alarm.repeat() == choice.when.repeat);
+        }
         alarms.sort_by_key(|alarm| alarm.due(&asking.zone).unwrap_or(Timestamp::MAX));
         alarms.truncate(if choice.soonest { 1 } else { alarms.len() });
         alarms

@@ -63,7 +63,7 @@ impl AlarmChoice {
         });
         let days = self.when.days();
         let is_repeat = match (self.when.repeat, alarm.repeat()) {
-            _ if !days.is_empty() => true,
+            (_, Some(_)) if !days.is_empty() => true,
             (None, _)
             | (Some(Repeat::Days(1)), Some(_))
             | (Some(Repeat::Weeks { every: 1, .. }), Some(Repeat::Days(1))) => true,

@@ -70,8 +70,10 @@ fn set_apart(
         (old.date, old.repeat, old.last) = (Some(days[0]), last.and(choice.when.repeat.or(old.repeat)), last);
         return Some(times.clone().without(&days));
     }
-    // With no time, "make it Fridays" says which days it is to have.
-    let some = choice.when.repeat.or(new.repeat.filter(|_| new.time.is_some()))?;
+    // With no other time, "make it Fridays" says which days it is to have.
+    let is_another_time =
+        new.time.zip(old.time).is_some_and(|(new, old)| (new.hour % 12, new.minute) != (old.hour % 12, old.minute));
+    let some = choice.when.repeat.or(new.repeat.filter(|_| is_another_time && !new.is_a_correction))?;
     let left = times.without_weekdays(some)?;
     old.repeat = Some(some);
     Some(Some(left))

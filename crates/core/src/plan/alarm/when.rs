@@ -52,6 +52,8 @@ pub struct When {
     pub is_after_midnight: bool,
     /// It was said as an event, such as "when I get home".
     pub is_an_event: bool,
+    /// It takes the place of what was just said, so its days are the only ones.
+    pub is_a_correction: bool,
 }
 
 /// Which half of the day an hour with no am or pm is taken for.
@@ -134,6 +136,7 @@ impl When {
             is_weekday: dated.is_weekday,
             is_after_midnight: dated.is_after_midnight,
             is_an_event: new.is_an_event,
+            is_a_correction: false,
         }
     }
 

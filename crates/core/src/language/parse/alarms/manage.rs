@@ -14,7 +14,7 @@ use crate::{
     language::{
         Situation,
         english::{EN, Phrases},
-        parse::{days, sentence::is_question, time},
+        parse::{clock, days, sentence::is_question, time},
     },
     plan::{AlarmAction, AlarmChoice, AlarmKind, Draft, Lean, Purpose, Repeat, When},
 };
@@ -26,11 +26,12 @@ pub(super) struct Said<'a> {
     pub(super) situation: &'a Situation<'a>,
 }
 
-/// "Put it off for an hour" as "push it for an hour". With no time, it is switched off.
+/// "Put it off for an hour" as "push it for an hour". With no hour, it is switched off.
 pub(super) fn postponed(words: &[Word]) -> Option<Vec<Word>> {
     let (before, after) = EN.common.off.splits(EN.alarms.put.strip(words)?).next()?;
-    let says_how_long = (0..after.len()).any(|at| time::duration(&after[at..]).is_some());
-    let is_delay = says_how_long || EN.alarms.until.within(after);
+    let is_short = |at| time::duration(&after[at..]).is_some_and(|(length, _)| length.as_secs() < 86_400);
+    let is_an_hour = |(_, rest): (_, &[Word])| clock::time_of_day(rest).is_some();
+    let is_delay = (0..after.len()).any(is_short) || EN.alarms.until.splits(after).any(is_an_hour);
     is_delay.then(|| [&EN.alarms.put_off.words(), before, after].concat())
 }
 
@@ -110,7 +111,9 @@ impl Said<'_> {
         // "On Monday and Tuesday" is this once, as "on Mondays" and "my Monday to Friday alarm" are not.
         let after_noun = EN.alarms.noun.splits(words).next().map_or(words, |(_, rest)| rest);
         let names_days = (0..after_noun.len()).any(|at| days::weekday(&after_noun[at..]).is_some());
-        let is_once = names_days && !time::repeats(words) && !EN.alarms.for_good.within(words);
+        let is_its_name = EN.repeats.through.within(after_noun) && !EN.alarms.from.within(words);
+        let is_for_good = EN.alarms.deletes.starts(words) || EN.alarms.for_good.within(words);
+        let is_once = names_days && !(time::repeats(words) || is_its_name || is_for_good);
         if is_once && choice.when.repeat.is_some() && choice.when.date.is_none() {
             let today = self.situation.now.date();
             (choice.when.date, choice.when.last) = (today.tomorrow().ok(), today.checked_add(1.week()).ok());
@@ -173,7 +176,12 @@ impl Said<'_> {
             };
         let rest = EN.alarms.later.remove_from(&EN.alarms.earlier.remove_from(&rest));
         // "Another one ten minutes later" is a new alarm, whose time is asked.
-        if EN.alarms.another.within(&rest) && last(self.situation).is_some_and(|last| last.kind == AlarmKind::Clock) {
+        let changes =
+            [&EN.alarms.put_off, &EN.alarms.change, &EN.alarms.wake_me].iter().any(|verbs| verbs.starts(&rest));
+        if EN.alarms.another.within(&rest)
+            && !changes
+            && last(self.situation).is_some_and(|last| last.kind == AlarmKind::Clock)
+        {
             let purpose = Purpose::Wake { name: None, music: None };
             return Some(AlarmAction::Set(Draft { purpose, when: When::default(), lean: Lean::Waking, area: None }));
         }
@@ -227,13 +235,13 @@ impl Said<'_> {
             _ => Times::default().with(words, Hours::AfterAt, self.situation)?.only(),
         };
         // "But not on Fridays"
-        if let Some(when) = EN.when.except.strip(words).and_then(days).filter(|when| !when.has_a_time() && last.latest)
+        if let Some(when) = repeats::after_except(words).and_then(days).filter(|when| !when.has_a_time() && last.latest)
         {
-            let is_a_day = when.date.is_some() || when.repeat.is_some();
+            let is_a_day = when.date.is_some() || matches!(when.repeat, Some(Repeat::Weeks { .. }));
             return is_a_day.then(|| AlarmAction::Cancel(AlarmChoice { when, ..last.clone() }));
         }
         let asked = EN.sentence.follow_ups.strip(words);
-        let said = EN.alarms.after_name.strip_all_from_end(asked.unwrap_or(words));
+        let said = EN.alarms.after_name.strip_all_from_end(asked.or(EN.common.but.strip(words)).unwrap_or(words));
         let instead = EN.alarms.instead.remove_from(said);
         // "7:30, not 7"
         let new = EN.common.not.splits(&instead).next().map_or(&instead[..], |(new, _)| new);
@@ -242,6 +250,6 @@ impl Said<'_> {
             return Some(AlarmAction::List(AlarmChoice { when, ..AlarmChoice::of(last.kind) }));
         }
         let corrects = is_a_correction || new.len() < said.len() || (when.repeat.is_some() && !when.has_a_time());
-        (corrects && when != When::default()).then(|| AlarmAction::Move(last.clone(), when))
+        (corrects && when != When::default()).then(|| AlarmAction::Move(last.clone(), When { is_a_correction, ..when }))
     }
 }

@@ -125,9 +125,13 @@ fn amid_others(text: &str, all: &[Word], situation: &Situation) -> Option<Read<M
 /// "No, I meant an alarm" takes back the timer that was just set.
 fn mistaken_timer(actions: &[AlarmAction], all: &[Word], situation: &Situation) -> Option<Step> {
     let timer = timer_talk::last(situation).filter(|_| situation.focus[0].question.is_none())?;
-    let corrections = &all[..all.len() - EN.when.corrections.strip_all(opened(all)).len()];
-    (matches!(actions, [AlarmAction::Set(_)]) && EN.control.trailing_corrections.within(corrections))
-        .then(|| Action::Timer(TimerAction::Cancel(timer.clone())).into())
+    let meant = EN.when.corrections.strip_all(opened(all));
+    let says_meant = EN.control.trailing_corrections.within(&all[..all.len() - meant.len()]);
+    (matches!(actions, [AlarmAction::Set(_)])
+        && says_meant
+        && EN.common.articles.starts(meant)
+        && !EN.alarms.another.within(meant))
+    .then(|| Action::Timer(TimerAction::Cancel(timer.clone())).into())
 }
 
 /// One request, with nothing beside it but politeness.
@@ -179,7 +183,7 @@ fn request(text: &str, all: &[Word], situation: &Situation) -> Option<Read<Vec<A
             ([AlarmAction::Set(draft)], Some(last))
                 if is_a_correction && last.latest && last.kind == AlarmKind::Clock && draft.when.has_a_time() =>
             {
-                vec![AlarmAction::Move(last.clone(), draft.when.clone())]
+                vec![AlarmAction::Move(last.clone(), When { is_a_correction, ..draft.when.clone() })]
             }
             _ => actions,
         }))
@@ -243,6 +247,7 @@ fn beside(text: &str, words: &[Word], situation: &Situation) -> Option<Vec<Step>
 fn take_day(action: &mut AlarmAction, remark: &[Word], situation: &Situation) {
     let is_new = matches!(action, AlarmAction::Set(_));
     let when = match action {
+        AlarmAction::Move(..) | AlarmAction::Shift(..) if EN.alarms.of_other_times.within(remark) => return,
         AlarmAction::Set(Draft { when, .. }) | AlarmAction::Move(_, when) => when,
         AlarmAction::Cancel(choice) | AlarmAction::Skip(choice) | AlarmAction::Shift(choice, _)
             if choice.kind == AlarmKind::Clock =>
@@ -254,7 +259,9 @@ fn take_day(action: &mut AlarmAction, remark: &[Word], situation: &Situation) {
     let day = |words| days::date(words, situation.now).map(|(day, _)| (day, None));
     let stretch = |words| {
         let mut times = Times::default();
-        times.take(words, Hours::AfterAt, situation).filter(|_| !is_new)?;
+        times
+            .take(words, Hours::AfterAt, situation)
+            .filter(|_| !is_new && EN.alarms.near.within(remark) && !EN.alarms.of_other_times.within(remark))?;
         Some((times.current.date?, times.current.last))
     };
     let days = (0..remark.len()).find_map(|at| day(&remark[at..]).or_else(|| stretch(&remark[at..])));
@@ -271,8 +278,8 @@ fn heed(action: &mut AlarmAction, all: &[Word], before: &[Word]) {
             *lean = Lean::Daytime
         }
         // In "I've rung Gran, cancel that reminder", "that" need not be the latest.
-        AlarmAction::Cancel(choice) if choice.kind == AlarmKind::Reminder && !trim(before).is_empty() => {
-            choice.latest &= EN.control.changes_of_mind.within(before) || EN.when.corrections.spans(before)
+        AlarmAction::Cancel(choice) if choice.kind == AlarmKind::Reminder && EN.alarms.done.starts(opened(before)) => {
+            choice.latest &= EN.control.changes_of_mind.within(before)
         }
         _ => {}
     }

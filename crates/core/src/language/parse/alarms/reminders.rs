@@ -59,11 +59,7 @@ pub(super) fn set(text: &str, words: &[Word], situation: &Situation) -> Option<R
     if is_monthly(&head.times.current) || is_unread {
         return Some(Err(Rejection::OutOfScope("I can repeat by the hour, the day, the week, the month or the year.")));
     }
-    let is_an_hour = |(_, rest): (_, &[Word])| clock::time_of_day(rest).is_some();
-    let ends = [&EN.when.until, &EN.calendar.from];
-    if matches!(head.times.current.repeat, Some(Repeat::Minutes(_)))
-        && ends.iter().any(|end| end.splits(rest).any(is_an_hour))
-    {
+    if matches!(head.times.current.repeat, Some(Repeat::Minutes(_))) && has_hours_of_the_day(rest) {
         return Some(Err(Rejection::OutOfScope("I can't keep a repeat to some hours of the day. Say each time.")));
     }
     let is_timed = head.times.current.has_a_time();
@@ -77,6 +73,16 @@ pub(super) fn set(text: &str, words: &[Word], situation: &Situation) -> Option<R
     };
     let first = head.times.each().into_iter().map(|when| (when, said.clone()));
     Some(Ok(first.chain(further).map(set).collect()))
+}
+
+/// "Until 8" or "between 9 and 5", at the end or before the reminder's words.
+fn has_hours_of_the_day(words: &[Word]) -> bool {
+    let starts = EN.calendar.from.splits(words).filter_map(|(_, start)| {
+        let (first, end) = EN.calendar.range_links.splits(start).next()?;
+        clock::time_of_day(first).map(|_| end)
+    });
+    let ends = starts.chain(EN.when.until.splits(words).map(|(_, end)| end));
+    ends.filter_map(clock::time_of_day).any(|(_, rest)| rest.is_empty() || EN.reminders.next_links.starts(rest))
 }
 
 /// Parts "to call Mum and at 7 to run the bath", or "to eat at 6 and to leave at 7", into the first reminder's words,
@@ -93,11 +99,13 @@ fn further<'w>(
         head.times.current.has_a_time().then_some((head.times, said))
     };
     let next = EN.common.and.splits(words).find_map(|(first, rest)| {
-        let (so_far, _) = timed(first, times)?;
+        // "And again at 8" is the same one.
+        let is_again = EN.when.and_another.strip(&words[first.len()..]).is_some_and(|after| after.len() < rest.len());
+        let (so_far, _) = timed(first, times).filter(|_| !is_again)?;
         let mut own = Times::default();
         let rest = own.take_all(rest, Hours::AfterAt, situation);
         let is_another = match own.current.has_a_time() {
-            true => EN.reminders.links.starts(rest),
+            true => EN.reminders.next_links.starts(rest),
             false => !times.current.has_a_time() && !EN.reminders.other_requests.starts(opened(rest)),
         };
         timed(rest, &own).filter(|_| is_another)?;

@@ -88,6 +88,12 @@ fn weekday_of_the_month(words: &[Word]) -> Option<(Repeat, &[Word])> {
     Some((Repeat::MonthlyOn { nth, day: Repeat::bit(day) }, EN.days.of_the_month.strip(rest)?))
 }
 
+/// What follows "except" or "not". "But Sunday" leaves that day out, and "but only on Sunday" does not.
+pub(super) fn after_except(words: &[Word]) -> Option<&[Word]> {
+    let rest = EN.when.except.strip(words)?;
+    (!(EN.common.but.is(&words[..words.len() - rest.len()]) && EN.repeats.before_days.starts(rest))).then_some(rest)
+}
+
 /// The days after an "except", where "the weekend" is every one.
 pub(super) fn spared(words: &[Word]) -> Option<(u8, &[Word])> {
     let weekend = || Some((Repeat::WEEKEND, EN.repeats.the_weekend.strip(words)?));

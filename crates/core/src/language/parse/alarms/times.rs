@@ -39,7 +39,7 @@ impl Times {
             self.current = self.current.corrected_by(&new);
             return Some(rest);
         }
-        if let Some((spared, rest)) = EN.when.except.strip(words).and_then(repeats::spared) {
+        if let Some((spared, rest)) = repeats::after_except(words).and_then(repeats::spared) {
             self.current.repeat = Some(match self.current.repeat? {
                 Repeat::Days(1) => Repeat::weekly((Repeat::WEEKDAYS | Repeat::WEEKEND) & !spared),
                 Repeat::Weeks { days, every } if days & !spared != 0 => Repeat::Weeks { days: days & !spared, every },

@@ -111,6 +111,7 @@ fn title(mut words: &[Word]) -> &[Word] {
     loop {
         let bare = EN.calendar.before_title.strip_all(EN.calendar.blank.strip_all(words));
         let bare = EN.calendar.after_title.strip_all_from_end(bare);
+        let bare = EN.common.new.strip(bare).filter(|rest| EN.calendar.events.starts(rest)).unwrap_or(bare);
         // "An appointment" alone says nothing, and "an appointment with Tom" does.
         let bare = EN
             .calendar

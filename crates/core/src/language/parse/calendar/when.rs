@@ -81,8 +81,9 @@ impl When {
 
     /// Whether its days are only "next month" or "in May".
     pub(super) fn is_some_time_in_a_month(&self) -> bool {
-        let is_named = EN.common.in_.strip(&self.day_words).is_some_and(|name| days::month(name).is_some());
-        is_named || EN.calendar.this_month.within(&self.day_words) || EN.calendar.next_month.within(&self.day_words)
+        is_in_a_month(&self.day_words)
+            || EN.calendar.this_month.within(&self.day_words)
+            || EN.calendar.next_month.within(&self.day_words)
     }
 
     fn take_length<'w>(&mut self, words: &'w [Word], now: &ZonedDateTime) -> Option<&'w [Word]> {
@@ -131,7 +132,10 @@ impl When {
             && days::weekday(words).is_some()
             && (EN.common.on.splits(rest).any(|(_, later)| is_a_day(later))
                 || leads_a_noun && (1..rest.len()).any(|at| is_a_day(&rest[at..])));
-        if is_a_name {
+        // "Plan the holiday in August, tomorrow at 7"
+        let is_beside_a_day =
+            is_in_a_month(bare) && (self.days.is_some() || (0..rest.len()).any(|at| is_a_day(&rest[at..])));
+        if is_a_name || is_beside_a_day {
             return None;
         }
         self.day_words = bare[..bare.len() - rest.len()].to_vec();
@@ -194,6 +198,10 @@ impl When {
         let start = at(start, is_late);
         Some((start, self.end.map(|end| at(end, at(end, false) <= start && at(end, true) > start))))
     }
+}
+
+fn is_in_a_month(words: &[Word]) -> bool {
+    EN.common.in_.strip(words).and_then(days::month).is_some()
 }
 
 /// "This weekend", "in May" and "the next 3 days", as the first day, the last, and what follows.

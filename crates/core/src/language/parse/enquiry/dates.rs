@@ -151,7 +151,7 @@ fn feast(words: &[Word], said: Said) -> Option<(Date, String)> {
 }
 
 fn is_past(said: Said) -> bool {
-    EN.dates.past.within(said.words)
+    EN.dates.past.within(said.words) && !EN.dates.to_come.within(said.words)
 }
 
 /// "What time is it in Tokyo?"
