@@ -101,7 +101,7 @@ word_lists! {
         before_days between_days through weekdays weekends weeknights school_nights the_weekend }
     when { at for_ roughly before_day within after_delay from_now until yesterday christmas christmas_eve new_year
         new_years_eve span_from span_to for_the_next morning evening night tonight this_morning this_evening
-        this_week next_week this_weekend next_weekend corrections except and_another }
+        this_week next_week this_weekend next_weekend corrections except and_another onward }
     skip { past_ending }
     spelling { openers_like_names predicates participle_endings front_door entries before_know switching particles shares on_or_off
         rhymes_with_light misheard_timer sets_timer before_timer timer_for second_halves one_word stuttered

@@ -141,6 +141,11 @@ impl Recurrence {
         if days.contains(&next) { self.advanced() } else { Some(self) }
     }
 
+    pub(super) fn ending_before(self, day: Date) -> Option<Self> {
+        let last = day.yesterday().ok()?.min(self.last().unwrap_or(day));
+        (self.next().date() <= last).then_some(Self { last: Some(Text(last)), ..self })
+    }
+
     /// What is left if `some` are only some of its days of the week.
     pub(super) fn without_weekdays(&self, some: Repeat) -> Option<Self> {
         let (days, every) = match self.repeat? {

@@ -65,6 +65,10 @@ fn set_apart(
 ) -> Option<Option<Recurrence>> {
     times.repeat?;
     let new = if let AlarmAction::Move(_, new) = action { new } else { &When::default() };
+    if let Some(first) = new.date.filter(|_| new.is_onward) {
+        old.date = Some(first);
+        return Some(times.clone().ending_before(first));
+    }
     if let Some(days) = [choice.when.days(), new.days()].into_iter().find(|days| !days.is_empty()) {
         let last = days.last().copied().filter(|_| days.len() > 1);
         (old.date, old.repeat, old.last) = (Some(days[0]), last.and(choice.when.repeat.or(old.repeat)), last);

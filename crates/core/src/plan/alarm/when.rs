@@ -50,6 +50,8 @@ pub struct When {
     pub is_weekday: bool,
     /// The day was said as "tomorrow" in the small hours, and is today.
     pub is_after_midnight: bool,
+    /// The day is the first of all that follow: "starting on Monday".
+    pub is_onward: bool,
     /// It was said as an event, such as "when I get home".
     pub is_an_event: bool,
     /// It takes the place of what was just said, so its days are the only ones.
@@ -135,6 +137,7 @@ impl When {
             repeat: new.repeat.or(self.repeat),
             is_weekday: dated.is_weekday,
             is_after_midnight: dated.is_after_midnight,
+            is_onward: dated.is_onward,
             is_an_event: new.is_an_event,
             is_a_correction: false,
         }

@@ -111,10 +111,14 @@ fn part<'w>(words: &'w [Word], hours: Hours, situation: &Situation) -> Option<(W
         Some((When { date: Some(date), is_weekday, ..When::default() }, rest))
     };
     let vague = || Some((When::default(), EN.time.vague_delays.strip(words)?));
-    stretch(words, day, situation)
+    let onward = |(when, rest): (When, _)| match EN.when.onward.starts(words) && !EN.when.until.within(words) {
+        true => (When { last: None, is_onward: true, ..when }, rest),
+        false => (when, rest),
+    };
+    (stretch(words, day, situation).map(onward))
         .or_else(|| repeats::read(after_for.unwrap_or(words)))
         .or_else(|| part_of_day(after_for.unwrap_or(words), today))
-        .or_else(date)
+        .or_else(|| date().map(onward))
         .or_else(|| delay(words, after_for.or((hours == Hours::Bare).then_some(words))))
         .or_else(|| hour(words, after_for, hours, situation))
         .or_else(vague)

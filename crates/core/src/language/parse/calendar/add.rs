@@ -44,6 +44,7 @@ pub(crate) fn read(text: &str, words: &[Word], situation: &Situation) -> Option<
         || EN.aside.denials.within(title)
         || EN.conditional.starts.within(title)
         || is_question(title)
+        || mention(title).is_some()
         || lists::is_a_command(title, situation);
     if is_no_title {
         return None;
