@@ -28,7 +28,7 @@ SENTENCES = (
     "which lights are on",
     "order a pizza",
 )
-# From the first fifth of the turns to the last.
+# From the first fifth of the turns to the last. Caches fill during the first 5,000 or so.
 MOST_GROWTH_MEGABYTES = 10
 
 
@@ -140,7 +140,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="benches/load", description=__doc__)
     parser.add_argument("binary", type=Path)
     parser.add_argument("--kills", type=int, default=50, help="0 leaves that trial out")
-    parser.add_argument("--turns", type=int, default=5000, help="0 leaves that trial out")
+    parser.add_argument("--turns", type=int, default=25_000, help="0 leaves that trial out")
     parser.add_argument("--clients", type=int, default=50)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
