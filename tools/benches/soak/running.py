@@ -34,8 +34,6 @@ class Running:
             "VOICE_BRIDGE_DATA_DIR": str(folder / "data"),
             "VOICE_BRIDGE_MODELS_DIR": MODELS,
             "VOICE_BRIDGE_SERVER__LISTEN": f"127.0.0.1:{free_port()}",
-            # Between the commands and the kills, the whole stock fills so slowly that it would pass for a leak.
-            "VOICE_BRIDGE_SPEECH__READY_REPLIES": "10",
         }
         command = (binary, "--config", "/dev/null", "--json", "--wake-word", "alexa", "run")
         self.process = await self._programs.start("bridge", *command, env=environment)
