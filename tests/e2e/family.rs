@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::rig::{Client, Home, SoundCard, speech, wait_until};
+use crate::rig::{Client, Home, SoundCard, WAKE_WORD, speech, wait_until};
 
 const SPEAKER: &str = "media_player.kitchen_radio";
 
@@ -27,19 +27,19 @@ fn music_makes_way_and_always_comes_back() {
     home.fault("switch.coffee_maker", "failing");
     for (command, outcome) in [("Turn on the kitchen light.", "done"), ("Turn on the coffee maker.", "failed")] {
         let command = speech(command);
-        card.say(&["Okay Nabu."]);
+        card.say(&[WAKE_WORD]);
         is_lowered();
         card.play_now(&command);
         running.next_turn().is(outcome);
         settles(0.6);
     }
 
-    card.say(&["Okay Nabu."]);
+    card.say(&[WAKE_WORD]);
     is_lowered();
     Client::of(&bridge).room_reaches("local", "listening");
     settles(0.6);
 
-    card.say(&["Okay Nabu."]);
+    card.say(&[WAKE_WORD]);
     is_lowered();
     running.signal("KILL");
     drop(running);
@@ -56,7 +56,7 @@ fn music_makes_way_and_always_comes_back() {
 
     // The second signal ends it in the middle of the turn.
     settles(0.5);
-    card.say(&["Okay Nabu."]);
+    card.say(&[WAKE_WORD]);
     wait_until("it is lowered", || volume(&home) < 0.2);
     running.signal("TERM");
     running.signal("INT");

@@ -15,7 +15,8 @@ use super::{Process, script, wait_until};
 const RATE: usize = 16_000;
 /// The speaker is judged in windows of 40 ms.
 const WINDOW: usize = RATE / 25;
-const WAKE_WORD: &str = "Okay Nabu.";
+/// Spelt "Okay Nabu.", Piper's last syllable swells as a new word does, and now and then goes with the command.
+pub const WAKE_WORD: &str = "Okay, Naboo.";
 
 /// A WAV file of Piper saying this, kept between runs.
 pub fn speech(text: &str) -> PathBuf {

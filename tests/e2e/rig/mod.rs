@@ -24,7 +24,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-pub use audio::{SoundCard, StereoMicrophone, audible, speech, together, wav};
+pub use audio::{SoundCard, StereoMicrophone, WAKE_WORD, audible, speech, together, wav};
 pub use bridge::{Bridge, models_dir};
 pub use client::{Client, Reply};
 pub use device::Device;
