@@ -1,4 +1,4 @@
-//! Two real Home Assistants, since most tests only wait for sound to play. Tests take turns with them,
+//! Three real Home Assistants, since most tests only wait for sound to play. Tests take turns with them,
 //! and each gets a freshly loaded home.
 
 use std::{
@@ -15,7 +15,7 @@ use super::{Bridge, DEADLINE, HTTP, Process, RUNTIME, Turn, script, wait_until};
 
 const DEMO_HOME: &str = include_str!("../../../tools/demo_home/home.json");
 
-static INSTANCES: LazyLock<[Mutex<Instance>; 2]> = LazyLock::new(|| [(); 2].map(|()| Mutex::new(Instance::create())));
+static INSTANCES: LazyLock<[Mutex<Instance>; 3]> = LazyLock::new(|| [(); 3].map(|()| Mutex::new(Instance::create())));
 
 struct Instance {
     folder: PathBuf,
@@ -67,7 +67,7 @@ impl Home {
             tried => tried.ok(),
         });
         let mut instance =
-            free.unwrap_or_else(|| INSTANCES[fastrand::usize(..2)].lock().unwrap_or_else(PoisonError::into_inner));
+            free.unwrap_or_else(|| INSTANCES[fastrand::usize(..3)].lock().unwrap_or_else(PoisonError::into_inner));
         instance.start();
         let home = Self { instance, description: serde_json::from_str(DEMO_HOME).unwrap(), over_rest: false };
         home.load();
