@@ -66,8 +66,9 @@ impl Home {
             Err(TryLockError::Poisoned(failed)) => Some(failed.into_inner()),
             tried => tried.ok(),
         });
-        let mut instance =
-            free.unwrap_or_else(|| INSTANCES[fastrand::usize(..3)].lock().unwrap_or_else(PoisonError::into_inner));
+        let mut instance = free.unwrap_or_else(|| {
+            INSTANCES[fastrand::usize(..INSTANCES.len())].lock().unwrap_or_else(PoisonError::into_inner)
+        });
         instance.start();
         let home = Self { instance, description: serde_json::from_str(DEMO_HOME).unwrap(), over_rest: false };
         home.load();
